@@ -1,0 +1,1 @@
+"""Named targets, as YAML."""

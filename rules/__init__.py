@@ -1,0 +1,1 @@
+"""What each TOSA version allows, as YAML."""

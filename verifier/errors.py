@@ -1,0 +1,31 @@
+"""The failures that end in exit code 2."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class TosaVerifyError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class UnreadableError(TosaVerifyError):
+    """A file holds no graph that can be read. The message is one line, and leaves the file's name to the caller."""
+
+    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column
+
+
+class UsageError(TosaVerifyError):
+    """An option, or a rule, profile, configuration or baseline file, is wrong."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The closing words of a message about a mistyped name; empty where nothing is close."""
+    import difflib
+
+    by_lowercase = {candidate.lower(): candidate for candidate in known}
+    matches = difflib.get_close_matches(name.lower(), by_lowercase, n=1)
+    return f"; did you mean {by_lowercase[matches[0]]}?" if matches else ""

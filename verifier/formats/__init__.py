@@ -1,0 +1,1 @@
+"""Bytes to graph, and edits back to bytes."""

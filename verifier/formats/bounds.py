@@ -1,0 +1,7 @@
+"""What the readers refuse to go past. Each bound is well above what TOSA's widest level or any real model needs."""
+
+MAX_REGION_DEPTH = 300
+MAX_BRACKET_DEPTH = 100
+MAX_RANK = 64
+MAX_OPERATORS = 1_000_000
+MAX_NAME_LENGTH = 65_536

@@ -1,0 +1,132 @@
+"""Constants, which stay in their file until something asks for their numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol
+
+from .numbers import Number, decode, width
+from .types import Type
+
+# A multiple of every element's size in bytes, 6 included.
+_CHUNK_BYTES = 3 << 16
+
+
+class Blob(Protocol):
+    """The bytes of a constant, however its file spells them."""
+
+    @property
+    def size(self) -> int: ...
+
+    def read(self, start: int, stop: int) -> bytes: ...
+
+
+class Constant:
+    """The base class is a constant whose numbers are not in the file: an elided one."""
+
+    __slots__ = ("type",)
+
+    def __init__(self, type: Type) -> None:
+        self.type = type
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the numbers are in the file, and fill the type's shape."""
+        return False
+
+    def chunks(self) -> Iterable[Sequence[Number]]:
+        """The numbers that the file stores, in order and in pieces of bounded size. A splat stores one."""
+        return ()
+
+
+class Splat(Constant):
+    __slots__ = ("value",)
+
+    def __init__(self, type: Type, value: Number) -> None:
+        self.type = type
+        self.value = value
+
+    @property
+    def is_readable(self) -> bool:
+        return self.type.size is not None
+
+    def chunks(self) -> Iterable[Sequence[Number]]:
+        return ((self.value,),)
+
+
+class Listed(Constant):
+    """Numbers written out one by one. They are as written: 200 in an i8 is not yet -56, and 300 is not refused."""
+
+    __slots__ = ("_read", "written_shape")
+
+    def __init__(
+        self, type: Type, written_shape: tuple[int, ...], read: Callable[[], Iterable[Sequence[Number]]]
+    ) -> None:
+        self.type = type
+        self.written_shape = written_shape
+        self._read = read
+
+    @property
+    def is_readable(self) -> bool:
+        return self.written_shape == self.type.shape or (self.type.size == 0 and 0 in self.written_shape)
+
+    def chunks(self) -> Iterable[Sequence[Number]]:
+        return self._read()
+
+
+class Packed(Constant):
+    """Little-endian bytes, with `stride` bits to an element."""
+
+    __slots__ = ("alignment", "blob", "scales", "stride")
+
+    def __init__(self, type: Type, blob: Blob, stride: int, alignment: int = 1, scales: Packed | None = None) -> None:
+        self.type = type
+        self.blob = blob
+        self.stride = stride
+        # The format may pad the data up to a multiple of this many bytes.
+        self.alignment = alignment
+        # For a block-scaled type: one scale for each block.
+        self.scales = scales
+
+    @property
+    def bytes_needed(self) -> int | None:
+        size = self.type.size
+        return None if size is None else -(-size * self.stride // 8)
+
+    @property
+    def is_readable(self) -> bool:
+        needed = self.bytes_needed
+        return needed is not None and 0 <= needed <= self.blob.size and width(self.type.element) is not None
+
+    def chunks(self) -> Iterator[Sequence[Number]]:
+        remaining, stop = self.type.size or 0, min(self.bytes_needed or 0, self.blob.size)
+        for start in range(0, stop, _CHUNK_BYTES):
+            numbers = decode(self.type.element, self.blob.read(start, min(start + _CHUNK_BYTES, stop)), self.stride)
+            yield numbers[:remaining]
+            remaining -= len(numbers)
+
+
+class Sparse(Constant):
+    """Zero everywhere but at `indices`. `values` is one-dimensional: a number for each index, or a splat."""
+
+    __slots__ = ("indices", "values")
+
+    def __init__(self, type: Type, indices: Sequence[tuple[int, ...]], values: Constant) -> None:
+        self.type = type
+        self.indices = indices
+        self.values = values
+
+    def first_index_outside(self) -> tuple[int, ...] | None:
+        shape = self.type.shape or ()
+        for index in self.indices:
+            if len(index) != len(shape) or not all(0 <= i < (size or 0) for i, size in zip(index, shape, strict=True)):
+                return index
+        return None
+
+    @property
+    def is_readable(self) -> bool:
+        counts_match = self.values.is_readable and self.values.type.size == len(self.indices)
+        return counts_match and self.type.size is not None and self.first_index_outside() is None
+
+    def chunks(self) -> Iterable[Sequence[Number]]:
+        return self.values.chunks()

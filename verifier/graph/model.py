@@ -1,0 +1,158 @@
+"""Values, operators and blocks.
+
+A graph holds what its file says, right or wrong: a value may have no producer or two, and operators may form a cycle.
+A `position` is an integer that only the graph's `Source` can interpret.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from .numbers import Number
+from .types import Type
+
+CALL = "func.call"
+"""The one operator of another dialect that counts as structure. Its attribute `callee` names a function."""
+
+
+class Scalar(NamedTuple):
+    """A number whose file gives it a type, such as `3 : i8`."""
+
+    value: Number
+    element: str
+
+
+Attributes = Mapping[str, object]
+"""By the specification's names. Each value is hashable:
+
+    bool, int, float, Scalar    a number
+    tuple[int, ...]             an array
+    str                         a string, a symbol, an element type, or an enumerator by its name in the specification
+    Constant                    the `values` of a constant, or the `initial_value` of a variable
+    anything else               what a reader could not make sense of; `str` of it is shown
+
+A record's fields are flattened, as `quantization_info.input_zp`. What a file leaves out is absent: defaults come from
+the rules. Operators with equal attributes should share one mapping, which is therefore never changed in place.
+"""
+
+
+class Value:
+    __slots__ = ("name", "position", "type")
+
+    def __init__(self, name: str, type: Type | None, position: int = -1) -> None:
+        # As the file spells it: `%3#1`, or a tensor's name.
+        self.name = name
+        # None where the name is used and nothing declares it.
+        self.type = type
+        # Set on a block's inputs and on what a file declares apart from operators; results stand at their operator.
+        self.position = position
+
+    def __repr__(self) -> str:
+        return f"{self.name}: {self.type}"
+
+
+class Operator:
+    __slots__ = ("attributes", "name", "operands", "position", "regions", "results")
+
+    def __init__(
+        self,
+        name: str,
+        operands: Sequence[Value],
+        results: Sequence[Value],
+        attributes: Attributes,
+        position: int = -1,
+        regions: Sequence[Block] = (),
+    ) -> None:
+        # TOSA's operators are in capitals, with no prefix. One of another dialect keeps its dot: `tf.If`.
+        self.name = name
+        self.operands = operands
+        self.results = results
+        self.attributes = attributes
+        self.position = position
+        self.regions = regions
+
+    @property
+    def is_foreign(self) -> bool:
+        return "." in self.name
+
+    def __str__(self) -> str:
+        operands, results = (", ".join(map(repr, values)) for values in (self.operands, self.results))
+        return f"{self.name}({operands}) -> ({results})"
+
+
+class Block:
+    """A function's body, or a graph that a control-flow operator runs. Its terminator is `outputs`, not an operator."""
+
+    __slots__ = ("exit_position", "inputs", "is_private", "name", "operators", "outputs", "position")
+
+    def __init__(self, name: str, position: int = -1, is_private: bool = False) -> None:
+        # Empty for a region that has no name.
+        self.name = name
+        self.position = position
+        self.is_private = is_private
+        self.inputs: list[Value] = []
+        self.operators: list[Operator] = []
+        self.outputs: list[Value] = []
+        # Where the outputs are listed.
+        self.exit_position = position
+
+
+Subject = Operator | Value | Block
+
+
+class Fault(NamedTuple):
+    """A malformation that only a reader can see, because the model has no way to hold it."""
+
+    rule: str
+    subject: Subject
+    details: Mapping[str, object]
+    """The placeholders of the rule's message."""
+
+
+class Place(NamedTuple):
+    """A spot in a text file. Lines and columns count characters, from 1."""
+
+    line: int
+    column: int
+    excerpt: str
+    """The line, clipped around the spot."""
+    start: int
+    """Where in `excerpt` the marked text starts."""
+    length: int
+
+
+class Source(Protocol):
+    """What a file can say about positions. It does its work when asked, since most graphs have no diagnostic."""
+
+    def place(self, position: int) -> Place | None:
+        """None in a binary file."""
+
+    def origin(self, subject: Subject) -> str | None:
+        """Where the model's own source made this, as `path:line`; failing that, the exporter's name for the node."""
+
+
+class Graph:
+    __slots__ = ("declarations", "faults", "format", "functions", "source", "version")
+
+    def __init__(self, format: str, source: Source, version: str | None = None) -> None:
+        # `mlir`, `json` or `flatbuffer`.
+        self.format = format
+        self.source = source
+        # The major and minor version that the file declares, as `1.0`.
+        self.version = version
+        self.functions: list[Block] = []
+        # Operators outside every function, such as variables.
+        self.declarations = Block("module")
+        self.faults: list[Fault] = []
+
+    def blocks(self) -> Iterator[Block]:
+        """Every block once, each before those nested in it. Two operators may share a region."""
+        pending = [*reversed(self.functions), self.declarations]
+        seen: set[Block] = set()
+        while pending:
+            block = pending.pop()
+            if block not in seen:
+                seen.add(block)
+                yield block
+                pending += reversed([region for operator in block.operators for region in operator.regions])

@@ -1,0 +1,117 @@
+"""Number formats: their widths, ranges and little-endian encodings."""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+Number = int | float
+
+
+class _FloatFormat(NamedTuple):
+    exponent_bits: int
+    mantissa_bits: int
+    specials: str
+    """`ieee`: the top exponent means infinity or NaN. `nan`: all ones alone is NaN. `none`: every pattern is finite."""
+
+
+_FLOATS = {
+    "f64": _FloatFormat(11, 52, "ieee"),
+    "f32": _FloatFormat(8, 23, "ieee"),
+    "f16": _FloatFormat(5, 10, "ieee"),
+    "bf16": _FloatFormat(8, 7, "ieee"),
+    "fp8e5m2": _FloatFormat(5, 2, "ieee"),
+    "fp8e4m3": _FloatFormat(4, 3, "nan"),
+    "fp6e3m2": _FloatFormat(3, 2, "none"),
+    "fp6e2m3": _FloatFormat(2, 3, "none"),
+    "fp4e2m1": _FloatFormat(2, 1, "none"),
+}
+_OTHER_WIDTHS = {"bool": 1, "index": 64, "mxint8": 8, "fp8ue8m0": 8}
+_STRUCT_CODES = {
+    **{"i8": "b", "i16": "h", "i32": "i", "i64": "q", "index": "q"},
+    **{"ui8": "B", "ui16": "H", "ui32": "I", "ui64": "Q", "f16": "e", "f32": "f", "f64": "d"},
+}
+_WIDEST_INTEGER = 128
+
+
+def is_float(element: str) -> bool:
+    return element in _FLOATS or element == "fp8ue8m0"
+
+
+@cache
+def integer_width(element: str) -> int | None:
+    """The bits of `i8`, `ui8`, `si8` and their like; None for any other type."""
+    sign, _, digits = element.partition("i")
+    if sign in ("", "u", "s") and digits.isdecimal() and len(digits) <= 3 and 0 < int(digits) <= _WIDEST_INTEGER:
+        return int(digits)
+    return 64 if element == "index" else None
+
+
+def unscaled(element: str) -> str:
+    """The value type of a block-scaled type; any other type itself."""
+    return element.rpartition("_")[2] if element.startswith("bs") else element
+
+
+@cache
+def width(element: str) -> int | None:
+    """The bits of one element; None for a type that is not known here."""
+    element = unscaled(element)
+    if element in _FLOATS:
+        return 1 + _FLOATS[element].exponent_bits + _FLOATS[element].mantissa_bits
+    return _OTHER_WIDTHS.get(element) or integer_width(element)
+
+
+def integer_range(element: str) -> tuple[int, int] | None:
+    """The least and greatest value of an integer type, reading a signless one as signed."""
+    bits = integer_width(element)
+    if bits is None:
+        return None
+    return (0, (1 << bits) - 1) if element.startswith("u") else (-(1 << bits - 1), (1 << bits - 1) - 1)
+
+
+def from_bits(element: str, bits: int) -> Number:
+    """The number that an unsigned bit pattern stands for. The type must have a `width`."""
+    element = unscaled(element)
+    if element in _FLOATS:
+        return _float_from_bits(_FLOATS[element], bits)
+    if element == "bool":
+        return int(bits != 0)
+    if element == "fp8ue8m0":
+        return math.nan if bits == 0xFF else math.ldexp(1.0, bits - 127)
+    span = 1 << (width(element) or 0)
+    bits %= span
+    signed = bits - span if bits >= span // 2 and not element.startswith("u") else bits
+    return signed / 64 if element == "mxint8" else signed
+
+
+def _float_from_bits(form: _FloatFormat, bits: int) -> float:
+    top_exponent, top_mantissa = (1 << form.exponent_bits) - 1, (1 << form.mantissa_bits) - 1
+    exponent, mantissa = bits >> form.mantissa_bits & top_exponent, bits & top_mantissa
+    sign = -1.0 if bits >> form.exponent_bits + form.mantissa_bits & 1 else 1.0
+    if exponent == top_exponent and form.specials == "ieee":
+        return math.nan if mantissa else sign * math.inf
+    if exponent == top_exponent and form.specials == "nan" and mantissa == top_mantissa:
+        return math.nan
+    significand = mantissa + top_mantissa + 1 if exponent else mantissa
+    return sign * math.ldexp(significand, max(exponent, 1) - top_exponent // 2 - form.mantissa_bits)
+
+
+def decode(element: str, data: bytes, stride: int) -> Sequence[Number]:
+    """Every whole element in `data`, each `stride` bits after the last. Within a byte, low bits come first."""
+    if element in _STRUCT_CODES and stride == width(element):
+        return struct.unpack_from(f"<{len(data) * 8 // stride}{_STRUCT_CODES[element]}", data)
+    if stride <= 8:
+        by_byte = _numbers_by_byte(element, stride)
+        return [number for byte in data for number in by_byte[byte]]
+    step = stride // 8
+    starts = range(0, len(data) - step + 1, step)
+    return [from_bits(element, int.from_bytes(data[start : start + step], "little")) for start in starts]
+
+
+@cache
+def _numbers_by_byte(element: str, stride: int) -> list[list[Number]]:
+    mask = (1 << stride) - 1
+    return [[from_bits(element, byte >> shift & mask) for shift in range(0, 8, stride)] for byte in range(256)]

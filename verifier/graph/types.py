@@ -1,0 +1,60 @@
+"""The types of values.
+
+Element types have one name in every format: `bool`, `i4` to `i64`, `ui8`, `si8`, `f16`, `bf16`, `f32`, `f64`,
+`fp8e4m3`, `fp8e5m2`, `fp8ue8m0`, `fp6e2m3`, `fp6e3m2`, `fp4e2m1`, `mxint8`, `index`, and block-scaled ones such as
+`bs32_fp8ue8m0_fp4e2m1`. Any other keeps the spelling that its file gave it.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Literal, NamedTuple
+
+Shape = tuple[int | None, ...]
+"""None is a dynamic size."""
+
+
+class Quantization(NamedTuple):
+    """A `!quant` type as written, whether or not it is well formed."""
+
+    storage: str
+    """With its sign: `i8` or `ui8`."""
+    bounds: tuple[int, int] | None
+    expressed: str | None
+    scales: tuple[float, ...]
+    """Empty for `!quant.any`."""
+    zero_points: tuple[int, ...]
+    axis: int | None
+
+
+class Type(NamedTuple):
+    element: str
+    """For a quantised type, its signless storage type. For the kind `other`, the whole type as written."""
+    shape: Shape | None
+    """None where unranked. A shape value of length n has the shape (n,) and the element `index`."""
+    kind: Literal["tensor", "shape", "other"] = "tensor"
+    quantization: Quantization | None = None
+
+    @property
+    def size(self) -> int | None:
+        """The number of elements, where every size is static."""
+        if self.shape is None or None in self.shape:
+            return None
+        return math.prod(self.shape)  # type: ignore[arg-type]
+
+    @property
+    def is_dynamic(self) -> bool:
+        return self.kind != "other" and (self.shape is None or None in self.shape)
+
+    def __str__(self) -> str:
+        if self.kind == "other":
+            return self.element
+        sizes = ["*"] if self.shape is None else ["?" if size is None else str(size) for size in self.shape]
+        if self.kind == "shape":
+            return f"shape<{sizes[0]}>"
+        element = f"!quant<{self.quantization.storage}>" if self.quantization else self.element
+        return f"tensor<{'x'.join([*sizes, element])}>"
+
+
+def shape_type(length: int) -> Type:
+    return Type("index", (length,), "shape")

@@ -1,0 +1,1 @@
+"""YAML, through its schema, to predicates; profiles to a target."""
