@@ -18,6 +18,10 @@ class UnreadableError(TosaVerifyError):
         self.column = column
 
 
+class NotAGraphError(UnreadableError):
+    """A file is some other kind of document. A folder search passes over it; naming it is an error."""
+
+
 class UsageError(TosaVerifyError):
     """An option, or a rule, profile, configuration or baseline file, is wrong."""
 

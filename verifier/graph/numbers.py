@@ -31,9 +31,10 @@ _FLOATS = {
 }
 _OTHER_WIDTHS = {"bool": 1, "index": 64, "mxint8": 8, "fp8ue8m0": 8}
 _STRUCT_CODES = {
-    **{"i8": "b", "i16": "h", "i32": "i", "i64": "q", "index": "q"},
-    **{"ui8": "B", "ui16": "H", "ui32": "I", "ui64": "Q", "f16": "e", "f32": "f", "f64": "d"},
-}
+    "i8": "b", "i16": "h", "i32": "i", "i64": "q", "index": "q",
+    "ui8": "B", "ui16": "H", "ui32": "I", "ui64": "Q",
+    "f16": "e", "f32": "f", "f64": "d",
+}  # fmt: skip
 _WIDEST_INTEGER = 128
 
 

@@ -1,0 +1,1 @@
+"""Plans edits on the graph. It knows no format."""

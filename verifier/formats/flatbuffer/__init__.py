@@ -1,0 +1,1 @@
+"""The TOSA flatbuffer schema, in binary and as JSON."""
