@@ -5,3 +5,5 @@ MAX_BRACKET_DEPTH = 100
 MAX_RANK = 64
 MAX_OPERATORS = 1_000_000
 MAX_NAME_LENGTH = 65_536
+MAX_TEXT_BYTES = 1 << 28
+"""Of MLIR text, not counting its weights."""

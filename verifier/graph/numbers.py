@@ -100,6 +100,15 @@ def _float_from_bits(form: _FloatFormat, bits: int) -> float:
     return sign * math.ldexp(significand, max(exponent, 1) - top_exponent // 2 - form.mantissa_bits)
 
 
+def rounded(element: str, value: float) -> float:
+    """`value` at a float type's precision, ties to even. One too large for the type stays too large."""
+    form = _FLOATS.get(unscaled(element))
+    if form is None or not 0 < abs(value) < 1e300:
+        return value
+    exponent = max(math.frexp(value)[1] - 1, 2 - (1 << form.exponent_bits - 1)) - form.mantissa_bits
+    return math.copysign(math.ldexp(round(math.ldexp(value, -exponent)), exponent), value)
+
+
 def decode(element: str, data: bytes, stride: int) -> Sequence[Number]:
     """Every whole element in `data`, each `stride` bits after the last. Within a byte, low bits come first."""
     if element in _STRUCT_CODES and stride == width(element):

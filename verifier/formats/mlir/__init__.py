@@ -1,1 +1,11 @@
-"""MLIR text."""
+"""MLIR text, in the generic form and the custom forms of LLVM 17 to 24."""
+
+from __future__ import annotations
+
+from ...graph.model import Graph
+from ..content import Content
+from .reader import Reader
+
+
+def read(content: Content) -> Graph:
+    return Reader(content).read()

@@ -1,0 +1,85 @@
+"""Hexadecimal strings, and the trailer that holds them as named resources."""
+
+from __future__ import annotations
+
+import re
+from binascii import Error, unhexlify
+
+from .scanner import STRING_PATTERN, Scanner
+from .skeleton import CUT, Skeleton
+
+TRAILER = "{-#"
+_ALIGNMENT_BYTES = 4
+_NOT_HEX = "expected a string of '0x' and pairs of hexadecimal digits"
+
+
+class HexBlob:
+    """`size` bytes, whose digits start at `offset` in the file."""
+
+    __slots__ = ("_position", "_skeleton", "offset", "size")
+
+    def __init__(self, skeleton: Skeleton, position: int, offset: int, size: int) -> None:
+        self._skeleton = skeleton
+        self._position = position
+        self.offset = offset
+        self.size = size
+
+    def read(self, start: int, stop: int) -> bytes:
+        try:
+            return unhexlify(
+                self._skeleton.content.read(self.offset + 2 * start, self.offset + 2 * min(stop, self.size))
+            )
+        except Error:
+            raise self._skeleton.error(_NOT_HEX, self._position) from None
+
+
+def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
+    """The digits of a blob that was cut out are checked only when they are read."""
+    position, skeleton = scanner.position, scanner.skeleton
+    start, stop = scanner.skip_string()
+    written = scanner.text[start:stop]
+    offset = skeleton.offset(start) + len("0x") + 2 * prefix_bytes
+    size, odd = divmod(skeleton.offset(stop) - offset, 2)
+    if odd or not written.startswith("0x") or written[2:].strip("0123456789ABCDEFabcdef" + CUT):
+        raise scanner.error(_NOT_HEX, position)
+    if size < 0:
+        raise scanner.error(f"expected a resource to start with {prefix_bytes} bytes of alignment", position)
+    return HexBlob(skeleton, position, offset, size)
+
+
+def find_resources(skeleton: Skeleton) -> dict[str, HexBlob]:
+    """Looks ahead, since constants name their resources before the trailer gives them."""
+    resources: dict[str, HexBlob] = {}
+    if TRAILER in skeleton.text:
+        scanner = Scanner(skeleton)
+        pattern = re.compile(rf"{STRING_PATTERN}?|//.*|\{{-#")
+        while match := pattern.search(skeleton.text, scanner.position):
+            if match[0] == TRAILER:
+                scanner.advance(match.start())
+                resources |= read_trailer(scanner)
+            else:
+                scanner.position = match.end()
+    return resources
+
+
+def read_trailer(scanner: Scanner) -> dict[str, HexBlob]:
+    resources = {}
+    scanner.expect(TRAILER)
+    while not scanner.accept("#-}"):
+        section = _key(scanner, "'dialect_resources' or '#-}'")
+        for _ in scanner.items("{"):
+            owner = _key(scanner, "the name of a dialect")
+            for _ in scanner.items("{"):
+                name = _key(scanner, "the name of a resource")
+                if (section, owner) == ("dialect_resources", "builtin"):
+                    resources[name] = read_blob(scanner, _ALIGNMENT_BYTES)
+                elif not (scanner.accept_word("true") or scanner.accept_word("false")):
+                    scanner.skip_string()
+        scanner.accept(",")
+    return resources
+
+
+def _key(scanner: Scanner, description: str) -> str:
+    key = scanner.name(description)
+    scanner.expect(":")
+    return key

@@ -1,0 +1,66 @@
+"""Gets past an operator of another dialect whose custom syntax is not known here."""
+
+from __future__ import annotations
+
+import re
+
+from ...errors import UnreadableError
+from ...graph.constants import Constant
+from ...graph.model import Scalar
+from ...graph.types import Type
+from .statements import USE, Name, Statement, StatementParser
+
+_NEXT_STATEMENT = r'%[\w$.-]+(?::\d+)?(?:\s*,\s*%[\w$.-]+(?::\d+)?){0,99}\s*=|["^#!]|\w+\.\w|(?:return|call|module)\b'
+_TOKEN = r"->|[%#!^@]?[\w$.]+|[^)\]]"
+_BEFORE_RESULT_TYPES = (":", "->", "to", "into")
+
+
+def skip_foreign(parser: StatementParser, statement: Statement) -> None:
+    """It ends where a line starts another statement. Its regions are passed over unread."""
+    scanner = parser.scanner
+    start, types_position = scanner.position, None
+    statement.is_guessed = True
+    result_types: list[Type] = []
+    if statement.name == "arith.constant" and statement.results:
+        parser.optional_dictionary(statement.attributes)
+        parser.attributes.add(statement.attributes, "value", start)
+        value = statement.attributes.get("value")
+        if isinstance(value, Constant):
+            result_types = [value.type]
+        elif isinstance(value, Scalar):
+            result_types = [Type(value.element, None, "other")]
+    while not _has_ended(parser):
+        if scanner.at(("(", "[", "{", "<")):
+            scanner.skip_brackets()
+        elif scanner.at('"'):
+            scanner.skip_string()
+        elif scanner.take(re.compile(_TOKEN, re.ASCII), "the rest of the operator") in _BEFORE_RESULT_TYPES:
+            types_position = scanner.position
+    end = scanner.end
+    uses = USE.finditer(scanner.text, start, end)
+    statement.operands = [Name(use[0], use.start()) for use in uses]
+    statement.operand_types = [None] * len(statement.operands)
+    if types_position is not None and statement.results:
+        result_types = _types_at(parser, types_position)
+    if len(result_types) == statement.result_count:
+        statement.result_types = list(result_types)
+
+
+def _has_ended(parser: StatementParser) -> bool:
+    scanner = parser.scanner
+    if scanner.at_end() or scanner.at(("}", "{-#")) or scanner.peek_word() == "loc":
+        return True
+    on_new_line = scanner.text.find("\n", scanner.end, scanner.position) >= 0
+    return on_new_line and re.compile(_NEXT_STATEMENT, re.ASCII).match(scanner.text, scanner.position) is not None
+
+
+def _types_at(parser: StatementParser, position: int) -> list[Type]:
+    scanner = parser.scanner
+    end = scanner.end
+    scanner.advance(position)
+    try:
+        return parser.types.bracketed_types() if scanner.at("(") else parser.types.types()
+    except UnreadableError:
+        return []
+    finally:
+        scanner.advance(end)

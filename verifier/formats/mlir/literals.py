@@ -1,0 +1,186 @@
+"""Constants: `dense<...>`, `sparse<...>` and `dense_resource<...>`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...graph import numbers
+from ...graph.constants import Constant, Listed, Packed, Sparse, Splat
+from ...graph.types import Type
+from .blobs import HexBlob, find_resources, read_blob
+from .lists import ListError, NumberList
+from .numerals import NUMERAL, number_at
+from .scanner import Scanner
+from .skeleton import CUT
+from .types import TypeParser
+
+LITERAL_WORDS = ("dense", "sparse", "dense_resource")
+_LIST_TEXT = re.compile(r'[^>"/]*(?://.*[^>"/]*)*')
+
+
+class _Numeral(NamedTuple):
+    position: int
+    text: str
+
+
+class _ListText(NamedTuple):
+    position: int
+    chunks: Iterable[bytes] | None
+    """None where the text is still in the file, between `position` and `stop`."""
+    stop: int = 0
+
+
+_Body = HexBlob | _Numeral | _ListText
+"""What is written before the type that says how to read it."""
+
+
+class LiteralParser:
+    def __init__(self, scanner: Scanner, types: TypeParser) -> None:
+        self._scanner = scanner
+        self._types = types
+        self.resources = find_resources(scanner.skeleton)
+
+    def literal(self, word: str) -> Constant:
+        scanner = self._scanner
+        scanner.expect(word)
+        if word == "dense" and scanner.at("<"):
+            return self._dense()
+        scanner.expect("<")
+        return self._sparse() if word == "sparse" else self._resource()
+
+    def _closing_type(self) -> Type:
+        self._scanner.expect(">")
+        self._scanner.expect(":")
+        return self._types.type()
+
+    def _resource(self) -> Constant:
+        blob = self.resources.get(self._scanner.name("the name of a resource"))
+        type = self._closing_type()
+        stride = _stride(type)
+        return Packed(type, blob, stride) if blob and stride else Constant(type)
+
+    def _dense(self) -> Constant:
+        scanner = self._scanner
+        opening = scanner.position
+        scanner.expect("<")
+        if scanner.at(("tensor", "!")):
+            # LLVM 24 writes the type first where the element type is a dialect's.
+            type = self._types.type()
+            scanner.expect(":")
+            body = self._body()
+            if scanner.accept(":"):
+                self._types.type()
+            scanner.expect(">")
+            return self._constant(type, body)
+        if _holds_no_real_numbers(scanner):
+            scanner.advance(opening)
+            scanner.skip_brackets()
+            scanner.expect(":")
+            position, type = scanner.position, self._types.type()
+            if _stride(type):
+                raise scanner.error(f"expected a literal of {type.element} numbers before this type", position)
+            return Constant(type)
+        body = self._body()
+        return self._constant(self._closing_type(), body)
+
+    def _body(self) -> _Body:
+        scanner = self._scanner
+        start = scanner.position
+        if scanner.at('"'):
+            return read_blob(scanner)
+        if scanner.at(">"):
+            return _ListText(start, [b"[]"])
+        if not scanner.at(("[", CUT)):
+            return _Numeral(start, scanner.take(NUMERAL, "a number, a list or a hexadecimal string"))
+        stop = self._skip_list_text()
+        written = scanner.text[start:stop]
+        if "//" in written:
+            return _ListText(start, [self._without_comments(start, stop)])
+        return _ListText(start, None if CUT in written else [written.encode("latin-1")], stop)
+
+    def _skip_list_text(self) -> int:
+        scanner = self._scanner
+        scanner.advance(_LIST_TEXT.match(scanner.text, scanner.position).end())  # type: ignore[union-attr]
+        return scanner.end
+
+    def _without_comments(self, start: int, stop: int) -> bytes:
+        return re.sub(rb"//.*", b"", b"".join(self._scanner.skeleton.chunks(start, stop)))
+
+    def _constant(self, type: Type, body: _Body) -> Constant:
+        stride = _stride(type)
+        if not stride:
+            return Constant(type)
+        if isinstance(body, HexBlob):
+            return _from_hex(type, body, stride)
+        if isinstance(body, _Numeral):
+            return Splat(type, number_at(self._scanner, body.position, body.text, type.element))
+        skeleton = self._scanner.skeleton
+        listed = NumberList(lambda: body.chunks or skeleton.chunks(body.position, body.stop), type.element)
+        try:
+            return Listed(type, listed.shape(), listed.numbers)
+        except ListError as error:
+            raise skeleton.error(f"expected {error}", body.position) from None
+
+    def _sparse(self) -> Constant:
+        scanner = self._scanner
+        start = scanner.position
+        written = self._without_comments(start, self._skip_list_text()).strip()
+        blob = read_blob(scanner) if scanner.at('"') else None
+        type = self._closing_type()
+        if not written and not blob:
+            return Sparse(type, (), self._constant(type._replace(shape=(0,)), _ListText(start, [b"[]"])))
+        # The values are a flat list, a single number or the blob, so the last of these commas comes before them.
+        comma = written.rfind(b",", 0, written.rfind(b"[") if written.endswith(b"]") else len(written))
+        written_values = written[comma + 1 :].strip()
+        if comma < 0 or bool(blob) == bool(written_values):
+            raise scanner.error("expected the indices of a sparse constant, a comma and its values", start)
+        indices = self._indices(self._part(start, written[:comma].strip()), len(type.shape or ()))
+        values = self._constant(type._replace(shape=(len(indices),)), blob or self._part(start, written_values))
+        if isinstance(values, Listed):
+            values.type = type._replace(shape=values.written_shape)
+        elif isinstance(values, Packed) and values.blob.size != values.bytes_needed:
+            values.type = type._replace(shape=(-(-values.blob.size * 8 // values.stride),))
+        return Sparse(type, indices, values)
+
+    def _part(self, position: int, written: bytes) -> _Body:
+        if written.startswith(b"["):
+            return _ListText(position, [written])
+        if not NUMERAL.fullmatch(numeral := written.decode("latin-1")):
+            raise self._scanner.error("expected a number or a list for each part of a sparse constant", position)
+        return _Numeral(position, numeral)
+
+    def _indices(self, body: _Body, rank: int) -> list[tuple[int, ...]]:
+        constant = self._constant(Type("i64", None), body)
+        flat = [int(index) for chunk in constant.chunks() for index in chunk]
+        if not isinstance(constant, Listed):
+            return [tuple(flat * rank)]
+        count = constant.written_shape[0]
+        length = len(flat) // max(count, 1)
+        return [tuple(flat[row * length : (row + 1) * length]) for row in range(count)]
+
+
+def _holds_no_real_numbers(scanner: Scanner) -> bool:
+    """Other dialects have constants of strings and of complex numbers."""
+    ahead = scanner.text[scanner.position : scanner.position + 80].lstrip("[ \r\n")
+    return ahead.startswith(('"', "(")) and not ahead.startswith('"0x')
+
+
+def _stride(type: Type) -> int:
+    """MLIR gives each element whole bytes: one to an i4, six to an i48. 0 where the elements are not known."""
+    bits = numbers.width(type.element) if type.kind == "tensor" else None
+    return -(-(bits or 0) // 8) * 8
+
+
+def _from_hex(type: Type, blob: HexBlob, stride: int) -> Constant:
+    size = type.size
+    if type.element == "bool" and size and blob.size != size:
+        # Up to LLVM 22 a byte holds eight, and a splat is all zeros or all ones. LLVM 24 gives each a byte.
+        if blob.size == -(-size // 8):
+            return Packed(type, blob, 1)
+        if blob.size == 1 and blob.read(0, 1) not in (b"\x00", b"\x01", b"\xff"):
+            return Packed(type, blob, 1)
+    if blob.size * 8 == stride:
+        return Splat(type, numbers.decode(type.element, blob.read(0, blob.size), stride)[0])
+    return Packed(type, blob, stride)

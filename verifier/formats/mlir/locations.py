@@ -1,0 +1,84 @@
+"""From a position to its line in the file, and through `loc(...)` to the model's own source."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...graph.model import Place, Subject
+from ..frames import model_frame
+from .scanner import STRING_PATTERN, Scanner, unescape
+from .skeleton import Skeleton
+
+SHALLOW_LOCATION = re.compile(r'loc\((?:[#\w]+|callsite\([#\w ]+\)|"[^"\\\n]*"(?::\d+:\d+|\(#\w+\))?)\)', re.ASCII)
+"""The common forms, which can be passed without counting brackets."""
+
+_MARKED = r"[%^]?[\w$.-]{1,200}|."
+_PART = rf"fused<[^<>]*>|(#[\w$.-]+)|({STRING_PATTERN})(?:\s*:\s*([0-9]{{1,10}}))?"
+
+
+class _Origin(NamedTuple):
+    frame: str | None = None
+    name: str | None = None
+
+
+def skip_location(scanner: Scanner) -> tuple[int, int] | None:
+    """Passes a `loc(...)` if one comes next, and returns where it is."""
+    start = scanner.position
+    if shallow := SHALLOW_LOCATION.match(scanner.text, start):
+        scanner.advance(shallow.end())
+    elif scanner.accept_word("loc"):
+        if not scanner.at("("):
+            raise scanner.expected("'('")
+        scanner.skip_brackets()
+    else:
+        return None
+    return start, scanner.end
+
+
+class MlirSource:
+    def __init__(self, skeleton: Skeleton) -> None:
+        self.skeleton = skeleton
+        # Where a `loc(...)` is written, by the position of what it describes or by its alias.
+        self.locations: dict[int | str, tuple[int, int]] = {}
+        self._origins: dict[int | str, _Origin] = {}
+
+    def place(self, position: int) -> Place | None:
+        if position < 0:
+            return None
+        marked = re.compile(_MARKED, re.ASCII).match(self.skeleton.text, position)
+        return self.skeleton.place(position, len(marked[0]) if marked else 0)
+
+    def origin(self, subject: Subject) -> str | None:
+        if subject.position not in self.locations:
+            return None
+        self._resolve(subject.position)
+        origin = self._origins[subject.position]
+        return origin.frame or origin.name
+
+    def _resolve(self, root: int) -> None:
+        """Settles each alias once, after those that it names. One that is met again inside itself adds nothing."""
+        origins = self._origins
+        pending: list[tuple[int | str, list[str | _Origin] | None]] = [(root, None)]
+        while pending:
+            key, parts = pending.pop()
+            if parts is not None:
+                found = [origins[part] if isinstance(part, str) else part for part in parts]
+                frames, names = (filter(None, column) for column in zip(_Origin(), *found, strict=True))
+                origins[key] = _Origin(next(frames, None), next(names, None))
+            elif key not in origins:
+                origins[key] = _Origin()
+                parts = list(self._parts(key))
+                pending.append((key, parts))
+                pending += [(part, None) for part in parts if isinstance(part, str)]
+
+    def _parts(self, key: int | str) -> Iterator[str | _Origin]:
+        """Aliases, frames and names. A call site is written callee first, so the innermost comes first."""
+        for match in re.compile(_PART, re.ASCII).finditer(self.skeleton.text, *self.locations.get(key, (0, 0))):
+            alias, string, line = match.groups()
+            if alias:
+                yield alias
+            elif string:
+                text = unescape(string[1:-1])
+                yield _Origin(frame=model_frame([(text, int(line))])) if line else _Origin(name=text)

@@ -1,0 +1,53 @@
+"""One written number, as its element type reads it."""
+
+from __future__ import annotations
+
+import re
+
+from ...graph import numbers
+from ...graph.numbers import Number
+from .scanner import Scanner
+
+NUMERAL = re.compile(r"-?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)|true\b|false\b")
+_LONGEST_INTEGER = 42
+
+
+def number(numeral: str, element: str) -> Number:
+    """Raises ValueError, with what was expected, where MLIR refuses `numeral` for that type."""
+    element = numbers.unscaled(element)
+    if numeral in ("true", "false"):
+        if element != "bool":
+            raise ValueError(f"a number of type {element}")
+        return int(numeral == "true")
+    is_float, bits = numbers.is_float(element), numbers.width(element)
+    if "." in numeral:
+        if bits and not is_float:
+            raise ValueError(f"an integer of type {element}")
+        return numbers.rounded(element, float(numeral))
+    if len(numeral) > _LONGEST_INTEGER:
+        raise ValueError("an integer of at most 128 bits")
+    value = int(numeral, 16 if "x" in numeral else 10)
+    if is_float:
+        if not numeral.startswith("0x") or value >> (bits or 0):
+            raise ValueError(f"a number with a decimal point, or the {bits} bits of an {element} in hexadecimal")
+        return numbers.from_bits(element, value)
+    if element == "mxint8":
+        if not -128 <= value <= 255:
+            raise ValueError("the 8 bits of an mxint8")
+        return numbers.from_bits(element, value)
+    return value
+
+
+def number_at(scanner: Scanner, position: int, numeral: str, element: str) -> Number:
+    try:
+        return number(numeral, element)
+    except ValueError as error:
+        raise scanner.expected(str(error), position) from None
+
+
+def read_number(scanner: Scanner, element: str) -> Number:
+    return number_at(scanner, scanner.position, scanner.take(NUMERAL, "a number"), element)
+
+
+def read_integer(scanner: Scanner) -> int:
+    return int(read_number(scanner, "i64"))

@@ -1,0 +1,167 @@
+"""Tokens: words, strings, numbers and brackets, with white space and comments passed over."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...errors import UnreadableError
+from ..bounds import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_REGION_DEPTH
+from .skeleton import CUT, Skeleton
+
+STRING_PATTERN = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+STRING = re.compile(STRING_PATTERN)
+WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+SIGILLED = re.compile(r"[%#!^][\w$.-]*[\w$]", re.ASCII)
+"""A value, an alias, a dialect's attribute or type, or a block's label."""
+
+_SPACE = re.compile(r"\s*(?://.*\s*)*", re.ASCII)
+_BRACKET = re.compile(rf'[-<>(){{}}\[\]"/](?:(?<=-)>|(?<=/)/.*|(?<="){STRING_PATTERN[1:]}|(?<![-/]))')
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+
+
+class Scanner:
+    """`position` is where the next token starts, and `end` is where the last one stopped."""
+
+    def __init__(self, skeleton: Skeleton) -> None:
+        self.skeleton = skeleton
+        self.text = skeleton.text
+        self.position = self.end = self._depth = 0
+        self.advance(0)
+
+    def advance(self, end: int) -> None:
+        self.end = end
+        self.position = _SPACE.match(self.text, end).end()  # type: ignore[union-attr]
+
+    def at(self, prefix: str | tuple[str, ...]) -> bool:
+        return self.text.startswith(prefix, self.position)
+
+    def at_end(self) -> bool:
+        return self.position >= len(self.text)
+
+    def accept(self, punctuation: str) -> bool:
+        if found := self.text.startswith(punctuation, self.position):
+            self.advance(self.position + len(punctuation))
+        return found
+
+    def expect(self, punctuation: str) -> None:
+        if not self.accept(punctuation):
+            raise self.expected(f"'{punctuation}'")
+
+    def peek_word(self) -> str:
+        match = WORD.match(self.text, self.position)
+        return match[0] if match else ""
+
+    def accept_word(self, word: str) -> bool:
+        return self.at(word) and self.peek_word() == word and self.accept(word)
+
+    def take(self, pattern: re.Pattern[str], description: str) -> str:
+        match = pattern.match(self.text, self.position)
+        if not match:
+            raise self.expected(description)
+        token = self.bounded(match[0], self.position)
+        self.advance(match.end())
+        return token
+
+    def bounded(self, name: str, position: int) -> str:
+        if len(name) > MAX_NAME_LENGTH:
+            raise self.error(f"a name or number is longer than the limit of {MAX_NAME_LENGTH} characters", position)
+        return name
+
+    def skip_string(self) -> tuple[int, int]:
+        """Returns the positions of what is between the quotes."""
+        match = STRING.match(self.text, self.position)
+        if not match:
+            raise self.error("expected '\"' to close this string") if self.at('"') else self.expected("a string")
+        self.advance(match.end())
+        return match.start() + 1, match.end() - 1
+
+    def string(self) -> str:
+        start, stop = self.skip_string()
+        written = self.text[start:stop]
+        if CUT in written:
+            offset = self.skeleton.offset(start)
+            stop = min(self.skeleton.offset(stop), offset + MAX_NAME_LENGTH + 1)
+            written = self.skeleton.content.read(offset, stop).decode("latin-1")
+        return unescape(written)
+
+    def name(self, description: str) -> str:
+        """A word, or a string in its place."""
+        position = self.position
+        return self.bounded(self.string(), position) if self.at('"') else self.take(WORD, description)
+
+    def symbol(self) -> str:
+        """`@name`. Modules are flattened, so of `@outer::@name` only the last part counts."""
+        while True:
+            self.expect("@")
+            name = self.name("a symbol's name")
+            if not self.accept("::"):
+                return name
+
+    def items(self, opener: str) -> Iterator[None]:
+        """Stops once before each item of a bracketed list with commas."""
+        self.expect(opener)
+        closer = _CLOSERS[opener]
+        if self.accept(closer):
+            return
+        self._depth += 1
+        try:
+            if self._depth > MAX_BRACKET_DEPTH:
+                raise self.error(f"brackets nest deeper than the limit of {MAX_BRACKET_DEPTH}")
+            yield
+            while self.accept(","):
+                yield
+        finally:
+            self._depth -= 1
+        if not self.accept(closer):
+            raise self.expected(f"',' or '{closer}'")
+
+    def skip_brackets(self) -> None:
+        """Passes the bracket that opens here, and all it holds. Inside others, `<` and `>` may be comparisons."""
+        closers: list[str] = []
+        for match in _BRACKET.finditer(self.text, self.position):
+            token = match[0]
+            if token in _CLOSERS:
+                closers.append(_CLOSERS[token])
+                if len(closers) > (limit := MAX_REGION_DEPTH + MAX_BRACKET_DEPTH):
+                    raise self.error(f"brackets nest deeper than the limit of {limit}", match.start())
+            elif token == '"':
+                raise self.error("expected '\"' to close this string", match.start())
+            elif len(token) == 1 and (token != ">" or closers[-1] == ">"):
+                while closers[-1] == ">" != token and len(closers) > 1:
+                    closers.pop()
+                if (closer := closers.pop()) != token:
+                    raise self.expected(f"'{closer}'", match.start())
+                if not closers:
+                    self.advance(match.end())
+                    return
+        raise self.expected(f"'{closers[-1]}'", len(self.text))
+
+    def since(self, start: int) -> str:
+        """What has been read from `start` on, fit for one line of a message."""
+        written = self.text[start : min(self.end, start + MAX_NAME_LENGTH)].replace(CUT, "...")
+        return " ".join(written.encode("latin-1").decode(errors="replace").split())
+
+    def expected(self, description: str, position: int | None = None) -> UnreadableError:
+        position = self.position if position is None else position
+        offset = self.skeleton.offset(position)
+        ahead = self.skeleton.content.read(offset, offset + 24).decode(errors="replace")
+        token = re.match(r"[-%#!^@]?[\w$.]+|.", ahead, re.DOTALL)
+        return self.error(
+            f"expected {description}, found {repr(token[0]) if token else 'the end of the file'}", position
+        )
+
+    def error(self, message: str, position: int | None = None) -> UnreadableError:
+        return self.skeleton.error(message, self.position if position is None else position)
+
+
+def unescape(written: str) -> str:
+    """The text of a string, from the skeleton's characters between its quotes."""
+    if "\\" in written:
+        written = re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, written)
+    return written if written.isascii() else written.encode("latin-1").decode(errors="backslashreplace")
+
+
+def _escaped_character(match: re.Match[str]) -> str:
+    code = match[1]
+    return chr(int(code, 16)) if len(code) == 2 else {"n": "\n", "t": "\t"}.get(code, code)

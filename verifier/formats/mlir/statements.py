@@ -1,0 +1,252 @@
+"""The syntax of one operator, in the generic form or a custom one. Names are not yet resolved."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...graph.model import CALL
+from ...graph.types import Type
+from .attributes import AttributeParser, Opaque
+from .locations import skip_location
+from .scanner import SIGILLED, Scanner
+from .types import Signature, TypeParser
+
+MODULE, FUNCTION, RETURN, YIELD = "builtin.module", "func.func", "func.return", "tosa.yield"
+_SHORT_NAMES = {"module": MODULE, "return": RETURN, "call": CALL}
+USE = re.compile(r"%[\w$.-]+(?:#[0-9]{1,9})?", re.ASCII)
+_COUNT = re.compile(r"[1-9][0-9]{0,8}")
+
+
+class Name(NamedTuple):
+    text: str
+    position: int
+
+
+class Argument(NamedTuple):
+    name: Name
+    type: Type
+    location: tuple[int, int] | None = None
+
+
+class Statement:
+    __slots__ = (
+        "attributes", "is_guessed", "name", "operand_types", "operands", "position", "result_types", "results", "start",
+    )  # fmt: skip
+
+    def __init__(self, start: int, results: list[tuple[Name, int]], name: str, position: int) -> None:
+        self.start = start
+        # Each name, and the number of results that it stands for.
+        self.results = results
+        self.name = name
+        self.position = position
+        self.operands: list[Name] = []
+        self.attributes: dict[str, object] = {}
+        # None for a type that is not written.
+        self.operand_types: list[Type | None] = []
+        self.result_types: list[Type | None] = []
+        # Whether operands and types were picked out of a syntax that is not known here.
+        self.is_guessed = False
+
+    @property
+    def result_count(self) -> int:
+        return sum(count for _, count in self.results)
+
+
+Regions = Iterator[list[Argument]]
+"""Stops before each region's `{`, with the arguments that the operator's syntax gives that region."""
+
+
+class StatementParser:
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner = scanner
+        self.types = TypeParser(scanner)
+        self.attributes = AttributeParser(scanner, self.types)
+
+    def head(self) -> tuple[Statement, bool]:
+        """Reads the results and the name, and says whether the generic form follows."""
+        scanner = self.scanner
+        start = scanner.position
+        results: list[tuple[Name, int]] = []
+        while scanner.accept(",") if results else scanner.at("%"):
+            name = self._definition()
+            results.append((name, int(scanner.take(_COUNT, "a number of results")) if scanner.accept(":") else 1))
+        if results:
+            scanner.expect("=")
+        position, is_generic = scanner.position, scanner.at('"')
+        written = scanner.name("an operator")
+        full_name = _SHORT_NAMES.get(written, written)
+        if "." not in full_name.strip(".") or not full_name.isprintable():
+            raise scanner.expected("an operator, such as 'func.func' or 'tosa.add'", position + is_generic)
+        return Statement(start, results, full_name, position + is_generic), is_generic
+
+    def generic(self, statement: Statement) -> Regions:
+        scanner = self.scanner
+        statement.operands = [self._use() for _ in scanner.items("(")]
+        if scanner.at("["):
+            scanner.skip_brackets()
+        self.properties(statement.attributes)
+        if scanner.accept("("):
+            if not (statement.name == FUNCTION and self._accept_empty_region()):
+                yield []
+            while scanner.accept(","):
+                yield []
+            scanner.expect(")")
+        self.optional_dictionary(statement.attributes)
+        scanner.expect(":")
+        position = scanner.position
+        self._set_types(statement, self.types.signature(), position)
+
+    def _accept_empty_region(self) -> bool:
+        """This is how the generic form declares a function."""
+        scanner = self.scanner
+        end = scanner.end
+        if scanner.accept("{") and scanner.accept("}"):
+            return True
+        scanner.advance(end)
+        return False
+
+    def properties(self, attributes: dict[str, object]) -> None:
+        if self.scanner.accept("<"):
+            self.attributes.dictionary(attributes)
+            self.scanner.expect(">")
+
+    def optional_dictionary(self, attributes: dict[str, object]) -> None:
+        if self.scanner.at("{"):
+            self.attributes.dictionary(attributes)
+
+    def custom(self, statement: Statement) -> Regions:
+        """TOSA's operators, calls and returns: a symbol, operands, bindings, attributes, types and regions."""
+        scanner, attributes = self.scanner, statement.attributes
+        if statement.name == RETURN:
+            self.optional_dictionary(attributes)
+        if scanner.at("@"):
+            attributes["callee" if statement.name == CALL else "name"] = scanner.symbol()
+            scanner.accept(",")
+        if statement.name == CALL:
+            statement.operands = [self._use() for _ in scanner.items("(")]
+        else:
+            while scanner.accept(",") if statement.operands else scanner.at("%"):
+                statement.operands.append(self._use())
+        if statement.name in (RETURN, YIELD) and not statement.operands:
+            scanner.accept(":")
+            return
+        bound = [self._binding(statement) for _ in scanner.items("(")] if scanner.at("(") else []
+        self.attributes.inline(attributes)
+        position = scanner.position
+        if scanner.accept("="):
+            self.attributes.add(attributes, "initial_value", position)
+            self._set_types(statement, Signature([], []), position)
+            return
+        self._custom_types(statement)
+        if scanner.at("{") and not scanner.at("{-#"):
+            types = statement.operand_types[len(statement.operands) - len(bound) :]
+            yield [Argument(name, type) for name, type in zip(bound, types, strict=True) if type]
+            while scanner.accept_word("else") or scanner.accept_word("do"):
+                yield []
+            if scanner.accept_word("attributes") or scanner.at("{"):
+                self.attributes.dictionary(attributes)
+
+    def _custom_types(self, statement: Statement) -> None:
+        scanner, types = self.scanner, self.types
+        position = scanner.position
+        if statement.operands and scanner.at(("->", "{")):
+            # LLVM 19 leaves out the type of a condition.
+            self._set_types(statement, Signature([], types.result_types() if scanner.accept("->") else []), position, 1)
+            return
+        scanner.expect(":")
+        position = scanner.position
+        if scanner.at("("):
+            self._set_types(statement, types.signature(), position)
+            return
+        listed = types.types()
+        if scanner.at("("):
+            listed += types.bracketed_types()
+        if scanner.accept("->"):
+            self._set_types(statement, Signature(listed, types.result_types()), position)
+        elif statement.operands and statement.results:
+            raise scanner.expected("the types of operands and results, as '(...) -> ...'", position)
+        elif statement.operands:
+            self._set_types(statement, Signature(listed, []), position)
+        elif statement.results or len(listed) > 1 or statement.name != "tosa.variable":
+            self._set_types(statement, Signature([], listed), position)
+        else:
+            statement.attributes["type"] = Opaque(str(listed[0]), listed[0])
+
+    def _set_types(self, statement: Statement, signature: Signature, position: int, untyped: int = 0) -> None:
+        statement.operand_types = [*[None] * untyped, *signature.inputs]
+        statement.result_types = list(signature.outputs)
+        if len(statement.operand_types) != len(statement.operands):
+            message = f"expected a type for each operand: {len(statement.operands)}, not {len(signature.inputs)}"
+            raise self.scanner.error(message, position)
+        if statement.results and statement.result_count != len(signature.outputs):
+            message = f"expected a type for each result: {statement.result_count}, not {len(signature.outputs)}"
+            raise self.scanner.error(message, position)
+
+    def module(self, statement: Statement) -> Regions:
+        if self.scanner.at("@"):
+            self.scanner.symbol()
+        if self.scanner.accept_word("attributes"):
+            self.attributes.dictionary(statement.attributes)
+        yield []
+
+    def function(self, statement: Statement) -> Regions:
+        """Gives the statement the attributes that the generic form would."""
+        scanner, attributes = self.scanner, statement.attributes
+        for visibility in ("private", "public", "nested"):
+            if scanner.accept_word(visibility):
+                attributes["sym_visibility"] = visibility
+        attributes["sym_name"] = scanner.symbol()
+        arguments, inputs = [], []
+        for _ in scanner.items("("):
+            if scanner.at("%"):
+                arguments.append(self.argument())
+                inputs.append(arguments[-1].type)
+            else:
+                inputs.append(self._annotated_type())
+                skip_location(scanner)
+        outputs = []
+        if scanner.accept("->"):
+            outputs = [self._annotated_type() for _ in scanner.items("(")] if scanner.at("(") else [self.types.type()]
+        attributes["function_type"] = Opaque("", Signature(inputs, outputs))
+        if scanner.accept_word("attributes"):
+            self.attributes.dictionary(attributes)
+        if scanner.at("{") and not scanner.at("{-#"):
+            yield arguments
+        elif arguments and attributes.get("sym_visibility", "public") == "public":
+            raise scanner.expected("'{' and the function's body")
+
+    def label(self) -> list[Argument]:
+        scanner = self.scanner
+        scanner.take(SIGILLED, "a block's label")
+        arguments = [self.argument() for _ in scanner.items("(")] if scanner.at("(") else []
+        scanner.expect(":")
+        return arguments
+
+    def argument(self) -> Argument:
+        name = self._definition()
+        self.scanner.expect(":")
+        return Argument(name, self._annotated_type(), skip_location(self.scanner))
+
+    def _annotated_type(self) -> Type:
+        type = self.types.type()
+        if self.scanner.at("{"):
+            self.scanner.skip_brackets()
+        return type
+
+    def _binding(self, statement: Statement) -> Name:
+        name = self._definition()
+        self.scanner.expect("=")
+        statement.operands.append(self._use())
+        return name
+
+    def _use(self) -> Name:
+        position = self.scanner.position
+        return Name(self.scanner.take(USE, "a value, such as '%0'"), position)
+
+    def _definition(self) -> Name:
+        name = self._use()
+        if "#" in name.text:
+            raise self.scanner.expected("a name with no '#'", name.position)
+        return name
