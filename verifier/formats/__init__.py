@@ -1,1 +1,23 @@
 """Bytes to graph, and edits back to bytes."""
+
+from __future__ import annotations
+
+from ..graph.model import Graph
+from .content import Content
+from .detect import detect
+
+
+def read(content: Content) -> Graph:
+    """The graph in a file of any format. Only the reader that the content calls for is imported."""
+    format = detect(content)
+    if format == "flatbuffer":
+        from .flatbuffer.binary import read as read_binary
+
+        return read_binary(content)
+    if format == "json":
+        from .flatbuffer.json_reader import read as read_json
+
+        return read_json(content)
+    from .mlir import read as read_mlir
+
+    return read_mlir(content)

@@ -1,0 +1,79 @@
+"""Which format a file is in, going by its content alone."""
+
+from __future__ import annotations
+
+import json
+from typing import Literal
+
+from ..errors import NotAGraphError, UnreadableError
+from .content import Content
+
+_HEAD_BYTES = 1 << 18
+_NOT_TOSA = "not a TOSA graph; export or convert the model to TOSA first"
+
+# The offset of a signature, its bytes, and what it shows the file to be.
+_SIGNATURES = (
+    (0, b"ML\xefR", "MLIR bytecode; convert it to text with `mlir-opt FILE --mlir-print-debuginfo -o FILE.mlir`"),
+    (0, b"version https://git-lfs.", "a Git LFS pointer, not the file it stands for; run `git lfs pull`"),
+    (0, b"\x1f\x8b", "compressed with gzip; decompress it first"),
+    (0, b"\xfd7zXZ\0", "compressed with xz; decompress it first"),
+    (0, b"\x28\xb5\x2f\xfd", "compressed with zstd; decompress it first"),
+    (0, b"BZh", "compressed with bzip2; decompress it first"),
+    (0, b"PK\x03\x04", "a zip archive (as are .pt, .pt2 and .npz files); unpack it, or export the model to TOSA"),
+    (257, b"ustar\0", "a tar archive; unpack it first"),
+    (257, b"ustar  \0", "a tar archive; unpack it first"),
+    (4, b"TFL3", f"a TensorFlow Lite model (.tflite), {_NOT_TOSA}"),
+    (0, b"\x93NUMPY", "a NumPy array (.npy), not a TOSA graph"),
+)
+
+
+def detect(content: Content) -> Literal["flatbuffer", "json", "mlir"]:
+    """Raises UnreadableError, saying what the file is, where it is in none of the three."""
+    head = content.read(0, _HEAD_BYTES)
+    # Text has no zero byte, and may well open with `//  TOSA`.
+    if head[4:8] == b"TOSA" and b"\0" in head:
+        return "flatbuffer"
+    kind = _foreign_kind(head)
+    if kind:
+        raise UnreadableError(f"the file is {kind}")
+
+    encoding = json.detect_encoding(head)
+    text = head.decode(encoding, "replace")
+    if not text.strip() and content.size == len(head):
+        raise UnreadableError("the file is empty")
+    opening = _after_comments(text)
+    if opening.startswith("{") and not opening.startswith("{-#"):
+        return "json"
+    if opening.startswith("["):
+        raise NotAGraphError("the file is a JSON array or some other text, not a TOSA graph")
+    if content.size < 8 and b"\0" in head:
+        raise UnreadableError(f"the file is truncated: {content.size} bytes are too few for any graph")
+    if any(character < " " and not character.isspace() for character in text[:256]):
+        raise UnreadableError("the file is binary, and lacks the identifier of a TOSA flatbuffer")
+    if not encoding.startswith("utf-8"):
+        raise UnreadableError(f"the file is {encoding[:6].upper()} text, and MLIR is read as UTF-8; save it as UTF-8")
+    return "mlir"
+
+
+def _foreign_kind(head: bytes) -> str | None:
+    if head[4:6] == b"ET" and head[6:8].isdigit():
+        return "an ExecuTorch program (.pte); check the .tosa files that `dump_intermediate_artifacts_to` saves"
+    # A protobuf has no signature, but an ONNX model opens with `ir_version` and then another of its fields.
+    if len(head) > 2 and head[0] == 0x08 and head[1] < 0x20 and head[2] in b"\x12\x1a\x22\x28\x32\x3a\x42":
+        return f"an ONNX model (.onnx), {_NOT_TOSA}"
+    return next((kind for offset, signature, kind in _SIGNATURES if head.startswith(signature, offset)), None)
+
+
+def _after_comments(text: str) -> str:
+    """The first few characters that are neither blank nor in a comment. JSON for flatc may have comments too."""
+    start = 0
+    while start < len(text):
+        closer = {"//": "\n", "/*": "*/"}.get(text[start : start + 2])
+        if closer:
+            end = text.find(closer, start + 2)
+            start = len(text) if end < 0 else end + len(closer)
+        elif text[start].isspace():
+            start += 1
+        else:
+            break
+    return text[start : start + 3]

@@ -1,0 +1,129 @@
+"""The reader of .tosa files: flatbuffer tables to the schema's records."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ...graph.model import Graph
+from ..content import Content
+from .buffer import UINT32, Buffer, damaged
+from .builder import build, declared_version
+from .locations import RecordSource
+from .schema import ENUMS, POSITION, ROOT, SCALAR_CODES, TABLES, Record
+
+_VTABLE_OFFSET = struct.Struct("<i")
+_VTABLE_HEADER = struct.Struct("<HH")
+# A table takes at least this much of a file, besides the offset that leads to it.
+_LEAST_TABLE_BYTES = 4
+
+
+def read(content: Content) -> Graph:
+    buffer = Buffer(content)
+    document = _Decoder(buffer).table(ROOT, buffer.unpack(UINT32, 0)[0])
+    graph = Graph("flatbuffer", source := RecordSource(), declared_version(document.get("version", {})))
+    build(graph, document, source, buffer.span)
+    return graph
+
+
+class _Plan(NamedTuple):
+    """How to read every table that has a certain vtable."""
+
+    layout: struct.Struct
+    fields: list[str]
+    """In the order of `layout`."""
+    enums: list[tuple[str, dict[int, str]]]
+    references: list[tuple[str, int, Callable[[int], object]]]
+    """Each field that holds an offset, with its place in the table and the reader of what it leads to."""
+    union_at: int
+
+
+class _Decoder:
+    def __init__(self, buffer: Buffer) -> None:
+        self._buffer = buffer
+        self._plans: dict[tuple[str, int], _Plan] = {}
+        self._plans_by_slots: dict[tuple[str, bytes], _Plan] = {}
+        self._readers: dict[str, Callable[[int], object]] = {
+            "string": buffer.string,
+            "bytes": buffer.vector,
+            "blob": buffer.blob,
+            "text": buffer.blob,
+            "[int32]": self._integers,
+            "[string]": self._strings,
+        }
+
+    def table(self, name: str, position: int) -> Record:
+        unpack = self._buffer.unpack
+        vtable = position - unpack(_VTABLE_OFFSET, position)[0]
+        layout, fields, enums, references, union_at = self._plans.get((name, vtable)) or self._plan(name, vtable)
+        record: Record = {POSITION: position}
+        if fields:
+            record.update(zip(fields, unpack(layout, position), strict=False))
+            for field, names in enums:
+                record[field] = names.get(record[field]) or str(record[field])
+            for field, at, reader in references:
+                record[field] = reader(position + at + record[field])
+            if union_at:
+                member = record.get("attribute_type")
+                target = position + union_at + record.pop("attribute")
+                if member in TABLES:
+                    record["attribute"] = self.table(member, target)
+        return record
+
+    def _plan(self, name: str, vtable: int) -> _Plan:
+        size, _ = self._buffer.unpack(_VTABLE_HEADER, vtable)
+        if size < _VTABLE_HEADER.size or size % 2:
+            raise damaged(f"a {name} has no valid list of fields at byte {vtable:,}")
+        self._buffer.span(vtable, size)
+        # Slots past those known here come from a newer schema.
+        slots = self._buffer.read(vtable + _VTABLE_HEADER.size, min(size - _VTABLE_HEADER.size, 2 * len(TABLES[name])))
+        if (name, slots) not in self._plans_by_slots:
+            self._plans_by_slots[name, slots] = self._plan_slots(name, slots)
+        plan = self._plans[name, vtable] = self._plans_by_slots[name, slots]
+        return plan
+
+    def _plan_slots(self, name: str, slots: bytes) -> _Plan:
+        places = struct.unpack(f"<{len(slots) // 2}H", slots)
+        layout, end, union_at = "<4x", 4, 0
+        fields, enums, references = [], [], []
+        for at, (field, kind) in sorted(zip(places, TABLES[name].items(), strict=False)):
+            if not at:
+                continue
+            if at < end:
+                raise damaged(f"the field {field} of a {name} overlaps another")
+            layout += f"{at - end}x{SCALAR_CODES.get(kind, 'I')}"
+            end = struct.calcsize(layout)
+            fields.append(field)
+            if kind in ENUMS:
+                enums.append((field, ENUMS[kind]))
+            elif kind == "union":
+                union_at = at
+            elif kind not in SCALAR_CODES:
+                references.append((field, at, self._reader(kind)))
+        return _Plan(struct.Struct(layout), fields, enums, references, union_at)
+
+    def _reader(self, kind: str) -> Callable[[int], object]:
+        if kind in self._readers:
+            return self._readers[kind]
+        return partial(self._tables, kind[1:-1]) if kind.startswith("[") else partial(self.table, kind)
+
+    def _integers(self, position: int) -> tuple[int, ...]:
+        data = self._buffer.vector(position, 4)
+        return struct.unpack(f"<{len(data) // 4}i", data)
+
+    def _strings(self, position: int) -> list[str]:
+        string = self._buffer.string
+        names = []
+        for (offset,) in UINT32.iter_unpack(self._buffer.vector(position, 4)):
+            position += 4
+            names.append(string(position + offset))
+        return names
+
+    def _tables(self, name: str, position: int) -> Iterator[Record]:
+        offsets = self._buffer.vector(position, 4)
+        self._buffer.charge(len(offsets) // 4 * _LEAST_TABLE_BYTES)
+        for (offset,) in UINT32.iter_unpack(offsets):
+            position += 4
+            yield self.table(name, position + offset)

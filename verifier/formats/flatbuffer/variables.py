@@ -1,0 +1,89 @@
+"""Variables, put into the specification's form.
+
+A file flags a tensor as a variable, again in each block that may use it. An operator reads the variable by taking that
+tensor as an input, and writes it by giving it as an output. That operator is usually IDENTITY, but may be any.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ...graph.constants import Constant
+from ...graph.model import Attributes, Block, Operator, Value
+from ...graph.types import Type
+
+_ACCESSES = frozenset({"VARIABLE_READ", "VARIABLE_WRITE"})
+
+
+class Variables:
+    def __init__(self, declarations: Block) -> None:
+        self._declarations = declarations
+        # For each tensor that is a variable, the attributes of its reads and writes.
+        self._uses: dict[Value, Attributes] = {}
+        self._declared: dict[tuple[str, Type], tuple[dict[str, object], Attributes, set[Block]]] = {}
+
+    def declare(self, block: Block, tensor: Value, name: str, initial_value: Constant | None) -> None:
+        """Blocks that repeat a name and type mean one variable. Any other repeat is a second declaration."""
+        type = tensor.type
+        if type is None or tensor in self._uses:
+            return
+        known = self._declared.get((name, type))
+        if known is None or block in known[2]:
+            declaration: dict[str, object] = {"name": name, "type": type.element}
+            if type.shape is not None:
+                declaration["var_shape"] = tuple(-1 if size is None else size for size in type.shape)
+            self._declarations.operators.append(Operator("VARIABLE", (), (), declaration, tensor.position))
+            known = self._declared[name, type] = (declaration, {"name": name}, set())
+        declaration, self._uses[tensor], blocks = known
+        blocks.add(block)
+        if initial_value is not None:
+            declaration.setdefault("initial_value", initial_value)
+
+    def normalize(self, block: Block) -> None:
+        if not self._uses and _ACCESSES.isdisjoint([operator.name for operator in block.operators]):
+            return
+        operators: list[Operator] = []
+        block.inputs = self._written(block.inputs, block.position, operators)
+        for operator in block.operators:
+            operators += self._normalized(operator)
+        block.outputs = self._read(block.outputs, block.exit_position, operators)
+        block.operators = operators
+
+    def _normalized(self, operator: Operator) -> Iterator[Operator]:
+        name, operands, results, position = operator.name, operator.operands, operator.results, operator.position
+        if name == "VARIABLE" and not operands and results and all(result in self._uses for result in results):
+            return
+        if len(operands) == len(results) == 1:
+            (operand,), (result,) = operands, results
+            copies = name == "IDENTITY" and (operand in self._uses) != (result in self._uses)
+            if name == "VARIABLE_READ" or (copies and operand in self._uses):
+                operator = Operator("VARIABLE_READ", (), results, self._naming(operand), position)
+            elif name == "VARIABLE_WRITE" or copies:
+                operator = Operator("VARIABLE_WRITE", operands, (), self._naming(result), position)
+        reads: list[Operator] = []
+        writes: list[Operator] = []
+        operator.operands = self._read(operator.operands, position, reads)
+        operator.results = self._written(operator.results, position, writes)
+        yield from (*reads, operator, *writes)
+
+    def _naming(self, tensor: Value) -> Attributes:
+        return self._uses.get(tensor) or {"name": tensor.name}
+
+    def _read(self, tensors: Sequence[Value], position: int, reads: list[Operator]) -> list[Value]:
+        """`tensors`, with each variable replaced by the result of a read, which is added to `reads`."""
+        values = self._stand_ins(tensors)
+        for tensor, value in zip(tensors, values, strict=True):
+            if value is not tensor:
+                reads.append(Operator("VARIABLE_READ", (), (value,), self._uses[tensor], position))
+        return values
+
+    def _written(self, tensors: Sequence[Value], position: int, writes: list[Operator]) -> list[Value]:
+        """`tensors`, with each variable replaced by the operand of a write, which is added to `writes`."""
+        values = self._stand_ins(tensors)
+        for tensor, value in zip(tensors, values, strict=True):
+            if value is not tensor:
+                writes.append(Operator("VARIABLE_WRITE", (value,), (), self._uses[tensor], position))
+        return values
+
+    def _stand_ins(self, tensors: Sequence[Value]) -> list[Value]:
+        return [Value(t.name, t.type, t.position) if t in self._uses else t for t in tensors]
