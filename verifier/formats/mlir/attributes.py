@@ -39,7 +39,7 @@ class AttributeParser:
         self._aliases: dict[str, object] = {}
         self.literals = LiteralParser(scanner, types)
         # Where each attribute's value is written, while somebody wants to know.
-        self.spans: dict[str, tuple[int, int]] | None = None
+        self.spans: list[tuple[int, int, str]] | None = None
 
     def define_alias(self, name: str, position: int) -> None:
         if name in self._aliases:
@@ -80,7 +80,7 @@ class AttributeParser:
         start = scanner.position
         value = self.value() if has_value else True
         if self.spans is not None and has_value:
-            self.spans[name] = start, scanner.end
+            self.spans.append((start, scanner.end, name))
         fields = value.parts if isinstance(value, Opaque) else None
         if isinstance(fields, dict) and 0 < len(fields) <= _LARGEST_FLATTENED_RECORD:
             attributes.update({f"{name}.{field}": part for field, part in fields.items()})

@@ -26,7 +26,7 @@ def skip_foreign(parser: StatementParser, statement: Statement) -> None:
         parser.attributes.add(statement.attributes, "value", start)
         value = statement.attributes.get("value")
         if isinstance(value, Constant):
-            result_types = [value.type]
+            result_types, statement.is_guessed = [value.type], False
         elif isinstance(value, Scalar):
             result_types = [Type(value.element, None, "other")]
     while not _has_ended(parser):
@@ -38,7 +38,7 @@ def skip_foreign(parser: StatementParser, statement: Statement) -> None:
             types_position = scanner.position
     end = scanner.end
     uses = USE.finditer(scanner.text, start, end)
-    statement.operands = [Name(use[0], use.start()) for use in uses]
+    statement.operands = [Name(use[0], use.start()) for use in uses if statement.is_guessed]
     statement.operand_types = [None] * len(statement.operands)
     if types_position is not None and statement.results:
         result_types = _types_at(parser, types_position)

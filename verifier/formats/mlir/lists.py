@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from ...graph.numbers import Number
 from ..bounds import MAX_NAME_LENGTH, MAX_RANK
 from .numerals import NUMERAL, number
 
 _PIECE_BYTES = 1 << 16
+_SHORT_BYTES = 256
 # What stands between two commas. A block-scaled literal gives each number a type.
 _ITEM = re.compile(rf"[\s\[]*(?:({NUMERAL.pattern})(?:\s*:\s*[!\w.]+)?[\s\]]*|\][\s\]]*)".encode())
 _DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
@@ -83,6 +85,18 @@ class NumberList:
                         raise ListError(f"a comma within {MAX_NAME_LENGTH} characters")
                 rest += chunk[start : start + _PIECE_BYTES]
         yield rest
+
+
+def shape_of(text: bytes, element: str) -> tuple[int, ...]:
+    """The shape of a list that is already in memory. Short ones come by the thousand, and differ only in digits."""
+    if len(text) > _SHORT_BYTES or b"x" in text:
+        return NumberList(lambda: [text], element).shape()
+    return _shape_of_short(text.translate(_DIGITS_ALIKE), element)
+
+
+@lru_cache(maxsize=1024)
+def _shape_of_short(text: bytes, element: str) -> tuple[int, ...]:
+    return NumberList(lambda: [text], element).shape()
 
 
 class _Rows:

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...graph import numbers
 from ...graph.constants import Constant, Listed, Packed, Sparse, Splat
 from ...graph.types import Type
 from .blobs import HexBlob, find_resources, read_blob
-from .lists import ListError, NumberList
+from .lists import ListError, NumberList, shape_of
 from .numerals import NUMERAL, number_at
 from .scanner import Scanner
 from .skeleton import CUT
 from .types import TypeParser
 
 LITERAL_WORDS = ("dense", "sparse", "dense_resource")
+_STRINGS_OR_PAIRS = re.compile(r'(?!"0x)[\[\s]*["(]')
 _LIST_TEXT = re.compile(r'[^>"/]*(?://.*[^>"/]*)*')
 
 
@@ -27,7 +27,7 @@ class _Numeral(NamedTuple):
 
 class _ListText(NamedTuple):
     position: int
-    chunks: Iterable[bytes] | None
+    text: bytes | None
     """None where the text is still in the file, between `position` and `stop`."""
     stop: int = 0
 
@@ -45,7 +45,7 @@ class LiteralParser:
     def literal(self, word: str) -> Constant:
         scanner = self._scanner
         scanner.expect(word)
-        if word == "dense" and scanner.at("<"):
+        if word == "dense":
             return self._dense()
         scanner.expect("<")
         return self._sparse() if word == "sparse" else self._resource()
@@ -74,16 +74,25 @@ class LiteralParser:
                 self._types.type()
             scanner.expect(">")
             return self._constant(type, body)
-        if _holds_no_real_numbers(scanner):
-            scanner.advance(opening)
-            scanner.skip_brackets()
-            scanner.expect(":")
-            position, type = scanner.position, self._types.type()
-            if _stride(type):
-                raise scanner.error(f"expected a literal of {type.element} numbers before this type", position)
-            return Constant(type)
+        if _STRINGS_OR_PAIRS.match(scanner.text, scanner.position):
+            return self._strings_or_pairs(opening)
         body = self._body()
         return self._constant(self._closing_type(), body)
+
+    def _strings_or_pairs(self, opening: int) -> Constant:
+        """LLVM 22 writes an mxint8 as `"0x7F"`. Other dialects have constants of strings and of complex numbers."""
+        scanner = self._scanner
+        scanner.advance(opening)
+        scanner.skip_brackets()
+        closing = scanner.end - 1
+        scanner.expect(":")
+        type = self._types.type()
+        if type.element == "mxint8":
+            unquoted = self._without_comments(opening + 1, closing).replace(b'"', b"").strip()
+            return self._constant(type, _ListText(opening + 1, unquoted or b"[]"))
+        if _stride(type):
+            raise scanner.expected(f"numbers of type {type.element}", opening + 1)
+        return Constant(type)
 
     def _body(self) -> _Body:
         scanner = self._scanner
@@ -91,14 +100,14 @@ class LiteralParser:
         if scanner.at('"'):
             return read_blob(scanner)
         if scanner.at(">"):
-            return _ListText(start, [b"[]"])
+            return _ListText(start, b"[]")
         if not scanner.at(("[", CUT)):
             return _Numeral(start, scanner.take(NUMERAL, "a number, a list or a hexadecimal string"))
         stop = self._skip_list_text()
         written = scanner.text[start:stop]
         if "//" in written:
-            return _ListText(start, [self._without_comments(start, stop)])
-        return _ListText(start, None if CUT in written else [written.encode("latin-1")], stop)
+            return _ListText(start, self._without_comments(start, stop))
+        return _ListText(start, None if CUT in written else written.encode("latin-1"), stop)
 
     def _skip_list_text(self) -> int:
         scanner = self._scanner
@@ -116,10 +125,10 @@ class LiteralParser:
             return _from_hex(type, body, stride)
         if isinstance(body, _Numeral):
             return Splat(type, number_at(self._scanner, body.position, body.text, type.element))
-        skeleton = self._scanner.skeleton
-        listed = NumberList(lambda: body.chunks or skeleton.chunks(body.position, body.stop), type.element)
+        skeleton, text = self._scanner.skeleton, body.text
+        listed = NumberList(lambda: [text] if text else skeleton.chunks(body.position, body.stop), type.element)
         try:
-            return Listed(type, listed.shape(), listed.numbers)
+            return Listed(type, shape_of(text, type.element) if text else listed.shape(), listed.numbers)
         except ListError as error:
             raise skeleton.error(f"expected {error}", body.position) from None
 
@@ -130,7 +139,7 @@ class LiteralParser:
         blob = read_blob(scanner) if scanner.at('"') else None
         type = self._closing_type()
         if not written and not blob:
-            return Sparse(type, (), self._constant(type._replace(shape=(0,)), _ListText(start, [b"[]"])))
+            return Sparse(type, (), self._constant(type._replace(shape=(0,)), _ListText(start, b"[]")))
         # The values are a flat list, a single number or the blob, so the last of these commas comes before them.
         comma = written.rfind(b",", 0, written.rfind(b"[") if written.endswith(b"]") else len(written))
         written_values = written[comma + 1 :].strip()
@@ -146,7 +155,7 @@ class LiteralParser:
 
     def _part(self, position: int, written: bytes) -> _Body:
         if written.startswith(b"["):
-            return _ListText(position, [written])
+            return _ListText(position, written)
         if not NUMERAL.fullmatch(numeral := written.decode("latin-1")):
             raise self._scanner.error("expected a number or a list for each part of a sparse constant", position)
         return _Numeral(position, numeral)
@@ -159,12 +168,6 @@ class LiteralParser:
         count = constant.written_shape[0]
         length = len(flat) // max(count, 1)
         return [tuple(flat[row * length : (row + 1) * length]) for row in range(count)]
-
-
-def _holds_no_real_numbers(scanner: Scanner) -> bool:
-    """Other dialects have constants of strings and of complex numbers."""
-    ahead = scanner.text[scanner.position : scanner.position + 80].lstrip("[ \r\n")
-    return ahead.startswith(('"', "(")) and not ahead.startswith('"0x')
 
 
 def _stride(type: Type) -> int:

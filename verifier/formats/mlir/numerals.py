@@ -32,9 +32,8 @@ def number(numeral: str, element: str) -> Number:
             raise ValueError(f"a number with a decimal point, or the {bits} bits of an {element} in hexadecimal")
         return numbers.from_bits(element, value)
     if element == "mxint8":
-        if not -128 <= value <= 255:
-            raise ValueError("the 8 bits of an mxint8")
-        return numbers.from_bits(element, value)
+        # It is written as its bits. What does not fit in them stays out of range.
+        return numbers.from_bits(element, value) if -128 <= value <= 255 else value / 64
     return value
 
 

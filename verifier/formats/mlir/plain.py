@@ -97,10 +97,16 @@ class PlainOperators:
 
     def _new_signature(self, text: str, end: int) -> Signature | None:
         """`text` is what follows the opening bracket."""
-        scanner = self._parser.scanner
-        scanner.advance(end - len(text) - 1)
-        signature = self._parser.types.signature()
-        if scanner.end != end or len(signature.outputs) != 1:
-            return None
+        scanner, types = self._parser.scanner, self._parser.types
+        inputs, _, output = text.partition(") -> ")
+        written = [*inputs.split(", "), output] if inputs else [output]
+        glanced = list(filter(None, map(types.at_a_glance, written)))
+        if len(glanced) == len(written):
+            signature = Signature(glanced[:-1], glanced[-1:])
+        else:
+            scanner.advance(end - len(text) - 1)
+            signature = types.signature()
+            if scanner.end != end or len(signature.outputs) != 1:
+                return None
         self._signatures[text] = signature
         return signature

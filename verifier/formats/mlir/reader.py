@@ -19,7 +19,7 @@ from .scanner import SIGILLED, Scanner
 from .scope import Scope, key
 from .skeleton import Skeleton
 from .spellings import declared_version, operator_name, variable_attributes
-from .statements import FUNCTION, MODULE, RETURN, YIELD, Argument, Regions, Statement, StatementParser
+from .statements import COND_IF, FUNCTION, MODULE, RETURN, YIELD, Argument, Regions, Statement, StatementParser
 from .types import Signature
 
 Steps: TypeAlias = Iterator["Steps"]
@@ -29,7 +29,7 @@ Steps: TypeAlias = Iterator["Steps"]
 _ENCLOSING_REGIONS = 2
 
 
-class _Body:
+class Body:
     """A region as it is being read."""
 
     def __init__(self, block: Block, scope: Scope, owner: str) -> None:
@@ -39,6 +39,7 @@ class _Body:
         self.scope = scope
         self.owner = owner
         self.terminator: Statement | None = None
+        self.needs_terminator = True
         self.goes_on_after_terminator = False
         self.function_names: set[str] = set()
 
@@ -72,7 +73,7 @@ class Reader:
 
     def _file(self) -> Steps:
         scanner = self.scanner
-        body = _Body(self._graph.declarations, Scope(self._graph.faults), MODULE)
+        body = Body(self._graph.declarations, Scope(self._graph.faults), MODULE)
         while not scanner.at_end():
             if scanner.at("#"):
                 self._attribute_alias()
@@ -92,7 +93,7 @@ class Reader:
         else:
             self.parser.attributes.define_alias(name, position)
 
-    def _region(self, body: _Body, arguments: list[Argument]) -> Steps:
+    def _region(self, body: Body, arguments: list[Argument]) -> Steps:
         scanner, scope = self.scanner, body.scope
         scanner.expect("{")
         scope.enter_region()
@@ -108,34 +109,36 @@ class Reader:
                 continue
             if body.terminator:
                 body.goes_on_after_terminator = True
-            elif not scope.guessed:
+            else:
                 self._read_plain_operators(body)
             yield from self._statement(body)
         self._check_terminator(body)
         scope.leave_region()
 
-    def _read_plain_operators(self, body: _Body) -> None:
+    def _read_plain_operators(self, body: Body) -> None:
         self._operators_left -= self._plain.read(body.block.operators, body.scope.values, self._operators_left)
 
-    def _define_arguments(self, body: _Body, arguments: list[Argument]) -> None:
-        for name, type, location in arguments:
+    def _define_arguments(self, body: Body, arguments: list[Argument]) -> None:
+        for name, type, _, location in arguments:
             value = Value(name.text, type, name.position)
             body.block.inputs.append(value)
             body.scope.define(value, value)
             if location:
                 self.source.locations[name.position] = location
 
-    def _statement(self, body: _Body) -> Steps:
+    def _statement(self, body: Body) -> Steps:
         statement, is_generic = self.parser.head()
         self._count(statement, 1)
         name = statement.name
-        regions: list[_Body] = []
+        regions: list[Body] = []
         for arguments in self._syntax(statement, is_generic):
             block = self._graph.declarations if name == MODULE else Block("", self.scanner.position)
             scope = Scope(self._graph.faults) if name in (MODULE, FUNCTION) else body.scope
             if name == FUNCTION:
                 block.position = block.exit_position = statement.position
-            regions.append(_Body(block, scope, name))
+            regions.append(Body(block, scope, name))
+            # LLVM 19 leaves out the yields of a conditional that has no results.
+            regions[-1].needs_terminator = is_generic or name != COND_IF or bool(statement.result_types)
             yield self._region(regions[-1], arguments)
         if location := skip_location(self.scanner):
             self.source.locations[statement.position] = location
@@ -147,9 +150,9 @@ class Reader:
             self._add_terminator(body, statement)
         else:
             self._add_operator(body, statement, tuple(region.entry for region in regions))
-        self._finished(statement)
+        self._finished(statement, location)
 
-    def _finished(self, statement: Statement) -> None:
+    def _finished(self, statement: Statement, location: tuple[int, int] | None) -> None:
         """Called as each statement ends, for a reader that keeps more than the graph."""
 
     def _syntax(self, statement: Statement, is_generic: bool) -> Regions:
@@ -169,7 +172,7 @@ class Reader:
         if self._operators_left < 0:
             raise self.scanner.error(f"there are more operators than the limit of {MAX_OPERATORS}", statement.position)
 
-    def _add_operator(self, body: _Body, statement: Statement, regions: Sequence[Block]) -> None:
+    def _add_operator(self, body: Body, statement: Statement, regions: Sequence[Block]) -> None:
         scope, name = body.scope, operator_name(statement.name)
         attributes = variable_attributes(statement.attributes) if name == "VARIABLE" else statement.attributes
         operands: list[Value] = []
@@ -200,7 +203,7 @@ class Reader:
         ]
         return [Value(name, type) for name, type in zip(names, types, strict=True)]
 
-    def _add_terminator(self, body: _Body, statement: Statement) -> None:
+    def _add_terminator(self, body: Body, statement: Statement) -> None:
         if body.owner == MODULE:
             raise self.scanner.error(f"expected {statement.name} to be inside a function", statement.position)
         if statement.result_types:
@@ -210,9 +213,9 @@ class Reader:
         for use, type in zip(statement.operands, statement.operand_types, strict=True):
             body.scope.use(block, block.outputs, use.text, type)
 
-    def _check_terminator(self, body: _Body) -> None:
+    def _check_terminator(self, body: Body) -> None:
         block = body.block
-        if body.owner == MODULE or body.has_many_blocks:
+        if body.owner == MODULE or body.has_many_blocks or not (body.needs_terminator or body.terminator):
             return
         if body.owner != FUNCTION and not body.owner.startswith("tosa."):
             # Another dialect's region ends in that dialect's own terminator.
@@ -225,7 +228,7 @@ class Reader:
         if not body.terminator or body.terminator.name != expected or body.goes_on_after_terminator:
             self._fault("graph/terminator", block, expected=expected)
 
-    def _add_function(self, module: _Body, statement: Statement, bodies: list[_Body]) -> None:
+    def _add_function(self, module: Body, statement: Statement, bodies: list[Body]) -> None:
         name, type = statement.attributes.get("sym_name"), statement.attributes.get("function_type")
         signature = type.parts if isinstance(type, Opaque) else None
         if not isinstance(name, str) or not isinstance(signature, Signature) or len(bodies) > 1:

@@ -26,7 +26,7 @@ class Scope:
     def __init__(self, faults: list[Fault]) -> None:
         # In the order of definition, so that leaving a region drops the last ones.
         self.values: dict[str, Value] = {}
-        # Results whose types were guessed. Their first typed use knows better.
+        # Results whose types were guessed. A use that writes a type knows better.
         self.guessed: set[Value] = set()
         self._faults = faults
         self._undefined: dict[str, Value] = {}
@@ -66,7 +66,6 @@ class Scope:
         if written is None:
             return
         if value in self.guessed:
-            self.guessed.remove(value)
             value.type = written
         elif written != value.type:
             details = {"name": value.name, "used": written, "defined": value.type}

@@ -13,7 +13,8 @@ from .attributes import Opaque
 
 def operator_name(written: str) -> str:
     dialect, _, name = written.partition(".")
-    return name.replace(".", "_").upper() if dialect == "tosa" else written
+    name = name.replace("variable.", "variable_")
+    return name.upper() if dialect == "tosa" and name.islower() and "." not in name else written
 
 
 def variable_attributes(written: Attributes) -> Attributes:

@@ -14,6 +14,7 @@ from .scanner import SIGILLED, Scanner
 from .types import Signature, TypeParser
 
 MODULE, FUNCTION, RETURN, YIELD = "builtin.module", "func.func", "func.return", "tosa.yield"
+COND_IF = "tosa.cond_if"
 _SHORT_NAMES = {"module": MODULE, "return": RETURN, "call": CALL}
 USE = re.compile(r"%[\w$.-]+(?:#[0-9]{1,9})?", re.ASCII)
 _COUNT = re.compile(r"[1-9][0-9]{0,8}")
@@ -27,20 +28,18 @@ class Name(NamedTuple):
 class Argument(NamedTuple):
     name: Name
     type: Type
+    type_span: tuple[int, int] | None = None
     location: tuple[int, int] | None = None
 
 
 class Statement:
-    __slots__ = (
-        "attributes", "is_guessed", "name", "operand_types", "operands", "position", "result_types", "results", "start",
-    )  # fmt: skip
-
-    def __init__(self, start: int, results: list[tuple[Name, int]], name: str, position: int) -> None:
+    def __init__(self, start: int, results: list[tuple[Name, int]], name: str, position: int, name_end: int) -> None:
         self.start = start
         # Each name, and the number of results that it stands for.
         self.results = results
         self.name = name
         self.position = position
+        self.name_end = name_end
         self.operands: list[Name] = []
         self.attributes: dict[str, object] = {}
         # None for a type that is not written.
@@ -79,7 +78,7 @@ class StatementParser:
         full_name = _SHORT_NAMES.get(written, written)
         if "." not in full_name.strip(".") or not full_name.isprintable():
             raise scanner.expected("an operator, such as 'func.func' or 'tosa.add'", position + is_generic)
-        return Statement(start, results, full_name, position + is_generic), is_generic
+        return Statement(start, results, full_name, position + is_generic, scanner.end - is_generic), is_generic
 
     def generic(self, statement: Statement) -> Regions:
         scanner = self.scanner
@@ -123,6 +122,7 @@ class StatementParser:
             self.optional_dictionary(attributes)
         if scanner.at("@"):
             attributes["callee" if statement.name == CALL else "name"] = scanner.symbol()
+            self.optional_dictionary(attributes)
             scanner.accept(",")
         if statement.name == CALL:
             statement.operands = [self._use() for _ in scanner.items("(")]
@@ -130,10 +130,13 @@ class StatementParser:
             while scanner.accept(",") if statement.operands else scanner.at("%"):
                 statement.operands.append(self._use())
         if statement.name in (RETURN, YIELD) and not statement.operands:
+            self.optional_dictionary(attributes)
             scanner.accept(":")
+            self._set_types(statement, Signature([], []), statement.position)
             return
         bound = [self._binding(statement) for _ in scanner.items("(")] if scanner.at("(") else []
-        self.attributes.inline(attributes)
+        if not (statement.name == COND_IF and scanner.at("{")):
+            self.attributes.inline(attributes)
         position = scanner.position
         if scanner.accept("="):
             self.attributes.add(attributes, "initial_value", position)
@@ -151,7 +154,7 @@ class StatementParser:
     def _custom_types(self, statement: Statement) -> None:
         scanner, types = self.scanner, self.types
         position = scanner.position
-        if statement.operands and scanner.at(("->", "{")):
+        if statement.name == COND_IF and scanner.at(("->", "{")):
             # LLVM 19 leaves out the type of a condition.
             self._set_types(statement, Signature([], types.result_types() if scanner.accept("->") else []), position, 1)
             return
@@ -227,13 +230,19 @@ class StatementParser:
     def argument(self) -> Argument:
         name = self._definition()
         self.scanner.expect(":")
-        return Argument(name, self._annotated_type(), skip_location(self.scanner))
+        start, type = self.scanner.position, self.types.type()
+        span = start, self.scanner.end
+        self._skip_annotations()
+        return Argument(name, type, span, skip_location(self.scanner))
 
     def _annotated_type(self) -> Type:
         type = self.types.type()
+        self._skip_annotations()
+        return type
+
+    def _skip_annotations(self) -> None:
         if self.scanner.at("{"):
             self.scanner.skip_brackets()
-        return type
 
     def _binding(self, statement: Statement) -> Name:
         name = self._definition()

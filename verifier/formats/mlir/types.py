@@ -23,7 +23,9 @@ _ELEMENT_NAMES = {
     "!tosa.mxint8": "mxint8",
 }
 _BUILTIN = re.compile(r"[su]?i\d+|[bt]?f\d+(?:E\d\w+)?|mxi8|index|none|tensor|vector|memref|complex|tuple", re.ASCII)
-_PLAIN = re.compile(r"tensor<((?:[0-9]{1,18}x){0,16})([a-z]\w{0,15})>|!tosa\.shape<[0-9]{1,9}>", re.ASCII)
+_STATIC_TENSOR = re.compile(r"tensor<((?:[0-9]{1,18}x){0,16})([a-z]\w{0,15})>", re.ASCII)
+# Where a type most likely ends, so that one met before need not be parsed again.
+_EXTENT = re.compile(r"(?:tensor|!tosa\.shape)<[^<>]*(?:<[^<>]*(?:<[^<>]*>[^<>]*)?>)?>")
 _SIZE = re.compile(r"[0-9]+|\?")
 _LARGEST_SIZE = (1 << 63) - 1
 
@@ -36,6 +38,8 @@ class Signature(NamedTuple):
 class _Element(NamedTuple):
     name: str
     quantization: Quantization | None = None
+    scales: tuple[int, int] | None = None
+    """The size of a block and the number of scales, in the type of a block-scaled literal."""
 
 
 def is_builtin_type(word: str) -> bool:
@@ -68,9 +72,9 @@ class TypeParser:
     def type(self) -> Type:
         scanner = self._scanner
         start = scanner.position
-        plain = _PLAIN.match(scanner.text, start)
-        if plain and (found := self._known_plain(plain)):
-            scanner.advance(plain.end())
+        extent = _EXTENT.match(scanner.text, start)
+        if extent and (found := self.at_a_glance(extent[0])):
+            scanner.advance(extent.end())
         else:
             found = self._any_type()
             found = self._by_text.setdefault(scanner.text[start : scanner.end], found)
@@ -96,10 +100,11 @@ class TypeParser:
         self._scanner.expect("->")
         return Signature(inputs, self.result_types())
 
-    def _known_plain(self, match: re.Match[str]) -> Type | None:
-        found = self._by_text.get(match[0])
-        if found is None and (element := self._elements.get(match[2])):
-            found = self._by_text[match[0]] = Type(element, tuple(map(int, match[1].split("x")[:-1])))
+    def at_a_glance(self, text: str) -> Type | None:
+        """A type met before, or a static tensor of an element type met before."""
+        found = self._by_text.get(text)
+        if found is None and (match := _STATIC_TENSOR.fullmatch(text)) and (element := self._elements.get(match[2])):
+            found = self._by_text[text] = Type(element, tuple(map(int, match[1].split("x")[:-1])))
         return found
 
     def _any_type(self) -> Type:
@@ -131,7 +136,12 @@ class TypeParser:
         scanner = self._scanner
         scanner.expect("<")
         shape = self._shape()
-        element = self._element()
+        position, element = scanner.position, self._element()
+        if element.scales and shape and None not in shape:
+            block_size, count = element.scales
+            blocks = (Type(element.name, shape).size or 0) // block_size
+            if not (shape[-1] or 0) % block_size and count != blocks:
+                raise scanner.error(f"expected a scale for each block: {blocks}, not {count}", position)
         if scanner.accept(","):
             self._skip_encoding()
         scanner.expect(">")
@@ -201,12 +211,9 @@ class TypeParser:
         scale = self._scalar_name()
         scanner.expect(":")
         value = self._scalar_name()
-        # The type of a literal lists its scales.
-        if scanner.accept(","):
-            for _ in scanner.items("{"):
-                scanner.take(NUMERAL, "a scale")
+        count = sum(bool(scanner.take(NUMERAL, "a scale")) for _ in scanner.items("{")) if scanner.accept(",") else 0
         scanner.expect(">")
-        return _Element(f"bs{block_size}_{scale}_{value}")
+        return _Element(f"bs{block_size}_{scale}_{value}", scales=(block_size, count) if block_size and count else None)
 
     def _quantized(self, has_scales: bool) -> _Element:
         scanner = self._scanner
@@ -239,5 +246,6 @@ class TypeParser:
         """A scale and its zero point."""
         scanner = self._scanner
         position, numeral = scanner.position, scanner.take(NUMERAL, "a scale")
-        scale = number_at(scanner, position, numeral, "f64") if numeral[-1] == "e" or "x" in numeral else float(numeral)
+        is_decimal = numeral[-1].isdecimal() and "x" not in numeral
+        scale = float(numeral) if is_decimal else number_at(scanner, position, numeral, "f64")
         return scale, read_integer(scanner) if scanner.accept(":") else 0
