@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...graph.model import Attributes, Scalar
+from ...graph.model import Attributes, Operator, Scalar
 from ...graph.numbers import from_bits, width
 from .schema import ENUMS, TABLES, Record
 from .tensors import element_name
@@ -30,15 +30,20 @@ class SharedAttributes:
     def __init__(self) -> None:
         self._mappings: dict[object, Attributes] = {}
 
-    def of(self, table: str, record: Record, element: str) -> Attributes:
-        """`element` is the element type that the operator works on, or empty where that is not known."""
+    def of(self, operator: Operator, table: str, record: Record) -> Attributes:
         fields = TABLES[table]
-        key = (table, element if "min_val" in fields else "", *map(record.get, fields))
+        element = "" if _TYPED_BY_OPERAND.isdisjoint(fields) else _element(operator)
+        key = (table, element, *map(record.get, fields))
         attributes = self._mappings.get(key)
         if attributes is None:
             values = {field: _value(field, kind, record.get(field), element) for field, kind in fields.items()}
             attributes = self._mappings[key] = {field: value for field, value in values.items() if value is not None}
         return attributes
+
+
+def _element(operator: Operator) -> str:
+    """The element type that an operator works on; empty where nothing declares it."""
+    return next((value.type.element for value in (*operator.operands[:1], *operator.results) if value.type), "")
 
 
 def _value(field: str, kind: str, written: object, element: str) -> object:

@@ -18,6 +18,7 @@ _VTABLE_OFFSET = struct.Struct("<i")
 _VTABLE_HEADER = struct.Struct("<HH")
 # A table takes at least this much of a file, besides the offset that leads to it.
 _LEAST_TABLE_BYTES = 4
+_MOST_PLANS = 10_000
 
 
 def read(content: Content) -> Graph:
@@ -32,12 +33,12 @@ class _Plan(NamedTuple):
     """How to read every table that has a certain vtable."""
 
     layout: struct.Struct
-    fields: list[str]
-    """In the order of `layout`."""
-    enums: list[tuple[str, dict[int, str]]]
-    references: list[tuple[str, int, Callable[[int], object]]]
+    scalars: list[tuple[str, int]]
+    """Here and below, a field comes with its index in `layout`."""
+    enums: list[tuple[str, int, dict[int, str]]]
+    references: list[tuple[str, int, int, Callable[[int], object]]]
     """Each field that holds an offset, with its place in the table and the reader of what it leads to."""
-    union_at: int
+    union: tuple[int, int] | None
 
 
 class _Decoder:
@@ -50,26 +51,26 @@ class _Decoder:
             "bytes": buffer.vector,
             "blob": buffer.blob,
             "text": buffer.blob,
-            "[int32]": self._integers,
-            "[string]": self._strings,
+            "[int32]": buffer.integers,
+            "[string]": buffer.strings,
         }
 
     def table(self, name: str, position: int) -> Record:
         unpack = self._buffer.unpack
         vtable = position - unpack(_VTABLE_OFFSET, position)[0]
-        layout, fields, enums, references, union_at = self._plans.get((name, vtable)) or self._plan(name, vtable)
+        layout, scalars, enums, references, union = self._plans.get((name, vtable)) or self._plan(name, vtable)
         record: Record = {POSITION: position}
-        if fields:
-            record.update(zip(fields, unpack(layout, position), strict=False))
-            for field, names in enums:
-                record[field] = names.get(record[field]) or str(record[field])
-            for field, at, reader in references:
-                record[field] = reader(position + at + record[field])
-            if union_at:
-                member = record.get("attribute_type")
-                target = position + union_at + record.pop("attribute")
-                if member in TABLES:
-                    record["attribute"] = self.table(member, target)
+        if layout.size > _VTABLE_OFFSET.size:
+            values = unpack(layout, position)
+            for field, index in scalars:
+                record[field] = values[index]
+            for field, index, names in enums:
+                record[field] = names.get(values[index]) or str(values[index])
+            for field, index, at, reader in references:
+                record[field] = reader(position + at + values[index])
+            if union and (member := record.get("attribute_type")) in TABLES:
+                index, at = union
+                record["attribute"] = self.table(member, position + at + values[index])
         return record
 
     def _plan(self, name: str, vtable: int) -> _Plan:
@@ -80,50 +81,41 @@ class _Decoder:
         # Slots past those known here come from a newer schema.
         slots = self._buffer.read(vtable + _VTABLE_HEADER.size, min(size - _VTABLE_HEADER.size, 2 * len(TABLES[name])))
         if (name, slots) not in self._plans_by_slots:
+            if len(self._plans_by_slots) >= _MOST_PLANS:
+                raise damaged(f"its tables are laid out in more than {_MOST_PLANS:,} ways")
             self._plans_by_slots[name, slots] = self._plan_slots(name, slots)
         plan = self._plans[name, vtable] = self._plans_by_slots[name, slots]
         return plan
 
     def _plan_slots(self, name: str, slots: bytes) -> _Plan:
         places = struct.unpack(f"<{len(slots) // 2}H", slots)
-        layout, end, union_at = "<4x", 4, 0
-        fields, enums, references = [], [], []
-        for at, (field, kind) in sorted(zip(places, TABLES[name].items(), strict=False)):
-            if not at:
-                continue
+        present = sorted((at, field) for at, field in zip(places, TABLES[name], strict=False) if at)
+        layout, end, union = "<4x", 4, None
+        scalars, enums, references = [], [], []
+        for index, (at, field) in enumerate(present):
+            kind = TABLES[name][field]
             if at < end:
                 raise damaged(f"the field {field} of a {name} overlaps another")
             layout += f"{at - end}x{SCALAR_CODES.get(kind, 'I')}"
             end = struct.calcsize(layout)
-            fields.append(field)
             if kind in ENUMS:
-                enums.append((field, ENUMS[kind]))
+                enums.append((field, index, ENUMS[kind]))
             elif kind == "union":
-                union_at = at
-            elif kind not in SCALAR_CODES:
-                references.append((field, at, self._reader(kind)))
-        return _Plan(struct.Struct(layout), fields, enums, references, union_at)
+                union = (index, at)
+            elif kind in SCALAR_CODES:
+                scalars.append((field, index))
+            else:
+                references.append((field, index, at, self._reader(kind)))
+        return _Plan(struct.Struct(layout), scalars, enums, references, union)
 
     def _reader(self, kind: str) -> Callable[[int], object]:
         if kind in self._readers:
             return self._readers[kind]
         return partial(self._tables, kind[1:-1]) if kind.startswith("[") else partial(self.table, kind)
 
-    def _integers(self, position: int) -> tuple[int, ...]:
-        data = self._buffer.vector(position, 4)
-        return struct.unpack(f"<{len(data) // 4}i", data)
-
-    def _strings(self, position: int) -> list[str]:
-        string = self._buffer.string
-        names = []
-        for (offset,) in UINT32.iter_unpack(self._buffer.vector(position, 4)):
-            position += 4
-            names.append(string(position + offset))
-        return names
-
     def _tables(self, name: str, position: int) -> Iterator[Record]:
-        offsets = self._buffer.vector(position, 4)
-        self._buffer.charge(len(offsets) // 4 * _LEAST_TABLE_BYTES)
-        for (offset,) in UINT32.iter_unpack(offsets):
+        offsets = self._buffer.integers(position)
+        self._buffer.charge(len(offsets) * _LEAST_TABLE_BYTES)
+        for offset in offsets:
             position += 4
             yield self.table(name, position + offset)

@@ -17,11 +17,15 @@ _PAGE_MASK = (1 << _PAGE_BITS) - 1
 # Pages overlap, so that anything small lies whole in the page where it starts.
 _OVERLAP_BYTES = 256
 _MOST_PAGES = 1024
-_SHORT_STRING_BYTES = 96
+_SHORT_STRING_CHARGE = 12
 # However many weights a file has, this much is enough for its tables, at the most operators that are read.
-_LARGEST_BUDGET = 1 << 28
+_LARGEST_BUDGET = 1 << 27
 
 UINT32 = Struct("<I")
+_ZERO = UINT32.pack(0)
+# Most vectors and strings are short. These tell how to read one, by the four bytes that give its length.
+_SHORT_VECTORS = {UINT32.pack(length): Struct(f"<4x{length}i") for length in range(9)}
+_SHORT_STRINGS = {UINT32.pack(length): length for length in range(97)}
 
 
 class Span(NamedTuple):
@@ -85,24 +89,40 @@ class Buffer:
         return data if len(data) == size else self.span(start, size).read(0, size)
 
     def blob(self, position: int) -> Span:
-        (length,) = self.unpack(UINT32, position)
-        return self.span(position + 4, length) if length else self._empty
+        if self._pages[position >> _PAGE_BITS].startswith(_ZERO, position & _PAGE_MASK):
+            return self._empty
+        return self.span(position + 4, self.unpack(UINT32, position)[0])
 
-    def vector(self, position: int, element_size: int = 1) -> bytes:
-        (length,) = self.unpack(UINT32, position)
-        size = length * element_size
-        if size > _OVERLAP_BYTES:
-            # So that a truncated file is not said to be over its budget.
-            self.span(position + 4, size)
+    def vector(self, position: int) -> bytes:
+        start, size = self.blob(position)[1:]
         self.charge(size)
-        return self.read(position + 4, size)
+        return self.read(start, size)
+
+    def integers(self, position: int) -> tuple[int, ...]:
+        page, start = self._pages[position >> _PAGE_BITS], position & _PAGE_MASK
+        layout = _SHORT_VECTORS.get(page[start : start + 4])
+        if layout and start + layout.size <= len(page):
+            self.charge(layout.size - 4)
+            return layout.unpack_from(page, start)
+        (length,) = self.unpack(UINT32, position)
+        self.span(position + 4, 4 * length)
+        self.charge(4 * length)
+        return Struct(f"<{length}i").unpack(self.read(position + 4, 4 * length))
+
+    def strings(self, position: int) -> list[str]:
+        offsets = self.integers(position)
+        self.charge(len(offsets) * _SHORT_STRING_CHARGE)
+        names = []
+        for offset in offsets:
+            position += 4
+            names.append(self.string(position + offset))
+        return names
 
     def string(self, position: int) -> str:
         page, start = self._pages[position >> _PAGE_BITS], (position & _PAGE_MASK) + 4
-        if start <= len(page):
-            (length,) = UINT32.unpack_from(page, start - 4)
-            if length <= _SHORT_STRING_BYTES and start + length < len(page):
-                return page[start : start + length].decode("utf-8", "backslashreplace")
+        stop = start + _SHORT_STRINGS.get(page[start - 4 : start], len(page))
+        if stop < len(page):
+            return page[start:stop].decode("utf-8", "backslashreplace")
         return self._long_string(position)
 
     def _long_string(self, position: int) -> str:

@@ -16,11 +16,12 @@ from .tensors import NO_DATA, Outside, Tensors, packed
 from .variables import Variables
 
 _ENTRY = "main"
+_MAX_DECLARATIONS = 2 * MAX_OPERATORS
 _CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if names_regions(table))
 # Operators that the builder has more to do for than to read their attribute table.
 _SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
-# tosa-translate writes each read and write of a variable as an IDENTITY with one of these tables.
-_VARIABLE_ACCESS = frozenset({("IDENTITY", "VariableReadAttribute"), ("IDENTITY", "VariableWriteAttribute")})
+# One of these says as much as another. tosa-translate gives IDENTITY the tables of VARIABLE_READ and VARIABLE_WRITE.
+_EMPTY_TABLES = frozenset(table for table in ATTRIBUTE_TABLES.values() if not TABLES[table])
 
 
 def declared_version(version: Record) -> str:
@@ -76,7 +77,7 @@ class _Builder:
         # How many levels of regions each finished block holds. A block in neither mapping is being read.
         self._heights: dict[Block, int] = {}
         self._nested: set[Block] = set()
-        self._records_left = 4 * MAX_OPERATORS
+        self._declarations_left = _MAX_DECLARATIONS
         self._operators_left = MAX_OPERATORS
 
     def build(self, regions: Iterable[Record]) -> None:
@@ -121,8 +122,8 @@ class _Builder:
 
         height = 0
         for operator, names in control_flow:
-            regions = []
-            for name in names:
+            regions = {}
+            for name in dict.fromkeys(names):
                 region = self._regions.get(name) or siblings.get(name) or self._blocks.get(name)
                 if region is None:
                     self._fault("graph/unknown-region", operator, name=name)
@@ -132,14 +133,14 @@ class _Builder:
                 if region in self._unread:
                     self._read(region, scope, depth + 1)
                 if region in self._heights:
-                    regions.append(region)
+                    regions[name] = region
                     height = max(height, self._heights[region] + 1)
                 else:
                     self._fault("graph/recursion", operator, name=name)
             # With one region missing, the other would be taken for the wrong one.
-            if len(regions) == len(names):
-                operator.regions = regions
-                self._nested.update(regions)
+            if regions.keys() == set(names):
+                operator.regions = [regions[name] for name in names]
+                self._nested.update(operator.regions)
         self._heights[block] = height
 
     def _declare(self, block: Block, record: Record, scope: _Scope) -> None:
@@ -195,17 +196,16 @@ class _Builder:
         if expected is None:
             operator.name = f"UNKNOWN_{name}" if name.isdecimal() else name
         elif actual == expected and TABLES[expected] and "attribute" in record:
-            element = next((value.type.element for value in (*operands[:1], *results) if value.type), "")
-            operator.attributes = self._attributes.of(expected, record["attribute"], element)
+            operator.attributes = self._attributes.of(operator, expected, record["attribute"])
             return operator, record["attribute"]
-        elif actual not in (expected, "NONE") and (name, actual) not in _VARIABLE_ACCESS:
+        elif actual not in (expected, "NONE") and not _EMPTY_TABLES.issuperset((expected, actual)):
             self._fault("operator/attribute-table", operator, expected=expected, actual=actual)
         return operator, {}
 
     def _count_declaration(self) -> None:
-        self._records_left -= 1
-        if self._records_left < 0:
-            raise UnreadableError(f"the graph has more than {4 * MAX_OPERATORS:,} tensors and blocks")
+        self._declarations_left -= 1
+        if self._declarations_left < 0:
+            raise UnreadableError(f"the graph has more than {_MAX_DECLARATIONS:,} tensors and blocks")
 
     def _fault(self, rule: str, subject: Operator | Value | Block, **details: object) -> None:
         self._graph.faults.append(Fault(rule, subject, details))

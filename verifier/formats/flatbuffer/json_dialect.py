@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 # Each also matches when it is cut short by the end of the text, so that no search fails after a long scan.
 _DOUBLE_QUOTED = r'"[^"\\]*(?:\\[\s\S]?[^"\\]*)*(?:"|\Z)'
@@ -11,11 +13,14 @@ _SINGLE_QUOTED = r"'[^'\\]*(?:\\[\s\S]?[^'\\]*)*(?:'|\Z)"
 STRING = f"{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}"
 COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _WORD = r"[\w.+-]+"
+_STRICT_WORD = r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"
 
 # A comma is a token where it may trail. One that opens a list stays, to be refused.
 _TOKEN = rf"{STRING}|{COMMENT}|{_WORD}|[\[{{]\s*,|,(?=\s*[\]}}/])"
+# What needs no change, matched in bulk. The bound keeps the matcher's own memory small.
+_UNCHANGED = rf"""(?:[\s:\]}}]+|"[^"\\]*"|,(?!\s*[\]}}/])|[\[{{](?!\s*,)|(?:{_STRICT_WORD})(?![\w.+-])){{0,256}}"""
+_STEP = rf"{_UNCHANGED}({_TOKEN}|)"
 _GAP = rf"(?:\s+|{COMMENT})*"
-_STRICT_WORD = r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"
 _ESCAPE = r"""(?:\\x[0-9a-fA-F]{2})+|\\.|\""""
 
 
@@ -30,18 +35,30 @@ def left_open(text: bytes) -> bytes:
 
 
 def to_strict(text: str) -> str:
-    return re.sub(_TOKEN, _Translator(), text)
+    return "".join(_strict_pieces(text))
+
+
+def _strict_pieces(text: str) -> Iterator[str]:
+    """Joins as it goes, since a piece for each token would take many times the memory of the text."""
+    translate, tokens, start = _Translator(), re.finditer(_STEP, text), 0
+    while batch := list(islice(tokens, 4096)):
+        pieces: list[str] = []
+        for token in batch:
+            pieces += (text[start : token.start(1)], translate(token))
+            start = token.end()
+        yield "".join(pieces)
+    yield text[start:]
 
 
 def original_offset(text: str, strict_offset: int) -> int:
     """Where in `text` an offset in `to_strict(text)` comes from."""
     translate, growth = _Translator(), 0
-    for token in re.finditer(_TOKEN, text):
-        if token.start() + growth >= strict_offset:
+    for token in re.finditer(_STEP, text):
+        if token.start(1) + growth >= strict_offset:
             break
-        growth += len(translate(token)) - len(token[0])
+        growth += len(translate(token)) - len(token[1])
         if token.end() + growth > strict_offset:
-            return token.start() if len(translate(token)) != len(token[0]) else strict_offset - growth
+            return token.start(1) if len(translate(token)) != len(token[1]) else strict_offset - growth
     return strict_offset - growth
 
 
@@ -51,8 +68,8 @@ class _Translator:
         self._gap = re.compile(_GAP).match
 
     def __call__(self, match: re.Match[str]) -> str:
-        token = match[0]
-        first = token[0]
+        token = match[1]
+        first = token[:1]
         if first == '"':
             return token if "\\" not in token else _string(token)
         if first == "'":

@@ -195,7 +195,7 @@ class _Checker:
 
     def _resolve_union(self, operator: Record) -> None:
         written, member = operator.pop("attribute"), operator.get("attribute_type", "NONE")
-        if member in TABLES:
+        if member in TABLES and member.endswith("Attribute"):
             operator["attribute"] = self.table(member, written)
         elif member == "NONE" and len(written) > 1:
             raise self._source.error("`attribute` needs an `attribute_type`", operator[POSITION], "attribute")

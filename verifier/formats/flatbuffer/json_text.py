@@ -13,6 +13,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...errors import UnreadableError
+from ..bounds import MAX_TEXT_BYTES
 from ..content import CHUNK_BYTES, Content
 from .json_dialect import left_open, original_offset, to_strict
 from .lines import Lines
@@ -22,7 +23,8 @@ _LONG_ARRAY_BYTES = 512
 _LONG_ARRAY = re.compile(rb"\[(?=[0-9,\s]{%d})" % _LONG_ARRAY_BYTES)
 _FIRST_PIECE_BYTES = 1 << 13
 _BLANKS = b" \t\r\n"
-_LARGEST_SKELETON = 1 << 29
+_CHECKED_BYTES = 1 << 11
+_ABOVE_255 = rb"[0-9]{4}|[3-9][0-9][0-9]|2[6-9][0-9]|25[6-9]"
 
 
 class Run(NamedTuple):
@@ -51,8 +53,8 @@ class JsonText:
             self._file_starts.append(run.stop)
 
     def skeleton(self) -> bytes:
-        if self._skeleton_starts[-1] + self.content.size - self._file_starts[-1] > _LARGEST_SKELETON:
-            raise UnreadableError(f"the JSON has more than {_LARGEST_SKELETON >> 20} MB besides its arrays of bytes")
+        if self._skeleton_starts[-1] + self.content.size - self._file_starts[-1] > MAX_TEXT_BYTES:
+            raise UnreadableError(f"the JSON has more than {MAX_TEXT_BYTES >> 20} MB besides its arrays of bytes")
         pieces = []
         for start, (key, run) in zip(self._file_starts, self.runs.items(), strict=False):
             pieces += [self.content.read(start, run.start), _placeholder(key)]
@@ -141,7 +143,7 @@ def _runs(content: Content, start: int) -> Iterator[Run]:
             start = max(start, window_start + len(window) - _LONG_ARRAY_BYTES)
             continue
         start = window_start + bracket.end()
-        if start - settled > _LARGEST_SKELETON:
+        if start - settled > MAX_TEXT_BYTES:
             return
         settled, opener = start, left_open(opener + content.read(settled, start))
         if not opener and (run := _run(content, start)).length:
@@ -150,12 +152,18 @@ def _runs(content: Content, start: int) -> Iterator[Run]:
 
 
 def _run(content: Content, start: int) -> Run:
-    """As far as there are only digits, blanks and commas, and no two commas in a row."""
+    """As far as there are only digits, blanks and commas, and no two commas in a row.
+
+    Checking the range of every weight would take many times longer than all else that is done. It is checked
+    here for the first few hundred, which is all of an array that a person wrote, and for others when they are read.
+    """
     stop, count, size = start, 0, _FIRST_PIECE_BYTES
     while True:
         piece, bracket, _ = content.read(stop, stop + size).partition(b"]")
         packed = piece.translate(None, _BLANKS)
-        is_irregular = packed.translate(None, b"0123456789,") or packed.startswith(b",") or b",," in packed
+        is_irregular = bool(packed.translate(None, b"0123456789,")) or packed.startswith(b",") or b",," in packed
+        if stop == start and re.search(_ABOVE_255, packed[:_CHECKED_BYTES]):
+            is_irregular = True
         if is_irregular or b"," not in packed:
             return Run(start, stop, count)
         stop += piece.rindex(b",") + 1

@@ -59,12 +59,13 @@ class Tensors:
 
     def constant(self, record: Record, type: Type) -> Constant | None:
         """None where the record has no data."""
+        get = record.get
+        if not (get("data", NO_DATA).size or get("offset") or get("scale_data", NO_DATA).size or get("scale_offset")):
+            return None
         blob = self._blob(record, "data", "offset", "size")
         scale_blob = self._blob(record, "scale_data", "scale_offset", "scale_size")
         if blob is None or scale_blob is None:
             return Constant(type)
-        if not blob.size and not scale_blob.size:
-            return None
         block = _block_length(record)
         if not block or not type.shape:
             return packed(type, blob)
