@@ -44,6 +44,11 @@ class PlainOperators:
             written = generic or custom
             if not ending or result in values or written in _NOT_PLAIN:
                 break
+            uses = generic_operands or custom_operands
+            try:
+                operands = [values[use] for use in uses.split(", ")] if uses else []
+            except KeyError:
+                break
             tail = tail.rstrip()
             name_position, tail_position = position + len(result) + (4 if generic else 3), line.start(6)
             location = None
@@ -62,11 +67,6 @@ class PlainOperators:
                     break
             signature = signatures.get(types_text) or self._new_signature(types_text, tail_position + len(tail))
             if not signature:
-                break
-            uses = generic_operands or custom_operands
-            try:
-                operands = [values[use] for use in uses.split(", ")] if uses else []
-            except KeyError:
                 break
             if [operand.type for operand in operands] != signature.inputs:
                 break
