@@ -6,4 +6,4 @@ MAX_RANK = 64
 MAX_OPERATORS = 1_000_000
 MAX_NAME_LENGTH = 65_536
 MAX_TEXT_BYTES = 1 << 28
-"""Of MLIR text, not counting its weights."""
+"""Of MLIR or JSON text, not counting its weights."""

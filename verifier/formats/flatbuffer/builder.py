@@ -30,7 +30,7 @@ def declared_version(version: Record) -> str:
     if major >= 1 and minor >= 0:
         return f"{major}.{minor}"
     # The earliest schemas had their own version for a default, so their files leave it out.
-    found = f"is TOSA 0.{minor}" if major <= 0 <= minor else "declares no TOSA version"
+    found = f"is TOSA 0.{minor}" if major <= 0 < minor else "declares no TOSA version"
     raise UnreadableError(f"the file {found}; flatbuffers and their JSON are read from 1.0 on, so export it again")
 
 
