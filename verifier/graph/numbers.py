@@ -73,6 +73,17 @@ def integer_range(element: str) -> tuple[int, int] | None:
     return (0, (1 << bits) - 1) if element.startswith("u") else (-(1 << bits - 1), (1 << bits - 1) - 1)
 
 
+def overflows(element: str, number: float) -> bool:
+    """Whether a finite number rounds to something beyond the greatest finite value of a float type."""
+    form = _FLOATS.get(element)
+    if form is None or element == "f64" or not math.isfinite(number):
+        return False
+    spare_patterns = {"ieee": 1 << form.mantissa_bits, "nan": 1, "none": 0}[form.specials]
+    greatest = (1 << form.exponent_bits + form.mantissa_bits) - 1 - spare_patterns
+    top, below = _float_from_bits(form, greatest), _float_from_bits(form, greatest - 1)
+    return abs(number) >= top + (top - below) / 2
+
+
 def from_bits(element: str, bits: int) -> Number:
     """The number that an unsigned bit pattern stands for. The type must have a `width`."""
     element = unscaled(element)
@@ -113,6 +124,10 @@ def decode(element: str, data: bytes, stride: int) -> Sequence[Number]:
     """Every whole element in `data`, each `stride` bits after the last. Within a byte, low bits come first."""
     if element in _STRUCT_CODES and stride == width(element):
         return struct.unpack_from(f"<{len(data) * 8 // stride}{_STRUCT_CODES[element]}", data)
+    if stride == 6:
+        groups = [int.from_bytes(data[start : start + 3], "little") for start in range(0, len(data), 3)]
+        numbers = [from_bits(element, group >> shift & 0x3F) for group in groups for shift in (0, 6, 12, 18)]
+        return numbers[: len(data) * 8 // stride]
     if stride <= 8:
         by_byte = _numbers_by_byte(element, stride)
         return [number for byte in data for number in by_byte[byte]]

@@ -1,0 +1,104 @@
+"""Questions about the numbers in a constant, answered alike for every form and without expanding a splat."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+from .constants import Constant, Listed, Sparse, Splat
+from .numbers import Number, from_bits, integer_range, is_float
+from .types import Shape, Type
+
+MAX_EXPANDED = 1 << 16
+
+Run = tuple[int, Sequence[Number]]
+"""Consecutive numbers, with the flat index of the first."""
+
+
+def written_runs(constant: Constant) -> Iterator[Run]:
+    """Runs that between them hold every distinct number of a readable constant, as its file writes them."""
+    if isinstance(constant, Sparse):
+        yield from _sparse_runs(constant)
+        return
+    start = 0
+    for numbers in constant.chunks():
+        if numbers:
+            yield start, numbers
+        start += len(numbers)
+
+
+def _sparse_runs(constant: Sparse) -> Iterator[Run]:
+    stored = _stored_by_flat_index(constant)
+    first_gap = next(index for index in itertools.count() if index not in stored)
+    if first_gap < (constant.type.size or 0):
+        yield first_gap, (0,)
+    yield from ((index, (number,)) for index, number in stored.items())
+
+
+def _stored_by_flat_index(constant: Sparse) -> dict[int, Number]:
+    values = constant.values
+    numbers = itertools.repeat(values.value) if isinstance(values, Splat) else itertools.chain(*values.chunks())
+    stored: dict[int, Number] = {}
+    for index, number in zip(constant.indices, numbers, strict=False):
+        flat = 0
+        for position, size in zip(index, constant.type.shape or (), strict=True):
+            flat = flat * (size or 0) + position
+        stored.setdefault(flat, number)
+    return stored
+
+
+def _as_signed(element: str, numbers: Sequence[Number]) -> Sequence[Number]:
+    """Text may write a signless integer by its unsigned value."""
+    limits = integer_range(element)
+    if limits is None or not numbers or max(numbers) <= limits[1]:
+        return numbers
+    return [from_bits(element, int(number)) for number in numbers]
+
+
+def runs(constant: Constant) -> Iterator[Run]:
+    """Like `written_runs`, with each number as operators see it."""
+    return ((start, _as_signed(constant.type.element, numbers)) for start, numbers in written_runs(constant))
+
+
+def in_order(constant: Constant) -> Iterator[Number]:
+    """Every element of a readable constant, one at a time."""
+    element, size = constant.type.element, max(constant.type.size or 0, 0)
+    if isinstance(constant, Splat):
+        (number,) = _as_signed(element, (constant.value,))
+        return (number for _ in range(size))
+    if isinstance(constant, Sparse):
+        stored = {index: numbers[0] for index, numbers in runs(constant)}
+        return (stored.get(index, 0) for index in range(size))
+    return itertools.chain.from_iterable(numbers for _, numbers in runs(constant))
+
+
+def expand(constant: Constant) -> tuple[Number, ...] | None:
+    """Every element; None where they are not in the file, or are too many."""
+    if not constant.is_readable or (constant.type.size or 0) > MAX_EXPANDED:
+        return None
+    return tuple(in_order(constant))
+
+
+def from_numbers(element: str, numbers: Sequence[Number]) -> Constant:
+    shape = (len(numbers),)
+    return Listed(Type(element, shape), shape, lambda: (numbers,))
+
+
+def extremes(constant: Constant) -> list[tuple[int, Number]]:
+    """The least and the greatest number with their flat indices; or the first NaN alone."""
+    candidates: list[tuple[Number, int]] = []
+    for start, numbers in runs(constant):
+        if is_float(constant.type.element) and any(map(math.isnan, numbers)):
+            return [(start + list(map(math.isnan, numbers)).index(True), math.nan)]
+        candidates += [(number, start + numbers.index(number)) for number in (min(numbers), max(numbers))]
+        candidates = [min(candidates), max(candidates, key=lambda candidate: candidate[0])]
+    return [(index, number) for number, index in candidates]
+
+
+def unflatten(flat: int, shape: Shape | None) -> tuple[int, ...]:
+    index = []
+    for size in reversed(shape or ()):
+        flat, position = divmod(flat, size or 1)
+        index.append(position)
+    return tuple(reversed(index))
