@@ -1,0 +1,90 @@
+format: 1
+# What every quantised type must satisfy. An example is a tensor's type.
+flags: --profile dialect
+example: "2x3x!quant.uniform<i8<-127:127>:f32:1, {0.5:1, 0.25:1, 2.0:1}>"
+rules:
+  - id: quant/not-deployable
+    summary: >-
+      TOSA has no quantised types. A deployed graph holds plain integers, with its zero points and scales as the inputs
+      of operators.
+    clause: Quantization Scaling
+    unless: QUANTIZED-TYPES
+    require: false
+    message: quantised types are in no TOSA profile; use the storage type {tensor.element}
+    help: Replace the type with {tensor.element} once every zero point is explicit, or check with --profile dialect.
+    spread: {what: the quantised type, verb: carry one}
+    fails: {flags: --profile main, type: "2x3x!quant.uniform<i8:f32, 0.5:-3>"}
+  - id: quant/storage-width
+    summary: The storage type is an integer of at most 32 bits.
+    clause: MLIR's quant dialect
+    require: is_integer(storage) and bits(storage) <= 32
+    message: the storage type is {storage}, but must be an integer of at most 32 bits
+    help: Store the values in one of {storage_types}.
+    fails: "2x3x!quant.uniform<i64:f32, 0.5>"
+  - id: quant/storage-type
+    summary: The storage type is in Tosa_QuantizedInt, so it is unsigned only at 8 and 16 bits.
+    clause: Supported Number Formats
+    after: quant/storage-width
+    require: storage in storage_types
+    message: the storage type is {storage}, but TOSA's are {storage_types}
+    help: Use a signed type of 4, 8, 16 or 32 bits, or an unsigned one of 8 or 16.
+    fails: "2x3x!quant.uniform<u32:f32, 0.5>"
+  - id: quant/bounds-order
+    summary: The least stored value is below the greatest.
+    clause: MLIR's quant dialect
+    after: quant/storage-width
+    require: bounds[0] < bounds[1]
+    message: the storage bounds are {bounds}, but the first must be below the second
+    help: Write them as <least:greatest>.
+    fails: "2x3x!quant.uniform<i8<127:-127>:f32, 0.5>"
+  - id: quant/bounds-range
+    summary: The storage type holds the storage bounds.
+    clause: MLIR's quant dialect
+    after: quant/storage-width
+    require: fits(bounds[0], storage) and fits(bounds[1], storage)
+    message: the storage bounds are {bounds}, but {storage} holds {limits(storage)}
+    help: Narrow the bounds, or check whether the storage should be signed.
+    fails: "2x3x!quant.uniform<i8<-200:127>:f32, 0.5>"
+  - id: quant/expressed-type
+    summary: The expressed type is a float.
+    clause: MLIR's quant dialect
+    require: is_float(expressed) or (expressed == '' and len(scales) == 0)
+    message: the expressed type is {expressed if expressed != '' else 'missing'}, but must be a float
+    help: Name the type that the stored values stand for, usually f32.
+    fails: "2x3x!quant.uniform<i8:i32, 0.5>"
+  - id: quant/scale
+    summary: Every scale is positive and finite.
+    clause: MLIR's quant dialect
+    each: channel, scale in enumerate(scales)
+    require: is_finite(scale) and scale > 0
+    message: the scale {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {scale}, but must be positive and finite
+    help: A channel that is all zeros can take a scale of 1.
+    fails: "2x3x!quant.uniform<i8:f32, 0.0>"
+  - id: quant/zero-point
+    summary: Every zero point is a value of the storage type.
+    clause: MLIR's quant dialect
+    after: quant/storage-width
+    each: channel, zero_point in enumerate(zero_points)
+    require: fits(zero_point, storage)
+    message: >-
+      the zero point {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {zero_point}, but {storage}
+      holds {limits(storage)}
+    help: Check whether the storage should be signed; an unsigned zero point is 128 above the signed one.
+    fails: "2x3x!quant.uniform<i8:f32, 0.5:128>"
+  - id: quant/axis
+    summary: The quantised axis is one of the tensor's dimensions.
+    clause: MLIR's quant dialect
+    when: per_axis
+    require: 0 <= axis < tensor.rank
+    message: the quantised axis is {axis}, but the tensor has rank {tensor.rank}
+    help: After a reshape or a transpose, the axis must follow its dimension.
+    fails: "2x3x!quant.uniform<i8:f32:2, {0.5, 0.25, 2.0}>"
+  - id: quant/scale-count
+    summary: There is one scale for each entry of the quantised dimension.
+    clause: MLIR's quant dialect
+    after: quant/axis
+    when: per_axis
+    require: len(scales) == tensor.shape[axis]
+    message: there are {len(scales)} scales, but dimension {axis} has {tensor.shape[axis]} entries
+    help: Give one scale for each entry, or check the axis.
+    fails: "2x3x!quant.uniform<i8:f32:1, {0.5, 0.25}>"

@@ -1,0 +1,40 @@
+format: 1
+# What every tensor must satisfy, whichever operator it belongs to. An example is a tensor's type.
+limits:
+  MAX_RANK: tensor.rank
+  MAX_LOG2_SIZE: bit_length(tensor.bytes)
+rules:
+  - id: tensor/unranked
+    summary: Every tensor has a rank.
+    clause: Tensors
+    unless: DYNAMIC-SIZES
+    require: known(tensor.rank)
+    message: "{tensor} has no rank, but a deployed graph's shapes are static"
+    help: Give the inputs static shapes and run shape inference, such as mlir-opt --tosa-infer-shapes.
+    spread: {what: an unranked tensor, verb: work on such tensors}
+    fails: "*xf32"
+  - id: tensor/dynamic-size
+    summary: Every size is known when the graph is compiled.
+    clause: Tensors
+    unless: DYNAMIC-SIZES
+    require: not known(tensor.rank) or known(tensor.shape)
+    message: "{tensor} has a dynamic size, but a deployed graph's shapes are static"
+    help: Export with fixed input sizes, or check with --profile dialect until they are fixed.
+    spread: {what: the dynamic size, verb: depend on it}
+    fails: "?x3xf32"
+  - id: tensor/size-below-one
+    summary: Every size is at least 1; TOSA has no empty tensors.
+    clause: Tensors
+    when: known(tensor.rank)
+    require: all(size >= 1 for size in tensor.shape if known(size))
+    message: "{tensor} has a size below 1, but every size must be at least 1"
+    help: Remove the empty tensor, and whatever reads it, from the model.
+    fails: 2x0xf32
+  - id: tensor/too-many-elements
+    summary: A tensor has at most INT64_MAX elements.
+    clause: tensor_size
+    when: known(tensor.rank)
+    require: bit_length(static_product(tensor.shape)) <= 63
+    message: "{tensor} has {static_product(tensor.shape)} elements, more than INT64_MAX"
+    help: Look for a size that overflowed in the exporter.
+    fails: 4294967296x2147483648xi8

@@ -1,0 +1,33 @@
+format: 1
+rules:
+  - id: variable/undeclared
+    summary: A variable that is read or written is declared.
+    clause: "VARIABLE_READ, VARIABLE_WRITE: REQUIRE"
+    message: no VARIABLE declares `{name}`, so the result is unpredictable
+    help: Declare it, or correct the name.
+    fails: {op: VARIABLE, replace: [variable_read @state, variable_read @other]}
+  - id: variable/declared-twice
+    summary: A variable is declared once.
+    clause: "VARIABLE: REQUIRE"
+    message: "`{name}` is declared a second time, so the result is unpredictable"
+    help: Give each variable its own name.
+    fails: {op: VARIABLE, replace: [func.func, "tosa.variable @state : tensor<4xf32>\nfunc.func"]}
+  - id: variable/type
+    summary: A variable is read and written with its own type and shape.
+    clause: "VARIABLE_READ, VARIABLE_WRITE: REQUIRE"
+    message: "`{name}` is declared as {declared} and used as {actual}, so the result is unpredictable"
+    help: Reshape or cast on the way in and out.
+    fails: {op: VARIABLE, replace: ["0.0> : tensor<4xf32>", "0.0> : tensor<2x2xf32>"]}
+  - id: variable/never-written
+    summary: A variable that is read has an initial value, or is written somewhere.
+    clause: "VARIABLE_READ: REQUIRE"
+    message: "`{name}` has no initial value and is never written, so the result is unpredictable"
+    help: Give it an initial value.
+    passes: |
+      // flags: --extension variable
+      tosa.variable @state = dense<0.0> : tensor<4xf32>
+      func.func @main() -> tensor<4xf32> {
+        %y = tosa.variable_read @state : tensor<4xf32>
+        return %y : tensor<4xf32>
+      }
+    fails: [" = dense<0.0>", ""]

@@ -1,0 +1,53 @@
+"""The rules that belong to no one operator."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from .documents import Table, load_shipped, shipped
+from .rules import Check, Limits, Rule, compile_checks, compile_limits, compile_rule
+from .specification import Specification
+
+# The engine decides the rules of these families, whose files hold the words and examples.
+_ENGINE_FAMILIES = ("attribute", "constant", "file", "graph", "level", "operator", "target", "type", "variable")
+FAMILIES = (*_ENGINE_FAMILIES, "quant", "tensor")
+
+QUANTIZATION_NAMES = ("storage", "bounds", "expressed", "scales", "zero_points", "per_axis", "axis", "storage_types")
+
+
+def _file(name: str) -> Table:
+    return load_shipped(shipped("rules", "general", f"{name}.yaml"), "general")
+
+
+@cache
+def _family(name: str) -> dict[str, Table]:
+    return {definition["id"]: definition for definition in _file(name)["rules"]}
+
+
+@cache
+def general_rule(rule_id: str) -> Rule:
+    return compile_rule(_family(rule_id.partition("/")[0])[rule_id])
+
+
+def general_rules() -> dict[str, Rule]:
+    return {rule_id: general_rule(rule_id) for family in _ENGINE_FAMILIES for rule_id in _family(family)}
+
+
+def example_defaults(rule: Rule) -> Table:
+    """The `flags` and the passing `example` that a rule's file gives to all its rules."""
+    family = rule.id.partition("/")[0]
+    return _file(family) if family in FAMILIES and rule.operator is None else Table()
+
+
+def tensor_names(spec: Specification) -> set[str]:
+    return {"tensor", "features"}.union(spec.limit_names)
+
+
+@cache
+def tensor_checks(spec: Specification, file: str) -> tuple[Check, ...]:
+    """The checks that every tensor, or every quantised one, must pass."""
+    return compile_checks(_file(file)["rules"], tensor_names(spec).union(QUANTIZATION_NAMES), spec.features)
+
+
+def tensor_limits(spec: Specification) -> Limits:
+    return compile_limits(_file("tensor").table("limits"), tensor_names(spec), spec.limit_names)

@@ -1,0 +1,204 @@
+"""Reads YAML that remembers its lines, and validates it against a JSON Schema."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib
+import os
+import re
+from functools import cache
+from typing import Any
+
+import yaml
+
+from ..errors import UsageError, nearest
+
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 1 << 20
+MAX_DEPTH = 32
+MAX_NODES = 20_000
+
+_INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,30})")
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+
+
+def shipped(package: str, *parts: str) -> str:
+    """A path in `rules` or `profiles`. importlib.resources would find the same, at a third of the start-up time."""
+    return os.path.join(importlib.import_module(f"...{package}", __name__).__path__[0], *parts)
+
+
+class Table(dict[str, Any]):
+    """A mapping that knows the file and line of each key."""
+
+    __slots__ = ("place", "places")
+
+    def __init__(self, place: str = "") -> None:
+        self.place = place
+        self.places: dict[str, str] = {}
+
+    def where(self, key: str | None = None) -> str:
+        return self.places.get(key or "", self.place)
+
+    def error(self, key: str | None, message: str) -> UsageError:
+        return UsageError(f"{self.where(key)}: {message}")
+
+    def table(self, key: str) -> Table:
+        return self.get(key) or Table(self.where(key))
+
+    def items_of(self, key: str) -> list[Any]:
+        """A value that may be written as a list, or as its only item."""
+        value = self.get(key)
+        return value if isinstance(value, list) else [] if value is None else [value]
+
+    def overlaid(self, layer: Table) -> Table:
+        """A copy with the keys of `layer` on top. A null removes its key."""
+        result = Table(layer.place)
+        result.update({key: value for key, value in {**self, **layer}.items() if value is not None})
+        result.places = {**self.places, **layer.places}
+        return result
+
+
+@cache
+def load_shipped(path: str, schema: str) -> Table:
+    return load(path, schema)
+
+
+def load(path: str, schema: str) -> Table:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{path}: {getattr(error, 'strerror', error)}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES} bytes")
+    document = parse(data, path)
+    if digest(data, schema) not in _validated_digests():
+        validate(document, schema)
+    return document
+
+
+def digest(data: bytes, schema: str) -> str:
+    return hashlib.sha256(schema.encode() + data.replace(b"\r\n", b"\n")).hexdigest()[:24]
+
+
+@cache
+def _validated_digests() -> frozenset[str]:
+    with open(shipped("rules", "validated.txt"), encoding="ascii") as file:
+        return frozenset(file.read().split())
+
+
+def parse(data: bytes, path: str) -> Table:
+    try:
+        document = _Builder(data, path).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UsageError(f"{path}:{line}: not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, UnicodeError) as error:
+        raise UsageError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
+    if not isinstance(document, Table):
+        raise UsageError(f"{path}:1: expected a mapping that starts with `format: {FORMAT_VERSION}`")
+    return document
+
+
+class _Builder:
+    """Builds values from the parser's events, which bounds their size and keeps their lines.
+
+    Only integers, true, false and null are converted, so `0.80` stays a version and `no` stays a word.
+    """
+
+    def __init__(self, data: bytes, path: str) -> None:
+        self._events = yaml.parse(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._path = path
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._nodes = 0
+        self._deepest = 0
+
+    def document(self) -> Any:
+        documents: list[Any] = []
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                if documents:
+                    raise UsageError(f"{self._place(event)}: a file holds one YAML document")
+                documents.append(self._value(next(self._events), 0))
+        return documents[0] if documents else None
+
+    def _place(self, event: Any) -> str:
+        return f"{self._path}:{event.start_mark.line + 1}"
+
+    def _count(self, event: Any, nodes: int, depth: int) -> None:
+        self._nodes += nodes
+        self._deepest = max(self._deepest, depth)
+        if depth > MAX_DEPTH or self._nodes > MAX_NODES:
+            limit = f"{MAX_DEPTH} levels" if depth > MAX_DEPTH else f"{MAX_NODES} values, aliases included"
+            raise UsageError(f"{self._place(event)}: past the limit of {limit}")
+
+    def _value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise UsageError(f"{self._place(event)}: the alias *{event.anchor} has no anchor before it")
+            value, nodes, height = self._anchors[event.anchor]
+            self._count(event, nodes, depth + height)
+            return value
+        nodes_before = self._nodes
+        self._count(event, 1, depth)
+        if isinstance(event, yaml.ScalarEvent):
+            text = event.value
+            value = text if event.style else int(text) if _INTEGER.fullmatch(text) else _WORDS.get(text, text)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = []
+            while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
+                value.append(self._value(item, depth + 1))
+        else:
+            value = self._table(event, depth)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._nodes - nodes_before, self._deepest - depth
+        return value
+
+    def _table(self, start: Any, depth: int) -> Table:
+        table = Table(self._place(start))
+        while not isinstance(key := next(self._events), yaml.MappingEndEvent):
+            if not isinstance(key, yaml.ScalarEvent):
+                raise UsageError(f"{self._place(key)}: a key must be plain text")
+            if key.value in table:
+                raise UsageError(f"{self._place(key)}: the key `{key.value}` is given twice")
+            table.places[key.value] = self._place(key)
+            table[key.value] = self._value(next(self._events), depth + 1)
+        return table
+
+
+def validate(document: Table, schema: str) -> None:
+    from jsonschema.exceptions import best_match
+
+    version = document.get("format")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise document.error("format", f"format {version} needs a newer tosa-verify; this one reads {FORMAT_VERSION}")
+    error = best_match(_validator(schema).iter_errors(document))
+    if error is None:
+        return
+    place, value = document.place, document
+    for step in error.absolute_path:
+        place = value.where(str(step)) if isinstance(value, Table) else getattr(value[step], "place", place)
+        value = value[step]
+    known = error.schema.get("properties") if isinstance(error.schema, dict) else None
+    # A mistyped key also makes the right one missing, and the typo is the cause.
+    if known and isinstance(value, Table) and error.validator in ("additionalProperties", "required"):
+        for key in sorted(value.keys() - known.keys()):
+            raise value.error(key, f"unknown key `{key}`{nearest(key, known)}")
+    name = next((f"`{step}`: " for step in reversed(error.absolute_path) if isinstance(step, str)), "")
+    raise UsageError(f"{place}: {name}{error.message[:200]}")
+
+
+@cache
+def _validator(schema: str) -> Any:
+    import json
+
+    from jsonschema import Draft202012Validator
+    from referencing import Registry, Resource
+
+    folder = shipped("rules", "schemas")
+    schemas = {}
+    for name in os.listdir(folder):
+        with open(os.path.join(folder, name), encoding="utf-8") as file:
+            schemas[name] = json.load(file)
+    resources = [(name, Resource.from_contents(contents)) for name, contents in schemas.items()]
+    return Draft202012Validator(schemas[f"{schema}.json"], registry=Registry().with_resources(resources))

@@ -1,0 +1,48 @@
+"""What a row, an attribute value or a check needs of a target: profiles and extensions, together called features."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+
+from ..errors import UsageError, nearest
+
+Features = frozenset[str]
+Need = tuple[Features, ...]
+"""Any one of these sets of features will do."""
+
+NOTHING: Need = (frozenset(),)
+IMPOSSIBLE: Need = ()
+DEDUCED = "DEDUCED"
+"""In a type row, stands for what each of the row's element types needs."""
+
+
+def parse_need(text: str | None, known: Collection[str], place: str) -> Need:
+    """Reads `A and B or C`."""
+    if text is None:
+        return NOTHING
+    need = tuple(frozenset(name.strip() for name in option.split(" and ")) for option in text.split(" or "))
+    for name in sorted(frozenset().union(*need).difference(known)):
+        raise UsageError(f"{place}: unknown profile or extension `{name}`{nearest(name, known)}")
+    return need
+
+
+def either(options: Iterable[Features]) -> Need:
+    """The options without those that ask for more than another does."""
+    distinct = list(dict.fromkeys(options))
+    return tuple(option for option in distinct if not any(other < option for other in distinct))
+
+
+def both(first: Need, second: Need) -> Need:
+    return either(one | other for one in first for other in second)
+
+
+def is_met(need: Need, features: Features) -> bool:
+    return any(option <= features for option in need)
+
+
+def lacking(need: Need, features: Features) -> Need:
+    return either(option - features for option in need)
+
+
+def spell(need: Need) -> str:
+    return " or ".join(" and ".join(sorted(option)) for option in need)

@@ -1,0 +1,143 @@
+"""A rule as people read of it, and a check: a rule with the predicate that decides it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from ..errors import nearest
+from . import logic
+from .documents import Table
+from .expressions import Expression, Loop, Scope, Template
+from .needs import IMPOSSIBLE, Need, parse_need
+
+Severity = Literal["error", "warning", "note"]
+
+_REQUIRE_CLAUSE = "REQUIRE"
+
+
+class Rule(NamedTuple):
+    id: str
+    severity: Severity
+    summary: str
+    clause: str
+    message: Template
+    help: Template
+    operator: str | None
+    definition: Table
+    """As written, for the parts that few runs need, such as its examples."""
+
+    def describe(self, scope: Scope) -> tuple[str, str | None]:
+        return self.message(scope), self.help(scope) or None
+
+
+def compile_rule(definition: Table, names: Collection[str] | None = None, operator: str | None = None) -> Rule:
+    """With `names` at None, the placeholders are whatever the engine supplies."""
+    for key in ("id", "message"):
+        if key not in definition:
+            raise definition.error(None, f"a rule needs `{key}`")
+    name, message = definition["id"], definition["message"]
+    if "/" not in name and operator is None:
+        raise definition.error("id", f"`{name}` needs a family, as in `my-device/{name}`")
+    clause = definition.get("clause", "")
+    if clause == _REQUIRE_CLAUSE:
+        message += ", so the result is unpredictable"
+    return Rule(
+        id=name if "/" in name or operator is None else f"{operator.lower()}/{name}",
+        severity=definition.get("severity", "error"),
+        summary=" ".join(definition.get("summary", message).split()),
+        clause=f"{operator}: {clause}" if operator and clause else clause,
+        message=Template(message, names, definition.where("message")),
+        help=Template(definition.get("help", ""), names, definition.where("help")),
+        operator=operator,
+        definition=definition,
+    )
+
+
+class Verdict(NamedTuple):
+    holds: logic.Truth
+    message: str = ""
+    help: str | None = None
+
+
+_HOLDS, _UNDECIDED = Verdict(True), Verdict(None)
+
+
+class Check(NamedTuple):
+    rule: Rule
+    when: Expression | None
+    each: Loop | None
+    require: Expression
+    unless: Need
+    """A target with these features does without the check."""
+    after: tuple[str, ...]
+    """The checks that must hold for this one to make sense."""
+
+    def decide(self, scope: Scope) -> Verdict:
+        """May raise SilencedError."""
+        scope.steps = 0
+        applies = self.when(scope) if self.when else True
+        if applies is not None and not applies:
+            return _HOLDS
+        verdict = self._decide_each(self.each, scope) if self.each else self._decide_once(scope)
+        return _UNDECIDED if applies is None and not verdict.holds else verdict
+
+    def _decide_once(self, scope: Scope) -> Verdict:
+        holds = self.require(scope)
+        return _UNDECIDED if holds is None else _HOLDS if holds else Verdict(False, *self.rule.describe(scope))
+
+    def _decide_each(self, each: Loop, scope: Scope) -> Verdict:
+        items = each.items(scope)
+        if items is None:
+            return _UNDECIDED
+        result = _HOLDS
+        for _ in each.over(items, scope):
+            verdict = self._decide_once(scope)
+            if verdict.holds is False:
+                return verdict
+            result = verdict if verdict.holds is None else result
+        return result
+
+
+def compile_checks(
+    definitions: list[Table], names: Collection[str], features: Collection[str], operator: str | None = None
+) -> tuple[Check, ...]:
+    checks: list[Check] = []
+    ids: dict[str, str] = {}
+    for definition in definitions:
+        if "require" not in definition:
+            raise definition.error(None, "a check needs `require`")
+        each = Loop(definition["each"], names, definition.where("each")) if "each" in definition else None
+        inner_names = {*names, *each.names} if each else names
+        rule = compile_rule(definition, inner_names, operator)
+        if rule.id in ids.values():
+            raise definition.error("id", f"the id `{rule.id}` is used twice")
+        for earlier in definition.items_of("after"):
+            if earlier not in ids:
+                raise definition.error("after", f"no check called `{earlier}` comes before this one")
+        unless = definition.get("unless")
+        checks.append(
+            Check(
+                rule,
+                when=Expression(definition["when"], names, definition.where("when")) if "when" in definition else None,
+                each=each,
+                require=Expression(definition["require"], inner_names, definition.where("require")),
+                unless=parse_need(unless, features, definition.where("unless")) if unless else IMPOSSIBLE,
+                after=tuple(ids[earlier] for earlier in definition.items_of("after")),
+            )
+        )
+        ids[definition["id"]] = rule.id
+    return tuple(checks)
+
+
+Limits = tuple[tuple[str, Expression], ...]
+"""Quantities, each with the name of the level's limit that bounds it."""
+
+
+def compile_limits(table: Table, names: Collection[str], limit_names: Collection[str]) -> Limits:
+    for limit in table:
+        if limit not in limit_names:
+            raise table.error(limit, f"unknown limit `{limit}`{nearest(limit, limit_names)}")
+    return tuple(
+        (limit, Expression(text, names, table.where(limit))) for limit in table for text in table.items_of(limit)
+    )

@@ -1,0 +1,148 @@
+"""Everything that one graph is checked against."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..errors import nearest
+from ..graph.model import Attributes
+from ..graph.numbers import width
+from . import catalog
+from .documents import Table
+from .layers import merge
+from .needs import Features
+from .operators import OperatorRule
+from .rules import Check, Rule, compile_checks
+from .specification import Specification, specification, type_set, version_names
+
+
+def extension_flag(feature: str) -> str:
+    """A feature as the command line spells it."""
+    return feature.lower().replace("_", "-").removeprefix("ext-")
+
+
+def flags_for(features: Features, spec: Specification) -> str:
+    """The options that ask for these features."""
+    profiles = [f"--profile {spec.profiles[name]['flag']}" for name in spec.profiles if name in features]
+    extensions = [f"--extension {extension_flag(name)}" for name in sorted(features.difference(spec.profiles))]
+    return " ".join(profiles + extensions)
+
+
+class Limit(NamedTuple):
+    value: int
+    owner: str
+    """What sets it: a level, or a profile that tightens it."""
+
+
+class Target:
+    def __init__(
+        self,
+        spec: Specification,
+        name: str,
+        features: Features,
+        level: str,
+        profiles: Sequence[Table] = (),
+        rule_files: Sequence[Table] = (),
+    ) -> None:
+        self.spec = spec
+        self.name = name
+        # An extension may have been asked for and yet lack its profile.
+        self.requested = features
+        self.features = spec.effective(features)
+        self.level = level
+        self.limits = {limit: Limit(value, f"level {level}") for limit, value in spec.levels[level].items()}
+        self.forbidden_operators: set[str] = set()
+        self.forbidden_elements: set[str] = set()
+        self._own_tensor_checks: list[Table] = []
+        self._additions: dict[str, list[Table]] = {}
+        self._operators: dict[str, OperatorRule | None] = {}
+        self._signatures: dict[str, list[tuple[Table, OperatorRule]]] = {}
+        for profile in profiles:
+            self._restrict(profile)
+        self._add_rules(rule_files)
+        # What every expression can see of the target.
+        self.names = {"features": tuple(self.features), **{name: limit.value for name, limit in self.limits.items()}}
+        self.tensor_checks = catalog.tensor_checks(spec, "tensor") + self._compile_own_tensor_checks()
+        self.tensor_limits = catalog.tensor_limits(spec)
+
+    def __str__(self) -> str:
+        return f"TOSA {self.spec.version}, {self.name}, level {self.level}"
+
+    def _restrict(self, profile: Table) -> None:
+        limits = profile.table("limits")
+        for limit, value in limits.items():
+            if limit not in self.limits:
+                raise limits.error(limit, f"unknown limit `{limit}`{nearest(limit, self.limits)}")
+            if value < self.limits[limit].value:
+                self.limits[limit] = Limit(value, self.name)
+        forbid = profile.table("forbid")
+        self.forbidden_operators.update(self._operator_names(forbid, "operators"))
+        if "operators_except" in forbid:
+            kept = self._operator_names(forbid, "operators_except")
+            self.forbidden_operators.update(set(self.spec.operator_names()).difference(kept))
+        for name in forbid.items_of("types"):
+            if not type_set(name) and width(name) is None:
+                raise forbid.error("types", f"unknown type `{name}`{nearest(name, self.spec.elements)}")
+            self.forbidden_elements.update(type_set(name) or [name])
+        self._own_tensor_checks += profile.get("tensor_checks", ())
+
+    def _compile_own_tensor_checks(self) -> tuple[Check, ...]:
+        for check in self._own_tensor_checks:
+            _refuse_general_id(check)
+        return compile_checks(self._own_tensor_checks, catalog.tensor_names(self.spec), self.spec.features)
+
+    def _operator_names(self, table: Table, key: str) -> list[str]:
+        names = [name.upper() for name in table.items_of(key)]
+        for name in sorted(set(names).difference(self.spec.operator_names() if names else ())):
+            known = {known for version in version_names() for known in specification(version).operator_names()}
+            if name not in known:
+                raise table.error(key, f"unknown operator `{name}`{nearest(name, known)}")
+        return names
+
+    def _add_rules(self, rule_files: Sequence[Table]) -> None:
+        """Compiles them at once, so that a mistake shows whether or not a graph has the operator."""
+        for file in rule_files:
+            if "op" not in file:
+                raise file.error(None, "a rule file needs `op`, the operator that it is about")
+            for check in file.get("checks", ()):
+                _refuse_general_id(check)
+            defines_operator = "outputs" in file and "matches" not in file
+            names = [name.upper() for name in file.items_of("op")] if defines_operator else None
+            for name in names or self._operator_names(file, "op"):
+                if "matches" in file:
+                    rule = OperatorRule(name, merge([file], self.spec), self.spec)
+                    self._signatures.setdefault(name, []).append((file["matches"], rule))
+                elif defines_operator or self.spec.layers("operators", name):
+                    self._additions.setdefault(name, []).append(file)
+        for name in self._additions:
+            self.operator(name)
+
+    def operator(self, spelled: str) -> OperatorRule | None:
+        if spelled not in self._operators:
+            name = self.spec.operator_name(spelled)
+            layers = [*self.spec.layers("operators", name), *self._additions.get(name, ())]
+            self._operators[spelled] = OperatorRule(name, merge(layers, self.spec), self.spec) if layers else None
+        return self._operators[spelled]
+
+    def signatures(self, name: str, attributes: Attributes) -> list[OperatorRule]:
+        """The users' rules that apply to an operator with these attributes, such as one CUSTOM operator's."""
+        declared = self._signatures.get(name, ())
+        return [rule for wanted, rule in declared if all(attributes.get(key) == wanted[key] for key in wanted)]
+
+    def operator_rules(self) -> list[OperatorRule]:
+        names = sorted({*self.spec.operator_names(), *self._additions})
+        signatures = [rule for declared in self._signatures.values() for _, rule in declared]
+        return [*filter(None, map(self.operator, names)), *signatures]
+
+    def rules(self) -> dict[str, Rule]:
+        """Every rule that can be broken under this target, by id. Loads every file."""
+        checks = [*self.tensor_checks, *catalog.tensor_checks(self.spec, "quant")]
+        checks += [check for operator in self.operator_rules() for check in operator.checks]
+        return dict(sorted({**catalog.general_rules(), **{check.rule.id: check.rule for check in checks}}.items()))
+
+
+def _refuse_general_id(check: Table) -> None:
+    family = check.get("id", "").rpartition("/")[0]
+    if family in catalog.FAMILIES:
+        raise check.error("id", f"the family `{family}/` is taken by the built-in rules; use your own")
