@@ -1,0 +1,5 @@
+format: 1
+summary: Integer operators, with no extension
+aliases: [bi]
+profiles: [PRO-INT]
+level: 8k

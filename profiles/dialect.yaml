@@ -1,0 +1,5 @@
+format: 1
+summary: Well formed but not yet deployable, as a graph is part of the way through a compiler
+extends: main
+extensions: [all, plus-f64, quantized-types, dynamic-sizes, reshape-placeholder]
+level: none

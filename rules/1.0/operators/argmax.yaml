@@ -1,0 +1,28 @@
+format: 1
+op: ARGMAX
+summary: The index of the greatest element along an axis.
+extends: [axis, nan-mode]
+inputs:
+  input: {type: in_t, min_rank: 1}
+outputs:
+  output: {type: out_t}
+types:
+  - {in_t: [f32, f16], out_t: i32, needs: PRO-FP}
+  - {in_t: bf16, out_t: i32, needs: EXT-BF16}
+  - {in_t: fp8e4m3, out_t: i32, needs: EXT-FP8E4M3}
+  - {in_t: fp8e5m2, out_t: i32, needs: EXT-FP8E5M2}
+  - {in_t: i8, out_t: i32, needs: PRO-INT}
+  - {in_t: i16, out_t: i32, needs: EXT-INT16}
+let:
+  remaining: input.shape[:axis] + input.shape[axis + 1:]
+checks:
+  - id: output-shape
+    summary: The output is the input without the axis.
+    clause: ERROR_IF
+    after: axis-in-range
+    require: output.shape == remaining
+    message: the output has the shape {output.shape}, but {input.shape} without axis {axis} is {remaining}
+    help: ARGMAX drops its axis. Reshape afterwards to keep it.
+    fails: {output: 2x1x_}
+nonnegative: true
+example: {input: 2x3x_, axis: 1, output: 2x_}

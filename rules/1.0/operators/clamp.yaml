@@ -1,0 +1,31 @@
+format: 1
+op: CLAMP
+summary: Keeps each element between two bounds.
+extends: [activation, nan-mode]
+attributes:
+  min_val: {kind: number, type: in_out_t}
+  max_val: {kind: number, type: in_out_t}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: i8, needs: PRO-INT}
+  - {in_out_t: i16, needs: EXT-INT16}
+checks:
+  - id: bounds-not-nan
+    summary: Neither bound is NaN.
+    clause: REQUIRE
+    require: not is_nan(min_val) and not is_nan(max_val)
+    message: the bounds are {[min_val, max_val]}, and one is NaN
+    help: Use an infinity for a side that has no bound.
+    fails: {max_val: nan}
+  - id: bounds-ordered
+    summary: The lower bound is not above the upper one.
+    clause: ERROR_IF
+    after: bounds-not-nan
+    require: min_val <= max_val
+    message: min_val is {min_val}, above max_val {max_val}
+    help: Swap the bounds.
+    passes: {min_val: 6}
+    fails: {min_val: 7}
+nonnegative: min_val >= 0 or (input.is_nonnegative and max_val >= 0)
+example: {min_val: 0, max_val: 6}

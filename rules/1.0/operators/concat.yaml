@@ -1,0 +1,59 @@
+format: 1
+op: CONCAT
+summary: Joins tensors along an axis.
+extends: axis
+traits: [moves-data]
+inputs:
+  input1: {type: in_out_t, min_rank: 1, list: true}
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bool, needs: PRO-INT or PRO-FP}
+  - {in_out_t: [i8, i32], needs: PRO-INT}
+  - {in_out_t: i16, needs: EXT-INT16}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: fp8e4m3, needs: EXT-FP8E4M3}
+  - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
+let:
+  first: input1[0].shape
+  whole: first[:axis] + [sum(part.shape[axis] for part in input1)] + first[axis + 1:]
+limits:
+  MAX_TENSOR_LIST_SIZE: len(input1)
+checks:
+  - id: has-inputs
+    summary: There is at least one input.
+    clause: ERROR_IF
+    require: len(input1) > 0
+    message: the list of inputs is empty, but must hold at least one tensor
+    help: Remove the operator.
+    fails: {input1: []}
+  - id: ranks-match
+    summary: All inputs have the same rank.
+    clause: ERROR_IF
+    after: has-inputs
+    each: part in input1[1:]
+    require: part.rank == rank
+    message: "{part.name} has rank {part.rank} and input1[0] has rank {rank}, but they must be equal"
+    help: Reshape the inputs to one rank.
+    fails: {input1: [2x3x_, 8x_]}
+  - id: sizes-match
+    summary: The inputs differ only along the axis.
+    clause: ERROR_IF
+    after: [axis-in-range, ranks-match]
+    each: part in input1[1:]
+    require: part.shape[:axis] == first[:axis] and part.shape[axis + 1:] == first[axis + 1:]
+    message: "{part.name} has the shape {part.shape} and input1[0] has {first}, but only axis {axis} may differ"
+    help: Pad, slice or tile the inputs to agree; CONCAT does not broadcast.
+    fails: {input1: [2x3x_, 1x4x_]}
+  - id: output-shape
+    summary: The output's size along the axis is the sum of the inputs'.
+    clause: ERROR_IF
+    after: sizes-match
+    require: output.shape == whole
+    message: the output has the shape {output.shape}, but joining along axis {axis} gives {whole}
+    help: Give the output that shape.
+    fails: {output: 2x6x_}
+computes: joined(input1, axis)
+nonnegative: all(part.is_nonnegative for part in input1)
+example: {input1: [2x3x_, 2x4x_], axis: 1, output: 2x7x_}

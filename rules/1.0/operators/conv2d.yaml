@@ -1,0 +1,4 @@
+format: 1
+op: CONV2D
+summary: A two-dimensional convolution.
+extends: convolution

@@ -1,0 +1,4 @@
+format: 1
+op: COS
+summary: The cosine of each element.
+extends: [unary, float-types]

@@ -1,0 +1,4 @@
+format: 1
+op: LOGICAL_RIGHT_SHIFT
+summary: Shifts right, filling with zeros.
+extends: logical-shift

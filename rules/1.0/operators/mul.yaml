@@ -1,0 +1,45 @@
+format: 1
+op: MUL
+summary: Multiplies two tensors; an i32 product may be shifted right.
+extends: broadcast
+inputs:
+  input1: {type: in_t}
+  input2: {type: in_t}
+  shift: {type: i8, values: [shift_amount], constant: unless EXT-DYNAMIC}
+outputs:
+  output: {type: out_t}
+types:
+  - {in_t: [f32, f16], out_t: in_t, needs: PRO-FP}
+  - {in_t: bf16, out_t: bf16, needs: EXT-BF16}
+  - {in_t: [i8, i16], out_t: i32, needs: PRO-INT}
+  - {in_t: i32, out_t: i32, needs: PRO-INT or PRO-FP}
+checks:
+  - id: shift-needs-i32
+    summary: Only an i32 product is shifted.
+    clause: REQUIRE
+    require: in_t == 'i32' or shift_amount == 0
+    message: shift is {shift_amount}, but must be 0 for {in_t}
+    help: Set it to 0, and scale the product with another operator.
+    fails: {shift: 1x_ = 1}
+  - id: shift-range
+    summary: The shift is between 0 and 63.
+    clause: REQUIRE
+    after: shift-needs-i32
+    require: 0 <= shift_amount <= 63
+    message: shift is {shift_amount}, outside 0 to 63
+    help: A shift goes right only, and by less than the product's 64 bits.
+    passes: {in_t: i32, shift: 1x_ = 63}
+    fails: {in_t: i32, shift: 1x_ = 64}
+  - id: overflow
+    summary: A shifted product that constants decide fits i32.
+    clause: REQUIRE
+    after: [broadcast, shift-range]
+    when: in_t == 'i32' and input1.is_constant and input2.is_constant and shift_amount > 0
+    each: a, b in pairs(input1, input2)
+    require: fits((a * b + (1 << shift_amount - 1)) >> shift_amount, 'i32')
+    message: the product of the constants {a} and {b}, shifted by {shift_amount}, overflows i32
+    help: Shift further.
+    passes: {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 2}
+    fails: {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 1}
+nonnegative: is_float(in_t) and (same_value(input1, input2) or (input1.is_nonnegative and input2.is_nonnegative))
+example: {input1: 2x3x_, input2: 1x3x_, shift: 1x_ = 0, output: 2x3x_}

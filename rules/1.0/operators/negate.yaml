@@ -1,0 +1,18 @@
+format: 1
+op: NEGATE
+summary: Negates each element.
+extends: [unary, zero-points]
+inputs:
+  input1_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}
+  output_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: [i8, i16, i32], needs: PRO-INT}
+let:
+  zero_points: "[(zp.name, zp.element, zp.value) for zp in [input1_zp, output_zp]]"
+checks:
+  - amends: zero-point
+    passes: {in_out_t: i8, input1_zp: 1x_ = 3}
+    fails: {in_out_t: i16, input1_zp: 1x_ = 3}
+example: {input1_zp: 1x_ = 0, output_zp: 1x_ = 0}

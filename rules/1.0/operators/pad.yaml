@@ -1,0 +1,38 @@
+format: 1
+op: PAD
+summary: Surrounds a tensor with a constant.
+extends: [same-rank, layout-types]
+inputs:
+  input1: {type: in_out_t, min_rank: 1}
+  padding: {type: shape, constant: unless EXT-DYNAMIC}
+  pad_const: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+let:
+  amounts: padding.values
+  padded: "[amounts[2 * d] + size + amounts[2 * d + 1] for d, size in enumerate(input1.shape)]"
+checks:
+  - id: padding-length
+    summary: The padding has two entries for each dimension.
+    clause: Arguments
+    require: padding.size == 2 * input1.rank
+    message: the padding has {padding.size} entries, but rank {input1.rank} needs {2 * input1.rank}
+    help: Give the amount before and after for each dimension, outermost first.
+    fails: {padding: "shape = [1, 1]"}
+  - id: padding-not-negative
+    summary: Padding is not negative.
+    clause: ERROR_IF
+    require: min(amounts) >= 0
+    message: the padding is {amounts}, but must be at least 0
+    help: Crop with a SLICE instead.
+    fails: {padding: "shape = [0, 0, -1, 3]"}
+  - id: output-shape
+    summary: Each of the output's sizes is the input's plus the padding.
+    clause: ERROR_IF
+    after: [output-rank, padding-length, padding-not-negative]
+    require: output.shape == padded
+    message: the output has the shape {output.shape}, but {input1.shape} padded by {amounts} is {padded}
+    help: Give the output that shape.
+    fails: {output: 2x4x_}
+nonnegative: input1.is_nonnegative and pad_const.is_nonnegative
+example: {input1: 2x3x_, padding: "shape = [0, 0, 1, 1]", pad_const: 1x_ = 0, output: 2x5x_}

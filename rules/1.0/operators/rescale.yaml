@@ -1,0 +1,145 @@
+format: 1
+op: RESCALE
+summary: Scales integers into another quantised range.
+inputs:
+  input: {type: in_t, shape: S}
+  multiplier: {type: mul_t, shape: [NC], constant: unless EXT-DYNAMIC}
+  shift: {type: i8, shape: [NC], constant: unless EXT-DYNAMIC}
+  input_zp: {type: in_t, values: [input_zero], constant: unless EXT-DYNAMIC}
+  output_zp: {type: out_t, values: [output_zero], constant: unless EXT-DYNAMIC}
+attributes:
+  scale32: bool
+  rounding_mode: rounding_mode
+  per_channel: bool
+  input_unsigned: bool
+  output_unsigned: bool
+outputs:
+  output: {type: out_t, shape: S}
+types:
+  - {in_t: [i8, i16, i32], out_t: [i8, i16, i32], mul_t: [i32, i16], needs: PRO-INT}
+  - {in_t: i48, out_t: [i8, i16, i32], mul_t: [i16, i32], needs: EXT-INT16}
+let:
+  sides: "[('input', in_t, input_unsigned, input_zero), ('output', out_t, output_unsigned, output_zero)]"
+  channels: input.shape[-1] if per_channel else 1
+checks:
+  - id: zero-point
+    summary: Only 8-bit and unsigned 16-bit values have a zero point other than 0.
+    clause: ERROR_IF
+    each: side, element, is_unsigned, zero_point in sides
+    require: bits(element) == 8 or (bits(element) == 16 and is_unsigned) or zero_point == 0
+    message: "{side}_zp is {zero_point}, but must be 0 for {'unsigned' if is_unsigned else 'signed'} {element}"
+    help: Set it to 0, and apply the offset with an ADD.
+    passes: {input_zp: 1x_ = 5}
+    fails: {in_t: i16, input_zp: 1x_ = 5}
+  - id: unsigned-zero-point
+    summary: The zero point of unsigned 16-bit values is 0 or 32768.
+    clause: ERROR_IF
+    each: side, element, is_unsigned, zero_point in sides
+    require: not (bits(element) == 16 and is_unsigned) or zero_point % 65536 in [0, 32768]
+    message: "{side}_zp is {zero_point % 65536}, but must be 0 or 32768 for unsigned 16-bit values"
+    help: Quantise symmetrically.
+    passes: {in_t: i16, input_unsigned: true, input_zp: 1x_ = -32768}
+    fails: {in_t: i16, input_unsigned: true, input_zp: 1x_ = 5}
+  - id: scale32-i48
+    summary: An i48 input takes a 16-bit multiplier.
+    clause: ERROR_IF
+    require: not (scale32 and in_t == 'i48')
+    message: scale32 is true, but must be false for an i48 input
+    help: Use a 16-bit multiplier.
+    passes: {flags: --extension int16, in_t: i48, scale32: false}
+    fails: {flags: --extension int16, in_t: i48, mul_t: i32}
+  - id: double-round
+    summary: Double rounding takes a 32-bit multiplier.
+    clause: ERROR_IF
+    require: scale32 or rounding_mode != 'DOUBLE_ROUND'
+    message: DOUBLE_ROUND needs scale32, which is false
+    help: Use SINGLE_ROUND, or a 32-bit multiplier.
+    passes: {flags: --extension doubleround, rounding_mode: DOUBLE_ROUND}
+    fails: {flags: --extension doubleround, rounding_mode: DOUBLE_ROUND, scale32: false, mul_t: i16}
+  - id: both-unsigned
+    summary: At most one side is unsigned.
+    clause: ERROR_IF
+    require: not (input_unsigned and output_unsigned)
+    message: input_unsigned and output_unsigned are both true, but only one may be
+    help: Rescale to a signed type, and from there to the unsigned one.
+    passes: {input_unsigned: true}
+    fails: {input_unsigned: true, output_unsigned: true}
+  - id: unsigned-width
+    summary: Where one side is unsigned, both have at most 16 bits.
+    clause: ERROR_IF
+    when: input_unsigned or output_unsigned
+    require: bits(in_t) <= 16 and bits(out_t) <= 16
+    message: >-
+      {'input' if input_unsigned else 'output'}_unsigned is true from {in_t} to {out_t}, but an unsigned rescale is
+      between i8 and i16 only
+    help: Go through signed i8 or i16 with a second RESCALE.
+    passes: {in_t: i16, output_unsigned: true}
+    fails: {in_t: i32, output_unsigned: true}
+  - id: per-channel-rank
+    summary: Scaling per channel needs a dimension to hold the channels.
+    clause: ERROR_IF
+    require: not per_channel or input.rank >= 1
+    message: per_channel is true, but the input has rank 0
+    help: Set per_channel to false.
+    fails: {input: _, output: _, per_channel: true}
+  - id: multiplier-type
+    summary: The multiplier is i32 under scale32, and i16 otherwise.
+    clause: Arguments
+    after: [scale32-i48, double-round]
+    require: mul_t == ('i32' if scale32 else 'i16')
+    message: the multiplier is {mul_t}, but scale32 = {scale32} needs {'i32' if scale32 else 'i16'}
+    help: Make scale32 say which multiplier is used.
+    fails: {scale32: false}
+  - id: channel-count
+    summary: There is one multiplier and one shift, or one of each for every channel.
+    clause: Arguments
+    after: per-channel-rank
+    require: NC == channels
+    message: there are {NC} multipliers and shifts, but per_channel = {per_channel} needs {channels}
+    help: Channels are the input's last dimension.
+    passes: {per_channel: true, multiplier: 3x_ = 16384, shift: 3x_ = 30}
+    fails: {per_channel: true}
+  - id: multiplier-not-negative
+    summary: No multiplier is negative.
+    clause: REQUIRE
+    each: index, value in extremes(multiplier)
+    require: value >= 0
+    message: the multiplier at {index} is {value}, below 0
+    help: Use a positive scale, and NEGATE the result.
+    passes: {multiplier: 1x_ = 0}
+    fails: {multiplier: 1x_ = -1}
+  - id: shift-range
+    summary: Each shift is between 2 and 62.
+    clause: REQUIRE
+    each: index, amount in extremes(shift)
+    require: 2 <= amount <= 62
+    message: the shift at {index} is {amount}, outside 2 to 62
+    help: >-
+      {'The scale is too large: split it over two RESCALEs.' if amount < 2 else
+      'The scale is nearly 0: shift the multiplier right by the excess and use 62.'}
+    passes: {shift: 1x_ = 2}
+    fails: {shift: 1x_ = 1}
+  - id: input-range
+    summary: A constant input, less its zero point, fits in as many bits as the 32-bit multiplier's shift.
+    clause: REQUIRE
+    after: shift-range
+    when: scale32 and not input_unsigned and input.is_constant
+    each: index, value in extremes(input)
+    require: bit_length(value - input_zero) < shift.values[index[-1] if per_channel else 0]
+    message: >-
+      the input at {index} is {value}, too large for a shift of {shift.values[index[-1] if per_channel else 0]}
+    help: Raise the shift, and the multiplier with it.
+    passes: {input: 2x3x_ = 7, shift: 1x_ = 4}
+    fails: {input: 2x3x_ = 8, shift: 1x_ = 4}
+example:
+  input: 2x3x_
+  multiplier: 1x_ = 16384
+  shift: 1x_ = 30
+  input_zp: 1x_ = 0
+  output_zp: 1x_ = 0
+  scale32: true
+  rounding_mode: SINGLE_ROUND
+  per_channel: false
+  input_unsigned: false
+  output_unsigned: false
+  output: 2x3x_

@@ -1,0 +1,103 @@
+format: 1
+op: RESHAPE
+summary: Gives the same elements another shape.
+extends: layout-types
+inputs:
+  input1: {type: in_out_t}
+  shape: {type: shape, constant: unless EXT-DYNAMIC}
+outputs:
+  output: {type: in_out_t}
+let:
+  sizes: shape.values
+  length: shape.size
+  asked: placeholders_as_dynamic(sizes)
+  resolved: resolve(asked, input1.shape) if known(input1.rank) else asked
+  result: refine(asked, output.shape)
+checks:
+  - id: output-rank
+    summary: There is one size for each of the output's dimensions.
+    clause: Arguments
+    require: length == output.rank
+    message: "{length} sizes are given for an output of rank {output.rank}"
+    help: Give one size for each dimension.
+    fails: {shape: "shape = [3, 4, 1]"}
+  - id: size-positive
+    summary: Each size is at least 1. A 0 does not copy the input's size, as it does in ONNX.
+    clause: tensor_size
+    each: d, size in enumerate(sizes)
+    require: size >= 1 or size == -1
+    message: size {d} of {sizes} is {size}, but must be at least 1
+    help: "{'A 0 does not copy the size of the input. ' if size == 0 else ''}Write the size out."
+    fails: {shape: "shape = [0, -1]"}
+  - id: one-placeholder
+    summary: At most one size is -1.
+    clause: tensor_size
+    require: count(sizes, -1) <= 1
+    message: "{sizes} has {count(sizes, -1)} sizes of -1, but at most one can be worked out"
+    help: Write the others out.
+    passes: {flags: --profile dialect, shape: "shape = [-1, 4]"}
+    fails: {flags: --profile dialect, shape: "shape = [-1, -1]"}
+  - id: placeholder-divides
+    summary: The other sizes divide the number of elements, leaving a whole size for the -1.
+    clause: ERROR_IF
+    after: [size-positive, one-placeholder]
+    when: -1 in sizes
+    require: counts_can_match(input1.shape, asked)
+    message: the -1 in {sizes} stands for no size, since {static_product(asked)} does not divide {input1.size} elements
+    help: Change the other sizes.
+    passes: {flags: --profile dialect, shape: "shape = [-1, 4]"}
+    fails: {flags: --profile dialect, shape: "shape = [-1, 5]", output: "?x5x_"}
+  - id: too-many-elements
+    summary: The sizes multiply to at most INT64_MAX.
+    clause: tensor_size
+    when: not known(output.size)
+    require: bit_length(static_product(asked)) <= 63
+    message: "{sizes} makes at least {static_product(asked)} elements, more than INT64_MAX"
+    help: Look for a size that overflowed in the exporter.
+    fails: {flags: --profile dialect, input1: "?x_", shape: "shape = [4294967296, 4294967296]", output: "?x?x_"}
+  - id: element-count
+    summary: The number of elements stays the same.
+    clause: ERROR_IF
+    after: placeholder-divides
+    require: counts_can_match(input1.shape, result) and input1.size == product(result)
+    message: >-
+      {input1.shape} has {'' if known(input1.shape) else 'a multiple of '}{static_product(input1.shape)} elements,
+      but {result} has {'' if known(result) else 'a multiple of '}{static_product(result)}
+    help: A reshape neither adds nor drops elements. Slice or pad first.
+    fails: {shape: "shape = [5, 2]", output: 5x2x_}
+  - id: output-shape
+    summary: The output has the sizes that are given.
+    clause: Arguments
+    after: [output-rank, element-count]
+    require: output.shape == resolved
+    message: the output has the shape {output.shape}, but the sizes given are {resolved}
+    help: Give the output that shape.
+    fails: {output: 4x3x_}
+  - id: placeholder
+    summary: A deployed graph has no -1 among a reshape's sizes.
+    clause: tensor_size
+    unless: RESHAPE-PLACEHOLDER
+    after: placeholder-divides
+    require: -1 not in sizes
+    message: >-
+      the sizes {sizes} hold a -1, which TOSA does not have; it stands for
+      {[s for s, given in zip(refine(resolved, output.shape), sizes) if given == -1][0]
+      if known(refine(resolved, output.shape)) else 'a dynamic size'}
+    help: "{'Write the size out.' if known(refine(resolved, output.shape)) else 'Export with static shapes.'}"
+    fails: {shape: "shape = [-1, 4]"}
+  - id: no-grouping
+    severity: note
+    summary: >-
+      A reshape with dynamic sizes that only merges or only splits neighbouring dimensions lowers to one collapse or
+      expansion. Any other lowers through a flat tensor.
+    clause: Arguments
+    after: output-shape
+    when: "'DYNAMIC-SIZES' in features and known([input1.rank, len(result)]) and not known(input1.shape + result)"
+    require: known(grouping(input1.shape, result))
+    message: "{input1.shape} to {result} is no pure collapse or expansion, so it lowers through a flat tensor"
+    help: Check that the static sizes are meant to differ; two reshapes, one merging and one splitting, may say it better.
+    passes: {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 24]", output: "?x24x_"}
+    fails: {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 8]", output: "?x8x_"}
+computes: input1
+nonnegative: input1.is_nonnegative
+example: {input1: 2x6x_, shape: "shape = [3, 4]", output: 3x4x_}

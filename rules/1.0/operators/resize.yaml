@@ -1,0 +1,117 @@
+format: 1
+op: RESIZE
+summary: Scales an image.
+inputs:
+  input: {type: in_t, shape: [N, IH, IW, C]}
+  scale: {type: shape, values: [scale_y_n, scale_y_d, scale_x_n, scale_x_d], constant: unless EXT-DYNAMIC}
+  offset: {type: shape, values: [offset_y, offset_x], constant: unless EXT-DYNAMIC}
+  border: {type: shape, values: [border_y, border_x], constant: unless EXT-DYNAMIC}
+attributes:
+  mode: resize_mode
+outputs:
+  output: {type: out_t, shape: [N, OH, OW, C]}
+types:
+  - {in_t: [f32, f16], out_t: in_t, needs: PRO-FP}
+  - {in_t: bf16, out_t: bf16, needs: EXT-BF16}
+  - {in_t: i8, out_t: [i8, i32], needs: PRO-INT}
+  - {in_t: i16, out_t: [i16, i48], needs: EXT-INT16}
+let:
+  scales: "[('height', scale_y_n, scale_y_d), ('width', scale_x_n, scale_x_d)]"
+  spans: >-
+    [('height', OH, (IH - 1) * scale_y_n - offset_y + border_y, scale_y_d),
+     ('width', OW, (IW - 1) * scale_x_n - offset_x + border_x, scale_x_d)]
+  wide_t: "'i32' if in_t == 'i8' else 'i48'"
+limits:
+  MAX_SCALE: [scale_y_n // scale_y_d, scale_x_n // scale_x_d]
+checks:
+  - id: mode-type
+    summary: Integers keep their type under NEAREST_NEIGHBOR, and widen under BILINEAR.
+    clause: Supported Data Types
+    when: in_t in ['i8', 'i16'] and out_t in [in_t, wide_t]
+    require: out_t == (wide_t if mode == 'BILINEAR' else in_t)
+    message: the output is {out_t}, but {mode} of {in_t} gives {wide_t if mode == 'BILINEAR' else in_t}
+    help: Give the output that type, and RESCALE it afterwards.
+    passes: {in_t: i8, out_t: i32}
+    fails: {in_t: i8, out_t: i8}
+  - id: image-size
+    summary: Heights and widths are below 16384.
+    clause: ERROR_IF
+    each: name, size in [('input height', IH), ('input width', IW), ('output height', OH), ('output width', OW)]
+    require: size < 16384
+    message: the {name} is {size}, but must be below 16384
+    help: Resize the image in tiles.
+    passes: {input: 1x8192x4x3x_, output: 1x16383x7x3x_}
+    fails: {input: 1x8192x4x3x_, border: "shape = [1, 0]", output: 1x16384x7x3x_}
+  - id: scale-positive
+    summary: Each numerator and denominator of the scale is at least 1.
+    clause: ERROR_IF
+    each: side, numerator, denominator in scales
+    require: numerator >= 1 and denominator >= 1
+    message: the scale of the {side} is {numerator}/{denominator}, but both must be at least 1
+    help: Write the scale as a positive fraction.
+    fails: {scale: "shape = [2, 0, 2, 1]"}
+  - id: scale-numerator
+    summary: Each numerator of the scale is at most 2048.
+    clause: ERROR_IF
+    each: side, numerator, denominator in scales
+    require: numerator <= 2048
+    message: the scale of the {side} is {numerator}/{denominator}, but the numerator must be at most 2048
+    help: Reduce the fraction, or approximate it.
+    passes: {scale: "shape = [2048, 1024, 2, 1]"}
+    fails: {scale: "shape = [2050, 1025, 2, 1]"}
+  - id: downscale
+    summary: An image shrinks by a factor below 16.
+    clause: ERROR_IF
+    after: scale-positive
+    each: side, numerator, denominator in scales
+    require: denominator < 16 * numerator
+    message: the scale of the {side} is {numerator}/{denominator}, but must be above 1/16
+    help: Shrink in two steps.
+    passes: {input: 1x16x4x3x_, scale: "shape = [1, 15, 2, 1]", output: 1x2x7x3x_}
+    fails: {input: 1x17x4x3x_, scale: "shape = [1, 16, 2, 1]", output: 1x2x7x3x_}
+  - id: offset-range
+    summary: Each offset is at least minus the scale's numerator, and below 16 times it.
+    clause: ERROR_IF
+    after: scale-positive
+    each: side, amount, numerator in [('height', offset_y, scale_y_n), ('width', offset_x, scale_x_n)]
+    require: -numerator <= amount < 16 * numerator
+    message: the offset of the {side} is {amount}, outside {-numerator} to {16 * numerator - 1}
+    help: Slice or pad the input to move the image further.
+    passes: {offset: "shape = [-2, 0]", output: 1x9x7x3x_}
+    fails: {offset: "shape = [-3, 0]", output: 1x10x7x3x_}
+  - id: border-range
+    summary: Each border is at least -16 times the scale's numerator, and below the numerator.
+    clause: ERROR_IF
+    after: scale-positive
+    each: side, amount, numerator in [('height', border_y, scale_y_n), ('width', border_x, scale_x_n)]
+    require: -16 * numerator <= amount < numerator
+    message: the border of the {side} is {amount}, outside {-16 * numerator} to {numerator - 1}
+    help: Slice or pad the output to move its edge further.
+    passes: {border: "shape = [1, 0]", output: 1x8x7x3x_}
+    fails: {border: "shape = [2, 0]", output: 1x9x7x3x_}
+  - id: scale-fits
+    summary: The last output element falls exactly on the border.
+    clause: ERROR_IF in idiv_check
+    after: [scale-numerator, downscale, offset-range, border-range]
+    each: side, out, span, denominator in spans
+    require: span % denominator == 0
+    message: the scaled {side} spans {span}, which the scale's denominator {denominator} does not divide
+    help: Lower the border by {span % denominator}.
+    fails: {scale: "shape = [3, 2, 2, 1]"}
+  - id: output-size
+    summary: The output's size follows from the scale, the offset and the border.
+    clause: ERROR_IF
+    after: scale-fits
+    each: side, out, span, denominator in spans
+    require: out == span // denominator + 1
+    message: the output's {side} is {out}, but the scale, offset and border give {span // denominator + 1}
+    help: Give the output that size, or change the border.
+    fails: {output: 1x8x7x3x_}
+nonnegative: input.is_nonnegative
+example:
+  input: 1x4x4x3x_
+  scale: shape = [2, 1, 2, 1]
+  offset: shape = [0, 0]
+  border: shape = [0, 0]
+  mode: BILINEAR
+  output: 1x7x7x3x_

@@ -1,0 +1,11 @@
+format: 1
+op: REVERSE
+summary: Reverses the order along an axis.
+extends: [axis, layout-types]
+inputs:
+  input1: {type: in_out_t, shape: S, min_rank: 1}
+outputs:
+  output: {type: in_out_t, shape: S, min_rank: 1}
+computes: flipped(input1, axis)
+nonnegative: input1.is_nonnegative
+example: {input1: 2x3x_, axis: 1, output: 2x3x_}

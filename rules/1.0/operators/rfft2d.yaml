@@ -1,0 +1,20 @@
+format: 1
+op: RFFT2D
+summary: The two-dimensional Fourier transform of real numbers.
+extends: fourier
+inputs:
+  input_real: {type: in_out_t, shape: [N, H, W]}
+outputs:
+  output_real: {type: in_out_t, shape: [N, H, OW]}
+  output_imag: {type: in_out_t, shape: [N, H, OW]}
+checks:
+  - amends: power-of-two
+    fails: {input_real: 1x4x9x_}
+  - id: output-width
+    summary: The outputs are half as wide as the input, plus one.
+    clause: Arguments
+    require: OW == W // 2 + 1
+    message: the outputs' width is {OW}, but an input width of {W} gives {W // 2 + 1}
+    help: Give the outputs that width; the other half follows by symmetry.
+    fails: {output_real: 1x4x8x_, output_imag: 1x4x8x_}
+example: {output_real: 1x4x5x_, output_imag: 1x4x5x_}

@@ -1,0 +1,20 @@
+format: 1
+op: SELECT
+summary: Takes each element from one of two tensors, as a third says.
+extends: broadcast
+traits: [moves-data]
+inputs:
+  input1: {type: bool}
+  input2: {type: in_out_t}
+  input3: {type: in_out_t}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: bool, needs: PRO-INT or PRO-FP}
+  - {in_out_t: [i8, i16, i32], needs: PRO-INT}
+let:
+  operands: "[input1, input2, input3]"
+nonnegative: input2.is_nonnegative and input3.is_nonnegative
+example: {input1: 2x3x_, input2: 1x3x_, input3: 2x1x_, output: 2x3x_}

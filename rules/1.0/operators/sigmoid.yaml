@@ -1,0 +1,5 @@
+format: 1
+op: SIGMOID
+summary: The logistic function of each element.
+extends: [activation, float-types]
+nonnegative: true

@@ -1,0 +1,60 @@
+format: 1
+op: SLICE
+summary: Cuts a window out of a tensor.
+extends: [same-rank, layout-types]
+inputs:
+  input1: {type: in_out_t, min_rank: 1}
+  start: {type: shape, constant: unless EXT-DYNAMIC}
+  size: {type: shape, constant: unless EXT-DYNAMIC}
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+let:
+  starts: start.values
+  sizes: size.values
+  lengths: "[start.size, size.size]"
+checks:
+  - id: lengths-match
+    summary: There is one start and one size for each dimension.
+    clause: ERROR_IF
+    require: lengths == [input1.rank, input1.rank]
+    message: start has {lengths[0]} entries and size has {lengths[1]}, but the input has rank {input1.rank}
+    help: Give one of each for every dimension.
+    fails: {start: "shape = [0]"}
+  - id: start-not-negative
+    summary: No start is negative.
+    clause: ERROR_IF
+    require: min(starts) >= 0
+    message: start is {starts}, but must be at least 0
+    help: "TOSA does not count from the end: add the dimension's size."
+    fails: {start: "shape = [0, -1]"}
+  - id: size-positive
+    summary: Each size is at least 1.
+    clause: ERROR_IF
+    # Exporters write -1 for "to the end" along a dimension whose size is dynamic.
+    each: d, extent in enumerate(sizes)
+    require: extent >= 1 or (extent == -1 and 'DYNAMIC-SIZES' in features and not known(input1.shape[d]))
+    message: size is {sizes}, but must be at least 1
+    help: Write out how many elements to take.
+    fails: {size: "shape = [2, 0]"}
+  - id: inside-input
+    summary: The window lies inside the input.
+    clause: ERROR_IF
+    after: [lengths-match, start-not-negative, size-positive]
+    each: d, available in enumerate(input1.shape)
+    require: starts[d] + (sizes[d] if known(sizes) else output.shape[d]) <= available
+    message: >-
+      dimension {d} has {available} elements, but the window takes {sizes[d] if known(sizes) else output.shape[d]}
+      from {starts[d]} on
+    help: Start earlier or take fewer.
+    fails: {start: "shape = [0, 2]"}
+  - id: output-shape
+    summary: The output has the window's sizes.
+    clause: ERROR_IF
+    after: [output-rank, lengths-match, size-positive]
+    require: output.shape == placeholders_as_dynamic(sizes)
+    message: the output has the shape {output.shape}, but size is {sizes}
+    help: Give the output that shape.
+    fails: {output: 2x1x_}
+computes: sliced(input1, starts, sizes)
+nonnegative: input1.is_nonnegative
+example: {input1: 2x3x_, start: "shape = [0, 1]", size: "shape = [2, 2]", output: 2x2x_}

@@ -1,0 +1,41 @@
+format: 1
+op: TILE
+summary: Repeats a tensor along each dimension.
+extends: [same-rank, layout-types]
+inputs:
+  input1: {type: in_out_t, min_rank: 1}
+  multiples: {type: shape, constant: unless EXT-DYNAMIC}
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+let:
+  times: multiples.values
+  length: multiples.size
+  repeated: "[size * count for size, count in zip(input1.shape, placeholders_as_dynamic(times))]"
+checks:
+  - id: multiples-length
+    summary: There is one multiple for each dimension.
+    clause: Arguments
+    require: length == input1.rank
+    message: multiples has {length} entries, but the input has rank {input1.rank}
+    help: Give a multiple of 1 for each dimension that is not repeated.
+    fails: {multiples: "shape = [2]"}
+  - id: multiple-positive
+    summary: Each multiple is at least 1.
+    clause: ERROR_IF
+    # Exporters write -1 for a multiple that is dynamic.
+    each: d, count in enumerate(times)
+    require: count >= 1 or (count == -1 and 'DYNAMIC-SIZES' in features and not known(output.shape[d]))
+    message: multiples is {times}, but must be at least 1
+    help: Give a multiple of 1 for each dimension that is not repeated.
+    fails: {multiples: "shape = [1, 0]"}
+  - id: output-shape
+    summary: Each of the output's sizes is the input's times its multiple.
+    clause: ERROR_IF
+    after: [output-rank, multiples-length, multiple-positive]
+    require: output.shape == repeated
+    message: the output has the shape {output.shape}, but {input1.shape} repeated {times} times is {repeated}
+    help: Give the output that shape.
+    fails: {output: 2x9x_}
+computes: tiled(input1, times)
+nonnegative: input1.is_nonnegative
+example: {input1: 2x3x_, multiples: "shape = [1, 2]", output: 2x6x_}

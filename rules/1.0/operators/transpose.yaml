@@ -1,0 +1,50 @@
+format: 1
+op: TRANSPOSE
+summary: Reorders the dimensions.
+extends: [same-rank, layout-types]
+inputs:
+  input1: {type: in_out_t, min_rank: 1}
+attributes:
+  perms: ints
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+let:
+  order: perms
+  permuted: "[input1.shape[d] for d in order]"
+checks:
+  - id: perms-length
+    summary: perms has one entry for each dimension.
+    clause: Arguments
+    require: len(order) == input1.rank
+    message: perms has {len(order)} entries, but the input has rank {input1.rank}
+    help: List every dimension, also those that stay in place.
+    fails: {perms: [0]}
+  - id: perms-in-range
+    summary: Each entry of perms is one of the dimensions.
+    clause: ERROR_IF
+    after: perms-length
+    each: d in order
+    require: 0 <= d < len(order)
+    message: perms is {order}, and {d} is outside the dimensions 0 to {len(order) - 1}
+    help: Number the dimensions from 0, and not from the end.
+    fails: {perms: [2, 0]}
+  - id: perms-distinct
+    summary: No dimension occurs twice in perms.
+    clause: ERROR_IF
+    after: perms-in-range
+    each: d in order
+    require: count(order, d) == 1
+    message: perms is {order}, which names dimension {d} more than once
+    help: List each dimension once.
+    fails: {perms: [1, 1]}
+  - id: output-shape
+    summary: The output has the input's sizes in the order of perms.
+    clause: ERROR_IF
+    after: [output-rank, perms-distinct]
+    require: output.shape == permuted
+    message: the output has the shape {output.shape}, but {input1.shape} in the order {order} is {permuted}
+    help: Give the output that shape.
+    fails: {output: 2x3x_}
+computes: transposed(input1, order)
+nonnegative: input1.is_nonnegative
+example: {input1: 2x3x_, perms: [1, 0], output: 3x2x_}

@@ -1,0 +1,30 @@
+format: 1
+let:
+  operands: "[input1, input2]"
+  dimensions: "[[operand.shape[d] for operand in operands] for d in range(input1.rank)]"
+checks:
+  - id: ranks-match
+    summary: Inputs that are broadcast together have the same rank.
+    clause: broadcast_shape
+    each: other in operands[1:]
+    require: other.rank == input1.rank
+    message: "{other.name} has rank {other.rank} and input1 has rank {input1.rank}, but they must be equal"
+    help: TOSA adds no dimensions by itself. Reshape the smaller input, with sizes of 1 in front.
+    fails: {input2: 3x_}
+  - id: broadcast
+    summary: In each dimension, the inputs' sizes are equal or 1.
+    clause: broadcast_shape
+    after: ranks-match
+    each: d, sizes in enumerate(dimensions)
+    require: can_broadcast(sizes)
+    message: the inputs' sizes in dimension {d} are {sizes}, but they must be equal or 1
+    help: Only a size of 1 is broadcast. Tile, pad or slice an input to make them agree.
+    fails: {input2: 2x4x_}
+  - id: output-shape
+    summary: The output has the shape that the inputs broadcast to.
+    clause: ERROR_IF
+    after: broadcast
+    require: output.shape == [broadcast(sizes) for sizes in dimensions]
+    message: the output has the shape {output.shape}, but the inputs broadcast to {[broadcast(s) for s in dimensions]}
+    help: Give the output that shape.
+    fails: {output: 2x1x_}

@@ -1,0 +1,19 @@
+format: 1
+extends: axis
+inputs:
+  input: {type: in_out_t, min_rank: 1}
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+let:
+  reduced: input.shape[:axis] + [1] + input.shape[axis + 1:]
+checks:
+  - id: output-shape
+    summary: The output is the input with a size of 1 at the axis.
+    clause: ERROR_IF
+    after: axis-in-range
+    require: output.shape == reduced
+    message: the output has the shape {output.shape}, but reducing axis {axis} of {input.shape} gives {reduced}
+    help: A reduction keeps its axis with a size of 1. Reshape afterwards to drop it.
+    fails: {output: 2x_}
+nonnegative: input.is_nonnegative
+example: {input: 2x3x_, axis: 1, output: 2x1x_}

@@ -1,0 +1,9 @@
+format: 1
+checks:
+  - id: output-rank
+    summary: The output has the input's rank.
+    clause: ERROR_IF
+    require: output.rank == input1.rank
+    message: the output has rank {output.rank}, but must have the input's, {input1.rank}
+    help: Only RESHAPE changes the rank.
+    fails: {output: 6x_}

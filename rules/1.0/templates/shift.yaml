@@ -1,0 +1,13 @@
+format: 1
+extends: binary
+checks:
+  - id: shift-amount
+    summary: A constant shift amount is between 0 and the type's width less one.
+    clause: REQUIRE
+    when: input2.is_constant
+    each: index, amount in extremes(input2)
+    require: 0 <= amount < bits(in_out_t)
+    message: the shift amount at {index} is {amount}, outside 0 to {bits(in_out_t) - 1} for {in_out_t}
+    help: Clamp the amount, or shift in a wider type.
+    passes: {input2: "1x3x_ = [[0, 1, 31]]"}
+    fails: {input2: "1x3x_ = [[0, 1, 32]]"}

@@ -1,0 +1,10 @@
+format: 1
+# The operator defines `zero_points`: each zero point's name, element type and value.
+checks:
+  - id: zero-point
+    summary: Only i8 has a zero point other than 0.
+    clause: ERROR_IF
+    each: name, element, zero_point in zero_points
+    require: element == 'i8' or zero_point == 0
+    message: "{name} is {zero_point}, but must be 0 for {element}; only i8 has other zero points"
+    help: Set it to 0, and apply the offset with a separate operator.
