@@ -1,0 +1,29 @@
+"""What the tests share: checking a graph given as text, with options as the command line spells them."""
+
+import argparse
+import shlex
+from functools import cache
+
+from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.verification import verify_file
+
+_FLAGS = argparse.ArgumentParser()
+for _repeatable in ("--profile", "--extension", "--rules"):
+    _FLAGS.add_argument(_repeatable, action="append", default=[])
+_FLAGS.add_argument("--level")
+_FLAGS.add_argument("--spec")
+
+
+@cache
+def selection(flags=""):
+    given = _FLAGS.parse_args(shlex.split(flags))
+    profiles, extensions, rules = tuple(given.profile), tuple(given.extension), tuple(given.rules)
+    return Selection(TargetOptions(profiles, extensions, given.level, given.spec, rules))
+
+
+def verify(graph, flags=""):
+    return verify_file("graph", graph if isinstance(graph, bytes) else graph.encode(), selection(flags))
+
+
+def rules_broken(graph, flags=""):
+    return [diagnostic.rule for diagnostic in verify(graph, flags).diagnostics]

@@ -1,0 +1,53 @@
+"""What the checks find, before it is located in a file and grouped by cause."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..graph.model import Block, Operator, Subject
+from ..graph.types import Type
+from ..rulebook.catalog import general_rule
+from ..rulebook.expressions import Scope
+from ..rulebook.needs import IMPOSSIBLE, Need
+from ..rulebook.rules import Rule
+
+
+class Problem(NamedTuple):
+    """A broken rule. It names no place, so that equal operators can share it."""
+
+    rule: Rule
+    message: str
+    help: str | None
+    lacking: Need = IMPOSSIBLE
+    """The features that would lift it."""
+    carriers: frozenset[Type] = frozenset()
+    """The types at fault, for a problem that travels along tensors from one operator to the next."""
+
+
+def problem(rule_id: str, details: Mapping[str, object], lacking: Need = IMPOSSIBLE) -> Problem:
+    rule = general_rule(rule_id)
+    return Problem(rule, *rule.describe(Scope(details)), lacking)
+
+
+class Finding(NamedTuple):
+    problem: Problem
+    subject: Subject
+    outputs_of: Block | None = None
+    """Set where the subject is a value in its part as an output of this block."""
+
+    @property
+    def operator(self) -> Operator | None:
+        return self.subject if isinstance(self.subject, Operator) else None
+
+    @property
+    def position(self) -> int:
+        return self.outputs_of.exit_position if self.outputs_of else self.subject.position
+
+
+def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
+    return Finding(problem(rule_id, details), subject)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,128 @@
+"""Checks operators against their rules, deciding each distinct one once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any
+
+from ..graph.constants import Constant
+from ..graph.model import CALL, Attributes, Operator
+from ..rulebook import needs
+from ..rulebook.operands import Fact
+from ..rulebook.operators import OperatorRule
+from ..rulebook.target import Target, flags_for
+from . import support
+from .binding import Ask, Binding, Slot
+from .facts import Facts
+from .findings import Problem, problem
+from .predicates import Outcome
+from .tensors import TensorChecker
+
+Question = tuple[Slot, Fact]
+
+
+class _Decisions:
+    """The outcomes for one combination of operator, types and attributes, by the answers that they rested on."""
+
+    __slots__ = ("outcomes", "questions")
+
+    def __init__(self) -> None:
+        self.questions: list[Question] = []
+        self.outcomes: dict[tuple[Hashable, ...], Outcome] = {}
+
+
+class OperatorChecker:
+    def __init__(self, target: Target, facts: Facts, tensors: TensorChecker) -> None:
+        self._target = target
+        self._facts = facts
+        self._tensors = tensors
+        self._decisions: dict[tuple[Any, ...], _Decisions] = {}
+        self._attribute_numbers: dict[int, int] = {}
+        self._distinct_attributes: dict[Hashable, int] = {}
+
+    def check(self, operator: Operator) -> Outcome:
+        attributes = self._attribute_numbers.get(id(operator.attributes)) or self._number(operator.attributes)
+        types = [value.type for value in (*operator.operands, *operator.results)]
+        key: tuple[Any, ...] = (operator.name, attributes, len(operator.operands), *types)
+        if operator.regions:
+            key += tuple(tuple(v.type for v in side) for r in operator.regions for side in (r.inputs, r.outputs))
+        decisions = self._decisions.get(key) or self._decisions.setdefault(key, _Decisions())
+        outcome = decisions.outcomes.get(self._answers(operator, decisions))
+        if outcome is None:
+
+            def ask(slot: Slot, fact: Fact) -> Any:
+                if (slot, fact) not in decisions.questions:
+                    decisions.questions.append((slot, fact))
+                return self._facts.ask(operator, slot, fact)
+
+            outcome = self._decide(operator, ask)
+            decisions.outcomes[self._answers(operator, decisions)] = outcome
+        return outcome
+
+    def _answers(self, operator: Operator, decisions: _Decisions) -> tuple[Hashable, ...]:
+        if not decisions.questions:
+            return ()
+        return tuple([self._facts.fingerprint(operator, slot, fact) for slot, fact in decisions.questions])
+
+    def _number(self, attributes: Attributes) -> int:
+        """The same number for attributes that differ at most in the numbers inside a constant."""
+        key = tuple([(k, v.type) if isinstance(v, Constant) else (k, repr(v)) for k, v in attributes.items()])
+        number = self._distinct_attributes.setdefault(key, len(self._distinct_attributes) + 1)
+        self._attribute_numbers[id(attributes)] = number
+        return number
+
+    def _decide(self, operator: Operator, ask: Ask) -> Outcome:
+        outcome, target = Outcome(), self._target
+        rule = target.operator(operator.name)
+        if rule is None:
+            if operator.name != CALL:
+                outcome.problems.append(support.unknown_operator(operator, target))
+            self._tensors.check((value.type for value in (*operator.operands, *operator.results)), outcome)
+            return outcome
+        if rule.name in target.forbidden_operators:
+            outcome.problems.append(problem("target/forbidden-operator", {"op": rule.name, "target": target.name}))
+        outcome.problems += support.newer_attributes(rule, operator, target)
+        self._apply(rule, operator, ask, outcome, checks_tensors=True)
+        for signature in target.signatures(rule.name, operator.attributes):
+            self._apply(signature, operator, ask, outcome, checks_tensors=False)
+        return outcome
+
+    def _apply(self, rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome, checks_tensors: bool) -> None:
+        target = self._target
+        binding = Binding(rule, operator, target, ask, outcome)
+        types = [value.type for value in (*operator.operands, *operator.results)]
+        elements = binding.elements
+        # A type that the version lacks altogether is the tensor's fault, unless a row admits it here.
+        aliens = {type.element for type in types if type and type.kind == "tensor"}.difference(target.spec.elements)
+        admitted = bool(aliens and rule.rows) and aliens <= set(elements.values())
+        admitted = admitted and needs.is_met(rule.need_of(elements), target.features)
+        if checks_tensors:
+            inner = [value.type for region in operator.regions for value in (*region.inputs, *region.outputs)]
+            self._tensors.check(types + inner, outcome, admitted)
+        found = [support.unmet_need("operator", rule.name, rule.need, target)]
+        if rule.rows and elements and aliens.isdisjoint(elements.values()):
+            found.append(support.row_problem(rule, elements, target))
+        found += self._argument_problems(rule, binding)
+        outcome.problems += filter(None, found)
+        outcome.run_checks(rule.checks, binding.scope, target)
+        outcome.run_limits(rule.limits, binding.scope, target, rule.name)
+
+    def _argument_problems(self, rule: OperatorRule, binding: Binding) -> list[Problem | None]:
+        target, found = self._target, []
+        untyped = (operand.element for argument, operand in binding.arguments if argument.element is None)
+        for element in dict.fromkeys(untyped):
+            need = target.spec.elements.get(element, needs.NOTHING)
+            found.append(support.unmet_need("type", f"{rule.name} on {element}", need, target))
+        for attribute in rule.attributes:
+            if attribute.enumerators and (value := binding.scope.get(attribute.name)):
+                what = f"{rule.name} with {attribute.name} {value}"
+                found.append(support.unmet_need("attribute", what, attribute.enumerators[value], target))
+        for argument, operand in binding.arguments:
+            lifted_by = argument.literal_unless
+            if lifted_by is None or argument in rule.outputs or needs.is_met(lifted_by, target.features):
+                continue
+            if operand.ask("is_literal") is False:
+                flags = flags_for(lifted_by[0], target.spec) if lifted_by else ""
+                details = {"op": rule.name, "name": operand.name, "flags": flags}
+                found.append(problem("operator/not-constant", details, lifted_by))
+        return found

@@ -1,0 +1,61 @@
+"""Runs a list of checks and limits over one scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from ..rulebook import needs
+from ..rulebook.expressions import Scope, SilencedError
+from ..rulebook.rules import Check, Limits
+from ..rulebook.target import Target
+from .findings import Problem, problem
+
+
+class Outcome:
+    __slots__ = ("problems", "undecided")
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        # The ids of the rules that a dynamic size or an unknown constant left open.
+        self.undecided: list[str] = []
+
+    def run_checks(self, checks: Iterable[Check], scope: Scope, target: Target) -> None:
+        without_meaning: set[str] = set()
+        for check in checks:
+            rule = check.rule
+            if needs.is_met(check.unless, target.features):
+                continue
+            if not without_meaning.isdisjoint(check.after):
+                without_meaning.add(rule.id)
+                continue
+            try:
+                verdict = check.decide(scope)
+            except SilencedError:
+                without_meaning.add(rule.id)
+                continue
+            if verdict.holds is None and rule.severity != "note":
+                self.undecided.append(rule.id)
+            elif verdict.holds is False:
+                without_meaning.add(rule.id)
+                lacking = needs.lacking(check.unless, target.features)
+                self.problems.append(Problem(rule, verdict.message, verdict.help, lacking))
+
+    def run_limits(self, limits: Limits, scope: Scope, target: Target, subject: object) -> None:
+        for name, quantity in limits:
+            with suppress(SilencedError):
+                value = quantity(scope)
+                if value is None:
+                    self.undecided.append(limit_rule(name))
+                elif value > target.limits[name].value:
+                    self.problems.append(limit_problem(name, subject, quantity.text, value, target))
+
+
+def limit_rule(name: str) -> str:
+    return f"level/{name.lower().replace('_', '-')}"
+
+
+def limit_problem(name: str, subject: object, quantity: str, value: int, target: Target) -> Problem:
+    limit, owner = target.limits[name]
+    details = {"subject": subject, "quantity": quantity, "value": value, "limit": limit, "owner": owner}
+    return problem(limit_rule(name), details)

@@ -1,0 +1,145 @@
+"""What spans operators: definitions and uses, cycles, regions and calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from ..graph.links import Links
+from ..graph.model import CALL, Block, Graph, Operator, Value
+from ..rulebook.target import Target
+from .findings import Finding, finding, problem
+from .predicates import limit_problem
+
+_Node = TypeVar("_Node", bound=Hashable)
+
+
+def check_structure(graph: Graph, links: Links, target: Target) -> Iterator[Finding]:
+    for fault in graph.faults:
+        yield Finding(problem(fault.rule, fault.details), fault.subject)
+    owners = [operator for block in links.blocks for operator in block.operators if operator.regions]
+    # Other dialects have their own ideas of scope.
+    open_regions = {region for operator in owners if operator.is_foreign for region in operator.regions}
+    may_capture = "graph/not-isolated" in target.spec.lacks
+    for block in links.blocks:
+        yield from _check_definitions(block, links, may_capture or block in open_regions)
+    if owners:
+        yield from _check_nesting(graph, target)
+    yield from _check_calls(graph, links)
+
+
+def _check_definitions(block: Block, links: Links, may_capture: bool) -> Iterator[Finding]:
+    defined: set[Value] = set()
+    for value in block.inputs:
+        if value in defined or value.type is None:
+            yield finding("graph/defined-twice" if value.type else "graph/undefined", value, name=value.name)
+        defined.add(value)
+    early_uses: list[tuple[Operator, Value]] = []
+    for operator in block.operators:
+        if not defined.issuperset(operator.operands):
+            early_uses += [(operator, value) for value in dict.fromkeys(operator.operands) if value not in defined]
+        for value in operator.results:
+            if value in defined:
+                yield finding("graph/defined-twice", operator, name=value.name)
+            elif value.type is None and not operator.is_foreign:
+                yield finding("graph/undefined", operator, name=value.name)
+            defined.add(value)
+    for operator, value in early_uses:
+        if value not in defined and (rule_id := _why_missing(value, links, may_capture)):
+            yield finding(rule_id, operator, name=value.name)
+    for value in dict.fromkeys(block.outputs):
+        if value not in defined and (rule_id := _why_missing(value, links, may_capture)):
+            yield Finding(problem(rule_id, {"name": value.name}), value, block)
+    if any(value in defined for _, value in early_uses):
+        yield from _check_cycles(block)
+
+
+def _why_missing(value: Value, links: Links, may_capture: bool) -> str | None:
+    if value in links.producers or value in links.inputs:
+        return None if may_capture else "graph/not-isolated"
+    return "graph/undefined" if value.type is None else "graph/dangling"
+
+
+def _check_cycles(block: Block) -> Iterator[Finding]:
+    producers = {result: operator for operator in block.operators for result in operator.results}
+    # Writing to one of the block's inputs is an error already, and makes no cycle of those who read it.
+    for value in block.inputs:
+        producers.pop(value, None)
+
+    def sources(operator: Operator) -> Iterable[Operator]:
+        return (producers[value] for value in operator.operands if value in producers)
+
+    for operator, length in _cycles(block.operators, sources):
+        yield finding("graph/cycle", operator, length=length)
+
+
+def _cycles(nodes: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]) -> Iterator[tuple[_Node, int]]:
+    """The nodes at which a depth-first search closes a cycle, each once, with the cycle's length."""
+    finished: set[_Node] = set()
+    reported: set[_Node] = set()
+    for root in nodes:
+        if root in finished:
+            continue
+        depths, stack = {root: 0}, [(root, iter(successors(root)))]
+        while stack:
+            node, remaining = stack[-1]
+            successor = next(remaining, None)
+            if successor is None:
+                finished.add(node)
+                del depths[node], stack[-1]
+            elif successor in depths:
+                if successor not in reported:
+                    reported.add(successor)
+                    yield successor, len(stack) - depths[successor]
+            elif successor not in finished:
+                depths[successor] = len(stack)
+                stack.append((successor, iter(successors(successor))))
+
+
+def _check_nesting(graph: Graph, target: Target) -> Iterator[Finding]:
+    """Reports the outermost operators that are too deep. A called function is as deep as its call."""
+    functions = {function.name: function for function in graph.functions}
+    limit = target.limits["MAX_NESTING"].value
+    pending = [(function, 0) for function in graph.functions]
+    seen = set(pending)
+    while pending:
+        block, depth = pending.pop()
+        for operator in block.operators:
+            inner = [(region, depth + 1) for region in operator.regions if not operator.is_foreign]
+            if inner and depth >= limit:
+                yield Finding(limit_problem("MAX_NESTING", operator.name, "depth", depth + 1, target), operator)
+                continue
+            if operator.name == CALL and (callee := functions.get(str(operator.attributes.get("callee")))):
+                inner.append((callee, depth))
+            pending += [entry for entry in inner if entry not in seen]
+            seen.update(inner)
+
+
+def _check_calls(graph: Graph, links: Links) -> Iterator[Finding]:
+    calls = [operator for block in links.blocks for operator in block.operators if operator.name == CALL]
+    if not calls:
+        return
+    functions = {function.name: function for function in graph.functions}
+    callees: dict[Operator, Block] = {}
+    for call in calls:
+        name = str(call.attributes.get("callee"))
+        if name not in functions:
+            yield finding("graph/unknown-function", call, name=name)
+            continue
+        callee = callees[call] = functions[name]
+        sides = ("arguments", callee.inputs, call.operands), ("results", callee.outputs, call.results)
+        for what, declared, actual in sides:
+            if all(value.type for value in (*declared, *actual)) and _types(declared) != _types(actual):
+                details = {"declared": tuple(_types(declared)), "actual": tuple(_types(actual))}
+                yield finding("graph/signature", call, what=what, **details)
+
+    def entered(block: Block) -> Iterator[Block]:
+        for operator in block.operators:
+            yield from [callees[operator]] if operator in callees else operator.regions
+
+    for function, _ in _cycles(graph.functions, entered):
+        yield finding("graph/recursion", function, name=function.name)
+
+
+def _types(values: Sequence[Value]) -> list[object]:
+    return [value.type for value in values]

@@ -1,0 +1,88 @@
+"""The faults of a tensor's type, whichever operator it belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..graph.numbers import integer_range, integer_width
+from ..graph.types import Quantization, Type
+from ..rulebook import catalog, needs
+from ..rulebook.expressions import Scope
+from ..rulebook.operands import Operand
+from ..rulebook.specification import type_set
+from ..rulebook.target import Target
+from .findings import Problem, problem
+from .predicates import Outcome
+
+
+class TensorChecker:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._outcomes: dict[Type, Outcome] = {}
+
+    def check(self, types: Iterable[Type | None], outcome: Outcome, admitted: bool = False) -> None:
+        """Adds each broken rule once. `admitted` says that an operator's own rows allow the element types."""
+        by_rule: dict[str, Problem] = {}
+        for type in dict.fromkeys(types):
+            if type is not None:
+                own = self._outcome(type)
+                outcome.undecided += own.undecided
+                element_problem = None if admitted else self._element_problem(type)
+                for found in [element_problem, *own.problems] if element_problem else own.problems:
+                    first = by_rule.get(found.rule.id, found)
+                    by_rule[found.rule.id] = first._replace(carriers=first.carriers | {type})
+        outcome.problems += by_rule.values()
+
+    def _element_problem(self, type: Type) -> Problem | None:
+        """For an element type that the version does not have."""
+        spec, element = self._target.spec, type.element
+        if type.kind != "tensor" or element in spec.elements:
+            return None
+        if type.quantization and type.quantization.storage not in _storage_types():
+            return None
+        newer = next((version for version in spec.newer() if element in version.elements), None)
+        details = {"element": element, "version": spec.version, "newer": None, "needs": None}
+        if newer:
+            details |= {"newer": newer.version, "needs": needs.spell(newer.elements[element])}
+        if element in ("f64", "i64"):
+            return problem(f"type/{element}", details)
+        if element.startswith("u") and integer_width(element):
+            return problem("type/unsigned", details | {"signless": element[1:]})
+        if newer:
+            return problem("type/needs-version", details | {"what": element})
+        return problem("type/unknown", details)
+
+    def _outcome(self, type: Type) -> Outcome:
+        if type not in self._outcomes:
+            self._outcomes[type] = self._decide(type)
+        return self._outcomes[type]
+
+    def _decide(self, type: Type) -> Outcome:
+        outcome, target = Outcome(), self._target
+        if type.kind == "other":
+            outcome.problems.append(problem("type/not-a-tensor", {"type": type.element[:80]}))
+        if type.kind != "tensor":
+            return outcome
+        scope = Scope({**target.names, "tensor": Operand("tensor", type)})
+        if type.quantization:
+            scope.update(_quantization_names(type.quantization))
+            outcome.run_checks(catalog.tensor_checks(target.spec, "quant"), scope, target)
+        outcome.run_checks(target.tensor_checks, scope, target)
+        outcome.run_limits(target.tensor_limits, scope, target, type)
+        if type.element in target.forbidden_elements:
+            outcome.problems.append(problem("target/forbidden-type", {"element": type.element, "target": target.name}))
+        return outcome
+
+
+def _storage_types() -> tuple[str, ...]:
+    return type_set("Tosa_QuantizedInt") or ()
+
+
+def _quantization_names(quantization: Quantization) -> dict[str, object]:
+    return {
+        **quantization._asdict(),
+        "bounds": quantization.bounds or integer_range(quantization.storage),
+        "expressed": quantization.expressed or "",
+        "per_axis": quantization.axis is not None,
+        "storage_types": _storage_types(),
+    }

@@ -1,0 +1,41 @@
+"""Ties each read and write of a variable to its declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..graph.model import Operator
+from ..graph.types import Type
+from ..rulebook.logic import equal
+from .findings import Finding, finding
+
+DECLARES, READS, WRITES = TRAITS = ("declares-variable", "reads-variable", "writes-variable")
+
+
+def check_variables(operators: Sequence[tuple[str, Operator]]) -> Iterator[Finding]:
+    """Takes each operator with its trait. A missing or invalid attribute is the operator's own error."""
+    named = [(trait, op, op.attributes["name"]) for trait, op in operators if "name" in op.attributes]
+    written = {name for trait, _, name in named if trait == WRITES}
+    declarations: dict[object, Operator] = {}
+    for trait, operator, name in named:
+        if trait == DECLARES and declarations.setdefault(name, operator) is not operator:
+            yield finding("variable/declared-twice", operator, name=name)
+    for trait, operator, name in named:
+        if trait == DECLARES:
+            continue
+        if name not in declarations:
+            yield finding("variable/undeclared", operator, name=name)
+            continue
+        attributes = declarations[name].attributes
+        shape = attributes.get("var_shape")
+        declared = Type(str(attributes.get("type")), _with_dynamic_sizes(shape) if type(shape) is tuple else None)
+        for value in (*operator.operands, *operator.results):
+            actual = value.type
+            if actual and equal((actual.element, actual.shape), (declared.element, declared.shape)) is False:
+                yield finding("variable/type", operator, name=name, actual=actual, declared=declared)
+        if trait == READS and name not in written and "initial_value" not in attributes:
+            yield finding("variable/never-written", operator, name=name)
+
+
+def _with_dynamic_sizes(shape: tuple[int | None, ...]) -> tuple[int | None, ...]:
+    return tuple(None if size == -1 else size for size in shape)

@@ -1,0 +1,89 @@
+"""What a run gives back. Everything here is frozen, and outlives the file that it describes."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from .rulebook.rules import Severity
+
+Status = Literal["pass", "fail", "unreadable"]
+FixKind = Literal["safe", "unsafe", "none"]
+
+
+class Excerpt(NamedTuple):
+    """A line of a text file, clipped around the `length` characters from `start` that are at fault."""
+
+    text: str
+    start: int
+    length: int
+
+
+class Location(NamedTuple):
+    line: int | None = None
+    column: int | None = None
+    graph_path: str = ""
+    """Such as `main/op[3]/then_graph/op[0]`, or `main/input[1]`."""
+    source: str | None = None
+    """The line of the model's own source, where the file records it."""
+    excerpt: Excerpt | None = None
+    subject: str = ""
+    """The operator or value, printed with its tensors' names and types."""
+
+
+class Diagnostic(NamedTuple):
+    rule: str
+    severity: Severity
+    op: str | None
+    message: str
+    help: str | None
+    fix: FixKind
+    location: Location
+    cause: int
+    """An index into its file's `causes`."""
+
+
+class Cause(NamedTuple):
+    """One thing to mend, which may show in many diagnostics: a region of f64, say, or a missing extension."""
+
+    lead: Diagnostic
+    """Where it starts, with a message and help that speak for them all."""
+    count: int  # type: ignore[assignment]
+    label: str = ""
+    """A few words to put beside the marked text."""
+    notes: tuple[str, ...] = ()
+
+
+class Fix(NamedTuple):
+    """One change that was made to a graph."""
+
+    kind: FixKind
+    message: str
+    location: Location
+    """In the file as it was before the fix."""
+    largest_absolute_change: float = 0.0
+    largest_relative_change: float = 0.0
+    became_infinite: int = 0
+    became_zero: int = 0
+    """How many of its constants' values did."""
+    signature: str | None = None
+    """A function's signature before and after, where it changed."""
+
+
+class FileReport(NamedTuple):
+    path: str
+    status: Status
+    spec: str | None = None
+    target: str | None = None
+    """In words, such as `TOSA 1.0, main, level 8K`."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    causes: tuple[Cause, ...] = ()
+    undecided_rules: tuple[tuple[str, int], ...] = ()
+    """The rules that a dynamic size or an unknown constant left open, each with how often."""
+
+    @property
+    def undecided(self) -> int:
+        return sum(count for _, count in self.undecided_rules)
+
+    @property
+    def exit_code(self) -> int:
+        return ("pass", "fail", "unreadable").index(self.status)
