@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 from ..errors import nearest
 from ..graph.model import Operator, Scalar
@@ -11,17 +10,12 @@ from ..rulebook import needs
 from ..rulebook.needs import Need
 from ..rulebook.operators import OperatorRule
 from ..rulebook.specification import Specification, relaxations, specification, version_names
-from ..rulebook.target import Target, flags_for
+from ..rulebook.target import Target, flags_for, shipped_operator
 from .findings import Problem, problem
 
 
-@cache
-def _plain_target(spec: Specification) -> Target:
-    return Target(spec, "", frozenset(), spec.level("none"))
-
-
 def _newer_rules(name: str, target: Target) -> Iterator[OperatorRule]:
-    return filter(None, (_plain_target(spec).operator(name) for spec in target.spec.newer()))
+    return filter(None, (shipped_operator(spec, name) for spec in target.spec.newer()))
 
 
 def unmet_need(family: str, what: str, need: Need, target: Target) -> Problem | None:

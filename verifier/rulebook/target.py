@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import nearest
@@ -121,8 +122,9 @@ class Target:
     def operator(self, spelled: str) -> OperatorRule | None:
         if spelled not in self._operators:
             name = self.spec.operator_name(spelled)
-            layers = [*self.spec.layers("operators", name), *self._additions.get(name, ())]
-            self._operators[spelled] = OperatorRule(name, merge(layers, self.spec), self.spec) if layers else None
+            additions = self._additions.get(name)
+            rule = _compile(self.spec, name, additions) if additions else shipped_operator(self.spec, name)
+            self._operators[spelled] = rule
         return self._operators[spelled]
 
     def signatures(self, name: str, attributes: Attributes) -> list[OperatorRule]:
@@ -140,6 +142,16 @@ class Target:
         checks = [*self.tensor_checks, *catalog.tensor_checks(self.spec, "quant")]
         checks += [check for operator in self.operator_rules() for check in operator.checks]
         return dict(sorted({**catalog.general_rules(), **{check.rule.id: check.rule for check in checks}}.items()))
+
+
+def _compile(spec: Specification, name: str, additions: Sequence[Table]) -> OperatorRule | None:
+    layers = [*spec.layers("operators", name), *additions]
+    return OperatorRule(name, merge(layers, spec), spec) if layers else None
+
+
+@lru_cache(maxsize=1024)
+def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
+    return _compile(spec, name, ())
 
 
 def _refuse_general_id(check: Table) -> None:
