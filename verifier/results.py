@@ -28,6 +28,8 @@ class Location(NamedTuple):
     excerpt: Excerpt | None = None
     subject: str = ""
     """The operator or value, printed with its tensors' names and types."""
+    signature: str = ""
+    """The same without names, which is what stays when a model is exported again."""
 
 
 class Diagnostic(NamedTuple):
@@ -42,6 +44,15 @@ class Diagnostic(NamedTuple):
     """An index into its file's `causes`."""
 
 
+class Neighbour(NamedTuple):
+    """What gives a tensor to an operator, or takes one from it."""
+
+    name: str
+    """An operator's, or `input` or `output` for the graph's own."""
+    type: str
+    """The tensor's."""
+
+
 class Cause(NamedTuple):
     """One thing to mend, which may show in many diagnostics: a region of f64, say, or a missing extension."""
 
@@ -51,6 +62,9 @@ class Cause(NamedTuple):
     label: str = ""
     """A few words to put beside the marked text."""
     notes: tuple[str, ...] = ()
+    before: tuple[Neighbour, ...] = ()
+    after: tuple[Neighbour, ...] = ()
+    """The first few neighbours on each side of where it starts."""
 
 
 class Fix(NamedTuple):
@@ -79,6 +93,22 @@ class FileReport(NamedTuple):
     causes: tuple[Cause, ...] = ()
     undecided_rules: tuple[tuple[str, int], ...] = ()
     """The rules that a dynamic size or an unknown constant left open, each with how often."""
+    ignored: int = 0
+    baselined: int = 0
+    """How many findings were left out of `diagnostics`, by their rule and by the baseline."""
+    fixes: tuple[Fix, ...] = ()
+    fix_notes: tuple[str, ...] = ()
+    """Why something was not fixed."""
+    diff: str | None = None
+    """Set where the fixes were only shown, so that `diagnostics` are those of the file as it is."""
+
+    def __bool__(self) -> bool:
+        """As a tuple it would always be true, and `assert verify(path)` would let every graph through."""
+        return self.passed
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "pass"
 
     @property
     def undecided(self) -> int:

@@ -46,7 +46,11 @@ def diagnose(
             location=locator.locate(finding),
             cause=cause_numbers[id(finding)],
         )
-    causes = (_cause(groups[n], leads[n], lambda finding: diagnostics[id(finding)], checked) for n in order)
+    causes = []
+    for number in order:
+        before, after = locator.neighbours(leads[number])
+        cause = _cause(groups[number], leads[number], lambda finding: diagnostics[id(finding)], checked)
+        causes.append(cause._replace(before=before, after=after))
     return tuple(diagnostics.values()), tuple(causes)
 
 

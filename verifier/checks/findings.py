@@ -44,6 +44,15 @@ class Finding(NamedTuple):
     def position(self) -> int:
         return self.outputs_of.exit_position if self.outputs_of else self.subject.position
 
+    @property
+    def signature(self) -> str:
+        """The subject without names. Baselines and fingerprints store it, so its spelling must not change."""
+        subject = self.subject
+        if isinstance(subject, Operator):
+            sides = (", ".join([str(value.type) for value in side]) for side in (subject.operands, subject.results))
+            return "{}({}) -> ({})".format(subject.name, *sides)
+        return "graph" if isinstance(subject, Block) else f"{'output' if self.outputs_of else 'input'} {subject.type}"
+
 
 def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
     return Finding(problem(rule_id, details), subject)

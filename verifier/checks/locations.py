@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..graph.model import Block, Operator, Subject, Value
-from ..results import Excerpt, Location
+from ..results import Excerpt, Location, Neighbour
 from .findings import Finding
 from .run import Checked
 
@@ -57,9 +57,27 @@ class Locator:
             source=next(filter(None, map(self._source.origin, self._witnesses(finding))), None),
             excerpt=place and Excerpt(place.excerpt, place.start, place.length),
             subject=printed if len(printed) <= _MAX_SUBJECT_LENGTH else printed[:_MAX_SUBJECT_LENGTH] + "...",
+            signature=finding.signature,
         )
         self._last = finding, location
         return location
+
+    def neighbours(self, finding: Finding) -> tuple[tuple[Neighbour, ...], tuple[Neighbour, ...]]:
+        """What feeds the subject, and what it feeds."""
+        subject, links = finding.subject, self._links
+        if isinstance(subject, Block):
+            return (), ()
+        if isinstance(subject, Operator):
+            taken, given = subject.operands[:_MAX_NEIGHBOURS], subject.results[:_MAX_NEIGHBOURS]
+        else:
+            taken, given = ([subject], []) if finding.outputs_of else ([], [subject])
+        before = [Neighbour(getattr(links.producers.get(value), "name", "input"), str(value.type)) for value in taken]
+        after = [
+            Neighbour(user.name if isinstance(user, Operator) else "output", str(value.type))
+            for value in given
+            for user in links.users(value)[:_MAX_NEIGHBOURS]
+        ]
+        return tuple(before), tuple(after[:_MAX_NEIGHBOURS])
 
     def _path(self, finding: Finding) -> str:
         block, index = self._step(finding)
