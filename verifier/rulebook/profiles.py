@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import UsageError, nearest
@@ -45,8 +46,10 @@ class Selection:
         self.version = canonical_version(options.spec) if options.spec else self._pinned_version()
         if self.version:
             self.target(self.version)
-        elif self._level:
-            specification(versions_file()["default"]).level(self._level)
+        else:
+            # So that a mistake in the options or in a user's file shows before any graph is read.
+            with suppress(_UnavailableProfileError):
+                self.target(versions_file()["default"])
 
     def _add(self, name: str, folder: str, parent: Table | None, chain: tuple[str, ...]) -> str:
         """Adds a profile after those that it extends, and returns the name that it goes by."""
@@ -87,6 +90,10 @@ class _UnknownProfileError(UsageError):
     pass
 
 
+class _UnavailableProfileError(UsageError):
+    pass
+
+
 def _find_profile(name: str, folder: str) -> tuple[str, Table]:
     wanted = name.lower().replace("_", "-")
     path = shipped("profiles", f"{wanted}.yaml")
@@ -122,7 +129,7 @@ def _for_version(profile: Table, version: str) -> Table:
         if _version_of(profile, "versions", name) == version:
             profile = profile.overlaid(difference)
     if "unavailable" in profile:
-        raise UsageError(f"TOSA {version} {profile['unavailable']}")
+        raise _UnavailableProfileError(f"TOSA {version} {profile['unavailable']}")
     return profile
 
 
