@@ -32,7 +32,9 @@ def _size_problem(constant: Constant) -> Problem | None:
         return problem("constant/dynamic-shape", {"type": type})
     if isinstance(constant, Packed):
         needed, actual = constant.bytes_needed or 0, constant.blob.size
-        if needed <= actual <= -(-needed // constant.alignment) * constant.alignment or needed < 0:
+        # Writers give the empty shape one unit of padding.
+        padded = -(-max(needed, constant.alignment > 1) // constant.alignment) * constant.alignment
+        if needed <= actual <= padded or needed < 0:
             return None
         details = {"type": type, "needed": needed, "actual": actual, "element": type.element}
         if actual < needed:
