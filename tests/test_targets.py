@@ -1,0 +1,94 @@
+"""From options to a target."""
+
+import pytest
+
+from tests.support import selection, verify
+from tosa_verify.errors import UsageError
+
+
+def target(flags):
+    chosen = selection(flags)
+    return chosen.target(chosen.version or "1.0")
+
+
+@pytest.mark.parametrize(
+    ("flags", "features"),
+    [
+        ("", "PRO-INT PRO-FP"),
+        ("--profile mi", "PRO-INT PRO-FP"),
+        ("--profile BI", "PRO-INT"),
+        ("--profile pro_fp", "PRO-FP"),
+        ("--profile pro_int --profile pro-fp", "PRO-INT PRO-FP"),
+        ("--profile base --extension EXT-Int16 --extension INT4", "PRO-INT EXT-INT16 EXT-INT4"),
+        ("--profile TOSA-1.0+INT+int16+int4+cf", "PRO-INT EXT-INT16 EXT-INT4 EXT-CONTROLFLOW"),
+        ("--profile TOSA-1.0.0+FP+bf16+8k", "PRO-FP EXT-BF16"),
+        ("--profile TOSA-1.1+FP+INT+shape", "PRO-INT PRO-FP EXT-SHAPE"),
+        ("--profile pro-fp --extension int16", "PRO-FP"),
+        ("--profile base --extension int64", "PRO-INT"),
+    ],
+)
+def test_features(flags, features):
+    assert target(flags).features == set(features.split())
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("", "TOSA 1.0, main, level 8K"),
+        ("--profile dialect", "TOSA 1.0, dialect, level none"),
+        ("--profile base --extension EXT-INT16 --level NONE --spec 1.1", "TOSA 1.1, base+int16, level none"),
+        ("--profile TOSA-0.80+BI", "TOSA 0.80, base, level 8K"),
+    ],
+)
+def test_a_target_names_itself(flags, words):
+    assert str(target(flags)) == words
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        ("--profile mian", "did you mean main?"),
+        ("--profile zzz", "the profiles are base, dialect"),
+        ("--extension contrlflow", "did you mean controlflow?"),
+        ("--profile TOSA-1.0+INT+itn16", "did you mean int16?"),
+        ("--profile TOSA-1.0", "add +INT or +FP"),
+        ("--level 4k", "the levels are 8k and none"),
+        ("--spec 2", "the versions are 0.80, 1.0, 1.1"),
+        ("--profile missing.yaml", "missing.yaml: No such file"),
+    ],
+)
+def test_a_wrong_name_is_refused_before_any_file_is_read(flags, complaint):
+    with pytest.raises(UsageError) as refusal:
+        selection(flags)
+    assert complaint in str(refusal.value)
+
+
+def stamped(version):
+    return f"""module attributes {{tosa.fbs_version = "{version}"}} {{
+      func.func @main(%x: tensor<4xi16>) -> tensor<4xi16> {{
+        %y = tosa.clamp %x {{min_val = 0 : i16, max_val = 6 : i16}} : (tensor<4xi16>) -> tensor<4xi16>
+        return %y : tensor<4xi16>
+      }}
+    }}"""
+
+
+@pytest.mark.parametrize(
+    ("declared", "flags", "spec", "warns"),
+    [
+        ("1.0.2d", "", "1.0", False),
+        ("1.1.0", "", "1.1", False),
+        ("1.1.0", "--spec 1.0", "1.0", True),
+        ("1.1.0", "--profile TOSA-1.0+INT", "1.0", True),
+        ("1.0.0", "--spec 1.1", "1.1", False),
+        ("1.7.0", "", "1.1", True),
+    ],
+)
+def test_the_version_is_the_flags_else_the_files(declared, flags, spec, warns):
+    report = verify(stamped(declared), f"{flags} --extension int16")
+    assert (report.status, report.spec) == ("pass", spec)
+    assert [diagnostic.rule for diagnostic in report.diagnostics] == ["file/newer-version"] * warns
+
+
+def test_an_extension_without_its_profile_asks_for_the_profile():
+    (diagnostic,) = verify(stamped("1.0.0"), "--profile pro-fp --extension int16").diagnostics
+    assert (diagnostic.rule, diagnostic.message) == ("type/needs-profile", "CLAMP on i16 needs PRO-INT")
