@@ -1,0 +1,138 @@
+"""A unified diff of splices, in which weights are clipped and never held whole."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .content import Content
+from .splices import Span
+
+_CONTEXT_LINES = 3
+_WINDOW_BYTES = 1 << 12
+_LONGEST_LINE = 2000
+_LINE_END_BYTES = 400
+_LONGEST_RUN_OF_NUMBERS = 8
+_BLOB = re.compile(r"(0x[0-9A-Fa-f]{32})[0-9A-Fa-f]{96,}")
+_NUMBER_LINE = re.compile(r"\s*[0-9]+,\s*")
+
+
+class _Change(NamedTuple):
+    """Whole lines."""
+
+    old: Span
+    new: Span
+
+
+def unified_diff(name: str, old: Content, new: Content, changes: Sequence[tuple[Span, Span]]) -> str:
+    if not changes:
+        return ""
+    text = [f"--- {name}\n+++ {name}\n"]
+    counted, old_line, growth = 0, 1, 0
+    for span, hunk in _hunks(old, _whole_lines(old, new, changes)):
+        old_line += _count_lines(old, Span(counted, span.start))
+        old_count = _count_lines(old, span)
+        new_count = old_count + sum(_count_lines(new, c.new) - _count_lines(old, c.old) for c in hunk)
+        text.append(f"@@ -{old_line},{old_count} +{old_line + growth},{new_count} @@\n")
+        shown = span.start
+        for change in hunk:
+            text += _shown(" ", old, Span(shown, change.old.start))
+            text += [*_shown("-", old, change.old), *_shown("+", new, change.new)]
+            shown = change.old.stop
+        text += _shown(" ", old, Span(shown, span.stop))
+        counted, growth = span.start, growth + new_count - old_count
+    return "".join(text)
+
+
+def _whole_lines(old: Content, new: Content, changes: Sequence[tuple[Span, Span]]) -> list[_Change]:
+    merged: list[_Change] = []
+    for before, after in changes:
+        known_stop = -1
+        if merged and (before.start <= merged[-1].old.stop):
+            last = merged.pop()
+            starts, known_stop = (last.old.start, last.new.start), last.old.stop
+        else:
+            lead = before.start - _line_start(old, before.start)
+            starts = before.start - lead, after.start - lead
+        if before.stop < known_stop:
+            rest = known_stop - before.stop
+        elif _starts_line(old, before.stop) and _starts_line(new, after.stop):
+            rest = 0
+        else:
+            rest = _line_stop(old, before.stop) - before.stop
+        merged.append(_Change(Span(starts[0], before.stop + rest), Span(starts[1], after.stop + rest)))
+    return merged
+
+
+def _hunks(old: Content, changes: list[_Change]) -> list[tuple[Span, list[_Change]]]:
+    hunks: list[tuple[Span, list[_Change]]] = []
+    for change in changes:
+        start, stop = change.old
+        for _ in range(_CONTEXT_LINES):
+            start, stop = _line_start(old, max(start - 1, 0)), _line_stop(old, stop)
+        members = []
+        if hunks and start <= hunks[-1][0].stop:
+            (start, _), members = hunks.pop()
+        members.append(change)
+        hunks.append((Span(start, stop), members))
+    return hunks
+
+
+def _starts_line(content: Content, offset: int) -> bool:
+    return offset == 0 or content.read(offset - 1, offset) == b"\n"
+
+
+def _line_start(content: Content, offset: int) -> int:
+    while offset > 0:
+        start = max(offset - _WINDOW_BYTES, 0)
+        if (found := content.read(start, offset).rfind(b"\n")) >= 0:
+            return start + found + 1
+        offset = start
+    return 0
+
+
+def _line_stop(content: Content, offset: int) -> int:
+    for start in range(offset, content.size, _WINDOW_BYTES):
+        if (found := content.read(start, start + _WINDOW_BYTES).find(b"\n")) >= 0:
+            return start + found + 1
+    return content.size
+
+
+def _count_lines(content: Content, span: Span) -> int:
+    is_unfinished = span.stop > span.start and not _starts_line(content, span.stop)
+    return sum(chunk.count(b"\n") for chunk in content.chunks(*span)) + is_unfinished
+
+
+def _shown(sign: str, content: Content, span: Span) -> Iterator[str]:
+    """JSON may give each byte of a weight its own line."""
+    start, numbers = span.start, 0
+    while start < span.stop:
+        stop = _line_stop(content, start)
+        line = _clipped(content, start, stop)
+        numbers = numbers + 1 if _NUMBER_LINE.fullmatch(line) else 0
+        if numbers > _LONGEST_RUN_OF_NUMBERS:
+            stop = _end_of_numbers(content, Span(stop, span.stop))
+            line = f"{line[: len(line) - len(line.lstrip())]}... {_count_lines(content, Span(start, stop)):,} lines\n"
+        yield sign + line if line.endswith("\n") else f"{sign}{line}\n\\ No newline at end of file\n"
+        start = stop
+
+
+def _end_of_numbers(content: Content, span: Span) -> int:
+    offset = span.start
+    for start in range(span.start, span.stop, _WINDOW_BYTES):
+        window = content.read(start, min(start + _WINDOW_BYTES, span.stop))
+        rest = window.lstrip(b"0123456789, \t\r\n")
+        offset = start + len(window) - len(rest)
+        if rest:
+            break
+    return _line_start(content, offset)
+
+
+def _clipped(content: Content, start: int, stop: int) -> str:
+    if stop - start <= _LONGEST_LINE:
+        return _BLOB.sub(r"\1...", content.read(start, stop).decode(errors="replace"))
+    head = content.read(start, start + _LINE_END_BYTES).decode(errors="replace")
+    tail = content.read(stop - _LINE_END_BYTES, stop).decode(errors="replace")
+    return _BLOB.sub(r"\1", head) + "..." + tail.lstrip(string.hexdigits)

@@ -1,0 +1,96 @@
+"""A file with some stretches replaced, read through to the original so that weights are never copied."""
+
+from __future__ import annotations
+
+import io
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any, NamedTuple
+
+from .content import Content
+
+
+class Span(NamedTuple):
+    """Byte offsets in the file."""
+
+    start: int
+    stop: int
+
+
+Piece = bytes | Span | Iterator[bytes]
+"""New text, a stretch of the original, or new text that is too long to hold."""
+
+
+class Splice(NamedTuple):
+    start: int
+    stop: int
+    pieces: Sequence[Piece] = ()
+
+
+class UneditableError(Exception):
+    """A format has no way to write an edit."""
+
+
+def in_order(splices: Iterable[Splice]) -> list[Splice]:
+    ordered = sorted(splices, key=lambda splice: splice[:2])
+    if any(first.stop > second.start for first, second in zip(ordered, ordered[1:], strict=False)):  # noqa: RUF007
+        raise UneditableError("two edits fall on the same text")
+    return ordered
+
+
+def patched(span: Span, splices: Iterable[Splice]) -> list[Piece]:
+    """A copy of a stretch, with splices that lie inside it."""
+    pieces: list[Piece] = []
+    start = span.start
+    for splice in in_order(splices):
+        pieces += [Span(start, splice.start), *splice.pieces]
+        start = splice.stop
+    return [*pieces, Span(start, span.stop)]
+
+
+class Spliced(io.RawIOBase):
+    """A stream of `original` with the splices made. New text is kept in `store`."""
+
+    def __init__(self, original: Content, splices: Iterable[Splice], store: IO[bytes]) -> None:
+        self.original = original
+        # Each replaced stretch of the original, and what stands for it here.
+        self.changes: list[tuple[Span, Span]] = []
+        self._store = store
+        self._starts = [0]
+        self._sources: list[tuple[IO[bytes], int]] = []
+        self._position = copied = 0
+        for splice in in_order(splices):
+            self._append(Span(copied, splice.start))
+            start, copied = self._starts[-1], splice.stop
+            for piece in splice.pieces:
+                self._append(piece)
+            self.changes.append((Span(splice.start, splice.stop), Span(start, self._starts[-1])))
+        self._append(Span(copied, original.size))
+
+    def _append(self, piece: Piece) -> None:
+        stream: IO[bytes] = self.original.stream
+        if not isinstance(piece, Span):
+            stream, start = self._store, self._store.tell()
+            for chunk in [piece] if isinstance(piece, bytes) else piece:
+                stream.write(chunk)
+            piece = Span(start, stream.tell())
+        if piece.stop > piece.start:
+            self._sources.append((stream, piece.start))
+            self._starts.append(self._starts[-1] + piece.stop - piece.start)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._starts[-1])[whence]
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        first, stop = self._position, min(self._position + len(buffer), self._starts[-1])
+        while self._position < stop:
+            index = bisect_right(self._starts, self._position) - 1
+            stream, offset = self._sources[index]
+            stream.seek(offset + self._position - self._starts[index])
+            data = stream.read(min(stop, self._starts[index + 1]) - self._position)
+            if not data:
+                raise OSError("the file shrank while it was being fixed")
+            buffer[self._position - first : self._position - first + len(data)] = data
+            self._position += len(data)
+        return self._position - first
