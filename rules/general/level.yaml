@@ -10,7 +10,9 @@ rules:
   - id: level/max-log2-size
     summary: Every tensor's size in bytes, and every entry of a shape, fits in the level's MAX_LOG2_SIZE bits.
     clause: Levels
-    message: "{subject} has a size that takes {value} bits to count, but {owner} allows {limit}: under {1 << limit} bytes"
+    message: >-
+      {subject} has a size that takes {value} bits to count, but {owner} allows {limit}: under {1 << limit}
+      {'along each dimension, and twice that in bytes' if version == '0.80' else 'bytes'}
     help: Split the tensor, or use --level none if the target takes larger ones.
     passes: 2147483647xi8
     fails: 2147483648xi8

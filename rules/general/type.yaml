@@ -19,8 +19,12 @@ rules:
   - id: type/unsigned
     summary: TOSA's integers are signless. Only an operator's attribute makes it read one as unsigned.
     clause: Integer Behavior
-    message: "{element} is in no profile of TOSA {version}, whose integers are signless"
-    help: Use {signless}, and convert with a RESCALE that has input_unsigned or output_unsigned set.
+    message: >-
+      {element} is {'not supported here by' if version == '0.80' else 'in no profile of'} TOSA {version}, whose integers
+      are signless
+    help: >-
+      Use {signless}, and convert with a RESCALE{', the one operator that takes ui8 and ui16' if version == '0.80' else
+      ' that has input_unsigned or output_unsigned set'}.
     spread: {what: the unsigned type, verb: carry it}
     fails: {op: CLAMP, in_out_t: ui8}
   - id: type/unknown

@@ -14,7 +14,7 @@ from ..graph.constants import Constant
 from ..graph.model import Operator, Scalar, Value
 from ..rulebook.expressions import Scope, show
 from ..rulebook.operands import Fact, Operand, Region
-from ..rulebook.operators import SHAPE, Argument, Attribute, OperatorRule, is_variable
+from ..rulebook.operators import INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable
 from ..rulebook.target import Target
 from .findings import plural, problem
 from .predicates import Outcome
@@ -69,8 +69,8 @@ class Binding:
         flexible = next((argument for argument in arguments if argument.is_list or argument.is_optional), None)
         spare = len(values) - len(arguments) + bool(flexible)
         if spare < 0 or (spare > bool(flexible) and not (flexible and flexible.is_list)):
-            least = "" if flexible is None else "at least " if flexible.is_list else "an optional input and "
-            expected = least + plural(len(arguments) - bool(flexible), side[:-1])
+            least = "" if flexible is None else "at least " if flexible.is_list else f"{len(arguments) - 1} or "
+            expected = least + plural(len(arguments) - bool(flexible and flexible.is_list), side[:-1])
             names = ", ".join(argument.name for argument in arguments) or "none"
             self._report(f"operator/{side[:-1]}-count", expected=expected, names=names, actual=len(values))
             return
@@ -107,8 +107,9 @@ class Binding:
 
     def _bind_element(self, wanted: Any, element: str, owner: str) -> None:
         if not is_variable(wanted):
-            if element != wanted:
-                self._report("type/operand", name=owner, actual=element, expected=wanted)
+            allowed = ("i32", "i64") if wanted == INTEGERS else (wanted,)
+            if element not in allowed:
+                self._report("type/operand", name=owner, actual=element, expected=" or ".join(allowed))
         elif wanted not in self.scope:
             self.scope[wanted], self._first_owners[wanted] = element, owner
         elif self.scope[wanted] != element and wanted not in self._contradicted:
@@ -122,8 +123,7 @@ class Binding:
         if shape is None:
             self._outcome.undecided.append("operator/rank")
         elif len(shape) < argument.min_rank or (isinstance(wanted, tuple) and len(shape) != len(wanted)):
-            expected = f"{len(wanted)}, {show(wanted)}" if isinstance(wanted, tuple) else f"{argument.min_rank} or more"
-            self._report("operator/rank", name=operand.name, type=operand, actual=len(shape), expected=expected)
+            self._report("operator/rank", name=operand.name, type=operand, actual=len(shape), expected=_rank(argument))
             return False
         if isinstance(wanted, str):
             self._bind_size(wanted, shape, operand)
@@ -195,6 +195,12 @@ class Binding:
 
 def _plain_operands(values: Sequence[Value]) -> tuple[Operand, ...]:
     return tuple(Operand("", value.type) for value in values if value.type)
+
+
+def _rank(argument: Argument) -> str:
+    if not isinstance(argument.shape, tuple):
+        return f"{argument.min_rank} or more"
+    return f"{len(argument.shape)}, {show(argument.shape)}" if argument.shape else "0"
 
 
 def _has_unknown(size: Any) -> bool:

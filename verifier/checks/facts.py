@@ -9,10 +9,10 @@ from typing import Any
 from ..graph import elements
 from ..graph.constants import Constant
 from ..graph.links import Links
-from ..graph.model import Operator, Value
+from ..graph.model import Block, Operator, Value
 from ..rulebook.expressions import Expression, SilencedError
 from ..rulebook.operands import Fact, Operand
-from ..rulebook.operators import OperatorRule
+from ..rulebook.operators import INTEGERS, OperatorRule
 from ..rulebook.target import Target
 from .binding import Binding, Slot
 from .predicates import Outcome
@@ -71,10 +71,19 @@ class Facts:
             return rule.name
         if fact == "is_literal":
             return rule.makes_literal
+        if fact == "is_integer_list":
+            users = self._links.users(value)
+            return rule.makes_literal and bool(users) and all(self._reads_as_list(user, value) for user in users)
         if fact == "constant":
             return self._constant(value, producer, rule)
         constant = self.of(value, "constant")
         return _is_nonnegative(constant) if constant else self._evaluate(rule.nonnegative, producer, rule)
+
+    def _reads_as_list(self, user: Operator | Block, value: Value) -> bool:
+        if not isinstance(user, Operator) or not (rule := self._target.operator(user.name)):
+            return False
+        lists = {slot for slot, argument in enumerate(rule.inputs) if argument.element == INTEGERS}
+        return all(slot in lists for slot, operand in enumerate(user.operands) if operand is value)
 
     def _constant(self, value: Value, producer: Operator, rule: OperatorRule) -> Constant | None:
         if value.type is None:

@@ -92,6 +92,11 @@ class OperatorChecker:
         binding = Binding(rule, operator, target, ask, outcome)
         types = [value.type for value in (*operator.operands, *operator.results)]
         elements = binding.elements
+        # A constant that only spells a list of integers is no i64 tensor to the specification.
+        lists = [i for i, type in enumerate(types) if type and type.element == "i64" and ask(i, "is_integer_list")]
+        if lists:
+            types = [type for slot, type in enumerate(types) if slot not in lists]
+            elements = {variable: element for variable, element in elements.items() if element != "i64"}
         # A type that the version lacks altogether is the tensor's fault, unless a row admits it here.
         aliens = {type.element for type in types if type and type.kind == "tensor"}.difference(target.spec.elements)
         admitted = bool(aliens and rule.rows) and aliens <= set(elements.values())

@@ -58,4 +58,4 @@ def limit_rule(name: str) -> str:
 def limit_problem(name: str, subject: object, quantity: str, value: int, target: Target) -> Problem:
     limit, owner = target.limits[name]
     details = {"subject": subject, "quantity": quantity, "value": value, "limit": limit, "owner": owner}
-    return problem(limit_rule(name), details)
+    return problem(limit_rule(name), details | {"version": target.spec.version})

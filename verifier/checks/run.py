@@ -62,7 +62,7 @@ def _check_version(graph: Graph, target: Target) -> Iterator[Finding]:
 
 def _check_interface(checked: Checked, tensors: TensorChecker, value: Value, outputs_of: Block | None) -> None:
     outcome, target, type = Outcome(), checked.target, value.type
-    tensors.check([type], outcome)
+    tensors.check([type], outcome, admitted=type is not None and type.element in target.spec.interface_elements)
     side = "output" if outputs_of else "input"
     if type and type.kind == "shape":
         outcome.problems.append(problem("graph/shape-interface", {"side": side, "type": type}))

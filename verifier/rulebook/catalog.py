@@ -50,4 +50,5 @@ def tensor_checks(spec: Specification, file: str) -> tuple[Check, ...]:
 
 
 def tensor_limits(spec: Specification) -> Limits:
-    return compile_limits(_file("tensor").table("limits"), tensor_names(spec), spec.limit_names)
+    limits = _file("tensor").table("limits").overlaid(spec.tensor_limits)
+    return compile_limits(limits, tensor_names(spec), spec.limit_names)

@@ -10,7 +10,7 @@ from ..graph.constants import Constant
 from ..graph.numbers import Number, width
 from ..graph.types import Shape, Type
 
-Fact = Literal["constant", "is_literal", "is_nonnegative", "producer", "users", "first_use"]
+Fact = Literal["constant", "is_literal", "is_integer_list", "is_nonnegative", "producer", "users", "first_use"]
 """What only the rest of the graph can say of a value. Two operands with one `first_use` are the same value."""
 
 
@@ -34,6 +34,11 @@ class Operand:
     @property
     def element(self) -> str:
         return self.type.element
+
+    @property
+    def storage(self) -> str:
+        """The element type, with its sign where a quantised type gives it one."""
+        return self.type.quantization.storage if self.type.quantization else self.type.element
 
     @property
     def shape(self) -> Shape | None:
@@ -100,5 +105,5 @@ class Region(NamedTuple):
 
 FIELDS = frozenset(
     {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "users"}
-    | {"is_constant", "values", "value", "is_nonnegative"}
+    | {"storage", "is_constant", "values", "value", "is_nonnegative"}
 )

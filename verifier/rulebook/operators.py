@@ -14,6 +14,8 @@ from .rules import Check, compile_checks, compile_limits
 from .specification import Specification, type_set, type_set_names
 
 SHAPE = "shape"
+INTEGERS = "integers"
+"""A tensor of i32 or i64 that stands for a list of integers, such as a permutation."""
 _PLAIN_ATTRIBUTE_KINDS = ("int", "ints", "sizes", "bool", "string", "bytes", "type", "number", "constant")
 
 
@@ -26,7 +28,7 @@ class Argument(NamedTuple):
 
     name: str
     element: str | None
-    """A type variable, an element type, SHAPE, or None for any tensor."""
+    """A type variable, an element type, SHAPE, INTEGERS, or None for any tensor."""
     shape: str | tuple[str | int, ...] | None
     """A name for the whole shape, or a name or size for each dimension."""
     min_rank: int
@@ -122,7 +124,7 @@ class OperatorRule:
 
     def _element(self, entry: Table) -> str | None:
         element: str | None = entry.get("type")
-        if element and element != SHAPE and not is_variable(element) and width(element) is None:
+        if element and element not in (SHAPE, INTEGERS) and not is_variable(element) and width(element) is None:
             raise entry.error("type", f"unknown type `{element}`{nearest(element, self.specification.elements)}")
         return element
 

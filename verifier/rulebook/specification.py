@@ -51,6 +51,8 @@ class Specification:
             key: base._tables[key].overlaid(own.table(key)) if base else own.table(key) for key in _OVERLAID_KEYS
         }
         self.lacks: frozenset[str] = frozenset(own.get("lacks", ()))
+        self.interface_elements: frozenset[str] = frozenset(own.get("interface_elements", ()))
+        self.tensor_limits = own.table("tensor_limits")
         self.profiles = self._tables["profiles"]
         self.extensions = self._tables["extensions"]
         self.levels = self._tables["levels"]
