@@ -3,6 +3,10 @@
 An operator's `example` gives a type for each input and output, and a value for each attribute. `2x3x_` takes its
 element type from the first type row that fits; `= 1` after it makes the input a constant. A rule's `passes` and `fails`
 give only what differs, and may choose a row by its type variables.
+
+What is written for a constant input serves also in a version where that argument is an attribute. `spelled` is the
+operator's name in MLIR, and `written_as` has MLIR's types where they are not the usual ones: an element type or `string`
+for an attribute, and the name of a record's type.
 """
 
 from __future__ import annotations
@@ -13,9 +17,9 @@ from typing import Any, NamedTuple
 from ..graph import numbers
 from . import catalog
 from .documents import Table
-from .operators import SHAPE, Argument, Attribute, OperatorRule
+from .operators import INTEGERS, SHAPE, Argument, Attribute, OperatorRule
 from .rules import Rule
-from .target import Target
+from .target import Target, shipped_operator
 
 _FLAGS_LINE = re.compile(r"// flags: (.*)\n")
 _MLIR_ELEMENTS = {
@@ -109,6 +113,7 @@ class _Writer:
     def __init__(self, rule: OperatorRule, written: Table) -> None:
         self._rule = rule
         self._written = written
+        self._written_as = written.table("written_as")
         self._parameters: list[str] = []
         self._lines: list[str] = []
         self._elements = {variable: written[variable] for variable in rule.variables if variable in written}
@@ -116,6 +121,7 @@ class _Writer:
         for variable in rule.variables:
             first = rows[0].choices[variable][0] if rows and variable in rows[0].choices else "f32"
             self._elements.setdefault(variable, self._elements.get(first, first))
+        self._elements[INTEGERS] = "i32"
 
     def function(self) -> str:
         rule = self._rule
@@ -164,46 +170,60 @@ class _Writer:
             self._lines.append(f'{name} = "tosa.const_shape"() <{{values = {literal}}}> : () -> {type}')
         elif " = " in written:
             literal, type = self._dense(written, declared)
-            spelled = self._rule.specification.layers("operators", "CONST")[-1]["attributes"]["values"]
-            self._lines.append(
-                f'{name} = "tosa.const"() <{{{spelled.get("spelled", "values")} = {literal}}}> : () -> {type}'
-            )
+            self._lines.append(f'{name} = "tosa.const"() <{{{self._constant_attribute()} = {literal}}}> : () -> {type}')
         else:
             type = self._type(written, declared)
             self._parameters.append(f"{name}: {type}")
         return name, type
 
+    def _constant_attribute(self) -> str:
+        constant = shipped_operator(self._rule.specification, "CONST")
+        assert constant
+        return constant.attributes[0].spellings[0]
+
     def _attributes(self) -> list[str]:
-        plain, records = [], dict[str, list[str]]()
+        entries, records = [], dict[str, list[Attribute]]()
         for attribute in self._rule.attributes:
             written = self._written.get(attribute.name, "_" if attribute.kind == "type" else None)
-            record, _, field = attribute.spellings[0].rpartition(".")
-            if written is not None and record:
-                records.setdefault(record, []).append(f"{field} = {written}")
+            record, _, name = attribute.spellings[0].rpartition(".")
+            if record:
+                records.setdefault(record, []).append(attribute)
             elif written is not None:
-                plain.append(f"{field} = {self._attribute(attribute, written)}")
-        record_names = self._written.table("records")
-        return plain + [f"{name} = #tosa.{record_names[name]}<{', '.join(items)}>" for name, items in records.items()]
+                entries.append(f"{name} = {self._attribute(attribute, written)}")
+        given = [name for name, fields in records.items() if any(field.name in self._written for field in fields)]
+        return entries + [f"{name} = {self._record(name, records[name])}" for name in given]
+
+    def _record(self, name: str, fields: list[Attribute]) -> str:
+        """MLIR wants all of a record's fields."""
+        values = {
+            field.spellings[0].rpartition(".")[2]: self._written.get(field.name, field.default) for field in fields
+        }
+        return f"#tosa.{self._written_as[name]}<{', '.join(f'{key} = {_numbers(values[key])}' for key in values)}>"
 
     def _attribute(self, attribute: Attribute, written: Any) -> str:
-        kind = attribute.kind
-        if isinstance(written, list):
-            items = f": {', '.join(map(str, written))}" if written else ""
-            return f"array<{'i32' if attribute.name == 'perms' else 'i64'}{items}>"
+        kind, written_as = attribute.kind, self._written_as.get(attribute.name)
+        if kind in ("string", "bytes") or written_as == "string":
+            return f'"{written}"'
+        if kind in ("ints", "sizes") or isinstance(written, list):
+            items = _numbers(written).strip("[]")
+            return f"array<{written_as or 'i64'}{': ' + items if items else ''}>"
         if attribute.enumerators:
             return f"#tosa.{kind}<{written}>"
         if kind == "constant":
             return self._dense(written, attribute.element)[0]
         if " : " in str(written):
             return str(written)
-        element = self._element("_", attribute.element or "i32")
-        spellings = {
-            "type": _mlir_element(element if written == "_" else str(written)),
-            "bool": str(written).lower(),
-            "string": f'"{written}"',
-            "bytes": f'"{written}"',
-        }
-        return spellings.get(kind) or f"{_literal(written, element)} : {_mlir_element(element)}"
+        if kind == "bool":
+            return str(written).lower()
+        element = written_as or self._element("_", attribute.element or "i32")
+        if kind == "type":
+            return _mlir_element(element if written == "_" else str(written))
+        return f"{_literal(_numbers(written), element)} : {_mlir_element(element)}"
+
+
+def _numbers(written: object) -> str:
+    """Without the type that stands before those of a constant input."""
+    return str(written).rpartition(" = ")[2]
 
 
 def _names(values: list[tuple[str, str]]) -> str:

@@ -47,4 +47,4 @@ checks:
     fails: {output: 2x3x_}
 computes: transposed(input1, order)
 nonnegative: input1.is_nonnegative
-example: {input1: 2x3x_, perms: [1, 0], output: 3x2x_}
+example: {input1: 2x3x_, perms: [1, 0], output: 3x2x_, written_as: {perms: i32}}
