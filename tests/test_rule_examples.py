@@ -24,9 +24,10 @@ def rules_under_test():
             if version == DEFAULT or rule.operator or rule.id not in general:
                 yield pytest.param(f"--spec {version}", rule, id=f"{version} {rule.id}")
     for name, profile in shipped_profiles().items():
-        flags = f"--spec {profile.get('spec', DEFAULT)} --profile {name}"
+        version = profile.get("spec") or selection(f"--profile {name}").fallback_version()
+        flags, standard = f"--spec {version} --profile {name}", target_of(f"--spec {version}").rules()
         for rule in target_of(flags).rules().values():
-            if rule.id not in general:
+            if rule.id not in standard:
                 yield pytest.param(flags, rule, id=f"{name} {rule.id}")
 
 

@@ -48,7 +48,7 @@ class Requirements(NamedTuple):
 
 def requirements_of(path: str, graph: Graph, selection: Selection) -> Requirements:
     """Of the selection, only a chosen version counts."""
-    own_version = selection.version or version_of(graph)
+    own_version = version_of(graph, selection)
     refusals: dict[str, list[Finding]] = {}
     for spec in [specification(own_version)] if selection.version else _versions_that_read(own_version):
         errors = _errors(graph, spec, spec.features, list(spec.levels)[-1])

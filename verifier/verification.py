@@ -34,7 +34,7 @@ def open_content(source: str | bytes) -> Iterator[Content]:
 def check_content(content: Content, selection: Selection) -> Checked:
     graph = formats.read(content)
     try:
-        target = selection.target(selection.version or version_of(graph))
+        target = selection.target(version_of(graph, selection))
     except UsageError as error:
         raise UnreadableError(str(error)) from None
     return check(graph, target)

@@ -3,26 +3,39 @@
 from __future__ import annotations
 
 from ..graph.model import Graph
+from ..rulebook.documents import Table
+from ..rulebook.profiles import Selection
 from ..rulebook.specification import version_names, version_number, versions_file
 
 
-def version_of(graph: Graph) -> str:
-    """The version that it declares, or the latest known one before that; else the one that its spelling shows."""
-    if graph.version:
-        known = [name for name in version_names() if version_number(name) <= version_number(graph.version)]
-        if known:
-            return known[-1]
+def version_of(graph: Graph, selection: Selection) -> str:
+    """The version that the options choose, or that the graph declares, or that its spelling shows."""
+    return selection.version or _declared(graph) or _spelled(graph) or selection.fallback_version()
+
+
+def _declared(graph: Graph) -> str | None:
+    """A version that is not known here counts as the latest one before it."""
+    if not graph.version:
+        return None
+    known = [name for name in version_names() if version_number(name) <= version_number(graph.version)]
+    return known[-1] if known else None
+
+
+def _spelled(graph: Graph) -> str | None:
     versions, default = versions_file()["versions"], versions_file()["default"]
-    spellings = {
-        (operator.name, mark)
+    # The serialization schema that can be read is that of the default version and later ones.
+    if graph.format != "mlir":
+        return str(default)
+    # A graph that mixes spellings is broken, and is best explained in the default version's terms.
+    candidates = (default, *(name for name in versions if name != default))
+    return next((name for name in candidates if _has_mark(graph, versions[name].table("marks"))), None)
+
+
+def _has_mark(graph: Graph, table: Table) -> bool:
+    marks = {name: frozenset(items) for name, items in table.items()}
+    return bool(marks) and any(
+        len(operator.operands) in own or not own.isdisjoint(operator.attributes)
         for block in graph.blocks()
         for operator in block.operators
-        for mark in (len(operator.operands), *operator.attributes)
-    }
-    marked = [
-        name
-        for name, version in versions.items()
-        if any((op, mark) in spellings for op, marks in version.get("marks", {}).items() for mark in marks)
-    ]
-    # A graph that mixes spellings is broken, and is best explained in the default version's terms.
-    return str(marked[0] if len(marked) == 1 else default)
+        if (own := marks.get(operator.name))
+    )

@@ -71,6 +71,14 @@ class Selection:
             raise UsageError(f"the profiles are for TOSA {' and '.join(sorted(pins))}; choose one with --spec")
         return pins.pop() if pins else None
 
+    def fallback_version(self) -> str:
+        """For a graph that shows no version: the default, unless only another has the profiles."""
+        default: str = versions_file()["default"]
+        for version in (default, *version_names()):
+            if not any("unavailable" in _under_version(profile, version) for profile in self._profiles.values()):
+                return version
+        return default
+
     def target(self, version: str) -> Target:
         if version not in self._targets:
             self._targets[version] = self._build(specification(version))
@@ -124,10 +132,15 @@ def _level_of(profile: Table, spec: Specification) -> str:
         raise profile.error("level", str(error)) from None
 
 
-def _for_version(profile: Table, version: str) -> Table:
+def _under_version(profile: Table, version: str) -> Table:
     for name, difference in profile.table("versions").items():
         if _version_of(profile, "versions", name) == version:
             profile = profile.overlaid(difference)
+    return profile
+
+
+def _for_version(profile: Table, version: str) -> Table:
+    profile = _under_version(profile, version)
     if "unavailable" in profile:
         raise _UnavailableProfileError(f"TOSA {version} {profile['unavailable']}")
     return profile

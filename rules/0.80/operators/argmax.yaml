@@ -1,0 +1,5 @@
+format: 1
+op: ARGMAX
+types:
+  - {in_t: [f32, f16, bf16], out_t: i32, needs: MI or MT}
+  - {in_t: [i8, i16], out_t: i32}

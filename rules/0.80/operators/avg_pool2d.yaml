@@ -1,0 +1,17 @@
+format: 1
+op: AVG_POOL2D
+inputs:
+  input_zp: null
+  output_zp: null
+attributes:
+  input_zp: {kind: int, spelled: quantization_info.input_zp, default: 0}
+  output_zp: {kind: int, spelled: quantization_info.output_zp, default: 0}
+types:
+  - {in_out_t: [f32, f16, bf16], acc_t: f32, needs: MI or MT}
+  - {in_out_t: f16, acc_t: f16, needs: MI or MT}
+  - {in_out_t: [i8, i16], acc_t: i32}
+let:
+  zero_points: "[('input_zp', input.storage, input_zp), ('output_zp', output.storage, output_zp)]"
+checks:
+  - {amends: zero-point-range, passes: {in_out_t: i8, input_zp: 127}, fails: {in_out_t: i8, input_zp: 128}}
+example: {input_zp: null, output_zp: null, written_as: {quantization_info: unary_quant}}

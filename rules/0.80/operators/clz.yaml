@@ -1,0 +1,4 @@
+format: 1
+op: CLZ
+types:
+  - {in_out_t: i32}

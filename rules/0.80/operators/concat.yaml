@@ -1,0 +1,18 @@
+format: 1
+op: CONCAT
+inputs:
+  input1: {type: in_out_t, list: true}
+types:
+  - {in_out_t: [f32, f16, bf16], needs: MI or MT}
+  - {in_out_t: [bool, i8, i16, i32]}
+let:
+  # Scalars join into a vector.
+  whole: >-
+    [len(input1)] if rank == 0 else first[:axis] + [sum(part.shape[axis] for part in input1)] + first[axis + 1:]
+limits:
+  MAX_TENSOR_LIST_SIZE: null
+checks:
+  - amends: axis-in-range
+    require: 0 <= axis < max(1, rank)
+    message: axis is {axis}, but inputs of rank {rank} are joined along one of the axes 0 to {max(1, rank) - 1}
+    passes: {input1: [_, _], axis: 0, output: 2x_}

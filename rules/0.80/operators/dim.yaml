@@ -1,0 +1,15 @@
+format: 1
+op: DIM
+summary: The size of one dimension.
+extends: axis
+inputs:
+  input1: {type: in_t, min_rank: 1}
+outputs:
+  # MLIR has no type for the specification's shape_t.
+  output: {type: i32, shape: []}
+types:
+  - {in_t: [f32, f16, bf16], needs: MI or MT}
+  - {in_t: [bool, i8, i16, i32]}
+computes: "[input1.shape[axis]]"
+nonnegative: true
+example: {input1: 2x3x_, axis: 1, output: _}

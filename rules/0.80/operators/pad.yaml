@@ -1,0 +1,26 @@
+format: 1
+op: PAD
+# Without pad_const, MLIR pads with the zero point.
+inputs:
+  padding: {type: integers, constant: unless DYNAMIC-SIZES}
+  pad_const: {type: in_out_t, shape: [], optional: true, constant: unless DYNAMIC-SIZES}
+attributes:
+  input_zp: {kind: int, spelled: quantization_info.input_zp, default: 0}
+checks:
+  - amends: padding-length
+    require: padding.shape == [input1.rank, 2]
+    message: the padding has the shape {padding.shape}, but rank {input1.rank} needs {[input1.rank, 2]}
+    fails: {padding: "4x_ = [0, 0, 1, 1]"}
+  - amends: padding-not-negative
+    fails: {padding: "2x2x_ = [[0, 0], [-1, 3]]"}
+  - id: zero-point-range
+    summary: A zero point that is padded with is a value of the input's type.
+    clause: Arguments
+    when: len(inputs) == 2 and is_integer(in_out_t)
+    require: fits(input_zp, input1.storage)
+    message: input_zp is {input_zp}, but {input1.storage} holds {limits(input1.storage)}
+    help: Check whether the data is unsigned; an unsigned zero point is 128 above the signed one.
+    passes: {in_out_t: i8, pad_const: null, input_zp: 127}
+    fails: {in_out_t: i8, pad_const: null, input_zp: 128}
+nonnegative: input1.is_nonnegative and (input_zp >= 0 if len(inputs) == 2 else pad_const.is_nonnegative)
+example: {padding: "2x2x_ = [[0, 0], [1, 1]]", pad_const: _ = 0, written_as: {quantization_info: pad_quant}}

@@ -1,0 +1,3 @@
+format: 1
+op: REDUCE_PRODUCT
+example: {spelled: reduce_prod}

@@ -1,0 +1,16 @@
+format: 1
+op: TRANSPOSE
+inputs:
+  perms: {type: integers, shape: [LENGTH], constant: unless DYNAMIC-SIZES}
+attributes:
+  perms: null
+let:
+  order: perms.values
+checks:
+  - amends: perms-length
+    require: LENGTH == input1.rank
+    message: perms has {LENGTH} entries, but the input has rank {input1.rank}
+    fails: {perms: "1x_ = [0]"}
+  - {amends: perms-in-range, fails: {perms: "2x_ = [2, 0]"}}
+  - {amends: perms-distinct, fails: {perms: "2x_ = [1, 1]"}}
+example: {perms: "2x_ = [1, 0]"}

@@ -1,0 +1,16 @@
+format: 1
+op: TRANSPOSE_CONV2D
+attributes:
+  out_shape: [shape_n, shape_h, shape_w, shape_c]
+checks:
+  - id: out-shape
+    summary: out_shape is the output's shape. MLIR writes -1 for a size that it leaves to the output's type.
+    clause: Arguments
+    after: output-size
+    each: given, size in zip(out_shape, [N, OH, OW, OC])
+    require: given == -1 or (given >= 1 and given == size)
+    message: out_shape is {out_shape}, but the output has the shape {[N, OH, OW, OC]}
+    help: Make out_shape repeat the output's shape.
+    passes: {out_shape: [-1, 19, 19, -1]}
+    fails: {out_shape: [1, 18, 19, 6]}
+example: {out_shape: [1, 19, 19, 6]}

@@ -1,0 +1,3 @@
+format: 1
+types:
+  - {in_out_t: bool}

@@ -1,0 +1,3 @@
+format: 1
+attributes:
+  nan_mode: null

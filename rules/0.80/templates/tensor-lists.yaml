@@ -1,0 +1,3 @@
+format: 1
+limits:
+  MAX_TENSOR_LIST_SIZE: null
