@@ -14,7 +14,7 @@ from ..graph.constants import Constant
 from ..graph.model import Operator, Scalar, Value
 from ..rulebook.expressions import Scope, show
 from ..rulebook.operands import Fact, Operand, Region
-from ..rulebook.operators import INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable
+from ..rulebook.operators import ABSENT, INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable
 from ..rulebook.target import Target
 from .findings import plural, problem
 from .predicates import Outcome
@@ -54,6 +54,7 @@ class Binding:
         for attribute in rule.attributes:
             self._bind_attribute(attribute)
         self._bind_regions()
+        self._bind_absent_types()
         for name in self._contradicted:
             self.scope.pop(name, None)
 
@@ -182,6 +183,12 @@ class Binding:
         quantizations = (operand.type.quantization for _, operand in self.arguments)
         is_storage = any(quantization and quantization.storage == element for quantization in quantizations)
         return element.removeprefix("u") if is_storage else element
+
+    def _bind_absent_types(self) -> None:
+        """An optional argument that has a type variable to itself gives it a value even when it is left out."""
+        if "inputs" in self.scope and "outputs" in self.scope:
+            for variable in self._rule.optional_variables:
+                self.scope.setdefault(variable, ABSENT)
 
     def _bind_regions(self) -> None:
         names, regions = self._rule.graphs, self._operator.regions

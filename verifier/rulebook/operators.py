@@ -16,6 +16,8 @@ from .specification import Specification, type_set, type_set_names
 SHAPE = "shape"
 INTEGERS = "integers"
 """A tensor of i32 or i64 that stands for a list of integers, such as a permutation."""
+ABSENT = "none"
+"""In a type row, the type of optional arguments that are left out."""
 _PLAIN_ATTRIBUTE_KINDS = ("int", "ints", "sizes", "bool", "string", "bytes", "type", "number", "constant")
 
 
@@ -77,6 +79,7 @@ class OperatorRule:
         self.arguments: list[Argument | Attribute] = [*self.inputs, *self.outputs, *self.attributes]
         self.variables = tuple(dict.fromkeys(a.element for a in self.arguments if a.element and is_variable(a.element)))
         self.rows = tuple(self._row(row) for row in definition["types"])
+        self.optional_variables = {name for row in self.rows for name in row.choices if ABSENT in row.choices[name]}
 
         names = self._bound_names()
         self.definitions: dict[str, Expression] = {}
@@ -96,7 +99,7 @@ class OperatorRule:
     def need_of(self, elements: Mapping[str, str]) -> Need:
         """What these types for the variables need; IMPOSSIBLE where no row has them."""
         options = [option for row in self.rows if row.admits(elements) for option in row.need]
-        return self.specification.deduce(either(options), list(elements.values()))
+        return self.specification.deduce(either(options), [e for e in elements.values() if e != ABSENT])
 
     def _arguments(self, key: str) -> tuple[Argument, ...]:
         table = self.definition.table(key)
@@ -159,7 +162,7 @@ class OperatorRule:
         return Row(choices, self.specification.parse_need(row.get("needs"), row.where("needs")))
 
     def _members(self, row: Table, variable: str, name: str) -> tuple[str, ...]:
-        members = (name,) if name in self.variables or width(name) else type_set(name)
+        members = (name,) if name in (*self.variables, ABSENT) or width(name) else type_set(name)
         if members is None:
             known = [*self.specification.elements, *type_set_names()]
             raise row.error(variable, f"unknown type `{name}`{nearest(name, known)}")
