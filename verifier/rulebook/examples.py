@@ -5,8 +5,8 @@ element type from the first type row that fits; `= 1` after it makes the input a
 give only what differs, and may choose a row by its type variables.
 
 What is written for a constant input serves also in a version where that argument is an attribute. `spelled` is the
-operator's name in MLIR, and `written_as` has MLIR's types where they are not the usual ones: an element type or `string`
-for an attribute, and the name of a record's type.
+operator's name in MLIR, and `written_as` has MLIR's types where they are not the usual ones: an element type or
+`string` for an attribute, and the name of a record's type.
 """
 
 from __future__ import annotations
@@ -140,6 +140,8 @@ class _Writer:
 
     def _items(self, argument: Argument) -> list[tuple[str, str, str | None]]:
         written = self._written.get(argument.name, [])
+        if argument.element == SHAPE and not argument.is_list and written and isinstance(written, list):
+            written = f"{SHAPE} = {written}"
         if isinstance(written, str) and " of " in written:
             count, item = written.split(" of ")
             written = [item] * int(count)
