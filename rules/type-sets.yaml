@@ -10,6 +10,15 @@ sets:
   Tosa_Float:
     summary: Floating-point types.
     members: [fp8e4m3, fp8e5m2, f16, bf16, f32]
+  Tosa_BlockScaled:
+    summary: Microscaled types, in which each block of 32 values shares a scale.
+    members:
+      - bs32_fp8ue8m0_fp4e2m1
+      - bs32_fp8ue8m0_fp6e2m3
+      - bs32_fp8ue8m0_fp6e3m2
+      - bs32_fp8ue8m0_fp8e4m3
+      - bs32_fp8ue8m0_fp8e5m2
+      - bs32_fp8ue8m0_mxint8
   Tosa_AnyNumber:
     summary: Every number that an operator computes with.
     members: [Tosa_Int, Tosa_Float]

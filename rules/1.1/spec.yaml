@@ -11,6 +11,8 @@ extensions:
   EXT-MX-FP8E5M2: {needs: PRO-FP, summary: microscaled 8-bit floats with a 5-bit exponent}
   EXT-MX-INT8: {needs: PRO-FP, summary: microscaled 8-bit integers}
   EXT-MXFP-CONV: {needs: PRO-FP, summary: convolution of microscaled values with separate scales}
+  # Newer than the XML: the conformance generator has it.
+  EXT-ARGMIN: {needs: PRO-INT or PRO-FP, summary: the ARGMIN operator}
 
 levels:
   8K:

@@ -44,6 +44,19 @@ rules:
     help: Split the list; a long CONCAT can be done in stages.
     passes: {op: CONCAT, input1: 64 of 2x1x_, output: 2x64x_}
     fails: {op: CONCAT, input1: 65 of 2x1x_, output: 2x65x_}
+  - id: level/max-shape-len
+    summary: A shape that operators compute with is no longer than the level's MAX_SHAPE_LEN.
+    clause: Levels
+    message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_SHAPE_LEN)"
+    help: Compute the shape in parts.
+    passes: |
+      // flags: --spec 1.1 --extension shape
+      func.func @main() {
+        %ones = tosa.const_shape {values = dense<1> : tensor<16xindex>} : () -> !tosa.shape<16>
+        %twos = tosa.exp2_shape %ones : (!tosa.shape<16>) -> !tosa.shape<16>
+        return
+      }
+    fails: ["16", "17"]
   - id: level/max-nesting
     summary: Control flow is nested no deeper than the level's MAX_NESTING.
     clause: Levels

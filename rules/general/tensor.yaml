@@ -30,6 +30,20 @@ rules:
     message: "{tensor} has a size below 1, but every size must be at least 1"
     help: Remove the empty tensor, and whatever reads it, from the model.
     fails: 2x0xf32
+  - id: tensor/partial-block
+    summary: A block-scaled tensor has an innermost dimension, and that holds a whole number of blocks.
+    clause: ERROR_IF of each operator that takes block_scale_t
+    when: block_of(tensor.element) > 1
+    require: tensor.rank >= 1 and tensor.shape[-1] % block_of(tensor.element) == 0
+    message: "{tensor} is block-scaled, so it needs an innermost size that is a multiple of {block_of(tensor.element)}"
+    help: Pad or reshape it before casting to the block-scaled type.
+    passes: |
+      // flags: --spec 1.1 --extension mx-common --extension mx-fp4e2m1
+      !blocks = tensor<2x64x!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:f4E2M1FN>>
+      func.func @main(%x: !blocks) -> !blocks {
+        return %x : !blocks
+      }
+    fails: [2x64x, 2x48x]
   - id: tensor/too-many-elements
     summary: A tensor has at most INT64_MAX elements.
     clause: tensor_size

@@ -167,6 +167,12 @@ def unscaled(element: str) -> str:
 
 
 @_function
+def block_of(element: str) -> int:
+    """How many elements of a block-scaled type share one scale; 1 for any other type."""
+    return 1 if element == numbers.unscaled(element) else int(element.removeprefix("bs").partition("_")[0])
+
+
+@_function
 def bits(element: str) -> int | None:
     """The width of an element type."""
     return numbers.width(element)

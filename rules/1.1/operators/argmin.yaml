@@ -1,0 +1,28 @@
+format: 1
+op: ARGMIN
+# Newer than the XML: the serialization schema and the conformance generator have it, with ARGMAX's types.
+summary: The index of the least element along an axis.
+extends: [axis, nan-mode]
+inputs:
+  input: {type: in_t, min_rank: 1}
+outputs:
+  output: {type: out_t}
+needs: EXT-ARGMIN
+types:
+  - {in_t: [f32, f16, bf16, fp8e4m3, fp8e5m2], out_t: [i32, i64], needs: DEDUCED}
+  - {in_t: i8, out_t: i32, needs: PRO-INT}
+  - {in_t: i16, out_t: i32, needs: EXT-INT16}
+  - {in_t: [i8, i16, i32, i64], out_t: i64, needs: EXT-INT64}
+let:
+  remaining: input.shape[:axis] + input.shape[axis + 1:]
+checks:
+  - id: output-shape
+    summary: The output is the input without the axis.
+    clause: as ARGMAX
+    after: axis-in-range
+    require: output.shape == remaining
+    message: the output has the shape {output.shape}, but {input.shape} without axis {axis} is {remaining}
+    help: ARGMIN drops its axis. Reshape afterwards to keep it.
+    fails: {output: 2x1x_}
+nonnegative: true
+example: {flags: --extension argmin, input: 2x3x_, axis: 1, output: 2x_}

@@ -1,0 +1,35 @@
+format: 1
+op: CONCAT_SHAPE
+summary: Joins shapes.
+extends: shape-operator
+inputs:
+  input: {type: shape, list: true, constant: always}
+limits:
+  MAX_TENSOR_LIST_SIZE: len(input)
+  MAX_SHAPE_LEN: output.size
+checks:
+  - id: has-inputs
+    summary: There is at least one input.
+    clause: ERROR_IF
+    require: len(input) > 0
+    message: the list of inputs is empty, but must hold at least one shape
+    help: Use CONST_SHAPE for an empty shape.
+    fails: {input: []}
+  - id: input-not-empty
+    summary: No input is the empty shape.
+    clause: ERROR_IF
+    each: part in input
+    require: part.size >= 1
+    message: "{part.name} is empty, but must have at least one entry"
+    help: Leave it out.
+    fails: {input: ["shape = []", "shape = [2, 3, 4]"]}
+  - id: output-length
+    summary: The output is as long as the inputs together.
+    clause: ERROR_IF
+    after: has-inputs
+    require: length == sum(part.size for part in input)
+    message: the output has {length} entries, but the inputs have {sum(part.size for part in input)}
+    help: Give the output that length.
+    fails: {output: shape<2>}
+computes: joined(input, 0)
+example: {input: ["shape = [2]", "shape = [3, 4]"], output: shape<3>}

@@ -1,0 +1,33 @@
+format: 1
+op: CONV2D_BLOCK_SCALED
+summary: A two-dimensional convolution of microscaled values.
+extends: [bare-convolution, separate-scales]
+inputs:
+  input_data: {type: in_t, shape: [N, IH, IW, IC]}
+  input_scale: {type: scale_t, shape: [N, IH, IW, BLOCKS]}
+  weight_data: {type: weight_t, shape: [OC, KH, KW, IC]}
+  weight_scale: {type: scale_t, shape: [OC, KH, KW, BLOCKS]}
+  bias: {type: out_t, shape: [BC]}
+  pad: {type: shape, values: [pad_top, pad_bottom, pad_left, pad_right], constant: always}
+  stride: {type: shape, values: [stride_y, stride_x], constant: always}
+  dilation: {type: shape, values: [dilation_y, dilation_x], constant: always}
+needs: EXT-MXFP-CONV
+types:
+  - {in_t: fp4e2m1, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP4E2M1}
+  - {in_t: fp6e2m3, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP6E2M3}
+  - {in_t: fp6e3m2, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP6E3M2}
+  - {in_t: fp8e4m3, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP8E4M3}
+  - {in_t: fp8e5m2, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP8E5M2}
+let:
+  scaled: "[(input_data, input_scale), (weight_data, weight_scale)]"
+  is_window_valid: dilation_y >= 1 and dilation_x >= 1
+checks:
+  - {amends: dilation-positive, message: "the dilation is {dilation.values}, but must be at least 1"}
+  - {amends: whole-blocks, fails: {input_data: 1x9x9x48x_, weight_data: 6x3x3x48x_}}
+  - {amends: scale-shape, fails: {input_scale: 1x9x9x1x_, weight_scale: 6x3x3x1x_}}
+example:
+  flags: --extension mxfp-conv --extension mx-common --extension mx-fp4e2m1
+  input_data: 1x9x9x64x_
+  input_scale: 1x9x9x2x_
+  weight_data: 6x3x3x64x_
+  weight_scale: 6x3x3x2x_

@@ -1,0 +1,3 @@
+format: 1
+op: CONV3D
+extends: mixed-weights

@@ -1,0 +1,38 @@
+format: 1
+op: MATMUL_T
+summary: A batch of matrix products, with B transposed.
+extends: [matrix-product, zero-points, scaled-zero-points]
+inputs:
+  A: {type: A_t, min_rank: 2}
+  B: {type: B_t, min_rank: 2}
+  A_zp: {shape: [1], constant: unless EXT-DYNAMIC}
+  B_zp: {shape: [1], constant: unless EXT-DYNAMIC}
+outputs:
+  output: {type: out_t, min_rank: 2}
+types:
+  - A_t: [f32, f16, bf16, fp8e4m3, fp8e5m2, Tosa_BlockScaled]
+    B_t: [f32, f16, bf16, fp8e4m3, fp8e5m2, Tosa_BlockScaled]
+    out_t: f32
+    needs: DEDUCED
+  - A_t: [bf16, fp8e4m3, fp8e5m2, Tosa_BlockScaled]
+    B_t: [f16, bf16, fp8e4m3, fp8e5m2, Tosa_BlockScaled]
+    out_t: bf16
+    needs: DEDUCED
+  - {A_t: f16, B_t: [bf16, fp8e4m3, fp8e5m2, Tosa_BlockScaled], out_t: bf16, needs: DEDUCED}
+  - {A_t: f16, B_t: f16, out_t: f16, needs: PRO-FP}
+  - {A_t: i8, B_t: i8, out_t: i32, needs: PRO-INT}
+  - {A_t: i16, B_t: i16, out_t: i48, needs: EXT-INT16}
+let:
+  depth: B.shape[-1]
+  width: B.shape[-2]
+  offsets: "[(A, A_zp), (B, B_zp)]"
+  zero_points: "[(zp.name, zp.element, zp.value) for zp in [A_zp, B_zp]]"
+checks:
+  - amends: batches-broadcast
+    passes: {A: 5x2x3x_, output: 5x2x4x_}
+    fails: {A: 5x2x3x_, B: 2x4x3x_, output: 5x2x4x_}
+  - amends: zero-point
+    passes: {A_t: i8, A_zp: 1xi8 = 7, B_zp: 1xi8 = 0}
+    fails: {B_zp: 1xf32 = 7}
+  - {amends: zero-point-type, fails: {B_zp: 1xf16 = 0}}
+example: {A: 1x2x3x_, B: 1x4x3x_, A_zp: 1xf32 = 0, B_zp: 1xf32 = 0, output: 1x2x4x_}

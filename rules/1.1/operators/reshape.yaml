@@ -1,0 +1,3 @@
+format: 1
+op: RESHAPE
+extends: block-scaled-types

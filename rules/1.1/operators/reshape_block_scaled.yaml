@@ -1,0 +1,54 @@
+format: 1
+op: RESHAPE_BLOCK_SCALED
+summary: Gives values, and their scales if they have any, another shape.
+extends: optional-scales
+inputs:
+  input: {type: in_out_t}
+  input_scale: {type: scale_t, optional: true}
+  new_value_shape: {type: shape, constant: unless EXT-DYNAMIC}
+outputs:
+  output: {type: in_out_t}
+  output_scale: {type: scale_t, optional: true}
+types:
+  - {in_out_t: fp4e2m1, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-FP4E2M1}
+  - {in_out_t: fp6e2m3, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-FP6E2M3}
+  - {in_out_t: fp6e3m2, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-FP6E3M2}
+  - {in_out_t: fp8e4m3, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-FP8E4M3}
+  - {in_out_t: fp8e5m2, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-FP8E5M2}
+  - {in_out_t: mxint8, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-INT8}
+  - {in_out_t: [f32, f16, bf16, fp8e4m3, fp8e5m2, bool, i64], scale_t: none, needs: DEDUCED}
+  - {in_out_t: [i8, i16, i32], scale_t: none, needs: PRO-INT}
+let:
+  has_scales: len(inputs) == 3
+  scaled: "[(input, input_scale), (output, output_scale)] if has_scales else []"
+  sizes: new_value_shape.values
+  result: refine(sizes, output.shape)
+checks:
+  - {amends: whole-blocks, fails: {new_value_shape: [8, 16], output: 8x16x_}}
+  - {amends: scale-shape, fails: {output_scale: 2x2x_}}
+  - id: size-positive
+    summary: Each size is at least 1.
+    clause: tensor_size
+    require: all(size >= 1 for size in sizes)
+    message: the sizes are {sizes}, but each must be at least 1
+    help: Write the sizes out.
+    fails: {new_value_shape: [-1, 32]}
+  - id: element-count
+    summary: The number of elements stays the same.
+    clause: ERROR_IF
+    after: size-positive
+    require: counts_can_match(input.shape, result) and input.size == product(result)
+    message: >-
+      {input.shape} has {'' if known(input.shape) else 'a multiple of '}{static_product(input.shape)} elements,
+      but {result} has {'' if known(result) else 'a multiple of '}{static_product(result)}
+    help: A reshape neither adds nor drops elements. Slice or pad first.
+    fails: {new_value_shape: [3, 32], output: 3x32x_, output_scale: 3x1x_}
+  - id: output-shape
+    summary: The output has the sizes that are given.
+    clause: Arguments
+    after: element-count
+    require: output.rank == new_value_shape.size and output.shape == sizes
+    message: the output has the shape {output.shape}, but the sizes given are {sizes if known(sizes) else new_value_shape}
+    help: Give the output that shape.
+    fails: {output: 2x64x_, output_scale: 2x2x_}
+example: {input: 2x64x_, input_scale: 2x2x_, new_value_shape: [4, 32], output: 4x32x_, output_scale: 4x1x_}

@@ -1,0 +1,3 @@
+format: 1
+op: REVERSE
+extends: block-scaled-types

@@ -1,0 +1,3 @@
+format: 1
+op: TILE
+extends: block-scaled-types

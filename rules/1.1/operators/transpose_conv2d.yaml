@@ -1,0 +1,3 @@
+format: 1
+op: TRANSPOSE_CONV2D
+extends: mixed-weights

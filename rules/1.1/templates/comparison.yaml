@@ -1,0 +1,3 @@
+format: 1
+more_types:
+  - {in_t: i64, out_t: bool, needs: EXT-INT64}

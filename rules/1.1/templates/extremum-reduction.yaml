@@ -1,0 +1,3 @@
+format: 1
+more_types:
+  - {in_out_t: i64, needs: EXT-INT64}
