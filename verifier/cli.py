@@ -2,43 +2,69 @@
 
 from __future__ import annotations
 
-import argparse
-import gc
-import importlib
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 
+from . import __version__
+from .command.arguments import HELP, options_of, parse
+from .command.run import Run
+from .command.terminal import prepare_streams, wants_colour, write
+from .command.work import Request, describe_fault
 from .errors import UsageError
-from .rulebook.profiles import Selection, TargetOptions
-from .verification import verify_file
+from .reports.style import Style, printable
+from .settings.config import find_config, load_config
+from .settings.resolve import Settings
+from .verification import collector_paused
 
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="tosa-verify", description="Check TOSA graphs against a target.")
-    parser.add_argument("paths", nargs="+", metavar="PATH")
-    parser.add_argument("--profile", action="append", default=[], metavar="NAME|FILE")
-    parser.add_argument("--extension", action="append", default=[], metavar="NAME")
-    parser.add_argument("--level", metavar="8k|none")
-    parser.add_argument("--spec", metavar="VERSION")
-    parser.add_argument("--rules", action="append", default=[], metavar="PATH")
-    parser.add_argument("--format", choices=["text", "json"], default="text")
-    return parser
-
-
-def target_options(arguments: argparse.Namespace) -> TargetOptions:
-    profiles, extensions, rules = tuple(arguments.profile), tuple(arguments.extension), tuple(arguments.rules)
-    return TargetOptions(profiles, extensions, arguments.level, arguments.spec, rules)
+_INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # A graph is one large, long-lived structure; scanning it again and again makes the time grow faster than it does.
-    gc.disable()
-    arguments = _parser().parse_args(argv)
+    prepare_streams()
     try:
-        selection = Selection(target_options(arguments))
-        reports = [verify_file(path, path, selection) for path in arguments.paths]
-    except UsageError as error:
-        print(f"error: {error}", file=sys.stderr)
+        with collector_paused():
+            return _dispatch(parse(sys.argv[1:] if argv is None else argv))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except Exception as error:
+        _complain("error", str(error) if isinstance(error, UsageError) else describe_fault(error))
         return 2
-    sys.stdout.writelines(importlib.import_module(f".reports.{arguments.format}", __package__).render(reports))
-    return max(report.exit_code for report in reports)
+
+
+def _complain(kind: str, message: str) -> None:
+    with suppress(UsageError):
+        write(sys.stderr, [f"{kind}: {printable(message)}\n"])
+
+
+def _dispatch(arguments: Namespace) -> int:
+    if arguments.help or arguments.version:
+        write(sys.stdout, [HELP if arguments.help else f"tosa-verify {__version__}\n"])
+        return 0
+    request = _request(arguments)
+    settings = Settings(request.options, request.config)
+    if arguments.paths:
+        return Run(arguments, request, settings).execute()
+    from .command import reference
+
+    if arguments.explain:
+        style = Style(wants_colour(arguments.color, sys.stdout))
+        write(sys.stdout, reference.explain(arguments.explain, settings.selections, arguments.format, style))
+    elif arguments.list_rules:
+        write(sys.stdout, reference.list_rules(settings.selections, arguments.format))
+    else:
+        write(sys.stdout, reference.list_profiles(arguments.format))
+    return 0
+
+
+def _request(arguments: Namespace) -> Request:
+    config = None if arguments.isolated else load_config(arguments.config) if arguments.config else find_config()
+    request = Request(options_of(arguments), config, unsafe=arguments.unsafe_fixes, fix_output=arguments.fix_output)
+    if arguments.diff:
+        return request._replace(action="diff")
+    if arguments.fix or arguments.fix_output:
+        return request._replace(action="fix")
+    if arguments.unsafe_fixes:
+        _complain("warning", "--unsafe-fixes does nothing without --fix or --diff")
+    return request._replace(action="requirements") if arguments.requirements else request

@@ -83,6 +83,12 @@ class Fix(NamedTuple):
     """A function's signature before and after, where it changed."""
 
 
+class RuleInfo(NamedTuple):
+    id: str
+    summary: str
+    clause: str
+
+
 class FileReport(NamedTuple):
     path: str
     status: Status
@@ -93,6 +99,8 @@ class FileReport(NamedTuple):
     causes: tuple[Cause, ...] = ()
     undecided_rules: tuple[tuple[str, int], ...] = ()
     """The rules that a dynamic size or an unknown constant left open, each with how often."""
+    rules: tuple[RuleInfo, ...] = ()
+    """Those that the diagnostics name."""
     ignored: int = 0
     baselined: int = 0
     """How many findings were left out of `diagnostics`, by their rule and by the baseline."""
@@ -117,3 +125,13 @@ class FileReport(NamedTuple):
     @property
     def exit_code(self) -> int:
         return ("pass", "fail", "unreadable").index(self.status)
+
+
+class FixResult(NamedTuple):
+    report: FileReport
+    """On the fixed graph, with the fixes that were made."""
+    content: bytes | None
+    """The fixed graph; None where it was written to a file, or the source could not be read."""
+
+    def __bool__(self) -> bool:
+        return self.report.passed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 from collections.abc import Iterator
@@ -13,8 +14,26 @@ from .checks.run import Checked, check
 from .checks.versions import version_of
 from .errors import UnreadableError, UsageError
 from .formats.content import Content
-from .results import Cause, Diagnostic, FileReport, Location
+from .requirements import Requirements, requirements_of
+from .results import Cause, Diagnostic, FileReport, Location, RuleInfo
+from .rulebook.catalog import general_rule
 from .rulebook.profiles import Selection
+from .rulebook.rules import Rule
+from .settings.policy import UNREADABLE, Policy
+
+_EVERY_RULE = Policy()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A graph is one large, long-lived structure; scanning it again and again makes time grow faster than it does."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager
@@ -40,23 +59,29 @@ def check_content(content: Content, selection: Selection) -> Checked:
     return check(graph, target)
 
 
-def verify_file(path: str, source: str | bytes, selection: Selection) -> FileReport:
+def verify_file(path: str, source: str | bytes, selection: Selection, policy: Policy = _EVERY_RULE) -> FileReport:
     try:
-        with open_content(source) as content:
-            checked = check_content(content, selection)
-            return report(path, checked, checked.findings)
+        return file_report(path, source, selection, policy)
     except UnreadableError as error:
         return unreadable(path, error)
 
 
-def report(path: str, checked: Checked, findings: list[Finding]) -> FileReport:
-    diagnostics: tuple[Diagnostic, ...] = ()
-    causes: tuple[Cause, ...] = ()
-    if findings:
-        from .checks.causes import diagnose
-        from .fixes.offers import offers
+def file_report(path: str, source: str | bytes, selection: Selection, policy: Policy) -> FileReport:
+    """Raises UnreadableError."""
+    with open_content(source) as content:
+        return report(path, check_content(content, selection), policy)
 
-        diagnostics, causes = diagnose(checked, findings, offers(checked))
+
+def file_requirements(path: str, source: str | bytes, selection: Selection) -> Requirements:
+    """Raises UnreadableError."""
+    with open_content(source) as content:
+        return requirements_of(path, formats.read(content), selection)
+
+
+def report(path: str, checked: Checked, policy: Policy) -> FileReport:
+    findings, undecided, ignored, baselined = policy.judge(checked)
+    diagnostics, causes = _diagnosed(checked, findings) if findings else ((), ())
+    rules = {finding.problem.rule.id: finding.problem.rule for finding in findings}
     return FileReport(
         path,
         status="fail" if any(diagnostic.severity == "error" for diagnostic in diagnostics) else "pass",
@@ -64,11 +89,26 @@ def report(path: str, checked: Checked, findings: list[Finding]) -> FileReport:
         target=str(checked.target),
         diagnostics=diagnostics,
         causes=causes,
-        undecided_rules=tuple(checked.undecided.most_common()),
+        undecided_rules=undecided,
+        rules=tuple(map(_info, rules.values())),
+        ignored=ignored,
+        baselined=baselined,
     )
+
+
+def _diagnosed(checked: Checked, findings: list[Finding]) -> tuple[tuple[Diagnostic, ...], tuple[Cause, ...]]:
+    from .checks.causes import diagnose
+    from .fixes.offers import offers
+
+    return diagnose(checked, findings, offers(checked))
+
+
+def _info(rule: Rule) -> RuleInfo:
+    return RuleInfo(rule.id, rule.summary, rule.clause)
 
 
 def unreadable(path: str, error: UnreadableError) -> FileReport:
     location = Location(error.line, error.column)
-    diagnostic = Diagnostic("file/unreadable", "error", None, str(error), None, "none", location, 0)
-    return FileReport(path, "unreadable", diagnostics=(diagnostic,), causes=(Cause(diagnostic, 1),))
+    diagnostic = Diagnostic(UNREADABLE, "error", None, str(error), None, "none", location, 0)
+    rules = (_info(general_rule(UNREADABLE)),)
+    return FileReport(path, "unreadable", diagnostics=(diagnostic,), causes=(Cause(diagnostic, 1),), rules=rules)

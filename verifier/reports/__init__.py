@@ -1,1 +1,19 @@
-"""One thin renderer per output format."""
+"""One thin renderer per output format. Each yields its text as the files' reports arrive."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable, Iterator
+
+from ..errors import UsageError, nearest
+from ..results import FileReport
+from .style import Style
+
+FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
+
+
+def render(reports: Iterable[FileReport], format: str, style: Style) -> Iterator[str]:
+    if format not in FORMATS:
+        raise UsageError(f"unknown format `{format}`{nearest(format, FORMATS)}")
+    pieces: Iterator[str] = importlib.import_module(f".{format}", __name__).render(reports, style)
+    return pieces

@@ -3,15 +3,32 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator
 
-from ..results import Cause, Diagnostic, FileReport
+from ..results import Cause, Diagnostic, FileReport, Fix, Location
+from .style import Style
 
 SCHEMA_VERSION = 1
 
 
-def render(reports: Sequence[FileReport]) -> Iterator[str]:
-    yield json.dumps({"schema_version": SCHEMA_VERSION, "files": [_file(report) for report in reports]}) + "\n"
+def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
+    return document("files", map(_file, reports))
+
+
+def document(key: str, items: Iterable[object]) -> Iterator[str]:
+    yield f'{{"schema_version": {SCHEMA_VERSION}, "{key}": ['
+    yield from listed(items)
+    yield "]}\n"
+
+
+def listed(items: Iterable[object]) -> Iterator[str]:
+    """What stands between an array's brackets, an item to a line."""
+    separator = "\n"
+    for item in items:
+        yield separator + json.dumps(item)
+        separator = ",\n"
+    yield "\n"
 
 
 def _file(report: FileReport) -> dict[str, object]:
@@ -22,16 +39,29 @@ def _file(report: FileReport) -> dict[str, object]:
         "target": report.target,
         "undecided": report.undecided,
         "undecided_rules": dict(report.undecided_rules),
+        "ignored": report.ignored,
+        "baselined": report.baselined,
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in report.diagnostics],
         "causes": [_cause(cause) for cause in report.causes],
+        "fixes": [_fix(fix) for fix in report.fixes],
+        "fix_notes": report.fix_notes,
+        "diff": report.diff,
     }
 
 
+def _location(location: Location) -> dict[str, object]:
+    return {key: getattr(location, key) for key in ("line", "column", "graph_path", "source", "subject")}
+
+
 def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:
-    location = diagnostic.location._asdict()
-    del location["excerpt"]
-    return {**diagnostic._asdict(), "location": location}
+    return {**diagnostic._asdict(), "location": _location(diagnostic.location)}
 
 
 def _cause(cause: Cause) -> dict[str, object]:
     return {**_diagnostic(cause.lead), "count": cause.count, "label": cause.label, "notes": cause.notes}
+
+
+def _fix(fix: Fix) -> dict[str, object]:
+    fields = {**fix._asdict(), "location": _location(fix.location)}
+    # JSON has no infinity.
+    return {key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in fields.items()}

@@ -2,54 +2,51 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from ..checks.findings import plural
 from ..results import Cause, FileReport
+from . import summary, wording
+from .style import Style, printable, shown_path, width
 
 
-def render(reports: Sequence[FileReport]) -> Iterator[str]:
-    for report in reports:
-        if report.status == "unreadable":
-            (diagnostic,) = report.diagnostics
-            yield f"error: {_place(report.path, report.causes[0])}: {diagnostic.message}\n"
-            continue
-        for cause in report.causes:
-            yield "\n".join(_entry(report.path, cause)) + "\n\n"
-        yield _summary(report) + "\n"
+def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
+    return summary.render(reports, style, _body)
 
 
-def _place(path: str, cause: Cause) -> str:
-    location = cause.lead.location
-    if location.line:
-        return f"{path}:{location.line}:{location.column}"
-    return f"{path}: {location.graph_path}" if location.graph_path else path
+def _body(report: FileReport, style: Style) -> Iterator[str]:
+    path = shown_path(report.path)
+    for fix in report.fixes:
+        head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
+        yield f"{style.paint(head, 'pass')}: {style.paint(printable(fix.message), 'bold')}\n"
+        yield f"  {style.paint('-->', 'margin')} {printable(wording.place(path, fix.location))}\n"
+        yield from (_remark("  ", "note", effect, style) + "\n" for effect in wording.fix_effects(fix))
+        yield "\n"
+    # Beside a diff, the fixes say what the diagnostics would.
+    for cause in wording.entries(report, style) if report.diff is None else ():
+        yield "\n".join(_entry(path, cause, style)) + "\n\n"
+    yield from (f"{style.paint('note', 'note')}: {path}: {printable(note)}\n" for note in report.fix_notes)
 
 
-def _entry(path: str, cause: Cause) -> Iterator[str]:
-    lead, location = cause.lead, cause.lead.location
+def _entry(path: str, cause: Cause, style: Style) -> Iterator[str]:
+    lead, location, label = cause.lead, cause.lead.location, printable(cause.label)
     number = str(location.line or "")
     margin = " " * max(len(number), 2)
-    yield f"{lead.severity}[{lead.rule}]: {lead.message}"
-    yield f"{margin}--> {_place(path, cause)}"
-    yield f"{margin} |"
-    if excerpt := location.excerpt:
-        yield f"{number:>{len(margin)}} | {excerpt.text}"
-        yield f"{margin} | {' ' * excerpt.start}{'^' * excerpt.length} {cause.label}".rstrip()
+    bar = style.paint(f"{margin} |", "margin")
+    head = style.paint(f"{lead.severity}[{printable(lead.rule)}]", lead.severity)
+    yield f"{head}: {style.paint(printable(lead.message), 'bold')}"
+    yield f"{margin}{style.paint('-->', 'margin')} {printable(wording.place(path, location))}"
+    yield bar
+    if location.excerpt:
+        text, start, length = location.excerpt
+        text = text.replace("\t", " ")
+        marks = f"{'^' * max(1, width(printable(text[start : start + length])))} {label}".rstrip()
+        yield f"{style.paint(f'{number:>{len(margin)}} |', 'margin')} {printable(text)}"
+        yield f"{bar} {' ' * width(printable(text[:start]))}{style.paint(marks, lead.severity)}"
     else:
-        yield f"{margin} | {location.subject}"
-        yield from [f"{margin} | {cause.label}"] if cause.label else ()
-    remarks = [("from", location.source), *(("note", note) for note in cause.notes), ("help", lead.help)]
-    yield from (f"{margin} = {kind}: {text}" for kind, text in remarks if text)
+        yield f"{bar} {printable(location.subject)}"
+        yield from [f"{bar} {style.paint(label, lead.severity)}"] if label else ()
+    yield from (_remark(margin, kind, text, style) for kind, text in wording.remarks(cause))
 
 
-def _summary(report: FileReport) -> str:
-    counts = Counter(diagnostic.severity for diagnostic in report.diagnostics)
-    causes = sum(cause.lead.severity == "error" for cause in report.causes)
-    parts = [plural(counts["error"], "error") if causes else "passes"]
-    if causes < counts["error"]:
-        parts[0] += f" from {plural(causes, 'cause')}"
-    parts += [plural(counts[severity], severity) for severity in ("warning", "note") if counts[severity]]
-    parts += [f"{plural(report.undecided, 'check')} undecided"] if report.undecided else []
-    return f"{report.path}: {', '.join(parts)} ({report.target})"
+def _remark(margin: str, kind: str, text: str, style: Style) -> str:
+    return f"{margin} {style.paint('=', 'margin')} {style.paint(kind, 'bold')}: {printable(text)}"

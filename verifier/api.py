@@ -1,0 +1,88 @@
+"""The functions that export scripts and tests call.
+
+A `source` is a path, a file's bytes, or the text of a graph. A string is text if it holds `{` or a line break and no
+file has that name. A file that cannot be read gives a report with the status `unreadable`; wrong options raise
+UsageError. No configuration is read unless `config` names it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from . import reports
+from .errors import UnreadableError
+from .reports.style import Style
+from .requirements import Requirements
+from .results import FileReport, FixResult
+from .settings.config import load_config
+from .settings.options import OPTION_KEYS, Options, Path, checked_layer
+from .settings.resolve import Settings
+from .verification import collector_paused, file_requirements, unreadable, verify_file
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Source = Path | bytes | bytearray | memoryview
+
+_UNNAMED = "-"
+
+
+def verify(
+    source: Source, *, name: str | None = None, config: Path | None = None, **options: Unpack[Options]
+) -> FileReport:
+    """Checks a graph. `name` stands for its path in the report, the configuration's overrides and the baseline."""
+    name, content = _named(source, name)
+    with collector_paused():
+        return verify_file(name, content, *_settings(options, config).for_path(name))
+
+
+def fix(
+    source: Source,
+    *,
+    output: Path | None = None,
+    unsafe: bool = False,
+    name: str | None = None,
+    config: Path | None = None,
+    **options: Unpack[Options],
+) -> FixResult:
+    """Fixes a graph. Writes only to `output`, which may be the source; without it, the result holds the bytes."""
+    from .fixing import fix_file
+
+    name, content = _named(source, name)
+    selection, policy = _settings(options, config).for_path(name)
+    chunks: list[bytes] = []
+    destination = chunks.extend if output is None else os.fspath(output)
+    try:
+        with collector_paused():
+            report = fix_file(name, content, selection, policy, destination, unsafe=unsafe)
+    except UnreadableError as error:
+        return FixResult(unreadable(name, error), None)
+    return FixResult(report, b"".join(chunks) if output is None else None)
+
+
+def requirements(source: Source, *, name: str | None = None, spec: str | None = None) -> Requirements:
+    """The least target that accepts a graph, within the version `spec` if it is given. Raises UnreadableError."""
+    name, content = _named(source, name)
+    with collector_paused():
+        return file_requirements(name, content, _settings({"spec": spec}, None).selection)
+
+
+def render(results: FileReport | Iterable[FileReport], format: str = "text", *, show_all: bool = False) -> str:
+    """What the command would print for these reports."""
+    listed = [results] if isinstance(results, FileReport) else results
+    return "".join(reports.render(listed, format, Style(show_all=show_all)))
+
+
+def _settings(options: Mapping[str, object], config: Path | None) -> Settings:
+    return Settings(checked_layer(options, OPTION_KEYS), None if config is None else load_config(os.fspath(config)))
+
+
+def _named(source: Source, name: str | None) -> tuple[str, str | bytes]:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return name or _UNNAMED, bytes(source)
+    if isinstance(source, str) and ("{" in source or "\n" in source) and not os.path.exists(source):
+        return name or _UNNAMED, source.encode(errors="surrogatepass")
+    path = os.fsdecode(source)
+    return name or path, path

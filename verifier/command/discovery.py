@@ -1,0 +1,78 @@
+"""Turns the paths on the command line into the files to check."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..errors import UsageError
+from ..settings.patterns import Patterns
+from .arguments import STANDARD_STREAM
+
+# Bytecode cannot be read, and saying so is better than passing a folder whose model was never checked.
+SUFFIXES = (".tosa", ".mlir", ".json", ".mlirbc")
+_SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
+
+
+class Input(NamedTuple):
+    name: str
+    source: str | bytes
+    """A path, or what standard input held."""
+    may_be_foreign: bool = False
+    """JSON that a search came across, and that is passed over if it is no graph."""
+
+
+def find_inputs(
+    paths: Sequence[str], excludes: Sequence[Patterns], *, force_exclude: bool, stdin_name: str | None
+) -> list[Input]:
+    """In the order given, each folder's files sorted, and no file twice."""
+    found: dict[str, Input] = {}
+    for path in dict.fromkeys(paths):
+        if path == STANDARD_STREAM:
+            found[path] = Input(stdin_name or path, _standard_input())
+        elif force_exclude and _is_excluded(path, excludes):
+            continue
+        elif os.path.isdir(path):
+            for file in _search(path, excludes):
+                found.setdefault(os.path.abspath(file), Input(file, file, file.lower().endswith(".json")))
+        else:
+            found[os.path.abspath(path)] = Input(path, path)
+    return list(found.values())
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None:
+        raise UsageError("standard input is closed")
+    return sys.stdin.buffer.read()
+
+
+def _is_excluded(path: str, excludes: Sequence[Patterns]) -> bool:
+    return any(patterns.match(path) for patterns in excludes)
+
+
+def _search(top: str, excludes: Sequence[Patterns]) -> Iterator[str]:
+    unreadable: list[OSError] = []
+    seen = {os.path.realpath(top)}
+    # A folder that is named is searched even if it is excluded, as a file is.
+    excludes = [
+        Patterns(folder, tuple(p for p in some if not Patterns(folder, (p,)).match(top))) for folder, some in excludes
+    ]
+
+    def is_wanted(folder: str) -> bool:
+        name, real = os.path.basename(folder), os.path.realpath(folder)
+        if name.startswith(".") or name in _SKIPPED_FOLDERS or real in seen or _is_excluded(folder, excludes):
+            return False
+        seen.add(real)
+        return True
+
+    for folder, folders, names in os.walk(top, onerror=unreadable.append, followlinks=True):
+        folders[:] = [name for name in sorted(folders) if is_wanted(os.path.join(folder, name))]
+        for name in sorted(names):
+            path = os.path.join(folder, name).removeprefix(os.curdir + os.sep)
+            if name.lower().endswith(SUFFIXES) and not name.startswith(".") and not _is_excluded(path, excludes):
+                # Opening a pipe would wait for ever. A broken link is kept, to be reported.
+                yield from [path] if os.path.isfile(path) or not os.path.exists(path) else ()
+    # Opening such a folder fails in the same way, so it is reported like a file.
+    yield from (error.filename for error in unreadable)

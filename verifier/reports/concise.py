@@ -1,0 +1,30 @@
+"""A line for each cause, in the form that editors and `grep` know from compilers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ..results import FileReport, Location
+from . import summary, wording
+from .style import Style, printable, shown_path
+
+
+def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
+    return summary.render(reports, style, _body)
+
+
+def _body(report: FileReport, style: Style) -> Iterator[str]:
+    path = shown_path(report.path)
+
+    def line(location: Location, head: str, role: str, message: str) -> str:
+        return (
+            f"{printable(wording.place(path, location))}: {style.paint(printable(head), role)}: {printable(message)}\n"
+        )
+
+    for fix in report.fixes:
+        head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
+        yield line(fix.location, head, "pass", "; ".join([fix.message, *wording.fix_effects(fix)]))
+    for cause in wording.entries(report, style) if report.diff is None else ():
+        lead = cause.lead
+        yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, lead.message)
+    yield from (line(Location(), "note", "note", note) for note in report.fix_notes)

@@ -1,0 +1,91 @@
+"""For a pull request or a job's summary: a table of causes, and a Mermaid picture of what surrounds each."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ..results import Cause, FileReport, Location
+from . import wording
+from .style import Style, printable
+
+# GitHub refuses a job summary above 1 MB.
+_MAX_ROWS = 50
+_MAX_PICTURES = 20
+_SEVERITY_ORDER = ("error", "warning", "note")
+# An underscore inside a word is plain already. `@` and `#` would mention people and issues, and `$` opens a formula.
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~$@#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
+_MERMAID_MARKUP = re.compile(r"[^A-Za-z0-9 ,.?()-](?<![A-Z0-9]_)")
+
+
+def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
+    statuses: Counter[str] = Counter()
+    pictures_left = _MAX_PICTURES
+    yield "## tosa-verify\n"
+    for report in reports:
+        statuses[report.status] += 1
+        causes = sorted(wording.entries(report, style), key=lambda cause: _SEVERITY_ORDER.index(cause.lead.severity))
+        if causes or report.fixes or not style.quiet:
+            yield f"\n### {_text(report.path)}\n\n{_text(wording.summary(report))}\n"
+        yield from _fixes(report)
+        yield from _table(causes)
+        drawn = [(n, cause) for n, cause in enumerate(causes[:_MAX_ROWS], 1) if cause.before or cause.after]
+        for number, cause in drawn[:pictures_left]:
+            yield "\n".join(_details(number, cause)) + "\n"
+        pictures_left = max(0, pictures_left - len(drawn))
+    yield f"\n{wording.total(statuses)}\n"
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(_without_effect, printable(text))
+
+
+def _without_effect(match: re.Match[str]) -> str:
+    # GitHub looks for mentions and addresses after it has undone escapes; a word joiner breaks them up unseen.
+    is_link = match[0] in "@#." or match.string.startswith("://", match.start())
+    return f"\\{match[0]}{'&#8288;' if is_link else ''}"
+
+
+def _where(location: Location) -> str:
+    return f"line {location.line}" if location.line else location.graph_path
+
+
+def _fixes(report: FileReport) -> Iterator[str]:
+    verb = "Fixed" if report.diff is None else "Would fix"
+    items = [
+        "; ".join([f"{verb} ({fix.kind}), {_where(fix.location)}: {fix.message}", *wording.fix_effects(fix)])
+        for fix in report.fixes[:_MAX_ROWS]
+    ]
+    items += [f"Note: {note}" for note in report.fix_notes[:_MAX_ROWS]]
+    if items:
+        yield "\n" + "".join(f"- {_text(item)}\n" for item in items)
+
+
+def _table(causes: list[Cause]) -> Iterator[str]:
+    if causes:
+        yield "\n| | severity | rule | where | cause | findings | fix |\n" + "| --- " * 7 + "|\n"
+    for number, cause in enumerate(causes[:_MAX_ROWS], 1):
+        lead = cause.lead
+        cells = (number, lead.severity, lead.rule, _where(lead.location), lead.message, cause.count, lead.fix)
+        yield f"| {' | '.join(_text(str(cell)) for cell in cells)} |\n"
+    if len(causes) > _MAX_ROWS:
+        yield f"\nThe text and JSON reports list {len(causes) - _MAX_ROWS} more.\n"
+
+
+def _details(number: int, cause: Cause) -> Iterator[str]:
+    lead = cause.lead
+    yield f"\n#### {number}. {_text(lead.rule)}, {_text(_where(lead.location))}\n"
+    yield "```mermaid\nflowchart LR"
+    yield f"  fault[{_label(lead.op or lead.location.signature.partition(' ')[0])}]"
+    for index, (name, type) in enumerate(cause.before):
+        yield f"  before{index}[{_label(name)}] -->|{_label(type)}| fault"
+    for index, (name, type) in enumerate(cause.after):
+        yield f"  fault -->|{_label(type)}| after{index}[{_label(name)}]"
+    yield "  style fault stroke:#d1242f,stroke-width:3px\n```\n"
+    remarks = [("at", lead.location.subject), *[("extent", cause.label)] * bool(cause.label), *wording.remarks(cause)]
+    yield from (f"- {kind}: {_text(text)}" for kind, text in remarks)
+
+
+def _label(text: str) -> str:
+    return '"' + _MERMAID_MARKUP.sub(lambda match: f"#{ord(match[0])};", printable(text)) + '"'

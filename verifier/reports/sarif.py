@@ -1,0 +1,78 @@
+"""SARIF 2.1.0, with what GitHub's code scanning requires of it."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from .. import __version__
+from ..results import Cause, FileReport, RuleInfo
+from . import wording
+from .json import listed
+from .services import fingerprinted, repository_path
+from .style import Style, printable
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_MAX_DESCRIPTION = 1000
+# In a message, brackets make a link and braces a placeholder.
+_MESSAGE_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
+    rules: dict[str, RuleInfo] = {}
+    artifacts: list[object] = []
+    statuses = set()
+
+    def results() -> Iterator[object]:
+        for report in reports:
+            uri = quote(os.fsencode(repository_path(report.path)))
+            rules.update((rule.id, rule) for rule in report.rules)
+            statuses.add(report.status)
+            artifacts.append({"location": {"uri": uri}, "description": _message([wording.summary(report)])})
+            yield from (_result(uri, *entry) for entry in fingerprinted(report, style))
+
+    yield f'{{"$schema": "{_SCHEMA}", "version": "2.1.0", "runs": [{{"results": ['
+    yield from listed(results())
+    driver = {"name": "tosa-verify", "version": __version__, "rules": [_rule(rules[key]) for key in sorted(rules)]}
+    rest = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "artifacts": artifacts,
+        "invocations": [{"executionSuccessful": "unreadable" not in statuses}],
+    }
+    yield f"], {json.dumps(rest)[1:]}]}}\n"
+
+
+def _message(lines: list[str]) -> dict[str, str]:
+    return {"text": "\n".join(map(printable, lines)).translate(_MESSAGE_ESCAPES)}
+
+
+def _result(uri: str, cause: Cause, fingerprint: str) -> object:
+    lead, location = cause.lead, cause.lead.location
+    # GitHub drops a result that has no line, so those of a binary are on line 1.
+    region = {"startLine": location.line or 1, "startColumn": location.column or 1}
+    length = location.excerpt.length if location.excerpt else 0
+    region |= {"endLine": region["startLine"], "endColumn": region["startColumn"] + length}
+    where: dict[str, object] = {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+    if location.graph_path:
+        where["logicalLocations"] = [{"fullyQualifiedName": printable(location.graph_path)}]
+    return {
+        "ruleId": lead.rule,
+        "level": lead.severity,
+        "message": _message(wording.paragraph(cause)),
+        "locations": [where],
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        "occurrenceCount": cause.count,
+    }
+
+
+def _rule(rule: RuleInfo) -> object:
+    clause = f" Clause: {rule.clause}." if rule.clause else ""
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.id},
+        "fullDescription": _message([rule.summary[:_MAX_DESCRIPTION]]),
+        "help": _message([f"{rule.summary}{clause} `tosa-verify --explain {rule.id}` gives examples."]),
+    }

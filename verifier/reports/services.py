@@ -1,0 +1,31 @@
+"""What code-hosting services need to place a finding, and to know it again in the next run."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+
+from ..results import Cause, FileReport
+from ..settings.patterns import relative_path
+from . import wording
+from .style import Style
+
+
+def repository_path(path: str) -> str:
+    """From the checkout's root where the CI service names it and the file is inside, else from the working folder."""
+    root = os.environ.get("GITHUB_WORKSPACE") or os.environ.get("CI_PROJECT_DIR") or ""
+    relative = relative_path(path, root)
+    return relative_path(path, "") if relative.startswith("../") else relative
+
+
+def fingerprinted(report: FileReport, style: Style) -> Iterator[tuple[Cause, str]]:
+    """Each entry with a hash that no other has, and that outlasts a change of names and lines."""
+    path = repository_path(report.path)
+    seen: Counter[tuple[str, str]] = Counter()
+    for cause in wording.entries(report, style):
+        key = cause.lead.rule, cause.lead.location.signature
+        seen[key] += 1
+        yield cause, hashlib.sha256(json.dumps([path, *key, seen[key]]).encode()).hexdigest()[:32]

@@ -1,0 +1,46 @@
+"""How much a report shows, and how text from a graph is kept from acting on whatever displays it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "pass": "1;32", "margin": "1;34", "bold": "1"}
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    show_all: bool = False
+    """An entry for each diagnostic, rather than for each cause."""
+    show_undecided: bool = False
+    quiet: bool = False
+    """No summary for a file with nothing to report."""
+
+    def paint(self, text: str, role: str) -> str:
+        return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour and text else text
+
+
+def printable(text: str) -> str:
+    """One line, with control and formatting characters and undecodable bytes written as escapes."""
+    if not text.isprintable():
+        text = "".join(character if character.isprintable() else _escape(character) for character in text)
+    # CI runners obey `##[command]` and `##vso[command]` anywhere in a line of their log.
+    return text.replace("##[", "#\\x23[").replace("##vso[", "#\\x23vso[")
+
+
+def _escape(character: str) -> str:
+    is_undecoded_byte = "\udc80" <= character <= "\udcff"
+    return f"\\x{ord(character) & 0xFF:02x}" if is_undecoded_byte else ascii(character)[1:-1]
+
+
+def shown_path(path: str) -> str:
+    """Fit to start a line, where GitHub would take `::` for a command."""
+    return printable(f"./{path}" if path.lstrip().startswith("::") else path)
+
+
+def width(text: str) -> int:
+    """In a terminal's columns."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(character) else 2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -1,0 +1,39 @@
+"""The frame of the reports that go to a terminal: a line for each file, and one for them all."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from ..results import FileReport
+from . import wording
+from .style import Style, printable, shown_path
+
+
+def render(
+    reports: Iterable[FileReport], style: Style, body: Callable[[FileReport, Style], Iterable[str]] | None = None
+) -> Iterator[str]:
+    statuses: Counter[str] = Counter()
+    for report in reports:
+        statuses[report.status] += 1
+        yield from body(report, style) if body and report.status != "unreadable" else ()
+        yield from file_lines(report, style)
+    yield from total_line(statuses, style)
+
+
+def file_lines(report: FileReport, style: Style) -> Iterator[str]:
+    path = shown_path(report.path)
+    if report.status == "unreadable":
+        (diagnostic,) = report.diagnostics
+        place = wording.place(path, diagnostic.location)
+        yield f"{style.paint('error', 'error')}: {place}: {printable(diagnostic.message)}\n"
+        return
+    for rule, count in report.undecided_rules if style.show_undecided else ():
+        yield f"{path}: {style.paint(f'undecided[{printable(rule)}]', 'note')}: {count}\n"
+    if report.diagnostics or report.fixes or not style.quiet:
+        yield f"{style.paint(path, 'pass' if report.passed else 'error')}: {printable(wording.summary(report))}\n"
+
+
+def total_line(statuses: Counter[str], style: Style) -> Iterator[str]:
+    if statuses.total() != 1 and not (style.quiet and statuses.total() == statuses["pass"]):
+        yield style.paint(wording.total(statuses), "bold") + "\n"

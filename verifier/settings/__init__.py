@@ -1,0 +1,1 @@
+"""What a user chose: options, the configuration file and the baseline, resolved for each file."""

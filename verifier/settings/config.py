@@ -1,0 +1,132 @@
+"""Finds and reads tosa-verify.toml, or the table [tool.tosa-verify] of pyproject.toml."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any, NamedTuple
+
+from ..errors import UsageError
+from .options import OPTION_KEYS, Layer, checked_layer
+from .patterns import Patterns
+
+SCHEMA_VERSION = 1
+OWN_FILE = "tosa-verify.toml"
+SHARED_FILE = "pyproject.toml"
+_TABLE = "tosa-verify"
+_KEYS = (*OPTION_KEYS, "exclude", "overrides", "schema-version")
+_OVERRIDE_KEYS = ("paths", *(key for key in OPTION_KEYS if key != "baseline"))
+
+
+class Config(NamedTuple):
+    path: str
+    options: Layer
+    exclude: Patterns
+    overrides: tuple[tuple[Patterns, Layer], ...]
+
+
+def find_config() -> Config | None:
+    """That of the working folder, or else of the nearest folder above it."""
+    folder, shown = os.getcwd(), ""
+    while True:
+        if os.path.isfile(path := os.path.join(shown, OWN_FILE)):
+            return load_config(path)
+        # Most projects' files do not mention this tool, and need no parser.
+        if os.path.isfile(path := os.path.join(shown, SHARED_FILE)) and _mentions_table(data := _read(path)):
+            table = _tool_table(_parse(data, path), path)
+            if table is not None:
+                return _config(table, path)
+        if folder == os.path.dirname(folder):
+            return None
+        folder, shown = os.path.dirname(folder), os.path.join(shown, os.pardir)
+
+
+def load_config(path: str) -> Config:
+    document = _parse(_read(path), path)
+    table = _tool_table(document, path) if "tool" in document or os.path.basename(path) == SHARED_FILE else document
+    if table is None:
+        raise UsageError(f"{path}: there is no table [tool.{_TABLE}]")
+    return _config(table, path)
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+
+
+def _mentions_table(data: bytes) -> bool:
+    bare = data.translate(None, b" \t\"'\0").replace(b"_", b"-")
+    return b"tool.tosa-verify" in bare or (b"tosa-verify" in bare and (b"[tool]" in bare or b"tool={" in bare))
+
+
+def _parse(data: bytes, path: str) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{path}: TOML is read as UTF-8; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: not valid TOML: {error}") from None
+
+
+def _tool_table(document: dict[str, Any], path: str) -> object:
+    tools = document.get("tool")
+    if not isinstance(tools, dict):
+        return None
+    if "tosa_verify" in tools:
+        raise UsageError(f"{path}: unknown table [tool.tosa_verify]; did you mean [tool.{_TABLE}]?")
+    return tools.get(_TABLE)
+
+
+def _config(table: object, path: str) -> Config:
+    folder = os.path.dirname(path)
+    try:
+        if not isinstance(table, dict):
+            raise UsageError(f"[tool.{_TABLE}] must be a table")
+        check_schema_version(table.pop("schema-version", 1), SCHEMA_VERSION)
+        entries = table.pop("overrides", [])
+        options = _with_paths_from(folder, checked_layer(table, _KEYS))
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise UsageError("`overrides` must be a list of tables; open each with double brackets")
+        overrides = tuple(_override(entry, number, folder) for number, entry in enumerate(entries, 1))
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+    return Config(path, options, Patterns(os.path.abspath(folder), options.pop("exclude", ())), overrides)
+
+
+def check_schema_version(version: object, latest: int) -> None:
+    if type(version) is not int or version < 1:
+        raise UsageError(f"the schema version must be a whole number such as {latest}, not {version!r}")
+    if version > latest:
+        raise UsageError(f"schema version {version} needs a newer tosa-verify; this one reads {latest}")
+
+
+def _override(entry: dict[str, object], number: int, folder: str) -> tuple[Patterns, Layer]:
+    try:
+        layer = _with_paths_from(folder, checked_layer(entry, _OVERRIDE_KEYS))
+    except UsageError as error:
+        raise UsageError(f"override {number}: {error}") from None
+    if not layer.get("paths"):
+        raise UsageError(f"override {number} needs `paths`, the files that it is for")
+    return Patterns(os.path.abspath(folder), layer.pop("paths")), layer
+
+
+def _with_paths_from(folder: str, layer: Layer) -> Layer:
+    if "profile" in layer:
+        layer["profile"] = tuple(os.path.join(folder, name) if _is_file(name) else name for name in layer["profile"])
+    if "rules" in layer:
+        layer["rules"] = tuple(os.path.join(folder, path) for path in layer["rules"])
+    if "baseline" in layer:
+        layer["baseline"] = os.path.join(folder, layer["baseline"])
+    return layer
+
+
+def _is_file(profile: str) -> bool:
+    return profile.endswith((".yaml", ".yml")) or os.path.basename(profile) != profile

@@ -1,0 +1,91 @@
+"""The options that flags, a configuration file and the API have in common, and how one layer of them wins."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict, get_args
+
+from ..errors import UsageError, nearest
+from ..rulebook.profiles import TargetOptions
+from ..rulebook.rules import Severity
+
+Path = str | os.PathLike[str]
+Layer = dict[str, Any]
+"""Checked options from one source, with only the keys that it gave. Every list is a tuple of strings."""
+
+_LISTS = ("profile", "extensions", "rules", "select", "ignore", "exclude", "paths")
+_WORDS = ("level", "spec", "baseline")
+
+
+class Options(TypedDict, total=False):
+    """The API's keywords. Each means what the configuration's key of that name does."""
+
+    profile: Path | Sequence[Path]
+    extensions: str | Sequence[str]
+    level: str
+    spec: str
+    rules: Path | Sequence[Path]
+    select: str | Sequence[str]
+    ignore: str | Sequence[str]
+    severity: Mapping[str, Severity]
+    strict: bool
+    baseline: Path
+
+
+OPTION_KEYS = tuple(Options.__annotations__)
+
+
+def checked_layer(given: Mapping[str, object], keys: Sequence[str]) -> Layer:
+    for key in given:
+        if key not in keys:
+            raise UsageError(f"unknown key `{key}`{nearest(key, keys) or '; the keys are ' + ', '.join(keys)}")
+    layer = {key: _checked(key, value) for key, value in given.items() if value is not None}
+    if layer.get("select") == ():
+        raise UsageError("`select` is empty, so nothing would be checked")
+    return layer
+
+
+def _checked(key: str, value: object) -> object:
+    if key in _LISTS:
+        return tuple(_text(key, item) for item in (value if isinstance(value, list | tuple) else [value]))
+    if key in _WORDS:
+        # `spec = 1.0` is a number to TOML.
+        return str(value) if key == "spec" and type(value) in (int, float) else _text(key, value)
+    if key == "severity":
+        return _severities(value)
+    if not isinstance(value, bool):
+        raise UsageError(f"`{key}` must be true or false, not {value!r}")
+    return value
+
+
+def _text(key: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or not value:
+        raise UsageError(f"`{key}` must be {'a name or a list of names' if key in _LISTS else 'text'}, not {value!r}")
+    return os.fsdecode(value)
+
+
+def _severities(value: object) -> dict[str, object]:
+    if not isinstance(value, Mapping):
+        raise UsageError(f"`severity` must be a table from rule to severity, not {value!r}")
+    for rule, severity in value.items():
+        if severity not in get_args(Severity):
+            hint = nearest(str(severity), get_args(Severity)) or "; to turn a rule off, use `ignore`"
+            raise UsageError(f"the severity of `{rule}` must be error, warning or note, not {severity!r}{hint}")
+    return dict(value)
+
+
+def overlaid(below: Layer, above: Layer) -> Layer:
+    """Each key of `above` replaces its namesake, but ignored rules and severities add up. `select` starts afresh."""
+    ignored = () if "select" in above else below.get("ignore", ())
+    return {
+        **below,
+        **above,
+        "ignore": (*ignored, *above.get("ignore", ())),
+        "severity": {**below.get("severity", {}), **above.get("severity", {})},
+    }
+
+
+def target_options(layer: Layer) -> TargetOptions:
+    profiles, extensions, rules = (layer.get(key, ()) for key in ("profile", "extensions", "rules"))
+    return TargetOptions(profiles, extensions, layer.get("level"), layer.get("spec"), rules)

@@ -1,0 +1,86 @@
+"""Finds rules by id, among those of every version, every shipped profile and the user's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..errors import UsageError, nearest
+from ..rulebook import catalog
+from ..rulebook.profiles import Selection, TargetOptions, shipped_profiles
+from ..rulebook.rules import Rule
+from ..rulebook.specification import version_names, versions_file
+from ..rulebook.target import Target
+from .policy import family
+
+
+class Entry(NamedTuple):
+    rule: Rule
+    target: Target
+    """The first one found that has the rule."""
+    flags: str
+    """The options that choose that target, where it is not among the user's own."""
+
+
+def own_targets(selection: Selection) -> Iterator[Target]:
+    """For each version that a file may turn out to be in, the likeliest first."""
+    versions = [selection.version] if selection.version else [versions_file()["default"], *version_names()]
+    for version in dict.fromkeys(versions):
+        # A profile need not exist in every version.
+        with suppress(UsageError):
+            yield selection.target(version)
+
+
+def targets(selections: Iterable[Selection]) -> Iterator[tuple[Target, str]]:
+    """The user's own, then the others. Built as they are asked for."""
+    for selection in selections:
+        yield from ((target, "") for target in own_targets(selection))
+    for target in own_targets(Selection(TargetOptions())):
+        yield target, f"--spec {target.spec.version}"
+    for name, profile in shipped_profiles().items():
+        if profile.keys() & {"rules", "tensor_checks"}:
+            yield from ((target, f"--profile {name}") for target in own_targets(Selection(TargetOptions((name,)))))
+
+
+def every_rule(selections: Iterable[Selection]) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for target, flags in targets(selections):
+        for rule_id, rule in target.rules().items():
+            entries.setdefault(rule_id, Entry(rule, target, flags))
+    return dict(sorted(entries.items()))
+
+
+def find_rule(rule_id: str, selections: Sequence[Selection]) -> Entry:
+    for target, flags in targets(selections):
+        if rule := target.rules().get(rule_id):
+            return Entry(rule, target, flags)
+    known = every_rule(selections)
+    members = [known_id for known_id in known if family(known_id) == rule_id]
+    hint = f"; it is the family of {', '.join(members)}" if members else _hint(rule_id, known)
+    raise UsageError(f"unknown rule `{rule_id}`{hint}")
+
+
+def check_selector(selector: str, selections: Sequence[Selection]) -> None:
+    if selector in catalog.FAMILIES or any(selector in (rule, family(rule)) for rule in _ids(selector, selections)):
+        return
+    known = every_rule(selections)
+    raise UsageError(f"unknown rule `{selector}`{_hint(selector, {*known, *map(family, known)})}")
+
+
+def _ids(selector: str, selections: Sequence[Selection]) -> Iterator[str]:
+    """Every id, but first those that the selector is likely to name: loading them all would double a run's time."""
+    name = family(selector)
+    for target, _ in targets(selections):
+        yield from (check.rule.id for check in target.tensor_checks)
+        if name in catalog.FAMILIES:
+            yield from catalog.general_rules()
+        elif operator := target.operator(name.upper()):
+            yield from (check.rule.id for check in operator.checks)
+        yield from target.rules()
+
+
+def _hint(mistyped: str, known: Iterable[str]) -> str:
+    known = sorted(known)
+    namesakes = [rule_id for rule_id in known if rule_id.partition("/")[2] == mistyped]
+    return nearest(namesakes[0] if namesakes else mistyped, known) or "; --list-rules shows them all"
