@@ -1,0 +1,151 @@
+"""Builds the models that are timed: stacks of gated residual layers, written as exporters write them."""
+
+from __future__ import annotations
+
+import json
+import math
+import random
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tools.flatbuffer_writer import Outside, write_to
+from tosa_verify.formats.flatbuffer.schema import ATTRIBUTE_TABLES
+
+OPERATORS_PER_LAYER = 10
+_DTYPES = {"f32": "FP32", "f64": "FP64", "i8": "INT8"}
+_CODES = {"f32": "f", "f64": "d", "i8": "b"}
+# MLIR prints a longer constant as bytes.
+_LONGEST_LIST = 100
+_PATTERN_ELEMENTS = 1 << 14
+_LARGEST_FLATBUFFER = 1 << 31
+
+
+class Recipe(NamedTuple):
+    layers: int
+    width: int = 16
+    element: str = "f32"
+    """Of every tensor: f64 makes every operator fail."""
+    bias_element: str = "f32"
+    """Where it differs, each bias is cast, which --fix folds."""
+    shapes_differ: bool = False
+
+    @property
+    def weight_bytes(self) -> int:
+        return self.layers * self.width**2 * struct.calcsize(_CODES[self.element])
+
+
+class Tensor(NamedTuple):
+    name: str
+    shape: tuple[int, ...]
+    element: str
+
+    def __str__(self) -> str:
+        return f"tensor<{'x'.join(map(str, self.shape))}x{self.element}>"
+
+
+class Step(NamedTuple):
+    op: str
+    inputs: tuple[Tensor, ...]
+    output: Tensor
+    axis: int | None = None
+    is_zero: bool = False
+
+
+def steps(recipe: Recipe) -> Iterator[Step]:
+    """The first step is the model's input, and the last one's output is the model's."""
+    width, element = recipe.width, recipe.element
+    x = Tensor("x", (1, 8, width), element)
+    zero, shift = Tensor("zero", (1,), element), Tensor("shift", (1,), "i8")
+    yield Step("INPUT", (), x)
+    yield from (Step("CONST", (), constant, is_zero=True) for constant in (zero, shift))
+    for layer in range(recipe.layers):
+        weight = Tensor(f"weight{layer}", (1, width, width), element)
+        bias = Tensor(f"bias{layer}", (1, 1, width), recipe.bias_element if element == "f32" else element)
+        product, biased, gate, gated, centred, summed = (x._replace(name=f"{name}{layer}") for name in "pbgacs")
+        total = Tensor(f"total{layer}", (1, x.shape[1], 1), element)
+        yield from (Step("CONST", (), constant) for constant in (weight, bias))
+        yield Step("MATMUL", (x, weight, zero, zero), product)
+        if bias.element == element:
+            yield Step("ADD", (product, bias), biased)
+            yield Step("SIGMOID", (biased,), gate)
+        else:
+            yield Step("CAST", (bias,), gate := bias._replace(name=gate.name, element=element))
+            yield Step("ADD", (product, gate), biased)
+        yield Step("MUL", (biased, gate, shift), gated)
+        yield Step("REDUCE_SUM", (gated,), total, axis=2)
+        yield Step("SUB", (gated, total), centred)
+        yield Step("ADD", (centred, x), summed)
+        if recipe.shapes_differ:
+            x = Tensor(f"x{layer}", (1, x.shape[1] + 1, width), element)
+            yield Step("CONCAT", (summed, bias), x, axis=1)
+        else:
+            yield Step("TANH", (summed,), x := summed._replace(name=f"x{layer}"))
+
+
+def _data(step: Step, generator: random.Random) -> bytes:
+    """Random numbers; a large weight repeats a pattern of them, which no reader takes advantage of."""
+    size = math.prod(step.output.shape)
+    numbers = [0 if step.is_zero else generator.uniform(-1, 1) for _ in range(min(size, _PATTERN_ELEMENTS))]
+    pattern = struct.pack(f"<{len(numbers)}{_CODES[step.output.element]}", *numbers)
+    return (pattern * -(-size // len(numbers)))[: size * len(pattern) // len(numbers)]
+
+
+def _literal(step: Step, data: bytes) -> str:
+    tensor = step.output
+    if step.is_zero:
+        return "0" if tensor.element == "i8" else "0.000000e+00"
+    if math.prod(tensor.shape) > _LONGEST_LIST:
+        return f'"0x{data.hex().upper()}"'
+    numbers = ", ".join(f"{number:.6e}" for (number,) in struct.iter_unpack(f"<{_CODES[tensor.element]}", data))
+    return "[" * len(tensor.shape) + numbers + "]" * len(tensor.shape)
+
+
+def write_mlir(recipe: Recipe, path: Path) -> None:
+    generator = random.Random(0)
+    first, *rest = steps(recipe)
+    with path.open("w") as file:
+        file.write(f"module {{\n  func.func @main(%x: {first.output}) -> {rest[-1].output} {{\n")
+        for step in rest:
+            if step.op == "CONST":
+                literal = _literal(step, _data(step, generator))
+                operation = f'"tosa.const"() <{{values = dense<{literal}> : {step.output}}}>'
+            else:
+                axis = "" if step.axis is None else f" {{axis = {step.axis} : i32}}"
+                operation = f"tosa.{step.op.lower()} {', '.join('%' + tensor.name for tensor in step.inputs)}{axis}"
+            types = ", ".join(map(str, step.inputs))
+            file.write(f"    %{step.output.name} = {operation} : ({types}) -> {step.output}\n")
+        file.write(f"    return %{rest[-1].output.name} : {rest[-1].output}\n  }}\n}}\n")
+
+
+def _document(recipe: Recipe) -> dict[str, Any]:
+    generator = random.Random(0)
+    operators, tensors = [], []
+    for step in steps(recipe):
+        name, shape, element = step.output
+        tensor: dict[str, Any] = {"name": name, "shape": list(shape), "type": _DTYPES[element]}
+        if step.op == "CONST":
+            data = _data(step, generator)
+            is_outside = recipe.weight_bytes >= _LARGEST_FLATBUFFER and len(shape) > 1
+            tensor["data"] = Outside(data) if is_outside else data
+        tensors.append(tensor)
+        if step.op != "INPUT":
+            attribute = {} if step.axis is None else {"axis": step.axis}
+            table = {"attribute_type": ATTRIBUTE_TABLES[step.op], "attribute": attribute}
+            operators.append({"op": step.op, **table, "inputs": [t.name for t in step.inputs], "outputs": [name]})
+    interface = {"inputs": [tensors[0]["name"]], "outputs": [tensors[-1]["name"]]}
+    block = {"name": "main", "operators": operators, "tensors": tensors, **interface}
+    version = {"_major": 1, "_minor": 0, "_patch": 2, "_draft": False}
+    return {"version": version, "regions": [{"name": "main", "blocks": [block]}]}
+
+
+def write(recipe: Recipe, path: Path) -> None:
+    """The suffix chooses the format."""
+    if path.suffix == ".mlir":
+        write_mlir(recipe, path)
+    elif path.suffix == ".json":
+        path.write_text(json.dumps(_document(recipe), default=list))
+    else:
+        with path.open("wb") as file:
+            write_to(file, _document(recipe))
