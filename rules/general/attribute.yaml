@@ -23,7 +23,9 @@ rules:
     summary: An attribute of a later version is at its default.
     clause: Operator Arguments
     message: "{what} needs TOSA {newer}"
-    help: If the target has it, add --spec {newer}. TOSA {version} would ignore it and compute something else.
+    help: >-
+      If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.
+      TOSA {version} would ignore it and compute something else.
     passes: |
       func.func @main(%x: tensor<4xi8>) -> tensor<4xi32> {
         %y = tosa.cast %x {input_unsigned = false} : (tensor<4xi8>) -> tensor<4xi32>

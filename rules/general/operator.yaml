@@ -22,7 +22,9 @@ rules:
     summary: The version that is checked has the operator.
     clause: Operators
     message: "{what} needs TOSA {newer}{' with ' + needs if needs != '' else ''}"
-    help: If the target has it, add --spec {newer}. Otherwise export for TOSA {version}.
+    help: >-
+      If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.
+      Otherwise write the model with the operators of TOSA {version}.
     passes: |
       // flags: --spec 1.1 --extension shape
       func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {

@@ -73,7 +73,9 @@ rules:
     summary: The version that is checked supports the operator with these types.
     clause: Supported Data Types
     message: "{what} needs TOSA {newer}{' with ' + needs if needs != '' else ''}"
-    help: If the target has it, add --spec {newer}. Otherwise use types that TOSA {version} supports.
+    help: >-
+      If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.
+      Otherwise use types that TOSA {version} supports.
     passes: {op: CAST, in_t: bool, out_t: f32, flags: --spec 1.1}
     fails: {op: CAST, in_t: bool, out_t: f32}
   - id: type/unsupported
