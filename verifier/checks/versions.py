@@ -23,9 +23,6 @@ def _declared(graph: Graph) -> str | None:
 
 def _spelled(graph: Graph) -> str | None:
     versions, default = versions_file()["versions"], versions_file()["default"]
-    # The serialization schema that can be read is that of the default version and later ones.
-    if graph.format != "mlir":
-        return str(default)
     # A graph that mixes spellings is broken, and is best explained in the default version's terms.
     candidates = (default, *(name for name in versions if name != default))
     return next((name for name in candidates if _has_mark(graph, versions[name].table("marks"))), None)
@@ -33,9 +30,10 @@ def _spelled(graph: Graph) -> str | None:
 
 def _has_mark(graph: Graph, table: Table) -> bool:
     marks = {name: frozenset(items) for name, items in table.items()}
-    return bool(marks) and any(
-        len(operator.operands) in own or not own.isdisjoint(operator.attributes)
-        for block in graph.blocks()
-        for operator in block.operators
-        if (own := marks.get(operator.name))
-    )
+    for block in graph.blocks() if marks else ():
+        for operator in block.operators:
+            if operator.name in marks:
+                own, attributes = marks[operator.name], operator.attributes
+                if len(operator.operands) in own or (attributes and not own.isdisjoint(attributes)):
+                    return True
+    return False
