@@ -10,7 +10,7 @@ from ..errors import nearest
 from ..graph.model import Attributes
 from ..graph.numbers import width
 from . import catalog
-from .documents import Table
+from .documents import Table, shipped
 from .layers import merge
 from .needs import Features
 from .operators import OperatorRule
@@ -102,7 +102,8 @@ class Target:
         return names
 
     def _add_rules(self, rule_files: Sequence[Table]) -> None:
-        """Compiles them at once, so that a mistake shows whether or not a graph has the operator."""
+        """Compiles the users' at once, so that a mistake shows whether or not a graph has the operator."""
+        shipped_folder, known = shipped("profiles", ""), self.spec.operator_names() if rule_files else ()
         for file in rule_files:
             if "op" not in file:
                 raise file.error(None, "a rule file needs `op`, the operator that it is about")
@@ -114,10 +115,11 @@ class Target:
                 if "matches" in file:
                     rule = OperatorRule(name, merge([file], self.spec), self.spec)
                     self._signatures.setdefault(name, []).append((file["matches"], rule))
-                elif defines_operator or self.spec.layers("operators", name):
+                elif defines_operator or name in known:
                     self._additions.setdefault(name, []).append(file)
-        for name in self._additions:
-            self.operator(name)
+        for name, files in self._additions.items():
+            if not all(file.place.startswith(shipped_folder) for file in files):
+                self.operator(name)
 
     def operator(self, spelled: str) -> OperatorRule | None:
         if spelled not in self._operators:
