@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..errors import UnreadableError
 from ..graph.model import Graph
 from .content import Content
 from .detect import detect
@@ -9,6 +10,15 @@ from .detect import detect
 
 def read(content: Content) -> Graph:
     """The graph in a file of any format. Only the reader that the content calls for is imported."""
+    try:
+        return _read(content)
+    except MemoryError:
+        pass
+    # Raised out here, where what was read so far has been let go of.
+    raise UnreadableError("there is not enough memory to read the graph")
+
+
+def _read(content: Content) -> Graph:
     format = detect(content)
     if format == "flatbuffer":
         from .flatbuffer.binary import read as read_binary

@@ -5,5 +5,11 @@ MAX_BRACKET_DEPTH = 100
 MAX_RANK = 64
 MAX_OPERATORS = 1_000_000
 MAX_NAME_LENGTH = 65_536
+MAX_JSON_CONTAINERS = 10 * MAX_OPERATORS
+"""Objects and lists."""
+MAX_DATA_PER_FILE_BYTE = 8
+"""Of all constants together, where those that share their bytes, element type and length count once."""
 MAX_TEXT_BYTES = 1 << 28
 """Of MLIR or JSON text, not counting its weights."""
+
+TOO_MANY_OPERATORS = f"there are more operators than the limit of {MAX_OPERATORS:,}"

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import wraps
+from typing import Any, Protocol, TypeVar, cast
 
 from .numbers import Number, decode, width
 from .types import Type
 
 # A multiple of every element's size in bytes, 6 included.
 _CHUNK_BYTES = 3 << 16
+
+Answers = dict[Hashable, Any]
+"""What has been worked out from a constant's numbers, by the question."""
+_Question = TypeVar("_Question", bound=Callable[..., Any])
 
 
 class Blob(Protocol):
@@ -25,6 +30,8 @@ class Constant:
     """The base class is a constant whose numbers are not in the file: an elided one."""
 
     __slots__ = ("type",)
+    # None where asking again costs nothing.
+    answers: Answers | None = None
 
     def __init__(self, type: Type) -> None:
         self.type = type
@@ -37,6 +44,21 @@ class Constant:
     def chunks(self) -> Iterable[Sequence[Number]]:
         """The numbers that the file stores, in order and in pieces of bounded size. A splat stores one."""
         return ()
+
+
+def remembered(question: _Question) -> _Question:
+    """Asks each constant once. The answer may rest on its numbers and their type, but not on how they are shaped."""
+
+    @wraps(question)
+    def ask(constant: Constant, *arguments: Hashable) -> Any:
+        answers, key = constant.answers, (question, *arguments)
+        if answers is None:
+            return question(constant, *arguments)
+        if key not in answers:
+            answers[key] = question(constant, *arguments)
+        return answers[key]
+
+    return cast(_Question, ask)
 
 
 class Splat(Constant):
@@ -57,7 +79,8 @@ class Splat(Constant):
 class Listed(Constant):
     """Numbers written out one by one. They are as written: 200 in an i8 is not yet -56, and 300 is not refused."""
 
-    __slots__ = ("_read", "written_shape")
+    __slots__ = ("_read", "answers", "written_shape")
+    answers: Answers
 
     def __init__(
         self, type: Type, written_shape: tuple[int, ...], read: Callable[[], Iterable[Sequence[Number]]]
@@ -65,6 +88,7 @@ class Listed(Constant):
         self.type = type
         self.written_shape = written_shape
         self._read = read
+        self.answers = {}
 
     @property
     def is_readable(self) -> bool:
@@ -77,7 +101,8 @@ class Listed(Constant):
 class Packed(Constant):
     """Little-endian bytes, with `stride` bits to an element."""
 
-    __slots__ = ("alignment", "blob", "scales", "stride")
+    __slots__ = ("alignment", "answers", "blob", "scales", "stride")
+    answers: Answers
 
     def __init__(self, type: Type, blob: Blob, stride: int, alignment: int = 1, scales: Packed | None = None) -> None:
         self.type = type
@@ -87,6 +112,7 @@ class Packed(Constant):
         self.alignment = alignment
         # For a block-scaled type: one scale for each block.
         self.scales = scales
+        self.answers = {}
 
     @property
     def bytes_needed(self) -> int | None:
@@ -109,13 +135,16 @@ class Packed(Constant):
 class Sparse(Constant):
     """Zero everywhere but at `indices`. `values` is one-dimensional: a number for each index, or a splat."""
 
-    __slots__ = ("indices", "values")
+    __slots__ = ("answers", "indices", "values")
+    answers: Answers
 
     def __init__(self, type: Type, indices: Sequence[tuple[int, ...]], values: Constant) -> None:
         self.type = type
         self.indices = indices
         self.values = values
+        self.answers = {}
 
+    @remembered
     def first_index_outside(self) -> tuple[int, ...] | None:
         shape = self.type.shape or ()
         for index in self.indices:

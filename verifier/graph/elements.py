@@ -6,7 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from .constants import Constant, Listed, Sparse, Splat
+from .constants import Constant, Listed, Sparse, Splat, remembered
 from .numbers import Number, from_bits, integer_range, is_float
 from .types import Shape, Type
 
@@ -80,11 +80,19 @@ def expand(constant: Constant) -> tuple[Number, ...] | None:
     return tuple(in_order(constant))
 
 
+def expand_unless_splat(constant: Constant) -> tuple[Number, ...] | None:
+    """A splat, of whatever size, gives its one number."""
+    if isinstance(constant, Splat) and constant.type.size:
+        return tuple(_as_signed(constant.type.element, (constant.value,)))
+    return expand(constant)
+
+
 def from_numbers(element: str, numbers: Sequence[Number]) -> Constant:
     shape = (len(numbers),)
     return Listed(Type(element, shape), shape, lambda: (numbers,))
 
 
+@remembered
 def extremes(constant: Constant) -> list[tuple[int, Number]]:
     """The least and the greatest number with their flat indices; or the first NaN alone."""
     candidates: list[tuple[Number, int]] = []
@@ -94,6 +102,33 @@ def extremes(constant: Constant) -> list[tuple[int, Number]]:
         candidates += [(number, start + numbers.index(number)) for number in (min(numbers), max(numbers))]
         candidates = [min(candidates), max(candidates, key=lambda candidate: candidate[0])]
     return [(index, number) for number, index in candidates]
+
+
+@remembered
+def find(constant: Constant, wanted: Number) -> int | None:
+    """The flat index of one element that equals `wanted`."""
+    return next((start + numbers.index(wanted) for start, numbers in runs(constant) if wanted in numbers), None)
+
+
+@remembered
+def is_whole(constant: Constant) -> bool:
+    return all(number % 1 == 0 for _, numbers in runs(constant) for number in numbers)
+
+
+@remembered
+def first_repeat(constant: Constant, row_length: int) -> tuple[int, Number] | None:
+    """The first number that occurs twice in one row, with its flat index.
+
+    A splat repeats at once, and a sparse constant in the first row that it leaves two gaps in.
+    """
+    seen: set[Number] = set()
+    for flat, number in enumerate(in_order(constant) if row_length > 1 else ()):
+        if flat % row_length == 0:
+            seen.clear()
+        if number in seen:
+            return flat, number
+        seen.add(number)
+    return None
 
 
 def unflatten(flat: int, shape: Shape | None) -> tuple[int, ...]:

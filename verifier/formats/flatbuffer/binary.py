@@ -12,7 +12,7 @@ from ..content import Content
 from .buffer import UINT32, Buffer, damaged
 from .builder import build, declared_version
 from .locations import RecordSource
-from .schema import ENUMS, POSITION, ROOT, SCALAR_CODES, TABLES, Record
+from .schema import ENUMS, POSITION, ROOT, SCALAR_CODES, TABLES, Record, Records
 
 _VTABLE_OFFSET = struct.Struct("<i")
 _VTABLE_HEADER = struct.Struct("<HH")
@@ -24,7 +24,7 @@ _MOST_PLANS = 10_000
 def read(content: Content) -> Graph:
     buffer = Buffer(content)
     document = _Decoder(buffer).table(ROOT, buffer.unpack(UINT32, 0)[0])
-    graph = Graph("flatbuffer", source := RecordSource(), declared_version(document.get("version", {})))
+    graph = Graph("flatbuffer", source := RecordSource(content.size), declared_version(document.get("version", {})))
     build(graph, document, source, buffer.span)
     return graph
 
@@ -113,7 +113,12 @@ class _Decoder:
             return self._readers[kind]
         return partial(self._tables, kind[1:-1]) if kind.startswith("[") else partial(self.table, kind)
 
-    def _tables(self, name: str, position: int) -> Iterator[Record]:
+    def _tables(self, name: str, position: int) -> Records:
+        (length,) = self._buffer.unpack(UINT32, position)
+        self._buffer.span(position + 4, 4 * length)
+        return Records(length, self._each_table(name, position))
+
+    def _each_table(self, name: str, position: int) -> Iterator[Record]:
         offsets = self._buffer.integers(position)
         self._buffer.charge(len(offsets) * _LEAST_TABLE_BYTES)
         for offset in offsets:

@@ -16,7 +16,7 @@ from .tensors import NO_DATA, Outside, Tensors, packed
 from .variables import Variables
 
 _ENTRY = "main"
-_MAX_DECLARATIONS = 2 * MAX_OPERATORS
+_MOST = {"operators": MAX_OPERATORS, **dict.fromkeys(("tensors", "shapes", "blocks", "regions"), 2 * MAX_OPERATORS)}
 _CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if names_regions(table))
 # Operators that the builder has more to do for than to read their attribute table.
 _SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
@@ -35,7 +35,7 @@ def declared_version(version: Record) -> str:
 
 
 def build(graph: Graph, document: Record, source: RecordSource, outside: Outside) -> None:
-    _Builder(graph, source, outside).build(document.get("regions", ()))
+    _Builder(graph, source, outside).build(document)
 
 
 class _Scope(dict[str, Value]):
@@ -68,7 +68,7 @@ class _Builder:
     def __init__(self, graph: Graph, source: RecordSource, outside: Outside) -> None:
         self._graph = graph
         self._texts = source.texts
-        self._tensors = Tensors(outside)
+        self._tensors = Tensors(outside, source.file_size)
         self._attributes = SharedAttributes()
         self._variables = Variables(graph.declarations)
         self._regions: dict[str, Block] = {}
@@ -77,11 +77,11 @@ class _Builder:
         # How many levels of regions each finished block holds. A block in neither mapping is being read.
         self._heights: dict[Block, int] = {}
         self._nested: set[Block] = set()
-        self._declarations_left = _MAX_DECLARATIONS
-        self._operators_left = MAX_OPERATORS
+        self._counts = dict.fromkeys(_MOST, 0)
 
-    def build(self, regions: Iterable[Record]) -> None:
-        for region in regions:
+    def build(self, document: Record) -> None:
+        self._count(document, "regions")
+        for region in document.get("regions", ()):
             self._index(region)
         if not self._unread:
             raise UnreadableError("the graph has no block, so there is nothing to check")
@@ -98,8 +98,9 @@ class _Builder:
     def _index(self, region: Record) -> None:
         name = region.get("name", "")
         siblings: dict[str, Block] = {}
+        self._count(region, "blocks")
         for record in region.get("blocks", ()):
-            self._count_declaration()
+            self._count(record, "operators", "tensors", "shapes")
             block = Block(record.get("name") or name, record[POSITION])
             block.exit_position += 1
             self._unread[block] = _Unread(record, siblings)
@@ -147,7 +148,6 @@ class _Builder:
         tensors = self._tensors
         for field, type_of in (("tensors", tensors.tensor_type), ("shapes", tensors.shape_type)):
             for declaration in record.get(field, ()):
-                self._count_declaration()
                 name, type = declaration.get("name", ""), type_of(declaration)
                 value = Value(name, type, declaration[POSITION])
                 if scope.setdefault(name, value) is not value:
@@ -165,9 +165,6 @@ class _Builder:
         """Returns the control-flow operators, with the names of the regions that they have yet to be given."""
         control_flow = []
         for record in records:
-            self._operators_left -= 1
-            if self._operators_left < 0:
-                raise UnreadableError(f"the graph has more than {MAX_OPERATORS:,} operators, the most that are read")
             operator, table = self._operator(record, scope)
             block.operators.append(operator)
             if operator.name not in _SPECIAL:
@@ -202,10 +199,12 @@ class _Builder:
             self._fault("operator/attribute-table", operator, expected=expected, actual=actual)
         return operator, {}
 
-    def _count_declaration(self) -> None:
-        self._declarations_left -= 1
-        if self._declarations_left < 0:
-            raise UnreadableError(f"the graph has more than {_MAX_DECLARATIONS:,} tensors and blocks")
+    def _count(self, record: Record, *fields: str) -> None:
+        """Before any of them is read."""
+        for field in fields:
+            self._counts[field] += len(record.get(field, ()))
+            if self._counts[field] > _MOST[field]:
+                raise UnreadableError(f"there are more {field} than the limit of {_MOST[field]:,}")
 
     def _fault(self, rule: str, subject: Operator | Value | Block, **details: object) -> None:
         self._graph.faults.append(Fault(rule, subject, details))

@@ -18,7 +18,8 @@ from .builder import build, declared_version
 from .json_layout import JsonLayout, Member
 from .json_text import JsonText, Run
 from .locations import RecordSource
-from .schema import ENUMS, POSITION, ROOT, TABLES, Record
+from .misspellings import is_near_miss
+from .schema import ENUMS, POSITION, ROOT, TABLES, Record, Records
 from .tensors import NO_DATA, Bytes
 
 _NOT_A_GRAPH = "the file is JSON, but not a TOSA graph, which has `version` and `regions`"
@@ -93,7 +94,7 @@ def _is_graph(document: dict[str, Any]) -> bool:
 
 class JsonSource(RecordSource):
     def __init__(self, text: JsonText, encoding: str) -> None:
-        super().__init__()
+        super().__init__(text.content.size)
         self.text = text
         # The file's own. Where that is not UTF-8, `text` and every byte offset are those of a copy that is.
         self.encoding = encoding
@@ -162,6 +163,7 @@ class _Checker:
     def __init__(self, source: JsonSource) -> None:
         self._source = source
         self._tables: dict[str, dict[str, Callable[[Any], object]]] = {}
+        self._lookalikes: dict[tuple[str, str], list[str]] = {}
         self._conversions: dict[str, Callable[[Any], object]] = {
             **{kind: partial(_integer, kind) for kind in _RANGES},
             **{kind: partial(_enumerator, names) for kind, names in ENUMS.items()},
@@ -181,8 +183,11 @@ class _Checker:
         conversions = self._tables[name]
         record: Record = {POSITION: _typed(dict, written)[POSITION]}
         for field, value in written.items():
-            # A field that is not known here comes from a newer schema. To flatc, null means the default.
-            if field in conversions and value is not None:
+            if field not in conversions:
+                if field != POSITION:
+                    self._refuse_misspelling(name, field, written)
+            # To flatc, null means the default.
+            elif value is not None:
                 try:
                     record[field] = conversions[field](value)
                 except (ValueError, TypeError):
@@ -192,6 +197,15 @@ class _Checker:
         if "attribute" in record:
             self._resolve_union(record)
         return record
+
+    def _refuse_misspelling(self, table: str, field: str, written: Record) -> None:
+        """Any other field that is not known here comes from a newer schema, and is passed over."""
+        if (table, field) not in self._lookalikes:
+            self._lookalikes[table, field] = [known for known in TABLES[table] if is_near_miss(field, known)]
+        for known in self._lookalikes[table, field]:
+            if known not in written:
+                message = f"{table} has no field {json.dumps(field)}; did you mean {known}?"
+                raise self._source.error(message, written[POSITION], field)
 
     def _resolve_union(self, operator: Record) -> None:
         written, member = operator.pop("attribute"), operator.get("attribute_type", "NONE")
@@ -205,12 +219,12 @@ class _Checker:
             return self._conversions[kind]
         return partial(self._records, kind[1:-1]) if kind.startswith("[") else partial(self.table, kind)
 
-    def _records(self, name: str, written: Any) -> Iterator[Record]:
+    def _records(self, name: str, written: Any) -> Records:
         for item in _typed(list, written):
             _typed(dict, item)
         # Each is let go of as it is read, which makes room for the graph.
         written.reverse()
-        return (self.table(name, written.pop()) for _ in range(len(written)))
+        return Records(len(written), (self.table(name, written.pop()) for _ in range(len(written))))
 
     def _run(self, numbers: list[Any]) -> Run | None:
         return self._source.text.runs.get(numbers[0]) if numbers and isinstance(numbers[0], str) else None

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...errors import UnreadableError
-from ..bounds import MAX_TEXT_BYTES
+from ..bounds import MAX_JSON_CONTAINERS, MAX_OPERATORS, MAX_TEXT_BYTES, TOO_MANY_OPERATORS
 from ..content import CHUNK_BYTES, Content
 from .json_dialect import left_open, original_offset, to_strict
 from .lines import Lines
@@ -77,6 +77,7 @@ class JsonText:
         except UnicodeDecodeError as error:
             reason = "is truncated" if error.reason == "unexpected end of data" else "is not valid UTF-8"
             raise self.error(f"the JSON {reason}", self.file_offset(error.start)) from None
+        _refuse_too_many(text)
         try:
             try:
                 return _load(text)
@@ -110,6 +111,16 @@ class JsonText:
 
 def _placeholder(key: str) -> bytes:
     return json.dumps(key).encode() + b","
+
+
+def _refuse_too_many(text: str) -> None:
+    """Parsed JSON takes many times the memory of its text, so this cannot wait until the graph is built."""
+    if len(text) <= MAX_JSON_CONTAINERS:
+        return
+    if text.count("{") + text.count("[") > MAX_JSON_CONTAINERS:
+        raise UnreadableError(f"the JSON has more objects and lists than the limit of {MAX_JSON_CONTAINERS:,}")
+    if max(text.count('"op":'), text.count(" op:")) > MAX_OPERATORS:
+        raise UnreadableError(TOO_MANY_OPERATORS)
 
 
 def _load(text: str) -> tuple[Any, tuple[int, str] | None]:

@@ -17,7 +17,10 @@ _LONGEST_LABEL = 200
 class RecordSource:
     """The source of a binary file, and what a JSON file has in common with it."""
 
-    def __init__(self) -> None:
+    def __init__(self, file_size: int) -> None:
+        self.file_size = file_size
+        # Only texts that overlap can add up to more than their file.
+        self._bytes_left = file_size
         # The text of each operator's location, by the operator's position.
         self.texts: dict[int, str | Blob] = {}
         self._origins: dict[str | Blob, str | None] = {}
@@ -30,6 +33,9 @@ class RecordSource:
         if text is None:
             return None
         if text not in self._origins:
+            self._bytes_left -= 0 if isinstance(text, str) else text.size
+            if self._bytes_left < 0:
+                return None
             written = text if isinstance(text, str) else text.read(0, _LONGEST_TEXT).decode("utf-8", "replace")
             self._origins[text] = _origin(written.strip())
         return self._origins[text]

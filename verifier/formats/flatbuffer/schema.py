@@ -10,14 +10,32 @@ The readers turn a table into a record: a dict of the fields that the file sets,
     blob                          bytes too, but as a Blob that stays in the file
     text                          a string that is seldom wanted: str, or a Blob of UTF-8
     a table, union                a record; the field `attribute_type` names the union's table
-    [a table]                     records, which can be iterated over once
+    [a table]                     Records
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 Record = dict[str, Any]
+
+
+class Records:
+    """Their number is known at once. They are read as they are iterated over, which can be done only once."""
+
+    __slots__ = ("_length", "_records")
+
+    def __init__(self, length: int, records: Iterator[Record]) -> None:
+        self._length = length
+        self._records = records
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Record]:
+        return self._records
+
 
 POSITION = "#"
 """The key of a record's position. A block's position plus one stands for its list of outputs."""

@@ -10,6 +10,7 @@ from ...graph.constants import Blob, Constant, Packed
 from ...graph.numbers import width
 from ...graph.types import Type, shape_type
 from ..bounds import MAX_RANK
+from ..sharing import SharedData
 from .schema import DATA_ALIGNMENT, ELEMENTS, Record
 
 Outside = Callable[[int, int], Blob | None]
@@ -39,7 +40,8 @@ def element_name(dtype: str) -> str:
 
 
 class Tensors:
-    def __init__(self, outside: Outside) -> None:
+    def __init__(self, outside: Outside, file_size: int) -> None:
+        self._data = SharedData(file_size)
         self._outside = outside
         self._types: dict[object, Type] = {}
 
@@ -68,11 +70,11 @@ class Tensors:
             return Constant(type)
         block = _block_length(record)
         if not block or not type.shape:
-            return packed(type, blob)
+            return self._data.shared(packed(type, blob))
         *outer, last = type.shape
         scale_shape = (*outer, None if last is None else -(-last // block))
         scale_type = Type(element_name(record.get("scale_type", "UNKNOWN")), scale_shape)
-        return packed(type, blob, packed(scale_type, scale_blob))
+        return self._data.shared(packed(type, blob, packed(scale_type, scale_blob)))
 
     def _blob(self, record: Record, data: str, offset: str, size: str) -> Blob | None:
         # A writer puts 1 in an offset that it has yet to fill in.

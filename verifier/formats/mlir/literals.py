@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...graph import numbers
 from ...graph.constants import Constant, Listed, Packed, Sparse, Splat
 from ...graph.types import Type
+from ..sharing import SharedData
 from .blobs import HexBlob, find_resources, read_blob
 from .lists import ListError, NumberList, shape_of
 from .numerals import NUMERAL, number_at
@@ -41,6 +42,7 @@ class LiteralParser:
         self._scanner = scanner
         self._types = types
         self.resources = find_resources(scanner.skeleton)
+        self._data = SharedData(scanner.skeleton.content.size)
 
     def literal(self, word: str) -> Constant:
         scanner = self._scanner
@@ -59,7 +61,7 @@ class LiteralParser:
         blob = self.resources.get(self._scanner.name("the name of a resource"))
         type = self._closing_type()
         stride = _stride(type)
-        return Packed(type, blob, stride) if blob and stride else Constant(type)
+        return self._data.shared(Packed(type, blob, stride)) if blob and stride else Constant(type)
 
     def _dense(self) -> Constant:
         scanner = self._scanner

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TypeAlias
 
-from ...errors import NotAGraphError
+from ...errors import NotAGraphError, UnreadableError
 from ...graph.model import CALL, Block, Fault, Graph, Operator, Value
 from ...graph.types import Type
-from ..bounds import MAX_OPERATORS, MAX_REGION_DEPTH
+from ..bounds import MAX_OPERATORS, MAX_REGION_DEPTH, TOO_MANY_OPERATORS
 from ..content import Content
 from .attributes import Opaque
 from .blobs import TRAILER, read_trailer
@@ -27,6 +29,14 @@ Steps: TypeAlias = Iterator["Steps"]
 
 # A module and a function enclose every operator's regions.
 _ENCLOSING_REGIONS = 2
+_OPERATOR_LINE = r'\n[ \t]*(?:%|"?[a-z]\w{0,30}\.\w+[" ])'
+
+
+def _refuse_too_many_operators(text: str) -> None:
+    """Counts the lines that start one, in a fraction of the time that reading up to the limit would take."""
+    has_enough_lines = len(text) > 4 * MAX_OPERATORS and text.count("\n") > MAX_OPERATORS
+    if has_enough_lines and next(islice(re.finditer(_OPERATOR_LINE, text), MAX_OPERATORS, None), None):
+        raise UnreadableError(TOO_MANY_OPERATORS)
 
 
 class Body:
@@ -51,6 +61,7 @@ class Body:
 class Reader:
     def __init__(self, content: Content) -> None:
         skeleton = Skeleton(content)
+        _refuse_too_many_operators(skeleton.text)
         self.scanner = Scanner(skeleton)
         self.parser = StatementParser(self.scanner)
         self.source = MlirSource(skeleton)
@@ -170,7 +181,7 @@ class Reader:
     def _count(self, statement: Statement, operators: int) -> None:
         self._operators_left -= operators
         if self._operators_left < 0:
-            raise self.scanner.error(f"there are more operators than the limit of {MAX_OPERATORS}", statement.position)
+            raise self.scanner.error(TOO_MANY_OPERATORS, statement.position)
 
     def _add_operator(self, body: Body, statement: Statement, regions: Sequence[Block]) -> None:
         scope, name = body.scope, operator_name(statement.name)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from ...graph.numbers import integer_width
 from ...graph.types import Quantization, Shape, Type, shape_type
@@ -28,6 +29,7 @@ _STATIC_TENSOR = re.compile(r"tensor<((?:[0-9]{1,18}x){0,16})([a-z]\w{0,15})>", 
 _EXTENT = re.compile(r"(?:tensor|!tosa\.shape)<[^<>]*(?:<[^<>]*(?:<[^<>]*>[^<>]*)?>)?>")
 _SIZE = re.compile(r"[0-9]+|\?")
 _LARGEST_SIZE = (1 << 63) - 1
+_FEW_CHANNELS = 64
 
 
 class Signature(NamedTuple):
@@ -40,6 +42,17 @@ class _Element(NamedTuple):
     quantization: Quantization | None = None
     scales: tuple[int, int] | None = None
     """The size of a block and the number of scales, in the type of a block-scaled literal."""
+
+
+class _PerChannel(tuple[Any, ...]):
+    """Keeps its hash. One alias can give thousands of operators a type with thousands of scales."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 def is_builtin_type(word: str) -> bool:
@@ -240,6 +253,8 @@ class TypeParser:
         signless = f"i{bits}" if bits else written
         storage = "u" + signless if bits and written.startswith("u") else signless
         scales, zero_points = tuple(pair[0] for pair in pairs), tuple(pair[1] for pair in pairs)
+        if len(pairs) > _FEW_CHANNELS:
+            scales, zero_points = _PerChannel(scales), _PerChannel(zero_points)
         return _Element(signless, Quantization(storage, bounds, expressed, scales, zero_points, axis))
 
     def _scale(self) -> tuple[float, int]:

@@ -1,0 +1,25 @@
+"""Tells a mistyped field of JSON from one that a newer schema added."""
+
+from __future__ import annotations
+
+from os.path import commonprefix
+
+# From this length on, a name stays recognisable with two slips in it.
+_LONG_NAME = 8
+
+
+def is_near_miss(written: str, known: str) -> bool:
+    """Case and separators aside, whether a letter or two, wrong, missing, added or swapped, is all that differs."""
+    written, known = (name.lower().replace("_", "").replace("-", "").strip() for name in (written, known))
+    return _is_within(written, known, 2 if len(known) >= _LONG_NAME else 1)
+
+
+def _is_within(first: str, second: str, slips: int) -> bool:
+    if slips == 0 or first == second or abs(len(first) - len(second)) > slips:
+        return first == second
+    same = len(commonprefix([first, second]))
+    first, second = first[same:], second[same:]
+    rests = [(first[1:], second), (first, second[1:]), (first[1:], second[1:])]
+    if first[:2] == second[1::-1]:
+        rests.append((first[2:], second[2:]))
+    return any(_is_within(*rest, slips - 1) for rest in rests)
