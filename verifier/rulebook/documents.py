@@ -27,6 +27,15 @@ def shipped(package: str, *parts: str) -> str:
     return os.path.join(importlib.import_module(f"...{package}", __name__).__path__[0], *parts)
 
 
+def is_shipped(place: str) -> bool:
+    return place.startswith(_shipped_folders())
+
+
+@cache
+def _shipped_folders() -> tuple[str, ...]:
+    return shipped("rules", ""), shipped("profiles", "")
+
+
 class Table(dict[str, Any]):
     """A mapping that knows the file and line of each key."""
 

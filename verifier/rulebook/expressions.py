@@ -10,12 +10,15 @@ from typing import Any
 
 from ..errors import UsageError, nearest
 from . import logic
+from .documents import is_shipped
 from .functions import FUNCTIONS
 from .operands import FIELDS
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 40
-MAX_STEPS = 300_000
+MAX_STEPS = 1_000_000
+"""For one of a user's checks on one operator: a step for each part that is evaluated, and for every 4 items it gives."""
+MAX_SHOWN = 400
 
 Evaluate = Callable[["Scope"], Any]
 
@@ -84,6 +87,8 @@ class Expression:
             return self._evaluate(scope)
         except (ArithmeticError, IndexError, ValueError):
             return None
+        except RecursionError:
+            raise UsageError(f"{self.place}: `{self.text}` rests on names or lists that nest too deeply") from None
         except (TypeError, AttributeError, KeyError) as error:
             raise UsageError(f"{self.place}: cannot evaluate `{self.text}`: {error}") from None
 
@@ -105,7 +110,7 @@ class Loop:
         """Binds the variables to each item in turn."""
         try:
             yield from _iterate(self.names, items, scope)
-        except (TypeError, ValueError, OverflowError) as error:
+        except (TypeError, ValueError) as error:
             raise UsageError(f"{self._place}: cannot loop over `{self.items.text}`: {error}") from None
 
 
@@ -133,7 +138,13 @@ def _shown(placeholder: Expression, scope: Scope) -> str:
 
 
 def show(value: Any) -> str:
-    if type(value) is tuple:
+    """Clipped, since a file may spell a long name once and use it a million times."""
+    text = _spelled(value)
+    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "..."
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, tuple) and not hasattr(value, "_fields"):
         items = [*map(show, value[:16]), "..."] if len(value) > 16 else map(show, value)
         return f"[{', '.join(items)}]"
     if isinstance(value, bool):
@@ -155,9 +166,6 @@ def _parse(text: str, place: str) -> ast.expr:
 
 
 def _iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
-    scope.steps += len(items)
-    if scope.steps > MAX_STEPS:
-        raise OverflowError(f"more than {MAX_STEPS} steps")
     shadowed = {name: scope[name] for name in names if name in scope}
     try:
         for item in items:
@@ -169,6 +177,27 @@ def _iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]
         scope.update(shadowed)
 
 
+def _metered(evaluate: Evaluate, place: str) -> Evaluate:
+    """No operation takes longer than its operands are large, so counting what each part gives bounds the whole."""
+
+    def counted(scope: Scope) -> Any:
+        value = evaluate(scope)
+        scope.steps += _steps_for(value) if isinstance(value, tuple | str) else 1
+        if scope.steps > MAX_STEPS:
+            raise UsageError(f"{place}: a check is limited to {MAX_STEPS:,} steps")
+        return value
+
+    return counted
+
+
+def _steps_for(value: tuple[Any, ...] | str) -> int:
+    """A list counts as often as it occurs. Its parts have been counted before, so this cannot take much longer."""
+    steps = 1 + len(value) // 4
+    if isinstance(value, tuple):
+        steps += sum([_steps_for(item) for item in value if type(item) is tuple])
+    return steps
+
+
 class _Compiler:
     """Has one method for each kind of syntax that is allowed."""
 
@@ -176,6 +205,8 @@ class _Compiler:
         self._names = names
         self._place = place
         self._depth = 0
+        # The shipped rules take time in proportion to the graph, and need not pay for the counting.
+        self._is_metered = not is_shipped(place)
 
     def _error(self, message: str) -> UsageError:
         return UsageError(f"{self._place}: {message}")
@@ -192,7 +223,7 @@ class _Compiler:
             raise self._error(f"an expression is limited to {MAX_DEPTH} levels")
         evaluate: Evaluate = method(node)
         self._depth -= 1
-        return evaluate
+        return _metered(evaluate, self._place) if self._is_metered else evaluate
 
     def _compile_constant(self, node: ast.Constant) -> Evaluate:
         value = node.value
