@@ -83,7 +83,7 @@ def repaired(content: Content, selection: Selection, *, unsafe: bool, folder: st
     """Writes nothing but a nameless file in `folder`, and that only for large constants that it converts."""
     graph = formats.read(content)
     try:
-        target = selection.target(selection.version or version_of(graph))
+        target = selection.target(version_of(graph, selection))
     except UsageError as error:
         raise UnreadableError(str(error)) from None
     with tempfile.SpooledTemporaryFile(_NEW_BYTES_IN_MEMORY, dir=folder) as store:
