@@ -2,6 +2,7 @@ format: 1
 op: ARGMAX
 summary: The index of the greatest element along an axis.
 extends: [axis, nan-mode]
+traits: [gives-index]
 inputs:
   input: {type: in_t, min_rank: 1}
 outputs:

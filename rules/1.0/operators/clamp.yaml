@@ -2,6 +2,7 @@ format: 1
 op: CLAMP
 summary: Keeps each element between two bounds.
 extends: [activation, nan-mode]
+traits: [picks-extreme]
 attributes:
   min_val: {kind: number, type: in_out_t}
   max_val: {kind: number, type: in_out_t}
