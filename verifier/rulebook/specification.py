@@ -56,7 +56,7 @@ class Specification:
         self.profiles = self._tables["profiles"]
         self.extensions = self._tables["extensions"]
         self.levels = self._tables["levels"]
-        self.ranges = self._tables["ranges"]
+        self.ranges = {element: tuple(bounds) for element, bounds in self._tables["ranges"].items()}
         self.limit_names = frozenset[str]().union(*self.levels.values())
         self.features: Features = frozenset({*self.profiles, *self.extensions, *relaxations()})
         self.elements = self._needs("elements")
