@@ -5,22 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 
 from ..graph.model import CALL, Operator, Value
+from ..graph.partition import Partition
 from .findings import Finding
 from .run import Checked
-
-
-class _Partition:
-    def __init__(self) -> None:
-        self._parents: dict[Hashable, Hashable] = {}
-
-    def root(self, item: Hashable) -> Hashable:
-        parents = self._parents
-        while (parent := parents.setdefault(item, item)) != item:
-            parents[item] = item = parents[parent]
-        return item
-
-    def join(self, first: Hashable, second: Hashable) -> None:
-        self._parents[self.root(first)] = self.root(second)
 
 
 def carriers(finding: Finding) -> list[Value]:
@@ -32,7 +19,7 @@ def carriers(finding: Finding) -> list[Value]:
 
 def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
     """Groups one rule's findings. A constant goes with its first user, and does not tie its users together."""
-    partition = _Partition()
+    partition = Partition()
     functions = {function.name: function for function in checked.graph.functions}
     claimed: set[Value] = set()
     for number, finding in enumerate(findings):
