@@ -3,3 +3,5 @@ summary: Well formed but not yet deployable, as a graph is part of the way throu
 extends: main
 extensions: [all, plus-f64, quantized-types, dynamic-sizes, reshape-placeholder]
 level: none
+versions:
+  "0.80": {profiles: [MT]}

@@ -1,5 +1,5 @@
 format: 1
-summary: The Main Training profile of TOSA 0.80, which has the same operators as main
+summary: The Main Training profile of TOSA 0.80, which is main with tables that are not constants
 aliases: [mt]
 profiles: [BI, MI, MT]
 level: 8k

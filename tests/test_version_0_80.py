@@ -132,6 +132,12 @@ def test_a_negative_base_is_defined():
     assert rules_broken(graph.replace("value", "values")) == ["pow/negative-base"]
 
 
+def test_only_training_takes_a_table_that_is_not_constant():
+    graph = one("table", ["4xi8", "256xi8"], "4xi8")
+    assert rules_broken(graph, OLD) == ["operator/not-constant"]
+    assert rules_broken(graph, "--profile training") == rules_broken(graph, f"{OLD} --profile dialect") == []
+
+
 def test_a_list_of_tensors_has_no_limit():
     assert rules_broken(one("concat", ["1xf32"] * 300, "300xf32", "axis = 0 : i32"), OLD) == []
 

@@ -7,7 +7,7 @@ profiles:
   PRO-FP: null
   BI: {flag: base, summary: "Base Inference: integer operators"}
   MI: {flag: main, summary: "Main Inference: integer and floating-point operators"}
-  MT: {flag: training, summary: "Main Training: so far, the operators of Main Inference"}
+  MT: {flag: training, summary: "Main Training: the same, with tables that are not constants"}
 
 extensions:
   EXT-INT16: null
