@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import json
 import re
 import struct
@@ -9,7 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tosa_verify.errors import NotAGraphError, UnreadableError
+from tosa_verify.formats.bounds import CHECKED_WEIGHT_BYTES
 from tosa_verify.formats.content import CHUNK_BYTES
+from tosa_verify.formats.flatbuffer.misspellings import is_near_miss
+from tosa_verify.formats.flatbuffer.schema import TABLES
 
 from .flatbuffer_samples import block, document, model, numbers, operator, outline, read_bytes, read_json, tensor
 
@@ -141,8 +145,45 @@ def test_an_array_inside_a_string_is_text(name):
     assert read_json(document(block("main", inputs=[name]))).functions[0].inputs[0].name == name
 
 
+@pytest.mark.parametrize("number", [256, 260, 300, 1000])
+def test_an_early_weight_that_is_no_byte_is_refused_unread(number):
+    assert "0 to 255" in str(refusal(json.dumps(constant([*[255] * 20_000, number, 1]))))
+
+
+@pytest.mark.parametrize(
+    ("field", "written"),
+    [
+        ("perms", "prems"),
+        ("perms", "perm"),
+        ("perms", "permss"),
+        ("perms", "Perms"),
+        ("nan_mode", "nanMode"),
+        ("_patch", "patch"),
+        ("shape", "shope"),
+        ("operators", "opreatos"),
+        ("variable", "varible"),
+    ],
+)
+def test_a_near_miss_of_an_absent_field_is_refused(field, written):
+    text = PRETTY.replace(f'"{field}":', f'"{written}":', 1)
+    error = refusal(text)
+    assert f'no field "{written}"; did you mean {field}?' in str(error)
+    assert rest_of_line(text, error).startswith(f'"{written}"')
+
+
+@pytest.mark.parametrize("newer", ["perm", "inverse_perms", "layout"])
+def test_a_new_field_beside_the_known_ones_is_passed_over(newer):
+    text = PRETTY.replace('"perms":', f'"{newer}": 1, "perms":')
+    assert outline(read_bytes(text.encode())) == outline(read_json(model()))
+
+
+def test_no_field_of_the_schema_would_have_been_a_near_miss_when_it_was_added():
+    pairs = [pair for fields in TABLES.values() for pair in itertools.combinations(fields, 2)]
+    assert {(old, new) for old, new in pairs if is_near_miss(new, old)} == set()
+
+
 def test_a_late_weight_that_is_no_byte_is_refused_when_read():
-    blob = values(read_json(constant([*[1] * 5000, 256, 1]))).blob
+    blob = values(read_json(constant([*[1] * CHECKED_WEIGHT_BYTES, 256, 1]))).blob
     with pytest.raises(UnreadableError, match="0 to 255"):
         blob.read(0, blob.size)
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.formats.mlir_graphs import T, attribute, numbers, operators, read, refusal, with_attribute
 from tosa_verify.errors import UnreadableError
+from tosa_verify.formats.bounds import CHECKED_WEIGHT_BYTES
 from tosa_verify.formats.mlir import lists
 from tosa_verify.graph.constants import Constant, Listed, Packed, Sparse, Splat
 from tosa_verify.graph.model import Scalar
@@ -143,7 +144,8 @@ def test_long_literals_that_start_alike_stay_apart():
 
 
 def test_a_bad_digit_in_a_long_blob_is_refused_when_it_is_read():
-    constant = attribute(f'dense<"0x{"00" * 499}0G"> : tensor<500xi8>')
+    size = CHECKED_WEIGHT_BYTES
+    constant = attribute(f'dense<"0x{"00" * (size - 1)}0G"> : tensor<{size}xi8>')
     with pytest.raises(UnreadableError, match="hexadecimal digits"):
         numbers(constant)
 
@@ -163,6 +165,7 @@ def test_a_bad_digit_in_a_long_blob_is_refused_when_it_is_read():
         ("dense<true> : tensor<2xi8>", "a number of type i8"),
         ('dense<["a"]> : tensor<1xi8>', "numbers of type i8"),
         ('dense<"0x123"> : tensor<2xi8>', "pairs of hexadecimal digits"),
+        (f'dense<"0x{"00" * 300}0G{"00" * 199}"> : tensor<500xi8>', "pairs of hexadecimal digits"),
         ('dense<"0x1G"> : tensor<2xi8>', "pairs of hexadecimal digits"),
         ("sparse<[[0]]> : tensor<2xi8>", "a comma and its values"),
     ],

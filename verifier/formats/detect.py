@@ -10,10 +10,11 @@ from .content import Content
 
 _HEAD_BYTES = 1 << 18
 _NOT_TOSA = "not a TOSA graph; export or convert the model to TOSA first"
+_TO_TEXT = "mlir-opt FILE --allow-unregistered-dialect --mlir-print-debuginfo -o FILE.mlir"
 
 # The offset of a signature, its bytes, and what it shows the file to be.
 _SIGNATURES = (
-    (0, b"ML\xefR", "MLIR bytecode; convert it to text with `mlir-opt FILE --mlir-print-debuginfo -o FILE.mlir`"),
+    (0, b"ML\xefR", f"MLIR bytecode; convert it to text with `{_TO_TEXT}`, from an LLVM as recent as its writer's"),
     (0, b"version https://git-lfs.", "a Git LFS pointer, not the file it stands for; run `git lfs pull`"),
     (0, b"\x1f\x8b", "compressed with gzip; decompress it first"),
     (0, b"\xfd7zXZ\0", "compressed with xz; decompress it first"),

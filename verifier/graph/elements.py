@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from .constants import Constant, Listed, Sparse, Splat, remembered
-from .numbers import Number, from_bits, integer_range, is_float
+from .numbers import Number, from_bits, integer_range, is_float, unscaled
 from .types import Shape, Type
 
 MAX_EXPANDED = 1 << 16
@@ -88,20 +88,36 @@ def expand_unless_splat(constant: Constant) -> tuple[Number, ...] | None:
 
 
 def from_numbers(element: str, numbers: Sequence[Number]) -> Constant:
+    """The numbers are unknown unless they are of that type's kind, as they need not be in a broken graph."""
     shape = (len(numbers),)
+    if not set(map(type, numbers)) <= ({int, bool} if integer_range(element) else {int, bool, float}):
+        return Constant(Type(element, shape))
     return Listed(Type(element, shape), shape, lambda: (numbers,))
 
 
 @remembered
 def extremes(constant: Constant) -> list[tuple[int, Number]]:
     """The least and the greatest number with their flat indices; or the first NaN alone."""
+    return _extremes(runs(constant), is_float(unscaled(constant.type.element)))
+
+
+def _extremes(found: Iterator[Run], may_have_nan: bool) -> list[tuple[int, Number]]:
     candidates: list[tuple[Number, int]] = []
-    for start, numbers in runs(constant):
-        if is_float(constant.type.element) and any(map(math.isnan, numbers)):
+    for start, numbers in found:
+        if may_have_nan and any(map(math.isnan, numbers)):
             return [(start + list(map(math.isnan, numbers)).index(True), math.nan)]
         candidates += [(number, start + numbers.index(number)) for number in (min(numbers), max(numbers))]
         candidates = [min(candidates), max(candidates, key=lambda candidate: candidate[0])]
     return [(index, number) for number, index in candidates]
+
+
+@remembered
+def written_extremes(constant: Constant, seen_as: str | None) -> list[tuple[int, Number]]:
+    """Like `extremes`, for integers: as they are written, or with their bits read as another type."""
+    found = written_runs(constant)
+    if seen_as:
+        found = ((start, [from_bits(seen_as, int(number)) for number in numbers]) for start, numbers in found)
+    return _extremes(found, may_have_nan=False)
 
 
 @remembered

@@ -14,6 +14,7 @@ from .types import Type
 
 CALL = "func.call"
 """The one operator of another dialect that counts as structure. Its attribute `callee` names a function."""
+_LONGEST_SHOWN_NAME = 400
 
 
 class Scalar(NamedTuple):
@@ -49,7 +50,7 @@ class Value:
         self.position = position
 
     def __repr__(self) -> str:
-        return f"{self.name}: {self.type}"
+        return f"{self.name[:_LONGEST_SHOWN_NAME]}: {self.type}"
 
 
 class Operator:

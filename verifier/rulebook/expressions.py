@@ -16,8 +16,8 @@ from .operands import FIELDS
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 40
-MAX_STEPS = 1_000_000
-"""For one of a user's checks on one operator: a step for each part that is evaluated, and for every 4 items it gives."""
+MAX_STEPS = 500_000
+"""For one of a user's checks on one operator: a step for each part evaluated, and for every 4 items it gives."""
 MAX_SHOWN = 400
 
 Evaluate = Callable[["Scope"], Any]
@@ -55,6 +55,10 @@ class SilencedError(Exception):
     """An expression needs a name that is unbound, because an earlier error left it without a meaning."""
 
 
+class OperandError(UsageError):
+    """An expression met a value of the wrong kind: the rule is mistaken, or the operator has the wrong types."""
+
+
 class Scope(dict[str, Any]):
     """The names that expressions see. Those of `definitions` are evaluated on first use."""
 
@@ -90,7 +94,13 @@ class Expression:
         except RecursionError:
             raise UsageError(f"{self.place}: `{self.text}` rests on names or lists that nest too deeply") from None
         except (TypeError, AttributeError, KeyError) as error:
-            raise UsageError(f"{self.place}: cannot evaluate `{self.text}`: {error}") from None
+            raise OperandError(f"{self.place}: cannot evaluate `{self.text}`: {error}") from None
+
+    def number(self, scope: Scope) -> Any:
+        value = self(scope)
+        if not isinstance(value, int | float | None):
+            raise UsageError(f"{self.place}: `{self.text}` gives {show(value)}, which is not a number")
+        return value
 
 
 class Loop:

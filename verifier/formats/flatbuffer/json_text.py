@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...errors import UnreadableError
-from ..bounds import MAX_JSON_CONTAINERS, MAX_OPERATORS, MAX_TEXT_BYTES, TOO_MANY_OPERATORS
+from ..bounds import CHECKED_WEIGHT_BYTES, MAX_JSON_CONTAINERS, MAX_OPERATORS, MAX_TEXT_BYTES, TOO_MANY_OPERATORS
 from ..content import CHUNK_BYTES, Content
 from .json_dialect import left_open, original_offset, to_strict
 from .lines import Lines
@@ -24,7 +24,7 @@ _LONG_ARRAY = re.compile(rb"\[(?=[0-9,\s]{%d})" % _LONG_ARRAY_BYTES)
 _FIRST_PIECE_BYTES = 1 << 13
 _BLANKS = b" \t\r\n"
 _CHECKED_BYTES = 1 << 11
-_ABOVE_255 = rb"[0-9]{4}|[3-9][0-9][0-9]|2[6-9][0-9]|25[6-9]"
+_ABOVE_255 = rb",(?:[0-9]{4}|[3-9][0-9][0-9]|2[6-9][0-9]|25[6-9])"
 
 
 class Run(NamedTuple):
@@ -166,14 +166,15 @@ def _run(content: Content, start: int) -> Run:
     """As far as there are only digits, blanks and commas, and no two commas in a row.
 
     Checking the range of every weight would take many times longer than all else that is done. It is checked
-    here for the first few hundred, which is all of an array that a person wrote, and for others when they are read.
+    here early in the file and for the first few hundred of each array, and for others when they are read.
     """
     stop, count, size = start, 0, _FIRST_PIECE_BYTES
     while True:
         piece, bracket, _ = content.read(stop, stop + size).partition(b"]")
         packed = piece.translate(None, _BLANKS)
         is_irregular = bool(packed.translate(None, b"0123456789,")) or packed.startswith(b",") or b",," in packed
-        if stop == start and re.search(_ABOVE_255, packed[:_CHECKED_BYTES]):
+        checked = max(CHECKED_WEIGHT_BYTES - stop, _CHECKED_BYTES if stop == start else 0)
+        if checked and re.search(_ABOVE_255, b"," + packed[:checked]):
             is_irregular = True
         if is_irregular or b"," not in packed:
             return Run(start, stop, count)

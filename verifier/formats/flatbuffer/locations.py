@@ -12,6 +12,7 @@ from ..content import Content
 
 _LONGEST_TEXT = 1 << 20
 _LONGEST_LABEL = 200
+_LONGEST_ORIGIN = 1024
 
 
 class RecordSource:
@@ -37,7 +38,8 @@ class RecordSource:
             if self._bytes_left < 0:
                 return None
             written = text if isinstance(text, str) else text.read(0, _LONGEST_TEXT).decode("utf-8", "replace")
-            self._origins[text] = _origin(written.strip())
+            origin = _origin(written.strip())
+            self._origins[text] = origin and origin[:_LONGEST_ORIGIN]
         return self._origins[text]
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
-
 # From this length on, a name stays recognisable with two slips in it.
 _LONG_NAME = 8
 
@@ -17,8 +15,8 @@ def is_near_miss(written: str, known: str) -> bool:
 def _is_within(first: str, second: str, slips: int) -> bool:
     if slips == 0 or first == second or abs(len(first) - len(second)) > slips:
         return first == second
-    same = len(commonprefix([first, second]))
-    first, second = first[same:], second[same:]
+    if first[:1] == second[:1]:
+        return _is_within(first[1:], second[1:], slips)
     rests = [(first[1:], second), (first, second[1:]), (first[1:], second[1:])]
     if first[:2] == second[1::-1]:
         rests.append((first[2:], second[2:]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from binascii import Error, unhexlify
 
+from ..bounds import CHECKED_WEIGHT_BYTES
 from .scanner import STRING_PATTERN, Scanner
 from .skeleton import CUT, Skeleton
 
@@ -34,7 +35,7 @@ class HexBlob:
 
 
 def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
-    """The digits of a blob that was cut out are checked only when they are read."""
+    """Far into a file, the digits of a blob that was cut out are checked only when they are read."""
     position, skeleton = scanner.position, scanner.skeleton
     start, stop = scanner.skip_string()
     written = scanner.text[start:stop]
@@ -44,6 +45,9 @@ def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
         raise scanner.error(_NOT_HEX, position)
     if size < 0:
         raise scanner.error(f"expected a resource to start with {prefix_bytes} bytes of alignment", position)
+    if CUT in written and offset < CHECKED_WEIGHT_BYTES:
+        whole = HexBlob(skeleton, position, offset - 2 * prefix_bytes, size + prefix_bytes)
+        whole.read(0, (CHECKED_WEIGHT_BYTES - whole.offset) // 2)
     return HexBlob(skeleton, position, offset, size)
 
 

@@ -14,6 +14,7 @@ from .skeleton import Skeleton
 SHALLOW_LOCATION = re.compile(r'loc\((?:[#\w]+|callsite\([#\w ]+\)|"[^"\\\n]*"(?::\d+:\d+|\(#\w+\))?)\)', re.ASCII)
 """The common forms, which can be passed without counting brackets."""
 
+_LONGEST_TEXT = 1000
 _MARKED = r"[%^]?[\w$.-]{1,200}|."
 _PART = rf"fused<[^<>]*>|(#[\w$.-]+)|({STRING_PATTERN})(?:\s*:\s*([0-9]{{1,10}}))?"
 
@@ -80,5 +81,5 @@ class MlirSource:
             if alias:
                 yield alias
             elif string:
-                text = unescape(string[1:-1])
+                text = unescape(string[1:-1])[:_LONGEST_TEXT]
                 yield _Origin(frame=model_frame([(text, int(line))])) if line else _Origin(name=text)
