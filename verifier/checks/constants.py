@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..graph import elements, numbers
-from ..graph.constants import Constant, Listed, Packed, Sparse, Splat
+from ..graph.constants import Constant, Listed, Packed, Sparse, Splat, remembered
 from ..graph.numbers import Number
 from ..graph.types import Quantization, Type
 from ..rulebook.specification import Specification
@@ -90,15 +90,12 @@ def _float_problem(constant: Constant) -> Problem | None:
 def _first_outside(
     constant: Constant, bounds: tuple[int, int], seen_as: str | None = None
 ) -> tuple[int, Number] | None:
-    low, high = bounds
-    for start, run in elements.written_runs(constant):
-        if seen_as:
-            run = [numbers.from_bits(seen_as, int(number)) for number in run]
-        if min(run) < low or max(run) > high:
-            return next((start + offset, number) for offset, number in enumerate(run) if not low <= number <= high)
-    return None
+    """The earlier of the least and the greatest number, of those that are outside."""
+    extremes = elements.written_extremes(constant, seen_as)
+    return min((found for found in extremes if not bounds[0] <= found[1] <= bounds[1]), default=None)
 
 
+@remembered
 def _bytes_are_within(constant: Constant, bounds: tuple[int, int], seen_as: str) -> bool:
     """Settles narrow weights at the speed of a byte search. False means only that they must be decoded."""
     if not isinstance(constant, Packed) or constant.stride > 8:

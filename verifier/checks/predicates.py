@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from ..rulebook import needs
-from ..rulebook.expressions import Scope, SilencedError
+from ..rulebook.expressions import OperandError, Scope, SilencedError
 from ..rulebook.rules import Check, Limits
 from ..rulebook.target import Target
 from .findings import Problem, problem
@@ -31,7 +30,8 @@ class Outcome:
                 continue
             try:
                 verdict = check.decide(scope)
-            except SilencedError:
+            except (SilencedError, OperandError) as error:
+                self._pass_over(error)
                 without_meaning.add(rule.id)
                 continue
             if verdict.holds is None and rule.severity != "note":
@@ -43,12 +43,20 @@ class Outcome:
 
     def run_limits(self, limits: Limits, scope: Scope, target: Target, subject: object) -> None:
         for name, quantity in limits:
-            with suppress(SilencedError):
-                value = quantity(scope)
-                if value is None:
-                    self.undecided.append(limit_rule(name))
-                elif value > target.limits[name].value:
-                    self.problems.append(limit_problem(name, subject, quantity.text, value, target))
+            try:
+                value = quantity.number(scope)
+            except (SilencedError, OperandError) as error:
+                self._pass_over(error)
+                continue
+            if value is None:
+                self.undecided.append(limit_rule(name))
+            elif value > target.limits[name].value:
+                self.problems.append(limit_problem(name, subject, quantity.text, value, target))
+
+    def _pass_over(self, error: SilencedError | OperandError) -> None:
+        """A rule need not expect a float for an index where an error says so. Without one, the rule is at fault."""
+        if isinstance(error, OperandError) and all(found.rule.severity != "error" for found in self.problems):
+            raise error
 
 
 def limit_rule(name: str) -> str:
