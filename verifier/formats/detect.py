@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Literal
 
 from ..errors import NotAGraphError, UnreadableError
@@ -47,6 +48,8 @@ def detect(content: Content) -> Literal["flatbuffer", "json", "mlir"]:
         return "json"
     if opening.startswith("["):
         raise NotAGraphError("the file is a JSON array or some other text, not a TOSA graph")
+    if content.size < 256 and re.fullmatch(r'null|true|false|-?[0-9][0-9.eE+-]*|"[^"]*"', text.strip()):
+        raise NotAGraphError("the file is a single JSON value, not a TOSA graph")
     if content.size < 8 and b"\0" in head:
         raise UnreadableError(f"the file is truncated: {content.size} bytes are too few for any graph")
     if any(character < " " and not character.isspace() for character in text[:256]):
