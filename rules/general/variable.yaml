@@ -19,9 +19,9 @@ rules:
     help: Reshape or cast on the way in and out.
     fails: {op: VARIABLE, replace: ["0.0> : tensor<4xf32>", "0.0> : tensor<2x2xf32>"]}
   - id: variable/never-written
-    summary: A variable that is read has an initial value, or is written somewhere.
+    summary: A variable that is read has an initial value, or is written first.
     clause: "VARIABLE_READ: REQUIRE"
-    message: "`{name}` has no initial value and is never written, so the result is unpredictable"
+    message: "`{name}` has no initial value and is never written before this read, so the result is unpredictable"
     help: Give it an initial value.
     passes: |
       // flags: --extension variable

@@ -102,7 +102,12 @@ class Binding:
         if not self._bind_shape(argument, operand):
             return None
         if argument.value_names:
-            values = operand.values or (None,) * len(argument.value_names)
+            wanted = len(argument.value_names)
+            values = operand.values or (None,) * wanted
+            # A dynamic size in the type can hide a constant of another length.
+            if len(values) != wanted:
+                self._report("operator/length", name=name, type=operand, actual=len(values), expected=wanted)
+                return None
             self.scope.update(zip(argument.value_names, values, strict=True))
         return operand
 
@@ -163,7 +168,7 @@ class Binding:
                 self._report("attribute/missing", name=attribute.spellings[0], expected=_expectation(attribute))
             return
         given = attribute.default if spelled is None else written[spelled]
-        value = _converted(attribute, given)
+        value = _converted(attribute, given, self.scope.get(attribute.element or "", ""))
         if value is _INVALID:
             actual = f"{show(given.value)} : {given.element}" if isinstance(given, Scalar) else show(given)[:80]
             actual = f"a constant {given.type}" if isinstance(given, Constant) else actual
@@ -235,8 +240,8 @@ def _is_int32(value: object) -> bool:
     return type(value) is int and -(1 << 31) <= value < 1 << 31
 
 
-def _converted(attribute: Attribute, given: Any) -> Any:
-    """The value as expressions see it, or _INVALID."""
+def _converted(attribute: Attribute, given: Any, element: str) -> Any:
+    """The value as expressions see it, or _INVALID. A number without a type of its own has `element`."""
     kind = attribute.kind
     value: Any = given.value if isinstance(given, Scalar) else given
     if attribute.enumerators:
@@ -245,7 +250,7 @@ def _converted(attribute: Attribute, given: Any) -> Any:
         fits = type(value) is tuple and all(_is_int32(item) if kind == "ints" else type(item) is int for item in value)
         fits = fits and len(attribute.value_names) in (0, len(value))
     elif kind == "number":
-        return _number(value, given.element if isinstance(given, Scalar) else "")
+        return _number(value, given.element if isinstance(given, Scalar) else element)
     elif kind == "bool" and isinstance(given, Scalar) and given.element == "bool":
         return bool(value)
     else:

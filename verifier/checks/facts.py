@@ -9,17 +9,24 @@ from typing import Any
 from ..graph import elements
 from ..graph.constants import Constant
 from ..graph.links import Links
-from ..graph.model import Block, Operator, Value
-from ..rulebook.expressions import Expression, SilencedError
+from ..graph.model import CALL, Block, Operator, Value
+from ..rulebook.documents import is_shipped
+from ..rulebook.expressions import Expression, OperandError, SilencedError
 from ..rulebook.operands import Fact, Operand
 from ..rulebook.operators import INTEGERS, OperatorRule
 from ..rulebook.target import Target
 from .binding import Binding, Slot
 from .predicates import Outcome
 
-# How far back a question is followed. Answers are kept, so a longer chain is still known when asked about in order.
+# How far back a question is followed on Python's stack. A longer chain is answered in pieces, from its far end.
 _MAX_DEPTH = 24
 _MAX_COMPARED_ELEMENTS = 64
+# In the whole graph. A line of text can ask for thousands, and they are kept. Small results are always worked out.
+_MAX_COMPUTED_ELEMENTS = 1 << 21
+
+
+class _TooDeepError(Exception):
+    """Its argument is the question to answer first."""
 
 
 class Facts:
@@ -29,6 +36,7 @@ class Facts:
         self._answers: dict[tuple[Value, Fact], Any] = {}
         self._fingerprints: dict[tuple[Value, Fact], Hashable] = {}
         self._depth = 0
+        self._elements_left = _MAX_COMPUTED_ELEMENTS
 
     def ask(self, operator: Operator, slot: Slot, fact: Fact) -> Any:
         if isinstance(slot, str):
@@ -49,14 +57,25 @@ class Facts:
 
     def of(self, value: Value, fact: Fact) -> Any:
         key = value, fact
-        if key not in self._answers:
-            if self._depth >= _MAX_DEPTH:
-                return None
+        if key in self._answers:
+            return self._answers[key]
+        if self._depth >= _MAX_DEPTH:
+            raise _TooDeepError(key)
+        pending = [key]
+        while pending:
             # A cycle finds this in place of the answer.
-            self._answers[key] = None
+            self._answers[pending[-1]] = None
             self._depth += 1
-            self._answers[key] = self._work_out(value, fact)
-            self._depth -= 1
+            try:
+                self._answers[pending[-1]] = self._work_out(*pending[-1])
+                pending.pop()
+            except _TooDeepError as error:
+                if self._depth > 1:
+                    del self._answers[key]
+                    raise
+                pending.append(error.args[0])
+            finally:
+                self._depth -= 1
         return self._answers[key]
 
     def _work_out(self, value: Value, fact: Fact) -> Any:
@@ -66,9 +85,15 @@ class Facts:
         rule = self._target.operator(producer.name) if producer else None
         if producer is None or rule is None:
             # Of an undefined value or a foreign operator's, nothing is known: that fault has its own error.
-            return False if fact == "is_literal" and value in self._links.inputs else None
+            is_passed_in = producer.name == CALL if producer else value in self._links.inputs
+            return False if fact == "is_literal" and is_passed_in else None
         if fact == "producer":
             return rule.name
+        if fact == "sources":
+            return tuple(
+                Operand(f"input {slot}", source.type, partial(self.ask, producer, slot)) if source.type else None
+                for slot, source in enumerate(producer.operands)
+            )
         if fact == "is_literal":
             return rule.makes_literal
         if fact == "is_integer_list":
@@ -91,11 +116,15 @@ class Facts:
         if "constant" in rule.traits:
             written = (producer.attributes.get(name) for attribute in rule.attributes for name in attribute.spellings)
             result: Any = next((item for item in written if isinstance(item, Constant)), Constant(value.type))
+        elif self._elements_left < 0 and (value.type.size or 0) not in range(1, _MAX_COMPARED_ELEMENTS + 1):
+            is_constant = rule.computes and all(self.of(operand, "constant") for operand in producer.operands)
+            return Constant(value.type) if is_constant else None
         else:
             result = self._evaluate(rule.computes, producer, rule)
         if isinstance(result, Operand):
             result = result.ask("constant")
         elif isinstance(result, tuple):
+            self._elements_left -= len(result)
             result = None if None in result else elements.from_numbers(value.type.element, result)
         if not isinstance(result, Constant):
             return None
@@ -110,6 +139,11 @@ class Facts:
             return formula(Binding(rule, operator, self._target, partial(self.ask, operator), Outcome()).scope)
         except SilencedError:
             return None
+        except OperandError:
+            # The operator has the wrong types, and its own check says so.
+            if is_shipped(formula.place):
+                return None
+            raise
 
 
 def _value_at(operator: Operator, slot: int) -> Value:
@@ -118,8 +152,13 @@ def _value_at(operator: Operator, slot: int) -> Value:
 
 
 def _fingerprint(answer: Any) -> Hashable:
-    is_small = isinstance(answer, Constant) and answer.is_readable and (answer.type.size or 0) <= _MAX_COMPARED_ELEMENTS
-    fingerprint: Hashable = elements.expand(answer) if is_small else answer
+    fingerprint: Hashable = answer
+    if isinstance(answer, Constant) and answer.is_readable:
+        if (answer.type.size or 0) <= _MAX_COMPARED_ELEMENTS:
+            fingerprint = elements.expand(answer)
+        elif answer.answers is not None:
+            # Constants that share their bytes share their answers.
+            fingerprint = id(answer.answers), answer.type
     return fingerprint
 
 

@@ -27,7 +27,7 @@ class _Decisions:
     __slots__ = ("outcomes", "questions")
 
     def __init__(self) -> None:
-        self.questions: list[Question] = []
+        self.questions: dict[Question, None] = {}
         self.outcomes: dict[tuple[Hashable, ...], Outcome] = {}
 
 
@@ -51,8 +51,7 @@ class OperatorChecker:
         if outcome is None:
 
             def ask(slot: Slot, fact: Fact) -> Any:
-                if (slot, fact) not in decisions.questions:
-                    decisions.questions.append((slot, fact))
+                decisions.questions.setdefault((slot, fact))
                 return self._facts.ask(operator, slot, fact)
 
             outcome = self._decide(operator, ask)
@@ -89,7 +88,9 @@ class OperatorChecker:
 
     def _apply(self, rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome, checks_tensors: bool) -> None:
         target = self._target
+        earlier = len(outcome.problems)
         binding = Binding(rule, operator, target, ask, outcome)
+        outcome.problems[earlier:] = support.in_newer_rows(outcome.problems[earlier:], rule, operator, target)
         types = [value.type for value in (*operator.operands, *operator.results)]
         elements = binding.elements
         # A constant that only spells a list of integers is no i64 tensor to the specification.
@@ -100,12 +101,12 @@ class OperatorChecker:
         # A type that the version lacks altogether is the tensor's fault, unless a row admits it here.
         aliens = {type.element for type in types if type and type.kind == "tensor"}.difference(target.spec.elements)
         admitted = bool(aliens and rule.rows) and aliens <= set(elements.values())
-        admitted = admitted and needs.is_met(rule.need_of(elements), target.features)
+        admitted = admitted and bool(support.deployable(rule.need_of(elements), target))
         if checks_tensors:
             inner = [value.type for region in operator.regions for value in (*region.inputs, *region.outputs)]
             self._tensors.check(types + inner, outcome, admitted)
         found = [support.unmet_need("operator", rule.name, rule.need, target)]
-        if rule.rows and elements and aliens.isdisjoint(elements.values()):
+        if rule.rows and elements and (admitted or aliens.isdisjoint(elements.values())):
             found.append(support.row_problem(rule, elements, target))
         found += self._argument_problems(rule, binding)
         outcome.problems += filter(None, found)

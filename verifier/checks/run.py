@@ -92,4 +92,4 @@ def _check_data(links: Links, target: Target) -> Iterator[Finding]:
             for constant in operator.attributes.values():
                 if isinstance(constant, Constant):
                     yield from (Finding(found, operator) for found in check_constant(constant, holder, target.spec))
-    yield from variables.check_variables(variable_operators)
+    yield from variables.check_variables(variable_operators, links.blocks)

@@ -8,10 +8,12 @@ from ..errors import nearest
 from ..graph.model import Operator, Scalar
 from ..rulebook import needs
 from ..rulebook.needs import Need
-from ..rulebook.operators import OperatorRule
+from ..rulebook.operators import Argument, Attribute, OperatorRule
 from ..rulebook.specification import Specification, relaxations, specification, version_names
 from ..rulebook.target import Target, flags_for, shipped_operator
+from .binding import Binding
 from .findings import Problem, problem
+from .predicates import Outcome
 
 
 def _newer_rules(name: str, target: Target) -> Iterator[OperatorRule]:
@@ -30,20 +32,33 @@ def unmet_need(family: str, what: str, need: Need, target: Target) -> Problem | 
 
 
 def row_problem(rule: OperatorRule, elements: Mapping[str, str], target: Target) -> Problem | None:
-    need = _deployable(rule.need_of(elements), target)
+    need = deployable(rule.need_of(elements), target)
     if need and needs.is_met(need, target.features):
         return None
     what = f"{rule.name} {_describe(rule, elements)}"
     if need:
         return unmet_need("type", what, need, target)
     for newer in _newer_rules(rule.name, target):
-        need = _deployable(newer.need_of(elements), target)
+        need = deployable(newer.need_of(elements), target)
         if need and elements.keys() <= set(newer.variables):
             return problem("type/needs-version", _version_details(what, newer.specification, need, target))
     return problem("type/unsupported", {"what": what, "nearest": _nearest_row(rule, elements, target)})
 
 
-def _deployable(need: Need, target: Target) -> Need:
+def in_newer_rows(problems: list[Problem], rule: OperatorRule, operator: Operator, target: Target) -> list[Problem]:
+    """Types that must be equal here may be a row of their own in a later version, which is then the thing to say."""
+    if problems and all(found.rule.id == "type/mismatch" for found in problems):
+        for newer in _newer_rules(rule.name, target):
+            outcome = Outcome()
+            elements = Binding(newer, operator, target, lambda slot, fact: None, outcome).elements
+            need = deployable(newer.need_of(elements), target)
+            if need and not outcome.problems and len(elements) > len(rule.variables):
+                what = f"{rule.name} {_describe(newer, elements)}"
+                return [problem("type/needs-version", _version_details(what, newer.specification, need, target))]
+    return problems
+
+
+def deployable(need: Need, target: Target) -> Need:
     """Without the options that only a relaxation opens, unless the target has it."""
     return tuple(option for option in need if (option - target.features).isdisjoint(relaxations()))
 
@@ -56,7 +71,9 @@ def _version_details(what: str, newer: Specification, need: Need, target: Target
 def _describe(rule: OperatorRule, elements: Mapping[str, str]) -> str:
     if len(elements) == 1:
         return f"on {next(iter(elements.values()))}"
-    owners = {argument.element: argument.name for argument in reversed(rule.arguments)}
+    # An output names its type better than a bias or a zero point does.
+    preferred: list[Argument | Attribute] = [*rule.inputs[:1], *rule.outputs, *rule.arguments]
+    owners = {argument.element: argument.name for argument in reversed(preferred)}
     return "with " + ", ".join(f"{owners[variable]} {element}" for variable, element in elements.items())
 
 
@@ -69,7 +86,7 @@ def _nearest_row(rule: OperatorRule, elements: Mapping[str, str], target: Target
             choices = row.choices.get(variable, (element,))
             same_as = next((suggestion[other] for other in choices if other in suggestion), None)
             suggestion[variable] = same_as or _closest(element, choices)
-        if need := _deployable(rule.need_of(suggestion), target):
+        if need := deployable(rule.need_of(suggestion), target):
             kept = [suggestion[variable] == elements[variable] for variable in elements]
             same_family = [suggestion[variable][0] == elements[variable][0] for variable in elements]
             rank = sum(kept), kept, same_family, needs.is_met(need, target.features)

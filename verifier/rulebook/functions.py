@@ -273,22 +273,43 @@ def extremes(operand: Operand) -> tuple[tuple[Index, Number], ...] | None:
 
 
 @_function
+def channel_extremes(operand: Operand, channels: int, is_unsigned: bool) -> tuple[tuple[Index, Number], ...] | None:
+    """Like `extremes`, for each of the interleaved channels of an integer constant, which may be read as unsigned."""
+    if channels == 1 and not is_unsigned:
+        return extremes(operand)
+    values = operand.values
+    if values is None:
+        return None
+    if is_unsigned:
+        modulus = 1 << (bits(operand.element) or 0)
+        values = tuple(value % modulus for value in values)
+    members = (range(channel, len(values), channels) for channel in range(min(channels, len(values))))
+    found = (pick(flats, key=values.__getitem__) for flats in members for pick in (min, max))
+    return tuple((elements.unflatten(flat, operand.shape), values[flat]) for flat in found)
+
+
+@_function
+def running_sums(operand: Operand, axis: int) -> Items:
+    """The least and the greatest total that occurs while a constant is summed along an axis."""
+    totals = _array(operand).cumsum(axis)
+    return totals.min(), totals.max()
+
+
+@_function
 def find(operand: Operand, wanted: Number) -> tuple[Index, ...] | None:
     """A list with the index of one element of a constant that equals `wanted`; empty if none does."""
     constant = operand.constant
     if constant is None:
         return None
-    for start, run in elements.runs(constant):
-        if wanted in run:
-            return (elements.unflatten(start + run.index(wanted), operand.shape),)
-    return ()
+    flat = elements.find(constant, wanted)
+    return () if flat is None else (elements.unflatten(flat, operand.shape),)
 
 
 @_function
 def is_whole(operand: Operand) -> logic.Truth:
     """Whether every element of a constant is a whole number."""
     constant = operand.constant
-    return all(number % 1 == 0 for _, run in elements.runs(constant) for number in run) if constant else None
+    return elements.is_whole(constant) if constant else None
 
 
 @_function
@@ -297,14 +318,8 @@ def repeats(operand: Operand) -> tuple[tuple[Index, Number], ...] | None:
     constant, row_length = operand.constant, operand.shape and operand.shape[-1]
     if constant is None or not row_length:
         return None
-    seen: set[Number] = set()
-    for flat, number in enumerate(elements.in_order(constant) if row_length > 1 else ()):
-        if flat % row_length == 0:
-            seen.clear()
-        if number in seen:
-            return ((elements.unflatten(flat, operand.shape), number),)
-        seen.add(number)
-    return ()
+    found = elements.first_repeat(constant, row_length)
+    return ((elements.unflatten(found[0], operand.shape), found[1]),) if found else ()
 
 
 def _array(operand: Operand) -> Any:
@@ -324,7 +339,7 @@ def _flat(array: Any) -> Items:
 @_function
 def pairs(first: Operand, second: Operand) -> Items | None:
     """The distinct pairs of elements that meet when two constants are broadcast together."""
-    left, right = first.values, second.values
+    left, right = (elements.expand_unless_splat(each) if each else None for each in (first.constant, second.constant))
     if left is None or right is None:
         return None
     if len(left) == 1 or len(right) == 1:

@@ -10,7 +10,9 @@ from ..graph.constants import Constant
 from ..graph.numbers import Number, width
 from ..graph.types import Shape, Type
 
-Fact = Literal["constant", "is_literal", "is_integer_list", "is_nonnegative", "producer", "users", "first_use"]
+Fact = Literal[
+    "constant", "is_literal", "is_integer_list", "is_nonnegative", "producer", "sources", "users", "first_use"
+]
 """What only the rest of the graph can say of a value. Two operands with one `first_use` are the same value."""
 
 
@@ -76,7 +78,7 @@ class Operand:
     @property
     def value(self) -> Number | None:
         """The only element."""
-        values = self.values
+        values = self.values if self.size in (1, None) else None
         return values[0] if values and len(values) == 1 else None
 
     @property
@@ -88,6 +90,11 @@ class Operand:
     def producer(self) -> str:
         """The name of the operator that makes it; empty for a graph's input."""
         return self.ask("producer") or ""
+
+    @property
+    def sources(self) -> tuple[Operand | None, ...]:
+        """The inputs of the operator that makes it."""
+        return self.ask("sources") or ()
 
     @property
     def users(self) -> tuple[str, ...]:
@@ -104,6 +111,6 @@ class Region(NamedTuple):
 
 
 FIELDS = frozenset(
-    {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "users"}
+    {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "sources", "users"}
     | {"storage", "is_constant", "values", "value", "is_nonnegative"}
 )

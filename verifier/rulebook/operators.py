@@ -58,8 +58,13 @@ class Row(NamedTuple):
     need: Need
 
     def admits(self, elements: Mapping[str, str]) -> bool:
+        """A variable that `elements` lacks may be any of its choices."""
         return all(
-            elements[variable] in choices or any(elements.get(other) == elements[variable] for other in choices)
+            elements[variable] in choices
+            or any(
+                elements[variable] in ((elements[other],) if other in elements else self.choices.get(other, ()))
+                for other in choices
+            )
             for variable, choices in self.choices.items()
             if variable in elements
         )
@@ -169,11 +174,17 @@ class OperatorRule:
         return members
 
     def _bound_names(self) -> set[str]:
-        names = {"op", "inputs", "outputs", "features", *self.variables, *self.graphs}
-        names.update(self.specification.limit_names)
-        for attribute in self.attributes:
-            names.update([attribute.name], attribute.value_names)
-        for argument in (*self.inputs, *self.outputs):
-            shape_names = [argument.shape] if isinstance(argument.shape, str) else argument.shape or ()
-            names.update([argument.name], argument.value_names, (n for n in shape_names if isinstance(n, str)))
-        return names
+        """A size or a type variable may be named again and again. No name may stand for two kinds of thing."""
+        kinds = dict.fromkeys(("op", "inputs", "outputs", "features", *self.specification.limit_names), "built in")
+        named = [(name, "a type variable") for name in self.variables] + [(name, "a graph") for name in self.graphs]
+        for argument in self.arguments:
+            named.append((argument.name, "an attribute" if isinstance(argument, Attribute) else "a tensor"))
+            named += [(name, "an item of a list") for name in argument.value_names]
+            if isinstance(argument, Argument) and isinstance(argument.shape, str):
+                named.append((argument.shape, "a shape"))
+            elif isinstance(argument, Argument):
+                named += [(name, "a size") for name in argument.shape or () if isinstance(name, str)]
+        for name, kind in named:
+            if kinds.setdefault(name, kind) != kind:
+                raise self.definition.error(None, f"`{name}` cannot name {kind}: it is already {kinds[name]}")
+        return set(kinds)
