@@ -6,7 +6,7 @@ import struct
 
 from tests.formats.flatbuffer_samples import block, document, operator, read_bytes, tensor
 from tools.flatbuffer_writer import write
-from tosa_verify.formats.flatbuffer.schema import ELEMENTS
+from tosa_verify.formats.flatbuffer.schema import ATTRIBUTE_TABLES, ELEMENTS, TABLES
 from tosa_verify.graph import elements, numbers
 from tosa_verify.graph.model import Scalar
 
@@ -72,6 +72,8 @@ def as_document(generic):
         for value in op.results:
             declare(value, **{"data": _encoded(constant.type.element, elements.expand(constant))} if constant else {})
         fields = {name: _field(name, value) for name, value in attributes.items()}
+        if "nan_mode" in TABLES[ATTRIBUTE_TABLES[op.name]]:
+            fields.setdefault("nan_mode", "PROPAGATE")
         operators.append(operator(op.name, [v.name for v in op.operands], [v.name for v in op.results], **fields))
     inputs, outputs = ([value.name for value in side] for side in (function.inputs, function.outputs))
     return document(block("main", operators, tensors, inputs, outputs, shapes=shapes))

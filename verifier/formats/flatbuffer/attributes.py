@@ -10,7 +10,7 @@ from .tensors import element_name
 NO_ATTRIBUTES: Attributes = {}
 
 # Writers leave out a field that has its default value.
-_DEFAULTS = {"bool": False, "int32": 0}
+_DEFAULTS = {"bool": False, "int32": 0, "NanPropagationMode": "UNKNOWN"}
 _SPECIFICATION_NAMES = {"NEAREST": "NEAREST_NEIGHBOR"}
 _TYPED_BY_OPERAND = frozenset({"min_val", "max_val"})
 _REGION_NAMES = frozenset({"then_graph", "else_graph", "cond_graph", "body_graph"})
@@ -54,8 +54,9 @@ def _value(field: str, kind: str, written: object, element: str) -> object:
     if isinstance(written, bytes):
         return _number(written, element) if field in _TYPED_BY_OPERAND else written.decode("utf-8", "backslashreplace")
     if kind in ENUMS and isinstance(written, str):
+        # Left absent, nan_mode would take the specification's default, which no reader of this format gives it.
         if written == "UNKNOWN":
-            return None
+            return _DEFAULTS.get(kind)
         if kind == "DType" and not written.isdecimal():
             return element_name(written)
         return _SPECIFICATION_NAMES.get(written, written)
