@@ -21,6 +21,8 @@ let:
   sides: >-
     [('input', input.storage, input_unsigned or input.storage in ['ui8', 'ui16'], input_zp),
      ('output', output.storage, output_unsigned or output.storage in ['ui8', 'ui16'], output_zp)]
+  multipliers: multiplier
+  shifts: shift
   reads_unsigned: sides[0][2]
   writes_unsigned: sides[1][2]
 drop: both-unsigned
@@ -77,10 +79,6 @@ checks:
     each: index, value in [([channel], value) for channel, value in enumerate(multiplier)]
   - amends: shift-range
     each: index, amount in [([channel], amount) for channel, amount in enumerate(shift)]
-  - amends: input-range
-    when: scale32 and not reads_unsigned and input.is_constant
-    require: bit_length(value - input_zp) < shift[index[-1] if per_channel else 0]
-    message: the input at {index} is {value}, too large for a shift of {shift[index[-1] if per_channel else 0]}
 example:
   double_round: false
   input_unsigned: null

@@ -1,5 +1,5 @@
 format: 1
 op: ABS
 summary: The absolute value of each element.
-extends: [unary, i32-and-float-types]
+extends: [unary, negation, i32-and-float-types]
 nonnegative: true

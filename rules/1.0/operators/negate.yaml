@@ -1,7 +1,7 @@
 format: 1
 op: NEGATE
 summary: Negates each element.
-extends: [unary, zero-points]
+extends: [unary, negation, zero-points]
 inputs:
   input1_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}
   output_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}

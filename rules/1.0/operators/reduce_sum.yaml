@@ -2,3 +2,15 @@ format: 1
 op: REDUCE_SUM
 summary: The sum along an axis.
 extends: [reduction, i32-and-float-types]
+checks:
+  - id: overflow
+    summary: While an integer constant is summed, each running total fits its type.
+    clause: REQUIRE
+    after: axis-in-range
+    when: is_integer(in_out_t) and input.is_constant
+    each: total in running_sums(input, axis)
+    require: fits(total, in_out_t)
+    message: summing the constant along axis {axis} reaches {total}, which overflows {in_out_t}
+    help: Scale the constant down; TOSA neither wraps nor saturates here.
+    passes: {in_out_t: i32, input: "2x3x_ = [[2147483646, 1, -1], [0, 0, 0]]"}
+    fails: {in_out_t: i32, input: "2x3x_ = [[2147483647, 1, -1], [0, 0, 0]]"}

@@ -21,6 +21,12 @@ types:
 let:
   sides: "[('input', in_t, input_unsigned, input_zero), ('output', out_t, output_unsigned, output_zero)]"
   channels: input.shape[-1] if per_channel else 1
+  multipliers: multiplier.values
+  shifts: shift.values
+  # The inputs that decide each channel's range: their index, their value less the zero point, and their channel.
+  centred: >-
+    [(index, value - (sides[0][3] % (1 << bits(in_t)) if sides[0][2] else sides[0][3]), index[-1] if per_channel else 0)
+     for index, value in channel_extremes(input, channels, sides[0][2])]
 checks:
   - id: zero-point
     summary: Only 8-bit and unsigned 16-bit values have a zero point other than 0.
@@ -122,15 +128,27 @@ checks:
   - id: input-range
     summary: A constant input, less its zero point, fits in as many bits as the 32-bit multiplier's shift.
     clause: REQUIRE
-    after: shift-range
-    when: scale32 and not input_unsigned and input.is_constant
-    each: index, value in extremes(input)
-    require: bit_length(value - input_zero) < shift.values[index[-1] if per_channel else 0]
-    message: >-
-      the input at {index} is {value}, too large for a shift of {shift.values[index[-1] if per_channel else 0]}
+    after: [channel-count, shift-range]
+    when: scale32 and input.is_constant
+    each: index, value, channel in centred
+    require: bit_length(value) < shifts[channel]
+    message: the input at {index}, less its zero point, is {value}, too large for a shift of {shifts[channel]}
     help: Raise the shift, and the multiplier with it.
     passes: {input: 2x3x_ = 7, shift: 1x_ = 4}
     fails: {input: 2x3x_ = 8, shift: 1x_ = 4}
+  - id: result-range
+    summary: A constant input that a 16-bit multiplier scales fits i32, with and without the output's zero point.
+    clause: REQUIRE
+    after: [channel-count, multiplier-not-negative, shift-range]
+    when: not scale32 and bits(in_t) >= 32 and input.is_constant
+    each: >-
+      index, scaled in
+      [(index, (value * multipliers[c] + (1 << shifts[c] - 1)) >> shifts[c]) for index, value, c in centred]
+    require: fits(scaled, 'i32') and fits(scaled + sides[1][3], 'i32')
+    message: the input at {index} scales to {scaled}, which with the zero point {sides[1][3]} overflows i32
+    help: Lower the scale; TOSA saturates only after this step.
+    passes: {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524287, shift: 1x_ = 2}
+    fails: {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2}
 example:
   input: 2x3x_
   multiplier: 1x_ = 16384

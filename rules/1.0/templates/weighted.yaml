@@ -35,7 +35,7 @@ checks:
     summary: The bias has one element for each output channel, or one for all.
     clause: ERROR_IF
     require: BC == channels or BC == 1
-    message: the bias has {BC} elements, but must have {channels} or 1
+    message: the bias has {BC} elements, but must have {channels}{'' if channels == 1 else ' or 1'}
     help: Give it one element for each output channel.
     fails: {bias: 5x_}
 example: {input: 1x9x9x3x_, weight: 6x3x3x3x_, bias: 6x_, input_zp: 1x_ = 0, weight_zp: 1x_ = 0, stride: [2, 2]}
