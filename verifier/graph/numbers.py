@@ -42,6 +42,11 @@ def is_float(element: str) -> bool:
     return element in _FLOATS or element == "fp8ue8m0"
 
 
+def float_bits(element: str) -> tuple[int, int] | None:
+    """The bits of exponent and of mantissa in a signed float type."""
+    return _FLOATS[element][:2] if element in _FLOATS else None
+
+
 @cache
 def integer_width(element: str) -> int | None:
     """The bits of `i8`, `ui8`, `si8` and their like; None for any other type."""
@@ -104,7 +109,9 @@ def _float_from_bits(form: _FloatFormat, bits: int) -> float:
     exponent, mantissa = bits >> form.mantissa_bits & top_exponent, bits & top_mantissa
     sign = -1.0 if bits >> form.exponent_bits + form.mantissa_bits & 1 else 1.0
     if exponent == top_exponent and form.specials == "ieee":
-        return math.nan if mantissa else sign * math.inf
+        # A NaN keeps its sign and payload, as a conversion in hardware does.
+        wide = (sign < 0) << 63 | 0x7FF << 52 | mantissa << 52 - form.mantissa_bits
+        return math.nan if wide == 0x7FF8 << 48 else float(struct.unpack("<d", wide.to_bytes(8, "little"))[0])
     if exponent == top_exponent and form.specials == "nan" and mantissa == top_mantissa:
         return math.nan
     significand = mantissa + top_mantissa + 1 if exponent else mantissa
