@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from ..graph.model import Block, Operator, Subject, Value
 from ..results import Excerpt, Location, Neighbour
-from .findings import Finding
+from ..rulebook.expressions import show
+from .findings import Finding, problem
 from .run import Checked
 
 _MAX_SUBJECT_LENGTH = 400
@@ -19,7 +20,9 @@ class Locator:
     def __init__(self, checked: Checked) -> None:
         self._source = checked.graph.source
         self._links = checked.links
-        self._block_paths = {block: block.name for block in (checked.graph.declarations, *checked.graph.functions)}
+        self._block_paths = {
+            block: show(block.name) for block in (checked.graph.declarations, *checked.graph.functions)
+        }
         self._block_numbers = {block: number for number, block in enumerate(checked.links.blocks)}
         self._steps: dict[Operator, Step] = {}
         for block in checked.links.blocks:
@@ -29,6 +32,7 @@ class Locator:
                 for number, region in enumerate(operator.regions):
                     name = rule.graphs[number] if rule and number < len(rule.graphs) else f"region[{number}]"
                     self._block_paths.setdefault(region, f"{self._block_paths[block]}/op[{index}]/{name}")
+        self._slots: dict[tuple[Block, str], dict[Value, int]] = {}
         self._last: tuple[Finding, Location] | None = None
 
     def order(self, finding: Finding) -> tuple[int, int]:
@@ -62,6 +66,10 @@ class Locator:
         self._last = finding, location
         return location
 
+    def locate_subject(self, subject: Subject) -> Location:
+        """For something that need not be at fault, such as where a fix was made."""
+        return self.locate(Finding(problem("type/f64", {}), subject))._replace(signature="")
+
     def neighbours(self, finding: Finding) -> tuple[tuple[Neighbour, ...], tuple[Neighbour, ...]]:
         """What feeds the subject, and what it feeds."""
         subject, links = finding.subject, self._links
@@ -87,7 +95,9 @@ class Locator:
         if isinstance(subject, Operator):
             return f"{self._block_paths[block]}/op[{index}]"
         side, values = ("output", block.outputs) if finding.outputs_of else ("input", block.inputs)
-        return f"{self._block_paths[block]}/{side}[{values.index(subject)}]"
+        if (block, side) not in self._slots:
+            self._slots[block, side] = {value: slot for slot, value in reversed(list(enumerate(values)))}
+        return f"{self._block_paths[block]}/{side}[{self._slots[block, side][subject]}]"
 
     def _witnesses(self, finding: Finding) -> Iterator[Subject]:
         """The subject, then what may know its source line in its place: constants seldom do, and their users do."""
