@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, BinaryIO, cast
@@ -13,6 +14,10 @@ from . import formats
 from .checks.run import Checked, check
 from .checks.versions import version_of
 from .errors import TosaVerifyError, UnreadableError, UsageError
+from .fixes import summary
+from .fixes.engine import Engine, error_kind
+from .fixes.offers import NEEDS_TEXT
+from .formats import editing
 from .formats.content import Content
 from .formats.diff import unified_diff
 from .formats.splices import Spliced, UneditableError
@@ -95,4 +100,29 @@ def repaired(content: Content, selection: Selection, *, unsafe: bool, folder: st
 
 
 def _repair(content: Content, checked: Checked, unsafe: bool, store: IO[bytes]) -> Repair:
-    return Repair(content, checked)
+    if checked.graph.format == "flatbuffer":
+        return Repair(content, checked, notes=(NEEDS_TEXT,))
+    engine = Engine(checked)
+    engine.run("safe")
+    if unsafe:
+        engine.run("unsafe")
+    notes = summary.notes(engine, checked)
+    if not engine.applied:
+        return Repair(content, checked, notes=notes)
+    fixes = summary.fixes(engine, checked)
+    try:
+        spliced, fixed = editing.write(content, engine.revision, store)
+        return Repair(fixed, _read_back(fixed, engine.knowledge.checked), fixes, notes, spliced)
+    except UneditableError as error:
+        return Repair(content, checked, notes=(*notes, f"nothing was fixed: {error}"))
+
+
+def _read_back(content: Content, planned: Checked) -> Checked:
+    try:
+        checked = check(formats.read(content), planned.target)
+    except UnreadableError as error:
+        raise UneditableError(f"the result could not be read back: {error}") from None
+    expected, found = (Counter(map(error_kind, each.findings)) for each in (planned, checked))
+    for rule_id in filter(None, found - expected):
+        raise UneditableError(f"the result would break {rule_id}")
+    return checked

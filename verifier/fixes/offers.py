@@ -1,4 +1,4 @@
-"""Says, for each finding, whether a fix exists."""
+"""Says, for each finding, whether a fix exists. It finds out by making the fixes on a copy of the graph."""
 
 from __future__ import annotations
 
@@ -7,7 +7,47 @@ from collections.abc import Callable
 from ..checks.causes import Offer
 from ..checks.findings import Finding
 from ..checks.run import Checked
+from ..graph.model import Value
+
+NEEDS_TEXT = (
+    "fixes need the text or JSON form; convert the file with "
+    "`flatc --json --strict-json --raw-binary tosa.fbs -- FILE.tosa`"
+)
+_OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
+_RULES = {"reshape/placeholder", "quant/not-deployable", "pow/base-may-be-negative", "pow/negative-base"}
+_FOREIGN = {"arith.constant", "quant.qcast"}
 
 
 def offers(checked: Checked) -> Callable[[Finding], Offer]:
-    return lambda finding: Offer()
+    if not any(map(_may_be_fixable, checked.findings)):
+        return lambda finding: Offer()
+    from .engine import Engine, sites
+
+    engine = Engine(checked)
+    engine.run("safe")
+    engine.run("unsafe")
+    remaining = dict(sites(engine.knowledge.checked.findings))
+    obstacles: dict[int, list[tuple[str, tuple[str, ...]]]] = {}
+    for blocked, rules in reversed(engine.blocked):
+        for position in blocked.positions:
+            obstacles.setdefault(position, []).append((blocked.reason, rules))
+    offered: dict[int, Offer] = {}
+    for site, finding in sites(checked.findings):
+        if site not in remaining:
+            kind, help = engine.mended[site]
+            is_binary = checked.graph.format == "flatbuffer"
+            help = f"{_OPTIONS[kind]} {help}"
+            offered[id(finding)] = Offer("none", f"{help}, but {NEEDS_TEXT}") if is_binary else Offer(kind, help)
+        elif _may_be_fixable(finding):
+            reasons = (reason for reason, rules in obstacles.get(site[1], ()) if site[0].startswith(rules))
+            if reason := next(reasons, None):
+                offered[id(finding)] = Offer("none", f"{finding.problem.help} There is no fix: {reason}.")
+    return lambda finding: offered.get(id(finding), Offer())
+
+
+def _may_be_fixable(finding: Finding) -> bool:
+    rule_id, operator = finding.problem.rule.id, finding.operator
+    if rule_id.startswith(("type/", "target/forbidden-type")):
+        values = (*operator.operands, *operator.results) if operator else (finding.subject,)
+        return any(isinstance(v, Value) and v.type and v.type.element in ("f64", "i64") for v in values)
+    return rule_id in _RULES or (rule_id == "operator/foreign" and operator is not None and operator.name in _FOREIGN)

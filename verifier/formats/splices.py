@@ -70,10 +70,13 @@ class Spliced(io.RawIOBase):
     def _append(self, piece: Piece) -> None:
         stream: IO[bytes] = self.original.stream
         if not isinstance(piece, Span):
-            stream, start = self._store, self._store.tell()
+            stream = self._store
+            start = stop = stream.seek(0, io.SEEK_END)
             for chunk in [piece] if isinstance(piece, bytes) else piece:
-                stream.write(chunk)
-            piece = Span(start, stream.tell())
+                # Making a chunk may have read from the store.
+                stream.seek(stop)
+                stop += stream.write(chunk)
+            piece = Span(start, stop)
         if piece.stop > piece.start:
             self._sources.append((stream, piece.start))
             self._starts.append(self._starts[-1] + piece.stop - piece.start)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -41,6 +42,10 @@ class JsonLayout:
         """From an object's opening brace to just past its closing one."""
         offset = self._text.file_offset
         return offset(self._starts[position // 2]), offset(self._stops[position // 2])
+
+    def position_of(self, member: Member) -> int:
+        """Of the object that is a member's value."""
+        return 2 * bisect_left(self._stops, member.stop, key=self._text.file_offset)
 
     def members(self, position: int) -> Iterator[Member]:
         offset = self._text.file_offset

@@ -7,17 +7,11 @@ from typing import NamedTuple, TypeVar
 
 from ...graph.model import Graph
 from ..content import Content
+from ..splices import Span
 from .reader import Body, Reader
 from .statements import Argument, Name, Statement
 
 _Recorded = TypeVar("_Recorded", tuple[int, int], tuple[int, int, str])
-
-
-class Span(NamedTuple):
-    """Byte offsets in the file."""
-
-    start: int
-    stop: int
 
 
 class AttributeLayout(NamedTuple):
@@ -57,6 +51,8 @@ class Layout(NamedTuple):
     """By the `position` of a block's input."""
     resources: dict[str, Span]
     """The digits of each resource, after its alignment."""
+    text: str
+    """The file without its long literals."""
 
 
 def read_layout(content: Content, wanted: Container[int] | None = None) -> Layout:
@@ -65,7 +61,7 @@ def read_layout(content: Content, wanted: Container[int] | None = None) -> Layou
     graph = reader.read()
     blobs = reader.parser.attributes.literals.resources
     resources = {name: Span(blob.offset, blob.offset + 2 * blob.size) for name, blob in blobs.items()}
-    return Layout(graph, reader.statements, reader.arguments, resources)
+    return Layout(graph, reader.statements, reader.arguments, resources, reader.scanner.text)
 
 
 class _LayoutReader(Reader):

@@ -1,0 +1,145 @@
+"""Runs the families of fixes on a copy of a graph until none has more to do, and checks the copy after each."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Literal, NamedTuple
+
+from ..checks.findings import Finding
+from ..checks.run import Checked, check
+from ..graph.edits import Transaction
+from ..graph.model import Block, Operator, Value
+from ..graph.revision import Revision
+from . import constants, powers, quantized, regions, reshapes, widening
+from .knowledge import NARROWER, Knowledge, element_of
+from .plans import Blocked, Plan, Proposal
+
+Kind = Literal["safe", "unsafe"]
+Site = tuple[str, int, int]
+"""A finding's rule, its position, and which output it is about. A fix leaves these as they are."""
+
+
+class _Family(NamedTuple):
+    mends: tuple[str, ...]
+    """How the ids of the rules that it is about start."""
+    propose: Callable[[Knowledge], Iterable[Proposal]]
+
+
+class Applied(NamedTuple):
+    kind: Kind
+    plan: Plan
+
+
+def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
+    outputs: dict[Block, dict[object, int]] = {}
+    for finding in findings:
+        block = finding.outputs_of
+        if block and block not in outputs:
+            outputs[block] = {value: index for index, value in reversed(list(enumerate(block.outputs)))}
+        yield (finding.problem.rule.id, finding.position, outputs[block][finding.subject] if block else -1), finding
+
+
+def error_kind(finding: Finding) -> str | None:
+    """A constant may pass from one wide type to the other on its way to a narrow one, so they count as one fault."""
+    rule = finding.problem.rule
+    return None if rule.severity != "error" else "type/f64" if rule.id == "type/i64" else rule.id
+
+
+class Engine:
+    def __init__(self, checked: Checked) -> None:
+        self.revision = Revision(checked.graph)
+        self.knowledge = Knowledge(check(self.revision.graph, checked.target))
+        self._sites = dict(sites(self.knowledge.checked.findings))
+        self.applied: list[Applied] = []
+        # From the last round, in which nothing changed; with the rules that each is about.
+        self.blocked: list[tuple[Blocked, tuple[str, ...]]] = []
+        # For each finding that went: the kind of run that it took, and the help of the fix that did it.
+        self.mended: dict[Site, tuple[Kind, str]] = {}
+        self._kind: Kind = "safe"
+
+    def run(self, kind: Kind) -> None:
+        """Safe fixes all come first, so an unsafe one is made only where no safe one will do."""
+        if any(finding.problem.rule.id == "graph/multiple-blocks" for finding in self.knowledge.checked.findings):
+            # The later blocks are not in the graph, and may use any value.
+            return
+        count, self._kind = -1, kind
+        while count != len(self.applied):
+            count, self.blocked = len(self.applied), []
+            for family_kind, family in self._families(kind):
+                proposals = list(family.propose(self.knowledge))
+                refused = self._apply([plan for plan in proposals if isinstance(plan, Plan)], family_kind)
+                self.blocked += [(item, family.mends) for item in (*proposals, *refused) if isinstance(item, Blocked)]
+
+    def _families(self, kind: Kind) -> Iterator[tuple[Kind, _Family]]:
+        about_types = ("type/", "target/forbidden-type")
+        yield "safe", _Family(("operator/foreign",), constants.adopt_constants)
+        yield "safe", _Family(("reshape/placeholder",), reshapes.write_out_placeholders)
+        links = self.knowledge.links
+        present = set(map(element_of, (*links.producers, *links.inputs)))
+        widths = [wide for wide in NARROWER if wide in present and widening.is_refused(self.knowledge, wide)]
+        for wide in widths:
+            yield "safe", _Family(about_types, partial(widening.unused, wide=wide))
+            for element in widening.cast_results(self.knowledge, wide):
+                yield "safe", _Family(about_types, partial(widening.narrow_chains, wide=wide, element=element))
+        yield "safe", _Family(("operator/foreign",), constants.fold_quantization)
+        yield "safe", _Family(("quant/not-deployable",), quantized.strip_quantization)
+        if kind == "unsafe":
+            for wide in widths:
+                yield "unsafe", _Family(about_types, partial(regions.narrow_regions, wide=wide))
+            yield "unsafe", _Family(("pow/",), powers.expand_powers)
+
+    def _apply(self, plans: list[Plan], kind: Kind) -> list[Blocked]:
+        """Makes the plans that add no error, and returns the others."""
+        refused: list[Blocked] = []
+        before = self.knowledge.checked
+        while plans:
+            transaction = Transaction(self.revision.graph, plans, self.knowledge.is_disposable)
+            after = check(self.revision.graph, before.target)
+            culprits = _culprits(plans, _added_errors(before, after), after)
+            if not culprits:
+                break
+            transaction.undo()
+            for plan, error in culprits.items():
+                reason = f"the result would break {error.problem.rule.id}: {error.problem.message}"
+                refused.append(Blocked(plan.subject, reason, plan.positions()))
+            plans = [plan for plan in plans if plan not in culprits]
+        if plans:
+            self._record([Applied(kind, plan) for plan in plans], after)
+        return refused
+
+    def _record(self, applied: list[Applied], after: Checked) -> None:
+        self.applied += applied
+        self.revision.record(plan for _, plan in applied)
+        owners = {position: each for each in reversed(applied) for position in each.plan.positions()}
+        remaining = dict(sites(after.findings))
+        for site in self._sites.keys() - remaining.keys():
+            self.mended[site] = self._kind, owners.get(site[1], applied[0]).plan.help
+        self._sites, self.knowledge = remaining, Knowledge(after)
+
+
+def _added_errors(before: Checked, after: Checked) -> list[Finding]:
+    known = Counter((error_kind(finding), finding.position) for finding in before.findings)
+    added = []
+    for finding in after.findings:
+        key = error_kind(finding), finding.position
+        known[key] -= 1
+        if key[0] and known[key] < 0:
+            added.append(finding)
+    return added
+
+
+def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[Plan, Finding]:
+    """Each error is put down to the plan that changed its operator, or the nearest one before it."""
+    if not errors:
+        return {}
+    owners: dict[Operator | Value | Block, Plan] = {}
+    for plan in plans:
+        owners.update(dict.fromkeys((*plan.operators(), *plan.retyped, *plan.replaced.values()), plan))
+    for operator in (operator for block in after.links.blocks for operator in block.operators):
+        candidates = (operator, *operator.results, *operator.operands)
+        if owner := next(filter(None, map(owners.get, candidates)), None):
+            owners.update({subject: owners.get(subject, owner) for subject in (operator, *operator.results)})
+    culprits = {owners[error.subject]: error for error in reversed(errors) if error.subject in owners}
+    return culprits or dict.fromkeys(plans, errors[0])

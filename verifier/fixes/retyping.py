@@ -1,0 +1,133 @@
+"""Gives the nodes of a flow another element type. Operators are copied, so their other readers lose nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from ..graph import numbers
+from ..graph.constants import Constant, Splat
+from ..graph.model import Attributes, Operator, Scalar, Value
+from ..graph.types import Type
+from .flow import Flow, Node, Role
+from .knowledge import Knowledge, element_of, with_element
+from .plans import Plan
+
+
+class Retyper:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        flow: Flow,
+        wide: str,
+        element: str,
+        constant_of: Callable[[Node], tuple[Constant, Constant] | None],
+    ) -> None:
+        """`constant_of` gives a source's constant before and after, if it is to become one."""
+        self._knowledge = knowledge
+        self._flow = flow
+        self._wide = wide
+        self._element = element
+        self._constant_of = constant_of
+        self._values: dict[Value, Value] = {}
+        self._sources: dict[Node, tuple[list[Operator], tuple[Constant, Constant] | None]] = {}
+
+    def retype(self, region: Iterable[Node], plan: Plan) -> Plan:
+        for node in sorted(region, key=lambda node: not node.is_source):
+            operator = node.operator
+            if operator is None:
+                plan.retyped.update({value: with_element(value, self._element) for value in node.makes})
+                plan.redirected.update(zip(node.uses, map(self._retyped, node.reads), strict=True))
+                continue
+            if node.is_source:
+                new, conversion = self._source(node, operator)
+                plan.conversions.update([conversion] if conversion else ())
+            elif node.role is Role.EXIT:
+                new = self._exit(operator, plan)
+            else:
+                new = self._inner(node, operator, plan)
+            plan.inserted.update(dict.fromkeys(new, operator))
+            if node.makes:
+                plan.retired.append(operator)
+            if new:
+                plan.stems.update({self._retyped(value): value for value in node.makes})
+        return plan
+
+    def _retyped(self, value: Value) -> Value:
+        maker = self._flow.makers.get(value)
+        if maker is None or maker.role is Role.CHANNEL:
+            return value
+        if value not in self._values:
+            self._values[value] = Value(value.name, with_element(value, self._element), value.position)
+        return self._values[value]
+
+    def _source(self, node: Node, operator: Operator) -> tuple[list[Operator], tuple[Constant, Constant] | None]:
+        if node not in self._sources:
+            (value,), new = node.makes, []
+            if conversion := self._constant_of(node):
+                new = [self._knowledge.constant_operator(conversion[1], self._retyped(value), operator.position)]
+            elif operator.operands[0].type == with_element(value, self._element):
+                self._values[value] = operator.operands[0]
+            else:
+                new = self._casts(operator.operands[0], self._retyped(value), operator)
+            self._sources[node] = new, conversion
+        return self._sources[node]
+
+    def _exit(self, operator: Operator, plan: Plan) -> list[Operator]:
+        (result,), source = operator.results, self._retyped(operator.operands[0])
+        if result.type == with_element(source, self._element):
+            plan.replaced[result] = source
+            plan.retired.append(operator)
+            return []
+        *new, plan.rewritten[operator] = self._casts(source, result, operator, self._element)
+        return new
+
+    def _inner(self, node: Node, operator: Operator, plan: Plan) -> list[Operator]:
+        operands, results = (list(map(self._retyped, values)) for values in (operator.operands, operator.results))
+        copy = Operator(operator.name, operands, results, self._attributes(operator), operator.position)
+        if not node.makes:
+            plan.rewritten[operator] = copy
+            return []
+        if self._knowledge.is_plain_cast(operator):
+            # It cast the wide type to itself, and no narrow type may be.
+            if operator.operands[0].type == operator.results[0].type:
+                plan.replaced[results[0]] = operands[0]
+                plan.retired.append(copy)
+            copy.name, copy.attributes = "IDENTITY", {}
+        return [copy]
+
+    def _casts(self, source: Value, result: Value, model: Operator, element: str | None = None) -> list[Operator]:
+        """Legal operators with the effect of a cast, where there are any."""
+        element, position = element or element_of(source), model.position
+        route = self._knowledge.route(element, element_of(result))
+        if route == ():
+            return [Operator("IDENTITY", [source], [result], {}, position)]
+        if route is None and element_of(result) == "bool" and source.type and source.type.shape is not None:
+            type = Type(element, (1,) * len(source.type.shape))
+            zero, is_zero = Value("", type), Value("", result.type)
+            return [
+                self._knowledge.constant_operator(Splat(type, 0.0 if numbers.is_float(element) else 0), zero, position),
+                Operator("EQUAL", [source, zero], [is_zero], {}, position),
+                Operator("LOGICAL_NOT", [is_zero], [result], {}, position),
+            ]
+        values = [source, *(Value("", with_element(result, step)) for step in (route or ())[:-1]), result]
+        steps = zip(values, values[1:], strict=False)  # noqa: RUF007
+        return [Operator(model.name, [before], [after], model.attributes, position) for before, after in steps]
+
+    def _attributes(self, operator: Operator) -> Attributes:
+        rule, changed = self._knowledge.rule(operator), {}
+        for attribute in rule.attributes if rule else ():
+            for spelling in operator.attributes.keys() & attribute.spellings:
+                given = operator.attributes[spelling]
+                follows_type = attribute.element is not None or numbers.is_float(self._wide)
+                if attribute.kind == "type" and given == self._wide:
+                    changed[spelling] = self._element
+                elif attribute.kind == "number" and follows_type and isinstance(given, Scalar):
+                    changed |= {spelling: self._bound(given)} if given.element == self._wide else {}  # type: ignore[dict-item]
+        return {**operator.attributes, **changed} if changed else operator.attributes
+
+    def _bound(self, given: Scalar) -> Scalar:
+        element = self._element
+        if limits := numbers.integer_range(element):
+            return Scalar(min(max(given.value, limits[0]), limits[1]), element)
+        is_beyond = numbers.overflows(element, given.value)
+        return Scalar(given.value * float("inf") if is_beyond else numbers.rounded(element, given.value), element)

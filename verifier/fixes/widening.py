@@ -1,0 +1,213 @@
+"""Safe fixes for f64 and i64: values that are only moved about before a cast or a comparison never need the width."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..checks.findings import plural
+from ..graph import arrays, numbers
+from ..graph.constants import Constant
+from .flow import SOURCES, Flow, Node, Role, positions_in, start_of
+from .knowledge import NARROWER, Knowledge, can_skip, element_of, holds, refuses
+from .plans import Blocked, Plan, Proposal
+from .retyping import Retyper
+
+
+def flow_of(knowledge: Knowledge, wide: str) -> Flow:
+    return Flow(knowledge, lambda type: type.element == wide and type.kind == "tensor" and not type.quantization)
+
+
+def is_refused(knowledge: Knowledge, wide: str) -> bool:
+    """No target computes in f64, though some let a constant be cast from it."""
+    return wide == "f64" or refuses(knowledge.target, wide)
+
+
+def refused_at(knowledge: Knowledge, wide: str) -> set[int]:
+    """Positions. A target that lacks only an extension for i64 says so under other rules."""
+    findings = knowledge.checked.findings
+    return {finding.position for finding in findings if wide == "i64" or finding.problem.rule.id == "type/f64"}
+
+
+def cast_results(knowledge: Knowledge, wide: str) -> list[str]:
+    """The types to try in its place. The narrow type is last, since it takes whatever the others leave."""
+    operators = (operator for block in knowledge.links.blocks for operator in block.operators)
+    casts = (op for op in operators if op.operands and element_of(op.operands[0]) == wide and op.results)
+    results = {element_of(operator.results[0]) for operator in casts if knowledge.is_plain_cast(operator)}
+    return [*sorted(results - {wide, NARROWER[wide]}), NARROWER[wide]]
+
+
+def converted(constant: Constant, element: str) -> Constant:
+    return arrays.mapped(constant, element, lambda array, start: arrays.cast(array, element))
+
+
+def first_misfit(constant: Constant, element: str, allowed: tuple[int, ...] = ()) -> numbers.Number | None:
+    """A number that the type does not hold."""
+    for array in arrays.pieces(constant):
+        misfits = array[(arrays.cast(array, element) != array) & ~np.isnan(array) & ~np.isin(array, allowed)]
+        if len(misfits):
+            number: numbers.Number = misfits[0].item()
+            return number
+    return None
+
+
+def elided(node: Node) -> str:
+    return f"the numbers of the constant {node.makes[0].name} are not in the file"
+
+
+def too_large(node: Node, number: numbers.Number) -> str:
+    return f"the constant {node.makes[0].name} holds {number}, which does not fit i32"
+
+
+def unused(knowledge: Knowledge, wide: str) -> Iterator[Proposal]:
+    flow, failing = flow_of(knowledge, wide), refused_at(knowledge, wide)
+    for node in flow.nodes:
+        operator = node.operator
+        is_unused = bool(node.makes) and not flow.readers_of(node)
+        if operator and is_unused and operator.position in failing and knowledge.is_disposable(operator):
+            plan = Plan(operator, f"removed an unused {wide} {operator.name}", "removes it, since nothing uses it")
+            plan.retired.append(operator)
+            yield plan
+
+
+def narrow_chains(knowledge: Knowledge, wide: str, element: str) -> Iterator[Proposal]:
+    """Moves casts to `element` back to where their values come from, until they vanish."""
+    return _Narrowing(knowledge, wide, element).proposals()
+
+
+class _Narrowing:
+    def __init__(self, knowledge: Knowledge, wide: str, element: str) -> None:
+        self._knowledge = knowledge
+        self._wide = wide
+        self._element = element
+        self._is_narrow = element == NARROWER[wide]
+        self._flow = flow_of(knowledge, wide)
+        self._reasons: dict[Node, str] = {}
+
+    def proposals(self) -> Iterator[Proposal]:
+        flow = self._flow
+        failing = refused_at(self._knowledge, self._wide)
+        retyper = Retyper(self._knowledge, flow, self._wide, self._element, self._conversion)
+        for region in flow.regions(self._chosen(), shared=SOURCES):
+            is_chain = any(n.role is Role.CONSTANT for n in region) and any(n.role is Role.EXIT for n in region)
+            if is_chain or not failing.isdisjoint(positions_in(region)):
+                yield retyper.retype(region, self._plan(region))
+        for node, reason in self._reasons.items():
+            yield Blocked(start_of([node]), reason, positions_in([node]))
+
+    def _chosen(self) -> set[Node]:
+        flow = self._flow
+        ends = [node for node in flow.nodes if node.role in (Role.EXIT, Role.READER) and not node.obstacle]
+        ends = [node for node in ends if self._is_narrow or self._is_cast_to_element(node)]
+        exacting = [node for node in ends if not self._is_cast_to_element(node)]
+        exacting += [node for node in flow.upstream(ends) if node.role is Role.MOVER and self._reads_indices(node)]
+        sought = flow.upstream(ends)
+        stuck = {node for node in flow.nodes if node in sought and not self._can_convert(node)}
+        inexact = flow.downstream(n for n in flow.upstream(exacting) if n in stuck or not self._is_exact(n))
+        stuck = flow.downstream(stuck | inexact.intersection(exacting))
+        while True:
+            chosen = flow.upstream(node for node in ends if node not in stuck)
+            # An operator with other readers is copied. A channel cannot be.
+            shared = flow.upstream(node for node in chosen if not chosen.issuperset(flow.readers_of(node)))
+            channels = [node for node in shared if node.role is Role.CHANNEL]
+            if not channels:
+                return chosen
+            stuck |= flow.downstream(channels)
+
+    def _is_cast_to_element(self, node: Node) -> bool:
+        return node.role is Role.EXIT and bool(node.operator and element_of(node.operator.results[0]) == self._element)
+
+    def _reads_indices(self, node: Node) -> bool:
+        operator = node.operator
+        assert operator
+        return not self._knowledge.is_plain_cast(operator) and len(node.uses) > len(
+            self._knowledge.data_slots(operator)
+        )
+
+    def _can_convert(self, node: Node) -> bool:
+        """Whether it can give what a cast of its values would, if its operands can."""
+        knowledge, operator, element = self._knowledge, node.operator, self._element
+        if node.obstacle or operator is None:
+            return not node.obstacle and not node.is_interface
+        if self._skips_entry(node):
+            return True
+        if node.is_source:
+            return knowledge.admits("CONST", output=element) and self._is_foldable(node)
+        if node.role is Role.MOVER:
+            return knowledge.is_plain_cast(operator) or knowledge.admits(operator.name, output=element)
+        if node.role is Role.EXIT:
+            result = element_of(operator.results[0])
+            return result == "bool" or knowledge.route(element, result) is not None
+        return node.role is Role.READER or (node.role is Role.INDEX and self._is_narrow)
+
+    def _skips_entry(self, node: Node) -> bool:
+        """Whether it is a cast to the wide type that can go straight to the new one."""
+        if node.role is not Role.ENTRY or node.operator is None:
+            return False
+        source = element_of(node.operator.operands[0])
+        return can_skip(source, self._wide, self._element) and self._knowledge.route(source, self._element) is not None
+
+    def _constant(self, node: Node) -> Constant | None:
+        """A source's numbers, in the wide type."""
+        if node.role is Role.CONSTANT or node.operator is None:
+            constant = self._knowledge.literal(node.makes[0])
+            return constant if constant and constant.type.element == self._wide else None
+        constant = self._knowledge.literal(node.operator.operands[0])
+        if constant is None or not constant.is_readable or not _is_defined(constant, self._wide):
+            return None
+        return converted(constant, self._wide)
+
+    def _is_foldable(self, node: Node) -> bool:
+        constant = self._constant(node)
+        if constant is None:
+            return False
+        if not constant.is_readable:
+            self._reasons[node] = elided(node)
+        elif self._wide == "i64" and numbers.integer_width(self._element):
+            if (misfit := first_misfit(constant, "i32")) is not None:
+                self._reasons[node] = too_large(node, misfit)
+        elif not _is_defined(constant, self._element):
+            self._reasons[node] = f"the constant {node.makes[0].name} has no defined value as {self._element}"
+        return node not in self._reasons
+
+    def _is_exact(self, node: Node) -> bool:
+        """Whether the narrow type holds its values, if it holds its operands'."""
+        if not self._is_narrow:
+            return False
+        if not node.is_source:
+            return True
+        if node.operator and self._skips_entry(node):
+            return holds(self._element, element_of(node.operator.operands[0]))
+        constant = self._constant(node)
+        return constant is not None and first_misfit(constant, self._element) is None
+
+    def _conversion(self, node: Node) -> tuple[Constant, Constant] | None:
+        constant = None if self._skips_entry(node) else self._constant(node)
+        return constant and (constant, converted(constant, self._element))
+
+    def _plan(self, region: list[Node]) -> Plan:
+        wide, element, roles = self._wide, self._element, [node.role for node in region]
+        if Role.READER in roles:
+            message = f"used {element} in place of {wide}, since it holds every value that is read here"
+            return Plan(start_of(region), message, f"uses {element}, which holds every value here")
+        if Role.INDEX in roles:
+            message = f"gave the index as {element}, since it was only cast down"
+            return Plan(start_of(region), message, f"gives the index as {element}")
+        if Role.ENTRY in roles:
+            return Plan(start_of(region), f"removed a detour through {wide}", f"removes the detour through {wide}")
+        constants = plural(roles.count(Role.CONSTANT), f"{wide} constant")
+        message = f"stored {constants} as {element}, in place of {plural(roles.count(Role.EXIT), 'cast')}"
+        return Plan(
+            start_of(region[::-1]), message, f"stores the constant as {element}, and every output stays the same"
+        )
+
+
+def _is_defined(constant: Constant, element: str) -> bool:
+    """The specification leaves open what NaN is as an integer, and whether an 8-bit float saturates."""
+    if element == "bool" or element in ("f64", "f32", "f16", "bf16"):
+        return True
+    if numbers.integer_width(element):
+        return not any(np.isnan(array).any() for array in arrays.pieces(constant))
+    is_known = numbers.width(element) == 8 and numbers.float_bits(element) is not None
+    return is_known and all(np.isfinite(arrays.cast(array, element)).all() for array in arrays.pieces(constant))

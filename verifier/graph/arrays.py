@@ -1,0 +1,160 @@
+"""Constants as numpy arrays, a bounded piece at a time. Floats are float64 here; integers and booleans are int64."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import elements, numbers
+from .constants import Blob, Constant, Listed, Packed, Sparse, Splat
+from .types import Type
+
+Array = NDArray[Any]
+Mapping = Callable[[Array, int], Array]
+"""From consecutive numbers, and the flat index of the first, to the numbers that take their place."""
+
+_PIECE_ELEMENTS = 1 << 16
+_DTYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "i64": "<i8", "i32": "<i4", "i16": "<i2", "i8": "<i1"}
+
+
+def _dtype(element: str) -> type:
+    return np.float64 if numbers.is_float(element) else np.int64
+
+
+def stride(element: str) -> int:
+    """The bits that `encode` gives an element, which are whole bytes."""
+    return -(-(numbers.width(element) or 8) // 8) * 8
+
+
+def pieces(constant: Constant) -> Iterator[Array]:
+    """The numbers that a readable constant stores: one for a splat, and no zeros for the gaps in a sparse one."""
+    if isinstance(constant, Sparse):
+        yield from pieces(constant.values)
+    elif isinstance(constant, Packed) and constant.stride % 8 == 0:
+        size = constant.type.size or 0
+        for start in range(0, size, _PIECE_ELEMENTS):
+            yield _unpacked(constant, start, min(start + _PIECE_ELEMENTS, size))
+    else:
+        yield from (np.array(run, _dtype(constant.type.element)) for _, run in elements.runs(constant))
+
+
+def _unpacked(constant: Packed, start: int, stop: int) -> Array:
+    element = constant.type.element
+    first, skipped = divmod(start * constant.stride, 8)
+    data = constant.blob.read(first, -(-stop * constant.stride // 8))
+    if element not in _DTYPES:
+        decoded = numbers.decode(element, data, constant.stride)
+        return np.array(decoded[skipped // constant.stride :][: stop - start], _dtype(element))
+    with np.errstate(invalid="ignore"):
+        return np.frombuffer(data, _DTYPES[element]).astype(_dtype(element))
+
+
+def encode(element: str, array: Array) -> bytes:
+    """Numbers that the type holds, as little-endian bytes."""
+    with np.errstate(invalid="ignore"):
+        if element in _DTYPES:
+            return array.astype(_DTYPES[element]).tobytes()
+        if element == "bf16":
+            return (array.astype("<f4").view("<u4") >> 16).astype("<u2").tobytes()
+    if numbers.is_float(element):
+        patterns = _bit_patterns(element)
+        return bytes(patterns[number.hex()] for number in array.tolist())
+    return array.astype("<i8").view(np.uint8).reshape(-1, 8)[:, : stride(element) // 8].tobytes()
+
+
+def encode_one(element: str, number: numbers.Number) -> bytes:
+    return encode(element, np.array([number], _dtype(element)))
+
+
+@cache
+def _bit_patterns(element: str) -> dict[str, int]:
+    return {float(numbers.from_bits(element, bits)).hex(): bits for bits in range(1 << (numbers.width(element) or 0))}
+
+
+def cast(array: Array, element: str) -> Array:
+    """As the specification's CAST: one rounding, ties to even; floats saturate as integers, and integers wrap."""
+    with np.errstate(all="ignore"):
+        if element == "bool":
+            return (array != 0).astype(np.int64)  # type: ignore[no-any-return]
+        if element == "f64":
+            return array.astype(np.float64)
+        if numbers.is_float(element):
+            return _rounded(array if array.dtype == np.float64 else _rounded_to_odd(array), element)
+        least, greatest = numbers.integer_range(element) or (0, 0)
+        if array.dtype == np.float64:
+            whole = np.rint(array)
+            return np.where(whole >= greatest, greatest, np.where(whole <= least, least, whole.astype(np.int64)))
+        return array if greatest >> 62 else (array - least & greatest - least) + least
+
+
+def _rounded_to_odd(integers: Array) -> Array:
+    """Keeps a trace of the bits that float64 has no room for, so that a second rounding comes out as one would."""
+    odd = integers & ~0x7FF | (integers & 0x7FF != 0).astype(np.int64) << 11
+    return np.where(np.abs(integers) >> 53 == 0, integers, odd).astype(np.float64)
+
+
+def _rounded(array: Array, element: str) -> Array:
+    if element in _DTYPES:
+        return array.astype(_DTYPES[element]).astype(np.float64)
+    exponent_bits, mantissa_bits = numbers.float_bits(element) or (0, 0)
+    bias = (1 << exponent_bits - 1) - 1
+    exponent = np.maximum(np.frexp(array)[1] - 1, 1 - bias) - mantissa_bits
+    rounded = np.ldexp(np.rint(np.ldexp(array, -exponent)), exponent)
+    top = (1 << exponent_bits + mantissa_bits) - (1 << mantissa_bits)
+    has_infinity = np.isinf(numbers.from_bits(element, top))
+    greatest = numbers.from_bits(element, top - 1 if has_infinity else top + (1 << mantissa_bits) - 2)
+    return np.where(np.abs(rounded) > greatest, rounded * (np.inf if has_infinity else np.nan), rounded)
+
+
+class ComputedBlob:
+    """Bytes that are worked out as they are read."""
+
+    def __init__(self, type: Type, compute: Callable[[int, int], Array], source: Blob | None = None) -> None:
+        self._element, self._compute = type.element, compute
+        self._step = stride(type.element) // 8
+        self.size = (type.size or 0) * self._step
+        # The blob in the file that the numbers come from.
+        self.source: Blob | None = source.source if isinstance(source, ComputedBlob) else source
+
+    def read(self, start: int, stop: int) -> bytes:
+        first, last = start // self._step, -(-min(stop, self.size) // self._step)
+        return encode(self._element, self._compute(first, last))[start % self._step :][: stop - start]
+
+
+def mapped(constant: Constant, element: str, mapping: Mapping) -> Constant:
+    """A readable constant with other numbers, in the same form. For a sparse one, zero must stay zero."""
+    type = Type(element, constant.type.shape)
+    if isinstance(constant, Sparse):
+        return Sparse(type, constant.indices, mapped(constant.values, element, mapping))
+    if isinstance(constant, Splat):
+        return Splat(type, mapping(next(pieces(constant)), 0).item())
+    if isinstance(constant, Packed):
+        blob = ComputedBlob(type, lambda start, stop: mapping(_unpacked(constant, start, stop), start), constant.blob)
+        return Packed(type, blob, stride(element))
+
+    def read() -> Iterator[list[numbers.Number]]:
+        start = 0
+        for piece in pieces(constant):
+            yield mapping(piece, start).tolist()
+            start += len(piece)
+
+    return Listed(type, constant.written_shape if isinstance(constant, Listed) else (), read)
+
+
+def dense(constant: Splat | Sparse) -> Packed:
+    """Every element, though none is worked out before it is read."""
+    dtype = _dtype(constant.type.element)
+    stored = sorted((index, run[0]) for index, run in elements.runs(constant))
+    indices, values = np.array([pair[0] for pair in stored], np.int64), np.array([pair[1] for pair in stored], dtype)
+
+    def compute(start: int, stop: int) -> Array:
+        array: Array = np.full(stop - start, values[0] if isinstance(constant, Splat) else 0, dtype)
+        first, last = np.searchsorted(indices, (start, stop))
+        array[indices[first:last] - start] = values[first:last]
+        return array
+
+    return Packed(constant.type, ComputedBlob(constant.type, compute), stride(constant.type.element))

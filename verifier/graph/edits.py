@@ -1,0 +1,101 @@
+"""Changes to a graph, which are described first, and then made or taken back together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from .model import Block, Graph, Operator, Value
+from .types import Type
+
+Use = tuple[Operator | Block, int]
+"""An operator's operand or a block's output, by its index."""
+
+
+def used_by(user: Operator | Block) -> Sequence[Value]:
+    return user.outputs if isinstance(user, Block) else user.operands
+
+
+class Edit:
+    """One change, which holds whichever other edits are made with it. Two edits may share a new operator."""
+
+    def __init__(self) -> None:
+        # Each new operator, and the one that it goes before.
+        self.inserted: dict[Operator, Operator] = {}
+        # Each operator, and the one whose name, operands and attributes it takes.
+        self.rewritten: dict[Operator, Operator] = {}
+        self.retyped: dict[Value, Type] = {}
+        self.redirected: dict[Use, Value] = {}
+        # In every use.
+        self.replaced: dict[Value, Value] = {}
+        # These go if nothing uses them any more.
+        self.retired: list[Operator] = []
+        # Each new value, and the one that it stands in for. It takes that one's name if that one goes.
+        self.stems: dict[Value, Value] = {}
+
+
+class Transaction:
+    """Makes edits. An operator that only retired ones used goes with them, where `is_disposable` allows."""
+
+    def __init__(self, graph: Graph, edits: Sequence[Edit], is_disposable: Callable[[Operator], bool]) -> None:
+        self._blocks = list(graph.blocks())
+        self._former: list[tuple[object, str, Any]] = []
+        self._insert({new: anchor for edit in edits for new, anchor in edit.inserted.items()})
+        for edit in edits:
+            for operator, model in edit.rewritten.items():
+                for field in ("name", "operands", "attributes"):
+                    self._set(operator, field, getattr(model, field))
+            for value, type in edit.retyped.items():
+                self._set(value, "type", type)
+        redirected = {use: value for edit in edits for use, value in edit.redirected.items()}
+        self._redirect(redirected, {old: new for edit in edits for old, new in edit.replaced.items()})
+        self._sweep([operator for edit in edits for operator in edit.retired], is_disposable)
+
+    def undo(self) -> None:
+        while self._former:
+            setattr(*self._former.pop())
+
+    def _set(self, subject: object, field: str, value: object) -> None:
+        self._former.append((subject, field, getattr(subject, field)))
+        setattr(subject, field, value)
+
+    def _insert(self, inserted: dict[Operator, Operator]) -> None:
+        before: dict[Operator, list[Operator]] = {}
+        for operator, anchor in inserted.items():
+            before.setdefault(anchor, []).append(operator)
+        for block in self._blocks:
+            self._set(block, "operators", [new for old in block.operators for new in (*before.get(old, ()), old)])
+
+    def _users(self) -> Iterable[Operator | Block]:
+        return (user for block in self._blocks for user in (*block.operators, block))
+
+    def _redirect(self, redirected: dict[Use, Value], replaced: dict[Value, Value]) -> None:
+        def final(value: Value) -> Value:
+            passed: dict[Value, None] = {}
+            while value in replaced and value not in passed:
+                passed[value] = None
+                value = replaced[value]
+            replaced.update(dict.fromkeys(passed, value))
+            return value
+
+        users = {user for user, _ in redirected}
+        for user in self._users():
+            if user in users or not replaced.keys().isdisjoint(used_by(user)):
+                values = [final(redirected.get((user, index), value)) for index, value in enumerate(used_by(user))]
+                self._set(user, "outputs" if isinstance(user, Block) else "operands", values)
+
+    def _sweep(self, retired: list[Operator], is_disposable: Callable[[Operator], bool]) -> None:
+        uses = Counter(value for user in self._users() for value in used_by(user))
+        producers = {value: op for block in self._blocks for op in block.operators for value in op.results}
+        allowed, removed = set(retired), set()
+        while retired:
+            operator = retired.pop()
+            if operator not in removed and not any(uses[value] for value in operator.results):
+                removed.add(operator)
+                for value in operator.operands:
+                    uses[value] -= 1
+                    if (producer := producers.get(value)) and (producer in allowed or is_disposable(producer)):
+                        retired.append(producer)
+        for block in self._blocks:
+            self._set(block, "operators", [operator for operator in block.operators if operator not in removed])

@@ -1,0 +1,122 @@
+"""A copy of a graph that is edited while the original stays as read, and how the two differ in the end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from .edits import Edit
+from .model import Block, Graph, Operator, Subject, Value
+
+
+class Change(NamedTuple):
+    """What stands where an operator stood."""
+
+    original: Operator
+    operators: list[Operator]
+    successor: Operator | None
+    """The one among `operators` that is the original, edited."""
+
+
+class Revision:
+    def __init__(self, original: Graph) -> None:
+        self.original = original
+        self.graph = Graph(original.format, original.source, original.version)
+        # These three lead from the copy to the original. A new operator leads to the one at whose place it stands.
+        self.blocks: dict[Block, Block] = {}
+        self.places: dict[Operator, Operator] = {}
+        self.stems: dict[Value, Value] = {}
+        self._values: dict[Value, Value] = {}
+        self._operators: dict[Operator, Operator] = {}
+        self._copy()
+
+    def _copy(self) -> None:
+        original, graph = self.original, self.graph
+        blocks = {block: Block(block.name, block.position, block.is_private) for block in original.blocks()}
+        for old, block in blocks.items():
+            block.exit_position = old.exit_position
+            block.inputs, block.outputs = self._copies(old.inputs), self._copies(old.outputs)
+            for op in old.operators:
+                operands, results, regions = self._copies(op.operands), self._copies(op.results), op.regions
+                copy = Operator(op.name, operands, results, op.attributes, op.position, [blocks[r] for r in regions])
+                self._operators[op], self.places[copy] = copy, op
+                block.operators.append(copy)
+            self.blocks[block] = old
+        graph.functions = [blocks[function] for function in original.functions]
+        graph.declarations = blocks[original.declarations]
+        for fault in original.faults:
+            subject = fault.subject
+            twin: Subject | None
+            if isinstance(subject, Value):
+                twin = self._values.get(subject)
+            else:
+                twin = blocks.get(subject) if isinstance(subject, Block) else self._operators.get(subject)
+            graph.faults.append(fault._replace(subject=twin or subject))
+
+    def _copies(self, values: Sequence[Value]) -> list[Value]:
+        for value in values:
+            if value not in self._values:
+                copy = self._values[value] = Value(value.name, value.type, value.position)
+                self.stems[copy] = value
+        return [self._values[value] for value in values]
+
+    def record(self, edits: Iterable[Edit]) -> None:
+        """Notes where the operators and values of edits that were made came from."""
+        for edit in edits:
+            self.places.update({new: self.places[anchor] for new, anchor in edit.inserted.items()})
+            self.stems.update({new: self.stems[old] for new, old in edit.stems.items() if old in self.stems})
+
+    def original_of(self, subject: Subject) -> Subject:
+        if isinstance(subject, Value):
+            return self.stems[subject]
+        return self.blocks[subject] if isinstance(subject, Block) else self.places[subject]
+
+    def successors(self) -> dict[Value, Value]:
+        """From each original value that lives on, to its copy or else to the first value that stands in for it."""
+        defined: list[Value] = []
+        for block in self.blocks:
+            defined += [*block.inputs, *(value for operator in block.operators for value in operator.results)]
+        successors: dict[Value, Value] = {}
+        for value in defined:
+            stem = self.stems.get(value)
+            if stem and (stem not in successors or self._values[stem] is value):
+                successors[stem] = value
+        return successors
+
+    def changes(self, successors: dict[Value, Value]) -> Iterator[Change]:
+        for block, old in self.blocks.items():
+            standing: dict[Operator, list[Operator]] = {}
+            for operator in block.operators:
+                standing.setdefault(self.places[operator], []).append(operator)
+            for original in old.operators:
+                operators, copy = standing.get(original, []), self._operators[original]
+                if operators != [copy] or self._differs(original, copy):
+                    results = [successors.get(value) for value in original.results]
+                    heirs = (op for op in operators if op is copy or (results and list(op.results) == results))
+                    yield Change(original, operators, next(heirs, None))
+
+    def _differs(self, original: Operator, copy: Operator) -> bool:
+        if (original.name, len(original.operands)) != (copy.name, len(copy.operands)):
+            return True
+        pairs = zip((*original.operands, *original.results), (*copy.operands, *copy.results), strict=True)
+        return original.attributes is not copy.attributes or any(self.is_changed(*pair) for pair in pairs)
+
+    def is_changed(self, original: Value, value: Value) -> bool:
+        return self._values[original] is not value or original.type != value.type
+
+    def names(self, successors: dict[Value, Value], taken: set[str], anonymous: str) -> dict[Value, str]:
+        """For each value that is not a copy. New names avoid `taken`, and are added to it."""
+        names: dict[Value, str] = {}
+        counts: dict[str, int] = {}
+        for value in (value for block in self.blocks for op in block.operators for value in op.results):
+            stem = self.stems.get(value)
+            if stem and successors[stem] is value:
+                names[value] = stem.name
+                continue
+            name = base = f"{anonymous}_{value.type.element if value.type else ''}"
+            while name in taken:
+                counts[base] = counts.get(base, 0) + 1
+                name = f"{base}_{counts[base]}"
+            taken.add(name)
+            names[value] = name
+        return names
