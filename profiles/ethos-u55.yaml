@@ -8,8 +8,8 @@ extensions: [int16, int4, doubleround]
 forbid:
   types: [bool]
   operators:
-    [BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, EQUAL, GATHER, GREATER, GREATER_EQUAL, INTDIV, LOGICAL_AND,
-     LOGICAL_NOT, LOGICAL_OR, LOGICAL_RIGHT_SHIFT, LOGICAL_XOR, REDUCE_ALL, REDUCE_ANY, SCATTER, SELECT, CUSTOM]
+    [BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, CUSTOM, EQUAL, GATHER, GREATER, GREATER_EQUAL, INTDIV,
+     LOGICAL_AND, LOGICAL_NOT, LOGICAL_OR, LOGICAL_RIGHT_SHIFT, LOGICAL_XOR, REDUCE_ALL, REDUCE_ANY, SCATTER, SELECT]
 
 # Each entry adds checks to the operators that it names, and can use the names in their files in rules/1.0.
 rules:
@@ -37,6 +37,21 @@ rules:
         help: RESCALE to i16 first.
         passes: {in_out_t: i16}
         fails: {in_out_t: i32}
+
+  - op: REDUCE_SUM
+    let:
+      folded: "[product(input.shape[:axis]), input.shape[axis], product(input.shape[axis + 1:])]"
+    checks:
+      - id: ethos-u55/sum-size
+        summary: Unless it is the last, the summed axis spans at most 65536, and so do the axes before it and after it.
+        clause: Vela's constraints
+        after: axis-in-range
+        when: axis != rank - 1
+        require: max(folded) <= 65536
+        message: the elements before, along and after the axis number {folded}, but the NPU takes at most 65536 of each
+        help: Sum the tensor in slices, or along its last axis.
+        passes: {in_out_t: i32, input: 65536x3x_, axis: 0, output: 1x3x_}
+        fails: {in_out_t: i32, input: 65537x3x_, axis: 0, output: 1x3x_}
 
   - op: ARGMAX
     checks:
@@ -80,6 +95,7 @@ rules:
       - id: ethos-u55/reverse-axis
         summary: REVERSE leaves the last axis alone, unless the rank is above 4, or is 4 with a batch.
         clause: Vela's constraints
+        after: axis-in-range
         when: rank < 4 or (rank == 4 and input1.shape[0] == 1)
         require: axis != rank - 1
         message: the axis is {axis}, but the NPU cannot reverse the last axis of {input1.shape}
@@ -108,6 +124,22 @@ rules:
         help: Transpose the tensor in slices.
         passes: {in_out_t: i8, input1: 2x65536x_, output: 65536x2x_}
         fails: {in_out_t: i8, input1: 2x65537x_, output: 65537x2x_}
+      - id: ethos-u55/transpose-fold
+        severity: warning
+        summary: >-
+          A TRANSPOSE that is more than three-dimensional has at most 65536 elements in all but any two dimensions.
+          Past that, Vela compiles some orders and not others.
+        clause: Vela's constraints
+        after: ethos-u55/transpose-size
+        when: moves_data and (product(input1.shape[:-3]) > 1 or perms[:-3] != range(input1.rank - 3))
+        each: a, size in enumerate(input1.shape[:-1])
+        require: input1.size // size // min(input1.shape[a + 1:]) <= 65536
+        message: >-
+          all but two dimensions of {input1.shape} hold {input1.size // size // min(input1.shape[a + 1:])} elements,
+          and above 65536 Vela may refuse the order {perms}
+        help: Try it with Vela. If it fails, RESHAPE to three dimensions first, or transpose in slices.
+        passes: {in_out_t: i8, input1: 2x256x256x2x_, perms: [0, 2, 1, 3], output: 2x256x256x2x_}
+        fails: {in_out_t: i8, input1: 2x256x257x2x_, perms: [0, 2, 1, 3], output: 2x257x256x2x_}
       - id: ethos-u55/transpose-depth
         summary: A TRANSPOSE of i32 moves runs of at most 16384 elements.
         clause: Vela's constraints
@@ -165,17 +197,9 @@ rules:
         passes: {in_out_t: i8, kernel: [8, 2], pad: [1, 1, 0, 0], output: 1x2x4x3x_}
         fails: {in_out_t: i8, kernel: [9, 2], pad: [1, 0, 0, 0], output: 1x1x4x3x_}
 
-  - op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D]
-    checks:
-      - id: ethos-u55/constant-weights
-        summary: A convolution's weights and bias are constants.
-        clause: Vela's compiler
-        each: operand in [weight, bias]
-        require: operand.is_constant
-        message: the {operand.name} is not a constant, but Vela must encode it when it compiles
-        help: Freeze the model's parameters before exporting it.
-        passes: {in_t: i8, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0}
-        fails: {in_t: i8, bias: 6x_ = 0}
+  - {op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D], let: {encodes_weights: true}}
+  - ethos-u/constant-weights.yaml
+  - ethos-u/channels.yaml
 
   # Vela works round some limits only for a CONV2D, and for what it can rewrite as one.
   - {op: CONV2D, let: {is_conv2d: true}}
@@ -187,15 +211,19 @@ rules:
       # A stride has no effect on an output of 1, and a dilation none on a kernel of 1.
       steps: "[1 if OH == 1 else stride_y, 1 if OW == 1 else stride_x]"
       gaps: "[1 if KH == 1 else dilation_y, 1 if KW == 1 else dilation_x]"
-      # Vela applies padding beforehand where it is as wide as the kernel.
+      # Vela applies padding beforehand where it is as wide as the kernel, and merges a narrower PAD of zeros.
       is_padded: >-
         max(pad[-4:]) > 0
         and all(max(before, after) < extent for side, size, out, extent, step, before, after in sides[-2:])
-      is_unrolled: is_conv2d and gaps == [1, 1] and not is_padded
+      outer_pad: input.sources[1].values if input.producer == 'PAD' and input.rank == 4 else [0, 0, 0, 0, 0, 0, 0, 0]
+      has_merged_pad: >-
+        max(outer_pad[2], outer_pad[4]) > 0 and max(pad + outer_pad[:2] + outer_pad[6:]) == 0
+        and max(outer_pad[2:4]) < KH and max(outer_pad[4:6]) < KW and input.sources[2].value == 0
+      is_unrolled: is_conv2d and gaps == [1, 1] and not is_padded and not has_merged_pad
       # It splits a dilation above 2 into several convolutions, which divides the stride by their common factor.
       is_split: >-
         max(gaps) > 2
-        and all(any(step % part == 0 and gap % (step // part) == 0 for part in [1, 2, 3]) for step, gap in zip(steps, gaps))
+        and all(any(step % n == 0 and gap % (step // n) == 0 for n in [1, 2, 3]) for step, gap in zip(steps, gaps))
     checks:
       - id: ethos-u55/convolution-stride
         summary: A convolution has strides of at most 3, unless it is a CONV2D with no padding and no dilation.
@@ -203,7 +231,8 @@ rules:
         after: output-size
         require: max(steps) <= 3 or is_unrolled or is_split
         message: >-
-          the stride is {stride}, but the NPU takes at most 3, except in a CONV2D with no padding and no dilation
+          the stride is {stride}, but the NPU takes at most 3, except in a CONV2D with no dilation and no padding,
+          be it from a PAD of zeros
         help: Convolve with a smaller stride, and drop the extra rows and columns with a 1 by 1 MAX_POOL2D.
         passes: {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0, stride: [3, 2], output: 1x3x4x6x_}
         fails: {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0, stride: [6, 2], output: 1x2x4x6x_}
@@ -292,6 +321,7 @@ rules:
       factor: max(factor_y, factor_x)
       has_aligned_corners: max(OH - 1 - factor * max(IH - 1, 1), OW - 1 - factor * max(IW - 1, 1)) == 0
     checks:
+      - {amends: ethos-u/channels, when: is_upscaled}
       - id: ethos-u55/resize-mode
         summary: RESIZE takes the nearest neighbour.
         clause: Vela's compiler

@@ -11,6 +11,7 @@ import math
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +22,8 @@ from tosa_verify.verification import verify_file
 
 STATED = TargetOptions(("base",), ("int16", "int4", "doubleround"), spec="1.0")
 MAX_ELEMENTS = 1 << 20
-MAX_WINDOWS = 600
-"""Vela unrolls a large stride into one operation for each window, which takes long."""
+MAX_UNROLLED = 600
+"""Vela makes an operation of each image of a batch, and under a large stride of each window, which takes long."""
 
 _DTYPES = {element: dtype for dtype, element in ELEMENTS.items()}
 _BYTES = {"bool": 1, "i4": 1, "i8": 1, "i16": 2, "i32": 4, "i48": 6}
@@ -48,11 +49,14 @@ class Probe(random.Random):
         self.title: list[str] = []
         self.block: dict[str, Any] = {key: [] for key in ("operators", "tensors", "shapes", "inputs")}
 
-    def sizes(self, rank: int = 0) -> list[int]:
+    def sizes(self, rank: int = 0, max_batch: int = MAX_UNROLLED) -> list[int]:
         """Small sizes, half the time with one or two long ones."""
         shape = self.choices((1, 1, 2, 3, 5), k=rank or self.choice((1, 2, 3, 4, 4, 5, 6)))
-        for size in self.choice(((), (), (), (self.choice(_LONG_SIZES),), (self.choice(_LONG_SIZES),), (256, 257))):
+        long = [self.choice(_LONG_SIZES)]
+        for size in self.choice(([], [], [], long, long, [256, 257])):
             shape[self.randrange(len(shape))] = size
+        if math.prod(shape[:-3]) > max_batch:
+            raise TooLargeError
         return shape
 
     def _tensor(self, element: str, shape: Sequence[int]) -> Tensor:
@@ -67,6 +71,26 @@ class Probe(random.Random):
         self.block["inputs"].append(tensor.name)
         return tensor
 
+    def value(self, element: str, shape: Sequence[int]) -> Tensor:
+        """Usually an input. Otherwise an operator makes it, which Vela may merge with the one that reads it."""
+        return self.input(element, shape) if self.random() < 0.75 else self._derived(self.input, element, [*shape])
+
+    def _derived(self, source: Callable[[str, list[int]], Tensor], element: str, shape: list[int]) -> Tensor:
+        op, rank = self.choice(("IDENTITY", "RESHAPE", "TRANSPOSE", "SLICE", "PAD")), len(shape)
+        margins = [int(d == 1) for d in range(rank)]
+        if op == "RESHAPE":
+            return self.add(op, [source(element, shape[::-1]), self.shape(*shape)], element, shape)
+        if op == "TRANSPOSE":
+            return self.add(op, [source(element, shape[::-1])], element, shape, perms=list(range(rank))[::-1])
+        if op == "SLICE":
+            whole = source(element, [size + margin for size, margin in zip(shape, margins, strict=True)])
+            return self.add(op, [whole, self.shape(*margins), self.shape(*shape)], element, shape)
+        if op == "PAD":
+            inner = source(element, [size - margin for size, margin in zip(shape, margins, strict=True)])
+            padding = self.shape(*(amount for margin in margins for amount in (margin, 0)))
+            return self.add(op, [inner, padding, self.constant(element, [1])], element, shape)
+        return self.add(op, [source(element, shape)], element, shape)
+
     def constant(self, element: str, shape: Sequence[int], value: int = 0) -> Tensor:
         tensor, count = self.add("CONST", [], element, shape), math.prod(shape)
         item = value.to_bytes(_BYTES[element], "little", signed=True)
@@ -75,7 +99,8 @@ class Probe(random.Random):
 
     def operand(self, element: str, shape: Sequence[int], value: int = 1) -> Tensor:
         """Usually a constant."""
-        return self.input(element, shape) if self.random() < 0.1 else self.constant(element, shape, value)
+        constant = partial(self.constant, value=value)
+        return self.choice((*[constant] * 10, self.input, partial(self._derived, constant)))(element, [*shape])
 
     def zero_point(self, element: str) -> Tensor:
         return self.constant(element, [1], self.choice((0, 0, -3)) if element == "i8" else 0)
@@ -140,18 +165,19 @@ def _sides(p: Probe, count: int, dilations: Sequence[int] = (1,)) -> list[Side]:
         pad = [p.randrange(min(kernel, 4)) if is_padded else 0 for _ in range(2)]
         size = (out - 1) * stride + (kernel - 1) * dilation + 1 - sum(pad)
         sides.append(Side(size, out, kernel, stride, dilation, pad))
-    if max(side.stride for side in sides) > 3 and math.prod(side.out for side in sides) > MAX_WINDOWS:
+    steps = max(math.prod(side.out for side in sides), math.prod(side.kernel for side in sides))
+    if max(max(side.stride, side.dilation + 1) for side in sides) > 3 and steps > MAX_UNROLLED:
         raise TooLargeError
     return sides
 
 
 def _batch_and_channels(p: Probe) -> tuple[int, int]:
-    return p.choice((1, 1, 2)), p.choice((1, 3, 3, 17) if p.random() < 0.9 else (65536, 65537))
+    return p.choice((1, 1, 2)), p.choice((1, 3, 3, 17) if p.random() < 0.75 else (65536, 65537))
 
 
 def pool(p: Probe) -> Tensor:
     element, (n, c), (y, x) = p.choice(("i8", "i16")), _batch_and_channels(p), _sides(p, 2)
-    image, shape = p.input(element, [n, y.size, x.size, c]), [n, y.out, x.out, c]
+    image, shape = p.value(element, [n, y.size, x.size, c]), [n, y.out, x.out, c]
     window = {"kernel": [y.kernel, x.kernel], "stride": [y.stride, x.stride], "pad": y.pad + x.pad}
     if p.random() < 0.5:
         return p.add("MAX_POOL2D", [image], element, shape, nan_mode="PROPAGATE", **window)
@@ -162,15 +188,18 @@ def pool(p: Probe) -> Tensor:
 def _weighted(p: Probe, op: str, image: list[int], kernel: list[int], shape: list[int], **attributes: Any) -> Tensor:
     in_t, weight_t, out_t = p.choice([("i8", "i8", "i32")] * 3 + [("i8", "i4", "i32"), ("i16", "i8", "i48")])
     bias = p.choice((1, (1 << 39) - 1, 1 << 39)) if out_t == "i48" else 1
-    inputs = [p.input(in_t, image), p.operand(weight_t, kernel, p.choice((1, 127))), p.operand(out_t, shape[-1:], bias)]
+    inputs = [p.value(in_t, image), p.operand(weight_t, kernel, p.choice((1, 127))), p.operand(out_t, shape[-1:], bias)]
     inputs += [p.zero_point(in_t), p.zero_point(weight_t)]
     output = p.add(op, inputs, out_t, shape, acc_type=_DTYPES[out_t], **attributes)
-    return rescaled(p, output) if p.random() < 0.6 else output
+    return rescaled(p, output) if p.random() < (0.9 if out_t == "i48" else 0.5) else output
 
 
 def convolution(p: Probe) -> Tensor:
     op, (n, c) = p.choice(("CONV2D", "DEPTHWISE_CONV2D", "CONV3D")), _batch_and_channels(p)
     sides, m = _sides(p, 3 if op == "CONV3D" else 2, (1, 1, 1, 2, 3)), p.choice((1, 1, 2))
+    if op == "CONV3D" and p.random() < 0.6:
+        stride = p.choice((1, 1, 2))
+        sides[0] = Side(size=1 + stride, out=2, kernel=1, stride=stride, dilation=1, pad=[0, 0])
     sizes, outs, kernels, strides, dilations, pads = map(list, zip(*sides, strict=True))
     kernel, channels = ([*kernels, c, m], c * m) if op == "DEPTHWISE_CONV2D" else ([m, *kernels, c], m)
     window = {"stride": strides, "dilation": dilations, "pad": [amount for pad in pads for amount in pad]}
@@ -178,7 +207,7 @@ def convolution(p: Probe) -> Tensor:
 
 
 def transposed_convolution(p: Probe) -> Tensor:
-    (n, c), stride = _batch_and_channels(p), p.choice(([1, 1], [2, 2], [1, 2], [2, 1], [3, 3], [4, 1]))
+    (n, c), stride = _batch_and_channels(p), p.choice(([1, 1], [2, 2], [2, 2], [1, 2], [2, 1], [3, 3], [4, 1]))
     sizes, kernel = p.choices((1, 1, 4, 7), k=2), p.choices((1, 1, 1, 2, 3, 3, 64, 65), k=2)
     pad = p.choices((0, 0, 0, -1, 1, 3), k=4)
     outs = [(sizes[i] - 1) * stride[i] + kernel[i] + pad[2 * i] + pad[2 * i + 1] for i in (0, 1)]
@@ -205,7 +234,7 @@ def resize(p: Probe) -> Tensor:
         span = (size - 1) * up - offset + border
         sides.append((up, down, offset, border - span % down, span // down + 1))
     y, x = sides
-    inputs = [p.input(element, [n, *sizes, c]), p.shape(*y[:2], *x[:2]), p.shape(y[2], x[2]), p.shape(y[3], x[3])]
+    inputs = [p.value(element, [n, *sizes, c]), p.shape(*y[:2], *x[:2]), p.shape(y[2], x[2]), p.shape(y[3], x[3])]
     out_t = element if mode == "NEAREST" else {"i8": "i32", "i16": "i48"}[element]
     output = p.add("RESIZE", inputs, out_t, [n, y[4], x[4], c], mode=mode)
     if mode == "NEAREST" or p.random() < 0.15:
@@ -219,11 +248,11 @@ def reduction(p: Probe) -> Tensor:
     axis = p.choice((len(shape) - 1, p.randrange(len(shape))))
     attributes = {"nan_mode": "PROPAGATE"} if op.endswith(("MAX", "MIN")) else {}
     out_t, kept = ("i32", []) if op == "ARGMAX" else (element, [1])
-    return p.add(op, [p.input(element, shape)], out_t, shape[:axis] + kept + shape[axis + 1 :], axis=axis, **attributes)
+    return p.add(op, [p.value(element, shape)], out_t, shape[:axis] + kept + shape[axis + 1 :], axis=axis, **attributes)
 
 
 def transpose(p: Probe) -> Tensor:
-    x = p.input(p.choice(("bool", *_INTEGERS, "i32")), p.sizes())
+    x = p.input(p.choice(("bool", *_INTEGERS, *_INTEGERS)), p.sizes(max_batch=MAX_ELEMENTS))
     perms = p.sample(range(len(x.shape)), len(x.shape))
     return p.add("TRANSPOSE", [x], x.element, [x.shape[d] for d in perms], perms=perms)
 
@@ -287,8 +316,8 @@ def indexed(p: Probe) -> Tensor:
 
 
 FAMILIES: Sequence[Callable[[Probe], Tensor]] = (
-    *(convolution, pool, resize, reduction, layout) * 2,
-    *(transposed_convolution, matmul, transpose, rescale, binary, unary, indexed),
+    *(convolution, convolution, pool, resize, reduction, layout, transpose) * 2,
+    *(transposed_convolution, matmul, rescale, binary, unary, indexed),
 )
 
 
