@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, BinaryIO, cast
 
@@ -84,8 +84,18 @@ def _replace(path: str, content: Content) -> None:
 
 
 @contextmanager
-def repaired(content: Content, selection: Selection, *, unsafe: bool, folder: str | None = None) -> Iterator[Repair]:
-    """Writes nothing but a nameless file in `folder`, and that only for large constants that it converts."""
+def repaired(
+    content: Content,
+    selection: Selection,
+    *,
+    unsafe: bool,
+    folder: str | None = None,
+    admits: Callable[[str], bool] | None = None,
+) -> Iterator[Repair]:
+    """Writes nothing but a nameless file in `folder`, and that only for large constants that it converts.
+
+    Findings of the rules that `admits` refuses are left as they are.
+    """
     graph = formats.read(content)
     try:
         target = selection.target(version_of(graph, selection))
@@ -93,16 +103,18 @@ def repaired(content: Content, selection: Selection, *, unsafe: bool, folder: st
         raise UnreadableError(str(error)) from None
     with tempfile.SpooledTemporaryFile(_NEW_BYTES_IN_MEMORY, dir=folder) as store:
         try:
-            repair = _repair(content, check(graph, target), unsafe, store)
+            repair = _repair(content, check(graph, target), unsafe, store, admits)
         except OSError as error:
             raise SaveError(f"cannot write the fixed graph: {error.strerror or error}") from None
         yield repair
 
 
-def _repair(content: Content, checked: Checked, unsafe: bool, store: IO[bytes]) -> Repair:
+def _repair(
+    content: Content, checked: Checked, unsafe: bool, store: IO[bytes], admits: Callable[[str], bool] | None
+) -> Repair:
     if checked.graph.format == "flatbuffer":
         return Repair(content, checked, notes=(NEEDS_TEXT,))
-    engine = Engine(checked)
+    engine = Engine(checked, admits)
     engine.run("safe")
     if unsafe:
         engine.run("unsafe")

@@ -48,7 +48,9 @@ def error_kind(finding: Finding) -> str | None:
 
 
 class Engine:
-    def __init__(self, checked: Checked) -> None:
+    def __init__(self, checked: Checked, admits: Callable[[str], bool] | None = None) -> None:
+        # Whether the user wants findings of a rule reported, and so fixed.
+        self._admits = admits
         self.revision = Revision(checked.graph)
         self.knowledge = Knowledge(check(self.revision.graph, checked.target))
         self._sites = dict(sites(self.knowledge.checked.findings))
@@ -68,9 +70,19 @@ class Engine:
         while count != len(self.applied):
             count, self.blocked = len(self.applied), []
             for family_kind, family in self._families(kind):
+                if self._is_waived(family.mends):
+                    continue
                 proposals = list(family.propose(self.knowledge))
                 refused = self._apply([plan for plan in proposals if isinstance(plan, Plan)], family_kind)
                 self.blocked += [(item, family.mends) for item in (*proposals, *refused) if isinstance(item, Blocked)]
+
+    def _is_waived(self, mends: tuple[str, ...], element: str | None = None) -> bool:
+        """Whether there are findings of these rules, about this element type if one is given, and all are ignored."""
+        if self._admits is None:
+            return False
+        findings = (found for found in self.knowledge.checked.findings if found.problem.rule.id.startswith(mends))
+        rules = {found.problem.rule.id for found in findings if element is None or f"{element}>" in found.signature}
+        return bool(rules) and not any(map(self._admits, rules))
 
     def _families(self, kind: Kind) -> Iterator[tuple[Kind, _Family]]:
         about_types = ("type/", "target/forbidden-type")
@@ -79,6 +91,7 @@ class Engine:
         links = self.knowledge.links
         present = set(map(element_of, (*links.producers, *links.inputs)))
         widths = [wide for wide in NARROWER if wide in present and widening.is_refused(self.knowledge, wide)]
+        widths = [wide for wide in widths if not self._is_waived(about_types, wide)]
         for wide in widths:
             yield "safe", _Family(about_types, partial(widening.unused, wide=wide))
             for element in widening.cast_results(self.knowledge, wide):
