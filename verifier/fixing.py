@@ -27,7 +27,7 @@ def fix_file(
     with (
         _saving(),
         open_content(source) as content,
-        repaired(content, selection, unsafe=unsafe, folder=folder) as repair,
+        repaired(content, selection, unsafe=unsafe, folder=folder, admits=policy.filter) as repair,
     ):
         remaining = _with_fixes(report(name, repair.checked, policy), repair)
         if not isinstance(destination, str):
@@ -40,7 +40,7 @@ def fix_file(
 def preview_fixes(name: str, source: str | bytes, selection: Selection, policy: Policy, *, unsafe: bool) -> FileReport:
     """Nothing is written, so the report is on the file as it is. Raises UnreadableError."""
     with _saving(), open_content(source) as content:
-        with repaired(content, selection, unsafe=unsafe) as repair:
+        with repaired(content, selection, unsafe=unsafe, admits=policy.filter) as repair:
             diff = repair.diff(name)
         checked = check_content(content, selection) if repair.fixes else repair.checked
         return _with_fixes(report(name, checked, policy), repair)._replace(diff=diff)

@@ -79,8 +79,8 @@ def file_requirements(path: str, source: str | bytes, selection: Selection) -> R
 
 
 def report(path: str, checked: Checked, policy: Policy) -> FileReport:
-    findings, undecided, ignored, baselined = policy.judge(checked)
-    diagnostics, causes = _diagnosed(checked, findings) if findings else ((), ())
+    findings, undecided, ignored, baselined, originals = policy.judge(checked)
+    diagnostics, causes = _diagnosed(checked, findings, originals) if findings else ((), ())
     rules = {finding.problem.rule.id: finding.problem.rule for finding in findings}
     return FileReport(
         path,
@@ -96,11 +96,14 @@ def report(path: str, checked: Checked, policy: Policy) -> FileReport:
     )
 
 
-def _diagnosed(checked: Checked, findings: list[Finding]) -> tuple[tuple[Diagnostic, ...], tuple[Cause, ...]]:
+def _diagnosed(
+    checked: Checked, findings: list[Finding], originals: dict[int, Finding]
+) -> tuple[tuple[Diagnostic, ...], tuple[Cause, ...]]:
     from .checks.causes import diagnose
     from .fixes.offers import offers
 
-    return diagnose(checked, findings, offers(checked))
+    offer_for = offers(checked)
+    return diagnose(checked, findings, lambda finding: offer_for(originals.get(id(finding), finding)))
 
 
 def _info(rule: Rule) -> RuleInfo:

@@ -14,7 +14,7 @@ from ..settings.options import OPTION_KEYS, Layer, checked_layer
 STANDARD_STREAM = "-"
 
 HELP = """\
-usage: tosa-verify [options] PATH...      files, folders, or - for standard input
+usage: tosa-verify [options] PATH...    files, folders, or - for standard input
 
 Checks TOSA graphs (.tosa, JSON, MLIR) against a target, and fixes what it can.
 

@@ -56,9 +56,8 @@ def _search(top: str, excludes: Sequence[Patterns]) -> Iterator[str]:
     unreadable: list[OSError] = []
     seen = {os.path.realpath(top)}
     # A folder that is named is searched even if it is excluded, as a file is.
-    excludes = [
-        Patterns(folder, tuple(p for p in some if not Patterns(folder, (p,)).match(top))) for folder, some in excludes
-    ]
+    singly = (Patterns(folder, (pattern,)) for folder, patterns in excludes for pattern in patterns)
+    excludes = [pattern for pattern in singly if not pattern.match(top)]
 
     def is_wanted(folder: str) -> bool:
         name, real = os.path.basename(folder), os.path.realpath(folder)

@@ -17,9 +17,8 @@ def _body(report: FileReport, style: Style) -> Iterator[str]:
     path = shown_path(report.path)
 
     def line(location: Location, head: str, role: str, message: str) -> str:
-        return (
-            f"{printable(wording.place(path, location))}: {style.paint(printable(head), role)}: {printable(message)}\n"
-        )
+        place = printable(wording.place(path, location))
+        return f"{place}: {style.paint(printable(head), role)}: {printable(message)}\n"
 
     for fix in report.fixes:
         head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"

@@ -29,11 +29,13 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 def _command(path: str, cause: Cause) -> str:
     lead, location = cause.lead, cause.lead.location
-    properties = {"file": path, "line": location.line, "col": location.column, "title": f"tosa-verify ({lead.rule})"}
-    if location.column and location.excerpt:
-        properties["endColumn"] = location.column + location.excerpt.length
-    listed = (
-        f"{key}={printable(str(value)).translate(_PROPERTY_ESCAPES)}" for key, value in properties.items() if value
-    )
+    end = location.column + location.excerpt.length if location.column and location.excerpt else None
+    title = f"tosa-verify ({lead.rule})"
+    properties = {"file": path, "line": location.line, "col": location.column, "endColumn": end, "title": title}
+    listed = ",".join(f"{key}={_property(value)}" for key, value in properties.items() if value)
     message = "\n".join(map(printable, wording.paragraph(cause))).translate(_MESSAGE_ESCAPES)
-    return f"::{_COMMANDS[lead.severity]} {','.join(listed)}::{message}\n"
+    return f"::{_COMMANDS[lead.severity]} {listed}::{message}\n"
+
+
+def _property(value: object) -> str:
+    return printable(str(value)).translate(_PROPERTY_ESCAPES)

@@ -66,7 +66,8 @@ def summary(report: FileReport) -> str:
 def _fixing(report: FileReport) -> Iterator[str]:
     if count := len(report.fixes):
         yield f"{count} {'fix' if count == 1 else 'fixes'} {'made' if report.diff is None else 'shown, none written'}"
-    kinds = Counter(cause.lead.fix for cause in report.causes)
+    # Beside a diff, what can be fixed has just been shown.
+    kinds = Counter(cause.lead.fix for cause in report.causes if not report.diff)
     if kinds["safe"] and kinds["unsafe"]:
         yield f"{kinds['safe']} can be fixed with --fix, and {kinds['unsafe']} more with --unsafe-fixes"
     elif kinds["safe"]:

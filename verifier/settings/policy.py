@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ..checks.findings import Finding, Problem, plural
@@ -19,6 +19,8 @@ class Judgement(NamedTuple):
     undecided: tuple[tuple[str, int], ...]
     ignored: int
     baselined: int
+    originals: dict[int, Finding]
+    """By the `id` of a finding whose severity was changed, the one that the checks made."""
 
 
 class Policy(NamedTuple):
@@ -39,6 +41,11 @@ class Policy(NamedTuple):
                 return True
         return self.select is None
 
+    @property
+    def filter(self) -> Callable[[str], bool] | None:
+        """`admits`, or None where it admits every rule."""
+        return self.admits if self.select or self.ignore else None
+
     def severity_of(self, rule: Rule) -> Severity:
         chosen = self.severity or {}
         severity = chosen.get(rule.id) or chosen.get(family(rule.id)) or rule.severity
@@ -51,7 +58,9 @@ class Policy(NamedTuple):
         if self.strict and undecided:
             admitted += _undecided_findings(checked, undecided)
         new = list(_beyond(self.known, admitted)) if self.known else admitted
-        return Judgement([self._weighed(finding) for finding in new], undecided, ignored, len(admitted) - len(new))
+        weighed = [self._weighed(finding) for finding in new]
+        originals = {id(after): before for before, after in zip(new, weighed, strict=True) if after is not before}
+        return Judgement(weighed, undecided, ignored, len(admitted) - len(new), originals)
 
     def _weighed(self, finding: Finding) -> Finding:
         rule = finding.problem.rule
