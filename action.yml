@@ -1,0 +1,51 @@
+name: tosa-verify
+description: Check TOSA graphs against a target, annotate the lines at fault, and summarise the causes.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  paths:
+    description: Files and folders to check, one to a line.
+    default: "."
+  profile:
+    description: A profile's name or file. Without it, the configuration's, or `main`.
+    default: ""
+  args:
+    description: More options, separated by spaces.
+    default: ""
+  summary:
+    description: Whether to add the Markdown report to the job's summary.
+    default: "true"
+
+runs:
+  using: composite
+  steps:
+    - name: Install tosa-verify
+      shell: bash
+      run: |
+        python3 -m venv "$RUNNER_TEMP/tosa-verify"
+        PATH="$RUNNER_TEMP/tosa-verify/bin:$RUNNER_TEMP/tosa-verify/Scripts:$PATH"
+        python -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+    - name: Check the graphs
+      shell: bash
+      # Inputs arrive as variables, so the shell never reads them as code.
+      env:
+        PATHS: ${{ inputs.paths }}
+        PROFILE: ${{ inputs.profile }}
+        ARGS: ${{ inputs.args }}
+        SUMMARY: ${{ inputs.summary }}
+      run: |
+        PATH="$RUNNER_TEMP/tosa-verify/bin:$RUNNER_TEMP/tosa-verify/Scripts:$PATH"
+        read -r -d '' -a words <<< "$ARGS" || true
+        if [ -n "$PROFILE" ]; then words+=(--profile "$PROFILE"); fi
+        words+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then words+=("$path"); fi
+        done <<< "$PATHS"
+        code=0
+        tosa-verify --format github "${words[@]}" || code=$?
+        if [ "$SUMMARY" = true ]; then
+          tosa-verify --format markdown "${words[@]}" >> "$GITHUB_STEP_SUMMARY" || true
+        fi
+        exit "$code"
