@@ -1,0 +1,152 @@
+"""Writes docs/rules.md and docs/operators.md from the rule files. With --check, only says whether they are stale."""
+
+import argparse
+import re
+import sys
+from itertools import groupby
+from pathlib import Path
+
+from tosa_verify.rulebook import needs
+from tosa_verify.rulebook.catalog import FAMILIES
+from tosa_verify.rulebook.operators import Attribute
+from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.rulebook.specification import version_names, versions_file
+from tosa_verify.settings.policy import family
+from tosa_verify.settings.selectors import targets
+
+DOCS = Path(__file__).parent.parent / "docs"
+NOTICE = "Generated from the YAML in `rules/` and `profiles/` by `python tools/generate_reference.py`."
+
+
+def cell(text):
+    """Leaves code spans as they are."""
+    parts = re.split(r"(`[^`]*`)", " ".join(str(text).split()))
+    parts[::2] = [re.sub(r"[*<]", r"\\\g<0>", part) for part in parts[::2]]
+    return "".join(parts).replace("|", r"\|")
+
+
+def table(header, rows):
+    return "".join(f"| {' | '.join(map(cell, row))} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def versions_in_words(versions):
+    return "all" if len(versions) == len(version_names()) else ", ".join(v for v in version_names() if v in versions)
+
+
+def version_targets():
+    return {version: Selection(TargetOptions(spec=version)).target(version) for version in version_names()}
+
+
+def rules_and_where():
+    """Each rule, in the default version's words, with the versions or the devices that have it."""
+    rules, versions, devices = {}, {}, {}
+    for target, flags in targets([]):
+        for rule in target.rules().values():
+            rules.setdefault(rule.id, rule)
+            if flags.startswith("--spec"):
+                versions.setdefault(rule.id, set()).add(target.spec.version)
+            elif rule.id not in versions:
+                devices.setdefault(rule.id, {})[target.name] = None
+    for rule_id, rule in sorted(rules.items()):
+        yield rule, versions_in_words(versions[rule_id]) if rule_id in versions else ", ".join(devices[rule_id])
+
+
+def rules_page():
+    sections = {"General rules": [], "Operators' rules": [], "Devices' rules": []}
+    for rule, where in rules_and_where():
+        is_of_a_device = where != "all" and not where[0].isdigit()
+        title = "Devices'" if is_of_a_device else "General" if family(rule.id) in FAMILIES else "Operators'"
+        name = f"`{rule.id}`" + ("" if rule.severity == "error" else f" ({rule.severity})")
+        sections[f"{title} rules"].append((name, rule.summary, rule.clause.removeprefix(f"{rule.operator}: "), where))
+    header = ("rule", "what must hold", "clause", "in")
+    return "\n".join(
+        [
+            f"# Rules\n\n{NOTICE}\n",
+            "A rule is an error unless it is marked otherwise. `tosa-verify --explain RULE` adds its condition, and a\n"
+            "graph that fails it and one that passes. Types and level limits are in [operators.md](operators.md).\n",
+            *(f"## {title}\n\n{table(header, rows)}" for title, rows in sections.items() if rows),
+        ]
+    )
+
+
+def argument_in_words(argument):
+    if isinstance(argument, Attribute):
+        return argument.name + "?" * argument.is_optional
+    shape = f"[{', '.join(map(str, argument.shape))}]" if isinstance(argument.shape, tuple) else ""
+    marks = "..." * argument.is_list + "?" * argument.is_optional
+    constant = "const " * (argument.literal_unless is not None)
+    return f"{argument.name}{marks}: {constant}{argument.element or 'tensor'}{shape}"
+
+
+def signature(operator):
+    inputs, outputs = (", ".join(map(argument_in_words, side)) for side in (operator.inputs, operator.outputs))
+    attributes = ", ".join([*map(argument_in_words, operator.attributes), *operator.graphs])
+    return f"`({inputs}){f' {{{attributes}}}' if attributes else ''} -> ({outputs})`"
+
+
+def limits(operator):
+    by_limit = groupby(operator.limits, key=lambda limit: limit[0])
+    return "; ".join(f"{name} on {', '.join(f'`{quantity.text}`' for _, quantity in same)}" for name, same in by_limit)
+
+
+def type_rows(operator):
+    for row in operator.rows:
+        choices = (f"{name} = {', '.join(row.choices[name])}" for name in operator.variables if name in row.choices)
+        need = needs.spell(needs.both(row.need, operator.need)).replace(needs.DEDUCED, "what its types need")
+        yield "; ".join(choices) or "any", need or "nothing"
+
+
+def by_version(operators, facts):
+    """Each distinct fact, with the versions of which it is true."""
+    found = {}
+    for version, operator in operators.items():
+        for fact in facts(operator):
+            found.setdefault(fact, set()).add(version)
+    return [(fact, versions_in_words(versions)) for fact, versions in found.items()]
+
+
+def operator_section(name, operators):
+    summary = operators.get(versions_file()["default"], [*operators.values()][-1]).definition["summary"]
+    lines = [f"- Arguments ({where}): {fact}" for fact, where in by_version(operators, lambda o: [signature(o)])]
+    lines += [f"- Limits ({where}): {fact}" for fact, where in by_version(operators, lambda o: [limits(o)]) if fact]
+    rows = [(*row, where) for row, where in by_version(operators, type_rows)]
+    parts = [f"## {name}\n", cell(summary) + "\n", "\n".join(lines) + "\n"]
+    return "\n".join([*parts, table(("types", "needs", "in"), rows)] if rows else parts)
+
+
+def operators_page():
+    operators = {}
+    for version, target in version_targets().items():
+        for operator in target.operator_rules():
+            operators.setdefault(operator.name, {})[version] = operator
+    return "\n".join(
+        [
+            f"# Operators\n\n{NOTICE}\n",
+            "Arguments read `(inputs) {attributes} -> (outputs)`. `...` marks a list, `?` what may be left out, and\n"
+            "`const` a compile-time constant. A row admits every combination of the types that it lists. The level's\n"
+            "limits on rank and size hold for every tensor. The conditions are in [rules.md](rules.md).\n",
+            " ".join(f"[{name}](#{name.lower()})" for name in sorted(operators)) + "\n",
+            *(operator_section(name, operators[name]) for name in sorted(operators)),
+        ]
+    )
+
+
+PAGES = {"rules.md": rules_page, "operators.md": operators_page}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    check = parser.parse_args().check
+    stale = []
+    for name, page in PAGES.items():
+        text, path = page(), DOCS / name
+        if not check:
+            path.write_text(text, "utf-8", newline="\n")
+        elif not path.exists() or path.read_text("utf-8") != text:
+            stale.append(f"docs/{name}")
+    return f"stale: {', '.join(stale)}; run python tools/generate_reference.py" if stale else None
+
+
+if __name__ == "__main__":
+    sys.exit(main())
