@@ -3,6 +3,7 @@ op: ARGMIN
 # Newer than the XML: the serialization schema and the conformance generator have it, with ARGMAX's types.
 summary: The index of the least element along an axis.
 extends: [axis, nan-mode]
+traits: [gives-index]
 inputs:
   input: {type: in_t, min_rank: 1}
 outputs:

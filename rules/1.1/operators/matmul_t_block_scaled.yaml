@@ -25,7 +25,7 @@ checks:
     summary: B has one matrix for each of A's, or one for all.
     clause: ERROR_IF
     require: D == N or D == 1
-    message: B has {D} matrices, but must have A's {N} or 1
+    message: B has {D} matrices and A has {N}, but B must have as many as A or just one
     help: Only B is broadcast. Tile or slice an input to make them agree.
     passes: {B_data: 3x4x64x_, B_scale: 3x4x2x_}
     fails: {B_data: 2x4x64x_, B_scale: 2x4x2x_}

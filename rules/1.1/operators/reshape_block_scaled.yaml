@@ -48,7 +48,8 @@ checks:
     clause: Arguments
     after: element-count
     require: output.rank == new_value_shape.size and output.shape == sizes
-    message: the output has the shape {output.shape}, but the sizes given are {sizes if known(sizes) else new_value_shape}
+    message: >-
+      the output has the shape {output.shape}, but the sizes given are {sizes if known(sizes) else new_value_shape}
     help: Give the output that shape.
     fails: {output: 2x64x_, output_scale: 2x2x_}
 example: {input: 2x64x_, input_scale: 2x2x_, new_value_shape: [4, 32], output: 4x32x_, output_scale: 4x1x_}
