@@ -130,3 +130,10 @@ def test_an_edited_copy_of_a_shipped_file_is_validated(tmp_path):
     edited.write_text(Path(documents.shipped("rules", "1.0", "operators", "add.yaml")).read_text() + "typo: 1\n")
     with pytest.raises(UsageError, match="unknown key `typo`"):
         documents.load(str(edited), "operator")
+
+
+def test_a_limit_that_a_version_lacks_is_no_mistake(tmp_path):
+    (tmp_path / "short.yaml").write_text("format: 1\nextends: main\nlimits: {MAX_TENSOR_LIST_SIZE: 1}\n")
+    flags = f"--profile '{tmp_path / 'short.yaml'}'"
+    assert rules_broken(example("CONCAT"), flags) == ["level/max-tensor-list-size"]
+    assert rules_broken(example("CONCAT"), f"{flags} --spec 0.80") == []

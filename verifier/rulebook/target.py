@@ -73,10 +73,10 @@ class Target:
     def _restrict(self, profile: Table) -> None:
         limits = profile.table("limits")
         for limit, value in limits.items():
-            if limit not in self.limits:
+            if limit in self.limits:
+                self.limits[limit] = min(self.limits[limit], Limit(value, self.name), key=lambda each: each.value)
+            elif not any(limit in specification(version).limit_names for version in version_names()):
                 raise limits.error(limit, f"unknown limit `{limit}`{nearest(limit, self.limits)}")
-            if value < self.limits[limit].value:
-                self.limits[limit] = Limit(value, self.name)
         forbid = profile.table("forbid")
         self.forbidden_operators.update(self._operator_names(forbid, "operators"))
         if "operators_except" in forbid:
