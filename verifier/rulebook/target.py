@@ -109,7 +109,7 @@ class Target:
                 raise file.error(None, "a rule file needs `op`, the operator that it is about")
             for check in file.get("checks", ()):
                 _refuse_general_id(check)
-            defines_operator = "outputs" in file and "matches" not in file
+            defines_operator = ("outputs" in file or "extends" in file) and "matches" not in file
             names = [name.upper() for name in file.items_of("op")] if defines_operator else None
             for name in names or self._operator_names(file, "op"):
                 if "matches" in file:
