@@ -54,8 +54,8 @@ check-jsonschema --builtin-schema vendor.gitlab-ci .gitlab-ci.yml
 pre-commit validate-config .pre-commit-config.yaml
 
 step SARIF against its schema
-check-jsonschema --schemafile "$scratch"/package/lib/schemas/sarif-2.1.0-rtm.5.json --default-filetype json \
-  "$root/tests/linter/snapshots/sarif.txt"
+check-jsonschema --schemafile "$scratch"/package/lib/schemas/sarif-2.1.0-rtm.5.json --regex-variant python \
+  --default-filetype json "$root/tests/linter/snapshots/sarif.txt"
 
 step "The action's steps, run as a runner does"
 python - "$root/action.yml" "$scratch" <<'PYTHON'

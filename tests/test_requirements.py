@@ -2,7 +2,7 @@ import pytest
 
 from tests.formats.flatbuffer_samples import read_bytes
 from tests.support import selection, verify
-from tosa_verify.requirements import Part, requirements_of
+from tosa_verify.checks.requirements import Part, requirements_of
 
 
 def unary(op, type, result=None):

@@ -11,7 +11,7 @@ import tarfile
 from collections.abc import Iterator
 
 from tosa_verify import formats
-from tosa_verify.requirements import requirements_of
+from tosa_verify.checks.requirements import requirements_of
 from tosa_verify.rulebook.profiles import Selection, TargetOptions
 from tosa_verify.verification import open_content, verify_file
 

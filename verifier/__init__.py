@@ -1,12 +1,26 @@
 """Check TOSA graphs against a profile or device."""
 
-# The function `requirements` takes the place of its module among this package's attributes. That holds only because
-# `api` has imported the module by now: a first import later on would put it back.
-from .api import fix, render, requirements, verify
-from .errors import TosaVerifyError, UnreadableError, UsageError
-from .requirements import Obstacle, Part, Requirements
-from .results import Cause, Diagnostic, Excerpt, FileReport, Fix, FixResult, Location, Neighbour, RuleInfo
-from .settings.options import Options
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api import fix, render, requirements, verify
+    from .checks.requirements import Obstacle, Part, Requirements
+    from .errors import TosaVerifyError, UnreadableError, UsageError
+    from .results import Cause, Diagnostic, Excerpt, FileReport, Fix, FixResult, Location, Neighbour, RuleInfo
+    from .settings.options import Options
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loads the API when it is first used, so that the command line does not wait for it."""
+        for home in ("errors", "results", "settings.options", "checks.requirements", "api") if name in __all__ else ():
+            if found := getattr(importlib.import_module(f".{home}", __name__), name, None):
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __version__ = "0.1.0"
 

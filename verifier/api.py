@@ -12,14 +12,15 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from . import reports
+from .checks.requirements import Requirements
+from .collector import collector_paused
 from .errors import UnreadableError
 from .reports.style import Style
-from .requirements import Requirements
 from .results import FileReport, FixResult
 from .settings.config import load_config
 from .settings.options import OPTION_KEYS, Options, Path, checked_layer
 from .settings.resolve import Settings
-from .verification import collector_paused, file_requirements, unreadable, verify_file
+from .verification import file_requirements, unreadable, verify_file
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

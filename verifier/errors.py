@@ -33,3 +33,15 @@ def nearest(name: str, known: Iterable[str]) -> str:
     by_lowercase = {candidate.lower(): candidate for candidate in known}
     matches = difflib.get_close_matches(name.lower(), by_lowercase, n=1)
     return f"; did you mean {by_lowercase[matches[0]]}?" if matches else ""
+
+
+def describe_fault(error: Exception) -> str:
+    """One line, with enough in it to report the fault."""
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    import os
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    return f"a fault in tosa-verify, not in the input: {type(error).__name__} at {place}: {str(error)[:200]}"

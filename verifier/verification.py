@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from . import formats
 from .checks.findings import Finding
@@ -14,26 +14,16 @@ from .checks.run import Checked, check
 from .checks.versions import version_of
 from .errors import UnreadableError, UsageError
 from .formats.content import Content
-from .requirements import Requirements, requirements_of
 from .results import Cause, Diagnostic, FileReport, Location, RuleInfo
 from .rulebook.catalog import general_rule
 from .rulebook.profiles import Selection
 from .rulebook.rules import Rule
 from .settings.policy import UNREADABLE, Policy
 
+if TYPE_CHECKING:
+    from .checks.requirements import Requirements
+
 _EVERY_RULE = Policy()
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A graph is one large, long-lived structure; scanning it again and again makes time grow faster than it does."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @contextmanager
@@ -74,6 +64,8 @@ def file_report(path: str, source: str | bytes, selection: Selection, policy: Po
 
 def file_requirements(path: str, source: str | bytes, selection: Selection) -> Requirements:
     """Raises UnreadableError."""
+    from .checks.requirements import requirements_of
+
     with open_content(source) as content:
         return requirements_of(path, formats.read(content), selection)
 

@@ -23,6 +23,11 @@ def test_a_report_is_true_only_if_the_graph_passes():
     assert tosa_verify.verify("missing.tosa").status == "unreadable"
 
 
+def test_every_public_name_exists():
+    assert [getattr(tosa_verify, name).__name__ for name in tosa_verify.__all__] == tosa_verify.__all__
+    assert not hasattr(tosa_verify, "check")
+
+
 def test_options():
     assert tosa_verify.verify(NEEDS_BF16, profile="pro-fp", extensions=["bf16"], level="none").passed
     assert tosa_verify.verify(NEEDS_BF16, ignore="type").ignored == 3

@@ -8,14 +8,13 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from .. import reports
 from ..checks.findings import plural
 from ..errors import UsageError
 from ..reports import summary
 from ..reports.style import Style, printable
-from ..requirements import Requirements
 from ..results import FileReport
 from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
@@ -23,6 +22,9 @@ from .arguments import STANDARD_STREAM
 from .discovery import SUFFIXES, Input, find_inputs
 from .terminal import wants_colour, with_progress, write
 from .work import Request, outcomes
+
+if TYPE_CHECKING:
+    from ..checks.requirements import Requirements
 
 
 class Run:

@@ -7,10 +7,11 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any, TextIO, TypeVar
 
 from ..errors import UsageError
+from ..reports.style import printable
 
 _Item = TypeVar("_Item")
 
@@ -57,6 +58,11 @@ def _writing(stream: IO[Any]) -> Iterator[None]:
             os.dup2(nowhere.fileno(), stream.fileno())
         if not isinstance(error, BrokenPipeError):
             raise UsageError(f"the output could not be written: {error.strerror}") from None
+
+
+def complain(kind: str, message: str) -> None:
+    with suppress(UsageError):
+        write(sys.stderr, [f"{kind}: {printable(message)}\n"])
 
 
 def write_graph(chunks: Iterable[bytes]) -> None:

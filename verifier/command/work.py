@@ -5,10 +5,9 @@ from __future__ import annotations
 import gc
 import os
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from ..errors import NotAGraphError, UnreadableError, UsageError
-from ..requirements import Requirements
+from ..errors import NotAGraphError, UnreadableError, UsageError, describe_fault
 from ..results import FileReport
 from ..settings.config import Config
 from ..settings.options import Layer
@@ -17,11 +16,14 @@ from ..verification import file_report, file_requirements, unreadable
 from .arguments import STANDARD_STREAM
 from .discovery import Input
 
+if TYPE_CHECKING:
+    from ..checks.requirements import Requirements
+
 # Below both of these, starting workers takes longer than they save.
 _FILES_WORTH_WORKERS = 100
 _BYTES_WORTH_WORKERS = 2 << 20
 
-Outcome = FileReport | Requirements | None
+Outcome: TypeAlias = "FileReport | Requirements | None"
 """None for a file that turned out to be no graph."""
 
 
@@ -58,10 +60,15 @@ def _workers(inputs: Sequence[Input], jobs: int | None) -> int:
 
 
 def in_turn(request: Request, settings: Settings, inputs: Sequence[Input]) -> Iterator[Outcome]:
-    for item in inputs:
+    for number, item in enumerate(inputs):
+        if number:
+            release_graph()
         yield _guarded(request, settings, item)
-        # The collector is off, so the youngest generation holds just what this file left behind.
-        gc.collect(0)
+
+
+def release_graph() -> None:
+    """The collector is off, so the youngest generation holds just what the last file left behind."""
+    gc.collect(0)
 
 
 def _guarded(request: Request, settings: Settings, item: Input) -> Outcome:
@@ -92,14 +99,3 @@ def _process(request: Request, settings: Settings, item: Input) -> Outcome:
     from .terminal import write_graph
 
     return fix_file(name, source, selection, policy, write_graph, unsafe=request.unsafe)
-
-
-def describe_fault(error: Exception) -> str:
-    """One line, with enough in it to report the fault."""
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    import traceback
-
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-    return f"a fault in tosa-verify, not in the input: {type(error).__name__} at {place}: {str(error)[:200]}"

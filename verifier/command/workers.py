@@ -16,7 +16,7 @@ from ..errors import UnreadableError
 from ..settings.resolve import Settings
 from ..verification import unreadable
 from .discovery import Input
-from .work import Outcome, Request, in_turn
+from .work import Outcome, Request, in_turn, release_graph
 
 _MAX_BATCH = 16
 _BATCHES_AHEAD = 8
@@ -75,6 +75,7 @@ def _start(request: Request) -> None:
 
 def _work(inputs: Sequence[Input]) -> list[Outcome]:
     try:
+        release_graph()
         return list(in_turn(*_assignment, inputs))
     except SystemExit:
         # The pool would take it for a result, and hand over the next batch.

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from ..errors import UsageError, nearest
-from ..results import FileReport
 from .style import Style
+
+if TYPE_CHECKING:
+    from ..results import FileReport
 
 FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
 

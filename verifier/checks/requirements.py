@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from .checks.findings import Finding
-from .checks.run import check
-from .checks.versions import version_of
-from .graph.model import Graph
-from .rulebook.needs import Features
-from .rulebook.profiles import Selection
-from .rulebook.specification import Specification, relaxations, specification, versions_file
-from .rulebook.target import Target, flags_for
+from ..graph.model import Graph
+from ..rulebook.needs import Features
+from ..rulebook.profiles import Selection
+from ..rulebook.specification import Specification, relaxations, specification, versions_file
+from ..rulebook.target import Target, flags_for
+from .findings import Finding
+from .run import check
+from .versions import version_of
 
 Operators = tuple[tuple[str, int], ...]
 """Operators' names, each with how many there are. A graph's own inputs and outputs count as `graph`."""
