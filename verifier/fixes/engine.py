@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..checks.findings import Finding
 from ..checks.run import Checked, check
 from ..graph.edits import Transaction
-from ..graph.model import Block, Operator, Value
+from ..graph.model import Block
 from ..graph.revision import Revision
 from . import constants, powers, quantized, regions, reshapes, widening
 from .knowledge import NARROWER, Knowledge, element_of
@@ -19,6 +19,9 @@ from .plans import Blocked, Plan, Proposal
 Kind = Literal["safe", "unsafe"]
 Site = tuple[str, int, int]
 """A finding's rule, its position, and which output it is about. A fix leaves these as they are."""
+
+# With these, who makes or uses a value is not known, and a fix may be wrong or be made again without end.
+_UNCLEAR_FLOW = frozenset({"graph/multiple-blocks", "graph/defined-twice", "graph/cycle"})
 
 
 class _Family(NamedTuple):
@@ -63,9 +66,10 @@ class Engine:
 
     def run(self, kind: Kind) -> None:
         """Safe fixes all come first, so an unsafe one is made only where no safe one will do."""
-        if any(finding.problem.rule.id == "graph/multiple-blocks" for finding in self.knowledge.checked.findings):
-            # The later blocks are not in the graph, and may use any value.
-            return
+        for finding in self.knowledge.checked.findings:
+            if finding.problem.rule.id in _UNCLEAR_FLOW:
+                self.blocked = [(Blocked(finding.subject, f"{finding.problem.rule.id} must be mended first", ()), ())]
+                return
         count, self._kind = -1, kind
         while count != len(self.applied):
             count, self.blocked = len(self.applied), []
@@ -147,7 +151,7 @@ def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[
     """Each error is put down to the plan that changed its operator, or the nearest one before it."""
     if not errors:
         return {}
-    owners: dict[Operator | Value | Block, Plan] = {}
+    owners: dict[object, Plan] = {}
     for plan in plans:
         owners.update(dict.fromkeys((*plan.operators(), *plan.retyped, *plan.replaced.values()), plan))
     for operator in (operator for block in after.links.blocks for operator in block.operators):

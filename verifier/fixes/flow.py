@@ -211,7 +211,7 @@ def start_of(region: list[Node]) -> Subject:
 
 
 def positions_in(region: Iterable[Node]) -> set[int]:
-    positions = set()
+    positions: set[int] = set()
     for node in region:
         positions.update(user.exit_position if isinstance(user, Block) else user.position for user, _ in node.uses)
         positions.update([node.operator.position] if node.operator else (value.position for value in node.makes))

@@ -41,7 +41,9 @@ def offers(checked: Checked) -> Callable[[Finding], Offer]:
         elif _may_be_fixable(finding):
             reasons = (reason for reason, rules in obstacles.get(site[1], ()) if site[0].startswith(rules))
             if reason := next(reasons, None):
-                offered[id(finding)] = Offer("none", f"{finding.problem.help} There is no fix: {reason}.")
+                offered[id(finding)] = Offer(
+                    "none", f"{finding.problem.help or ''} There is no fix: {reason}.".lstrip()
+                )
     return lambda finding: offered.get(id(finding), Offer())
 
 

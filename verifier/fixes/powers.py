@@ -13,23 +13,33 @@ from .knowledge import Knowledge
 from .plans import Blocked, Plan, Proposal
 
 _LARGEST_EXPONENT = 16
-_MULTIPLY = "MUL"
+_RULES = ("pow/base-may-be-negative", "pow/negative-base")
+_POWER, _MULTIPLY = "POW", "MUL"
 
 
 def expand_powers(knowledge: Knowledge) -> Iterator[Proposal]:
-    failing = set(knowledge.failing("pow/base-may-be-negative", "pow/negative-base"))
+    """Also under a version that defines every POW, so that the graph runs under those that do not."""
+    failing = set(knowledge.failing(*_RULES))
     for block in knowledge.links.blocks:
-        powers = [operator for operator in block.operators if operator in failing]
-        multiplier = _Multiplier(knowledge, block, powers[0]) if powers else None
-        for operator in powers:
+        multiplier = None
+        for operator in block.operators:
+            if operator not in failing and not _is_unchecked_power(knowledge, operator):
+                continue
             exponent = _exponent(knowledge, operator)
-            if exponent is None or multiplier is None:
-                reason = f"the exponent is not one whole number from -{_LARGEST_EXPONENT} to {_LARGEST_EXPONENT}"
-                yield Blocked(operator, reason, [operator.position])
-            elif operator.operands[0].type != operator.results[0].type:
-                yield Blocked(operator, "the base does not have the result's type and shape", [operator.position])
-            else:
+            if exponent is not None and operator.operands[0].type == operator.results[0].type:
+                multiplier = multiplier or _Multiplier(knowledge, block, operator)
                 yield _plan(knowledge, operator, exponent, multiplier)
+            elif operator in failing:
+                large = f"the exponent is not one whole number from -{_LARGEST_EXPONENT} to {_LARGEST_EXPONENT}"
+                reason = large if exponent is None else "the base does not have the result's type and shape"
+                yield Blocked(operator, reason, [operator.position])
+
+
+def _is_unchecked_power(knowledge: Knowledge, operator: Operator) -> bool:
+    rule = knowledge.rule(operator) if operator.name == _POWER and operator not in knowledge.malformed else None
+    if rule is None or any(check.rule.id in _RULES for check in rule.checks):
+        return False
+    return not knowledge.checked.facts.of(operator.operands[0], "is_nonnegative")
 
 
 def _exponent(knowledge: Knowledge, operator: Operator) -> int | None:

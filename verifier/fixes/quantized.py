@@ -54,6 +54,8 @@ def _signless(value: object) -> object:
         return value
     constant = copy.copy(value)
     constant.type = Type(value.type.element.removeprefix("u"), value.type.shape)
+    if constant.answers is not None:
+        constant.answers = {}
     if isinstance(constant, Sparse):
         constant.values = _signless(constant.values)  # type: ignore[assignment]
     return constant
@@ -67,7 +69,7 @@ def _obstacle(knowledge: Knowledge, node: Node) -> str | None:
         source, result = operator.operands[0], operator.results[0]
         is_same = with_element(source, element_of(source)) == with_element(result, element_of(result))
         return None if is_same else node.obstacle
-    rule = operator and knowledge.rule(operator)
+    rule = knowledge.rule(operator) if operator else None
     if node.obstacle or operator is None or rule is None:
         return node.obstacle
     values = (*operator.operands, *operator.results)

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..checks.findings import plural
-from ..graph import arrays
 from ..graph.constants import Constant
 from .flow import Flow, Node, Role, positions_in, reachable, start_of
 from .knowledge import NARROWER, Knowledge
 from .plans import Blocked, Plan, Proposal
-from .retyping import Retyper
-from .widening import converted, elided, first_misfit, flow_of, refused_at, too_large
+from .retyping import Retyper, saturated
+from .widening import elided, first_misfit, flow_of, refused_at, too_large
 
 _OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
 
@@ -71,6 +68,4 @@ def _obstacle(knowledge: Knowledge, node: Node, wide: str, only_bounds: bool) ->
 
 def _conversion(knowledge: Knowledge, node: Node, narrow: str) -> tuple[Constant, Constant] | None:
     constant = knowledge.literal(node.makes[0])
-    if constant is None or narrow == "f32":
-        return constant and (constant, converted(constant, narrow))
-    return constant, arrays.mapped(constant, narrow, lambda array, start: np.clip(array, -(1 << 31), (1 << 31) - 1))
+    return (constant, saturated(constant, narrow)) if constant else None

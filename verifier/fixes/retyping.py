@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from ..graph import numbers
+from ..graph import arrays, numbers
 from ..graph.constants import Constant, Splat
 from ..graph.model import Attributes, Operator, Scalar, Value
 from ..graph.types import Type
@@ -83,7 +83,7 @@ class Retyper:
 
     def _inner(self, node: Node, operator: Operator, plan: Plan) -> list[Operator]:
         operands, results = (list(map(self._retyped, values)) for values in (operator.operands, operator.results))
-        copy = Operator(operator.name, operands, results, self._attributes(operator), operator.position)
+        copy = Operator(operator.name, operands, results, self._attributes(operator, plan), operator.position)
         if not node.makes:
             plan.rewritten[operator] = copy
             return []
@@ -113,21 +113,33 @@ class Retyper:
         steps = zip(values, values[1:], strict=False)  # noqa: RUF007
         return [Operator(model.name, [before], [after], model.attributes, position) for before, after in steps]
 
-    def _attributes(self, operator: Operator) -> Attributes:
-        rule, changed = self._knowledge.rule(operator), {}
+    def _attributes(self, operator: Operator, plan: Plan) -> Attributes:
+        rule, changed = self._knowledge.rule(operator), dict[str, object]()
         for attribute in rule.attributes if rule else ():
+            # An integer bound with no type variable is i64 in any graph.
+            follows_type = attribute.element is not None or numbers.is_float(self._wide)
             for spelling in operator.attributes.keys() & attribute.spellings:
                 given = operator.attributes[spelling]
-                follows_type = attribute.element is not None or numbers.is_float(self._wide)
+                given = Scalar(given, "f64") if type(given) is float else given
                 if attribute.kind == "type" and given == self._wide:
                     changed[spelling] = self._element
                 elif attribute.kind == "number" and follows_type and isinstance(given, Scalar):
-                    changed |= {spelling: self._bound(given)} if given.element == self._wide else {}  # type: ignore[dict-item]
+                    changed[spelling] = self._bound(given, plan) if given.element == self._wide else given
         return {**operator.attributes, **changed} if changed else operator.attributes
 
-    def _bound(self, given: Scalar) -> Scalar:
-        element = self._element
-        if limits := numbers.integer_range(element):
-            return Scalar(min(max(given.value, limits[0]), limits[1]), element)
-        is_beyond = numbers.overflows(element, given.value)
-        return Scalar(given.value * float("inf") if is_beyond else numbers.rounded(element, given.value), element)
+    def _bound(self, given: Scalar, plan: Plan) -> Scalar:
+        before = Splat(Type(given.element, ()), given.value)
+        after = plan.conversions[before] = saturated(before, self._element)
+        return Scalar(next(arrays.pieces(after)).item(), self._element)
+
+
+def converted(constant: Constant, element: str) -> Constant:
+    return arrays.mapped(constant, element, lambda array, start: arrays.cast(array, element))
+
+
+def saturated(constant: Constant, element: str) -> Constant:
+    """Like `converted`, but an integer too large for the type becomes the type's own bound."""
+    limits = numbers.integer_range(element)
+    if limits is None:
+        return converted(constant, element)
+    return arrays.mapped(constant, element, lambda array, start: array.clip(*limits))

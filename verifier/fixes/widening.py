@@ -8,11 +8,11 @@ import numpy as np
 
 from ..checks.findings import plural
 from ..graph import arrays, numbers
-from ..graph.constants import Constant
+from ..graph.constants import Constant, remembered
 from .flow import SOURCES, Flow, Node, Role, positions_in, start_of
 from .knowledge import NARROWER, Knowledge, can_skip, element_of, holds, refuses
 from .plans import Blocked, Plan, Proposal
-from .retyping import Retyper
+from .retyping import Retyper, converted
 
 
 def flow_of(knowledge: Knowledge, wide: str) -> Flow:
@@ -38,10 +38,7 @@ def cast_results(knowledge: Knowledge, wide: str) -> list[str]:
     return [*sorted(results - {wide, NARROWER[wide]}), NARROWER[wide]]
 
 
-def converted(constant: Constant, element: str) -> Constant:
-    return arrays.mapped(constant, element, lambda array, start: arrays.cast(array, element))
-
-
+@remembered
 def first_misfit(constant: Constant, element: str, allowed: tuple[int, ...] = ()) -> numbers.Number | None:
     """A number that the type does not hold."""
     for array in arrays.pieces(constant):
@@ -184,7 +181,7 @@ class _Narrowing:
 
     def _conversion(self, node: Node) -> tuple[Constant, Constant] | None:
         constant = None if self._skips_entry(node) else self._constant(node)
-        return constant and (constant, converted(constant, self._element))
+        return (constant, converted(constant, self._element)) if constant else None
 
     def _plan(self, region: list[Node]) -> Plan:
         wide, element, roles = self._wide, self._element, [node.role for node in region]
@@ -194,15 +191,17 @@ class _Narrowing:
         if Role.INDEX in roles:
             message = f"gave the index as {element}, since it was only cast down"
             return Plan(start_of(region), message, f"gives the index as {element}")
-        if Role.ENTRY in roles:
+        if Role.CONSTANT not in roles:
             return Plan(start_of(region), f"removed a detour through {wide}", f"removes the detour through {wide}")
         constants = plural(roles.count(Role.CONSTANT), f"{wide} constant")
-        message = f"stored {constants} as {element}, in place of {plural(roles.count(Role.EXIT), 'cast')}"
+        casts = sum(map(self._is_cast_to_element, region))
+        message = f"stored {constants} as {element}" + (f", in place of {plural(casts, 'cast')}" if casts else "")
         return Plan(
             start_of(region[::-1]), message, f"stores the constant as {element}, and every output stays the same"
         )
 
 
+@remembered
 def _is_defined(constant: Constant, element: str) -> bool:
     """The specification leaves open what NaN is as an integer, and whether an 8-bit float saturates."""
     if element == "bool" or element in ("f64", "f32", "f16", "bf16"):

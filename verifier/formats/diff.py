@@ -50,11 +50,12 @@ def _whole_lines(old: Content, new: Content, changes: Sequence[tuple[Span, Span]
     merged: list[_Change] = []
     for before, after in changes:
         known_stop = -1
-        if merged and (before.start <= merged[-1].old.stop):
+        is_inside = bool(merged) and before.start <= merged[-1].old.stop
+        lead = 0 if is_inside else before.start - _line_start(old, before.start)
+        if merged and before.start - lead <= merged[-1].old.stop:
             last = merged.pop()
             starts, known_stop = (last.old.start, last.new.start), last.old.stop
         else:
-            lead = before.start - _line_start(old, before.start)
             starts = before.start - lead, after.start - lead
         if before.stop < known_stop:
             rest = known_stop - before.stop
@@ -72,7 +73,7 @@ def _hunks(old: Content, changes: list[_Change]) -> list[tuple[Span, list[_Chang
         start, stop = change.old
         for _ in range(_CONTEXT_LINES):
             start, stop = _line_start(old, max(start - 1, 0)), _line_stop(old, stop)
-        members = []
+        members: list[_Change] = []
         if hunks and start <= hunks[-1][0].stop:
             (start, _), members = hunks.pop()
         members.append(change)

@@ -59,7 +59,7 @@ def encode(element: str, array: Array) -> bytes:
         if element in _DTYPES:
             return array.astype(_DTYPES[element]).tobytes()
         if element == "bf16":
-            return (array.astype("<f4").view("<u4") >> 16).astype("<u2").tobytes()
+            return array.astype("<f4").view("<u2")[1::2].tobytes()
     if numbers.is_float(element):
         patterns = _bit_patterns(element)
         return bytes(patterns[number.hex()] for number in array.tolist())
@@ -88,7 +88,8 @@ def cast(array: Array, element: str) -> Array:
         if array.dtype == np.float64:
             whole = np.rint(array)
             return np.where(whole >= greatest, greatest, np.where(whole <= least, least, whole.astype(np.int64)))
-        return array if greatest >> 62 else (array - least & greatest - least) + least
+        wrapped: Array = array if greatest >> 62 else (array - least & greatest - least) + least
+        return wrapped
 
 
 def _rounded_to_odd(integers: Array) -> Array:
@@ -103,7 +104,7 @@ def _rounded(array: Array, element: str) -> Array:
     exponent_bits, mantissa_bits = numbers.float_bits(element) or (0, 0)
     bias = (1 << exponent_bits - 1) - 1
     exponent = np.maximum(np.frexp(array)[1] - 1, 1 - bias) - mantissa_bits
-    rounded = np.ldexp(np.rint(np.ldexp(array, -exponent)), exponent)
+    rounded: Array = np.ldexp(np.rint(np.ldexp(array, -exponent)), exponent)
     top = (1 << exponent_bits + mantissa_bits) - (1 << mantissa_bits)
     has_infinity = np.isinf(numbers.from_bits(element, top))
     greatest = numbers.from_bits(element, top - 1 if has_infinity else top + (1 << mantissa_bits) - 2)
@@ -149,7 +150,8 @@ def dense(constant: Splat | Sparse) -> Packed:
     """Every element, though none is worked out before it is read."""
     dtype = _dtype(constant.type.element)
     stored = sorted((index, run[0]) for index, run in elements.runs(constant))
-    indices, values = np.array([pair[0] for pair in stored], np.int64), np.array([pair[1] for pair in stored], dtype)
+    indices = np.array([index for index, _ in stored], np.int64)
+    values: Array = np.array([number for _, number in stored], dtype)
 
     def compute(start: int, stop: int) -> Array:
         array: Array = np.full(stop - start, values[0] if isinstance(constant, Splat) else 0, dtype)

@@ -68,7 +68,9 @@ class Transaction:
             self._set(block, "operators", [new for old in block.operators for new in (*before.get(old, ()), old)])
 
     def _users(self) -> Iterable[Operator | Block]:
-        return (user for block in self._blocks for user in (*block.operators, block))
+        for block in self._blocks:
+            yield from block.operators
+            yield block
 
     def _redirect(self, redirected: dict[Use, Value], replaced: dict[Value, Value]) -> None:
         def final(value: Value) -> Value:

@@ -68,8 +68,8 @@ class Revision:
 
     def original_of(self, subject: Subject) -> Subject:
         if isinstance(subject, Value):
-            return self.stems[subject]
-        return self.blocks[subject] if isinstance(subject, Block) else self.places[subject]
+            return self.stems.get(subject, subject)
+        return self.blocks.get(subject, subject) if isinstance(subject, Block) else self.places.get(subject, subject)
 
     def successors(self) -> dict[Value, Value]:
         """From each original value that lives on, to its copy or else to the first value that stands in for it."""

@@ -129,7 +129,7 @@ class _Editor:
                 model = stems.get(value) or original.results[0]
                 members = self._tensor_members(value, model)
                 if constant is not original.attributes.get("values"):
-                    members["data"] = constant and _data(constant)
+                    members["data"] = _data(constant) if constant else None
                 if self._successors.get(model) is value:
                     edited[model] = members
                 else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from ...graph.constants import Blob
 from ..splices import Piece, Span, Splice, patched
@@ -12,7 +12,7 @@ from .json_dialect import COMMENT, STRING
 from .json_layout import Member
 from .json_reader import JsonSource
 
-NewValue = str | int | Sequence[str] | Sequence[int] | Blob | Mapping[str, "NewValue"]
+NewValue = str | int | list[str] | list[int] | Blob | Mapping[str, "NewValue"]
 Members = Mapping[str, NewValue | None]
 """None empties a list. An object is changed member by member, and an empty one replaces it."""
 
@@ -52,9 +52,9 @@ class JsonObjects:
         """A changed copy of an object, beside it in its list."""
         span = Span(*self._layout.span(model))
         separator, copy = b"," + self._blank_before(span.start), patched(span, self.change(model, changes))
-        return (
-            Splice(span.stop, span.stop, [separator, *copy]) if after else Splice(*[span.start] * 2, [*copy, separator])
-        )
+        if after:
+            return Splice(span.stop, span.stop, [separator, *copy])
+        return Splice(span.start, span.start, [*copy, separator])
 
     def remove(self, positions: Iterable[int]) -> Iterator[Splice]:
         """Each with the comma after it; or, at the end of a list, the one before."""
@@ -80,7 +80,7 @@ class JsonObjects:
         opening = _OPENING.match(head)
         lead, trail = (opening[1], self._blank_before(stop - 1)) if opening and head[1:].strip() != b"]" else (b"", b"")
         separator = (opening and opening[2]) or b"," + (lead or b" ")
-        if not isinstance(value, Sequence):
+        if not isinstance(value, list):
             return _byte_list(value, lead, separator, trail)
         items = [_quoted(item) for item in value]
         written = self._content.read(start, stop)

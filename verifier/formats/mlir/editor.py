@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ...graph.constants import Constant, Packed
+from ...graph.constants import Constant, Packed, Sparse
 from ...graph.model import Block, Operator, Value
 from ...graph.revision import Change, Revision
 from ...graph.types import Type
@@ -27,10 +27,14 @@ def _constant_in(operator: Operator) -> tuple[str, Constant] | None:
     return next(((name, item) for name, item in operator.attributes.items() if isinstance(item, Constant)), None)
 
 
-def _has_same_numbers(first: Constant, second: Constant) -> bool:
-    """Whether one is the other, or a copy of it under another type."""
-    fields = [name for name in type(first).__slots__ if name not in ("type", "values")]
-    return type(first) is type(second) and all(getattr(first, name) is getattr(second, name) for name in fields)
+def _has_same_numbers(written: Constant, constant: Constant) -> bool:
+    """Whether a constant is the written one, or a copy of it that only lost its sign or its quantised type."""
+    if written.type.element.removeprefix("u") != constant.type.element.removeprefix("u"):
+        return False
+    if isinstance(written, Sparse) and isinstance(constant, Sparse):
+        return _has_same_numbers(written.values, constant.values)
+    fields = set(type(written).__slots__) - {"type", "answers"}
+    return type(written) is type(constant) and all(getattr(written, name) is getattr(constant, name) for name in fields)
 
 
 class _Editor:

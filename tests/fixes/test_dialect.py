@@ -1,0 +1,124 @@
+"""What a compiler leaves behind on its way to TOSA: -1, other dialects' constants and quantised types."""
+
+import pytest
+
+from tosa_verify.graph import elements
+
+from .support import fix, graph_of, mlir
+
+RESHAPES = mlir("""func.func @main(%a: <12xf32>, %b: <8xf32>, %c: <?xf32>) -> (<3x4xf32>, <2x4xf32>, <?x4xf32>) {
+  %s = shape [-1, 4]
+  %x = tosa.reshape %a, %s : (<12xf32>, !tosa.shape<2>) -> <3x4xf32>
+  %y = tosa.reshape %b, %s : (<8xf32>, !tosa.shape<2>) -> <2x4xf32>
+  %z = tosa.reshape %c, %s : (<?xf32>, !tosa.shape<2>) -> <?x4xf32>
+  return %x, %y, %z : <3x4xf32>, <2x4xf32>, <?x4xf32>
+}""")
+
+
+def constants(text):
+    operators = graph_of(text).functions[0].operators
+    return {op.results[0]: op.attributes["values"] for op in operators if "values" in op.attributes}
+
+
+def test_each_reshape_gets_its_own_size_for_a_shared_minus_one():
+    fixed = fix(RESHAPES)
+    operators = graph_of(fixed.text).functions[0].operators
+    shapes = {op.results[0]: elements.expand(op.attributes["values"]) for op in operators if not op.operands}
+    assert [shapes[op.operands[1]] for op in operators if op.operands] == [(3, 4), (2, 4), (-1, 4)]
+    assert fixed.notes == ("no fix at line 5: the size that -1 stands for is dynamic",)
+
+
+def test_minus_one_stays_where_the_target_has_it():
+    assert not fix(RESHAPES, "--profile dialect").fixes
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "arith.constant dense<[1, 2]> : <2xi32>",
+        '"arith.constant"() <{value = dense<[1, 2]> : <2xi32>}> : () -> <2xi32>',
+    ],
+)
+def test_arith_constant_becomes_tosa_const(statement):
+    fixed = fix(mlir(f'func.func @main() -> <2xi32> {{\n  %c = {statement} loc("a")\n  return %c : <2xi32>\n}}'))
+    assert "values = dense<[1, 2]> : tensor<2xi32>}" in fixed.text
+    assert ') -> tensor<2xi32> loc("a")\n' in fixed.text
+    assert (fixed.operators, fixed.left) == (["CONST"], [])
+
+
+def qcast(literal, quantized):
+    return mlir(f"""!q = !quant.uniform<{quantized}>
+func.func @main() -> <2x2x!q> {{
+  %c = const {literal} : <2x2xf32>
+  %y = quant.qcast %c : <2x2xf32> to <2x2x!q>
+  return %y : <2x2x!q>
+}}""")
+
+
+@pytest.mark.parametrize(
+    ("literal", "quantized", "form", "expected"),
+    [
+        ("dense<1.0>", "i8:f32, 0.5:-3", "Splat", (-1, -1, -1, -1)),
+        ("dense<[[0.25, -0.25], [1000.0, 0xFF800000]]>", "i8<-127:127>:f32, 0.5", "Listed", (1, -1, 127, -127)),
+        ("dense<[[1.0, 1.0], [2.0, 2.0]]>", "i8:f32:1, {0.5, 0.25:1}", "Listed", (2, 5, 4, 9)),
+        ("dense<1.0>", "i8:f32:0, {0.5, 0.25}", "Packed", (2, 2, 4, 4)),
+        ("dense<100.0>", "u8:f32, 1.0:100", "Splat", (-56, -56, -56, -56)),
+        ("sparse<[[1, 0], [0, 1]], 1.0>", "i8:f32:0, {0.5, 0.25}", "Sparse", (0, 2, 4, 0)),
+        ("sparse<[[1, 0]], [1.0]>", "i16:f32, 0.5:7", "Packed", (7, 7, 9, 7)),
+    ],
+)
+@pytest.mark.parametrize("flags", ["", "--profile dialect"])
+def test_qcast_of_a_constant_is_folded(literal, quantized, form, expected, flags):
+    fixed = fix(qcast(literal, quantized), flags)
+    ((value, constant),) = constants(fixed.text).items()
+    assert (type(constant).__name__, elements.expand(constant), fixed.left) == (form, expected, [])
+    assert bool(value.type.quantization) == bool(flags)
+
+
+@pytest.mark.parametrize("literal", ["dense_resource<__elided__>", "dense<0x7FC00000>"])
+def test_qcast_is_not_guessed_at(literal):
+    fixed = fix(qcast(literal, "i8:f32, 0.5"))
+    assert (fixed.fixes, len(fixed.notes)) == ((), 2)
+
+
+def matmul(zero_point):
+    return mlir(f"""!q = !quant.uniform<i8:f32, 0.5:-3>
+func.func @main(%a: <1x2x2x!q>) -> <1x2x2xi32> {{
+  %z = const dense<{zero_point}> : <1xi8>
+  %y = tosa.matmul %a, %a, %z, %z : (<1x2x2x!q>, <1x2x2x!q>, <1xi8>, <1xi8>) -> <1x2x2xi32>
+  return %y : <1x2x2xi32>
+}}""")
+
+
+def test_a_quantised_type_becomes_its_storage_type():
+    fixed = fix(matmul(-3))
+    assert (fixed.text, fixed.left) == (matmul(-3).replace("x!q>", "xi8>"), [])
+    assert fixed.fixes[0].signature.startswith("main: (tensor<1x2x2x!quant<i8>>) ->")
+    assert not fix(matmul(-3), "--profile dialect").fixes
+
+
+OLD_MATMUL = mlir("""!q = !quant.uniform<i8:f32, 0.5:-3>
+func.func @main(%a: <1x2x2x!q>) -> <1x2x2xi32> {
+  %y = tosa.matmul %a, %a ZERO_POINTS : (<1x2x2x!q>, <1x2x2x!q>) -> <1x2x2xi32>
+  return %y : <1x2x2xi32>
+}""")
+
+
+def test_a_zero_point_that_only_the_type_has_blocks_the_fix():
+    explicit = "{quantization_info = #tosa.matmul_quant<a_zp = -3, b_zp = -3>}"
+    assert fix(OLD_MATMUL.replace("ZERO_POINTS", explicit)).left == []
+    for graph in (matmul(0), OLD_MATMUL.replace("ZERO_POINTS", "")):
+        fixed = fix(graph)
+        assert not fixed.fixes
+        assert "only the type gives MATMUL the zero point" in fixed.notes[0]
+
+
+@pytest.mark.parametrize(("op", "is_fixed"), [("identity %a", True), ("bitwise_not %a", False)])
+def test_unsigned_storage_becomes_signless_only_where_no_sign_is_lost(op, is_fixed):
+    graph = mlir(f"""!q = !quant.uniform<u8:f32, 0.5:128>
+func.func @main() -> <2x!q> {{
+  %a = "tosa.const"() <{{values = dense<[200, 1]> : <2xui8>}}> : () -> <2x!q>
+  %y = tosa.{op} : (<2x!q>) -> <2x!q>
+  return %y : <2x!q>
+}}""")
+    assert fix(graph).text == (graph.replace("x!q>", "xi8>").replace("xui8", "xi8") if is_fixed else graph)
