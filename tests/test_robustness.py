@@ -67,6 +67,8 @@ def test_no_fix_is_sought_for_a_value_that_is_defined_twice():
     [
         ("inputs: {input1: {shape: [op]}}", "`op` cannot name a size: it is already built in"),
         ("inputs: {input1: {shape: [input1]}}", "`input1` cannot name a size: it is already a tensor"),
+        ("attributes: {mode: {kind: nan_mode, default: [{}]}}", "is not of type 'integer'"),
+        ("types: [{in_out_t: []}]", "at least one type"),
         ("limits: {MAX_RANK: input1.shape}", r"gives \[2\], which is not a number"),
         ("checks: [{id: mine, message: no, require: input1 + 1}]", "cannot evaluate"),
     ],
@@ -74,6 +76,11 @@ def test_no_fix_is_sought_for_a_value_that_is_defined_twice():
 def test_a_mistaken_rule_is_refused_with_its_place(text, complaint, tmp_path):
     with pytest.raises(UsageError, match=rf"rules.yaml:\d+: .*{complaint}"):
         verify(ABS, with_rules(tmp_path, f"op: ABS\n{text}"))
+
+
+def test_a_null_in_a_check_is_a_key_left_out(tmp_path):
+    check = "{id: mine, message: no, when: null, each: null, require: false}"
+    assert rules_broken(ABS, with_rules(tmp_path, f"op: ABS\nchecks: [{check}]")) == ["abs/mine"]
 
 
 def test_an_operator_whose_regions_are_skipped_never_passes():

@@ -388,7 +388,7 @@ def sliced(operand: Operand, starts: Index, sizes: Index) -> Items:
 def tiled(operand: Operand, multiples: Index) -> Items | None:
     """The elements of a constant, repeated along each dimension."""
     array = _array(operand)
-    if min(multiples) < 1 or array.size * math.prod(multiples) > elements.MAX_EXPANDED:
+    if min(multiples) < 1 or array.size * product(multiples) > elements.MAX_EXPANDED:
         return None
     import numpy
 

@@ -163,6 +163,8 @@ class OperatorRule:
         for variable in row.keys() - {"needs"}:
             if variable not in self.variables:
                 raise row.error(variable, f"no argument has the type `{variable}`{nearest(variable, self.variables)}")
+            if not row.items_of(variable):
+                raise row.error(variable, f"a row needs at least one type for `{variable}`")
             choices[variable] = tuple(e for name in row.items_of(variable) for e in self._members(row, variable, name))
         return Row(choices, self.specification.parse_need(row.get("needs"), row.where("needs")))
 

@@ -8,11 +8,15 @@ from functools import cache
 from ..graph.types import Shape
 
 PLACEHOLDER = -1
+# No tensor that is read has more. A constant can, and multiplying thousands of large sizes takes minutes.
+_MOST_SIZES = 64
 
 Grouping = tuple[tuple[int, ...], ...]
 
 
 def static_product(shape: Shape) -> int:
+    if len(shape) > _MOST_SIZES:
+        raise OverflowError
     return math.prod(size for size in shape if size is not None)
 
 
@@ -33,7 +37,7 @@ def counts_can_match(first: Shape, second: Shape) -> bool:
 
 def resolve(shape: Shape, other: Shape) -> Shape:
     """`shape` with its only dynamic size filled in, where having as many elements as `other` decides it."""
-    rest = static_product(shape)
+    rest = static_product(shape) if len(shape) <= _MOST_SIZES else 0
     if shape.count(None) != 1 or None in other or rest == 0 or static_product(other) % rest:
         return shape
     return tuple(static_product(other) // rest if size is None else size for size in shape)

@@ -107,6 +107,8 @@ def compile_checks(
     for definition in definitions:
         if "require" not in definition:
             raise definition.error(None, "a check needs `require`")
+        # A null stands for a key that is left out.
+        definition = Table().overlaid(definition)
         each = Loop(definition["each"], names, definition.where("each")) if "each" in definition else None
         inner_names = {*names, *each.names} if each else names
         rule = compile_rule(definition, inner_names, operator)
