@@ -165,6 +165,16 @@ def _wide_concat(count: int) -> str:
     )
 
 
+def _many_sizes() -> str:
+    count, type = 10 * SHARERS, "tensor<?x2xi8>"
+    shape = f"!tosa.shape<{count}>"
+    lines = [
+        f"%s = tosa.const_shape {{values = dense<{1 << 62}> : tensor<{count}xindex>}} : () -> {shape}",
+        f"%y = tosa.reshape %x, %s : ({type}, {shape}) -> tensor<*xi8>",
+    ]
+    return function(lines, f"%x: {type}")
+
+
 def _shared_scales() -> str:
     scales = ["0.5"] * (SHARED_ELEMENTS // 32)
     type = f"tensor<{len(scales)}x!q>"
@@ -226,6 +236,7 @@ SMALL = {
     "sums of splats": Extreme(_sums_of_splats, "passes"),
     "folded constants": Extreme(_folded_chain, "passes"),
     "wide CONCAT": Extreme(lambda: _wide_concat(5 * SHARERS), "level/max-tensor-list-size"),
+    "RESHAPE to many sizes": Extreme(_many_sizes, "level/max-log2-size"),
     "shared scales": Extreme(_shared_scales, "quant"),
     "shared alias": Extreme(_shared_alias, "passes"),
     "shared resource, INTDIV": Extreme(lambda: _shared_resource("i32", "intdiv"), "passes"),

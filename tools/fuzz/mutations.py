@@ -134,6 +134,23 @@ def _use_result(random: Random, text: str) -> str:
     return f"{text[: match.start()]}%use{len(text)} = {use}\n{text[match.start() :]}"
 
 
+def _widen(random: Random, text: str) -> str:
+    """Gives the fixes something to do."""
+    old, new = random.choice([("f32", "f64"), ("i32", "i64"), ("i8", "!quant.uniform<i8:f32, 0.5:3>")])
+    return text.replace(f"x{old}>", f"x{new}>").replace(f"<{old}>", f"<{new}>")
+
+
+def _cast_result(random: Random, text: str) -> str:
+    match = _pick(random, rf"(%\w+) = .* -> ({_TYPE.pattern})(?: loc.*)?\n", text)
+    if not match:
+        return text
+    name, type = match.groups()
+    other = _SHAPE.sub(rf"tensor<\1{random.choice(['f64', 'f32', 'f16', 'i64', 'i32', 'i8'])}>", type)
+    own, cast = f"%own{len(text)}", f"%cast{len(text)}"
+    casts = f"{cast} = tosa.cast {own} : ({type}) -> {other}\n{name} = tosa.cast {cast} : ({other}) -> {type}\n"
+    return f"{text[: match.start()]}{own}{text[match.end(1) : match.end()]}{casts}{text[match.end() :]}"
+
+
 def _from(choices: Sequence[object]) -> Callable[[Random, str], object]:
     return lambda random, _: random.choice(choices)
 
@@ -141,7 +158,7 @@ def _from(choices: Sequence[object]) -> Callable[[Random, str], object]:
 _ODD_INTEGER = _one(r"(?<![\w%.#<-])-?\d+(?![\w.])|(?<=dense<)-?\d+(?=>)", _from(_INTEGERS))
 _MLIR_CHANGES = [
     *[_retype, _make_constant, _ODD_INTEGER] * 3,
-    *[_every(r"(?<=[<x])\d+(?=x)", _SIZES), _use_result] * 2,
+    *[_every(r"(?<=[<x])\d+(?=x)", _SIZES), _use_result, _widen, _cast_result] * 2,
     _every(r"(?<=[<x ])(?:u?i|b?f)\d+\b", _ELEMENTS),
     _one(r"-?\d+\.\d*(?:e[-+]?\d+)?", _from(_FLOATS)),
     _one(r"dense<[^<>]*> : \S+>", lambda random, old: f"{_odd_literal(random, old)} :{old.partition(' :')[2]}"),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tosa_verify.api import render
 from tosa_verify.errors import UsageError
-from tosa_verify.rulebook.profiles import Selection, TargetOptions, shipped_profiles
+from tosa_verify.rulebook.profiles import DEFAULT_PROFILE, Selection, TargetOptions, shipped_profiles
 from tosa_verify.rulebook.specification import version_names
 from tosa_verify.verification import verify_file
 
@@ -42,6 +42,10 @@ def targets() -> list[TargetOptions]:
                 _selection(options)
                 found.append(options)
     return found
+
+
+def default_target() -> int:
+    return targets().index(TargetOptions((DEFAULT_PROFILE,)))
 
 
 def widest_target(version: str | None) -> int:

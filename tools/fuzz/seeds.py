@@ -15,7 +15,7 @@ from tosa_verify.rulebook.specification import version_names
 from tosa_verify.rulebook.target import Target
 
 from .mutations import to_yaml
-from .pipeline import Case, join_rules_and_graph, widest_target
+from .pipeline import Case, default_target, join_rules_and_graph, widest_target
 
 LARGEST_SEED = 16_000
 _EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -41,7 +41,7 @@ def graph_files(folders: Iterable[Path], suffix: str) -> Iterator[Case]:
     for folder in (_EXAMPLES, *folders):
         for path in sorted(folder.rglob(f"*{suffix}")):
             if path.stat().st_size <= LARGEST_SEED:
-                yield Case(widest_target(None), path.read_bytes())
+                yield from (Case(target, path.read_bytes()) for target in (widest_target(None), default_target()))
 
 
 @cache
