@@ -177,6 +177,7 @@ rules:
       - id: ethos-u55/pool-stride
         summary: A padded pool has strides of at most 3.
         clause: Vela's constraints
+        after: output-size
         when: max(pad) > 0
         each: side, size, out, extent, step, before, after in sides
         require: step <= 3 or out == 1
@@ -278,6 +279,7 @@ rules:
       - id: ethos-u55/transposed-stride
         summary: TRANSPOSE_CONV2D has strides of 1 or of 2, the same in each direction that has more than one element.
         clause: Vela's constraints
+        after: output-size
         require: >-
           [step_y, step_x] in [[1, 1], [2, 2]]
           or ([step_y, step_x] == [1, 2] and IH == KH == 1)

@@ -41,6 +41,9 @@ class Tensor(NamedTuple):
     shape: list[int]
 
 
+Source = Callable[[str, list[int]], Tensor]
+
+
 class Probe(random.Random):
     """One graph under construction, and the choices that make it."""
 
@@ -75,7 +78,7 @@ class Probe(random.Random):
         """Usually an input. Otherwise an operator makes it, which Vela may merge with the one that reads it."""
         return self.input(element, shape) if self.random() < 0.75 else self._derived(self.input, element, [*shape])
 
-    def _derived(self, source: Callable[[str, list[int]], Tensor], element: str, shape: list[int]) -> Tensor:
+    def _derived(self, source: Source, element: str, shape: list[int]) -> Tensor:
         op, rank = self.choice(("IDENTITY", "RESHAPE", "TRANSPOSE", "SLICE", "PAD")), len(shape)
         margins = [int(d == 1) for d in range(rank)]
         if op == "RESHAPE":
@@ -100,7 +103,8 @@ class Probe(random.Random):
     def operand(self, element: str, shape: Sequence[int], value: int = 1) -> Tensor:
         """Usually a constant."""
         constant = partial(self.constant, value=value)
-        return self.choice((*[constant] * 10, self.input, partial(self._derived, constant)))(element, [*shape])
+        sources: list[Source] = [*[constant] * 10, self.input, partial(self._derived, constant)]
+        return self.choice(sources)(element, [*shape])
 
     def zero_point(self, element: str) -> Tensor:
         return self.constant(element, [1], self.choice((0, 0, -3)) if element == "i8" else 0)
@@ -289,7 +293,7 @@ def binary(p: Probe) -> Tensor:
     inputs = [p.constant(element, s, 1) if p.random() < 0.25 else p.input(element, s) for s in (shape, others)]
     if op == "MUL":
         return p.add(op, [*inputs, p.constant("i8", [1], p.choice((0, 5)) * (element == "i32"))], "i32", shape)
-    attributes = {"MAXIMUM": {"nan_mode": "PROPAGATE"}, shifts[0]: {"round": p.random() < 0.5}}
+    attributes: dict[str, Any] = {"MAXIMUM": {"nan_mode": "PROPAGATE"}, shifts[0]: {"round": p.random() < 0.5}}
     return p.add(op, inputs, "bool" if op == "GREATER" else element, shape, **attributes.get(op, {}))
 
 
