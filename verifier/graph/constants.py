@@ -61,6 +61,13 @@ def remembered(question: _Question) -> _Question:
     return cast(_Question, ask)
 
 
+def derived(result: Constant, source: Constant, *how: Hashable) -> Constant:
+    """`result`, sharing its answers with every constant that is made in the same way from the same numbers."""
+    if result.answers is not None and source.answers is not None:
+        result.answers = source.answers.setdefault((derived, *how), result.answers)
+    return result
+
+
 class Splat(Constant):
     __slots__ = ("value",)
 
