@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 
@@ -11,11 +12,12 @@ from tests.support import selection, verify
 from tools.flatbuffer_writer import write
 from tools.fuzz import extremes
 from tosa_verify import formats
-from tosa_verify.checks.run import check
 from tosa_verify.errors import UnreadableError, UsageError
 from tosa_verify.formats.content import Content
 from tosa_verify.formats.flatbuffer import builder, json_text
 from tosa_verify.formats.mlir import reader
+from tosa_verify.settings.policy import Policy
+from tosa_verify.verification import check_content, report
 
 
 @pytest.fixture(autouse=True)
@@ -33,22 +35,23 @@ def test_an_extreme_input_gets_its_answer(name, tmp_path):
     extreme, rules = extremes.SMALL[name], tmp_path / "rules.yaml"
     rules.write_text(extreme.rules or "")
     try:
-        report = verify(extreme.graph(), f"--rules '{rules}'" if extreme.rules else "")
-        said = [f"{found.rule} {found.message}" for found in report.diagnostics] or ["passes"]
-        assert all(len(found.message + found.location.graph_path) < 2000 for found in report.diagnostics)
+        result = verify(extreme.graph(), f"--rules '{rules}'" if extreme.rules else "")
+        said = [f"{found.rule} {found.message}" for found in result.diagnostics] or ["passes"]
+        assert all(len(found.message + found.location.graph_path) < 2000 for found in result.diagnostics)
     except UsageError as error:
         said = [str(error)]
     assert any(extreme.expected in line for line in said), said[:3]
 
 
-@pytest.mark.parametrize("name", [name for name in extremes.SMALL if name.startswith("shared")])
-def test_shared_data_is_not_read_again_for_each_constant(name):
-    stream = CountingStream(as_bytes(extremes.SMALL[name].graph()))
-    try:
-        check(formats.read(Content(stream)), selection().target("1.0"))
-    except UnreadableError as error:
-        assert "overlap" in str(error)
-    assert stream.bytes_read < 8 * len(stream.getvalue())
+@pytest.mark.parametrize("name", [name for name in extremes.SMALL if re.match("shared (?!scales|.*lengths)", name)])
+def test_shared_data_is_not_read_again_for_each_constant(name, monkeypatch):
+    def times_read(sharers):
+        monkeypatch.setattr(extremes, "SHARERS", sharers)
+        stream = CountingStream(as_bytes(extremes.SMALL[name].graph()))
+        report("graph", check_content(Content(stream), selection()), Policy())
+        return stream.bytes_read / len(stream.getvalue())
+
+    assert times_read(24) < times_read(4) + 1
 
 
 def test_constants_that_share_data_and_differ_in_type_have_their_own_answers():

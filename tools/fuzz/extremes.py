@@ -82,7 +82,9 @@ def _shared_resource(element: str, user: str, step: int = 0) -> str:
         type = f"tensor<{SHARED_ELEMENTS - number * step}x{element}>"
         lines += [
             constant(f"c{number}", "dense_resource<all>", type),
-            binary(f"r{number}", user, f"c{number}", f"c{number}", type),
+            f"%r{number} = tosa.cast %c{number} : ({type}) -> {type.replace('64>', '32>')}"
+            if user == "cast"
+            else binary(f"r{number}", user, f"c{number}", f"c{number}", type),
         ]
     digits = {"i32": "01000000", "f32": "0000803F", "f64": "000000000000F03F", "i64": "01" + "00" * 7, "i4": "01"}[
         element
@@ -128,6 +130,12 @@ def _huge_operands(literal: str) -> str:
         f"%scattered = tosa.scatter %x, %i, %x : ({rows}, {integers}, {rows}) -> {rows}",
     ]
     return function(lines, f"%x: {rows}, %y: {floats}")
+
+
+def _huge_casts(literal: str, kind: str) -> str:
+    wide, narrow = f"tensor<{HUGE}x{kind}64>", f"tensor<{HUGE}x{kind}32>"
+    casts = [f"%{name}_cast = tosa.cast %{name} : ({wide}) -> {narrow}" for name in ("c", "sum")]
+    return function([constant("c", literal, wide), binary("sum", "add", "c", "c", wide), *casts])
 
 
 def _folded_chain() -> str:
@@ -233,6 +241,8 @@ SMALL = {
     "one long name in many messages": Extreme(_long_shared_name, "graph/undefined"),
     "splat": Extreme(lambda: _huge_operands("dense<N>"), "scatter/duplicate-index"),
     "sparse": Extreme(lambda: _huge_operands("sparse<[[999999, 999999]], [N]>"), "the divisor is 0"),
+    "splat of f64": Extreme(lambda: _huge_casts("dense<0.1>", "f"), "type/f64"),
+    "sparse of i64": Extreme(lambda: _huge_casts("sparse<[[9, 9]], [5]>", "i"), "type/i64"),
     "sums of splats": Extreme(_sums_of_splats, "passes"),
     "folded constants": Extreme(_folded_chain, "passes"),
     "wide CONCAT": Extreme(lambda: _wide_concat(5 * SHARERS), "level/max-tensor-list-size"),
@@ -243,6 +253,8 @@ SMALL = {
     "shared resource, POW": Extreme(lambda: _shared_resource("f32", "pow"), "passes"),
     "shared resource, f64": Extreme(lambda: _shared_resource("f64", "add"), "type/f64"),
     "shared resource, i64": Extreme(lambda: _shared_resource("i64", "add"), "type/i64"),
+    "shared resource, f64 CAST": Extreme(lambda: _shared_resource("f64", "cast"), "type/f64"),
+    "shared resource, i64 CAST": Extreme(lambda: _shared_resource("i64", "cast"), "type/i64"),
     "shared resource, i4": Extreme(lambda: _shared_resource("i4", "add"), "i4"),
     "shared resource, many lengths": Extreme(lambda: _shared_resource("i32", "intdiv", step=1), "overlap"),
     "shared blob": Extreme(lambda: _shared_blob(0), "passes"),

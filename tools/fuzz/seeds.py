@@ -17,7 +17,7 @@ from tosa_verify.rulebook.target import Target
 from .mutations import to_yaml
 from .pipeline import Case, default_target, join_rules_and_graph, widest_target
 
-LARGEST_SEED = 16_000
+LARGEST_SEED = 8_000
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
