@@ -59,6 +59,9 @@ def test_options_may_stand_between_paths(cli):
         (". --fix-output b.mlir", "takes one file"),
         ("a.mlir - --fix", "standard input alone"),
         ("a.mlir --requirements --format sarif", "text or json"),
+        ("a.mlir --write-baseline b.json --format json", "prints summaries"),
+        ("a.mlir --fix -o b.mlir", "use --fix-output"),
+        ("a.mlir --fix-output b.json -o b.json", "the same file"),
         ("a.mlir --list-rules", "checks no file"),
         ("--explain type/f46", "did you mean type/f64?"),
         ("--explain level", "level/max-rank"),
@@ -162,9 +165,9 @@ def test_output_file_takes_the_report_and_the_terminal_the_summary(cli):
 
 
 def test_output_file_never_replaces_a_graph(cli):
-    assert cli(put("a.mlir", GOOD), "--output-file", "./a.mlir").code == 2
-    assert cli("a.mlir", "--output-file", "a.mlir/report").code == 2
-    assert Path("a.mlir").read_text() == GOOD
+    assert "would replace the graph" in cli(put("a.json", GOOD), "--output-file", "./a.json").err
+    assert "could not be written" in cli("a.json", "--output-file", "a.json/report").err
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("a.json", GOOD)]
 
 
 def test_a_fault_in_the_program_fails_that_file_alone(cli, monkeypatch):

@@ -79,9 +79,8 @@ def test_json_keeps_names_exactly(report):
 def test_github_has_one_command_for_each_cause(report):
     commands = re.findall(r"^::(\w+) ([^:\n]*)::", report("github"), re.MULTILINE)
     assert [kind for kind, _ in commands] == ["error", "error", "error", "warning", "error"]
-    assert [field.partition("=")[0] for field in commands[0][1].split(",")] == [
-        *("file", "line", "col", "endColumn", "title")
-    ]
+    keys = [field.partition("=")[0] for field in commands[0][1].split(",")]
+    assert keys == ["file", "line", "col", "endColumn", "title"]
 
 
 def test_junit_is_xml_whose_counts_are_right(report):

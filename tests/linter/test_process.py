@@ -81,17 +81,20 @@ def test_a_report_that_cannot_be_written_is_an_error():
     assert b"No space left" in result.stderr
 
 
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_ends_quietly(jobs):
+@pytest.mark.parametrize(
+    ("jobs", "send", "name", "code"),
+    [("1", "killpg", "SIGINT", 130), ("2", "killpg", "SIGINT", 130), ("2", "kill", "SIGTERM", -signal.SIGTERM)],
+)
+def test_a_signal_ends_every_process_quietly(jobs, send, name, code):
     for index in range(8):
         put(f"m/{index}.mlir", chain("abs", "tensor<4xi8>", 1000))
     # The report outgrows the pipe, so the run cannot end before the signal.
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "m", "--jobs", jobs], start_new_session=True, **streams) as process:
         process.stdout.read(1)
-        os.killpg(process.pid, signal.SIGINT)
+        getattr(os, send)(process.pid, getattr(signal, name))
         _, err = process.communicate(timeout=120)
-    assert (process.returncode, err) == (130, b"")
+    assert (process.returncode, err) == (code, b"")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

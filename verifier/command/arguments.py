@@ -133,6 +133,10 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
     for flag in (*_REFERENCE, "--requirements"):
         if values[flag] and arguments.format not in ("text", "concise", "json"):
             raise UsageError(f"{flag} prints text or json, not {arguments.format}")
+    if arguments.write_baseline and arguments.format not in ("text", "concise"):
+        raise UsageError(f"--write-baseline prints summaries, not {arguments.format}")
+    if (arguments.output_file or "").lower().endswith((".tosa", ".mlir")):
+        raise UsageError("--output-file is for the report; for a fixed graph, use --fix-output")
     outputs = [os.path.realpath(path) for path in (arguments.output_file, arguments.fix_output) if path]
     if len(set(outputs)) < len(outputs):
         raise UsageError("--output-file and --fix-output name the same file")
