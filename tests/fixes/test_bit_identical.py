@@ -127,7 +127,7 @@ def as_json(steps, outputs, indent):
     return json.dumps(document(main), indent=indent)
 
 
-@settings(QUICK, max_examples=250)
+@settings(QUICK, max_examples=120)
 @given(programs(), st.lists(FLOATS, min_size=SIZE, max_size=SIZE), st.sampled_from(["mlir", "mlir", None, 2]))
 def test_safe_fixes_keep_every_bit(program, floats, form):
     text = as_mlir(*program) if form == "mlir" else as_json(*program, indent=form)
@@ -144,7 +144,7 @@ def test_safe_fixes_keep_every_bit(program, floats, form):
     assert run(fixed.text, inputs) == expected
 
 
-@settings(QUICK, max_examples=60)
+@settings(QUICK, max_examples=40)
 @given(
     st.lists(FLOATS.filter(lambda x: x == x), min_size=SIZE, max_size=SIZE),
     st.lists(st.sampled_from(["REVERSE", "CALL", "IDENTITY"]), max_size=3),

@@ -31,19 +31,26 @@ def test_untouched_text_stays(mark, newline):
 !wide = tensor<2xf64>
 #tenth = dense<0.1> : !wide
 func.func @main(%x: tensor<2xf32> {a.b = 1} loc("x")) -> tensor<2xf32> {
-	%c = tosa.const   values(#tenth) : () -> !wide loc("c")  // the constant
+	%c = tosa.const   values(#tenth) {my.tag} : () -> !wide loc("c")  // the constant
 	%y = tosa.cast %c : (!wide) -> tensor<2xf32> loc("y") // the cast
 	%gone = tosa.cast %c : (!wide) -> tensor<2xf32>
 	%z = "tosa.add"( %gone,%y ) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
 	return %z : tensor<2xf32>
 }"""
     after = (
-        before.replace("(#tenth) : () -> !wide", "(dense<1.000000e-01> : tensor<2xf32>) : () -> tensor<2xf32>")
+        before.replace(
+            "(#tenth) {my.tag} : () -> !wide", "(dense<1.000000e-01> : tensor<2xf32>) {my.tag} : () -> tensor<2xf32>"
+        )
         .replace('%y = tosa.cast %c : (!wide) -> tensor<2xf32> loc("y")', "")
         .replace("\t%gone = tosa.cast %c : (!wide) -> tensor<2xf32>\n", "")
         .replace("%gone,%y", "%c,%c")
     )
     assert fix(mark + before.replace("\n", newline)).text == mark + after.replace("\n", newline)
+
+
+def test_a_use_in_an_unknown_syntax_follows_the_fix():
+    loop = "  scf.for %i = %y to %y step %y {\n    my.use %i, %y\n  }\n"
+    assert loop.replace("%y", "%c") in fix(CHAIN.replace("  return", loop + "  return")).text
 
 
 def test_a_generic_function_has_its_type_changed():

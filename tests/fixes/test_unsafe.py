@@ -1,5 +1,7 @@
 """Unsafe fixes: whole regions, and POW."""
 
+import re
+
 import pytest
 
 from tests.support import verify
@@ -41,7 +43,7 @@ def test_any_other_integer_that_does_not_fit_blocks_the_region(op, number):
 
 def test_a_fix_that_would_add_an_error_does_not_stop_the_others():
     graph = mlir("""func.func @main(%x: <2xi64>, %y: <2xi64>) -> (<2xi64>, <2xi64>) {
-  %a = tosa.clamp %x {min_val = 0 : i64, max_val = 9 : i64} : (<2xi64>) -> <2xi64>
+  %a = tosa.exp %x : (<2xi64>) -> <2xi64>
   %b = tosa.abs %y : (<2xi64>) -> <2xi64>
   return %a, %b : <2xi64>, <2xi64>
 }""")
@@ -49,6 +51,24 @@ def test_a_fix_that_would_add_an_error_does_not_stop_the_others():
     assert "(%x: tensor<2xi64>, %y: tensor<2xi32>) -> (tensor<2xi64>, tensor<2xi32>)" in fixed.text
     assert ["would break type/" in note for note in fixed.notes] == [True]
     assert [each.fix for each in verify(graph).diagnostics if each.op] == ["none", "unsafe"]
+
+
+@pytest.mark.parametrize(
+    ("bounds", "key"),
+    [
+        ("min_val = 0 : i64, max_val = UPPER : i64", "values"),
+        ("min_int = 0 : i64, max_int = UPPER : i64, min_fp = 0.0 : f32, max_fp = 0.0 : f32", "value"),
+    ],
+)
+def test_a_clamp_of_i64_becomes_a_maximum_and_a_minimum(bounds, key):
+    graph = mlir(f"""func.func @main(%x: <2xi64>) -> <2xi64> {{
+  %y = tosa.clamp %x {{{bounds}}} : (<2xi64>) -> <2xi64>
+  return %y : <2xi64>
+}}""")
+    fixed = fix(graph.replace("UPPER", str(2**63 - 1)), unsafe=True)
+    assert (fixed.operators, fixed.left) == (["CONST", "MAXIMUM", "CONST", "MINIMUM"], [])
+    assert re.findall(rf"{key} = dense<(\d+)>", fixed.text) == ["0", "2147483647"]
+    assert "does not fit i32" in fix(graph.replace("UPPER", str(2**40)), unsafe=True).notes[0]
 
 
 def test_attributes_of_the_wide_type_narrow_too():

@@ -22,7 +22,7 @@ def adopt_constants(knowledge: Knowledge) -> Iterator[Proposal]:
         constant = operator.attributes.get("value")
         if operator.name == "arith.constant" and len(operator.results) == 1 and isinstance(constant, Constant):
             plan = Plan(operator, "replaced arith.constant with tosa.const", "replaces it with tosa.const")
-            plan.rewritten[operator] = knowledge.constant_operator(constant, operator.results[0], operator.position)
+            plan.rewritten[operator] = knowledge.constant_operator(constant, operator.results[0], operator)
             yield plan
 
 
@@ -40,7 +40,7 @@ def fold_quantization(knowledge: Knowledge) -> Iterator[Proposal]:
         message = f"folded quant.qcast of a constant into {type.element}"
         plan = Plan(operator, message, "stores the constant quantised")
         stored = _quantized(constant, type, type.quantization)
-        plan.rewritten[operator] = knowledge.constant_operator(stored, result, operator.position)
+        plan.rewritten[operator] = knowledge.constant_operator(stored, result, operator)
         plan.retired.append(knowledge.links.producers[operator.operands[0]])
         yield plan
 

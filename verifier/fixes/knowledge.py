@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..checks.run import Checked
 from ..graph import numbers
@@ -12,6 +13,9 @@ from ..graph.types import Type
 from ..rulebook import needs
 from ..rulebook.operators import Argument, OperatorRule
 from ..rulebook.target import Target
+
+if TYPE_CHECKING:
+    from .flow import Flow
 
 NARROWER = {"f64": "f32", "i64": "i32"}
 _STEPPING_STONES = ("i32", "f32", "i8")
@@ -72,6 +76,8 @@ class Knowledge:
             for finding in checked.findings
             if finding.problem.rule.id.startswith("quant/") and finding.problem.rule.id != "quant/not-deployable"
         }
+        # By element type, for the families that follow the same one.
+        self.flows: dict[str, Flow] = {}
         self._admitted: dict[tuple[str, ...], bool] = {}
 
     def rule(self, operator: Operator) -> OperatorRule | None:
@@ -95,11 +101,13 @@ class Knowledge:
             return None
         return next((item for item in producer.attributes.values() if isinstance(item, Constant)), None)
 
-    def constant_operator(self, constant: Constant, result: Value, position: int) -> Operator:
+    def constant_operator(self, constant: Constant, result: Value, model: Operator) -> Operator:
+        """One that stands where `model` does, and keeps its other attributes if it is a constant too."""
         name = "CONST_SHAPE" if result.type and result.type.kind == "shape" else "CONST"
         rule = self.target.operator(name)
         spelling = next(a.spellings[0] for a in (rule.attributes if rule else ()) if a.kind == "constant")
-        return Operator(name, [], [result], {spelling: constant}, position)
+        kept = model.attributes if model.name == name else {}
+        return Operator(name, [], [result], {**kept, spelling: constant}, model.position)
 
     def is_plain_cast(self, operator: Operator) -> bool:
         """One that no attribute or quantised type gives another meaning."""

@@ -59,7 +59,7 @@ class _Multiplier:
         self._shifts: list[Operator] = []
         for argument in rule.inputs[2:]:
             type = Type(str(argument.element), (1,))
-            self._shifts.append(knowledge.constant_operator(Splat(type, 0), Value("", type), first.position))
+            self._shifts.append(knowledge.constant_operator(Splat(type, 0), Value("", type), first))
         # The attribute's own type has changed from one LLVM to the next, so the file's other MULs show the way.
         others = (operator.attributes for operator in block.operators if operator.name == _MULTIPLY)
         written = next((item.element for other in others for item in other.values() if isinstance(item, Scalar)), "i8")
@@ -85,7 +85,7 @@ def _plan(knowledge: Knowledge, operator: Operator, exponent: int, multiplier: _
         steps.append(Operator("RECIPROCAL", [power], [result], {}, operator.position))
         what += " and a reciprocal"
     elif exponent == 0 and result.type:
-        steps, what = [knowledge.constant_operator(Splat(result.type, 1.0), result, operator.position)], "a constant 1"
+        steps, what = [knowledge.constant_operator(Splat(result.type, 1.0), result, operator)], "a constant 1"
     plan.message = f"replaced POW by {exponent} with {what if steps else 'its base'}"
     if steps:
         plan.rewritten[operator] = steps.pop()

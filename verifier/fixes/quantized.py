@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..checks.findings import plural
 from ..graph import numbers
-from ..graph.constants import Constant, Sparse
+from ..graph.constants import Constant, Listed, Packed, Sparse
 from ..graph.model import Operator, Scalar
 from ..graph.types import Type
 from .flow import Flow, Node, positions_in, start_of
@@ -54,7 +54,7 @@ def _signless(value: object) -> object:
         return value
     constant = copy.copy(value)
     constant.type = Type(value.type.element.removeprefix("u"), value.type.shape)
-    if constant.answers is not None:
+    if isinstance(constant, Listed | Packed | Sparse):
         constant.answers = {}
     if isinstance(constant, Sparse):
         constant.values = _signless(constant.values)  # type: ignore[assignment]

@@ -9,7 +9,7 @@ from ..graph.constants import Constant
 from .flow import Flow, Node, Role, positions_in, reachable, start_of
 from .knowledge import NARROWER, Knowledge
 from .plans import Blocked, Plan, Proposal
-from .retyping import Retyper, saturated
+from .retyping import Retyper, integer_bounds, saturated
 from .widening import elided, first_misfit, flow_of, refused_at, too_large
 
 _OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
@@ -55,6 +55,9 @@ def _counted_with(knowledge: Knowledge, flow: Flow) -> set[Node]:
 
 
 def _obstacle(knowledge: Knowledge, node: Node, wide: str, only_bounds: bool) -> str | None:
+    for bound in integer_bounds(knowledge, node.operator) if node.operator and wide == "i64" else ():
+        if bound not in _OPEN_BOUNDS and not -(1 << 31) <= bound < 1 << 31:
+            return f"the bound {bound} does not fit i32"
     constant = knowledge.literal(node.makes[0]) if node.role is Role.CONSTANT else None
     if node.obstacle or constant is None:
         return node.obstacle

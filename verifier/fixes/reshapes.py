@@ -42,7 +42,7 @@ def write_out_placeholders(knowledge: Knowledge) -> Iterator[Proposal]:
             producer = knowledge.links.producers[old]
             if (old, sizes) not in shapes:
                 constant, new = elements.from_numbers("index", sizes), Value(old.name, old.type, old.position)
-                shapes[old, sizes] = knowledge.constant_operator(constant, new, producer.position)
+                shapes[old, sizes] = knowledge.constant_operator(constant, new, producer)
             (new,) = shapes[old, sizes].results
             plan.inserted[shapes[old, sizes]], plan.stems[new], plan.redirected[operator, slot] = producer, old, new
             plan.retired.append(producer)

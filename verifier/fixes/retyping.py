@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from ..graph import arrays, numbers
-from ..graph.constants import Constant, Splat
+from ..graph.constants import Constant, Splat, derived
 from ..graph.model import Attributes, Operator, Scalar, Value
 from ..graph.types import Type
 from .flow import Flow, Node, Role
@@ -64,7 +64,7 @@ class Retyper:
         if node not in self._sources:
             (value,), new = node.makes, []
             if conversion := self._constant_of(node):
-                new = [self._knowledge.constant_operator(conversion[1], self._retyped(value), operator.position)]
+                new = [self._knowledge.constant_operator(conversion[1], self._retyped(value), operator)]
             elif operator.operands[0].type == with_element(value, self._element):
                 self._values[value] = operator.operands[0]
             else:
@@ -87,6 +87,8 @@ class Retyper:
         if not node.makes:
             plan.rewritten[operator] = copy
             return []
+        if not self._knowledge.admits(operator.name, output=self._element) and (steps := self._unclamped(copy)):
+            return steps
         if self._knowledge.is_plain_cast(operator):
             # It cast the wide type to itself, and no narrow type may be.
             if operator.operands[0].type == operator.results[0].type:
@@ -94,6 +96,20 @@ class Retyper:
                 plan.retired.append(copy)
             copy.name, copy.attributes = "IDENTITY", {}
         return [copy]
+
+    def _unclamped(self, operator: Operator) -> list[Operator]:
+        """A clamp as a maximum and a minimum, which TOSA has for more integer types."""
+        bounds = integer_bounds(self._knowledge, operator)
+        source, result, position = operator.operands[0], operator.results[0], operator.position
+        if len(bounds) != 2 or result.type is None or result.type.shape is None:
+            return []
+        steps, type = [], Type(self._element, (1,) * len(result.type.shape))
+        for name, bound, made in zip(("MAXIMUM", "MINIMUM"), bounds, (Value("", result.type), result), strict=True):
+            narrowed = saturated(Splat(Type(self._wide, type.shape), bound), type.element)
+            constant = self._knowledge.constant_operator(narrowed, Value("", type), operator)
+            steps += [constant, Operator(name, [source, *constant.results], [made], {}, position)]
+            source = made
+        return steps
 
     def _casts(self, source: Value, result: Value, model: Operator, element: str | None = None) -> list[Operator]:
         """Legal operators with the effect of a cast, where there are any."""
@@ -105,7 +121,7 @@ class Retyper:
             type = Type(element, (1,) * len(source.type.shape))
             zero, is_zero = Value("", type), Value("", result.type)
             return [
-                self._knowledge.constant_operator(Splat(type, 0.0 if numbers.is_float(element) else 0), zero, position),
+                self._knowledge.constant_operator(Splat(type, 0.0 if numbers.is_float(element) else 0), zero, model),
                 Operator("EQUAL", [source, zero], [is_zero], {}, position),
                 Operator("LOGICAL_NOT", [is_zero], [result], {}, position),
             ]
@@ -133,8 +149,17 @@ class Retyper:
         return Scalar(next(arrays.pieces(after)).item(), self._element)
 
 
+def integer_bounds(knowledge: Knowledge, operator: Operator) -> list[int]:
+    """Those that a clamp's attributes give, the lower one first."""
+    rule = knowledge.rule(operator) if knowledge.has(operator, "picks-extreme") else None
+    given = (operator.attributes.get(a.spellings[0]) for a in (rule.attributes if rule else ()) if a.kind == "number")
+    bounds = (bound.value if isinstance(bound, Scalar) else bound for bound in given)
+    return [bound for bound in bounds if type(bound) is int]
+
+
 def converted(constant: Constant, element: str) -> Constant:
-    return arrays.mapped(constant, element, lambda array, start: arrays.cast(array, element))
+    result = arrays.mapped(constant, element, lambda array, start: arrays.cast(array, element))
+    return derived(result, constant, "converted", element)
 
 
 def saturated(constant: Constant, element: str) -> Constant:
@@ -142,4 +167,5 @@ def saturated(constant: Constant, element: str) -> Constant:
     limits = numbers.integer_range(element)
     if limits is None:
         return converted(constant, element)
-    return arrays.mapped(constant, element, lambda array, start: array.clip(*limits))
+    result = arrays.mapped(constant, element, lambda array, start: array.clip(*limits))
+    return derived(result, constant, "saturated", element)

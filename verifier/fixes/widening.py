@@ -9,6 +9,7 @@ import numpy as np
 from ..checks.findings import plural
 from ..graph import arrays, numbers
 from ..graph.constants import Constant, remembered
+from ..graph.types import Type
 from .flow import SOURCES, Flow, Node, Role, positions_in, start_of
 from .knowledge import NARROWER, Knowledge, can_skip, element_of, holds, refuses
 from .plans import Blocked, Plan, Proposal
@@ -16,7 +17,12 @@ from .retyping import Retyper, converted
 
 
 def flow_of(knowledge: Knowledge, wide: str) -> Flow:
-    return Flow(knowledge, lambda type: type.element == wide and type.kind == "tensor" and not type.quantization)
+    def is_wide(type: Type) -> bool:
+        return type.element == wide and type.kind == "tensor" and not type.quantization
+
+    if wide not in knowledge.flows:
+        knowledge.flows[wide] = Flow(knowledge, is_wide)
+    return knowledge.flows[wide]
 
 
 def is_refused(knowledge: Knowledge, wide: str) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,10 +11,9 @@ from .splices import Span
 
 _CONTEXT_LINES = 3
 _WINDOW_BYTES = 1 << 12
-_LONGEST_LINE = 2000
-_LINE_END_BYTES = 400
+_SHORTEST_BLOB = 256
 _LONGEST_RUN_OF_NUMBERS = 8
-_BLOB = re.compile(r"(0x[0-9A-Fa-f]{32})[0-9A-Fa-f]{96,}")
+_BLOB = re.compile(rb"[0-9][-+.,0-9A-Fa-fx\[\] ]{%d,}" % _SHORTEST_BLOB)
 _NUMBER_LINE = re.compile(r"\s*[0-9]+,\s*")
 
 
@@ -132,8 +130,10 @@ def _end_of_numbers(content: Content, span: Span) -> int:
 
 
 def _clipped(content: Content, start: int, stop: int) -> str:
-    if stop - start <= _LONGEST_LINE:
-        return _BLOB.sub(r"\1...", content.read(start, stop).decode(errors="replace"))
-    head = content.read(start, start + _LINE_END_BYTES).decode(errors="replace")
-    tail = content.read(stop - _LINE_END_BYTES, stop).decode(errors="replace")
-    return _BLOB.sub(r"\1", head) + "..." + tail.lstrip(string.hexdigits)
+    kept = bytearray()
+    for chunk in content.chunks(start, stop):
+        # A blob may run on from the last chunk, in which it was clipped already.
+        kept[-_SHORTEST_BLOB:] = _BLOB.sub(
+            lambda blob: blob[0][:40] + b"..." + blob[0][-8:], kept[-_SHORTEST_BLOB:] + chunk
+        )
+    return kept.decode(errors="replace")

@@ -132,6 +132,8 @@ class _Editor:
                     members["data"] = _data(constant) if constant else None
                 if self._successors.get(model) is value:
                     edited[model] = members
+                elif model.position in self._variables:
+                    raise UneditableError("an operator that writes a variable would be split")
                 else:
                     yield self._objects.add(model.position, members, after=False)
         for value in original.results:

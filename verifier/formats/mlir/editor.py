@@ -51,7 +51,7 @@ class _Editor:
         self._newline = b"\r\n" if "\r\n" in self._text else b"\n"
         self._resources = Resources(content, self._text, layout.resources, self._newline)
         self._has_properties = "<{" in self._text
-        self._has_inline_constants = "tosa.const values(" in self._text
+        self._has_inline_constants = re.search(r"tosa\.const\s+values\(", self._text) is not None
 
     def splices(self) -> Iterator[Splice]:
         for change in self._changes:
@@ -119,11 +119,16 @@ class _Editor:
                 yield Splice(*statement.attributes[name].value, [printing.attribute_text(value).encode()])
 
     def _uses(self, spans: Sequence[Span], old: Sequence[Value], new: Sequence[Value]) -> Iterator[Splice]:
-        if len(spans) != len(old) and any(map(self._revision.is_changed, old, new)):
-            raise UneditableError("an operator in an unknown syntax uses a value that would change")
-        for span, before, after in zip(spans, old, new, strict=False):
-            if self._name(after) != before.name:
-                yield Splice(*span, [self._name(after).encode()])
+        names = [self._name(value) for value in new]
+        written = [value.name for value in old]
+        if len(spans) != len(old):
+            # An unknown syntax has names of its own among the operands.
+            renamed = dict(zip(written, names, strict=True))
+            written = [self._content.read(*span).decode() for span in spans]
+            names = [renamed.get(name, name) for name in written]
+        for span, before, after in zip(spans, written, names, strict=True):
+            if before != after:
+                yield Splice(*span, [after.encode()])
 
     def _types(self, spans: Sequence[Span], old: Sequence[Value], new: Sequence[Value]) -> Iterator[Splice]:
         """Matched from the end, since a condition's type may be left out."""
