@@ -52,6 +52,17 @@ def test_infinity_folded_into_an_integer_type_is_the_graphs_error():
     assert rules_broken(function(lines)) == ["type/mismatch"]
 
 
+@pytest.mark.parametrize("element", ["ui64", "i128", "!tosa.block_scaled<BLOCK_SHAPE_32:i8:i8>"])
+def test_no_fix_is_sought_for_a_constant_beyond_64_bits(element):
+    type = f"tensor<32x{element}>"
+    lines = [
+        constant("c", f"dense<{2**64 - 1}>", type),
+        f"%wide = tosa.cast %c : ({type}) -> tensor<32xi64>",
+        "%y = tosa.cast %wide : (tensor<32xi64>) -> tensor<32xf16>",
+    ]
+    assert "type/i64" in rules_broken(function(lines))
+
+
 def test_no_fix_is_sought_for_a_value_that_is_defined_twice():
     twice = [operator("CONST", [], ["c"]), operator("CONST", [], ["c"]), operator("ABS", ["c"], ["y"])]
     tensors = [tensor("c", [1], "INT64", data=[0] * 8), tensor("y", [1], "INT64")]

@@ -99,7 +99,8 @@ class Knowledge:
         producer = self.links.producers.get(value)
         if producer is None or producer in self.malformed or not self.has(producer, "constant"):
             return None
-        return next((item for item in producer.attributes.values() if isinstance(item, Constant)), None)
+        constant = next((item for item in producer.attributes.values() if isinstance(item, Constant)), None)
+        return constant if constant and _is_computable(constant.type.element) else None
 
     def constant_operator(self, constant: Constant, result: Value, model: Operator) -> Operator:
         """One that stands where `model` does, and keeps its other attributes if it is a constant too."""
@@ -156,3 +157,9 @@ class Knowledge:
             if is_legal and middle not in (source, result) and can_skip(source, middle, result):
                 return middle, result
         return None
+
+
+def _is_computable(element: str) -> bool:
+    """Fixes compute in float64 and int64."""
+    limits = numbers.integer_range(element)
+    return limits[1] < 1 << 63 if limits else element == "bool" or numbers.is_float(element)
