@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from ..errors import UnreadableError
-from ..graph.constants import Answers, Packed
+from ..graph.constants import Answers, Blob, Packed
 from .bounds import MAX_DATA_PER_FILE_BYTE
 
 _SMALL_BYTES = 256
@@ -14,18 +14,30 @@ _SMALL_BYTES = 256
 class SharedData:
     def __init__(self, file_size: int) -> None:
         self._bytes_left = MAX_DATA_PER_FILE_BYTE * file_size
+        self._firsts: dict[Blob, Packed] = {}
         self._answers: dict[Hashable, Answers] = {}
 
     def shared(self, constant: Packed) -> Packed:
         """Gives constants with the same numbers one record of answers. Blobs are equal where they are one stretch."""
-        if constant.blob.size > _SMALL_BYTES:
-            key = constant.blob, constant.stride, constant.type.element, constant.type.size
-            known = self._answers.setdefault(key, constant.answers)
-            if known is constant.answers and constant.is_readable:
-                self._bytes_left -= constant.bytes_needed or 0
-                if self._bytes_left < 0:
-                    raise UnreadableError(
-                        f"the constants overlap, and add up to more than {MAX_DATA_PER_FILE_BYTE} times the file's size"
-                    )
-            constant.answers = known
+        blob = constant.blob
+        if blob.size > _SMALL_BYTES:
+            first = self._firsts.setdefault(blob, constant)
+            if first is constant:
+                self._charge(blob.size)
+            elif _view(first) == _view(constant):
+                constant.answers = first.answers
+            else:
+                own, constant.answers = constant.answers, self._answers.setdefault(_view(constant), constant.answers)
+                if own is constant.answers and constant.is_readable:
+                    self._charge(constant.bytes_needed or 0)
         return constant
+
+    def _charge(self, size: int) -> None:
+        self._bytes_left -= size
+        if self._bytes_left < 0:
+            most = f"{MAX_DATA_PER_FILE_BYTE} times the file's size"
+            raise UnreadableError(f"the constants overlap, and add up to more than {most}")
+
+
+def _view(constant: Packed) -> Hashable:
+    return constant.blob, constant.stride, constant.type.element, constant.type.size
