@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # Below both of these, starting workers takes longer than they save.
 _FILES_WORTH_WORKERS = 100
 _BYTES_WORTH_WORKERS = 2 << 20
+# Windows waits on no more pipes at once.
+_MAX_WORKERS = 60
 
 Outcome: TypeAlias = "FileReport | Requirements | None"
 """None for a file that turned out to be no graph."""
@@ -43,7 +45,7 @@ def outcomes(request: Request, settings: Settings, inputs: Sequence[Input], jobs
         from .workers import in_parallel
 
         return in_parallel(request, inputs, workers)
-    return in_turn(request, settings, inputs)
+    return _in_turn(request, settings, inputs)
 
 
 def _workers(inputs: Sequence[Input], jobs: int | None) -> int:
@@ -56,14 +58,14 @@ def _workers(inputs: Sequence[Input], jobs: int | None) -> int:
         if len(files) < _FILES_WORTH_WORKERS and sum(sizes[:-1]) < _BYTES_WORTH_WORKERS:
             return 1
         jobs = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(jobs, len(files))
+    return min(jobs, len(files), _MAX_WORKERS)
 
 
-def in_turn(request: Request, settings: Settings, inputs: Sequence[Input]) -> Iterator[Outcome]:
+def _in_turn(request: Request, settings: Settings, inputs: Sequence[Input]) -> Iterator[Outcome]:
     for number, item in enumerate(inputs):
         if number:
             release_graph()
-        yield _guarded(request, settings, item)
+        yield guarded(request, settings, item)
 
 
 def release_graph() -> None:
@@ -71,7 +73,7 @@ def release_graph() -> None:
     gc.collect(0)
 
 
-def _guarded(request: Request, settings: Settings, item: Input) -> Outcome:
+def guarded(request: Request, settings: Settings, item: Input) -> Outcome:
     try:
         return _process(request, settings, item)
     except UnreadableError as error:

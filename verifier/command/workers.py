@@ -1,91 +1,87 @@
-"""Spreads files over processes."""
+"""Spreads files over processes.
+
+Each worker has a pipe of its own and one file at a time. The standard pools share a queue, so they cannot tell which
+file a killed worker had, and wait for ever on a result that was cut short.
+"""
 
 from __future__ import annotations
 
 import gc
 import multiprocessing
-import os
 import signal
 import sys
-import threading
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
 
 from ..errors import UnreadableError
 from ..settings.resolve import Settings
 from ..verification import unreadable
 from .discovery import Input
-from .work import Outcome, Request, in_turn, release_graph
+from .work import Outcome, Request, guarded, release_graph
 
-_MAX_BATCH = 16
-_BATCHES_AHEAD = 8
-_MAX_WORKERS_ON_WINDOWS = 61
-
-_assignment: tuple[Request, Settings]
+# How far the others may run ahead of a slow file, whose outcome must come first.
+_FILES_AHEAD_PER_WORKER = 32
+_KILLED = "the process that checked it was killed, perhaps for its memory"
 
 
 def in_parallel(request: Request, inputs: Sequence[Input], workers: int) -> Iterator[Outcome]:
-    done = 0
-    while done < len(inputs):
-        try:
-            for outcome in _pooled(request, inputs[done:], workers):
-                done += 1
-                yield outcome
-        except BrokenProcessPool:
-            # Any of the files in hand may have ended the worker; alone, the next one shows whether it did.
-            yield _alone(request, inputs[done])
-            done += 1
-
-
-def _alone(request: Request, item: Input) -> Outcome:
+    processes: list[multiprocessing.Process] = []
+    idle: list[Connection] = []
+    busy: dict[Connection, int] = {}
+    done: dict[int, Outcome] = {}
+    sent = 0
     try:
-        (outcome,) = _pooled(request, [item], 1)
-    except BrokenProcessPool:
-        return unreadable(item.name, UnreadableError("the process that checked it was killed, perhaps for its memory"))
-    return outcome
+        for wanted in range(len(inputs)):
+            limit = min(len(inputs), wanted + workers * _FILES_AHEAD_PER_WORKER)
+            while True:
+                while sent < limit and len(busy) < workers:
+                    pipe = idle.pop() if idle else _start(request, processes)
+                    # A worker that has gone shows when its answer is read.
+                    with suppress(OSError):
+                        pipe.send(inputs[sent])
+                    busy[pipe], sent = sent, sent + 1
+                if wanted in done:
+                    break
+                ready = wait(list(busy))
+                for pipe in [pipe for pipe in busy if pipe in ready]:
+                    index = busy.pop(pipe)
+                    try:
+                        done[index] = pipe.recv()
+                        idle.append(pipe)
+                    except (EOFError, OSError):
+                        done[index] = unreadable(inputs[index].name, UnreadableError(_KILLED))
+            yield done.pop(wanted)
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join()
 
 
-def _pooled(request: Request, inputs: Sequence[Input], workers: int) -> Iterator[Outcome]:
-    size = max(1, min(_MAX_BATCH, len(inputs) // (workers * _BATCHES_AHEAD)))
-    workers = min(workers, _MAX_WORKERS_ON_WINDOWS) if os.name == "nt" else workers
-    pending: deque[Future[list[Outcome]]] = deque()
-    with ProcessPoolExecutor(workers, initializer=_start, initargs=(request,)) as pool:
-        try:
-            for start in range(0, len(inputs), size):
-                pending.append(pool.submit(_work, inputs[start : start + size]))
-                if len(pending) > workers * _BATCHES_AHEAD:
-                    yield from pending.popleft().result()
-            while pending:
-                yield from pending.popleft().result()
-        except BaseException:
-            for process in multiprocessing.active_children():
-                process.terminate()
-            raise
+def _start(request: Request, processes: list[multiprocessing.Process]) -> Connection:
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.Process(target=_serve, args=(request, theirs, ours), daemon=True)
+    process.start()
+    processes.append(process)
+    theirs.close()
+    return ours
 
 
-def _start(request: Request) -> None:
-    global _assignment
+def _serve(request: Request, pipe: Connection, parents_end: Connection) -> None:
     gc.disable()
     # Ctrl-C reaches every process. The parent answers it by ending the workers, which unwind to remove their files.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _assignment = request, Settings(request.options, request.config)
+    signal.signal(signal.SIGTERM, _unwind)
+    # With that end closed here, the pipe breaks when the parent is killed.
+    parents_end.close()
+    settings = Settings(request.options, request.config)
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(guarded(request, settings, pipe.recv()))
+            release_graph()
 
 
-def _end_with_parent() -> None:
-    """A worker whose parent was killed would wait for work for ever, and hold a CI job's log open."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
-
-
-def _work(inputs: Sequence[Input]) -> list[Outcome]:
-    try:
-        release_graph()
-        return list(in_turn(*_assignment, inputs))
-    except SystemExit:
-        # The pool would take it for a result, and hand over the next batch.
-        os._exit(1)
+def _unwind(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.exit(1)
