@@ -62,7 +62,6 @@ func.func @main() -> <2x2x!q> {{
         ("dense<[[0.25, -0.25], [1000.0, 0xFF800000]]>", "i8<-127:127>:f32, 0.5", "Listed", (1, -1, 127, -127)),
         ("dense<[[1.0, 1.0], [2.0, 2.0]]>", "i8:f32:1, {0.5, 0.25:1}", "Listed", (2, 5, 4, 9)),
         ("dense<1.0>", "i8:f32:0, {0.5, 0.25}", "Packed", (2, 2, 4, 4)),
-        ("dense<100.0>", "u8:f32, 1.0:100", "Splat", (-56, -56, -56, -56)),
         ("sparse<[[1, 0], [0, 1]], 1.0>", "i8:f32:0, {0.5, 0.25}", "Sparse", (0, 2, 4, 0)),
         ("sparse<[[1, 0]], [1.0]>", "i16:f32, 0.5:7", "Packed", (7, 7, 9, 7)),
     ],
@@ -73,6 +72,16 @@ def test_qcast_of_a_constant_is_folded(literal, quantized, form, expected, flags
     ((value, constant),) = constants(fixed.text).items()
     assert (type(constant).__name__, elements.expand(constant), fixed.left) == (form, expected, [])
     assert bool(value.type.quantization) == bool(flags)
+
+
+@pytest.mark.parametrize(("flags", "element"), [("", "i8"), ("--profile dialect", "ui8")])
+def test_unsigned_storage_is_written_as_mlir_wants_it(flags, element):
+    fixed = fix(qcast("dense<100.0>", "u8:f32, 1.0:100"), flags)
+    assert (f"dense<200> : tensor<2x2x{element}>" in fixed.text, fixed.left) == (True, [])
+
+
+def test_a_constant_in_another_versions_spelling_is_left_alone():
+    assert not fix(qcast("dense<1.0>", "i8:f32, 0.5"), "--spec 0.80").fixes
 
 
 @pytest.mark.parametrize("literal", ["dense_resource<__elided__>", "dense<0x7FC00000>"])

@@ -121,6 +121,14 @@ def test_json_gains_operators_and_tensors_and_has_its_attributes_narrowed():
     assert (main["shapes"], fixed.left) == ([{"name": "size", "rank": 1, "data": [2] + [0] * 7}], [])
 
 
+def test_a_json_variable_is_still_written():
+    graph = json_chain(wide=True)
+    main = graph["regions"][0]["blocks"][0]
+    main["tensors"][-1]["variable"] = True
+    main = json.loads(fix(json.dumps(graph), "--extension variable").text)["regions"][0]["blocks"][0]
+    assert main["operators"][1:] == [operator("IDENTITY", ["c"], ["y"]), operator("ADD", ["x", "y"], ["sum"])]
+
+
 def test_a_flatbuffer_is_told_to_become_text():
     data = write(document(block("main", [], [tensor("x", type="INT64")], ["x"], ["x"])))
     fixed = fix(data, unsafe=True)

@@ -70,7 +70,7 @@ def _quantized(constant: Constant, type: Type, quantization: Quantization) -> Co
     """As LLVM quantises a constant: in f64, with halves away from zero, and clamped to the storage bounds."""
     scales, zero_points = np.array(quantization.scales), np.array(quantization.zero_points)
     least, greatest = quantization.bounds or numbers.integer_range(quantization.storage) or (0, 0)
-    axis = quantization.axis
+    axis, element = quantization.axis, quantization.storage
     inner = 1 if axis is None else math.prod(size or 1 for size in (type.shape or ())[axis + 1 :])
 
     def quantize(array: arrays.Array, channels: arrays.Array) -> arrays.Array:
@@ -78,15 +78,15 @@ def _quantized(constant: Constant, type: Type, quantization: Quantization) -> Co
             scaled = np.clip(array / scales[channels] + zero_points[channels], least, greatest)
         whole = np.trunc(scaled)
         whole += np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)
-        return arrays.cast(whole.astype(np.int64), type.element)
+        return whole.astype(np.int64)
 
     if isinstance(constant, Splat | Sparse) and _loses_form(constant, quantization):
         constant = arrays.dense(constant)
     if isinstance(constant, Sparse) and axis is not None:
         channels, values = np.array([index[axis] for index in constant.indices], np.int64), constant.values
         values = arrays.dense(values) if isinstance(values, Splat) else values
-        values = arrays.mapped(values, type.element, lambda array, at: quantize(array, channels[at : at + len(array)]))
-        return Sparse(Type(type.element, type.shape), constant.indices, values)
+        values = arrays.mapped(values, element, lambda array, at: quantize(array, channels[at : at + len(array)]))
+        return Sparse(Type(element, type.shape), constant.indices, values)
     return arrays.mapped(
-        constant, type.element, lambda array, at: quantize(array, np.arange(at, at + len(array)) // inner % len(scales))
+        constant, element, lambda array, at: quantize(array, np.arange(at, at + len(array)) // inner % len(scales))
     )

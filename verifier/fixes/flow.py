@@ -139,14 +139,18 @@ class Flow:
 
     def _obstacle(self, operator: Operator) -> str | None:
         rule = self._knowledge.rule(operator)
-        if operator in self._knowledge.malformed:
+        if operator in self._knowledge.malformed or (rule and operator.regions):
             return f"its {operator.name} is malformed"
-        if rule and self._knowledge.has(operator, "reads-variable", "writes-variable"):
+        if self._knowledge.has(operator, "constant") and not all(map(self._knowledge.literal, operator.results)):
+            return f"its {operator.name} has no values"
+        if self._knowledge.has(operator, "reads-variable", "writes-variable"):
             return "it reaches a variable, whose type is left alone"
         return None if rule and rule.rows else f"what {operator.name} does with another type is not known"
 
     def _mark_boundaries(self, wiring: Collection[Operator]) -> None:
-        operators = [op for block in self._knowledge.links.blocks for op in block.operators if op.is_foreign]
+        operators = [
+            op for block in self._knowledge.links.blocks for op in block.operators if op.is_foreign or op.regions
+        ]
         called = {operator.attributes.get("callee") for operator in operators if operator in wiring}
         strangers = [operator for operator in operators if operator not in wiring]
         for function in self._functions.values():

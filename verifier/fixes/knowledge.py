@@ -99,16 +99,18 @@ class Knowledge:
         producer = self.links.producers.get(value)
         if producer is None or producer in self.malformed or not self.has(producer, "constant"):
             return None
-        constant = next((item for item in producer.attributes.values() if isinstance(item, Constant)), None)
-        return constant if constant and _is_computable(constant.type.element) else None
+        constant = producer.attributes.get(self._constant_key(producer.name))
+        return constant if isinstance(constant, Constant) and _is_computable(constant.type.element) else None
+
+    def _constant_key(self, name: str) -> str:
+        rule = self.target.operator(name)
+        return next((a.spellings[0] for a in (rule.attributes if rule else ()) if a.kind == "constant"), "")
 
     def constant_operator(self, constant: Constant, result: Value, model: Operator) -> Operator:
         """One that stands where `model` does, and keeps its other attributes if it is a constant too."""
         name = "CONST_SHAPE" if result.type and result.type.kind == "shape" else "CONST"
-        rule = self.target.operator(name)
-        spelling = next(a.spellings[0] for a in (rule.attributes if rule else ()) if a.kind == "constant")
         kept = model.attributes if model.name == name else {}
-        return Operator(name, [], [result], {**kept, spelling: constant}, model.position)
+        return Operator(name, [], [result], {**kept, self._constant_key(name): constant}, model.position)
 
     def is_plain_cast(self, operator: Operator) -> bool:
         """One that no attribute or quantised type gives another meaning."""
