@@ -76,7 +76,7 @@ def _quantized(constant: Constant, type: Type, quantization: Quantization) -> Co
     def quantize(array: arrays.Array, channels: arrays.Array) -> arrays.Array:
         with np.errstate(over="ignore"):
             scaled = np.clip(array / scales[channels] + zero_points[channels], least, greatest)
-        whole = np.trunc(scaled)
+        whole: arrays.Array = np.trunc(scaled)
         whole += np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)
         return whole.astype(np.int64)
 
