@@ -89,3 +89,41 @@ def test_a_region_crosses_a_call():
 def test_a_constant_with_no_location_takes_its_users():
     report = verify((Path(__file__).parent / "fixtures" / "tm_f64_buffer_loc.mlir").read_bytes())
     assert [cause.lead.location.source for cause in report.causes] == ["/src/export/out/recipes/models.py:61"] * 2
+
+
+def test_a_placeholder_for_a_dynamic_size_is_part_of_that_cause():
+    graph = """func.func @main(%x: tensor<?x4x6xf32>) -> tensor<?x24xf32> {
+      %s = tosa.const_shape {values = dense<[-1, 24]> : tensor<2xindex>} : () -> !tosa.shape<2>
+      %y = tosa.reshape %x, %s : (tensor<?x4x6xf32>, !tosa.shape<2>) -> tensor<?x24xf32>
+      return %y : tensor<?x24xf32>
+    }"""
+    report = verify(graph)
+    assert "reshape/placeholder" in [diagnostic.rule for diagnostic in report.diagnostics]
+    assert [(cause.lead.rule, cause.label) for cause in report.causes] == [
+        ("tensor/dynamic-size", "the dynamic size starts here and reaches an output on line 4")
+    ]
+
+
+def test_the_captures_of_one_graph_are_one_cause():
+    graph = """func.func @main(%c: T, %x: T, %y: T) {
+      "tosa.cond_if"(%c) ({
+        %0 = tosa.logical_and %x, %y : (T, T) -> T
+        %1 = tosa.logical_not %x : (T) -> T
+        tosa.yield
+      }, {
+        %0 = tosa.logical_not %x : (T) -> T
+        tosa.yield
+      }) : (T) -> ()
+      return
+    }"""
+    causes = verify(graph.replace("T", "tensor<i1>"), "--extension controlflow").causes
+    assert [(cause.lead.rule, cause.count) for cause in causes] == [("graph/not-isolated", n) for n in (3, 1)]
+
+
+def test_an_unsigned_input_beside_a_signless_zero_point_is_one_fault():
+    graph = """func.func @main(%x: tensor<4xui8>) {
+      %zero = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+      %y = tosa.negate %x, %zero, %zero : (tensor<4xui8>, tensor<1xi8>, tensor<1xi8>) -> tensor<4xi8>
+      return
+    }"""
+    assert [cause.lead.rule for cause in verify(graph).causes] == ["type/unsigned"]

@@ -175,3 +175,8 @@ def test_checking_goes_on_past_a_foreign_operator():
         ("operator/foreign", 2),
         ("operator/shape", 3),
     ]
+
+
+def test_an_unsigned_literal_does_not_make_a_signless_constant():
+    line = '%c = "tosa.const"() <{values = dense<200> : tensor<2xui8>}> : () -> tensor<2xi8>'
+    assert rules_broken(function("", line)) == ["type/mismatch"]

@@ -22,6 +22,7 @@ rules:
   - id: attribute/needs-version
     summary: An attribute of a later version is at its default.
     clause: Operator Arguments
+    grouped_by: message
     message: "{what} needs TOSA {newer}"
     help: >-
       If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.

@@ -3,6 +3,7 @@ rules:
   - id: graph/undefined
     summary: Every name that is used is defined.
     clause: Operator Graphs
+    grouped_by: message
     message: nothing defines `{name}`
     help: Correct the name, or declare the tensor.
     passes: &chain |
@@ -23,6 +24,7 @@ rules:
   - id: graph/dangling
     summary: Every tensor that is read is an input of the graph or the output of an operator.
     clause: Operator Graphs
+    grouped_by: message
     message: "`{name}` is declared, but is neither an input nor the output of any operator"
     help: List it among the inputs, or add the CONST that makes it.
     passes: |
@@ -83,6 +85,7 @@ rules:
   - id: graph/not-isolated
     summary: A control-flow graph reads only its own inputs and what it computes from them.
     clause: Operator Graphs
+    grouped_by: graph
     message: "`{name}` belongs to another graph, but a control-flow graph may read only its own inputs"
     help: Pass it in as an input of the control-flow operator, or repeat the constant inside.
     fails: {op: COND_IF, replace: [abs %a, abs %x]}

@@ -21,6 +21,7 @@ rules:
   - id: operator/needs-version
     summary: The version that is checked has the operator.
     clause: Operators
+    grouped_by: message
     message: "{what} needs TOSA {newer}{' with ' + needs if needs != '' else ''}"
     help: >-
       If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.

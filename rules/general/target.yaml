@@ -3,6 +3,7 @@ rules:
   - id: target/forbidden-operator
     summary: The operator is not one that the profile forbids.
     clause: the profile's `forbid`
+    grouped_by: message
     message: "{target} does not support {op}"
     help: Write that part of the model with other operators, or leave it to another processor.
     passes: {op: ADD, in_out_t: i32, flags: --profile ethos-u55}

@@ -9,7 +9,7 @@ rules:
     clause: Tensors
     unless: DYNAMIC-SIZES
     require: known(tensor.rank)
-    message: "{tensor} has no rank, but a deployed graph's shapes are static"
+    message: a deployed graph has static shapes, but {tensor} has no rank
     help: Give the inputs static shapes and run shape inference, such as mlir-opt --tosa-infer-shapes.
     spread: {what: an unranked tensor, verb: work on such tensors}
     fails: "*xf32"
@@ -18,7 +18,7 @@ rules:
     clause: Tensors
     unless: DYNAMIC-SIZES
     require: not known(tensor.rank) or known(tensor.shape)
-    message: "{tensor} has a dynamic size, but a deployed graph's shapes are static"
+    message: a deployed graph has static shapes, but {tensor} has a dynamic size
     help: Export with fixed input sizes, or check with --profile dialect until they are fixed.
     spread: {what: the dynamic size, verb: depend on it}
     fails: "?x3xf32"

@@ -72,6 +72,7 @@ rules:
   - id: type/needs-version
     summary: The version that is checked supports the operator with these types.
     clause: Supported Data Types
+    grouped_by: message
     message: "{what} needs TOSA {newer}{' with ' + needs if needs != '' else ''}"
     help: >-
       If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.

@@ -121,7 +121,14 @@ class Binding:
         elif self.scope[wanted] != element and wanted not in self._contradicted:
             self._contradicted.add(wanted)
             other = self._first_owners[wanted]
-            self._report("type/mismatch", name=owner, actual=element, other=other, expected=self.scope[wanted])
+            if not self._differ_by_a_refused_sign(element, self.scope[wanted]):
+                self._report("type/mismatch", name=owner, actual=element, other=other, expected=self.scope[wanted])
+
+    def _differ_by_a_refused_sign(self, first: str, second: str) -> bool:
+        """An unsigned tensor has its own error where the version has none, and that is the fault to mend."""
+        signless, unsigned = sorted((first, second))
+        has_tensor = any(operand.element == unsigned for _, operand in self.arguments)
+        return unsigned == f"u{signless}" and has_tensor and unsigned not in self._rule.specification.interface_elements
 
     def _bind_shape(self, argument: Argument, operand: Operand) -> bool:
         """False where the rank is wrong."""

@@ -29,8 +29,8 @@ def diagnose(
 ) -> tuple[tuple[Diagnostic, ...], tuple[Cause, ...]]:
     locator = Locator(checked)
     findings = sorted(findings, key=locator.order)
-    groups = _group(findings, checked)
-    leads = [regions.start(group) if group[0].problem.carriers else group[0] for group in groups]
+    groups = _group(findings, checked, locator)
+    leads = [regions.start([finding for finding in group if finding.problem.carriers]) or group[0] for group in groups]
     order = sorted(range(len(groups)), key=lambda number: locator.order(leads[number]))
     cause_numbers = {id(finding): cause for cause, number in enumerate(order) for finding in groups[number]}
     diagnostics = {}
@@ -54,19 +54,30 @@ def diagnose(
     return tuple(diagnostics.values()), tuple(causes)
 
 
-def _group(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
+def _group(findings: Sequence[Finding], checked: Checked, locator: Locator) -> list[list[Finding]]:
     spreading: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if finding.problem.carriers:
+            spreading.setdefault(finding.problem.rule.id, []).append(finding)
+    found = [region for same in spreading.values() for region in regions.regions(same, checked)]
+    region_at = {(member.problem.rule.id, member.subject): region for region in found for member in region}
     others: dict[Hashable, list[Finding]] = {}
     for finding in findings:
-        problem = finding.problem
-        if problem.carriers:
-            spreading.setdefault(problem.rule.id, []).append(finding)
-        elif problem.lacking:
-            # A missing feature is one cause, whichever rules it shows in.
-            others.setdefault((problem.lacking, problem.rule.severity), []).append(finding)
-        else:
-            others[id(finding)] = [finding]
-    return [*(region for same in spreading.values() for region in regions.regions(same, checked)), *others.values()]
+        if not finding.problem.carriers:
+            region = region_at.get((finding.problem.rule.definition.get("symptom_of", ""), finding.subject))
+            (region or others.setdefault(_cause_key(finding, locator), [])).append(finding)
+    return [*found, *others.values()]
+
+
+def _cause_key(finding: Finding, locator: Locator) -> Hashable:
+    problem = finding.problem
+    if problem.lacking:
+        # A missing feature is one cause, whichever rules it shows in.
+        return problem.lacking, problem.rule.severity
+    grouped_by = problem.rule.definition.get("grouped_by")
+    if grouped_by is None:
+        return id(finding)
+    return problem.rule.id, problem.message if grouped_by == "message" else locator.block_of(finding)
 
 
 def _cause(
@@ -82,16 +93,17 @@ def _cause(
     diagnostic = diagnostic._replace(fix=fix, help=help, location=diagnostic.location._replace(source=source))
     operators = dict.fromkeys(finding.operator for finding in group if finding.operator)
     if not lead.problem.carriers:
-        names = ", ".join(dict.fromkeys(str(diagnostic_of(finding).op or "an input") for finding in group))
-        note = f"{plural(len(group), 'place')} in all lack {needs.spell(lead.problem.lacking)}: {names}"
-        return Cause(diagnostic, len(group), notes=(note,))
+        names = ", ".join(dict.fromkeys(str(diagnostic_of(finding).op or "the graph") for finding in group))
+        what = f"lack {needs.spell(lead.problem.lacking)}" if lead.problem.lacking else "have this fault"
+        return Cause(diagnostic, len(group), notes=(f"{plural(len(group), 'place')} in all {what}: {names}",))
+    region = [finding for finding in group if finding.problem.carriers]
     words = lead.problem.rule.definition.get("spread", {"what": "it", "verb": "have the same fault"})
     if len(operators) > 1:
         message = f"{diagnostic.message}, and {len(operators)} operators {words['verb']} from here"
         diagnostic = diagnostic._replace(message=message)
-    ending = _ending([(end, diagnostic_of(end)) for end in regions.ends(group) if end is not lead])
+    ending = _ending([(end, diagnostic_of(end)) for end in regions.ends(region) if end is not lead])
     label = f"{words['what']} starts here{ending}" if len(group) > 1 else ""
-    return Cause(diagnostic, len(group), label, _notes(group, checked))
+    return Cause(diagnostic, len(group), label, _notes(region, checked))
 
 
 def _ending(ends: list[tuple[Finding, Diagnostic]]) -> str:

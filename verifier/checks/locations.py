@@ -40,6 +40,9 @@ class Locator:
         block, index = self._step(finding)
         return (self._block_numbers.get(block, -1), index) if block else (-1, -1)
 
+    def block_of(self, finding: Finding) -> Block | None:
+        return self._step(finding)[0]
+
     def _step(self, finding: Finding) -> tuple[Block | None, int]:
         subject = finding.subject
         if finding.outputs_of:

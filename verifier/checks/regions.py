@@ -43,7 +43,7 @@ def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]
     return list(grouped.values())
 
 
-def start(region: Sequence[Finding]) -> Finding:
+def start(region: Sequence[Finding]) -> Finding | None:
     """An input or an operator that brings the fault about; a constant only where nothing else does."""
 
     def is_origin(finding: Finding) -> bool:
@@ -52,7 +52,7 @@ def start(region: Sequence[Finding]) -> Finding:
             return not finding.outputs_of
         return bool(operator.operands) and set(carriers(finding)).isdisjoint(operator.operands)
 
-    return next(filter(is_origin, region), region[0])
+    return next(filter(is_origin, region), region[0] if region else None)
 
 
 def ends(region: Sequence[Finding]) -> Iterator[Finding]:

@@ -76,6 +76,7 @@ checks:
   - id: placeholder
     summary: A deployed graph has no -1 among a reshape's sizes.
     clause: tensor_size
+    symptom_of: tensor/dynamic-size
     unless: RESHAPE-PLACEHOLDER
     after: placeholder-divides
     require: -1 not in sizes

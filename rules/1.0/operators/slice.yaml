@@ -30,6 +30,7 @@ checks:
   - id: size-positive
     summary: Each size is at least 1.
     clause: ERROR_IF
+    symptom_of: tensor/dynamic-size
     # Exporters write -1 for "to the end" along a dimension whose size is dynamic.
     each: d, extent in enumerate(sizes)
     require: extent >= 1 or (extent == -1 and 'DYNAMIC-SIZES' in features and not known(input1.shape[d]))

@@ -22,6 +22,7 @@ checks:
   - id: multiple-positive
     summary: Each multiple is at least 1.
     clause: ERROR_IF
+    symptom_of: tensor/dynamic-size
     # Exporters write -1 for a multiple that is dynamic.
     each: d, count in enumerate(times)
     require: count >= 1 or (count == -1 and 'DYNAMIC-SIZES' in features and not known(output.shape[d]))
