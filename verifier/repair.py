@@ -124,17 +124,17 @@ def _repair(
     fixes = summary.fixes(engine, checked)
     try:
         spliced, fixed = editing.write(content, engine.revision, store)
-        return Repair(fixed, _read_back(fixed, engine.knowledge.checked), fixes, notes, spliced)
+        return Repair(fixed, _read_back(fixed, checked), fixes, notes, spliced)
     except UneditableError as error:
         return Repair(content, checked, notes=(*notes, f"nothing was fixed: {error}"))
 
 
-def _read_back(content: Content, planned: Checked) -> Checked:
+def _read_back(content: Content, original: Checked) -> Checked:
     try:
-        checked = check(formats.read(content), planned.target)
+        checked = check(formats.read(content), original.target)
     except UnreadableError as error:
         raise UneditableError(f"the result could not be read back: {error}") from None
-    expected, found = (Counter(map(error_kind, each.findings)) for each in (planned, checked))
-    for rule_id in filter(None, found - expected):
+    known, found = (Counter(map(error_kind, each.findings)) for each in (original, checked))
+    for rule_id in filter(None, found - known):
         raise UneditableError(f"the result would break {rule_id}")
     return checked

@@ -121,6 +121,12 @@ def test_json_gains_operators_and_tensors_and_has_its_attributes_narrowed():
     assert (main["shapes"], fixed.left) == ([{"name": "size", "rank": 1, "data": [2] + [0] * 7}], [])
 
 
+def test_an_output_that_stays_wide_does_not_stop_a_json_fix():
+    tensors = [tensor("c", type="INT64", data=[0] * 16), tensor("y", type="FP64")]
+    main = block("main", [operator("CONST", [], ["c"]), operator("CAST", ["c"], ["y"])], tensors, [], ["y"])
+    assert set(fix(json.dumps(document(main))).left) == {"type/f64"}
+
+
 def test_a_json_variable_is_still_written():
     graph = json_chain(wide=True)
     main = graph["regions"][0]["blocks"][0]
