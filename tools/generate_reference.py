@@ -1,45 +1,57 @@
-"""Writes docs/rules.md and docs/operators.md from the rule files. With --check, only says whether they are stale."""
+"""Writes the reference pages of docs/ from the rules. With --check, only says whether they are stale."""
 
 import argparse
+import inspect
 import re
 import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 from tosa_verify.rulebook import needs
 from tosa_verify.rulebook.catalog import FAMILIES
-from tosa_verify.rulebook.operators import Attribute
+from tosa_verify.rulebook.functions import FUNCTIONS
+from tosa_verify.rulebook.operators import Argument, Attribute, OperatorRule
 from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.rulebook.rules import Rule
 from tosa_verify.rulebook.specification import version_names, versions_file
+from tosa_verify.rulebook.target import Target
 from tosa_verify.settings.policy import family
 from tosa_verify.settings.selectors import targets
+
+Versions = dict[str, OperatorRule]
+"""One operator's rule in each version that has it."""
+Fact = TypeVar("Fact")
 
 DOCS = Path(__file__).parent.parent / "docs"
 NOTICE = "Generated from the YAML in `rules/` and `profiles/` by `python tools/generate_reference.py`."
 
 
-def cell(text):
+def cell(text: object) -> str:
     """Leaves code spans as they are."""
     parts = re.split(r"(`[^`]*`)", " ".join(str(text).split()))
     parts[::2] = [re.sub(r"[*<]", r"\\\g<0>", part) for part in parts[::2]]
     return "".join(parts).replace("|", r"\|")
 
 
-def table(header, rows):
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(map(cell, row))} |\n" for row in (header, ["---"] * len(header), *rows))
 
 
-def versions_in_words(versions):
+def versions_in_words(versions: Collection[str]) -> str:
     return "all" if len(versions) == len(version_names()) else ", ".join(v for v in version_names() if v in versions)
 
 
-def version_targets():
+def version_targets() -> dict[str, Target]:
     return {version: Selection(TargetOptions(spec=version)).target(version) for version in version_names()}
 
 
-def rules_and_where():
+def rules_and_where() -> Iterator[tuple[Rule, str]]:
     """Each rule, in the default version's words, with the versions or the devices that have it."""
-    rules, versions, devices = {}, {}, {}
+    rules: dict[str, Rule] = {}
+    versions: dict[str, set[str]] = {}
+    devices: dict[str, dict[str, None]] = {}
     for target, flags in targets([]):
         for rule in target.rules().values():
             rules.setdefault(rule.id, rule)
@@ -51,8 +63,8 @@ def rules_and_where():
         yield rule, versions_in_words(versions[rule_id]) if rule_id in versions else ", ".join(devices[rule_id])
 
 
-def rules_page():
-    sections = {"General rules": [], "Operators' rules": [], "Devices' rules": []}
+def rules_page() -> str:
+    sections: dict[str, list[Sequence[str]]] = {"General rules": [], "Operators' rules": [], "Devices' rules": []}
     for rule, where in rules_and_where():
         is_of_a_device = where != "all" and not where[0].isdigit()
         title = "Devices'" if is_of_a_device else "General" if family(rule.id) in FAMILIES else "Operators'"
@@ -69,7 +81,7 @@ def rules_page():
     )
 
 
-def argument_in_words(argument):
+def argument_in_words(argument: Argument | Attribute) -> str:
     if isinstance(argument, Attribute):
         return argument.name + "?" * argument.is_optional
     shape = f"[{', '.join(map(str, argument.shape))}]" if isinstance(argument.shape, tuple) else ""
@@ -78,34 +90,34 @@ def argument_in_words(argument):
     return f"{argument.name}{marks}: {constant}{argument.element or 'tensor'}{shape}"
 
 
-def signature(operator):
+def signature(operator: OperatorRule) -> str:
     inputs, outputs = (", ".join(map(argument_in_words, side)) for side in (operator.inputs, operator.outputs))
     attributes = ", ".join([*map(argument_in_words, operator.attributes), *operator.graphs])
     return f"`({inputs}){f' {{{attributes}}}' if attributes else ''} -> ({outputs})`"
 
 
-def limits(operator):
+def limits(operator: OperatorRule) -> str:
     by_limit = groupby(operator.limits, key=lambda limit: limit[0])
     return "; ".join(f"{name} on {', '.join(f'`{quantity.text}`' for _, quantity in same)}" for name, same in by_limit)
 
 
-def type_rows(operator):
+def type_rows(operator: OperatorRule) -> Iterator[tuple[str, str]]:
     for row in operator.rows:
         choices = (f"{name} = {', '.join(row.choices[name])}" for name in operator.variables if name in row.choices)
         need = needs.spell(needs.both(row.need, operator.need)).replace(needs.DEDUCED, "what its types need")
         yield "; ".join(choices) or "any", need or "nothing"
 
 
-def by_version(operators, facts):
+def by_version(operators: Versions, facts: Callable[[OperatorRule], Iterable[Fact]]) -> list[tuple[Fact, str]]:
     """Each distinct fact, with the versions of which it is true."""
-    found = {}
+    found: dict[Fact, set[str]] = {}
     for version, operator in operators.items():
         for fact in facts(operator):
             found.setdefault(fact, set()).add(version)
     return [(fact, versions_in_words(versions)) for fact, versions in found.items()]
 
 
-def operator_section(name, operators):
+def operator_section(name: str, operators: Versions) -> str:
     summary = operators.get(versions_file()["default"], [*operators.values()][-1]).definition["summary"]
     lines = [f"- Arguments ({where}): {fact}" for fact, where in by_version(operators, lambda o: [signature(o)])]
     lines += [f"- Limits ({where}): {fact}" for fact, where in by_version(operators, lambda o: [limits(o)]) if fact]
@@ -114,8 +126,8 @@ def operator_section(name, operators):
     return "\n".join([*parts, table(("types", "needs", "in"), rows)] if rows else parts)
 
 
-def operators_page():
-    operators = {}
+def operators_page() -> str:
+    operators: dict[str, Versions] = {}
     for version, target in version_targets().items():
         for operator in target.operator_rules():
             operators.setdefault(operator.name, {})[version] = operator
@@ -131,10 +143,26 @@ def operators_page():
     )
 
 
-PAGES = {"rules.md": rules_page, "operators.md": operators_page}
+def functions_page() -> str:
+    rows = []
+    for name, function in sorted(FUNCTIONS.items()):
+        parameters = inspect.signature(function.call).parameters.values()
+        names = (parameter.name + "..." * (parameter.kind is parameter.VAR_POSITIONAL) for parameter in parameters)
+        rows.append((f"`{name}({', '.join(names)})`", function.call.__doc__ or ""))
+    return "\n".join(
+        [
+            "# Functions\n\nGenerated from `verifier/rulebook/functions.py` by `python tools/generate_reference.py`.\n",
+            "What an expression of the [rule language](rule-language.md) may call. Unless a function says otherwise, an\n"
+            "unknown argument makes its result unknown.\n",
+            table(("function", "gives"), rows),
+        ]
+    )
 
 
-def main():
+PAGES = {"rules.md": rules_page, "operators.md": operators_page, "functions.md": functions_page}
+
+
+def main() -> str | None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
