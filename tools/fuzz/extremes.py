@@ -225,7 +225,7 @@ LARGE = {
     "objects, JSON": Extreme(lambda: f'{{"version": {{"_major": 1}}, "a": [{"{}," * 40_000_000}{{}}]}}', "objects"),
     "text, MLIR": Extreme(lambda: "module {" + " " * bounds.MAX_TEXT_BYTES, "past the limit"),
     "text, JSON": Extreme(lambda: '{"_major": "' + "a" * bounds.MAX_TEXT_BYTES, "besides its arrays"),
-    "50,000 failing inputs": Extreme(lambda: _many_inputs(50_000), "type/f64"),
+    "20,000 failing inputs": Extreme(lambda: _many_inputs(20_000), "type/f64"),
 }
 """Those that take too long to make for a test."""
 
