@@ -152,8 +152,8 @@ def functions_page() -> str:
     return "\n".join(
         [
             "# Functions\n\nGenerated from `verifier/rulebook/functions.py` by `python tools/generate_reference.py`.\n",
-            "What an expression of the [rule language](rule-language.md) may call. Unless a function says otherwise, an\n"
-            "unknown argument makes its result unknown.\n",
+            "What an expression of the [rule language](rule-language.md) may call. Unless a function says otherwise,\n"
+            "an unknown argument makes its result unknown.\n",
             table(("function", "gives"), rows),
         ]
     )
