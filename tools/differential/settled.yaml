@@ -39,6 +39,10 @@
   peer: tosa-opt
   accepts: [operator/shape, pad/output-shape, tile/output-shape]
   operators: [IDENTITY, PAD, TILE]
+- name: a multiple of -1 in TILE
+  peer: tosa-opt
+  accepts: [tile/multiple-positive]
+  message: '[ \[]-1[,\]]'
 - name: RESIZE's type for its mode
   peer: tosa-opt
   accepts: [resize/mode-type]
@@ -106,6 +110,11 @@
 - name: constant data that is too short
   peer: tosa_reference_model
   accepts: [constant/data-too-short]
+- name: CONST that gives a shape
+  peer: tosa_reference_model
+  accepts: [operator/kind, type/unsupported]
+  operators: [CONST]
+  message: ^output is shape<|^CONST on index
 - name: -8 in i4
   peer: tosa_reference_model
   accepts: [constant/out-of-range]
