@@ -63,6 +63,19 @@ def test_no_fix_is_sought_for_a_constant_beyond_64_bits(element):
     assert "type/i64" in rules_broken(function(lines))
 
 
+WITHOUT_VALUES = function(
+    [
+        constant("c", "misspelt<a>", "tensor<2xf64>"),
+        "%y = tosa.cast %c : (tensor<2xf64>) -> tensor<2xf32>",
+    ]
+)
+
+
+def test_no_fix_is_sought_for_a_constant_without_values():
+    found = verify(WITHOUT_VALUES, "--profile base").diagnostics
+    assert {(each.rule, each.fix) for each in found} == {("attribute/invalid", "none"), ("type/f64", "none")}
+
+
 def test_no_fix_is_sought_for_a_value_that_is_defined_twice():
     twice = [operator("CONST", [], ["c"]), operator("CONST", [], ["c"]), operator("ABS", ["c"], ["y"])]
     tensors = [tensor("c", [1], "INT64", data=[0] * 8), tensor("y", [1], "INT64")]
