@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
+import binascii
 import importlib
 import os
 import re
@@ -24,16 +24,16 @@ _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 def shipped(package: str, *parts: str) -> str:
     """A path in `rules` or `profiles`. importlib.resources would find the same, at a third of the start-up time."""
-    return os.path.join(importlib.import_module(f"...{package}", __name__).__path__[0], *parts)
-
-
-def is_shipped(place: str) -> bool:
-    return place.startswith(_shipped_folders())
+    return os.path.join(_folder(package), *parts)
 
 
 @cache
-def _shipped_folders() -> tuple[str, ...]:
-    return shipped("rules", ""), shipped("profiles", "")
+def _folder(package: str) -> str:
+    return str(importlib.import_module(f"...{package}", __name__).__path__[0])
+
+
+def is_shipped(place: str) -> bool:
+    return place.startswith((shipped("rules", ""), shipped("profiles", "")))
 
 
 class Table(dict[str, Any]):
@@ -87,12 +87,14 @@ def load(path: str, schema: str) -> Table:
 
 
 def digest(data: bytes, schema: str) -> str:
-    return hashlib.sha256(schema.encode() + data.replace(b"\r\n", b"\n")).hexdigest()[:24]
+    """It has only to notice an edit, and loading hashlib's OpenSSL would cost a twentieth of a small run."""
+    data = data.replace(b"\r\n", b"\n")
+    return f"{schema}:{len(data)}:{binascii.crc32(data):08x}"
 
 
 @cache
 def _validated_digests() -> frozenset[str]:
-    with open(shipped("rules", "validated.txt"), encoding="ascii") as file:
+    with open(shipped("rules", "validated.txt"), encoding="utf-8") as file:
         return frozenset(file.read().split())
 
 
