@@ -39,5 +39,5 @@ class SharedData:
             raise UnreadableError(f"the constants overlap, and add up to more than {most}")
 
 
-def _view(constant: Packed) -> Hashable:
+def _view(constant: Packed) -> tuple[object, ...]:
     return constant.blob, constant.stride, constant.type.element, constant.type.size

@@ -64,7 +64,7 @@ def remembered(question: _Question) -> _Question:
 def derived(result: Constant, source: Constant, *how: Hashable) -> Constant:
     """`result`, sharing its answers with every constant that is made in the same way from the same numbers."""
     if result.answers is not None and source.answers is not None:
-        result.answers = source.answers.setdefault((derived, *how), result.answers)
+        result.answers = source.answers.setdefault((derived, *how), result.answers)  # type: ignore[misc]
     return result
 
 
