@@ -50,6 +50,14 @@ def test_a_killed_worker_costs_one_file(cli, monkeypatch):
     assert [file["status"] for file in files(result).values()] == ["pass", "unreadable", "pass", "fail", "pass", "pass"]
 
 
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the patch must reach the workers")
+def test_a_run_ends_even_if_its_workers_miss_their_signal(cli):
+    many(6)
+    program = "from tosa_verify.command import workers; workers._unwind = lambda *_: None; import tosa_verify.cli as c"
+    command = [sys.executable, "-c", f"{program}; raise SystemExit(c.main())", "m", "--jobs", "3"]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout == cli("m", "--jobs", "1").out
+
+
 def test_graphs_do_not_pile_up_and_the_collector_is_restored(cli, monkeypatch):
     process, alive = work._process, []
 

@@ -53,6 +53,9 @@ def in_parallel(request: Request, inputs: Sequence[Input], workers: int) -> Iter
                         done[index] = unreadable(inputs[index].name, UnreadableError(_KILLED))
             yield done.pop(wanted)
     finally:
+        # A signal that comes just before a worker starts to wait does not wake it. The end of its pipe does.
+        for pipe in (*idle, *busy):
+            pipe.close()
         for process in processes:
             process.terminate()
         for process in processes:
