@@ -13,6 +13,7 @@ from .findings import Problem, problem
 
 # A longer list of floats is a weight, and is not read. Exporters write those as bytes, which cannot overflow.
 _MAX_FLOATS_READ = 128
+_HELD_BY_EVERY_FLOAT = 6
 _SCAN_BYTES = 1 << 20
 
 
@@ -81,7 +82,7 @@ def _float_problem(constant: Constant) -> Problem | None:
     element = constant.type.element
     for start, run in elements.written_runs(constant):
         for offset, number in enumerate(run):
-            if abs(number) > 6 and numbers.overflows(element, number):
+            if abs(number) > _HELD_BY_EVERY_FLOAT and numbers.overflows(element, number):
                 index = elements.unflatten(start + offset, constant.type.shape)
                 return problem("constant/overflow", {"value": number, "index": index, "element": element})
     return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any
 
@@ -17,6 +17,8 @@ from ..rulebook.operators import INTEGERS, OperatorRule
 from ..rulebook.target import Target
 from .binding import Binding, Slot
 from .predicates import Outcome
+
+Question = tuple[Slot, Fact]
 
 # How far back a question is followed on Python's stack. A longer chain is answered in pieces, from its far end.
 _MAX_DEPTH = 24
@@ -46,14 +48,16 @@ class Facts:
             return [*operator.operands, *operator.results].index(_value_at(operator, slot))
         return self.of(_value_at(operator, slot), fact)
 
-    def fingerprint(self, operator: Operator, slot: Slot, fact: Fact) -> Hashable:
+    def fingerprints(self, operator: Operator, questions: Iterable[Question]) -> tuple[Hashable, ...]:
         """Equal fingerprints mean answers that no rule can tell apart."""
-        if isinstance(slot, str) or fact == "first_use":
-            return _fingerprint(self.ask(operator, slot, fact))
-        key = _value_at(operator, slot), fact
-        if key not in self._fingerprints:
-            self._fingerprints[key] = _fingerprint(self.of(*key))
-        return self._fingerprints[key]
+        values, known, found = [*operator.operands, *operator.results], self._fingerprints, []
+        for slot, fact in questions:
+            if isinstance(slot, str) or fact == "first_use":
+                found.append(_fingerprint(self.ask(operator, slot, fact)))
+                continue
+            key = values[slot], fact
+            found.append(known[key] if key in known else known.setdefault(key, _fingerprint(self.of(*key))))
+        return tuple(found)
 
     def of(self, value: Value, fact: Fact) -> Any:
         key = value, fact

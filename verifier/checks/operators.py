@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from ..graph.constants import Constant
@@ -13,12 +13,10 @@ from ..rulebook.operators import OperatorRule
 from ..rulebook.target import Target, flags_for
 from . import support
 from .binding import Ask, Binding, Slot
-from .facts import Facts
+from .facts import Facts, Question
 from .findings import Problem, problem
 from .predicates import Outcome
 from .tensors import TensorChecker
-
-Question = tuple[Slot, Fact]
 
 
 class _Decisions:
@@ -40,28 +38,33 @@ class OperatorChecker:
         self._attribute_numbers: dict[int, int] = {}
         self._distinct_attributes: dict[Hashable, int] = {}
 
-    def check(self, operator: Operator) -> Outcome:
-        attributes = self._attribute_numbers.get(id(operator.attributes)) or self._number(operator.attributes)
-        types = [value.type for value in (*operator.operands, *operator.results)]
-        key: tuple[Any, ...] = (operator.name, attributes, len(operator.operands), *types)
-        if operator.regions:
-            key += tuple(tuple(v.type for v in side) for r in operator.regions for side in (r.inputs, r.outputs))
-        decisions = self._decisions.get(key) or self._decisions.setdefault(key, _Decisions())
-        outcome = decisions.outcomes.get(self._answers(operator, decisions))
-        if outcome is None:
+    def check(self, operators: Iterable[Operator]) -> Iterator[tuple[Operator, Outcome]]:
+        """Those that have a problem or an undecided check. The loop runs for every operator, so it calls little."""
+        numbers, known = self._attribute_numbers, self._decisions
+        for operator in operators:
+            parts: list[Hashable] = [operator.name]
+            for value in operator.operands:
+                parts.append(value.type)
+            parts.append(numbers.get(id(operator.attributes)) or self._number(operator.attributes))
+            for value in operator.results:
+                parts.append(value.type)
+            for region in operator.regions:
+                parts += (tuple(value.type for value in side) for side in (region.inputs, region.outputs))
+            key = tuple(parts)
+            decisions = known.get(key) or known.setdefault(key, _Decisions())
+            answers = self._facts.fingerprints(operator, decisions.questions) if decisions.questions else ()
+            outcome = decisions.outcomes.get(answers) or self._decide_and_keep(operator, decisions)
+            if outcome.problems or outcome.undecided:
+                yield operator, outcome
 
-            def ask(slot: Slot, fact: Fact) -> Any:
-                decisions.questions.setdefault((slot, fact))
-                return self._facts.ask(operator, slot, fact)
+    def _decide_and_keep(self, operator: Operator, decisions: _Decisions) -> Outcome:
+        def ask(slot: Slot, fact: Fact) -> Any:
+            decisions.questions.setdefault((slot, fact))
+            return self._facts.ask(operator, slot, fact)
 
-            outcome = self._decide(operator, ask)
-            decisions.outcomes[self._answers(operator, decisions)] = outcome
+        outcome = self._decide(operator, ask)
+        decisions.outcomes[self._facts.fingerprints(operator, decisions.questions)] = outcome
         return outcome
-
-    def _answers(self, operator: Operator, decisions: _Decisions) -> tuple[Hashable, ...]:
-        if not decisions.questions:
-            return ()
-        return tuple([self._facts.fingerprint(operator, slot, fact) for slot, fact in decisions.questions])
 
     def _number(self, attributes: Attributes) -> int:
         """The same number for attributes that differ at most in the numbers inside a constant."""

@@ -42,10 +42,8 @@ def check(graph: Graph, target: Target) -> Checked:
     for block in links.blocks:
         for value in block.inputs:
             _check_interface(checked, tensors, value, None)
-        for operator in block.operators:
-            outcome = operators.check(operator)
-            if outcome.problems:
-                findings += [Finding(found, operator) for found in outcome.problems]
+        for operator, outcome in operators.check(block.operators):
+            findings += [Finding(found, operator) for found in outcome.problems]
             if outcome.undecided:
                 checked.undecided.update(outcome.undecided)
         for value in dict.fromkeys(block.outputs):

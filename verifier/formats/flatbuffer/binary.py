@@ -68,7 +68,8 @@ class _Decoder:
                 record[field] = names.get(values[index]) or str(values[index])
             for field, index, at, reader in references:
                 record[field] = reader(position + at + values[index])
-            if union and (member := record.get("attribute_type")) in TABLES:
+            # Most operators' attribute tables have no field to read.
+            if union and TABLES.get(member := record.get("attribute_type", "")):
                 index, at = union
                 record["attribute"] = self.table(member, position + at + values[index])
         return record

@@ -17,7 +17,7 @@ _PAGE_MASK = (1 << _PAGE_BITS) - 1
 # Pages overlap, so that anything small lies whole in the page where it starts.
 _OVERLAP_BYTES = 256
 _MOST_PAGES = 1024
-_SHORT_STRING_CHARGE = 12
+_SHORT_STRING_CHARGE = 16
 # However many weights a file has, this much is enough for its tables, at the most operators that are read.
 _LARGEST_BUDGET = 1 << 27
 
@@ -98,20 +98,20 @@ class Buffer:
         self.charge(size)
         return self.read(start, size)
 
-    def integers(self, position: int) -> tuple[int, ...]:
+    def integers(self, position: int, charge_each: int = 4) -> tuple[int, ...]:
         page, start = self._pages[position >> _PAGE_BITS], position & _PAGE_MASK
         layout = _SHORT_VECTORS.get(page[start : start + 4])
         if layout and start + layout.size <= len(page):
-            self.charge(layout.size - 4)
-            return layout.unpack_from(page, start)
+            numbers = layout.unpack_from(page, start)
+            self.charge(charge_each * len(numbers))
+            return numbers
         (length,) = self.unpack(UINT32, position)
         self.span(position + 4, 4 * length)
-        self.charge(4 * length)
+        self.charge(charge_each * length)
         return Struct(f"<{length}i").unpack(self.read(position + 4, 4 * length))
 
     def strings(self, position: int) -> list[str]:
-        offsets = self.integers(position)
-        self.charge(len(offsets) * _SHORT_STRING_CHARGE)
+        offsets = self.integers(position, _SHORT_STRING_CHARGE)
         names = []
         for offset in offsets:
             position += 4

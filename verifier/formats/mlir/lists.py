@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
@@ -18,6 +19,7 @@ _DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 _ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b"[],")
 # The level of a comma is the number of lists that close before it.
 _LEVEL_BASE = 128
+_FLOAT_CODES = {"f16": "e", "f32": "f", "f64": "d"}
 _RAGGED = "a list whose rows are all of one length and depth"
 
 
@@ -35,7 +37,9 @@ class NumberList:
         element = self._element
         for piece in self._pieces():
             items = piece.translate(None, b"[]").decode().split(",")
-            yield [number(numeral, element) for item in items if (numeral := item.partition(":")[0].strip())]
+            yield _plain_floats(items, element) or [
+                number(numeral, element) for item in items if (numeral := item.partition(":")[0].strip())
+            ]
 
     def shape(self) -> tuple[int, ...]:
         """Checks the list's syntax too."""
@@ -85,6 +89,17 @@ class NumberList:
                         raise ListError(f"a comma within {MAX_NAME_LENGTH} characters")
                 rest += chunk[start : start + _PIECE_BYTES]
         yield rest
+
+
+def _plain_floats(items: list[str], element: str) -> list[Number] | None:
+    """Decimals of the common types, in one step. None if one is hexadecimal, has a type, or is too large."""
+    if element not in _FLOAT_CODES:
+        return None
+    layout = f"<{len(items)}{_FLOAT_CODES[element]}"
+    try:
+        return list(struct.unpack(layout, struct.pack(layout, *map(float, items))))
+    except (ValueError, OverflowError):
+        return None
 
 
 def shape_of(text: bytes, element: str) -> tuple[int, ...]:
