@@ -24,7 +24,9 @@ _AGAINST_PEERS = (
     ("500 MB of weights", Recipe(layers=120, width=1024), ".mlir", 0.2),
     ("2.2 GB of weights", Recipe(layers=132, width=2048), ".tosa", 0.2),
     ("20,000 operators", _MANY, ".tosa", 0.5),
+    ("20,000 operators with short names", _MANY._replace(name_prefix=""), ".tosa", 0.5),
     ("20,000 operators", _MANY, ".mlir", 1.5),
+    ("20,000 operators in generic form", _MANY._replace(is_generic=True), ".mlir", 1.5),
     ("20,000 operators", _MANY, ".json", None),
 )
 _GROWTH = (

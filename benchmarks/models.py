@@ -30,6 +30,10 @@ class Recipe(NamedTuple):
     bias_element: str = "f32"
     """Where it differs, each bias is cast, which --fix folds."""
     shapes_differ: bool = False
+    name_prefix: str = "tosa_layer_default_"
+    """Of a flatbuffer's tensors. It makes their names as long as ExecuTorch's, which slows tosa-opt's look-ups."""
+    is_generic: bool = False
+    """Of MLIR: the generic form, which tosa-opt reads too, and not the exporters'."""
 
     @property
     def weight_bytes(self) -> int:
@@ -102,6 +106,14 @@ def _literal(step: Step, data: bytes) -> str:
     return "[" * len(tensor.shape) + numbers + "]" * len(tensor.shape)
 
 
+def _operation(step: Step, is_generic: bool) -> str:
+    name, operands = f"tosa.{step.op.lower()}", ", ".join(f"%{tensor.name}" for tensor in step.inputs)
+    axis = f"{{axis = {step.axis} : i32}}"
+    if is_generic:
+        return f'"{name}"({operands})' + ("" if step.axis is None else f" <{axis}>")
+    return f"{name} {operands}" + ("" if step.axis is None else f" {axis}")
+
+
 def write_mlir(recipe: Recipe, path: Path) -> None:
     generator = random.Random(0)
     first, *rest = steps(recipe)
@@ -112,8 +124,7 @@ def write_mlir(recipe: Recipe, path: Path) -> None:
                 literal = _literal(step, _data(step, generator))
                 operation = f'"tosa.const"() <{{values = dense<{literal}> : {step.output}}}>'
             else:
-                axis = "" if step.axis is None else f" {{axis = {step.axis} : i32}}"
-                operation = f"tosa.{step.op.lower()} {', '.join('%' + tensor.name for tensor in step.inputs)}{axis}"
+                operation = _operation(step, recipe.is_generic)
             types = ", ".join(map(str, step.inputs))
             file.write(f"    %{step.output.name} = {operation} : ({types}) -> {step.output}\n")
         file.write(f"    return %{rest[-1].output.name} : {rest[-1].output}\n  }}\n}}\n")
@@ -123,7 +134,7 @@ def _document(recipe: Recipe) -> dict[str, Any]:
     generator = random.Random(0)
     operators, tensors = [], []
     for step in steps(recipe):
-        name, shape, element = step.output
+        name, shape, element = recipe.name_prefix + step.output.name, step.output.shape, step.output.element
         tensor: dict[str, Any] = {"name": name, "shape": list(shape), "type": _DTYPES[element]}
         if step.op == "CONST":
             data = _data(step, generator)
@@ -133,7 +144,8 @@ def _document(recipe: Recipe) -> dict[str, Any]:
         if step.op != "INPUT":
             attribute = {} if step.axis is None else {"axis": step.axis}
             table = {"attribute_type": ATTRIBUTE_TABLES[step.op], "attribute": attribute}
-            operators.append({"op": step.op, **table, "inputs": [t.name for t in step.inputs], "outputs": [name]})
+            inputs = [recipe.name_prefix + operand.name for operand in step.inputs]
+            operators.append({"op": step.op, **table, "inputs": inputs, "outputs": [name]})
     interface = {"inputs": [tensors[0]["name"]], "outputs": [tensors[-1]["name"]]}
     block = {"name": "main", "operators": operators, "tensors": tensors, **interface}
     version = {"_major": 1, "_minor": 0, "_patch": 2, "_draft": False}

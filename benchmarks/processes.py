@@ -22,8 +22,8 @@ _VALIDATE = (
 )
 # With no PATH the reference model cannot start gdb on a fatal error.
 _ENVIRONMENT = {"PATH": "/nonexistent"}
-_LONGEST_SECONDS = 60
-_SECONDS_WORTH_REPEATING = 8
+_LONGEST_SECONDS = 120
+_SECONDS_WORTH_REPEATING = 6
 
 
 class Cost(NamedTuple):
