@@ -151,7 +151,7 @@ def functions_page() -> str:
         rows.append((f"`{name}({', '.join(names)})`", function.call.__doc__ or ""))
     return "\n".join(
         [
-            "# Functions\n\nGenerated from `verifier/rulebook/functions.py` by `python tools/generate_reference.py`.\n",
+            "# Functions\n\nGenerated from `verifier/rulebook/functions/` by `python tools/generate_reference.py`.\n",
             "What an expression of the [rule language](rule-language.md) may call. Unless a function says otherwise,\n"
             "an unknown argument makes its result unknown.\n",
             table(("function", "gives"), rows),

@@ -1,0 +1,6 @@
+"""The functions that expressions may call. Their docstrings are the manual's reference."""
+
+from . import basic, constants
+from .registry import FUNCTIONS
+
+__all__ = ["FUNCTIONS", "basic", "constants"]
