@@ -180,3 +180,17 @@ def test_checking_goes_on_past_a_foreign_operator():
 def test_an_unsigned_literal_does_not_make_a_signless_constant():
     line = '%c = "tosa.const"() <{values = dense<200> : tensor<2xui8>}> : () -> tensor<2xi8>'
     assert rules_broken(function("", line)) == ["type/mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("type", "expected"),
+    [
+        ("i8<-127:127>:f32, 0.5:-127", []),
+        ("i8<-127:127>:f32, 0.5:-128", ["quant/zero-point"]),
+        ("u8:f32, 0.5:-1", ["quant/zero-point"]),
+        ("i8:f16, 6.5e4", []),
+        ("i8:f16, 6.6e4", ["quant/scale"]),
+    ],
+)
+def test_zero_points_are_within_the_bounds_and_scales_within_the_expressed_type(type, expected):
+    assert rules_broken(function(f"%x: tensor<2x!quant.uniform<{type}>>"), "--profile dialect") == expected

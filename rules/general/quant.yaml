@@ -53,22 +53,24 @@ rules:
     help: Name the type that the stored values stand for, usually f32.
     fails: "2x3x!quant.uniform<i8:i32, 0.5>"
   - id: quant/scale
-    summary: Every scale is positive and finite.
+    summary: Every scale is positive, and finite in the expressed type.
     clause: MLIR's quant dialect
     each: channel, scale in enumerate(scales)
-    require: is_finite(scale) and scale > 0
-    message: the scale {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {scale}, but must be positive and finite
+    require: is_finite(scale) and scale > 0 and (not is_float(expressed) or fits(scale, expressed))
+    message: >-
+      the scale {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {scale}, but must be a positive,
+      finite {expressed}
     help: A channel that is all zeros can take a scale of 1.
     fails: "2x3x!quant.uniform<i8:f32, 0.0>"
   - id: quant/zero-point
-    summary: Every zero point is a value of the storage type.
+    summary: Every zero point is within the storage bounds.
     clause: MLIR's quant dialect
-    after: quant/storage-width
+    after: [quant/bounds-order, quant/bounds-range]
     each: channel, zero_point in enumerate(zero_points)
-    require: fits(zero_point, storage)
+    require: bounds[0] <= zero_point <= bounds[1]
     message: >-
-      the zero point {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {zero_point}, but {storage}
-      holds {limits(storage)}
+      the zero point {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {zero_point}, outside the
+      storage's {bounds[0]} to {bounds[1]}
     help: Check whether the storage should be signed; an unsigned zero point is 128 above the signed one.
     fails: "2x3x!quant.uniform<i8:f32, 0.5:128>"
   - id: quant/axis

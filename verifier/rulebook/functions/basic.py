@@ -158,7 +158,9 @@ def limits(element: str) -> tuple[int, int] | None:
 
 @function
 def fits(number: Number, element: str) -> logic.Truth:
-    """Whether an integer type holds a number."""
+    """Whether a number is within a type's range."""
+    if numbers.is_float(element):
+        return not numbers.overflows(element, number)
     bounds = numbers.integer_range(element)
     return None if bounds is None else bounds[0] <= number <= bounds[1]
 
