@@ -135,8 +135,8 @@ def test_a_value_outside_quantised_bounds_is_named_with_its_index_and_channel(li
 @pytest.mark.parametrize("storage", ["i8", "ui8"])
 def test_unsigned_storage_is_read_as_unsigned(storage):
     literal = "dense<[[1, 200], [3, 250]]>"
-    assert rules_broken(quantised(literal, storage, "u8<1:250>:f32, 0.5"), "--profile dialect") == []
-    assert rules_broken(quantised(literal, storage, "u8<1:249>:f32, 0.5"), "--profile dialect") == [
+    assert rules_broken(quantised(literal, storage, "u8<1:250>:f32, 0.5:128"), "--profile dialect") == []
+    assert rules_broken(quantised(literal, storage, "u8<1:249>:f32, 0.5:128"), "--profile dialect") == [
         "constant/out-of-range"
     ]
 
@@ -186,7 +186,7 @@ def test_an_unsigned_literal_does_not_make_a_signless_constant():
     ("type", "expected"),
     [
         ("i8<-127:127>:f32, 0.5:-127", []),
-        ("i8<-127:127>:f32, 0.5:-128", ["quant/zero-point"]),
+        ("i8<-127:127>:f32, 0.5:-128", ["quant/zero-point-bounds"]),
         ("u8:f32, 0.5:-1", ["quant/zero-point"]),
         ("i8:f16, 6.5e4", []),
         ("i8:f16, 6.6e4", ["quant/scale"]),

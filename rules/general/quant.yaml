@@ -63,16 +63,26 @@ rules:
     help: A channel that is all zeros can take a scale of 1.
     fails: "2x3x!quant.uniform<i8:f32, 0.0>"
   - id: quant/zero-point
-    summary: Every zero point is within the storage bounds.
+    summary: Every zero point is a value of the storage type.
     clause: MLIR's quant dialect
-    after: [quant/bounds-order, quant/bounds-range]
+    after: quant/storage-width
     each: channel, zero_point in enumerate(zero_points)
-    require: bounds[0] <= zero_point <= bounds[1]
+    require: fits(zero_point, storage)
     message: >-
-      the zero point {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {zero_point}, outside the
-      storage's {bounds[0]} to {bounds[1]}
+      the zero point {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {zero_point}, but {storage}
+      holds {limits(storage)}
     help: Check whether the storage should be signed; an unsigned zero point is 128 above the signed one.
     fails: "2x3x!quant.uniform<i8:f32, 0.5:128>"
+  - id: quant/zero-point-bounds
+    severity: warning
+    summary: Every zero point is within the storage bounds, so that 0 can be stored. MLIR does not insist on it.
+    clause: MLIR's quant dialect
+    after: [quant/bounds-order, quant/bounds-range, quant/zero-point]
+    each: zero_point in zero_points
+    require: bounds[0] <= zero_point <= bounds[1]
+    message: the zero point {zero_point} is outside the storage bounds {bounds}, so no stored value stands for 0
+    help: Widen the bounds, or quantise over a range that holds 0.
+    fails: "2x3x!quant.uniform<i8<-127:127>:f32, 0.5:-128>"
   - id: quant/axis
     summary: The quantised axis is one of the tensor's dimensions.
     clause: MLIR's quant dialect
