@@ -76,6 +76,15 @@ def test_no_fix_is_sought_for_a_constant_without_values():
     assert {(each.rule, each.fix) for each in found} == {("attribute/invalid", "none"), ("type/f64", "none")}
 
 
+def test_no_fix_is_sought_for_an_operator_with_an_empty_list_of_inputs():
+    graph = """func.func @main() -> tensor<2xf64> {
+      %y = "tosa.concat"() <{axis = 0 : i32}> : () -> tensor<2xf64>
+      return %y : tensor<2xf64>
+    }"""
+    found = verify(graph).diagnostics
+    assert {(each.rule, each.fix) for each in found} == {("concat/has-inputs", "none"), ("type/f64", "none")}
+
+
 def test_no_fix_is_sought_for_a_value_that_is_defined_twice():
     twice = [operator("CONST", [], ["c"]), operator("CONST", [], ["c"]), operator("ABS", ["c"], ["y"])]
     tensors = [tensor("c", [1], "INT64", data=[0] * 8), tensor("y", [1], "INT64")]

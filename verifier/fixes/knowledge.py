@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from ..checks.run import Checked
 from ..graph import numbers
@@ -71,6 +71,7 @@ class Knowledge:
             if finding.problem.rule.id.startswith(("graph/", "constant/", "operator/input-", "operator/output-"))
             and finding.problem.rule.id != "graph/not-isolated"
         }
+        self.malformed.update(filter(self._lacks_inputs, (finding.operator for finding in checked.findings)))
         self.ill_quantized = {
             finding.subject
             for finding in checked.findings
@@ -79,6 +80,11 @@ class Knowledge:
         # By element type, for the families that follow the same one.
         self.flows: dict[str, Flow] = {}
         self._admitted: dict[tuple[str, ...], bool] = {}
+
+    def _lacks_inputs(self, operator: Operator | None) -> TypeGuard[Operator]:
+        """A list of inputs may be empty without the count being wrong."""
+        rule = self.rule(operator) if operator and not operator.operands else None
+        return bool(rule and rule.inputs and rule.rows)
 
     def rule(self, operator: Operator) -> OperatorRule | None:
         return self.target.operator(operator.name)
