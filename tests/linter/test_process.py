@@ -98,7 +98,9 @@ def test_a_signal_ends_every_process_quietly(jobs, send, name, code):
         put(f"m/{index}.mlir", chain("abs", "tensor<4xi8>", 1000))
     # The report outgrows the pipe, so the run cannot end before the signal.
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*COMMAND, "m", "--jobs", jobs], start_new_session=True, **streams) as process:
+    # A shell starts a background job with SIGINT ignored, and its children inherit that.
+    alone = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*COMMAND, "m", "--jobs", jobs], **alone, **streams) as process:
         process.stdout.read(1)
         getattr(os, send)(process.pid, getattr(signal, name))
         _, err = process.communicate(timeout=120)
