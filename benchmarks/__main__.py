@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import math
 import multiprocessing
 import shutil
 import sys
@@ -81,7 +82,9 @@ class Bench:
             output = ("--fix-output", self._folder / "fixed") if "--fix" in flags else ()
             sizes = {"small": 10_000, "large": 100_000}
             paths = {k: self._build(recipe._replace(layers=n // OPERATORS_PER_LAYER), suffix) for k, n in sizes.items()}
-            costs = best_of({size: [self._ours, *flags, *output, path] for size, path in paths.items()}, 3)
+            commands = {size: [self._ours, *flags, *output, path] for size, path in paths.items()}
+            # Both sizes get the same number of tries, or noise would count as growth.
+            costs = best_of(commands, repeats=2, patience=math.inf)
             small, large = (_expecting(int(recipe.element == "f64"), cost) for cost in costs.values())
             factors = f"{large.seconds / small.seconds:.1f}x", f"{large.megabytes / small.megabytes:.1f}x"
             _row(f"{name} ({suffix})", _cost(small), _cost(large), *factors)

@@ -44,12 +44,14 @@ def run(command: Command) -> Cost:
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, process.returncode)
 
 
-def best_of(commands: Mapping[str, Command], repeats: int) -> dict[str, Cost]:
+def best_of(
+    commands: Mapping[str, Command], repeats: int, patience: float = _SECONDS_WORTH_REPEATING
+) -> dict[str, Cost]:
     """Each command's fastest run. They take turns, so that a slow spell of the machine falls on them all."""
     best = dict.fromkeys(commands, Cost(math.inf, 0, 0))
     for repeat in range(repeats):
         for name, command in commands.items():
-            if repeat == 0 or best[name].seconds < _SECONDS_WORTH_REPEATING:
+            if repeat == 0 or best[name].seconds < patience:
                 best[name] = min(best[name], run(command))
     return best
 
