@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from ..graph.model import CALL, Operator, Value
+from ..graph.model import Operator, Value
 from ..graph.partition import Partition
 from .findings import Finding
 from .run import Checked
@@ -20,7 +20,6 @@ def carriers(finding: Finding) -> list[Value]:
 def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
     """Groups one rule's findings. A constant goes with its first user, and does not tie its users together."""
     partition = Partition()
-    functions = {function.name: function for function in checked.graph.functions}
     claimed: set[Value] = set()
     for number, finding in enumerate(findings):
         operator = finding.operator
@@ -32,7 +31,7 @@ def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]
                 claimed.add(value)
             partition.join(value, number)
         if operator:
-            callee = functions.get(str(operator.attributes.get("callee"))) if operator.name == CALL else None
+            callee = checked.links.callee(operator)
             for block in (callee,) if callee else operator.regions:
                 for value in (*block.inputs, *block.outputs):
                     if value.type in finding.problem.carriers:

@@ -24,7 +24,7 @@ def check_structure(graph: Graph, links: Links, target: Target) -> Iterator[Find
     for block in links.blocks:
         yield from _check_definitions(block, links, may_capture or block in open_regions)
     if owners:
-        yield from _check_nesting(graph, target)
+        yield from _check_nesting(graph, links, target)
     yield from _check_calls(graph, links)
 
 
@@ -96,9 +96,8 @@ def _cycles(nodes: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node
                 stack.append((successor, iter(successors(successor))))
 
 
-def _check_nesting(graph: Graph, target: Target) -> Iterator[Finding]:
+def _check_nesting(graph: Graph, links: Links, target: Target) -> Iterator[Finding]:
     """Reports the outermost operators that are too deep. A called function is as deep as its call."""
-    functions = {function.name: function for function in graph.functions}
     limit = target.limits["MAX_NESTING"].value
     pending = [(function, 0) for function in graph.functions]
     seen = set(pending)
@@ -109,7 +108,7 @@ def _check_nesting(graph: Graph, target: Target) -> Iterator[Finding]:
             if inner and depth >= limit:
                 yield Finding(limit_problem("MAX_NESTING", operator.name, "depth", depth + 1, target), operator)
                 continue
-            if operator.name == CALL and (callee := functions.get(str(operator.attributes.get("callee")))):
+            if callee := links.callee(operator):
                 inner.append((callee, depth))
             pending += [entry for entry in inner if entry not in seen]
             seen.update(inner)
@@ -119,14 +118,11 @@ def _check_calls(graph: Graph, links: Links) -> Iterator[Finding]:
     calls = [operator for block in links.blocks for operator in block.operators if operator.name == CALL]
     if not calls:
         return
-    functions = {function.name: function for function in graph.functions}
-    callees: dict[Operator, Block] = {}
     for call in calls:
-        name = str(call.attributes.get("callee"))
-        if name not in functions:
-            yield finding("graph/unknown-function", call, name=name)
+        callee = links.callee(call)
+        if callee is None:
+            yield finding("graph/unknown-function", call, name=str(call.attributes.get("callee")))
             continue
-        callee = callees[call] = functions[name]
         sides = ("arguments", callee.inputs, call.operands), ("results", callee.outputs, call.results)
         for what, declared, actual in sides:
             if all(value.type for value in (*declared, *actual)) and _types(declared) != _types(actual):
@@ -135,7 +131,7 @@ def _check_calls(graph: Graph, links: Links) -> Iterator[Finding]:
 
     def entered(block: Block) -> Iterator[Block]:
         for operator in block.operators:
-            yield from [callees[operator]] if operator in callees else operator.regions
+            yield from [called] if (called := links.callee(operator)) else operator.regions
 
     for function, _ in _cycles(graph.functions, entered):
         yield finding("graph/recursion", function, name=function.name)

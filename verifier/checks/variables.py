@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from ..graph.model import Block, Operator
 from ..graph.types import Type
 from ..rulebook.logic import equal
+from ..rulebook.reshapes import placeholders_as_dynamic
 from .findings import Finding, finding
 
 DECLARES, READS, WRITES = TRAITS = ("declares-variable", "reads-variable", "writes-variable")
@@ -29,7 +30,7 @@ def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[
             continue
         attributes = declarations[name].attributes
         shape = attributes.get("var_shape")
-        declared = Type(str(attributes.get("type")), _with_dynamic_sizes(shape) if type(shape) is tuple else None)
+        declared = Type(str(attributes.get("type")), placeholders_as_dynamic(shape) if type(shape) is tuple else None)
         for value in (*operator.operands, *operator.results):
             actual = value.type
             if actual and equal((actual.element, actual.shape), (declared.element, declared.shape)) is False:
@@ -52,7 +53,3 @@ def _reads_before_every_write(named: Sequence[tuple[str, Operator, object]], blo
             elif later_writes[name] == writes[name]:
                 reads.add(operator)
     return reads
-
-
-def _with_dynamic_sizes(shape: tuple[int | None, ...]) -> tuple[int | None, ...]:
-    return tuple(None if size == -1 else size for size in shape)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import Enum, auto
 
 from ..graph.edits import Use, used_by
-from ..graph.model import CALL, Block, Operator, Subject, Value
+from ..graph.model import Block, Operator, Subject, Value
 from ..graph.partition import Partition
 from ..graph.types import Type
 from .knowledge import Knowledge
@@ -56,7 +56,7 @@ class Flow:
     def __init__(self, knowledge: Knowledge, follows: Callable[[Type], bool]) -> None:
         self._knowledge = knowledge
         self._follows = follows
-        self._functions = {function.name: function for function in knowledge.checked.graph.functions}
+        self._functions = knowledge.links.functions
         self._ports = Partition()
         self._channels: dict[Hashable, Node] = {}
         self.nodes: list[Node] = []
@@ -80,7 +80,7 @@ class Flow:
 
     def _wire(self, operator: Operator) -> tuple[list[_Port], list[_Port]] | None:
         """For a call or control flow: the port that each operand goes to, and the one that each result comes from."""
-        callee = self._functions.get(str(operator.attributes.get("callee"))) if operator.name == CALL else None
+        callee = self._knowledge.links.callee(operator)
         blocks, first = [callee] if callee else operator.regions, 0
         if not blocks or not (callee or self._knowledge.has(operator, "branches", "loops")):
             return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from .model import Block, Graph, Operator, Value
+from .model import CALL, Block, Graph, Operator, Value
 
 
 class Links:
@@ -12,9 +12,14 @@ class Links:
 
     def __init__(self, graph: Graph) -> None:
         self.blocks = list(graph.blocks())
+        self.functions = {function.name: function for function in graph.functions}
         self.producers: dict[Value, Operator] = {
             result: operator for block in self.blocks for operator in block.operators for result in operator.results
         }
+
+    def callee(self, operator: Operator) -> Block | None:
+        """None unless the operator calls a function whose body is in the file."""
+        return self.functions.get(str(operator.attributes.get("callee"))) if operator.name == CALL else None
 
     @cached_property
     def _users(self) -> dict[Value, list[Operator | Block]]:
