@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tools.flatbuffer_writer import Outside, write_to
-from tosa_verify.formats.flatbuffer.schema import ATTRIBUTE_TABLES
+from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES
 
 OPERATORS_PER_LAYER = 10
 _DTYPES = {"f32": "FP32", "f64": "FP64", "i8": "INT8"}

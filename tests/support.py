@@ -4,7 +4,7 @@ import argparse
 import shlex
 from functools import cache
 
-from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.verification import verify_file
 
 _FLAGS = argparse.ArgumentParser()
@@ -18,7 +18,7 @@ _FLAGS.add_argument("--spec")
 def selection(flags=""):
     given = _FLAGS.parse_args(shlex.split(flags))
     profiles, extensions, rules = tuple(given.profile), tuple(given.extension), tuple(given.rules)
-    return Selection(TargetOptions(profiles, extensions, given.level, given.spec, rules))
+    return TargetResolver(TargetOptions(profiles, extensions, given.level, given.spec, rules))
 
 
 def verify(graph, flags=""):

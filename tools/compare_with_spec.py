@@ -22,7 +22,7 @@ import yaml
 
 from tosa_verify.rulebook import needs
 from tosa_verify.rulebook.needs import Need
-from tosa_verify.rulebook.operators import ABSENT, SHAPE, Argument, Attribute, OperatorRule, is_variable
+from tosa_verify.rulebook.signature import ABSENT, SHAPE, Argument, Attribute, OperatorRule, is_variable
 from tosa_verify.rulebook.specification import Specification, relaxations, specification, version_names
 from tosa_verify.rulebook.target import Target
 

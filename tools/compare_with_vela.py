@@ -22,7 +22,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.verification import verify_file
 
 ACCELERATORS = {"ethos-u55": "ethos-u55-128", "ethos-u65": "ethos-u65-256", "ethos-u85": "ethos-u85-256"}
@@ -86,7 +86,7 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
 
 def disagreements(graphs: Graphs, device: str, vela: Vela) -> dict[str, list[str]]:
     """The graphs of each kind."""
-    selection, kinds = Selection(TargetOptions((device,))), defaultdict(list)
+    selection, kinds = TargetResolver(TargetOptions((device,))), defaultdict(list)
     for name, graph in graphs.items():
         errors = [found for found in verify_file(name, graph, selection).diagnostics if found.severity == "error"]
         refusal = vela.refusal(graph, ACCELERATORS[device])

@@ -18,13 +18,13 @@ from unittest import mock
 import pytest
 
 from tosa_verify import verification
-from tosa_verify.checks.run import Checked, check
+from tosa_verify.checks.checker import Checked, check
+from tosa_verify.diagnostics.policy import UNREADABLE
 from tosa_verify.graph.model import Graph
 from tosa_verify.results import FileReport
-from tosa_verify.rulebook.profiles import Selection, TargetOptions, shipped_profiles
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
 from tosa_verify.rulebook.specification import version_names
 from tosa_verify.rulebook.target import Target
-from tosa_verify.settings.policy import UNREADABLE
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 
@@ -43,7 +43,9 @@ class Candidate(NamedTuple):
 
 
 def candidates() -> Iterator[Candidate]:
-    standard = {version: Selection(TargetOptions(spec=version)).target(version).rules() for version in version_names()}
+    standard = {
+        version: TargetResolver(TargetOptions(spec=version)).target(version).rules() for version in version_names()
+    }
     found = (
         Candidate(rule.id, version if rule.operator else None)
         for version, rules in standard.items()
@@ -51,7 +53,7 @@ def candidates() -> Iterator[Candidate]:
     )
     yield from dict.fromkeys(found)
     for name, profile in shipped_profiles().items():
-        selection = Selection(TargetOptions(profiles=(name,)))
+        selection = TargetResolver(TargetOptions(profiles=(name,)))
         version = profile.get("spec") or selection.fallback_version()
         yield from (
             Candidate(rule, version, name) for rule in selection.target(version).rules().keys() - standard[version]
@@ -65,7 +67,7 @@ def disabled(candidate: Candidate) -> AbstractContextManager[object]:
     def check_without_rule(graph: Graph, target: Target) -> Checked:
         checked = check(graph, target)
         if candidate.applies_to(target):
-            checked.findings[:] = [found for found in checked.findings if found.problem.rule.id != candidate.rule]
+            checked.findings[:] = [found for found in checked.findings if found.violation.rule.id != candidate.rule]
         return checked
 
     return mock.patch.object(verification, "check", check_without_rule)

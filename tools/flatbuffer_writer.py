@@ -7,7 +7,7 @@ import struct
 from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO, NamedTuple
 
-from tosa_verify.formats.flatbuffer.schema import DATA_ALIGNMENT, ENUMS, IDENTIFIER, ROOT, SCALAR_CODES, TABLES
+from tosa_verify.formats.tosa.schema import DATA_ALIGNMENT, ENUMS, IDENTIFIER, ROOT, SCALAR_CODES, TABLES
 
 Document = Mapping[str, Any]
 """An array of bytes may be given as `bytes`, and an enumerator by name or by number."""

@@ -9,15 +9,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
+from tosa_verify.diagnostics.policy import family
 from tosa_verify.rulebook import needs
 from tosa_verify.rulebook.catalog import FAMILIES
-from tosa_verify.rulebook.functions import FUNCTIONS
-from tosa_verify.rulebook.operators import Argument, Attribute, OperatorRule
-from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.rulebook.language.functions import FUNCTIONS
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.rulebook.rules import Rule
+from tosa_verify.rulebook.signature import Argument, Attribute, OperatorRule
 from tosa_verify.rulebook.specification import version_names, versions_file
 from tosa_verify.rulebook.target import Target
-from tosa_verify.settings.policy import family
 from tosa_verify.settings.selectors import targets
 
 Versions = dict[str, OperatorRule]
@@ -44,7 +44,7 @@ def versions_in_words(versions: Collection[str]) -> str:
 
 
 def version_targets() -> dict[str, Target]:
-    return {version: Selection(TargetOptions(spec=version)).target(version) for version in version_names()}
+    return {version: TargetResolver(TargetOptions(spec=version)).target(version) for version in version_names()}
 
 
 def rules_and_where() -> Iterator[tuple[Rule, str]]:

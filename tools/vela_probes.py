@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tools import flatbuffer_writer
-from tosa_verify.formats.flatbuffer.schema import ATTRIBUTE_TABLES, ELEMENTS
-from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.verification import verify_file
 
 STATED = TargetOptions(("base",), ("int16", "int4", "doubleround"), spec="1.0")
@@ -327,7 +327,7 @@ FAMILIES: Sequence[Callable[[Probe], Tensor]] = (
 
 def probes(count: int, seed: int) -> Iterator[tuple[str, bytes]]:
     """Draws again wherever the choices give a graph that is invalid or too large."""
-    stated = Selection(STATED)
+    stated = TargetResolver(STATED)
     for number in range(count):
         for attempt in range(sys.maxsize):
             probe = Probe(f"{seed} {number} {attempt}")

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from . import reports
-from .checks.requirements import Requirements
-from .collector import collector_paused
 from .errors import UnreadableError
+from .gc_pause import gc_paused
+from .least_target import Requirements
 from .reports.style import Style
 from .results import FileReport, FixResult
 from .settings.config import load_config
@@ -25,22 +25,22 @@ from .verification import file_requirements, unreadable, verify_file
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Source = Path | bytes | bytearray | memoryview
+GraphSource = Path | bytes | bytearray | memoryview
 
 _UNNAMED = "-"
 
 
 def verify(
-    source: Source, *, name: str | None = None, config: Path | None = None, **options: Unpack[Options]
+    source: GraphSource, *, name: str | None = None, config: Path | None = None, **options: Unpack[Options]
 ) -> FileReport:
     """Checks a graph. `name` stands for its path in the report, the configuration's overrides and the baseline."""
     name, content = _named(source, name)
-    with collector_paused():
+    with gc_paused():
         return verify_file(name, content, *_settings(options, config).for_path(name))
 
 
 def fix(
-    source: Source,
+    source: GraphSource,
     *,
     output: Path | None = None,
     unsafe: bool = False,
@@ -52,22 +52,22 @@ def fix(
     from .fixing import fix_file
 
     name, content = _named(source, name)
-    selection, policy = _settings(options, config).for_path(name)
+    resolver, policy = _settings(options, config).for_path(name)
     chunks: list[bytes] = []
     destination = chunks.extend if output is None else os.fspath(output)
     try:
-        with collector_paused():
-            report = fix_file(name, content, selection, policy, destination, unsafe=unsafe)
+        with gc_paused():
+            report = fix_file(name, content, resolver, policy, destination, unsafe=unsafe)
     except UnreadableError as error:
         return FixResult(unreadable(name, error), None)
     return FixResult(report, b"".join(chunks) if output is None else None)
 
 
-def requirements(source: Source, *, name: str | None = None, spec: str | None = None) -> Requirements:
+def requirements(source: GraphSource, *, name: str | None = None, spec: str | None = None) -> Requirements:
     """The least target that accepts a graph, within the version `spec` if it is given. Raises UnreadableError."""
     name, content = _named(source, name)
-    with collector_paused():
-        return file_requirements(name, content, _settings({"spec": spec}, None).selection)
+    with gc_paused():
+        return file_requirements(name, content, _settings({"spec": spec}, None).resolver)
 
 
 def render(results: FileReport | Iterable[FileReport], format: str = "text", *, show_all: bool = False) -> str:
@@ -80,7 +80,7 @@ def _settings(options: Mapping[str, object], config: Path | None) -> Settings:
     return Settings(checked_layer(options, OPTION_KEYS), None if config is None else load_config(os.fspath(config)))
 
 
-def _named(source: Source, name: str | None) -> tuple[str, str | bytes]:
+def _named(source: GraphSource, name: str | None) -> tuple[str, str | bytes]:
     if isinstance(source, bytes | bytearray | memoryview):
         return name or _UNNAMED, bytes(source)
     if isinstance(source, str) and ("{" in source or "\n" in source) and not os.path.exists(source):

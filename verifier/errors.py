@@ -35,7 +35,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
     return f"; did you mean {by_lowercase[matches[0]]}?" if matches else ""
 
 
-def describe_fault(error: Exception) -> str:
+def describe_crash(error: Exception) -> str:
     """One line, with enough in it to report the fault."""
     if isinstance(error, MemoryError):
         return "out of memory"

@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from .diagnostics.policy import Policy
 from .errors import UnreadableError
 from .repair import Repair, SaveError, repaired
 from .results import FileReport
-from .rulebook.profiles import Selection
-from .settings.policy import Policy
+from .rulebook.profiles import TargetResolver
 from .verification import check_content, open_content, report
 
 Destination = str | Callable[[Iterable[bytes]], None]
@@ -18,7 +18,7 @@ Destination = str | Callable[[Iterable[bytes]], None]
 
 
 def fix_file(
-    name: str, source: str | bytes, selection: Selection, policy: Policy, destination: Destination, *, unsafe: bool
+    name: str, source: str | bytes, resolver: TargetResolver, policy: Policy, destination: Destination, *, unsafe: bool
 ) -> FileReport:
     """The report is on what remains. Raises UnreadableError."""
     # Beside the file there is room for its constants, which the system's scratch folder may keep in memory.
@@ -27,7 +27,7 @@ def fix_file(
     with (
         _saving(),
         open_content(source) as content,
-        repaired(content, selection, unsafe=unsafe, folder=folder, admits=policy.filter) as repair,
+        repaired(content, resolver, unsafe=unsafe, folder=folder, admits=policy.filter) as repair,
     ):
         remaining = _with_fixes(report(name, repair.checked, policy), repair)
         if not isinstance(destination, str):
@@ -37,12 +37,14 @@ def fix_file(
         return remaining
 
 
-def preview_fixes(name: str, source: str | bytes, selection: Selection, policy: Policy, *, unsafe: bool) -> FileReport:
+def preview_fixes(
+    name: str, source: str | bytes, resolver: TargetResolver, policy: Policy, *, unsafe: bool
+) -> FileReport:
     """Nothing is written, so the report is on the file as it is. Raises UnreadableError."""
     with _saving(), open_content(source) as content:
-        with repaired(content, selection, unsafe=unsafe, admits=policy.filter) as repair:
+        with repaired(content, resolver, unsafe=unsafe, admits=policy.filter) as repair:
             diff = repair.diff(name)
-        checked = check_content(content, selection) if repair.fixes else repair.checked
+        checked = check_content(content, resolver) if repair.fixes else repair.checked
         return _with_fixes(report(name, checked, policy), repair)._replace(diff=diff)
 
 

@@ -11,18 +11,18 @@ from contextlib import contextmanager, suppress
 from typing import IO, BinaryIO, cast
 
 from . import formats
-from .checks.run import Checked, check
-from .checks.versions import version_of
+from .analysis.versions import version_of
+from .checks.checker import Checked, check
 from .errors import TosaVerifyError, UnreadableError, UsageError
 from .fixes import summary
-from .fixes.engine import Engine, error_kind
+from .fixes.driver import Driver, error_kind
 from .fixes.offers import NEEDS_TEXT
 from .formats import editing
-from .formats.content import Content
-from .formats.diff import unified_diff
-from .formats.splices import Spliced, UneditableError
+from .formats.io.content import Content
+from .formats.io.diff import unified_diff
+from .formats.io.splices import Spliced, UneditableError
 from .results import Fix
-from .rulebook.profiles import Selection
+from .rulebook.profiles import TargetResolver
 
 _NEW_BYTES_IN_MEMORY = 1 << 23
 
@@ -86,7 +86,7 @@ def _replace(path: str, content: Content) -> None:
 @contextmanager
 def repaired(
     content: Content,
-    selection: Selection,
+    resolver: TargetResolver,
     *,
     unsafe: bool,
     folder: str | None = None,
@@ -98,7 +98,7 @@ def repaired(
     """
     graph = formats.read(content)
     try:
-        target = selection.target(version_of(graph, selection))
+        target = resolver.target(version_of(graph, resolver))
     except UsageError as error:
         raise UnreadableError(str(error)) from None
     with tempfile.SpooledTemporaryFile(_NEW_BYTES_IN_MEMORY, dir=folder) as store:
@@ -114,16 +114,16 @@ def _repair(
 ) -> Repair:
     if checked.graph.format == "flatbuffer":
         return Repair(content, checked, notes=(NEEDS_TEXT,))
-    engine = Engine(checked, admits)
-    engine.run("safe")
+    driver = Driver(checked, admits)
+    driver.run("safe")
     if unsafe:
-        engine.run("unsafe")
-    notes = summary.notes(engine, checked)
-    if not engine.applied:
+        driver.run("unsafe")
+    notes = summary.notes(driver, checked)
+    if not driver.applied:
         return Repair(content, checked, notes=notes)
-    fixes = summary.fixes(engine, checked)
+    fixes = summary.fixes(driver, checked)
     try:
-        spliced, fixed = editing.write(content, engine.revision, store)
+        spliced, fixed = editing.write(content, driver.revision, store)
         return Repair(fixed, _read_back(fixed, checked), fixes, notes, spliced)
     except UneditableError as error:
         return Repair(content, checked, notes=(*notes, f"nothing was fixed: {error}"))

@@ -9,19 +9,19 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from . import formats
-from .checks.findings import Finding
-from .checks.run import Checked, check
-from .checks.versions import version_of
+from .analysis.versions import version_of
+from .checks.checker import Checked, check
+from .diagnostics.findings import Finding
+from .diagnostics.policy import UNREADABLE, Policy
 from .errors import UnreadableError, UsageError
-from .formats.content import Content
+from .formats.io.content import Content
 from .results import Cause, Diagnostic, FileReport, Location, RuleInfo
 from .rulebook.catalog import general_rule
-from .rulebook.profiles import Selection
+from .rulebook.profiles import TargetResolver
 from .rulebook.rules import Rule
-from .settings.policy import UNREADABLE, Policy
 
 if TYPE_CHECKING:
-    from .checks.requirements import Requirements
+    from .least_target import Requirements
 
 _EVERY_RULE = Policy()
 
@@ -40,40 +40,40 @@ def open_content(source: str | bytes) -> Iterator[Content]:
         raise UnreadableError(error.strerror or str(error)) from None
 
 
-def check_content(content: Content, selection: Selection) -> Checked:
+def check_content(content: Content, resolver: TargetResolver) -> Checked:
     graph = formats.read(content)
     try:
-        target = selection.target(version_of(graph, selection))
+        target = resolver.target(version_of(graph, resolver))
     except UsageError as error:
         raise UnreadableError(str(error)) from None
     return check(graph, target)
 
 
-def verify_file(path: str, source: str | bytes, selection: Selection, policy: Policy = _EVERY_RULE) -> FileReport:
+def verify_file(path: str, source: str | bytes, resolver: TargetResolver, policy: Policy = _EVERY_RULE) -> FileReport:
     try:
-        return file_report(path, source, selection, policy)
+        return file_report(path, source, resolver, policy)
     except UnreadableError as error:
         return unreadable(path, error)
 
 
-def file_report(path: str, source: str | bytes, selection: Selection, policy: Policy) -> FileReport:
+def file_report(path: str, source: str | bytes, resolver: TargetResolver, policy: Policy) -> FileReport:
     """Raises UnreadableError."""
     with open_content(source) as content:
-        return report(path, check_content(content, selection), policy)
+        return report(path, check_content(content, resolver), policy)
 
 
-def file_requirements(path: str, source: str | bytes, selection: Selection) -> Requirements:
+def file_requirements(path: str, source: str | bytes, resolver: TargetResolver) -> Requirements:
     """Raises UnreadableError."""
-    from .checks.requirements import requirements_of
+    from .least_target import requirements_of
 
     with open_content(source) as content:
-        return requirements_of(path, formats.read(content), selection)
+        return requirements_of(path, formats.read(content), resolver)
 
 
 def report(path: str, checked: Checked, policy: Policy) -> FileReport:
     findings, undecided, ignored, baselined, originals = policy.judge(checked)
     diagnostics, causes = _diagnosed(checked, findings, originals) if findings else ((), ())
-    rules = {finding.problem.rule.id: finding.problem.rule for finding in findings}
+    rules = {finding.violation.rule.id: finding.violation.rule for finding in findings}
     return FileReport(
         path,
         status="fail" if any(diagnostic.severity == "error" for diagnostic in diagnostics) else "pass",
@@ -91,7 +91,7 @@ def report(path: str, checked: Checked, policy: Policy) -> FileReport:
 def _diagnosed(
     checked: Checked, findings: list[Finding], originals: dict[int, Finding]
 ) -> tuple[tuple[Diagnostic, ...], tuple[Cause, ...]]:
-    from .checks.causes import diagnose
+    from .diagnostics.causes import diagnose
     from .fixes.offers import offers
 
     offer_for = offers(checked)

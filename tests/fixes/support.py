@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tests.support import selection, verify
 from tosa_verify.formats import read
-from tosa_verify.formats.content import Content
+from tosa_verify.formats.io.content import Content
 from tosa_verify.repair import repaired
 
 
@@ -33,7 +33,7 @@ def graph_of(graph):
 
 def _fix_once(data, flags, unsafe):
     with repaired(Content(io.BytesIO(data)), selection(flags), unsafe=unsafe) as repair:
-        left = [finding.problem.rule.id for finding in repair.checked.findings]
+        left = [finding.violation.rule.id for finding in repair.checked.findings]
         return Fixed(b"".join(repair.content.chunks()), repair.fixes, repair.notes, left, repair.diff("graph"))
 
 

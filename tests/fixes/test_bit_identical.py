@@ -10,10 +10,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.formats.flatbuffer_samples import block, document, operator, tensor
-from tosa_verify.graph import arrays, elements, numbers
-
-from .support import fix, graph_of, mlir
+from tests.fixes.support import fix, graph_of, mlir
+from tests.formats.tosa.samples import block, document, operator, tensor
+from tosa_verify.graph import arrays, dtypes, elements
 
 DTYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "i64": "<i8", "i32": "<i4", "i16": "<i2", "i8": "i1", "bool": "?"}
 JSON_TYPES = {element: element.replace("f", "FP").replace("i", "INT").upper() for element in DTYPES}
@@ -174,7 +173,7 @@ def test_bf16_and_f32_round_once(number):
     for element, mantissa_bits in (("bf16", 7), ("f32", 23)):
         expected = nearest(Fraction(number), mantissa_bits, -126)
         data = arrays.encode(element, arrays.cast(np.array([number]), element))
-        assert numbers.decode(element, data, 8 * len(data))[0] == expected
+        assert dtypes.decode(element, data, 8 * len(data))[0] == expected
 
 
 @pytest.mark.parametrize(

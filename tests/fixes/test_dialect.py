@@ -2,9 +2,8 @@
 
 import pytest
 
+from tests.fixes.support import fix, graph_of, mlir
 from tosa_verify.graph import elements
-
-from .support import fix, graph_of, mlir
 
 RESHAPES = mlir("""func.func @main(%a: <12xf32>, %b: <8xf32>, %c: <?xf32>) -> (<3x4xf32>, <2x4xf32>, <?x4xf32>) {
   %s = shape [-1, 4]

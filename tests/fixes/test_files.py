@@ -13,14 +13,13 @@ import tracemalloc
 
 import pytest
 
-from tests.formats.flatbuffer_samples import block, document, operator, tensor
+from tests.fixes.support import constant_cast, fix, mlir
+from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.support import selection, verify
 from tools.flatbuffer_writer import write
 from tosa_verify.errors import TosaVerifyError
-from tosa_verify.formats.content import Content
+from tosa_verify.formats.io.content import Content
 from tosa_verify.repair import repaired
-
-from .support import constant_cast, fix, mlir
 
 CHAIN = constant_cast("dense<0.1>", "2xf64", "2xf32")
 

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.fixes.support import constant_cast, fix, mlir
 from tests.support import verify
 
-from .support import constant_cast, fix, mlir
-
-FIXTURES = Path(__file__).parent.parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "data"
 TENTH = struct.pack("<d", 0.1).hex().upper()
 
 

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
+from tests.fixes.support import fix, mlir
 from tests.support import verify
-
-from .support import fix, mlir
 
 
 def binary(op, literal, element):

@@ -7,10 +7,9 @@ import sys
 
 import pytest
 
+from tests.formats.tosa.samples import model, read_bytes
 from tools.flatbuffer_writer import write
 from tosa_verify.errors import NotAGraphError, UnreadableError
-
-from .flatbuffer_samples import model, read_bytes
 
 MLIR = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {\n  return %x : tensor<2xf32>\n}\n"
 JSON = json.dumps(model())
@@ -82,10 +81,10 @@ def test_other_json_is_not_a_graph(text):
 
 def test_only_the_reader_needed_is_imported():
     script = (
-        "import sys; from tosa_verify.formats import read, content; import io;"
+        "import sys; from tosa_verify.formats import read; from tosa_verify.formats.io import content; import io;"
         "read(content.Content(io.BytesIO(sys.stdin.buffer.read()))); print(*sys.modules)"
     )
     modules = subprocess.run([sys.executable, "-c", script], input=write(model()), capture_output=True, check=True)
-    assert b"flatbuffer.binary" in modules.stdout
+    assert b"tosa.binary" in modules.stdout
     assert b"formats.mlir" not in modules.stdout
-    assert b"json_reader" not in modules.stdout
+    assert b"tosa.json" not in modules.stdout

@@ -1,10 +1,10 @@
-"""Pins what every failing example prints. `UPDATE_SNAPSHOTS=1 pytest` rewrites the file, whose diff is then reviewed."""
+"""Pins what every failing example prints. After a deliberate change, run with UPDATE_SNAPSHOTS=1 and review it."""
 
 import os
 from pathlib import Path
 
-from tests.test_rule_examples import rules_under_test, run, target_of
-from tosa_verify.rulebook.examples import examples
+from tests.rules.test_examples import rules_under_test, run, target_of
+from tosa_verify.examples import examples
 
 GOLDEN = Path(__file__).with_name("golden_messages.txt")
 

@@ -8,14 +8,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from tools.differential.mutants import Mutant, mutants
+from tools.differential.peers import MODEL, PEERS, VALIDATOR, Peers
+from tools.differential.seeds import conformance_graphs, own_graphs
+from tools.differential.settlement import Disagreement, agrees, disagreements, settle, settled_kinds
+from tools.differential.targets import Target, everything, selection
 from tosa_verify.results import Diagnostic
 from tosa_verify.verification import verify_file
-
-from .mutants import Mutant, mutants
-from .peers import MODEL, PEERS, VALIDATOR, Peers
-from .seeds import conformance_graphs, own_graphs
-from .settlement import Disagreement, agrees, disagreements, settle, settled_kinds
-from .targets import Target, everything, selection
 
 
 def our_errors(mutant: Mutant, target: Target) -> list[Diagnostic]:

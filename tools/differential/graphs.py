@@ -11,8 +11,8 @@ from functools import cache
 from typing import Any
 
 from tools import flatbuffer_writer
-from tosa_verify.formats.flatbuffer.schema import ATTRIBUTE_TABLES, ELEMENTS
-from tosa_verify.graph import numbers
+from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS
+from tosa_verify.graph import dtypes
 
 BITS = {
     "BOOL": 8, "INT4": 4, "INT8": 8, "INT16": 16, "INT32": 32, "INT48": 48, "INT64": 64, "SHAPE": 64,
@@ -154,7 +154,7 @@ def _operator_record(operator: Operator, block: Block) -> dict[str, Any]:
 
 
 def _decode(type: str, data: list[int]) -> list[float]:
-    return list(numbers.decode(ELEMENTS[type], bytes(data), BITS[type]))
+    return list(dtypes.decode(ELEMENTS[type], bytes(data), BITS[type]))
 
 
 def encode(type: str, values: Sequence[float]) -> bytes:
@@ -178,5 +178,5 @@ def _bit_pattern(type: str, value: float) -> int:
 
 @cache
 def _nearest_byte(type: str, value: float) -> int:
-    distances = {byte: abs(numbers.from_bits(ELEMENTS[type], byte) - value) for byte in range(256)}
+    distances = {byte: abs(dtypes.from_bits(ELEMENTS[type], byte) - value) for byte in range(256)}
     return min((byte for byte in distances if not math.isnan(distances[byte])), key=distances.__getitem__)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from .graphs import Block, Operator, Tensor
+from tools.differential.graphs import Block, Operator, Tensor
 
 # Where the kernel's sizes and the output's channels are among a weight's dimensions.
 _WEIGHTS = {

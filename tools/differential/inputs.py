@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .graphs import BITS, Block, Tensor, encode
+from tools.differential.graphs import BITS, Block, Tensor, encode
 
 # By operator and the input's index. Every other input is zero.
 _VALUES = {("INTDIV", 1): 1, ("POW", 0): 1, ("POW", 1): 1, ("RESCALE", 2): 62, ("SUB", 0): -1}

@@ -8,9 +8,9 @@ from copy import deepcopy
 from random import Random
 from typing import NamedTuple
 
-from .graphs import Graph, UnwritableError, to_flatbuffer
-from .mutations import OPERATORS, mutate, sites
-from .targets import Target, random_target
+from tools.differential.graphs import Graph, UnwritableError, to_flatbuffer
+from tools.differential.mutations import OPERATORS, mutate, sites
+from tools.differential.targets import Target, random_target
 
 
 class Mutant(NamedTuple):

@@ -8,11 +8,10 @@ from copy import deepcopy
 from random import Random
 from typing import NamedTuple
 
-from tosa_verify.formats.flatbuffer.schema import ATTRIBUTE_TABLES, ENUMS, TABLES
-
-from .graphs import BITS, BOUNDS, Block, Graph, Operator, Tensor, is_float, operators
-from .inference import fit_window, infer_outputs
-from .inputs import safe_values
+from tools.differential.graphs import BITS, BOUNDS, Block, Graph, Operator, Tensor, is_float, operators
+from tools.differential.inference import fit_window, infer_outputs
+from tools.differential.inputs import safe_values
+from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ENUMS, TABLES
 
 TYPES = [type for type in BITS if type != "SHAPE"]
 OPERATORS = list(ATTRIBUTE_TABLES)[: list(ATTRIBUTE_TABLES).index("CONST_SHAPE") + 1]

@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from .graphs import Graph, operators
-from .inputs import array_file, safe_values
-from .targets import Target
+from tools.differential.graphs import Graph, operators
+from tools.differential.inputs import array_file, safe_values
+from tools.differential.targets import Target
 
 VALIDATOR, MODEL = PEERS = ("tosa-opt", "tosa_reference_model")
 

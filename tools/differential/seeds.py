@@ -7,7 +7,7 @@ import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .graphs import Block, Graph, Operator, Tensor, from_json
+from tools.differential.graphs import Block, Graph, Operator, Tensor, from_json
 
 
 def conformance_graphs(path: Path) -> Iterator[tuple[str, Graph]]:

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import yaml
 
+from tools.differential.graphs import Graph, operators
+from tools.differential.mutants import Mutant
+from tools.differential.peers import Answer
 from tosa_verify.results import Diagnostic
-
-from .graphs import Graph, operators
-from .mutants import Mutant
-from .peers import Answer
 
 
 class Disagreement(NamedTuple):

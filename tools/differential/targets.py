@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from tosa_verify.rulebook.profiles import Selection, TargetOptions
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 _SHARED_EXTENSIONS = ("controlflow", "dynamic", "variable")
 _EXTENSIONS = {
@@ -40,5 +40,5 @@ def random_target(random: Random) -> Target:
 
 
 @cache
-def selection(target: Target) -> Selection:
-    return Selection(TargetOptions(target.profiles, target.extensions, target.level, "1.0"))
+def selection(target: Target) -> TargetResolver:
+    return TargetResolver(TargetOptions(target.profiles, target.extensions, target.level, "1.0"))

@@ -23,7 +23,7 @@ from typing import TYPE_CHECKING, NoReturn
 import atheris  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 if TYPE_CHECKING:
-    from .fuzzers import Fuzzer
+    from tools.fuzz.fuzzers import Fuzzer
 
 _CPU_SECONDS = 5
 _MEMORY_BYTES = 1 << 30
@@ -40,7 +40,7 @@ def _interrupt(*_: object) -> NoReturn:
 
 class _Campaign:
     def __init__(self, fuzzer: Fuzzer, faults: Path, seconds: int) -> None:
-        from .pipeline import Case, targets
+        from tools.fuzz.pipeline import Case, targets
 
         self._case, self._targets = Case.from_bytes, targets()
         self._fuzzer = fuzzer
@@ -90,7 +90,7 @@ def main() -> None:
             package = importlib.import_module(f"tosa_verify.{name}")
             for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
                 importlib.import_module(module.name)
-        from . import fuzzers
+        from tools.fuzz import fuzzers
 
     parser = argparse.ArgumentParser(prog="python -m tools.fuzz", description=__doc__)
     parser.add_argument("fuzzer", choices=fuzzers.NAMES)
@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=Path, action="append", default=[], help="a folder of graphs to start from")
     arguments = parser.parse_args()
 
-    inputs, faults = arguments.work / "inputs", arguments.work / "faults"
+    inputs, faults = arguments.work / "inputs", arguments.work / "reader_findings"
     for folder in (inputs, faults):
         folder.mkdir(parents=True, exist_ok=True)
     fuzzer = fuzzers.fuzzer(arguments.fuzzer, arguments.work, arguments.seeds)

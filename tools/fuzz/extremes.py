@@ -7,10 +7,10 @@ import struct
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from tosa_verify.formats import bounds
-from tosa_verify.rulebook import documents, expressions
-
-from ..flatbuffer_writer import Outside, write
+from tools.flatbuffer_writer import Outside, write
+from tosa_verify.formats.io import limits
+from tosa_verify.rulebook import documents
+from tosa_verify.rulebook.language import expressions
 
 HUGE = "1000000x1000000"
 SHARERS = 2000
@@ -191,7 +191,7 @@ def _shared_scales() -> str:
 
 
 def _long_shared_name() -> bytes:
-    name = "n" * bounds.MAX_NAME_LENGTH
+    name = "n" * limits.MAX_NAME_LENGTH
     reads = [{"op": "ABS", "inputs": [name], "outputs": ["y"]}, *[{}] * (5 * SHARERS - 1)]
     data = bytearray(write(document({"name": name, "operators": reads})))
     vector = data.index(struct.pack("<I", len(reads))) + 4
@@ -210,8 +210,8 @@ def _chain(first: str, step: str, length: int) -> str:
     return f"let:\n  a0: '{first}'\n" + "".join(f"  a{n + 1}: '{step.replace('@', f'a{n}')}'\n" for n in range(length))
 
 
-_LONG_NAME = "n" * (bounds.MAX_NAME_LENGTH + 1)
-_TOO_MANY = bounds.MAX_OPERATORS + 1
+_LONG_NAME = "n" * (limits.MAX_NAME_LENGTH + 1)
+_TOO_MANY = limits.MAX_OPERATORS + 1
 _ALIASES = "example:\n  a0: &a0 [x, x]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(25))
 
 LARGE = {
@@ -223,15 +223,15 @@ LARGE = {
     "operators, JSON": Extreme(lambda: _many_json_operators(_TOO_MANY), "more operators than the limit"),
     "operators, flatbuffer": Extreme(lambda: _many_flatbuffer_operators(_TOO_MANY), "more operators than the limit"),
     "objects, JSON": Extreme(lambda: f'{{"version": {{"_major": 1}}, "a": [{"{}," * 40_000_000}{{}}]}}', "objects"),
-    "text, MLIR": Extreme(lambda: "module {" + " " * bounds.MAX_TEXT_BYTES, "past the limit"),
-    "text, JSON": Extreme(lambda: '{"_major": "' + "a" * bounds.MAX_TEXT_BYTES, "besides its arrays"),
+    "text, MLIR": Extreme(lambda: "module {" + " " * limits.MAX_TEXT_BYTES, "past the limit"),
+    "text, JSON": Extreme(lambda: '{"_major": "' + "a" * limits.MAX_TEXT_BYTES, "besides its arrays"),
     "20,000 failing inputs": Extreme(lambda: _many_inputs(20_000), "type/f64"),
 }
 """Those that take too long to make for a test."""
 
 SMALL = {
     "nesting, MLIR": Extreme(lambda: function(['"tosa.op"() ({'] * 100_000), "regions nest deeper"),
-    **_both_forms("nesting", lambda: _nested_blocks(bounds.MAX_REGION_DEPTH + 2), "nested more than"),
+    **_both_forms("nesting", lambda: _nested_blocks(limits.MAX_REGION_DEPTH + 2), "nested more than"),
     "brackets, MLIR": Extreme(lambda: function(["tosa.op {a = " + "[" * 100_000]), "brackets nest deeper"),
     "brackets, JSON": Extreme(lambda: '{"_major": ' + "[" * 100_000, "nested far more deeply"),
     "rank, MLIR": Extreme(lambda: function([], f"%x: tensor<{'1x' * 100_000}i8>"), "rank is past the limit"),

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import yaml
 
-from ..flatbuffer_writer import write
-from . import mutations, pipeline, seeds
-from .pipeline import Case
+from tools.flatbuffer_writer import write
+from tools.fuzz import mutations, pipeline, seeds
+from tools.fuzz.pipeline import Case
 
 NAMES = ("mlir", "json", "flatbuffer", "rules")
 # A changed document may be one that the format has no way to write down.

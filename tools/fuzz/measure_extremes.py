@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .extremes import LARGE, SMALL
+from tools.fuzz.extremes import LARGE, SMALL
 
 _MEMORY_BYTES = 1 << 30
 _PATIENCE_SECONDS = 20

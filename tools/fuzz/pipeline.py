@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tosa_verify.api import render
 from tosa_verify.errors import UsageError
-from tosa_verify.rulebook.profiles import DEFAULT_PROFILE, Selection, TargetOptions, shipped_profiles
+from tosa_verify.rulebook.profiles import DEFAULT_PROFILE, TargetOptions, TargetResolver, shipped_profiles
 from tosa_verify.rulebook.specification import version_names
 from tosa_verify.verification import verify_file
 
@@ -54,8 +54,8 @@ def widest_target(version: str | None) -> int:
 
 
 @cache
-def _selection(options: TargetOptions) -> Selection:
-    return Selection(options)
+def _selection(options: TargetOptions) -> TargetResolver:
+    return TargetResolver(options)
 
 
 def check_graph(case: Case) -> None:
@@ -81,10 +81,10 @@ def check_rules(case: Case, folder: Path) -> None:
     is_rule_file = b"\nop:" in rules
     with suppress(UsageError):
         options = options._replace(rules=(str(path),)) if is_rule_file else options._replace(profiles=(str(path),))
-        _verify_and_render(graph, Selection(options))
+        _verify_and_render(graph, TargetResolver(options))
 
 
-def _verify_and_render(graph: bytes, selection: Selection) -> None:
+def _verify_and_render(graph: bytes, selection: TargetResolver) -> None:
     reports = [verify_file("graph", graph, selection)]
     render(reports).encode()
     json.loads(render(reports, "json"))

@@ -8,21 +8,20 @@ from pathlib import Path
 
 import yaml
 
+from tools.fuzz.mutations import to_yaml
+from tools.fuzz.pipeline import Case, default_target, join_rules_and_graph, widest_target
+from tosa_verify.examples import examples, operator_example
 from tosa_verify.rulebook.documents import shipped
-from tosa_verify.rulebook.examples import examples, operator_example
-from tosa_verify.rulebook.profiles import Selection, TargetOptions, shipped_profiles
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
 from tosa_verify.rulebook.specification import version_names
 from tosa_verify.rulebook.target import Target
-
-from .mutations import to_yaml
-from .pipeline import Case, default_target, join_rules_and_graph, widest_target
 
 LARGEST_SEED = 8_000
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def _target(version: str) -> Target:
-    return Selection(TargetOptions(("dialect",), spec=version)).target(version)
+    return TargetResolver(TargetOptions(("dialect",), spec=version)).target(version)
 
 
 @cache

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
+from ..analysis.facts import Facts, Question
+from ..diagnostics.findings import Violation, violation
 from ..graph.constants import Constant
 from ..graph.model import CALL, Attributes, Operator
 from ..rulebook import needs
-from ..rulebook.operands import Fact
-from ..rulebook.operators import OperatorRule
+from ..rulebook.binding import Ask, Binding, Slot
+from ..rulebook.language.operands import Fact
+from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target, flags_for
-from . import support
-from .binding import Ask, Binding, Slot
-from .facts import Facts, Question
-from .findings import Problem, problem
+from . import type_support
 from .predicates import Outcome
 from .tensors import TensorChecker
 
@@ -54,7 +54,7 @@ class OperatorChecker:
             decisions = known.get(key) or known.setdefault(key, _Decisions())
             answers = self._facts.fingerprints(operator, decisions.questions) if decisions.questions else ()
             outcome = decisions.outcomes.get(answers) or self._decide_and_keep(operator, decisions)
-            if outcome.problems or outcome.undecided:
+            if outcome.violations or outcome.undecided:
                 yield operator, outcome
 
     def _decide_and_keep(self, operator: Operator, decisions: _Decisions) -> Outcome:
@@ -78,12 +78,12 @@ class OperatorChecker:
         rule = target.operator(operator.name)
         if rule is None:
             if operator.name != CALL:
-                outcome.problems.append(support.unknown_operator(operator, target))
+                outcome.violations.append(type_support.unknown_operator(operator, target))
             self._tensors.check((value.type for value in (*operator.operands, *operator.results)), outcome)
             return outcome
         if rule.name in target.forbidden_operators:
-            outcome.problems.append(problem("target/forbidden-operator", {"op": rule.name, "target": target.name}))
-        outcome.problems += support.newer_attributes(rule, operator, target)
+            outcome.violations.append(violation("target/forbidden-operator", {"op": rule.name, "target": target.name}))
+        outcome.violations += type_support.newer_attributes(rule, operator, target)
         self._apply(rule, operator, ask, outcome, checks_tensors=True)
         for signature in target.signatures(rule.name, operator.attributes):
             self._apply(signature, operator, ask, outcome, checks_tensors=False)
@@ -91,9 +91,9 @@ class OperatorChecker:
 
     def _apply(self, rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome, checks_tensors: bool) -> None:
         target = self._target
-        earlier = len(outcome.problems)
+        earlier = len(outcome.violations)
         binding = Binding(rule, operator, target, ask, outcome)
-        outcome.problems[earlier:] = support.in_newer_rows(outcome.problems[earlier:], rule, operator, target)
+        outcome.violations[earlier:] = type_support.in_newer_rows(outcome.violations[earlier:], rule, operator, target)
         types = [value.type for value in (*operator.operands, *operator.results)]
         elements = binding.elements
         # A constant that only spells a list of integers is no i64 tensor to the specification.
@@ -102,30 +102,32 @@ class OperatorChecker:
             types = [type for slot, type in enumerate(types) if slot not in lists]
             elements = {variable: element for variable, element in elements.items() if element != "i64"}
         # A type that the version lacks altogether is the tensor's fault, unless a row admits it here.
-        aliens = {type.element for type in types if type and type.kind == "tensor"}.difference(target.spec.elements)
-        admitted = bool(aliens and rule.rows) and aliens <= set(elements.values())
-        admitted = admitted and bool(support.deployable(rule.need_of(elements), target))
+        unknown_elements = {type.element for type in types if type and type.kind == "tensor"}.difference(
+            target.spec.elements
+        )
+        admitted = bool(unknown_elements and rule.rows) and unknown_elements <= set(elements.values())
+        admitted = admitted and bool(type_support.deployable(rule.need_of(elements), target))
         if checks_tensors:
             inner = [value.type for region in operator.regions for value in (*region.inputs, *region.outputs)]
             self._tensors.check(types + inner, outcome, admitted)
-        found = [support.unmet_need("operator", rule.name, rule.need, target)]
-        if rule.rows and elements and (admitted or aliens.isdisjoint(elements.values())):
-            found.append(support.row_problem(rule, elements, target))
-        found += self._argument_problems(rule, binding)
-        outcome.problems += filter(None, found)
+        found = [type_support.unmet_need("operator", rule.name, rule.need, target)]
+        if rule.rows and elements and (admitted or unknown_elements.isdisjoint(elements.values())):
+            found.append(type_support.row_violation(rule, elements, target))
+        found += self._argument_violations(rule, binding)
+        outcome.violations += filter(None, found)
         outcome.run_checks(rule.checks, binding.scope, target)
         outcome.run_limits(rule.limits, binding.scope, target, rule.name)
 
-    def _argument_problems(self, rule: OperatorRule, binding: Binding) -> list[Problem | None]:
+    def _argument_violations(self, rule: OperatorRule, binding: Binding) -> list[Violation | None]:
         target, found = self._target, []
         untyped = (operand.element for argument, operand in binding.arguments if argument.element is None)
         for element in dict.fromkeys(untyped):
             need = target.spec.elements.get(element, needs.NOTHING)
-            found.append(support.unmet_need("type", f"{rule.name} on {element}", need, target))
+            found.append(type_support.unmet_need("type", f"{rule.name} on {element}", need, target))
         for attribute in rule.attributes:
             if attribute.enumerators and (value := binding.scope.get(attribute.name)):
                 what = f"{rule.name} with {attribute.name} {value}"
-                found.append(support.unmet_need("attribute", what, attribute.enumerators[value], target))
+                found.append(type_support.unmet_need("attribute", what, attribute.enumerators[value], target))
         for argument, operand in binding.arguments:
             lifted_by = argument.literal_unless
             if lifted_by is None or argument in rule.outputs or needs.is_met(lifted_by, target.features):
@@ -133,5 +135,5 @@ class OperatorChecker:
             if operand.ask("is_literal") is False:
                 flags = flags_for(lifted_by[0], target.spec) if lifted_by else ""
                 details = {"op": rule.name, "name": operand.name, "flags": flags}
-                found.append(problem("operator/not-constant", details, lifted_by))
+                found.append(violation("operator/not-constant", details, lifted_by))
         return found

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ..diagnostics.findings import Violation, violation
 from ..rulebook import needs
-from ..rulebook.expressions import OperandError, Scope, SilencedError
+from ..rulebook.language.expressions import OperandError, Scope, SilencedError
 from ..rulebook.rules import Check, Limits
 from ..rulebook.target import Target
-from .findings import Problem, problem
 
 
 class Outcome:
-    __slots__ = ("problems", "undecided")
+    __slots__ = ("undecided", "violations")
 
     def __init__(self) -> None:
-        self.problems: list[Problem] = []
+        self.violations: list[Violation] = []
         # The ids of the rules that a dynamic size or an unknown constant left open.
         self.undecided: list[str] = []
 
@@ -39,7 +39,7 @@ class Outcome:
             elif verdict.holds is False:
                 without_meaning.add(rule.id)
                 lacking = needs.lacking(check.unless, target.features)
-                self.problems.append(Problem(rule, verdict.message, verdict.help, lacking))
+                self.violations.append(Violation(rule, verdict.message, verdict.help, lacking))
 
     def run_limits(self, limits: Limits, scope: Scope, target: Target, subject: object) -> None:
         for name, quantity in limits:
@@ -51,11 +51,11 @@ class Outcome:
             if value is None:
                 self.undecided.append(limit_rule(name))
             elif value > target.limits[name].value:
-                self.problems.append(limit_problem(name, subject, quantity.text, value, target))
+                self.violations.append(limit_violation(name, subject, quantity.text, value, target))
 
     def _pass_over(self, error: SilencedError | OperandError) -> None:
         """A rule need not expect a float for an index where an error says so. Without one, the rule is at fault."""
-        if isinstance(error, OperandError) and all(found.rule.severity != "error" for found in self.problems):
+        if isinstance(error, OperandError) and all(found.rule.severity != "error" for found in self.violations):
             raise error
 
 
@@ -63,7 +63,7 @@ def limit_rule(name: str) -> str:
     return f"level/{name.lower().replace('_', '-')}"
 
 
-def limit_problem(name: str, subject: object, quantity: str, value: int, target: Target) -> Problem:
+def limit_violation(name: str, subject: object, quantity: str, value: int, target: Target) -> Violation:
     limit, owner = target.limits[name]
     details = {"subject": subject, "quantity": quantity, "value": value, "limit": limit, "owner": owner}
-    return problem(limit_rule(name), details | {"version": target.spec.version})
+    return violation(limit_rule(name), details | {"version": target.spec.version})

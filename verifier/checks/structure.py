@@ -5,30 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from ..graph.links import Links
+from ..diagnostics.findings import Finding, finding, violation
 from ..graph.model import CALL, Block, Graph, Operator, Value
+from ..graph.use_def import UseDef
 from ..rulebook.target import Target
-from .findings import Finding, finding, problem
-from .predicates import limit_problem
+from .predicates import limit_violation
 
 _Node = TypeVar("_Node", bound=Hashable)
 
 
-def check_structure(graph: Graph, links: Links, target: Target) -> Iterator[Finding]:
-    for fault in graph.faults:
-        yield Finding(problem(fault.rule, fault.details), fault.subject)
-    owners = [operator for block in links.blocks for operator in block.operators if operator.regions]
+def check_structure(graph: Graph, use_def: UseDef, target: Target) -> Iterator[Finding]:
+    for fault in graph.reader_findings:
+        yield Finding(violation(fault.rule, fault.details), fault.subject)
+    owners = [operator for block in use_def.blocks for operator in block.operators if operator.regions]
     # Other dialects have their own ideas of scope.
     open_regions = {region for operator in owners if operator.is_foreign for region in operator.regions}
     may_capture = "graph/not-isolated" in target.spec.lacks
-    for block in links.blocks:
-        yield from _check_definitions(block, links, may_capture or block in open_regions)
+    for block in use_def.blocks:
+        yield from _check_definitions(block, use_def, may_capture or block in open_regions)
     if owners:
-        yield from _check_nesting(graph, links, target)
-    yield from _check_calls(graph, links)
+        yield from _check_nesting(graph, use_def, target)
+    yield from _check_calls(graph, use_def)
 
 
-def _check_definitions(block: Block, links: Links, may_capture: bool) -> Iterator[Finding]:
+def _check_definitions(block: Block, use_def: UseDef, may_capture: bool) -> Iterator[Finding]:
     defined: set[Value] = set()
     for value in block.inputs:
         if value in defined or value.type is None:
@@ -45,17 +45,17 @@ def _check_definitions(block: Block, links: Links, may_capture: bool) -> Iterato
                 yield finding("graph/undefined", operator, name=value.name)
             defined.add(value)
     for operator, value in early_uses:
-        if value not in defined and (rule_id := _why_missing(value, links, may_capture)):
+        if value not in defined and (rule_id := _why_missing(value, use_def, may_capture)):
             yield finding(rule_id, operator, name=value.name)
     for value in dict.fromkeys(block.outputs):
-        if value not in defined and (rule_id := _why_missing(value, links, may_capture)):
-            yield Finding(problem(rule_id, {"name": value.name}), value, block)
+        if value not in defined and (rule_id := _why_missing(value, use_def, may_capture)):
+            yield Finding(violation(rule_id, {"name": value.name}), value, block)
     if any(value in defined for _, value in early_uses):
         yield from _check_cycles(block)
 
 
-def _why_missing(value: Value, links: Links, may_capture: bool) -> str | None:
-    if value in links.producers or value in links.inputs:
+def _why_missing(value: Value, use_def: UseDef, may_capture: bool) -> str | None:
+    if value in use_def.producers or value in use_def.inputs:
         return None if may_capture else "graph/not-isolated"
     return "graph/undefined" if value.type is None else "graph/dangling"
 
@@ -96,7 +96,7 @@ def _cycles(nodes: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node
                 stack.append((successor, iter(successors(successor))))
 
 
-def _check_nesting(graph: Graph, links: Links, target: Target) -> Iterator[Finding]:
+def _check_nesting(graph: Graph, use_def: UseDef, target: Target) -> Iterator[Finding]:
     """Reports the outermost operators that are too deep. A called function is as deep as its call."""
     limit = target.limits["MAX_NESTING"].value
     pending = [(function, 0) for function in graph.functions]
@@ -106,20 +106,20 @@ def _check_nesting(graph: Graph, links: Links, target: Target) -> Iterator[Findi
         for operator in block.operators:
             inner = [(region, depth + 1) for region in operator.regions if not operator.is_foreign]
             if inner and depth >= limit:
-                yield Finding(limit_problem("MAX_NESTING", operator.name, "depth", depth + 1, target), operator)
+                yield Finding(limit_violation("MAX_NESTING", operator.name, "depth", depth + 1, target), operator)
                 continue
-            if callee := links.callee(operator):
+            if callee := use_def.callee(operator):
                 inner.append((callee, depth))
             pending += [entry for entry in inner if entry not in seen]
             seen.update(inner)
 
 
-def _check_calls(graph: Graph, links: Links) -> Iterator[Finding]:
-    calls = [operator for block in links.blocks for operator in block.operators if operator.name == CALL]
+def _check_calls(graph: Graph, use_def: UseDef) -> Iterator[Finding]:
+    calls = [operator for block in use_def.blocks for operator in block.operators if operator.name == CALL]
     if not calls:
         return
     for call in calls:
-        callee = links.callee(call)
+        callee = use_def.callee(call)
         if callee is None:
             yield finding("graph/unknown-function", call, name=str(call.attributes.get("callee")))
             continue
@@ -131,7 +131,7 @@ def _check_calls(graph: Graph, links: Links) -> Iterator[Finding]:
 
     def entered(block: Block) -> Iterator[Block]:
         for operator in block.operators:
-            yield from [called] if (called := links.callee(operator)) else operator.regions
+            yield from [called] if (called := use_def.callee(operator)) else operator.regions
 
     for function, _ in _cycles(graph.functions, entered):
         yield finding("graph/recursion", function, name=function.name)

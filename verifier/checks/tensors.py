@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..graph.numbers import integer_range, integer_width
+from ..diagnostics.findings import Violation, violation
+from ..graph.dtypes import integer_range, integer_width
 from ..graph.types import Quantization, Type
 from ..rulebook import catalog, needs
-from ..rulebook.expressions import Scope
-from ..rulebook.operands import Operand
+from ..rulebook.language.expressions import Scope
+from ..rulebook.language.operands import Operand
 from ..rulebook.specification import type_set
 from ..rulebook.target import Target
-from .findings import Problem, problem
 from .predicates import Outcome
 
 
@@ -22,18 +22,18 @@ class TensorChecker:
 
     def check(self, types: Iterable[Type | None], outcome: Outcome, admitted: bool = False) -> None:
         """Adds each broken rule once. `admitted` says that an operator's own rows allow the element types."""
-        by_rule: dict[str, Problem] = {}
+        by_rule: dict[str, Violation] = {}
         for type in dict.fromkeys(types):
             if type is not None:
                 own = self._outcome(type)
                 outcome.undecided += own.undecided
-                element_problem = None if admitted else self._element_problem(type)
-                for found in [element_problem, *own.problems] if element_problem else own.problems:
+                element_violation = None if admitted else self._element_violation(type)
+                for found in [element_violation, *own.violations] if element_violation else own.violations:
                     first = by_rule.get(found.rule.id, found)
-                    by_rule[found.rule.id] = first._replace(carriers=first.carriers | {type})
-        outcome.problems += by_rule.values()
+                    by_rule[found.rule.id] = first._replace(offending_types=first.offending_types | {type})
+        outcome.violations += by_rule.values()
 
-    def _element_problem(self, type: Type) -> Problem | None:
+    def _element_violation(self, type: Type) -> Violation | None:
         """For an element type that the version does not have."""
         spec, element = self._target.spec, type.element
         if type.kind != "tensor" or element in spec.elements:
@@ -45,12 +45,12 @@ class TensorChecker:
         if newer:
             details |= {"newer": newer.version, "needs": needs.spell(newer.elements[element])}
         if element in ("f64", "i64"):
-            return problem(f"type/{element}", details)
+            return violation(f"type/{element}", details)
         if element.startswith("u") and integer_width(element):
-            return problem("type/unsigned", details | {"signless": element[1:]})
+            return violation("type/unsigned", details | {"signless": element[1:]})
         if newer:
-            return problem("type/needs-version", details | {"what": element})
-        return problem("type/unknown", details)
+            return violation("type/needs-version", details | {"what": element})
+        return violation("type/unknown", details)
 
     def _outcome(self, type: Type) -> Outcome:
         if type not in self._outcomes:
@@ -60,7 +60,7 @@ class TensorChecker:
     def _decide(self, type: Type) -> Outcome:
         outcome, target = Outcome(), self._target
         if type.kind == "other":
-            outcome.problems.append(problem("type/not-a-tensor", {"type": type.element[:80]}))
+            outcome.violations.append(violation("type/not-a-tensor", {"type": type.element[:80]}))
         if type.kind != "tensor":
             return outcome
         scope = Scope({**target.names, "tensor": Operand("tensor", type)})
@@ -70,7 +70,9 @@ class TensorChecker:
         outcome.run_checks(target.tensor_checks, scope, target)
         outcome.run_limits(target.tensor_limits, scope, target, type)
         if type.element in target.forbidden_elements:
-            outcome.problems.append(problem("target/forbidden-type", {"element": type.element, "target": target.name}))
+            outcome.violations.append(
+                violation("target/forbidden-type", {"element": type.element, "target": target.name})
+            )
         return outcome
 
 

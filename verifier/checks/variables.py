@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from ..diagnostics.findings import Finding, finding
 from ..graph.model import Block, Operator
 from ..graph.types import Type
-from ..rulebook.logic import equal
-from ..rulebook.reshapes import placeholders_as_dynamic
-from .findings import Finding, finding
+from ..rulebook.language.logic import equal
+from ..rulebook.language.reshapes import placeholders_as_dynamic
 
 DECLARES, READS, WRITES = TRAITS = ("declares-variable", "reads-variable", "writes-variable")
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..checks.causes import Offer
-from ..checks.findings import Finding
-from ..checks.run import Checked
+from ..checks.checker import Checked
+from ..diagnostics.causes import Offer
+from ..diagnostics.findings import Finding
 from ..graph.model import Value
 
 NEEDS_TEXT = (
@@ -21,20 +21,20 @@ _FOREIGN = {"arith.constant", "quant.qcast"}
 def offers(checked: Checked) -> Callable[[Finding], Offer]:
     if not any(map(_may_be_fixable, checked.findings)):
         return lambda finding: Offer()
-    from .engine import Engine, sites
+    from .driver import Driver, sites
 
-    engine = Engine(checked)
-    engine.run("safe")
-    engine.run("unsafe")
-    remaining = dict(sites(engine.knowledge.checked.findings))
+    driver = Driver(checked)
+    driver.run("safe")
+    driver.run("unsafe")
+    remaining = dict(sites(driver.context.checked.findings))
     obstacles: dict[int, list[tuple[str, tuple[str, ...]]]] = {}
-    for blocked, rules in reversed(engine.blocked):
+    for blocked, rules in reversed(driver.blocked):
         for position in blocked.positions:
             obstacles.setdefault(position, []).append((blocked.reason, rules))
     offered: dict[int, Offer] = {}
     for site, finding in sites(checked.findings):
         if site not in remaining:
-            kind, help = engine.mended[site]
+            kind, help = driver.mended[site]
             is_binary = checked.graph.format == "flatbuffer"
             help = f"{_OPTIONS[kind]} {help}"
             offered[id(finding)] = Offer("none", f"{help}, but {NEEDS_TEXT}") if is_binary else Offer(kind, help)
@@ -42,13 +42,13 @@ def offers(checked: Checked) -> Callable[[Finding], Offer]:
             reasons = (reason for reason, rules in obstacles.get(site[1], ()) if site[0].startswith(rules))
             if reason := next(reasons, None):
                 offered[id(finding)] = Offer(
-                    "none", f"{finding.problem.help or ''} There is no fix: {reason}.".lstrip()
+                    "none", f"{finding.violation.help or ''} There is no fix: {reason}.".lstrip()
                 )
     return lambda finding: offered.get(id(finding), Offer())
 
 
 def _may_be_fixable(finding: Finding) -> bool:
-    rule_id, operator = finding.problem.rule.id, finding.operator
+    rule_id, operator = finding.violation.rule.id, finding.operator
     if rule_id.startswith(("type/", "target/forbidden-type")):
         values = (*operator.operands, *operator.results) if operator else (finding.subject,)
         return any(isinstance(v, Value) and v.type and v.type.element in ("f64", "i64") for v in values)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..errors import UnreadableError
 from ..graph.model import Graph
-from .content import Content
 from .detect import detect
+from .io.content import Content
 
 
 def read(content: Content) -> Graph:
@@ -21,11 +21,11 @@ def read(content: Content) -> Graph:
 def _read(content: Content) -> Graph:
     format = detect(content)
     if format == "flatbuffer":
-        from .flatbuffer.binary import read as read_binary
+        from .tosa.binary.reader import read as read_binary
 
         return read_binary(content)
     if format == "json":
-        from .flatbuffer.json_reader import read as read_json
+        from .tosa.json.reader import read as read_json
 
         return read_json(content)
     from .mlir import read as read_mlir

@@ -7,7 +7,7 @@ import re
 from typing import Literal
 
 from ..errors import NotAGraphError, UnreadableError
-from .content import Content
+from .io.content import Content
 
 _HEAD_BYTES = 1 << 18
 _NOT_TOSA = "not a TOSA graph; export or convert the model to TOSA first"

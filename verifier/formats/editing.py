@@ -6,11 +6,11 @@ import codecs
 from typing import IO, BinaryIO, cast
 
 from ..graph.revision import Revision
-from .content import Content
-from .flatbuffer import json_editor
-from .flatbuffer.json_reader import JsonSource
+from .io.content import Content
+from .io.splices import Splice, Spliced
 from .mlir import editor
-from .splices import Splice, Spliced
+from .tosa.json import editor as json_editor
+from .tosa.json.reader import JsonSource
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import elements, numbers
+from . import dtypes, elements
 from .constants import Blob, Constant, Listed, Packed, Sparse, Splat
 from .types import Type
 
@@ -22,12 +22,12 @@ _DTYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "i64": "<i8", "i32": "<i4",
 
 
 def _dtype(element: str) -> type:
-    return np.float64 if numbers.is_float(element) else np.int64
+    return np.float64 if dtypes.is_float(element) else np.int64
 
 
 def stride(element: str) -> int:
     """The bits that `encode` gives an element, which are whole bytes."""
-    return -(-(numbers.width(element) or 8) // 8) * 8
+    return -(-(dtypes.width(element) or 8) // 8) * 8
 
 
 def pieces(constant: Constant) -> Iterator[Array]:
@@ -47,7 +47,7 @@ def _unpacked(constant: Packed, start: int, stop: int) -> Array:
     first, skipped = divmod(start * constant.stride, 8)
     data = constant.blob.read(first, -(-stop * constant.stride // 8))
     if element not in _DTYPES:
-        decoded = numbers.decode(element, data, constant.stride)
+        decoded = dtypes.decode(element, data, constant.stride)
         return np.array(decoded[skipped // constant.stride :][: stop - start], _dtype(element))
     with np.errstate(invalid="ignore"):
         return np.frombuffer(data, _DTYPES[element]).astype(_dtype(element))
@@ -60,19 +60,19 @@ def encode(element: str, array: Array) -> bytes:
             return array.astype(_DTYPES[element]).tobytes()
         if element == "bf16":
             return array.astype("<f4").view("<u2")[1::2].tobytes()
-    if numbers.is_float(element):
+    if dtypes.is_float(element):
         patterns = _bit_patterns(element)
         return bytes(patterns[number.hex()] for number in array.tolist())
     return array.astype("<i8").view(np.uint8).reshape(-1, 8)[:, : stride(element) // 8].tobytes()
 
 
-def encode_one(element: str, number: numbers.Number) -> bytes:
+def encode_one(element: str, number: dtypes.Number) -> bytes:
     return encode(element, np.array([number], _dtype(element)))
 
 
 @cache
 def _bit_patterns(element: str) -> dict[str, int]:
-    return {float(numbers.from_bits(element, bits)).hex(): bits for bits in range(1 << (numbers.width(element) or 0))}
+    return {float(dtypes.from_bits(element, bits)).hex(): bits for bits in range(1 << (dtypes.width(element) or 0))}
 
 
 def cast(array: Array, element: str) -> Array:
@@ -82,9 +82,9 @@ def cast(array: Array, element: str) -> Array:
             return (array != 0).astype(np.int64)  # type: ignore[no-any-return]
         if element == "f64":
             return array.astype(np.float64)
-        if numbers.is_float(element):
+        if dtypes.is_float(element):
             return _rounded(array if array.dtype == np.float64 else _rounded_to_odd(array), element)
-        least, greatest = numbers.integer_range(element) or (0, 0)
+        least, greatest = dtypes.integer_range(element) or (0, 0)
         if array.dtype == np.float64:
             whole = np.rint(array)
             return np.where(whole >= greatest, greatest, np.where(whole <= least, least, whole.astype(np.int64)))
@@ -101,13 +101,13 @@ def _rounded_to_odd(integers: Array) -> Array:
 def _rounded(array: Array, element: str) -> Array:
     if element in _DTYPES:
         return array.astype(_DTYPES[element]).astype(np.float64)
-    exponent_bits, mantissa_bits = numbers.float_bits(element) or (0, 0)
+    exponent_bits, mantissa_bits = dtypes.float_bits(element) or (0, 0)
     bias = (1 << exponent_bits - 1) - 1
     exponent = np.maximum(np.frexp(array)[1] - 1, 1 - bias) - mantissa_bits
     rounded: Array = np.ldexp(np.rint(np.ldexp(array, -exponent)), exponent)
     top = (1 << exponent_bits + mantissa_bits) - (1 << mantissa_bits)
-    has_infinity = np.isinf(numbers.from_bits(element, top))
-    greatest = numbers.from_bits(element, top - 1 if has_infinity else top + (1 << mantissa_bits) - 2)
+    has_infinity = np.isinf(dtypes.from_bits(element, top))
+    greatest = dtypes.from_bits(element, top - 1 if has_infinity else top + (1 << mantissa_bits) - 2)
     return np.where(np.abs(rounded) > greatest, rounded * (np.inf if has_infinity else np.nan), rounded)
 
 
@@ -137,7 +137,7 @@ def mapped(constant: Constant, element: str, mapping: Mapping) -> Constant:
         blob = ComputedBlob(type, lambda start, stop: mapping(_unpacked(constant, start, stop), start), constant.blob)
         return Packed(type, blob, stride(element))
 
-    def read() -> Iterator[list[numbers.Number]]:
+    def read() -> Iterator[list[dtypes.Number]]:
         start = 0
         for piece in pieces(constant):
             yield mapping(piece, start).tolist()

@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
 
-from .numbers import Number, decode, width
+from .dtypes import Number, decode, width
 from .types import Type
 
 # A multiple of every element's size in bytes, 6 included.
 _CHUNK_BYTES = 3 << 16
 
-Answers = dict[Hashable, Any]
+Memo = dict[Hashable, Any]
 """What has been worked out from a constant's numbers, by the question."""
 _Question = TypeVar("_Question", bound=Callable[..., Any])
 
@@ -31,7 +31,7 @@ class Constant:
 
     __slots__ = ("type",)
     # None where asking again costs nothing.
-    answers: Answers | None = None
+    memo: Memo | None = None
 
     def __init__(self, type: Type) -> None:
         self.type = type
@@ -46,25 +46,25 @@ class Constant:
         return ()
 
 
-def remembered(question: _Question) -> _Question:
+def memoised(question: _Question) -> _Question:
     """Asks each constant once. The answer may rest on its numbers and their type, but not on how they are shaped."""
 
     @wraps(question)
     def ask(constant: Constant, *arguments: Hashable) -> Any:
-        answers, key = constant.answers, (question, *arguments)
-        if answers is None:
+        memo, key = constant.memo, (question, *arguments)
+        if memo is None:
             return question(constant, *arguments)
-        if key not in answers:
-            answers[key] = question(constant, *arguments)
-        return answers[key]
+        if key not in memo:
+            memo[key] = question(constant, *arguments)
+        return memo[key]
 
     return cast(_Question, ask)
 
 
 def derived(result: Constant, source: Constant, *how: Hashable) -> Constant:
     """`result`, sharing its answers with every constant that is made in the same way from the same numbers."""
-    if result.answers is not None and source.answers is not None:
-        result.answers = source.answers.setdefault((derived, *how), result.answers)  # type: ignore[misc]
+    if result.memo is not None and source.memo is not None:
+        result.memo = source.memo.setdefault((derived, *how), result.memo)  # type: ignore[misc]
     return result
 
 
@@ -86,8 +86,8 @@ class Splat(Constant):
 class Listed(Constant):
     """Numbers written out one by one. They are as written: 200 in an i8 is not yet -56, and 300 is not refused."""
 
-    __slots__ = ("_read", "answers", "written_shape")
-    answers: Answers
+    __slots__ = ("_read", "memo", "written_shape")
+    memo: Memo
 
     def __init__(
         self, type: Type, written_shape: tuple[int, ...], read: Callable[[], Iterable[Sequence[Number]]]
@@ -95,7 +95,7 @@ class Listed(Constant):
         self.type = type
         self.written_shape = written_shape
         self._read = read
-        self.answers = {}
+        self.memo = {}
 
     @property
     def is_readable(self) -> bool:
@@ -108,8 +108,8 @@ class Listed(Constant):
 class Packed(Constant):
     """Little-endian bytes, with `stride` bits to an element."""
 
-    __slots__ = ("alignment", "answers", "blob", "scales", "stride")
-    answers: Answers
+    __slots__ = ("alignment", "blob", "memo", "scales", "stride")
+    memo: Memo
 
     def __init__(self, type: Type, blob: Blob, stride: int, alignment: int = 1, scales: Packed | None = None) -> None:
         self.type = type
@@ -119,7 +119,7 @@ class Packed(Constant):
         self.alignment = alignment
         # For a block-scaled type: one scale for each block.
         self.scales = scales
-        self.answers = {}
+        self.memo = {}
 
     @property
     def bytes_needed(self) -> int | None:
@@ -142,16 +142,16 @@ class Packed(Constant):
 class Sparse(Constant):
     """Zero everywhere but at `indices`. `values` is one-dimensional: a number for each index, or a splat."""
 
-    __slots__ = ("answers", "indices", "values")
-    answers: Answers
+    __slots__ = ("indices", "memo", "values")
+    memo: Memo
 
     def __init__(self, type: Type, indices: Sequence[tuple[int, ...]], values: Constant) -> None:
         self.type = type
         self.indices = indices
         self.values = values
-        self.answers = {}
+        self.memo = {}
 
-    @remembered
+    @memoised
     def first_index_outside(self) -> tuple[int, ...] | None:
         shape = self.type.shape or ()
         for index in self.indices:

@@ -32,7 +32,7 @@ class Edit:
         # These go if nothing uses them any more.
         self.retired: list[Operator] = []
         # Each new value, and the one that it stands in for. It takes that one's name if that one goes.
-        self.stems: dict[Value, Value] = {}
+        self.stands_for: dict[Value, Value] = {}
 
 
 class Transaction:

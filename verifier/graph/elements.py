@@ -6,8 +6,8 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from .constants import Constant, Listed, Sparse, Splat, remembered
-from .numbers import Number, from_bits, integer_range, is_float, unscaled
+from .constants import Constant, Listed, Sparse, Splat, memoised
+from .dtypes import Number, from_bits, integer_range, is_float, unscaled
 from .types import Shape, Type
 
 MAX_EXPANDED = 1 << 16
@@ -95,7 +95,7 @@ def from_numbers(element: str, numbers: Sequence[Number]) -> Constant:
     return Listed(Type(element, shape), shape, lambda: (numbers,))
 
 
-@remembered
+@memoised
 def extremes(constant: Constant) -> list[tuple[int, Number]]:
     """The least and the greatest number with their flat indices; or the first NaN alone."""
     return _extremes(runs(constant), is_float(unscaled(constant.type.element)))
@@ -111,7 +111,7 @@ def _extremes(found: Iterator[Run], may_have_nan: bool) -> list[tuple[int, Numbe
     return [(index, number) for number, index in candidates]
 
 
-@remembered
+@memoised
 def written_extremes(constant: Constant, seen_as: str | None) -> list[tuple[int, Number]]:
     """Like `extremes`, for integers: as they are written, or with their bits read as another type."""
     found = written_runs(constant)
@@ -120,18 +120,18 @@ def written_extremes(constant: Constant, seen_as: str | None) -> list[tuple[int,
     return _extremes(found, may_have_nan=False)
 
 
-@remembered
+@memoised
 def find(constant: Constant, wanted: Number) -> int | None:
     """The flat index of one element that equals `wanted`."""
     return next((start + numbers.index(wanted) for start, numbers in runs(constant) if wanted in numbers), None)
 
 
-@remembered
+@memoised
 def is_whole(constant: Constant) -> bool:
     return all(number % 1 == 0 for _, numbers in runs(constant) for number in numbers)
 
 
-@remembered
+@memoised
 def first_repeat(constant: Constant, row_length: int) -> tuple[int, Number] | None:
     """The first number that occurs twice in one row, with its flat index.
 

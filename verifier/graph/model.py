@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from .numbers import Number
+from .dtypes import Number
 from .types import Type
 
 CALL = "func.call"
@@ -102,7 +102,7 @@ class Block:
 Subject = Operator | Value | Block
 
 
-class Fault(NamedTuple):
+class ReaderFinding(NamedTuple):
     """A malformation that only a reader can see, because the model has no way to hold it."""
 
     rule: str
@@ -111,7 +111,7 @@ class Fault(NamedTuple):
     """The placeholders of the rule's message."""
 
 
-class Place(NamedTuple):
+class TextLocation(NamedTuple):
     """A spot in a text file. Lines and columns count characters, from 1."""
 
     line: int
@@ -126,7 +126,7 @@ class Place(NamedTuple):
 class Source(Protocol):
     """What a file can say about positions. It does its work when asked, since most graphs have no diagnostic."""
 
-    def place(self, position: int) -> Place | None:
+    def text_location(self, position: int) -> TextLocation | None:
         """None in a binary file."""
 
     def origin(self, subject: Subject) -> str | None:
@@ -134,7 +134,7 @@ class Source(Protocol):
 
 
 class Graph:
-    __slots__ = ("declarations", "faults", "format", "functions", "source", "version")
+    __slots__ = ("declarations", "format", "functions", "reader_findings", "source", "version")
 
     def __init__(self, format: str, source: Source, version: str | None = None) -> None:
         # `mlir`, `json` or `flatbuffer`.
@@ -145,7 +145,7 @@ class Graph:
         self.functions: list[Block] = []
         # Operators outside every function, such as variables.
         self.declarations = Block("module")
-        self.faults: list[Fault] = []
+        self.reader_findings: list[ReaderFinding] = []
 
     def blocks(self) -> Iterator[Block]:
         """Every block once, each before those nested in it. Two operators may share a region."""

@@ -25,7 +25,7 @@ class Revision:
         # These three lead from the copy to the original. A new operator leads to the one at whose place it stands.
         self.blocks: dict[Block, Block] = {}
         self.places: dict[Operator, Operator] = {}
-        self.stems: dict[Value, Value] = {}
+        self.stands_for: dict[Value, Value] = {}
         self._values: dict[Value, Value] = {}
         self._operators: dict[Operator, Operator] = {}
         self._copy()
@@ -44,31 +44,33 @@ class Revision:
             self.blocks[block] = old
         graph.functions = [blocks[function] for function in original.functions]
         graph.declarations = blocks[original.declarations]
-        for fault in original.faults:
+        for fault in original.reader_findings:
             subject = fault.subject
             twin: Subject | None
             if isinstance(subject, Value):
                 twin = self._values.get(subject)
             else:
                 twin = blocks.get(subject) if isinstance(subject, Block) else self._operators.get(subject)
-            graph.faults.append(fault._replace(subject=twin or subject))
+            graph.reader_findings.append(fault._replace(subject=twin or subject))
 
     def _copies(self, values: Sequence[Value]) -> list[Value]:
         for value in values:
             if value not in self._values:
                 copy = self._values[value] = Value(value.name, value.type, value.position)
-                self.stems[copy] = value
+                self.stands_for[copy] = value
         return [self._values[value] for value in values]
 
     def record(self, edits: Iterable[Edit]) -> None:
         """Notes where the operators and values of edits that were made came from."""
         for edit in edits:
             self.places.update({new: self.places[anchor] for new, anchor in edit.inserted.items()})
-            self.stems.update({new: self.stems[old] for new, old in edit.stems.items() if old in self.stems})
+            self.stands_for.update(
+                {new: self.stands_for[old] for new, old in edit.stands_for.items() if old in self.stands_for}
+            )
 
     def original_of(self, subject: Subject) -> Subject:
         if isinstance(subject, Value):
-            return self.stems.get(subject, subject)
+            return self.stands_for.get(subject, subject)
         return self.blocks.get(subject, subject) if isinstance(subject, Block) else self.places.get(subject, subject)
 
     def successors(self) -> dict[Value, Value]:
@@ -78,7 +80,7 @@ class Revision:
             defined += [*block.inputs, *(value for operator in block.operators for value in operator.results)]
         successors: dict[Value, Value] = {}
         for value in defined:
-            stem = self.stems.get(value)
+            stem = self.stands_for.get(value)
             if stem and (stem not in successors or self._values[stem] is value):
                 successors[stem] = value
         return successors
@@ -92,8 +94,8 @@ class Revision:
                 operators, copy = standing.get(original, []), self._operators[original]
                 if operators != [copy] or self._differs(original, copy):
                     results = [successors.get(value) for value in original.results]
-                    heirs = (op for op in operators if op is copy or (results and list(op.results) == results))
-                    yield Change(original, operators, next(heirs, None))
+                    candidates = (op for op in operators if op is copy or (results and list(op.results) == results))
+                    yield Change(original, operators, next(candidates, None))
 
     def _differs(self, original: Operator, copy: Operator) -> bool:
         if (original.name, len(original.operands)) != (copy.name, len(copy.operands)):
@@ -109,7 +111,7 @@ class Revision:
         names: dict[Value, str] = {}
         counts: dict[str, int] = {}
         for value in (value for block in self.blocks for op in block.operators for value in op.results):
-            stem = self.stems.get(value)
+            stem = self.stands_for.get(value)
             if stem and successors[stem] is value:
                 names[value] = stem.name
                 continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ..checks.requirements import Operators, Requirements
+from ..least_target import Operators, Requirements
 from ..results import FileReport
 from . import summary
 from .style import Style, printable, shown_path

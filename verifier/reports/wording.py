@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..checks.findings import plural
+from ..diagnostics.findings import plural
 from ..results import Cause, FileReport, Fix, Location
 from .style import Style
 

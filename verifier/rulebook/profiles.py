@@ -31,7 +31,7 @@ def shipped_profiles() -> dict[str, Table]:
     return {name: load_shipped(shipped("profiles", f"{name}.yaml"), "profile") for name in names}
 
 
-class Selection:
+class TargetResolver:
     """Checked options. The target itself may depend on each file's version."""
 
     def __init__(self, options: TargetOptions) -> None:

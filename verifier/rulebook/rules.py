@@ -6,9 +6,9 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from ..errors import nearest
-from . import logic
 from .documents import Table
-from .expressions import Expression, Loop, Scope, Template
+from .language import logic
+from .language.expressions import Expression, Loop, Scope, Template
 from .needs import IMPOSSIBLE, Need, parse_need
 
 Severity = Literal["error", "warning", "note"]

@@ -7,14 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import nearest
+from ..graph.dtypes import width
 from ..graph.model import Attributes
-from ..graph.numbers import width
 from . import catalog
 from .documents import Table, shipped
 from .layers import merge
 from .needs import Features
-from .operators import OperatorRule
 from .rules import Check, Rule, compile_checks
+from .signature import OperatorRule
 from .specification import Specification, specification, type_set, version_names
 
 

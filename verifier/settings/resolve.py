@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 
+from ..diagnostics.policy import UNREADABLE, Policy
 from ..errors import UsageError
-from ..rulebook.profiles import Selection, TargetOptions
+from ..rulebook.profiles import TargetOptions, TargetResolver
 from .config import Config
 from .options import Layer, overlaid, target_options
-from .policy import UNREADABLE, Policy
 
 
 class Settings:
@@ -20,14 +20,14 @@ class Settings:
         self._given = given
         self._base = config.options if config else {}
         self._overrides = config.overrides if config else ()
-        self._selections: dict[TargetOptions, Selection] = {}
+        self._resolvers: dict[TargetOptions, TargetResolver] = {}
         configured = [self._base, *(overlaid(self._base, layer) for _, layer in self._overrides)] if config else []
         with _blaming(config):
             for layer in configured:
-                self._selection(layer)
-        self.selection = self._selection(overlaid(self._base, given))
+                self._resolver(layer)
+        self.resolver = self._resolver(overlaid(self._base, given))
         for layer in configured:
-            self._selection(overlaid(layer, given))
+            self._resolver(overlaid(layer, given))
         with _blaming(config):
             for layer in configured:
                 self._check_selectors(layer)
@@ -39,22 +39,22 @@ class Settings:
             self._baseline = Baseline(path).load()
 
     @property
-    def selections(self) -> list[Selection]:
+    def resolvers(self) -> list[TargetResolver]:
         """The one for files that no override is for, then the others."""
-        return list(dict.fromkeys([self.selection, *self._selections.values()]))
+        return list(dict.fromkeys([self.resolver, *self._resolvers.values()]))
 
-    def for_path(self, path: str) -> tuple[Selection, Policy]:
+    def for_path(self, path: str) -> tuple[TargetResolver, Policy]:
         matching = [layer for patterns, layer in self._overrides if patterns.match(path)]
         layer = reduce(overlaid, [*matching, self._given], self._base)
         known = self._baseline.known(path) if self._baseline else None
         policy = Policy(layer.get("select"), layer["ignore"], layer["severity"], layer.get("strict", False), known)
-        return self._selection(layer), policy
+        return self._resolver(layer), policy
 
-    def _selection(self, layer: Layer) -> Selection:
+    def _resolver(self, layer: Layer) -> TargetResolver:
         options = target_options(layer)
-        if options not in self._selections:
-            self._selections[options] = Selection(options)
-        return self._selections[options]
+        if options not in self._resolvers:
+            self._resolvers[options] = TargetResolver(options)
+        return self._resolvers[options]
 
     def _check_selectors(self, layer: Layer) -> None:
         lenient = (*layer.get("ignore", ()), *layer.get("severity", ()))
@@ -63,7 +63,7 @@ class Settings:
         for selector in (*layer.get("select", ()), *lenient):
             from .selectors import check_selector
 
-            check_selector(selector, self.selections)
+            check_selector(selector, self.resolvers)
 
 
 @contextmanager

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..diagnostics.policy import family
 from ..errors import UsageError, nearest
 from ..rulebook import catalog
-from ..rulebook.profiles import Selection, TargetOptions, shipped_profiles
+from ..rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
 from ..rulebook.rules import Rule
 from ..rulebook.specification import version_names, versions_file
 from ..rulebook.target import Target
-from .policy import family
 
 
 class Entry(NamedTuple):
@@ -23,55 +23,55 @@ class Entry(NamedTuple):
     """The options that choose that target, where it is not among the user's own."""
 
 
-def own_targets(selection: Selection) -> Iterator[Target]:
+def own_targets(resolver: TargetResolver) -> Iterator[Target]:
     """For each version that a file may turn out to be in, the likeliest first."""
-    versions = [selection.version] if selection.version else [versions_file()["default"], *version_names()]
+    versions = [resolver.version] if resolver.version else [versions_file()["default"], *version_names()]
     for version in dict.fromkeys(versions):
         # A profile need not exist in every version.
         with suppress(UsageError):
-            yield selection.target(version)
+            yield resolver.target(version)
 
 
-def targets(selections: Iterable[Selection]) -> Iterator[tuple[Target, str]]:
+def targets(resolvers: Iterable[TargetResolver]) -> Iterator[tuple[Target, str]]:
     """The user's own, then the others. Built as they are asked for."""
-    for selection in selections:
-        yield from ((target, "") for target in own_targets(selection))
-    for target in own_targets(Selection(TargetOptions())):
+    for resolver in resolvers:
+        yield from ((target, "") for target in own_targets(resolver))
+    for target in own_targets(TargetResolver(TargetOptions())):
         yield target, f"--spec {target.spec.version}"
     for name, profile in shipped_profiles().items():
         if profile.keys() & {"rules", "tensor_checks"}:
-            yield from ((target, f"--profile {name}") for target in own_targets(Selection(TargetOptions((name,)))))
+            yield from ((target, f"--profile {name}") for target in own_targets(TargetResolver(TargetOptions((name,)))))
 
 
-def every_rule(selections: Iterable[Selection]) -> dict[str, Entry]:
+def every_rule(resolvers: Iterable[TargetResolver]) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
-    for target, flags in targets(selections):
+    for target, flags in targets(resolvers):
         for rule_id, rule in target.rules().items():
             entries.setdefault(rule_id, Entry(rule, target, flags))
     return dict(sorted(entries.items()))
 
 
-def find_rule(rule_id: str, selections: Sequence[Selection]) -> Entry:
-    for target, flags in targets(selections):
+def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> Entry:
+    for target, flags in targets(resolvers):
         if rule := target.rules().get(rule_id):
             return Entry(rule, target, flags)
-    known = every_rule(selections)
+    known = every_rule(resolvers)
     members = [known_id for known_id in known if family(known_id) == rule_id]
     hint = f"; it is the family of {', '.join(members)}" if members else _hint(rule_id, known)
     raise UsageError(f"unknown rule `{rule_id}`{hint}")
 
 
-def check_selector(selector: str, selections: Sequence[Selection]) -> None:
-    if selector in catalog.FAMILIES or any(selector in (rule, family(rule)) for rule in _ids(selector, selections)):
+def check_selector(selector: str, resolvers: Sequence[TargetResolver]) -> None:
+    if selector in catalog.FAMILIES or any(selector in (rule, family(rule)) for rule in _ids(selector, resolvers)):
         return
-    known = every_rule(selections)
+    known = every_rule(resolvers)
     raise UsageError(f"unknown rule `{selector}`{_hint(selector, {*known, *map(family, known)})}")
 
 
-def _ids(selector: str, selections: Sequence[Selection]) -> Iterator[str]:
+def _ids(selector: str, resolvers: Sequence[TargetResolver]) -> Iterator[str]:
     """Every id, but first those that the selector is likely to name: loading them all would double a run's time."""
     name = family(selector)
-    for target, _ in targets(selections):
+    for target, _ in targets(resolvers):
         yield from (check.rule.id for check in target.tensor_checks)
         if name in catalog.FAMILIES:
             yield from catalog.general_rules()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...graph.model import Graph
-from ..content import Content
+from ..io.content import Content
 from .reader import Reader
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from binascii import Error, unhexlify
 
-from ..bounds import CHECKED_WEIGHT_BYTES
+from ..io.limits import CHECKED_WEIGHT_BYTES
 from .scanner import STRING_PATTERN, Scanner
 from .skeleton import CUT, Skeleton
 

@@ -9,8 +9,8 @@ from ...graph.constants import Constant, Packed, Sparse
 from ...graph.model import Block, Operator, Value
 from ...graph.revision import Change, Revision
 from ...graph.types import Type
-from ..content import Content
-from ..splices import Piece, Span, Splice, UneditableError, patched
+from ..io.content import Content
+from ..io.splices import Piece, Span, Splice, UneditableError, patched
 from . import printing
 from .layout import StatementLayout, read_layout
 from .resources import Resources, key_text
@@ -33,7 +33,7 @@ def _has_same_numbers(written: Constant, constant: Constant) -> bool:
         return False
     if isinstance(written, Sparse) and isinstance(constant, Sparse):
         return _has_same_numbers(written.values, constant.values)
-    fields = set(type(written).__slots__) - {"type", "answers"}
+    fields = set(type(written).__slots__) - {"type", "memo"}
     return type(written) is type(constant) and all(getattr(written, name) is getattr(constant, name) for name in fields)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Container
 from typing import NamedTuple, TypeVar
 
 from ...graph.model import Graph
-from ..content import Content
-from ..splices import Span
+from ..io.content import Content
+from ..io.splices import Span
 from .reader import Body, Reader
 from .statements import Argument, Name, Statement
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ...graph import numbers
+from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse, Splat
 from ...graph.types import Type
-from ..sharing import SharedData
+from ..io.sharing import SharedData
 from .blobs import HexBlob, find_resources, read_blob
 from .lists import ListError, NumberList, shape_of
 from .numerals import NUMERAL, number_at
@@ -174,7 +174,7 @@ class LiteralParser:
 
 def _stride(type: Type) -> int:
     """MLIR gives each element whole bytes: one to an i4, six to an i48. 0 where the elements are not known."""
-    bits = numbers.width(type.element) if type.kind == "tensor" else None
+    bits = dtypes.width(type.element) if type.kind == "tensor" else None
     return -(-(bits or 0) // 8) * 8
 
 
@@ -187,5 +187,5 @@ def _from_hex(type: Type, blob: HexBlob, stride: int) -> Constant:
         if blob.size == 1 and blob.read(0, 1) not in (b"\x00", b"\x01", b"\xff"):
             return Packed(type, blob, 1)
     if blob.size * 8 == stride:
-        return Splat(type, numbers.decode(type.element, blob.read(0, blob.size), stride)[0])
+        return Splat(type, dtypes.decode(type.element, blob.read(0, blob.size), stride)[0])
     return Packed(type, blob, stride)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...graph.model import Place, Subject
-from ..frames import model_frame
+from ...graph.model import Subject, TextLocation
+from ..io.frames import model_frame
 from .scanner import STRING_PATTERN, Scanner, unescape
 from .skeleton import Skeleton
 
@@ -45,11 +45,11 @@ class MlirSource:
         self.locations: dict[int | str, tuple[int, int]] = {}
         self._origins: dict[int | str, _Origin] = {}
 
-    def place(self, position: int) -> Place | None:
+    def text_location(self, position: int) -> TextLocation | None:
         if position < 0:
             return None
         marked = re.compile(_MARKED, re.ASCII).match(self.skeleton.text, position)
-        return self.skeleton.place(position, len(marked[0]) if marked else 0)
+        return self.skeleton.text_location(position, len(marked[0]) if marked else 0)
 
     def origin(self, subject: Subject) -> str | None:
         if subject.position not in self.locations:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ...graph import numbers
-from ...graph.numbers import Number
+from ...graph import dtypes
+from ...graph.dtypes import Number
 from .scanner import Scanner
 
 NUMERAL = re.compile(r"-?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)|true\b|false\b")
@@ -14,26 +14,26 @@ _LONGEST_INTEGER = 42
 
 def number(numeral: str, element: str) -> Number:
     """Raises ValueError, with what was expected, where MLIR refuses `numeral` for that type."""
-    element = numbers.unscaled(element)
+    element = dtypes.unscaled(element)
     if numeral in ("true", "false"):
         if element != "bool":
             raise ValueError(f"a number of type {element}")
         return int(numeral == "true")
-    is_float, bits = numbers.is_float(element), numbers.width(element)
+    is_float, bits = dtypes.is_float(element), dtypes.width(element)
     if "." in numeral:
         if bits and not is_float:
             raise ValueError(f"an integer of type {element}")
-        return numbers.rounded(element, float(numeral))
+        return dtypes.rounded(element, float(numeral))
     if len(numeral) > _LONGEST_INTEGER:
         raise ValueError("an integer of at most 128 bits")
     value = int(numeral, 16 if "x" in numeral else 10)
     if is_float:
         if not numeral.startswith("0x") or value >> (bits or 0):
             raise ValueError(f"a number with a decimal point, or the {bits} bits of an {element} in hexadecimal")
-        return numbers.from_bits(element, value)
+        return dtypes.from_bits(element, value)
     if element == "mxint8":
         # It is written as its bits. What does not fit in them stays out of range.
-        return numbers.from_bits(element, value) if -128 <= value <= 255 else value / 64
+        return dtypes.from_bits(element, value) if -128 <= value <= 255 else value / 64
     return value
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from ...graph import arrays, numbers
+from ...graph import arrays, dtypes
 from ...graph.constants import Blob, Constant, Listed, Packed, Sparse, Splat
 from ...graph.model import Scalar
 from ...graph.types import Quantization, Type
-from ..splices import UneditableError
+from ..io.splices import UneditableError
 
 _ELEMENTS = {"bool": "i1", "fp8e4m3": "f8E4M3FN", "fp8e5m2": "f8E5M2"}
 # A multiple of every element's size.
@@ -38,15 +38,15 @@ def _quantized_text(quantization: Quantization) -> str:
     return f"!quant.uniform<{head}, {pairs}>" if axis is None else f"!quant.uniform<{head}:{axis}, {{{pairs}}}>"
 
 
-def numeral(number: numbers.Number, element: str) -> str:
+def numeral(number: dtypes.Number, element: str) -> str:
     if element == "bool":
         return "true" if number else "false"
-    if not numbers.is_float(element):
+    if not dtypes.is_float(element):
         return str(number)
     if not math.isfinite(number):
         return "0x" + arrays.encode_one(element, number)[::-1].hex().upper()
     spellings = (f"{number:.{digits}e}" for digits in (6, 8, 16))
-    return next(text for text in spellings if numbers.rounded(element, float(text)) == number)
+    return next(text for text in spellings if dtypes.rounded(element, float(text)) == number)
 
 
 def attribute_text(value: object) -> str:
@@ -54,7 +54,7 @@ def attribute_text(value: object) -> str:
         return f"{numeral(value.value, value.element)} : {element_text(value.element)}"
     if isinstance(value, tuple):
         return f"array<i64: {', '.join(map(str, value))}>"
-    if isinstance(value, str) and numbers.width(value):
+    if isinstance(value, str) and dtypes.width(value):
         return element_text(value)
     raise UneditableError(f"the attribute {value} cannot be written")
 

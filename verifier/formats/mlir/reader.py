@@ -8,10 +8,10 @@ from itertools import islice
 from typing import TypeAlias
 
 from ...errors import NotAGraphError, UnreadableError
-from ...graph.model import CALL, Block, Fault, Graph, Operator, Value
+from ...graph.model import CALL, Block, Graph, Operator, ReaderFinding, Value
 from ...graph.types import Type
-from ..bounds import MAX_OPERATORS, MAX_REGION_DEPTH, TOO_MANY_OPERATORS
-from ..content import Content
+from ..io.content import Content
+from ..io.limits import MAX_OPERATORS, MAX_REGION_DEPTH, TOO_MANY_OPERATORS
 from .attributes import Opaque
 from .blobs import TRAILER, read_trailer
 from .foreign import skip_foreign
@@ -84,7 +84,7 @@ class Reader:
 
     def _file(self) -> Steps:
         scanner = self.scanner
-        body = Body(self._graph.declarations, Scope(self._graph.faults), MODULE)
+        body = Body(self._graph.declarations, Scope(self._graph.reader_findings), MODULE)
         while not scanner.at_end():
             if scanner.at("#"):
                 self._attribute_alias()
@@ -144,7 +144,7 @@ class Reader:
         regions: list[Body] = []
         for arguments in self._syntax(statement, is_generic):
             block = self._graph.declarations if name == MODULE else Block("", self.scanner.position)
-            scope = Scope(self._graph.faults) if name in (MODULE, FUNCTION) else body.scope
+            scope = Scope(self._graph.reader_findings) if name in (MODULE, FUNCTION) else body.scope
             if name == FUNCTION:
                 block.position = block.exit_position = statement.position
             regions.append(Body(block, scope, name))
@@ -265,4 +265,4 @@ class Reader:
             self._fault("graph/signature", block, what=what, declared=declared_text, actual=actual_text)
 
     def _fault(self, rule: str, block: Block, **details: object) -> None:
-        self._graph.faults.append(Fault(rule, block, details))
+        self._graph.reader_findings.append(ReaderFinding(rule, block, details))

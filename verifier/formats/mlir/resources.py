@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from ...graph.arrays import ComputedBlob
 from ...graph.constants import Constant, Packed
-from ..content import Content
-from ..splices import Span, Splice
+from ..io.content import Content
+from ..io.splices import Span, Splice
 from .blobs import HexBlob
 from .printing import hex_digits
 from .scanner import STRING_PATTERN, unescape

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...errors import UnreadableError
-from ..bounds import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_REGION_DEPTH
+from ..io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_REGION_DEPTH
 from .skeleton import CUT, Skeleton
 
 STRING_PATTERN = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'

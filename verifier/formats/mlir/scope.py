@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...graph.model import Fault, Subject, Value
+from ...graph.model import ReaderFinding, Subject, Value
 from ...graph.types import Type
 
 
@@ -23,7 +23,7 @@ def key(name: str) -> str:
 
 
 class Scope:
-    def __init__(self, faults: list[Fault]) -> None:
+    def __init__(self, faults: list[ReaderFinding]) -> None:
         # In the order of definition, so that leaving a region drops the last ones.
         self.values: dict[str, Value] = {}
         # Results whose types were guessed. A use that writes a type knows better.
@@ -35,7 +35,7 @@ class Scope:
 
     def define(self, value: Value, definer: Subject) -> None:
         if self.values.setdefault(key(value.name), value) is not value:
-            self._faults.append(Fault("graph/defined-twice", definer, {"name": value.name}))
+            self._faults.append(ReaderFinding("graph/defined-twice", definer, {"name": value.name}))
 
     def use(self, user: Subject, values: list[Value], name: str, written: Type | None) -> None:
         """Appends the value called `name` to `values`, which is mended if the definition comes later."""
@@ -55,7 +55,7 @@ class Scope:
         for use in uses:
             if value := self.values.get(key(use.values[use.slot].name)):
                 use.values[use.slot] = value
-                self._faults.append(Fault("graph/use-before-definition", use.user, {"name": value.name}))
+                self._faults.append(ReaderFinding("graph/use-before-definition", use.user, {"name": value.name}))
                 self._compare(use.user, value, use.written)
             else:
                 self._early_uses.append(use)
@@ -69,4 +69,4 @@ class Scope:
             value.type = written
         elif written != value.type:
             details = {"name": value.name, "used": written, "defined": value.type}
-            self._faults.append(Fault("graph/type-mismatch", user, details))
+            self._faults.append(ReaderFinding("graph/type-mismatch", user, details))

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ...errors import UnreadableError
-from ...graph.model import Place
-from ..bounds import MAX_TEXT_BYTES
-from ..content import Content
+from ...graph.model import TextLocation
+from ..io.content import Content
+from ..io.limits import MAX_TEXT_BYTES
 
 CUT = "\0"
 """Stands in the text for each stretch that was cut out."""
@@ -63,7 +63,7 @@ class Skeleton:
         """The file's own bytes between two positions."""
         return self.content.chunks(self.offset(start), self.offset(stop))
 
-    def place(self, position: int, length: int) -> Place:
+    def text_location(self, position: int, length: int) -> TextLocation:
         line = bisect_right(self._line_starts, position)
         line_start, line_stop = self._line_starts[line - 1], self._line_starts[line] - 1
         first, spot, last = self.offset(line_start), self.offset(position), self.offset(line_stop)
@@ -73,10 +73,10 @@ class Skeleton:
         before = "..." * (start > first) + shown[: spot - start].decode(errors="replace")
         after = shown[spot - start :].decode(errors="replace").rstrip("\r")
         excerpt = before + after + "..." * (stop < last)
-        return Place(line, spot - first - continuations + 1, excerpt, len(before), min(length, len(after)))
+        return TextLocation(line, spot - first - continuations + 1, excerpt, len(before), min(length, len(after)))
 
     def error(self, message: str, position: int) -> UnreadableError:
-        place = self.place(position, 0)
+        place = self.text_location(position, 0)
         return UnreadableError(message, place.line, place.column)
 
     @cached_property

@@ -7,7 +7,7 @@ import re
 from ...graph.constants import Constant, Sparse, Splat
 from ...graph.model import Attributes
 from ...graph.types import Type
-from ..bounds import MAX_RANK
+from ..io.limits import MAX_RANK
 from .attributes import Opaque
 
 

@@ -6,9 +6,9 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ...graph.numbers import integer_width
+from ...graph.dtypes import integer_width
 from ...graph.types import Quantization, Shape, Type, shape_type
-from ..bounds import MAX_RANK
+from ..io.limits import MAX_RANK
 from .numerals import NUMERAL, number_at, read_integer
 from .scanner import SIGILLED, WORD, Scanner
 

@@ -1,0 +1,148 @@
+"""The command as a process: workers, signals, pipes, terminals, locales and what it imports."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.graphs import GOOD, UNSUPPORTED, chain, files, put
+from tosa_verify.cli import terminal, work
+from tosa_verify.graph.model import Graph
+
+COMMAND = [sys.executable, "-m", "tosa_verify"]
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and terminals")
+
+
+def many(count):
+    return [put(f"m/{index:03}.mlir", UNSUPPORTED if index % 7 == 3 else GOOD) for index in range(count)]
+
+
+def on_terminal(*arguments, **environment):
+    import pty
+
+    reader, writer = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", **environment}
+    subprocess.run([*COMMAND, *arguments], stdout=writer, stderr=writer, env=environment, timeout=120)
+    printed = os.read(reader, 1 << 16)
+    os.close(reader), os.close(writer)
+    return printed
+
+
+def test_workers_give_what_one_process_does(cli):
+    many(40)
+    put("m/005.json", "[]")
+    put("tosa-verify.toml", '[[overrides]]\npaths = "00*"\nprofile = "base"')
+    in_workers = subprocess.run([*COMMAND, "m", "--jobs", "3"], capture_output=True, text=True, timeout=120)
+    assert (in_workers.returncode, in_workers.stdout, in_workers.stderr) == cli("m", "--jobs", "1")
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the patch must reach the workers")
+def test_a_killed_worker_costs_one_file(cli, monkeypatch):
+    paths, process = many(6), work._process
+    monkeypatch.setattr(work, "_process", lambda *given: os._exit(9) if given[2].name == paths[1] else process(*given))
+    result = cli("m", "--jobs", "2", "--format", "json")
+    assert result.code == 2
+    assert [file["status"] for file in files(result).values()] == ["pass", "unreadable", "pass", "fail", "pass", "pass"]
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the patch must reach the workers")
+def test_a_run_ends_even_if_its_workers_miss_their_signal(cli):
+    many(6)
+    program = "from tosa_verify.cli import workers; workers._unwind = lambda *_: None; import tosa_verify.cli as c"
+    command = [sys.executable, "-c", f"{program}; raise SystemExit(c.main())", "m", "--jobs", "3"]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout == cli("m", "--jobs", "1").out
+
+
+def test_graphs_do_not_pile_up_and_the_collector_is_restored(cli, monkeypatch):
+    process, alive = work._process, []
+
+    def counting(*given):
+        alive.append(sum(type(each) is Graph for each in gc.get_objects()))
+        return process(*given)
+
+    monkeypatch.setattr(work, "_process", counting)
+    cli(*many(6))
+    assert (len(alive), max(alive)) == (6, alive[0])
+    assert gc.isenabled()
+
+
+@pytest.mark.parametrize("format", ["text", "json"])
+def test_a_closed_pipe_ends_quietly_with_the_verdict_on_every_file(format):
+    reader, writer = os.pipe()
+    os.close(reader)
+    paths = put("a.mlir", chain("abs", "tensor<4xi8>", 200)), put("b.mlir", "")
+    result = subprocess.run([*COMMAND, "--format", format, *paths], stdout=writer, stderr=subprocess.PIPE, timeout=120)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (2, b"")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+def test_a_report_that_cannot_be_written_is_an_error():
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run([*COMMAND, put("a.mlir", GOOD)], stdout=full, stderr=subprocess.PIPE, timeout=120)
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+    assert b"No space left" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("jobs", "send", "name", "code"),
+    [("1", "killpg", "SIGINT", 130), ("2", "killpg", "SIGINT", 130), ("2", "kill", "SIGTERM", -signal.SIGTERM)],
+)
+def test_a_signal_ends_every_process_quietly(jobs, send, name, code):
+    for index in range(8):
+        put(f"m/{index}.mlir", chain("abs", "tensor<4xi8>", 1000))
+    # The report outgrows the pipe, so the run cannot end before the signal.
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell starts a background job with SIGINT ignored, and its children inherit that.
+    alone = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*COMMAND, "m", "--jobs", jobs], **alone, **streams) as process:
+        process.stdout.read(1)
+        getattr(os, send)(process.pid, getattr(signal, name))
+        _, err = process.communicate(timeout=120)
+    assert (process.returncode, err) == (code, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("format", ["text", "json", "sarif", "junit", "markdown"])
+def test_survives_an_ascii_locale_and_an_undecodable_name(format):
+    path = put(os.fsdecode(b"caf\xe9.mlir"), UNSUPPORTED.replace("\n  return", ' loc("größe.py":1:0)\n  return'))
+    environment = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    result = subprocess.run([*COMMAND, "--format", format, path], capture_output=True, env=environment, timeout=120)
+    assert (result.returncode, result.stderr) == (1, b"")
+    assert b"caf" in result.stdout
+    assert result.stdout.isascii()
+
+
+def test_colour_follows_the_terminal_and_the_environment(cli, monkeypatch):
+    path = put("a.mlir", UNSUPPORTED)
+    assert b"\x1b[1;31merror" in on_terminal(path)
+    assert b"\x1b" not in on_terminal(path, NO_COLOR="1")
+    assert "\x1b" not in cli(path).out
+    assert "\x1b" in cli(path, "--color", "always").out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b" in cli(path).out
+    assert "\x1b" not in cli(path, "--color", "never").out
+
+
+def test_progress_shows_only_on_a_terminal_and_is_erased(cli, monkeypatch):
+    monkeypatch.setattr(terminal, "_SECONDS_BEFORE_BAR", 0)
+    assert cli(*many(3)).err == ""
+    monkeypatch.setattr(terminal, "_is_terminal", lambda stream: True)
+    err = cli("m").err
+    assert "] 2/3 files" in err
+    assert err.endswith("\r\x1b[K")
+
+
+def test_a_plain_run_imports_nothing_heavy():
+    put("pyproject.toml", '[project]\nname = "tosa-verify"')
+    program = "import sys; before = set(sys.modules); from tosa_verify.cli import main; main(sys.argv[1:]); "
+    program += "print(*set(sys.modules) - before)"
+    result = subprocess.run([sys.executable, "-c", program, put("a.mlir", GOOD)], capture_output=True, text=True)
+    assert "passes" in result.stdout
+    heavy = {"numpy", "tomllib", "tomli", "multiprocessing", "tosa_verify.repair", "tosa_verify.reports.sarif"}
+    assert heavy.isdisjoint(result.stdout.split())

@@ -1,0 +1,138 @@
+"""Each format, on a text and a binary graph whose names hold what would be markup in it.
+
+After a deliberate change, run with UPDATE_SNAPSHOTS=1 and review the difference.
+"""
+
+import json
+import os
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.formats.tosa.samples import block, document, operator, tensor
+from tests.graphs import GOOD, UNSUPPORTED, chain, files, put
+from tools.flatbuffer_writer import write
+from tosa_verify import __version__
+from tosa_verify.reports import FORMATS
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+NAME = "a\"b'\n::error::<i>`c`|[d](e)%0A{0}\x1b[31m\u202e##[f]@g"
+FILE_NAME = "::m\"'\n<b>`,%\x1b"
+TEXT = r"""func.func @"f\"\0A::error::<i>`|"(%x: tensor<4xi8>) -> tensor<4xi8> {
+	%0 = tosa.abs %x : (tensor<4xi8>) -> tensor<4xi8> loc("a\"b\0A::error::<i>`c`|\1B[31m.py":7:0)
+  // A control character this far into a file does not make it binary.
+  %1 = "other.op"(%0) : (tensor<4xi8>) -> tensor<4xi8> // ESC
+  return %1 : tensor<4xi8>
+}
+""".replace("ESC", "\x1b[2J")
+BINARY = write(
+    document(
+        block(
+            "main",
+            [operator("ABS", [NAME], ["y"]), operator("CONST", [], ["unused"])],
+            [tensor(NAME, [4], "INT8"), tensor("y", [4], "INT8"), tensor("unused", [1], data=[0] * 32)],
+            [NAME],
+            ["y"],
+        )
+    )
+)
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
+
+
+@pytest.fixture
+def report(cli):
+    paths = put(f"{FILE_NAME}.mlir", TEXT), put(f"{FILE_NAME}.tosa", BINARY), put("good.mlir", GOOD), "missing.tosa"
+
+    def run(format):
+        code, out, err = cli("--format", format, *paths)
+        assert (code, err) == (2, "")
+        return out
+
+    return run
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_snapshot(report, format):
+    printed, snapshot = report(format).replace(f'"{__version__}"', '"VERSION"'), SNAPSHOTS / f"{format}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        snapshot.write_text(printed, "utf-8")
+    assert printed == snapshot.read_text("utf-8")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_control_character_or_command_of_a_graph_is_printed(report, format):
+    lines = report(format).split("\n")
+    assert all(line.isprintable() for line in lines)
+    assert [line for line in lines if line.lstrip().startswith("::") and not re.match(r"::\w+ file=", line)] == []
+    assert format == "json" or not any("##[" in line for line in lines)
+
+
+def test_json_keeps_names_exactly(report):
+    binary = json.loads(report("json"))["files"][1]
+    assert binary["path"] == f"{FILE_NAME}.tosa"
+    assert NAME in binary["diagnostics"][0]["location"]["subject"]
+
+
+def test_github_has_one_command_for_each_cause(report):
+    commands = re.findall(r"^::(\w+) ([^:\n]*)::", report("github"), re.MULTILINE)
+    assert [kind for kind, _ in commands] == ["error", "error", "error", "warning", "error"]
+    keys = [field.partition("=")[0] for field in commands[0][1].split(",")]
+    assert keys == ["file", "line", "col", "endColumn", "title"]
+
+
+def test_junit_is_xml_whose_counts_are_right(report):
+    suites = ElementTree.fromstring(report("junit"))
+    counts = [[int(suite.get(key)) for key in ("tests", "failures", "errors")] for suite in suites]
+    assert counts == [[2, 2, 0], [2, 1, 0], [1, 0, 0], [1, 0, 1]]
+
+
+def test_sarif_has_what_github_requires(report):
+    (run,) = json.loads(report("sarif"))["runs"]
+    rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}) == 5
+    for result in run["results"]:
+        assert all(rules[result["ruleId"]][key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+        place = result["locations"][0]["physicalLocation"]
+        assert re.fullmatch(r"[\w.%/-]+", place["artifactLocation"]["uri"])
+        assert place["region"]["startLine"] >= 1
+
+
+def test_markdown_keeps_names_out_of_its_structure(report):
+    text = report("markdown")
+    assert {len(re.findall(r"(?<!\\)\|", line)) for line in text.splitlines() if line.startswith("|")} == {8}
+    pictures = re.findall(r"```mermaid\n(.*?)```\n", text, re.DOTALL)
+    assert len(pictures) == 3
+    assert all(re.fullmatch(r"[\w #;,.?()-]*", label) for label in re.findall(r'"(.*?)"', "".join(pictures)))
+    assert not re.search(r"(?<!\\)[<`\[]", re.sub(r"```mermaid.*?```", "", text, flags=re.DOTALL))
+
+
+def test_markdown_stays_small(cli):
+    out = cli(put("a.mlir", chain("abs", "tensor<4xi8>", 60)), "--format", "markdown").out
+    assert (out.count("| error |"), out.count("```mermaid"), "10 more" in out) == (50, 20, True)
+
+
+def test_fingerprints_differ_between_twins_and_outlast_new_lines_and_names(cli, folder):
+    def fingerprints(path):
+        return [issue["fingerprint"] for issue in json.loads(cli(path, "--format", "gitlab").out)]
+
+    first = fingerprints(put("a.mlir", chain("abs", "tensor<4xi8>", 2)))
+    put("a.mlir", "\n" + chain("abs", "tensor<4xi8>", 2, prefix="w"))
+    assert len(set(first)) == 2
+    assert fingerprints(str(folder / "a.mlir")) == first
+
+
+def test_services_get_paths_from_the_root_of_the_checkout(cli, folder, monkeypatch):
+    put("sub/a.mlir", UNSUPPORTED)
+    monkeypatch.chdir("sub")
+    monkeypatch.setenv("CI_PROJECT_DIR", str(folder))
+    assert json.loads(cli("./a.mlir", "--format", "gitlab").out)[0]["location"]["path"] == "sub/a.mlir"
+    assert list(files(cli("./a.mlir", "--format", "json"))) == ["./a.mlir"]
+
+
+def test_marks_stay_under_their_text_after_wide_and_escaped_characters(cli):
+    graph = UNSUPPORTED.replace("@main", '@"模型\u202e"').replace("{\n", "{\t", 1)
+    line, marks = cli(put("a.mlir", graph)).out.splitlines()[3:5]
+    assert marks.index("^") == line.index("tosa.abs") + len("模型")

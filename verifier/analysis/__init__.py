@@ -1,0 +1,1 @@
+"""Works out what the graph implies about its values: constants, shapes and value ranges."""

@@ -1,0 +1,130 @@
+"""Whether a target has an operator with these types and attributes, and if not, which target would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from ..diagnostics.findings import Violation, violation
+from ..errors import nearest
+from ..graph.model import Operator, Scalar
+from ..rulebook import needs
+from ..rulebook.binding import Binding
+from ..rulebook.needs import Need
+from ..rulebook.signature import Argument, Attribute, OperatorRule
+from ..rulebook.specification import Specification, relaxations, specification, version_names
+from ..rulebook.target import Target, flags_for, shipped_operator
+from .predicates import Outcome
+
+
+def _newer_rules(name: str, target: Target) -> Iterator[OperatorRule]:
+    return filter(None, (shipped_operator(spec, name) for spec in target.spec.newer()))
+
+
+def unmet_need(family: str, what: str, need: Need, target: Target) -> Violation | None:
+    if needs.is_met(need, target.features):
+        return None
+    lacking = needs.lacking(target.spec.with_host_profiles(need), target.features)
+    lacking = needs.either(option - target.requested or option for option in lacking)
+    lacks_profile = all(not option.isdisjoint(target.spec.profiles) for option in lacking)
+    details = {"what": what, "needs": needs.spell(lacking), "flags": flags_for(lacking[0], target.spec)}
+    rule_id = "type/needs-profile" if lacks_profile and family == "type" else f"{family}/needs-extension"
+    return violation(rule_id, details, lacking)
+
+
+def row_violation(rule: OperatorRule, elements: Mapping[str, str], target: Target) -> Violation | None:
+    need = deployable(rule.need_of(elements), target)
+    if need and needs.is_met(need, target.features):
+        return None
+    what = f"{rule.name} {_describe(rule, elements)}"
+    if need:
+        return unmet_need("type", what, need, target)
+    for newer in _newer_rules(rule.name, target):
+        need = deployable(newer.need_of(elements), target)
+        if need and elements.keys() <= set(newer.variables):
+            return violation("type/needs-version", _version_details(what, newer.specification, need, target))
+    return violation("type/unsupported", {"what": what, "nearest": _nearest_row(rule, elements, target)})
+
+
+def in_newer_rows(
+    violations: list[Violation], rule: OperatorRule, operator: Operator, target: Target
+) -> list[Violation]:
+    """Types that must be equal here may be a row of their own in a later version, which is then the thing to say."""
+    if violations and all(found.rule.id == "type/mismatch" for found in violations):
+        for newer in _newer_rules(rule.name, target):
+            outcome = Outcome()
+            elements = Binding(newer, operator, target, lambda slot, fact: None, outcome).elements
+            need = deployable(newer.need_of(elements), target)
+            if need and not outcome.violations and len(elements) > len(rule.variables):
+                what = f"{rule.name} {_describe(newer, elements)}"
+                return [violation("type/needs-version", _version_details(what, newer.specification, need, target))]
+    return violations
+
+
+def deployable(need: Need, target: Target) -> Need:
+    """Without the options that only a relaxation opens, unless the target has it."""
+    return tuple(option for option in need if (option - target.features).isdisjoint(relaxations()))
+
+
+def _version_details(what: str, newer: Specification, need: Need, target: Target) -> dict[str, object]:
+    extensions = needs.either(option.difference(newer.profiles) for option in need)
+    return {"what": what, "version": target.spec.version, "newer": newer.version, "needs": needs.spell(extensions)}
+
+
+def _describe(rule: OperatorRule, elements: Mapping[str, str]) -> str:
+    if len(elements) == 1:
+        return f"on {next(iter(elements.values()))}"
+    # An output names its type better than a bias or a zero point does.
+    preferred: list[Argument | Attribute] = [*rule.inputs[:1], *rule.outputs, *rule.arguments]
+    owners = {argument.element: argument.name for argument in reversed(preferred)}
+    return "with " + ", ".join(f"{owners[variable]} {element}" for variable, element in elements.items())
+
+
+def _nearest_row(rule: OperatorRule, elements: Mapping[str, str], target: Target) -> str:
+    """The legal row that keeps most of the types, and the earlier of them; better still, one that the target has."""
+    candidates = []
+    for row in rule.rows:
+        suggestion: dict[str, str] = {}
+        for variable, element in elements.items():
+            choices = row.choices.get(variable, (element,))
+            same_as = next((suggestion[other] for other in choices if other in suggestion), None)
+            suggestion[variable] = same_as or _closest(element, choices)
+        if need := deployable(rule.need_of(suggestion), target):
+            kept = [suggestion[variable] == elements[variable] for variable in elements]
+            same_family = [suggestion[variable][0] == elements[variable][0] for variable in elements]
+            rank = sum(kept), kept, same_family, needs.is_met(need, target.features)
+            candidates.append((rank, suggestion, need))
+    if not candidates:
+        return "none"
+    _, suggestion, need = max(candidates, key=lambda candidate: candidate[0])
+    return f"{rule.name} {_describe(rule, suggestion)} ({needs.spell(need) or 'every profile'})"
+
+
+def _closest(element: str, choices: tuple[str, ...]) -> str:
+    return max(choices, key=lambda choice: (choice == element, choice[0] == element[0], choice.endswith("32")))
+
+
+def unknown_operator(operator: Operator, target: Target) -> Violation:
+    if operator.is_foreign:
+        return violation("operator/foreign", {"name": operator.name, "dialect": operator.name.partition(".")[0]})
+    spec = target.spec
+    for newer in _newer_rules(operator.name, target):
+        need = needs.both(newer.need, needs.either(o for row in newer.rows for o in row.need) or needs.NOTHING)
+        common = frozenset[str].intersection(*need) - {needs.DEDUCED}
+        return violation("operator/needs-version", _version_details(newer.name, newer.specification, (common,), target))
+    older = [name for name in version_names() if specification(name).layers("operators", operator.name)]
+    hint = f"; TOSA {older[-1]} had it" if older else nearest(operator.name, spec.operator_names())
+    return violation("operator/unknown", {"name": operator.name, "version": spec.version, "hint": hint})
+
+
+def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> Iterator[Violation]:
+    """Newer writers print a later version's attributes at their defaults, which is harmless."""
+    unknown = set(operator.attributes).difference(*(attribute.spellings for attribute in rule.attributes))
+    unknown = {name for name in unknown if "." not in name and operator.attributes[name] is not False}
+    for newer in _newer_rules(rule.name, target) if unknown else ():
+        for attribute in newer.attributes:
+            given = operator.attributes.get(attribute.name)
+            value = given.value if isinstance(given, Scalar) else given
+            if attribute.name in unknown and attribute.default is not None and value != attribute.default:
+                what = f"{rule.name}'s attribute {attribute.name}"
+                yield violation("attribute/needs-version", _version_details(what, newer.specification, (), target))
+                unknown.remove(attribute.name)

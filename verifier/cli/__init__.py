@@ -1,0 +1,39 @@
+"""The command line's entry: whatever happens, an exit code and no traceback."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Sequence
+
+from ..errors import UsageError, describe_crash
+from ..gc_pause import gc_paused
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Without `argv`, takes the process's arguments, and expects the process to end next."""
+    try:
+        with gc_paused():
+            code = _run(sys.argv[1:] if argv is None else argv)
+            if argv is None:
+                # Spares the interpreter a last scan of every object.
+                gc.freeze()
+            return code
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+def _run(argv: Sequence[str]) -> int:
+    # Importing is most of a short run, so it too goes without the collector, and may be interrupted.
+    from .terminal import complain, prepare_streams
+
+    prepare_streams()
+    try:
+        from .dispatch import dispatch
+
+        return dispatch(argv)
+    except Exception as error:
+        complain("error", str(error) if isinstance(error, UsageError) else describe_crash(error))
+        return 2

@@ -1,0 +1,80 @@
+"""What --explain, --list-rules and --list-profiles print."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from ..examples import Example, examples
+from ..reports.json import document
+from ..reports.style import Style, printable
+from ..rulebook.profiles import TargetResolver, shipped_profiles
+from ..rulebook.rules import Rule
+from ..settings.selectors import every_rule, find_rule
+
+_WIDTH = 100
+_EXAMPLE_PROFILE = "example.yaml"
+
+
+def explain(rule_id: str, resolvers: Sequence[TargetResolver], format: str, style: Style) -> Iterator[str]:
+    rule, target, flags = find_rule(rule_id, resolvers)
+    passing, failing = examples(rule, target)
+    shown = {title: _example(example, flags) for title, example in (("fails", failing), ("passes", passing)) if example}
+    if format == "json":
+        yield from document("rules", [{**_fields(rule), "examples": shown}])
+        return
+    yield f"{style.paint(printable(rule.id), 'bold')} ({rule.severity})\n\n"
+    yield textwrap.fill(printable(rule.summary), _WIDTH) + "\n\n"
+    facts = {"Clause": rule.clause, **{key.title(): rule.definition.get(key) for key in ("when", "each", "require")}}
+    # A help with placeholders means little without a graph to fill them.
+    facts["Help"] = "" if "{" in (help := rule.definition.get("help", "")) else help
+    yield from (f"{name}: {printable(' '.join(str(fact).split()))}\n" for name, fact in facts.items() if fact)
+    for title, example in shown.items():
+        condition = f" with {example['flags']}" if example["flags"] else ""
+        condition += f", which holds {example['profile']}" if example["profile"] else ""
+        heading = style.paint(f"This {title}", "pass" if title == "passes" else "error")
+        yield f"\n{heading}{printable(condition)}:\n\n"
+        yield from (f"    {printable(line)}\n" for line in (example["graph"] or "").splitlines())
+
+
+def _example(example: Example, flags: str) -> dict[str, str | None]:
+    words = [*shlex.split(flags), *shlex.split(example.flags)]
+    profile = None
+    if example.profile:
+        words += ["--profile", _EXAMPLE_PROFILE]
+        profile = json.dumps({"format": 1, "extends": "main", **example.profile})
+    return {"graph": example.graph, "flags": shlex.join(words), "profile": profile}
+
+
+def _fields(rule: Rule) -> dict[str, object]:
+    return {
+        "id": rule.id,
+        "severity": rule.severity,
+        "op": rule.operator,
+        "summary": rule.summary,
+        "clause": rule.clause,
+    }
+
+
+def list_rules(resolvers: Sequence[TargetResolver], format: str) -> Iterator[str]:
+    rules = [entry.rule for entry in every_rule(resolvers).values()]
+    if format == "json":
+        return document("rules", map(_fields, rules))
+    return _columns([(rule.id, rule.severity, rule.summary.partition(". ")[0].rstrip(".")) for rule in rules])
+
+
+def list_profiles(format: str) -> Iterator[str]:
+    profiles = [
+        {"name": name, "summary": " ".join(profile.get("summary", "").split()), "aliases": profile.get("aliases", [])}
+        for name, profile in shipped_profiles().items()
+    ]
+    if format == "json":
+        return document("profiles", profiles)
+    return _columns([(profile["name"], profile["summary"]) for profile in profiles])
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return (printable("  ".join(map(str.ljust, row, widths))).rstrip() + "\n" for row in rows)

@@ -1,0 +1,62 @@
+"""What the checks find, before it is located in a file and grouped by cause."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..graph.model import Block, Operator, Subject
+from ..graph.types import Type
+from ..rulebook.catalog import general_rule
+from ..rulebook.language.expressions import Scope
+from ..rulebook.needs import IMPOSSIBLE, Need
+from ..rulebook.rules import Rule
+
+
+class Violation(NamedTuple):
+    """A broken rule. It names no place, so that equal operators can share it."""
+
+    rule: Rule
+    message: str
+    help: str | None
+    lacking: Need = IMPOSSIBLE
+    """The features that would lift it."""
+    offending_types: frozenset[Type] = frozenset()
+    """The types at fault, for a problem that travels along tensors from one operator to the next."""
+
+
+def violation(rule_id: str, details: Mapping[str, object], lacking: Need = IMPOSSIBLE) -> Violation:
+    rule = general_rule(rule_id)
+    return Violation(rule, *rule.describe(Scope(details)), lacking)
+
+
+class Finding(NamedTuple):
+    violation: Violation
+    subject: Subject
+    outputs_of: Block | None = None
+    """Set where the subject is a value in its part as an output of this block."""
+
+    @property
+    def operator(self) -> Operator | None:
+        return self.subject if isinstance(self.subject, Operator) else None
+
+    @property
+    def position(self) -> int:
+        return self.outputs_of.exit_position if self.outputs_of else self.subject.position
+
+    @property
+    def signature(self) -> str:
+        """The subject without names. Baselines and fingerprints store it, so its spelling must not change."""
+        subject = self.subject
+        if isinstance(subject, Operator):
+            sides = (", ".join([str(value.type) for value in side]) for side in (subject.operands, subject.results))
+            return "{}({}) -> ({})".format(subject.name, *sides)
+        return "graph" if isinstance(subject, Block) else f"{'output' if self.outputs_of else 'input'} {subject.type}"
+
+
+def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
+    return Finding(violation(rule_id, details), subject)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

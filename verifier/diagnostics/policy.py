@@ -1,0 +1,90 @@
+"""Which findings count, and how much."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from ..checks.checker import Checked
+from ..rulebook.rules import Rule, Severity
+from .findings import Finding, Violation, plural
+
+UNREADABLE = "file/unreadable"
+
+
+class Judgement(NamedTuple):
+    findings: list[Finding]
+    """Those that count, with the severities that the policy gives them."""
+    undecided: tuple[tuple[str, int], ...]
+    ignored: int
+    baselined: int
+    originals: dict[int, Finding]
+    """By the `id` of a finding whose severity was changed, the one that the checks made."""
+
+
+class Policy(NamedTuple):
+    """A selector is a rule's id or its family. Where both apply, the id wins."""
+
+    select: Collection[str] | None = None
+    ignore: Collection[str] = ()
+    severity: Mapping[str, Severity] | None = None
+    strict: bool = False
+    known: Counter[tuple[str, str]] | None = None
+    """The baseline's count for each rule and signature."""
+
+    def admits(self, rule_id: str) -> bool:
+        for selector in (rule_id, family(rule_id)):
+            if selector in self.ignore:
+                return False
+            if self.select and selector in self.select:
+                return True
+        return self.select is None
+
+    @property
+    def filter(self) -> Callable[[str], bool] | None:
+        """`admits`, or None where it admits every rule."""
+        return self.admits if self.select or self.ignore else None
+
+    def severity_of(self, rule: Rule) -> Severity:
+        chosen = self.severity or {}
+        severity = chosen.get(rule.id) or chosen.get(family(rule.id)) or rule.severity
+        return "error" if self.strict and severity == "warning" else severity
+
+    def judge(self, checked: Checked) -> Judgement:
+        admitted = [finding for finding in checked.findings if self.admits(finding.violation.rule.id)]
+        ignored = len(checked.findings) - len(admitted)
+        undecided = tuple(entry for entry in checked.undecided.most_common() if self.admits(entry[0]))
+        if self.strict and undecided:
+            admitted += _undecided_findings(checked, undecided)
+        new = list(_beyond(self.known, admitted)) if self.known else admitted
+        weighed = [self._weighed(finding) for finding in new]
+        originals = {id(after): before for before, after in zip(new, weighed, strict=True) if after is not before}
+        return Judgement(weighed, undecided, ignored, len(admitted) - len(new), originals)
+
+    def _weighed(self, finding: Finding) -> Finding:
+        rule = finding.violation.rule
+        if (severity := self.severity_of(rule)) == rule.severity:
+            return finding
+        return finding._replace(violation=finding.violation._replace(rule=rule._replace(severity=severity)))
+
+
+def family(rule_id: str) -> str:
+    return rule_id.partition("/")[0]
+
+
+def _beyond(known: Counter[tuple[str, str]], findings: list[Finding]) -> Iterator[Finding]:
+    left = known.copy()
+    for finding in findings:
+        key = finding.violation.rule.id, finding.signature
+        left[key] -= 1
+        if left[key] < 0:
+            yield finding
+
+
+def _undecided_findings(checked: Checked, undecided: tuple[tuple[str, int], ...]) -> Iterator[Finding]:
+    graph, rules = checked.graph, checked.target.rules()
+    for rule_id, count in undecided:
+        message = f"undecided in {plural(count, 'place')}, where a size is dynamic or a value is unknown"
+        help = "--strict fails what it cannot decide. Export with static shapes and the weights in place."
+        yield Finding(Violation(rules[rule_id], message, help), (*graph.functions, graph.declarations)[0])

@@ -1,0 +1,62 @@
+"""Finds the connected regions over which a tensor's fault, such as f64 or a dynamic size, has spread."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from ..checks.checker import Checked
+from ..graph.disjoint_sets import DisjointSets
+from ..graph.model import Operator, Value
+from .findings import Finding
+
+
+def offending_values(finding: Finding) -> list[Value]:
+    """The values at fault."""
+    subject = finding.subject
+    values = (*subject.operands, *subject.results) if isinstance(subject, Operator) else (subject,)
+    return [value for value in values if isinstance(value, Value) and value.type in finding.violation.offending_types]
+
+
+def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
+    """Groups one rule's findings. A constant goes with its first user, and does not tie its users together."""
+    sets = DisjointSets()
+    claimed: set[Value] = set()
+    for number, finding in enumerate(findings):
+        operator = finding.operator
+        for value in offending_values(finding):
+            producer = checked.use_def.producers.get(value)
+            if producer and producer is not operator and not producer.operands and not producer.regions:
+                if value in claimed:
+                    continue
+                claimed.add(value)
+            sets.join(value, number)
+        if operator:
+            callee = checked.use_def.callee(operator)
+            for block in (callee,) if callee else operator.regions:
+                for value in (*block.inputs, *block.outputs):
+                    if value.type in finding.violation.offending_types:
+                        sets.join(value, number)
+    grouped: dict[Hashable, list[Finding]] = {}
+    for number, finding in enumerate(findings):
+        grouped.setdefault(sets.root(number), []).append(finding)
+    return list(grouped.values())
+
+
+def start(region: Sequence[Finding]) -> Finding | None:
+    """An input or an operator that brings the fault about; a constant only where nothing else does."""
+
+    def is_origin(finding: Finding) -> bool:
+        operator = finding.operator
+        if operator is None:
+            return not finding.outputs_of
+        return bool(operator.operands) and set(offending_values(finding)).isdisjoint(operator.operands)
+
+    return next(filter(is_origin, region), region[0] if region else None)
+
+
+def ends(region: Sequence[Finding]) -> Iterator[Finding]:
+    """The outputs that have the fault, and the operators whose results no longer do."""
+    for finding in region:
+        operator = finding.operator
+        if finding.outputs_of or (operator and set(offending_values(finding)).isdisjoint(operator.results)):
+            yield finding

@@ -1,0 +1,240 @@
+"""Spells out the examples in rule files as graphs.
+
+An operator's `example` gives a type for each input and output, and a value for each attribute. `2x3x_` takes its
+element type from the first type row that fits; `= 1` after it makes the input a constant. A rule's `passes` and `fails`
+give only what differs, and may choose a row by its type variables.
+
+What is written for a constant input serves also in a version where that argument is an attribute. `spelled` is the
+operator's name in MLIR, and `written_as` has MLIR's types where they are not the usual ones: an element type or
+`string` for an attribute, and the name of a record's type.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from .graph import dtypes
+from .rulebook import catalog
+from .rulebook.documents import Table
+from .rulebook.rules import Rule
+from .rulebook.signature import INTEGERS, SHAPE, Argument, Attribute, OperatorRule
+from .rulebook.target import Target, shipped_operator
+
+_FLAGS_LINE = re.compile(r"// flags: (.*)\n")
+_MLIR_ELEMENTS = {
+    "bool": "i1",
+    "fp8e4m3": "f8E4M3FN",
+    "fp8e5m2": "f8E5M2",
+    "fp8ue8m0": "f8E8M0FNU",
+    "fp6e2m3": "f6E2M3FN",
+    "fp6e3m2": "f6E3M2FN",
+    "fp4e2m1": "f4E2M1FN",
+    "mxint8": "!tosa.mxint8",
+}
+_NAN_LITERALS = {"f32": "0x7FC00000", "f16": "0x7E00", "bf16": "0x7FC0"}
+
+
+class Example(NamedTuple):
+    graph: str
+    flags: str = ""
+    """The options to check it with, beside the target that the rule was loaded for."""
+    profile: Table | None = None
+    """The keys of a profile that extends `main`, where the example needs one."""
+
+
+def examples(rule: Rule, target: Target) -> tuple[Example | None, Example | None]:
+    """The passing and the failing example."""
+    defaults = catalog.example_defaults(rule)
+    passes, fails = rule.definition.get("passes", defaults.get("example")), rule.definition.get("fails")
+    operator = rule.operator or (fails.get("op") if isinstance(fails, Table) else None)
+    if passes is None:
+        passes = Table() if operator else "2x3xf32"
+    if fails is None:
+        return None, None
+    passing = _example(passes, operator, defaults.get("flags", ""), target)
+    if isinstance(fails, list):
+        return passing, _replaced(passing, *fails)
+    return passing, _example(fails, operator, defaults.get("flags", ""), target)
+
+
+def _example(written: Any, operator: str | None, flags: str, target: Target) -> Example:
+    if isinstance(written, str):
+        return _from_text(written) if "\n" in written else Example(_passing_on(written), flags)
+    name = written.get("op", operator)
+    rule = name and target.operator(name)
+    if not rule:
+        return Example(_passing_on(written["type"]), written.get("flags", flags))
+    example = operator_example(rule, written)
+    return _replaced(example, *written["replace"]) if "replace" in written else example
+
+
+def _from_text(text: str) -> Example:
+    flags = _FLAGS_LINE.match(text)
+    return Example(text[flags.end() :], flags[1]) if flags else Example(text)
+
+
+def _replaced(example: Example, old: str, new: str) -> Example:
+    return example._replace(graph=example.graph.replace(old, new), flags=example.flags.replace(old, new))
+
+
+def _passing_on(sizes_and_element: str) -> str:
+    type = f"tensor<{sizes_and_element}>"
+    body = f"  %y = tosa.identity %x : ({type}) -> {type}\n  return %y : {type}\n"
+    return f"func.func @main(%x: {type}) -> {type} {{\n{body}}}\n"
+
+
+def operator_example(rule: OperatorRule, changes: Table | None = None) -> Example:
+    """A graph of this one operator."""
+    written = rule.definition.get("example", Table())
+    if isinstance(written, str):
+        return _from_text(written)
+    written = written.overlaid(changes or Table())
+    return Example(_Writer(rule, written).function(), written.get("flags", ""), written.get("profile"))
+
+
+def _mlir_element(element: str) -> str:
+    if element != dtypes.unscaled(element):
+        block, scale, value = element.removeprefix("bs").split("_")
+        return f"!tosa.block_scaled<BLOCK_SHAPE_{block}:{_mlir_element(scale)}:{_mlir_element(value)}>"
+    return _MLIR_ELEMENTS.get(element, element)
+
+
+def _literal(written: object, element: str) -> str:
+    text = str(written)
+    if element == "bool":
+        return re.sub(r"\b[01]\b", lambda bit: "true" if bit[0] == "1" else "false", text.lower())
+    if not dtypes.is_float(dtypes.unscaled(element)):
+        return text
+    return re.sub(r"(?<![\w.])\d+(?![\w.])", r"\g<0>.0", text).replace("nan", _NAN_LITERALS.get(element, "nan"))
+
+
+class _Writer:
+    def __init__(self, rule: OperatorRule, written: Table) -> None:
+        self._rule = rule
+        self._written = written
+        self._written_as = written.table("written_as")
+        self._parameters: list[str] = []
+        self._lines: list[str] = []
+        self._elements = {variable: written[variable] for variable in rule.variables if variable in written}
+        rows = [row for row in rule.rows if row.admits(self._elements)] or rule.rows[:1]
+        for variable in rule.variables:
+            first = rows[0].choices[variable][0] if rows and variable in rows[0].choices else "f32"
+            self._elements.setdefault(variable, self._elements.get(first, first))
+        self._elements[INTEGERS] = "i32"
+
+    def function(self) -> str:
+        rule = self._rule
+        inputs = [self._input(*item) for argument in rule.inputs for item in self._items(argument)]
+        outputs = [(name, self._type(*rest)) for argument in rule.outputs for name, *rest in self._items(argument)]
+        attributes = ", ".join(self._attributes())
+        self._lines.append(
+            f"{_names(outputs)}{' = ' if outputs else ''}"
+            f'"tosa.{self._written.get("spelled", rule.name.lower())}"({_names(inputs)})'
+            f"{' <{' + attributes + '}>' if attributes else ''} : ({_types(inputs)}) -> {_result_types(outputs)}"
+        )
+        results = [(name, type) for name, type in outputs if type.startswith("tensor")]
+        self._lines.append(f"return {_names(results)} : {_types(results)}" if results else "return")
+        head = f"func.func @main({', '.join(self._parameters)}){' -> ' + _result_types(results) if results else ''} {{"
+        return "\n  ".join([head, *self._lines]) + "\n}\n"
+
+    def _items(self, argument: Argument) -> list[tuple[str, str, str | None]]:
+        written = self._written.get(argument.name, [])
+        if argument.element == SHAPE and not argument.is_list and written and isinstance(written, list):
+            written = f"{SHAPE} = {written}"
+        if isinstance(written, str) and " of " in written:
+            count, item = written.split(" of ")
+            written = [item] * int(count)
+        if isinstance(written, list):
+            return [(f"%{argument.name}_{i}", item, argument.element) for i, item in enumerate(written)]
+        return [(f"%{argument.name}", written, argument.element)]
+
+    def _element(self, written: str, declared: str | None) -> str:
+        element = re.sub(r"^([0-9?*]+x)*", "", written)
+        return str(self._elements.get(declared or "", declared)) if element == "_" else element
+
+    def _type(self, written: Any, declared: str | None) -> str:
+        if written.startswith(f"{SHAPE}<"):
+            return f"!tosa.{written}"
+        sizes = re.match(r"([0-9?*]+x)*", written)
+        return f"tensor<{sizes[0] if sizes else ''}{_mlir_element(self._element(written, declared))}>"
+
+    def _dense(self, written: str, declared: str | None) -> tuple[str, str]:
+        type_text, _, literal = written.partition(" = ")
+        type = self._type(type_text, declared)
+        return f"dense<{_literal(literal, self._element(type_text, declared))}> : {type}", type
+
+    def _input(self, name: str, written: str, declared: str | None) -> tuple[str, str]:
+        if written.startswith(f"{SHAPE} = "):
+            sizes = written.partition(" = ")[2]
+            length = len(re.findall(r"\d+", sizes))
+            type, literal = f"!tosa.shape<{length}>", f"dense<{sizes if length else ''}> : tensor<{length}xindex>"
+            self._lines.append(f'{name} = "tosa.const_shape"() <{{values = {literal}}}> : () -> {type}')
+        elif " = " in written:
+            literal, type = self._dense(written, declared)
+            self._lines.append(f'{name} = "tosa.const"() <{{{self._constant_attribute()} = {literal}}}> : () -> {type}')
+        else:
+            type = self._type(written, declared)
+            self._parameters.append(f"{name}: {type}")
+        return name, type
+
+    def _constant_attribute(self) -> str:
+        constant = shipped_operator(self._rule.specification, "CONST")
+        assert constant
+        return constant.attributes[0].spellings[0]
+
+    def _attributes(self) -> list[str]:
+        entries, records = [], dict[str, list[Attribute]]()
+        for attribute in self._rule.attributes:
+            written = self._written.get(attribute.name, "_" if attribute.kind == "type" else None)
+            record, _, name = attribute.spellings[0].rpartition(".")
+            if record:
+                records.setdefault(record, []).append(attribute)
+            elif written is not None:
+                entries.append(f"{name} = {self._attribute(attribute, written)}")
+        given = [name for name, fields in records.items() if any(field.name in self._written for field in fields)]
+        return entries + [f"{name} = {self._record(name, records[name])}" for name in given]
+
+    def _record(self, name: str, fields: list[Attribute]) -> str:
+        """MLIR wants all of a record's fields."""
+        values = {
+            field.spellings[0].rpartition(".")[2]: self._written.get(field.name, field.default) for field in fields
+        }
+        return f"#tosa.{self._written_as[name]}<{', '.join(f'{key} = {_numbers(values[key])}' for key in values)}>"
+
+    def _attribute(self, attribute: Attribute, written: Any) -> str:
+        kind, written_as = attribute.kind, self._written_as.get(attribute.name)
+        if kind in ("string", "bytes") or written_as == "string":
+            return f'"{written}"'
+        if kind in ("ints", "sizes") or isinstance(written, list):
+            items = _numbers(written).strip("[]")
+            return f"array<{written_as or 'i64'}{': ' + items if items else ''}>"
+        if attribute.enumerators:
+            return f"#tosa.{kind}<{written}>"
+        if kind == "constant":
+            return self._dense(written, attribute.element)[0]
+        if " : " in str(written):
+            return str(written)
+        if kind == "bool":
+            return str(written).lower()
+        element = written_as or self._element("_", attribute.element or "i32")
+        if kind == "type":
+            return _mlir_element(element if written == "_" else str(written))
+        return f"{_literal(_numbers(written), element)} : {_mlir_element(element)}"
+
+
+def _numbers(written: object) -> str:
+    """Without the type that stands before those of a constant input."""
+    return str(written).rpartition(" = ")[2]
+
+
+def _names(values: list[tuple[str, str]]) -> str:
+    return ", ".join(name for name, _ in values)
+
+
+def _types(values: list[tuple[str, str]]) -> str:
+    return ", ".join(type for _, type in values)
+
+
+def _result_types(values: list[tuple[str, str]]) -> str:
+    return _types(values) if len(values) == 1 else f"({_types(values)})"

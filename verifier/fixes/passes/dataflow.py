@@ -1,0 +1,222 @@
+"""Where the values of some types are made and read, through calls and control flow too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from enum import Enum, auto
+
+from ...graph.disjoint_sets import DisjointSets
+from ...graph.edits import Use, used_by
+from ...graph.model import Block, Operator, Subject, Value
+from ...graph.types import Type
+from ..context import FixContext
+
+_Port = tuple[Block, str, int]
+"""One input or output of a block."""
+
+
+class Role(Enum):
+    CONSTANT = auto()
+    ENTRY = auto()  # A cast from another type.
+    INDEX = auto()  # Gives positions in a tensor.
+    MOVER = auto()
+    CHANNEL = auto()  # Hands values from one block to another, or across the graph's interface.
+    EXIT = auto()  # A cast to another type.
+    READER = auto()  # Compares the values, or takes them as indices.
+    OTHER = auto()
+
+
+SOURCES = (Role.CONSTANT, Role.ENTRY)
+
+
+class Node:
+    """An operator; or a channel, all of whose uses and values must have one type."""
+
+    __slots__ = ("is_interface", "makes", "obstacle", "operator", "role", "uses")
+
+    def __init__(self, role: Role, operator: Operator | None = None) -> None:
+        self.role = role
+        self.operator = operator
+        self.uses: list[Use] = []
+        self.makes: list[Value] = []
+        self.is_interface = False
+        # Why its types cannot change.
+        self.obstacle: str | None = None
+
+    @property
+    def reads(self) -> list[Value]:
+        return [used_by(user)[index] for user, index in self.uses]
+
+    @property
+    def is_source(self) -> bool:
+        return self.role in SOURCES
+
+
+class Flow:
+    def __init__(self, context: FixContext, follows: Callable[[Type], bool]) -> None:
+        self._context = context
+        self._follows = follows
+        self._functions = context.use_def.functions
+        self._ports = DisjointSets()
+        self._channels: dict[Hashable, Node] = {}
+        self.nodes: list[Node] = []
+        self.makers: dict[Value, Node] = {}
+        self._readers: dict[Node, list[Node]] = {}
+        blocks = context.use_def.blocks
+        wiring = {op: ports for block in blocks for op in block.operators if (ports := self._wire(op))}
+        for block in blocks:
+            self._add_block(block, wiring)
+        self._mark_boundaries(wiring)
+        for node in self.nodes:
+            self.makers.update(dict.fromkeys(node.makes, node))
+        for node in self.nodes:
+            if any(value not in self.makers for value in node.reads):
+                node.obstacle = "one of its values is never defined"
+            for maker in self.makers_of(node):
+                self._readers.setdefault(maker, []).append(node)
+
+    def _followed(self, values: Iterable[Value]) -> list[tuple[int, Value]]:
+        return [(index, value) for index, value in enumerate(values) if value.type and self._follows(value.type)]
+
+    def _wire(self, operator: Operator) -> tuple[list[_Port], list[_Port]] | None:
+        """For a call or control flow: the port that each operand goes to, and the one that each result comes from."""
+        callee = self._context.use_def.callee(operator)
+        blocks, first = [callee] if callee else operator.regions, 0
+        if not blocks or not (callee or self._context.has(operator, "branches", "loops")):
+            return None
+        loops = self._context.has(operator, "loops")
+        if self._context.has(operator, "branches"):
+            first = 1
+        for index in range(max(len(operator.operands), len(operator.results))):
+            for block in blocks:
+                self._ports.join((block, "input", index), (blocks[-1], "output" if loops else "input", index))
+                if not loops:
+                    self._ports.join((block, "output", index), (blocks[-1], "output", index))
+        inputs = [(blocks[-1], "input", index - first) for index in range(len(operator.operands))]
+        return inputs, [(blocks[-1], "output", index) for index in range(len(operator.results))]
+
+    def _channel(self, port: _Port, subject: Subject) -> Node:
+        root = self._ports.root(port)
+        if root not in self._channels:
+            self._channels[root] = Node(Role.CHANNEL)
+            self.nodes.append(self._channels[root])
+        if subject in self._context.malformed:
+            self._channels[root].obstacle = "the graph is malformed there"
+        return self._channels[root]
+
+    def _add_block(self, block: Block, wiring: dict[Operator, tuple[list[_Port], list[_Port]]]) -> None:
+        for index, value in self._followed(block.inputs):
+            self._channel((block, "input", index), block).makes.append(value)
+        for operator in block.operators:
+            operands, results = self._followed(operator.operands), self._followed(operator.results)
+            if operator in wiring:
+                for index, _ in operands:
+                    self._channel(wiring[operator][0][index], operator).uses.append((operator, index))
+                for index, value in results:
+                    self._channel(wiring[operator][1][index], operator).makes.append(value)
+            elif operands or results:
+                node = Node(self._role(operator, [index for index, _ in operands], bool(results)), operator)
+                node.uses, node.makes = [(operator, index) for index, _ in operands], [value for _, value in results]
+                node.obstacle = self._obstacle(operator)
+                self.nodes.append(node)
+        for index, _ in self._followed(block.outputs):
+            self._channel((block, "output", index), block).uses.append((block, index))
+
+    def _role(self, operator: Operator, slots: list[int], has_results: bool) -> Role:
+        context = self._context
+        if context.is_plain_cast(operator):
+            return Role.MOVER if slots and has_results else Role.EXIT if slots else Role.ENTRY
+        if has_results and context.literal(operator.results[0]):
+            return Role.CONSTANT
+        if context.has(operator, "gives-index") and not slots:
+            return Role.INDEX
+        if context.has(operator, "moves-data", "compares"):
+            data = set(context.data_slots(operator))
+            if has_results:
+                return Role.MOVER if data and data.issubset(slots) else Role.OTHER
+            return Role.READER if data.isdisjoint(slots) else Role.OTHER
+        return Role.OTHER
+
+    def _obstacle(self, operator: Operator) -> str | None:
+        rule = self._context.rule(operator)
+        if operator in self._context.malformed or (rule and operator.regions):
+            return f"its {operator.name} is malformed"
+        if self._context.has(operator, "constant") and not all(map(self._context.literal, operator.results)):
+            return f"its {operator.name} has no values"
+        if self._context.has(operator, "reads-variable", "writes-variable"):
+            return "it reaches a variable, whose type is left alone"
+        return None if rule and rule.rows else f"what {operator.name} does with another type is not known"
+
+    def _mark_boundaries(self, wiring: Collection[Operator]) -> None:
+        operators = [
+            op for block in self._context.use_def.blocks for op in block.operators if op.is_foreign or op.regions
+        ]
+        called = {operator.attributes.get("callee") for operator in operators if operator in wiring}
+        opaque = [operator for operator in operators if operator not in wiring]
+        for function in self._functions.values():
+            if not function.is_private or function.name not in called:
+                for channel in self._channels_of(function):
+                    channel.is_interface = True
+        for operator in opaque:
+            named = (self._functions.get(name) for name in operator.attributes.values() if isinstance(name, str))
+            for block in (*operator.regions, *filter(None, named)):
+                for channel in self._channels_of(block):
+                    channel.obstacle = f"what {operator.name} does with another type is not known"
+
+    def _channels_of(self, block: Block) -> Iterator[Node]:
+        for side, values in (("input", block.inputs), ("output", block.outputs)):
+            yield from (self._channel((block, side, index), block) for index, _ in self._followed(values))
+
+    def makers_of(self, node: Node) -> list[Node]:
+        return [self.makers[value] for value in node.reads if value in self.makers]
+
+    def readers_of(self, node: Node) -> list[Node]:
+        return self._readers.get(node, [])
+
+    def upstream(self, nodes: Iterable[Node]) -> set[Node]:
+        return reachable(nodes, self.makers_of)
+
+    def downstream(self, nodes: Iterable[Node]) -> set[Node]:
+        return reachable(nodes, self.readers_of)
+
+    def regions(self, nodes: Collection[Node], shared: Collection[Role] = ()) -> list[list[Node]]:
+        """The connected parts. A node with a `shared` role connects nothing, and ends each part that reads it."""
+        sets = DisjointSets()
+        inner = [node for node in self.nodes if node in nodes and node.role not in shared]
+        for node in inner:
+            for maker in self.makers_of(node):
+                if maker.role not in shared:
+                    sets.join(node, maker)
+        parts: dict[Hashable, list[Node]] = {}
+        for node in inner:
+            parts.setdefault(sets.root(node), []).append(node)
+        for part in parts.values():
+            part += dict.fromkeys([maker for node in part for maker in self.makers_of(node) if maker.role in shared])
+        return list(parts.values())
+
+
+def reachable(nodes: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    found = set(nodes)
+    pending = list(found)
+    while pending:
+        for node in neighbours(pending.pop()):
+            if node not in found:
+                found.add(node)
+                pending.append(node)
+    return found
+
+
+def start_of(region: list[Node]) -> Subject:
+    """Where a reader would say that a region starts."""
+    inputs = (node.makes[0] for node in region if node.is_interface and node.makes and not node.uses)
+    entries = (node.operator for node in region if node.role is Role.ENTRY)
+    operators = (node.operator or (node.uses[0][0] if node.uses else node.makes[0]) for node in region)
+    return next(inputs, None) or next(entries, None) or next(operators)
+
+
+def positions_in(region: Iterable[Node]) -> set[int]:
+    positions: set[int] = set()
+    for node in region:
+        positions.update(user.exit_position if isinstance(user, Block) else user.position for user, _ in node.uses)
+        positions.update([node.operator.position] if node.operator else (value.position for value in node.makes))
+    return positions

@@ -1,0 +1,216 @@
+"""Safe fixes for f64 and i64: values that are only moved about before a cast or a comparison never need the width."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...diagnostics.findings import plural
+from ...graph import arrays, dtypes
+from ...graph.constants import Constant, memoised
+from ...graph.types import Type
+from ..context import NARROWER, FixContext, can_skip, element_of, holds, refuses
+from ..plans import Blocked, Plan, Proposal
+from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of
+from .retype import Retyper, converted
+
+
+def flow_of(context: FixContext, wide: str) -> Flow:
+    def is_wide(type: Type) -> bool:
+        return type.element == wide and type.kind == "tensor" and not type.quantization
+
+    if wide not in context.flows:
+        context.flows[wide] = Flow(context, is_wide)
+    return context.flows[wide]
+
+
+def is_refused(context: FixContext, wide: str) -> bool:
+    """No target computes in f64, though some let a constant be cast from it."""
+    return wide == "f64" or refuses(context.target, wide)
+
+
+def refused_at(context: FixContext, wide: str) -> set[int]:
+    """Positions. A target that lacks only an extension for i64 says so under other rules."""
+    findings = context.checked.findings
+    return {finding.position for finding in findings if wide == "i64" or finding.violation.rule.id == "type/f64"}
+
+
+def cast_results(context: FixContext, wide: str) -> list[str]:
+    """The types to try in its place. The narrow type is last, since it takes whatever the others leave."""
+    operators = (operator for block in context.use_def.blocks for operator in block.operators)
+    casts = (op for op in operators if op.operands and element_of(op.operands[0]) == wide and op.results)
+    results = {element_of(operator.results[0]) for operator in casts if context.is_plain_cast(operator)}
+    return [*sorted(results - {wide, NARROWER[wide]}), NARROWER[wide]]
+
+
+@memoised
+def first_misfit(constant: Constant, element: str, allowed: tuple[int, ...] = ()) -> dtypes.Number | None:
+    """A number that the type does not hold."""
+    for array in arrays.pieces(constant):
+        misfits = array[(arrays.cast(array, element) != array) & ~np.isnan(array) & ~np.isin(array, allowed)]
+        if len(misfits):
+            number: dtypes.Number = misfits[0].item()
+            return number
+    return None
+
+
+def elided(node: Node) -> str:
+    return f"the numbers of the constant {node.makes[0].name} are not in the file"
+
+
+def too_large(node: Node, number: dtypes.Number) -> str:
+    return f"the constant {node.makes[0].name} holds {number}, which does not fit i32"
+
+
+def unused(context: FixContext, wide: str) -> Iterator[Proposal]:
+    flow, failing = flow_of(context, wide), refused_at(context, wide)
+    for node in flow.nodes:
+        operator = node.operator
+        is_unused = bool(node.makes) and not flow.readers_of(node)
+        if operator and is_unused and operator.position in failing and context.is_disposable(operator):
+            plan = Plan(operator, f"removed an unused {wide} {operator.name}", "removes it, since nothing uses it")
+            plan.retired.append(operator)
+            yield plan
+
+
+def narrow_chains(context: FixContext, wide: str, element: str) -> Iterator[Proposal]:
+    """Moves casts to `element` back to where their values come from, until they vanish."""
+    return _Narrowing(context, wide, element).proposals()
+
+
+class _Narrowing:
+    def __init__(self, context: FixContext, wide: str, element: str) -> None:
+        self._context = context
+        self._wide = wide
+        self._element = element
+        self._is_narrow = element == NARROWER[wide]
+        self._flow = flow_of(context, wide)
+        self._reasons: dict[Node, str] = {}
+
+    def proposals(self) -> Iterator[Proposal]:
+        flow = self._flow
+        failing = refused_at(self._context, self._wide)
+        retyper = Retyper(self._context, flow, self._wide, self._element, self._conversion)
+        for region in flow.regions(self._chosen(), shared=SOURCES):
+            is_chain = any(n.role is Role.CONSTANT for n in region) and any(n.role is Role.EXIT for n in region)
+            if is_chain or not failing.isdisjoint(positions_in(region)):
+                yield retyper.retype(region, self._plan(region))
+        for node, reason in self._reasons.items():
+            yield Blocked(start_of([node]), reason, positions_in([node]))
+
+    def _chosen(self) -> set[Node]:
+        flow = self._flow
+        ends = [node for node in flow.nodes if node.role in (Role.EXIT, Role.READER) and not node.obstacle]
+        ends = [node for node in ends if self._is_narrow or self._is_cast_to_element(node)]
+        exacting = [node for node in ends if not self._is_cast_to_element(node)]
+        exacting += [node for node in flow.upstream(ends) if node.role is Role.MOVER and self._reads_indices(node)]
+        sought = flow.upstream(ends)
+        stuck = {node for node in flow.nodes if node in sought and not self._can_convert(node)}
+        inexact = flow.downstream(n for n in flow.upstream(exacting) if n in stuck or not self._is_exact(n))
+        stuck = flow.downstream(stuck | inexact.intersection(exacting))
+        while True:
+            chosen = flow.upstream(node for node in ends if node not in stuck)
+            # An operator with other readers is copied. A channel cannot be.
+            shared = flow.upstream(node for node in chosen if not chosen.issuperset(flow.readers_of(node)))
+            channels = [node for node in shared if node.role is Role.CHANNEL]
+            if not channels:
+                return chosen
+            stuck |= flow.downstream(channels)
+
+    def _is_cast_to_element(self, node: Node) -> bool:
+        return node.role is Role.EXIT and bool(node.operator and element_of(node.operator.results[0]) == self._element)
+
+    def _reads_indices(self, node: Node) -> bool:
+        operator = node.operator
+        assert operator
+        return not self._context.is_plain_cast(operator) and len(node.uses) > len(self._context.data_slots(operator))
+
+    def _can_convert(self, node: Node) -> bool:
+        """Whether it can give what a cast of its values would, if its operands can."""
+        context, operator, element = self._context, node.operator, self._element
+        if node.obstacle or operator is None:
+            return not node.obstacle and not node.is_interface
+        if self._skips_entry(node):
+            return True
+        if node.is_source:
+            return context.admits("CONST", output=element) and self._is_foldable(node)
+        if node.role is Role.MOVER:
+            return context.is_plain_cast(operator) or context.admits(operator.name, output=element)
+        if node.role is Role.EXIT:
+            result = element_of(operator.results[0])
+            return result == "bool" or context.route(element, result) is not None
+        return node.role is Role.READER or (node.role is Role.INDEX and self._is_narrow)
+
+    def _skips_entry(self, node: Node) -> bool:
+        """Whether it is a cast to the wide type that can go straight to the new one."""
+        if node.role is not Role.ENTRY or node.operator is None:
+            return False
+        source = element_of(node.operator.operands[0])
+        return can_skip(source, self._wide, self._element) and self._context.route(source, self._element) is not None
+
+    def _constant(self, node: Node) -> Constant | None:
+        """A source's numbers, in the wide type."""
+        if node.role is Role.CONSTANT or node.operator is None:
+            constant = self._context.literal(node.makes[0])
+            return constant if constant and constant.type.element == self._wide else None
+        constant = self._context.literal(node.operator.operands[0])
+        if constant is None or not constant.is_readable or not _is_defined(constant, self._wide):
+            return None
+        return converted(constant, self._wide)
+
+    def _is_foldable(self, node: Node) -> bool:
+        constant = self._constant(node)
+        if constant is None:
+            return False
+        if not constant.is_readable:
+            self._reasons[node] = elided(node)
+        elif self._wide == "i64" and dtypes.integer_width(self._element):
+            if (misfit := first_misfit(constant, "i32")) is not None:
+                self._reasons[node] = too_large(node, misfit)
+        elif not _is_defined(constant, self._element):
+            self._reasons[node] = f"the constant {node.makes[0].name} has no defined value as {self._element}"
+        return node not in self._reasons
+
+    def _is_exact(self, node: Node) -> bool:
+        """Whether the narrow type holds its values, if it holds its operands'."""
+        if not self._is_narrow:
+            return False
+        if not node.is_source:
+            return True
+        if node.operator and self._skips_entry(node):
+            return holds(self._element, element_of(node.operator.operands[0]))
+        constant = self._constant(node)
+        return constant is not None and first_misfit(constant, self._element) is None
+
+    def _conversion(self, node: Node) -> tuple[Constant, Constant] | None:
+        constant = None if self._skips_entry(node) else self._constant(node)
+        return (constant, converted(constant, self._element)) if constant else None
+
+    def _plan(self, region: list[Node]) -> Plan:
+        wide, element, roles = self._wide, self._element, [node.role for node in region]
+        if Role.READER in roles:
+            message = f"used {element} in place of {wide}, since it holds every value that is read here"
+            return Plan(start_of(region), message, f"uses {element}, which holds every value here")
+        if Role.INDEX in roles:
+            message = f"gave the index as {element}, since it was only cast down"
+            return Plan(start_of(region), message, f"gives the index as {element}")
+        if Role.CONSTANT not in roles:
+            return Plan(start_of(region), f"removed a detour through {wide}", f"removes the detour through {wide}")
+        constants = plural(roles.count(Role.CONSTANT), f"{wide} constant")
+        casts = sum(map(self._is_cast_to_element, region))
+        message = f"stored {constants} as {element}" + (f", in place of {plural(casts, 'cast')}" if casts else "")
+        return Plan(
+            start_of(region[::-1]), message, f"stores the constant as {element}, and every output stays the same"
+        )
+
+
+@memoised
+def _is_defined(constant: Constant, element: str) -> bool:
+    """The specification leaves open what NaN is as an integer, and whether an 8-bit float saturates."""
+    if element == "bool" or element in ("f64", "f32", "f16", "bf16"):
+        return True
+    if dtypes.integer_width(element):
+        return not any(np.isnan(array).any() for array in arrays.pieces(constant))
+    is_known = dtypes.width(element) == 8 and dtypes.float_bits(element) is not None
+    return is_known and all(np.isfinite(arrays.cast(array, element)).all() for array in arrays.pieces(constant))

@@ -1,0 +1,74 @@
+"""Unsafe fixes for f64 and i64: a whole region computes in the narrow type, inputs and outputs included."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...diagnostics.findings import plural
+from ...graph.constants import Constant
+from ..context import NARROWER, FixContext
+from ..plans import Blocked, Plan, Proposal
+from .dataflow import Flow, Node, Role, positions_in, reachable, start_of
+from .narrow_safe import elided, first_misfit, flow_of, refused_at, too_large
+from .retype import Retyper, integer_bounds, saturated
+
+_OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
+
+
+def narrow_regions(context: FixContext, wide: str) -> Iterator[Proposal]:
+    flow, narrow = flow_of(context, wide), NARROWER[wide]
+    failing = refused_at(context, wide)
+    retyper = Retyper(context, flow, wide, narrow, lambda node: _conversion(context, node, narrow))
+    counted = _counted_with(context, flow)
+    reasons: dict[tuple[Node, bool], str | None] = {}
+    for region in flow.regions(set(flow.nodes), shared=[Role.CONSTANT]):
+        positions = positions_in(region)
+        if failing.isdisjoint(positions):
+            continue
+        computed = {maker for node in region if node in counted for maker in flow.makers_of(node)}
+        for node in region:
+            key = node, node not in computed
+            if key not in reasons:
+                reasons[key] = _obstacle(context, node, wide, only_bounds=key[1])
+            if reason := reasons[key]:
+                yield Blocked(start_of([node]), reason, positions)
+                break
+        else:
+            count = sum(node.operator is not None and node.role is not Role.CONSTANT for node in region)
+            what = plural(count, "operator") if count else "an input or output"
+            message = f"changed {what} from {wide} to {narrow}"
+            interface = ", which changes a signature" if any(node.is_interface for node in region) else ""
+            yield retyper.retype(region, Plan(start_of(region), message, f"computes it in {narrow}{interface}"))
+
+
+def _counted_with(context: FixContext, flow: Flow) -> set[Node]:
+    """The nodes for which an operand is more than a bound: they compute with it, or hand it to one that does."""
+
+    def passes_on(node: Node) -> bool:
+        return node.role is Role.MOVER or (node.role is Role.CHANNEL and not node.is_interface)
+
+    def only_orders(node: Node) -> bool:
+        return node.operator is not None and context.has(node.operator, "picks-extreme", "compares")
+
+    computing = (node for node in flow.nodes if not passes_on(node) and not only_orders(node))
+    return reachable(computing, lambda node: filter(passes_on, flow.makers_of(node)))
+
+
+def _obstacle(context: FixContext, node: Node, wide: str, only_bounds: bool) -> str | None:
+    for bound in integer_bounds(context, node.operator) if node.operator and wide == "i64" else ():
+        if bound not in _OPEN_BOUNDS and not -(1 << 31) <= bound < 1 << 31:
+            return f"the bound {bound} does not fit i32"
+    constant = context.literal(node.makes[0]) if node.role is Role.CONSTANT else None
+    if node.obstacle or constant is None:
+        return node.obstacle
+    if not constant.is_readable:
+        return elided(node)
+    if constant.type.element != wide:
+        return f"the constant {node.makes[0].name} is written as {constant.type.element}"
+    misfit = first_misfit(constant, "i32", _OPEN_BOUNDS if only_bounds else ()) if wide == "i64" else None
+    return None if misfit is None else too_large(node, misfit)
+
+
+def _conversion(context: FixContext, node: Node, narrow: str) -> tuple[Constant, Constant] | None:
+    constant = context.literal(node.makes[0])
+    return (constant, saturated(constant, narrow)) if constant else None

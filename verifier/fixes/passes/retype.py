@@ -1,0 +1,171 @@
+"""Gives the nodes of a flow another element type. Operators are copied, so their other readers lose nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from ...graph import arrays, dtypes
+from ...graph.constants import Constant, Splat, derived
+from ...graph.model import Attributes, Operator, Scalar, Value
+from ...graph.types import Type
+from ..context import FixContext, element_of, with_element
+from ..plans import Plan
+from .dataflow import Flow, Node, Role
+
+
+class Retyper:
+    def __init__(
+        self,
+        context: FixContext,
+        flow: Flow,
+        wide: str,
+        element: str,
+        constant_of: Callable[[Node], tuple[Constant, Constant] | None],
+    ) -> None:
+        """`constant_of` gives a source's constant before and after, if it is to become one."""
+        self._context = context
+        self._flow = flow
+        self._wide = wide
+        self._element = element
+        self._constant_of = constant_of
+        self._values: dict[Value, Value] = {}
+        self._sources: dict[Node, tuple[list[Operator], tuple[Constant, Constant] | None]] = {}
+
+    def retype(self, region: Iterable[Node], plan: Plan) -> Plan:
+        for node in sorted(region, key=lambda node: not node.is_source):
+            operator = node.operator
+            if operator is None:
+                plan.retyped.update({value: with_element(value, self._element) for value in node.makes})
+                plan.redirected.update(zip(node.uses, map(self._retyped, node.reads), strict=True))
+                continue
+            if node.is_source:
+                new, conversion = self._source(node, operator)
+                plan.conversions.update([conversion] if conversion else ())
+            elif node.role is Role.EXIT:
+                new = self._exit(operator, plan)
+            else:
+                new = self._inner(node, operator, plan)
+            plan.inserted.update(dict.fromkeys(new, operator))
+            if node.makes:
+                plan.retired.append(operator)
+            if new:
+                plan.stands_for.update({self._retyped(value): value for value in node.makes})
+        return plan
+
+    def _retyped(self, value: Value) -> Value:
+        maker = self._flow.makers.get(value)
+        if maker is None or maker.role is Role.CHANNEL:
+            return value
+        if value not in self._values:
+            self._values[value] = Value(value.name, with_element(value, self._element), value.position)
+        return self._values[value]
+
+    def _source(self, node: Node, operator: Operator) -> tuple[list[Operator], tuple[Constant, Constant] | None]:
+        if node not in self._sources:
+            (value,), new = node.makes, []
+            if conversion := self._constant_of(node):
+                new = [self._context.constant_operator(conversion[1], self._retyped(value), operator)]
+            elif operator.operands[0].type == with_element(value, self._element):
+                self._values[value] = operator.operands[0]
+            else:
+                new = self._casts(operator.operands[0], self._retyped(value), operator)
+            self._sources[node] = new, conversion
+        return self._sources[node]
+
+    def _exit(self, operator: Operator, plan: Plan) -> list[Operator]:
+        (result,), source = operator.results, self._retyped(operator.operands[0])
+        if result.type == with_element(source, self._element):
+            plan.replaced[result] = source
+            plan.retired.append(operator)
+            return []
+        *new, plan.rewritten[operator] = self._casts(source, result, operator, self._element)
+        return new
+
+    def _inner(self, node: Node, operator: Operator, plan: Plan) -> list[Operator]:
+        operands, results = (list(map(self._retyped, values)) for values in (operator.operands, operator.results))
+        copy = Operator(operator.name, operands, results, self._attributes(operator, plan), operator.position)
+        if not node.makes:
+            plan.rewritten[operator] = copy
+            return []
+        if not self._context.admits(operator.name, output=self._element) and (steps := self._unclamped(copy)):
+            return steps
+        if self._context.is_plain_cast(operator):
+            # It cast the wide type to itself, and no narrow type may be.
+            if operator.operands[0].type == operator.results[0].type:
+                plan.replaced[results[0]] = operands[0]
+                plan.retired.append(copy)
+            copy.name, copy.attributes = "IDENTITY", {}
+        return [copy]
+
+    def _unclamped(self, operator: Operator) -> list[Operator]:
+        """A clamp as a maximum and a minimum, which TOSA has for more integer types."""
+        bounds = integer_bounds(self._context, operator)
+        source, result, position = operator.operands[0], operator.results[0], operator.position
+        if len(bounds) != 2 or result.type is None or result.type.shape is None:
+            return []
+        steps, type = [], Type(self._element, (1,) * len(result.type.shape))
+        for name, bound, made in zip(("MAXIMUM", "MINIMUM"), bounds, (Value("", result.type), result), strict=True):
+            narrowed = saturated(Splat(Type(self._wide, type.shape), bound), type.element)
+            constant = self._context.constant_operator(narrowed, Value("", type), operator)
+            steps += [constant, Operator(name, [source, *constant.results], [made], {}, position)]
+            source = made
+        return steps
+
+    def _casts(self, source: Value, result: Value, model: Operator, element: str | None = None) -> list[Operator]:
+        """Legal operators with the effect of a cast, where there are any."""
+        element, position = element or element_of(source), model.position
+        route = self._context.route(element, element_of(result))
+        if route == ():
+            return [Operator("IDENTITY", [source], [result], {}, position)]
+        if route is None and element_of(result) == "bool" and source.type and source.type.shape is not None:
+            type = Type(element, (1,) * len(source.type.shape))
+            zero, is_zero = Value("", type), Value("", result.type)
+            return [
+                self._context.constant_operator(Splat(type, 0.0 if dtypes.is_float(element) else 0), zero, model),
+                Operator("EQUAL", [source, zero], [is_zero], {}, position),
+                Operator("LOGICAL_NOT", [is_zero], [result], {}, position),
+            ]
+        values = [source, *(Value("", with_element(result, step)) for step in (route or ())[:-1]), result]
+        steps = zip(values, values[1:], strict=False)  # noqa: RUF007
+        return [Operator(model.name, [before], [after], model.attributes, position) for before, after in steps]
+
+    def _attributes(self, operator: Operator, plan: Plan) -> Attributes:
+        rule, changed = self._context.rule(operator), dict[str, object]()
+        for attribute in rule.attributes if rule else ():
+            # An integer bound with no type variable is i64 in any graph.
+            follows_type = attribute.element is not None or dtypes.is_float(self._wide)
+            for spelling in operator.attributes.keys() & attribute.spellings:
+                given = operator.attributes[spelling]
+                given = Scalar(given, "f64") if type(given) is float else given
+                if attribute.kind == "type" and given == self._wide:
+                    changed[spelling] = self._element
+                elif attribute.kind == "number" and follows_type and isinstance(given, Scalar):
+                    changed[spelling] = self._bound(given, plan) if given.element == self._wide else given
+        return {**operator.attributes, **changed} if changed else operator.attributes
+
+    def _bound(self, given: Scalar, plan: Plan) -> Scalar:
+        before = Splat(Type(given.element, ()), given.value)
+        after = plan.conversions[before] = saturated(before, self._element)
+        return Scalar(next(arrays.pieces(after)).item(), self._element)
+
+
+def integer_bounds(context: FixContext, operator: Operator) -> list[int]:
+    """Those that a clamp's attributes give, the lower one first."""
+    rule = context.rule(operator) if context.has(operator, "picks-extreme") else None
+    given = (operator.attributes.get(a.spellings[0]) for a in (rule.attributes if rule else ()) if a.kind == "number")
+    bounds = (bound.value if isinstance(bound, Scalar) else bound for bound in given)
+    return [bound for bound in bounds if type(bound) is int]
+
+
+def converted(constant: Constant, element: str) -> Constant:
+    result = arrays.mapped(constant, element, lambda array, start: arrays.cast(array, element))
+    return derived(result, constant, "converted", element)
+
+
+def saturated(constant: Constant, element: str) -> Constant:
+    """Like `converted`, but an integer too large for the type becomes the type's own bound."""
+    limits = dtypes.integer_range(element)
+    if limits is None:
+        return converted(constant, element)
+    result = arrays.mapped(constant, element, lambda array, start: array.clip(*limits))
+    return derived(result, constant, "saturated", element)

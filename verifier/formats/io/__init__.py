@@ -1,0 +1,1 @@
+"""What the readers and writers share: reading in pieces, lines, splices, diffs and saving."""

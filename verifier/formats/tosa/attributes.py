@@ -1,0 +1,70 @@
+"""Attribute tables to the graph model's attributes."""
+
+from __future__ import annotations
+
+from ...graph.dtypes import from_bits, width
+from ...graph.model import Attributes, Operator, Scalar
+from .schema import ENUMS, TABLES, Record
+from .tensors import element_name
+
+NO_ATTRIBUTES: Attributes = {}
+
+# Writers leave out a field that has its default value.
+_DEFAULTS = {"bool": False, "int32": 0, "NanPropagationMode": "UNKNOWN"}
+_SPECIFICATION_NAMES = {"NEAREST": "NEAREST_NEIGHBOR"}
+_TYPED_BY_OPERAND = frozenset({"min_val", "max_val"})
+_REGION_NAMES = frozenset({"then_graph", "else_graph", "cond_graph", "body_graph"})
+
+
+def region_names(table: str, record: Record) -> list[str]:
+    return [record.get(field, "") for field in TABLES[table] if field in _REGION_NAMES]
+
+
+def names_regions(table: str) -> bool:
+    return not _REGION_NAMES.isdisjoint(TABLES[table])
+
+
+class SharedAttributes:
+    """Gives equal tables one mapping."""
+
+    def __init__(self) -> None:
+        self._mappings: dict[object, Attributes] = {}
+
+    def of(self, operator: Operator, table: str, record: Record) -> Attributes:
+        fields = TABLES[table]
+        element = "" if _TYPED_BY_OPERAND.isdisjoint(fields) else _element(operator)
+        key = (table, element, *map(record.get, fields))
+        attributes = self._mappings.get(key)
+        if attributes is None:
+            values = {field: _value(field, kind, record.get(field), element) for field, kind in fields.items()}
+            attributes = self._mappings[key] = {field: value for field, value in values.items() if value is not None}
+        return attributes
+
+
+def _element(operator: Operator) -> str:
+    """The element type that an operator works on; empty where nothing declares it."""
+    return next((value.type.element for value in (*operator.operands[:1], *operator.results) if value.type), "")
+
+
+def _value(field: str, kind: str, written: object, element: str) -> object:
+    if written is None:
+        return _DEFAULTS.get(kind)
+    if field in _REGION_NAMES:
+        return None
+    if isinstance(written, bytes):
+        return _number(written, element) if field in _TYPED_BY_OPERAND else written.decode("utf-8", "backslashreplace")
+    if kind in ENUMS and isinstance(written, str):
+        # Left absent, nan_mode would take the specification's default, which no reader of this format gives it.
+        if written == "UNKNOWN":
+            return _DEFAULTS.get(kind)
+        if kind == "DType" and not written.isdecimal():
+            return element_name(written)
+        return _SPECIFICATION_NAMES.get(written, written)
+    return written
+
+
+def _number(data: bytes, element: str) -> Scalar | bytes:
+    size = -(-(width(element) or 0) // 8)
+    if not 0 < size <= len(data):
+        return data
+    return Scalar(from_bits(element, int.from_bytes(data[:size], "little")), element)

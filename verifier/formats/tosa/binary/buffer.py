@@ -1,0 +1,136 @@
+"""Bounds-checked access to a flatbuffer, a page at a time.
+
+Tables lie scattered among the weights. Mapping the file would bring the weights around each of them into memory.
+"""
+
+from __future__ import annotations
+
+from struct import Struct, error
+from typing import Any, NamedTuple
+
+from ....errors import UnreadableError
+from ...io.content import Content
+from ...io.limits import MAX_NAME_LENGTH
+
+_PAGE_BITS = 12
+_PAGE_MASK = (1 << _PAGE_BITS) - 1
+# Pages overlap, so that anything small lies whole in the page where it starts.
+_OVERLAP_BYTES = 256
+_MOST_PAGES = 1024
+_SHORT_STRING_CHARGE = 16
+# However many weights a file has, this much is enough for its tables, at the most operators that are read.
+_LARGEST_BUDGET = 1 << 27
+
+UINT32 = Struct("<I")
+_ZERO = UINT32.pack(0)
+# Most vectors and strings are short. These tell how to read one, by the four bytes that give its length.
+_SHORT_VECTORS = {UINT32.pack(length): Struct(f"<4x{length}i") for length in range(9)}
+_SHORT_STRINGS = {UINT32.pack(length): length for length in range(97)}
+
+
+class Span(NamedTuple):
+    """Bytes that are left in the file."""
+
+    content: Content
+    start: int
+    size: int
+
+    def read(self, start: int, stop: int) -> bytes:
+        return self.content.read(self.start + start, self.start + min(stop, self.size))
+
+
+def damaged(reason: str) -> UnreadableError:
+    return UnreadableError(f"the flatbuffer is damaged: {reason}")
+
+
+class _Pages(dict[int, bytes]):
+    def __init__(self, content: Content) -> None:
+        self._content = content
+
+    def __missing__(self, index: int) -> bytes:
+        if len(self) >= _MOST_PAGES:
+            self.clear()
+        start = index << _PAGE_BITS
+        page = self[index] = self._content.read(start, start + _PAGE_MASK + _OVERLAP_BYTES) if start >= 0 else b""
+        return page
+
+
+class Buffer:
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._pages = _Pages(content)
+        self._long_strings: dict[int, str] = {}
+        self._empty = Span(content, 0, 0)
+        # Offsets may share what they point at. The factor leaves room for a writer that does so to save space.
+        self._budget = min(2 * content.size, _LARGEST_BUDGET) + (1 << 16)
+
+    def charge(self, size: int) -> None:
+        self._budget -= size
+        if self._budget < 0:
+            raise damaged("its offsets lead to far more tables and names than a file of its size can hold")
+
+    def span(self, start: int, size: int) -> Span:
+        if start < 0 or start + size > self._content.size:
+            raise UnreadableError(
+                f"the flatbuffer is truncated or damaged: it has {self._content.size:,} bytes, "
+                f"and refers to bytes {start:,} to {start + size:,}"
+            )
+        return Span(self._content, start, size)
+
+    def unpack(self, layout: Struct, position: int) -> tuple[Any, ...]:
+        try:
+            return layout.unpack_from(self._pages[position >> _PAGE_BITS], position & _PAGE_MASK)
+        except error:
+            return layout.unpack(self.read(position, layout.size))
+
+    def read(self, start: int, size: int) -> bytes:
+        offset = start & _PAGE_MASK
+        data = self._pages[start >> _PAGE_BITS][offset : offset + size]
+        return data if len(data) == size else self.span(start, size).read(0, size)
+
+    def blob(self, position: int) -> Span:
+        if self._pages[position >> _PAGE_BITS].startswith(_ZERO, position & _PAGE_MASK):
+            return self._empty
+        return self.span(position + 4, self.unpack(UINT32, position)[0])
+
+    def vector(self, position: int) -> bytes:
+        start, size = self.blob(position)[1:]
+        self.charge(size)
+        return self.read(start, size)
+
+    def integers(self, position: int, charge_each: int = 4) -> tuple[int, ...]:
+        page, start = self._pages[position >> _PAGE_BITS], position & _PAGE_MASK
+        layout = _SHORT_VECTORS.get(page[start : start + 4])
+        if layout and start + layout.size <= len(page):
+            numbers = layout.unpack_from(page, start)
+            self.charge(charge_each * len(numbers))
+            return numbers
+        (length,) = self.unpack(UINT32, position)
+        self.span(position + 4, 4 * length)
+        self.charge(charge_each * length)
+        return Struct(f"<{length}i").unpack(self.read(position + 4, 4 * length))
+
+    def strings(self, position: int) -> list[str]:
+        offsets = self.integers(position, _SHORT_STRING_CHARGE)
+        names = []
+        for offset in offsets:
+            position += 4
+            names.append(self.string(position + offset))
+        return names
+
+    def string(self, position: int) -> str:
+        page, start = self._pages[position >> _PAGE_BITS], (position & _PAGE_MASK) + 4
+        stop = start + _SHORT_STRINGS.get(page[start - 4 : start], len(page))
+        if stop < len(page):
+            return page[start:stop].decode("utf-8", "backslashreplace")
+        return self._long_string(position)
+
+    def _long_string(self, position: int) -> str:
+        if position not in self._long_strings:
+            size = self.blob(position).size
+            # A zero byte follows each string.
+            self.span(position + 4, size + 1)
+            if size > MAX_NAME_LENGTH:
+                raise UnreadableError(f"a name has {size:,} bytes, and at most {MAX_NAME_LENGTH:,} are read")
+            self._long_strings[position] = self.vector(position).decode("utf-8", "backslashreplace")
+        return self._long_strings[position]

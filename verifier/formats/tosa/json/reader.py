@@ -1,0 +1,281 @@
+"""The reader of graph.json files: JSON to the schema's records, with every field's type checked."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import Any
+
+from ....errors import NotAGraphError, UnreadableError
+from ....graph.constants import Blob
+from ....graph.model import Graph, TextLocation
+from ...io.content import CHUNK_BYTES, Content
+from ...io.limits import MAX_NAME_LENGTH
+from ..locations import RecordSource
+from ..schema import ENUMS, POSITION, ROOT, TABLES, Record, Records
+from ..tensors import NO_DATA, Bytes
+from ..to_graph import build, declared_version
+from .layout import JsonLayout, Member
+from .misspellings import is_near_miss
+from .text import JsonText, Run
+
+_NOT_A_GRAPH = "the file is JSON, but not a TOSA graph, which has `version` and `regions`"
+_RANGES = {
+    "int32": range(-(1 << 31), 1 << 31),
+    "uint32": range(1 << 32),
+    "uint64": range(1 << 64),
+    "byte": range(1 << 8),
+}
+_EXPECTED = {
+    "bool": "true or false",
+    "int32": "a 32-bit integer",
+    "uint32": "an unsigned 32-bit integer",
+    "uint64": "an unsigned 64-bit integer",
+    "string": f"text of at most {MAX_NAME_LENGTH:,} characters",
+    "text": "text",
+    "[string]": f"a list of names, each of at most {MAX_NAME_LENGTH:,} characters",
+    "[int32]": "a list of 32-bit integers",
+    "bytes": "a list of integers from 0 to 255",
+    "blob": "a list of integers from 0 to 255",
+    **dict.fromkeys(ENUMS, "the name or number of an enumerator"),
+}
+
+
+def read(content: Content) -> Graph:
+    encoding = json.detect_encoding(content.read(0, 4))
+    if not encoding.startswith("utf-8"):
+        content = _as_utf8(content, encoding)
+    if not _may_be_graph(content):
+        raise NotAGraphError(_NOT_A_GRAPH)
+    source = JsonSource(JsonText(content, len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0), encoding)
+    document, repeated = source.text.parse()
+    if not _is_graph(document):
+        raise NotAGraphError(_NOT_A_GRAPH)
+    if repeated:
+        raise source.error(f"the JSON is malformed: the key {json.dumps(repeated[1][:80])} is repeated", *repeated)
+    root = _Checker(source).table(ROOT, document)
+    graph = Graph("json", source, declared_version(root.get("version", {})))
+    # Data that followed the flatbuffer is not in its JSON.
+    build(graph, root, source, lambda offset, size: None)
+    return graph
+
+
+def _as_utf8(content: Content, encoding: str) -> Content:
+    import tempfile
+    import weakref
+
+    stream = tempfile.TemporaryFile()  # noqa: SIM115
+    stream.writelines(piece.encode() for piece in codecs.iterdecode(content.chunks(), encoding, "replace"))
+    copy = Content(stream)
+    weakref.finalize(copy, stream.close)
+    return copy
+
+
+def _may_be_graph(content: Content) -> bool:
+    """Saves parsing a large document of another kind. A graph that is cut short still counts."""
+    for start in range(0, content.size, CHUNK_BYTES):
+        chunk = content.read(start, start + CHUNK_BYTES + 256)
+        if b"_major" in chunk or (b"regions" in chunk and b"blocks" in chunk):
+            return True
+    opening = re.sub(rb"""[\s"']""", b"", content.read(0, 256)).removeprefix(codecs.BOM_UTF8)
+    openings = (b"{version:{", b"{regions:[", b"{compatibility:{", b"{software_version:{")
+    return content.size < 256 and any(opening[: len(known)] == known[: len(opening)] for known in openings)
+
+
+def _is_graph(document: dict[str, Any]) -> bool:
+    version, regions = document.get("version"), document.get("regions")
+    if isinstance(version, dict) and ("_major" in version or regions is not None):
+        return True
+    return isinstance(regions, list) and any(isinstance(region, dict) and "blocks" in region for region in regions)
+
+
+class JsonSource(RecordSource):
+    def __init__(self, text: JsonText, encoding: str) -> None:
+        super().__init__(text.content.size)
+        self.text = text
+        # The file's own. Where that is not UTF-8, `text` and every byte offset are those of a copy that is.
+        self.encoding = encoding
+        self._marks: dict[int, tuple[int, int]] = {}
+
+    @cached_property
+    def layout(self) -> JsonLayout:
+        return JsonLayout(self.text)
+
+    def text_location(self, position: int) -> TextLocation | None:
+        if position < 0:
+            return None
+        if position not in self._marks:
+            # An opening brace is often alone on its line, where it would tell a reader nothing.
+            member = self._member(position, ("outputs",) if position % 2 else ("op", "name"))
+            self._marks[position] = (member.start, member.stop) if member else self.layout.span(position)
+        return self.text.lines.text_location(*self._marks[position])
+
+    def error(self, message: str, position: int, key: str) -> UnreadableError:
+        member = self._member(position, (key,))
+        return self.text.error(message, member.start if member else self.layout.span(position)[0])
+
+    def _member(self, position: int, keys: tuple[str, ...]) -> Member | None:
+        return next((member for member in self.layout.members(position) if member.key in keys), None)
+
+
+class _WrittenBytes:
+    """A long array of bytes. Its run is still text in the file, and `tail` is what follows the run."""
+
+    def __init__(self, text: JsonText, run: Run, tail: bytes) -> None:
+        self._text, self._run, self._tail = text, run, tail
+        self.size = run.length + len(tail)
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._pieces = self._decoded()
+        # The bytes that were decoded last, and where they start: reading in order decodes each number once.
+        self._piece, self._piece_start = b"", 0
+
+    def _decoded(self) -> Iterator[bytes]:
+        for numbers in self._text.numbers(self._run):
+            if numbers and max(numbers) > 0xFF:
+                raise self._text.error(f"an array of bytes must be {_EXPECTED['blob']}", self._run.start - 1)
+            yield bytes(numbers)
+        yield self._tail
+
+    def read(self, start: int, stop: int) -> bytes:
+        if start < self._piece_start:
+            self._rewind()
+        data = bytearray()
+        while True:
+            data += self._piece[max(0, start - self._piece_start) : max(0, stop - self._piece_start)]
+            if self._piece_start + len(self._piece) >= min(stop, self.size):
+                return bytes(data)
+            self._piece_start += len(self._piece)
+            try:
+                self._piece = next(self._pieces)
+            except UnreadableError:
+                self._rewind()
+                raise
+
+
+class _Checker:
+    """Each conversion raises ValueError or TypeError on a value that is not of its kind."""
+
+    def __init__(self, source: JsonSource) -> None:
+        self._source = source
+        self._tables: dict[str, dict[str, Callable[[Any], object]]] = {}
+        self._lookalikes: dict[tuple[str, str], list[str]] = {}
+        self._conversions: dict[str, Callable[[Any], object]] = {
+            **{kind: partial(_integer, kind) for kind in _RANGES},
+            **{kind: partial(_enumerator, names) for kind, names in ENUMS.items()},
+            "bool": _bool,
+            "string": _string,
+            "text": partial(_typed, str),
+            "union": partial(_typed, dict),
+            "[string]": lambda names: list(map(_string, _typed(list, names))),
+            "[int32]": self._integers,
+            "bytes": lambda numbers: (blob := self._blob(numbers)).read(0, blob.size),
+            "blob": self._blob,
+        }
+
+    def table(self, name: str, written: Any) -> Record:
+        if name not in self._tables:
+            self._tables[name] = {field: self._conversion(kind) for field, kind in TABLES[name].items()}
+        conversions = self._tables[name]
+        record: Record = {POSITION: _typed(dict, written)[POSITION]}
+        for field, value in written.items():
+            if field not in conversions:
+                if field != POSITION:
+                    self._refuse_misspelling(name, field, written)
+            # To flatc, null means the default.
+            elif value is not None:
+                try:
+                    record[field] = conversions[field](value)
+                except (ValueError, TypeError):
+                    kind = TABLES[name][field]
+                    expected = _EXPECTED.get(kind) or ("a list of objects" if kind.startswith("[") else "an object")
+                    raise self._source.error(f"`{field}` must be {expected}", record[POSITION], field) from None
+        if "attribute" in record:
+            self._resolve_union(record)
+        return record
+
+    def _refuse_misspelling(self, table: str, field: str, written: Record) -> None:
+        """Any other field that is not known here comes from a newer schema, and is passed over."""
+        if (table, field) not in self._lookalikes:
+            self._lookalikes[table, field] = [known for known in TABLES[table] if is_near_miss(field, known)]
+        for known in self._lookalikes[table, field]:
+            if known not in written:
+                message = f"{table} has no field {json.dumps(field)}; did you mean {known}?"
+                raise self._source.error(message, written[POSITION], field)
+
+    def _resolve_union(self, operator: Record) -> None:
+        written, member = operator.pop("attribute"), operator.get("attribute_type", "NONE")
+        if member in TABLES and member.endswith("Attribute"):
+            operator["attribute"] = self.table(member, written)
+        elif member == "NONE" and len(written) > 1:
+            raise self._source.error("`attribute` needs an `attribute_type`", operator[POSITION], "attribute")
+
+    def _conversion(self, kind: str) -> Callable[[Any], object]:
+        if kind in self._conversions:
+            return self._conversions[kind]
+        return partial(self._records, kind[1:-1]) if kind.startswith("[") else partial(self.table, kind)
+
+    def _records(self, name: str, written: Any) -> Records:
+        for item in _typed(list, written):
+            _typed(dict, item)
+        # Each is let go of as it is read, which makes room for the graph.
+        written.reverse()
+        return Records(len(written), (self.table(name, written.pop()) for _ in range(len(written))))
+
+    def _run(self, numbers: list[Any]) -> Run | None:
+        return self._source.text.runs.get(numbers[0]) if numbers and isinstance(numbers[0], str) else None
+
+    def _integers(self, written: Any) -> tuple[int, ...]:
+        numbers = _typed(list, written)
+        if run := self._run(numbers):
+            if run.length > MAX_NAME_LENGTH:
+                raise self._source.text.error(f"a list of sizes has {run.length:,} or more entries", run.start - 1)
+            numbers = [*(number for piece in self._source.text.numbers(run) for number in piece), *numbers[1:]]
+        return tuple([_integer("int32", number) for number in numbers])
+
+    def _blob(self, written: Any) -> Blob:
+        if written == []:
+            return NO_DATA
+        numbers = _typed(list, written)
+        run = self._run(numbers)
+        try:
+            data = bytes(numbers[1:] if run else numbers)
+        except TypeError:
+            data = bytes(_integer("byte", number) for number in (numbers[1:] if run else numbers))
+        return _WrittenBytes(self._source.text, run, data) if run else Bytes(data)
+
+
+def _typed(expected: type, value: Any) -> Any:
+    if type(value) is not expected:
+        raise TypeError
+    return value
+
+
+def _string(value: Any) -> str:
+    if type(value) is not str or len(value) > MAX_NAME_LENGTH:
+        raise TypeError
+    # Encoding refuses half of a surrogate pair, which no report could print.
+    return value if value.isascii() else value.encode().decode()
+
+
+def _integer(kind: str, value: Any) -> int:
+    """flatc takes a number in quotes, and in hexadecimal."""
+    number = int(value, 16 if "x" in value.lower() else 10) if type(value) is str else value
+    if type(number) is not int or number not in _RANGES[kind]:
+        raise ValueError
+    return number
+
+
+def _bool(value: Any) -> bool:
+    return value in (True, "true") if type(value) is bool or value in ("true", "false") else _integer("byte", value) > 0
+
+
+def _enumerator(names: dict[int, str], value: Any) -> str:
+    if type(value) is str and value.isidentifier():
+        return _string(value)
+    number = _integer("uint32", value)
+    return names.get(number) or str(number)

@@ -1,0 +1,109 @@
+"""The types and constant data of tensor and shape records."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...errors import UnreadableError
+from ...graph.constants import Blob, Constant, Packed
+from ...graph.dtypes import width
+from ...graph.types import Type, shape_type
+from ..io.limits import MAX_RANK
+from ..io.sharing import SharedData
+from .schema import DATA_ALIGNMENT, ELEMENTS, Record
+
+Outside = Callable[[int, int], Blob | None]
+"""Finds data that follows the flatbuffer, by offset and size. None where the file cannot hold such data."""
+
+# The schema has no f64. JSON may spell it all the same, so that a graph that needs fixing can be written down.
+_ELEMENTS = {**ELEMENTS, "FP64": "f64"}
+
+
+class Bytes(NamedTuple):
+    data: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.data)
+
+    def read(self, start: int, stop: int) -> bytes:
+        return self.data[start:stop]
+
+
+NO_DATA = Bytes(b"")
+
+
+def element_name(dtype: str) -> str:
+    # Capitals keep a misspelling such as `f32` from passing for the graph model's own name.
+    return _ELEMENTS.get(dtype) or (f"UNKNOWN_{dtype}" if dtype.isdecimal() else dtype.upper())
+
+
+class Tensors:
+    def __init__(self, outside: Outside, file_size: int) -> None:
+        self._data = SharedData(file_size)
+        self._outside = outside
+        self._types: dict[object, Type] = {}
+
+    def tensor_type(self, tensor: Record) -> Type:
+        get = tensor.get
+        key = (get("type"), get("shape"), get("is_unranked"), get("scale_type"), get("block_shape"))
+        type = self._types.get(key)
+        if type is None:
+            type = self._types[key] = self._shared(_tensor_type(tensor))
+        return type
+
+    def shape_type(self, shape: Record) -> Type:
+        return self._shared(shape_type(shape.get("rank", 0)))
+
+    def _shared(self, type: Type) -> Type:
+        return self._types.setdefault(type, type)
+
+    def constant(self, record: Record, type: Type) -> Constant | None:
+        """None where the record has no data."""
+        get = record.get
+        if not (get("data", NO_DATA).size or get("offset") or get("scale_data", NO_DATA).size or get("scale_offset")):
+            return None
+        blob = self._blob(record, "data", "offset", "size")
+        scale_blob = self._blob(record, "scale_data", "scale_offset", "scale_size")
+        if blob is None or scale_blob is None:
+            return Constant(type)
+        block = _block_length(record)
+        if not block or not type.shape:
+            return self._data.shared(packed(type, blob))
+        *outer, last = type.shape
+        scale_shape = (*outer, None if last is None else -(-last // block))
+        scale_type = Type(element_name(record.get("scale_type", "UNKNOWN")), scale_shape)
+        return self._data.shared(packed(type, blob, packed(scale_type, scale_blob)))
+
+    def _blob(self, record: Record, data: str, offset: str, size: str) -> Blob | None:
+        # A writer puts 1 in an offset that it has yet to fill in.
+        if record.get(offset, 0) > 1:
+            return self._outside(record[offset], record.get(size, 0))
+        blob: Blob = record.get(data, NO_DATA)
+        return blob
+
+
+def packed(type: Type, blob: Blob, scales: Packed | None = None) -> Packed:
+    """A bool takes a byte. Every other type takes its own width, with nothing between elements."""
+    stride = 8 if type.element == "bool" else width(type.element) or 8
+    return Packed(type, blob, stride, DATA_ALIGNMENT, scales)
+
+
+def _block_length(tensor: Record) -> int:
+    digits = tensor.get("block_shape", "").removeprefix("BLOCK_SHAPE_")
+    return int(digits) if digits.isdecimal() and len(digits) <= 10 else 0
+
+
+def _tensor_type(tensor: Record) -> Type:
+    sizes = tensor.get("shape", ())
+    if len(sizes) > MAX_RANK:
+        raise UnreadableError(f"a tensor has rank {len(sizes):,}, and ranks up to {MAX_RANK} are read")
+    shape = None if tensor.get("is_unranked") else tuple([None if size == -1 else size for size in sizes])
+    element = element_name(tensor.get("type", "UNKNOWN"))
+    scale = tensor.get("scale_type", "UNKNOWN")
+    if scale != "UNKNOWN" or tensor.get("block_shape", "UNKNOWN") != "UNKNOWN":
+        element = f"bs{_block_length(tensor)}_{element_name(scale)}_{element}"
+    if element == "index" and shape is not None and len(shape) <= 1:
+        return Type(element, shape or (0,), "shape")
+    return Type(element, shape)

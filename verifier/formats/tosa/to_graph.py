@@ -1,0 +1,210 @@
+"""The schema's records to a graph, for the binary form and the JSON form alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...errors import UnreadableError
+from ...graph.constants import Constant
+from ...graph.model import Block, Graph, Operator, ReaderFinding, Value
+from ..io.limits import MAX_OPERATORS, MAX_REGION_DEPTH
+from .attributes import NO_ATTRIBUTES, SharedAttributes, names_regions, region_names
+from .locations import RecordSource
+from .schema import ATTRIBUTE_TABLES, POSITION, TABLES, Record
+from .tensors import NO_DATA, Outside, Tensors, packed
+from .variables import Variables
+
+_ENTRY = "main"
+_MOST = {"operators": MAX_OPERATORS, **dict.fromkeys(("tensors", "shapes", "blocks", "regions"), 2 * MAX_OPERATORS)}
+_CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if names_regions(table))
+# Operators that the builder has more to do for than to read their attribute table.
+_SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
+# One of these says as much as another. tosa-translate gives IDENTITY the tables of VARIABLE_READ and VARIABLE_WRITE.
+_EMPTY_TABLES = frozenset(table for table in ATTRIBUTE_TABLES.values() if not TABLES[table])
+
+
+def declared_version(version: Record) -> str:
+    """Refuses a file from before 1.0, whose other tables would be misread."""
+    major, minor = version.get("_major", -1), version.get("_minor", -1)
+    if major >= 1 and minor >= 0:
+        return f"{major}.{minor}"
+    # The earliest schemas had their own version for a default, so their files leave it out.
+    found = f"is TOSA 0.{minor}" if major <= 0 < minor else "declares no TOSA version"
+    raise UnreadableError(f"the file {found}; flatbuffers and their JSON are read from 1.0 on, so export it again")
+
+
+def build(graph: Graph, document: Record, source: RecordSource, outside: Outside) -> None:
+    _Builder(graph, source, outside).build(document)
+
+
+class _Scope(dict[str, Value]):
+    """The value that each name stands for in one block."""
+
+    def __init__(self, enclosing: _Scope | None) -> None:
+        self.enclosing = enclosing
+        self.constants: dict[Value, Constant] = {}
+
+    def __missing__(self, name: str) -> Value:
+        scope = self.enclosing
+        while scope is not None:
+            value = scope.get(name)
+            if value is not None and value.type is not None:
+                break
+            scope = scope.enclosing
+        else:
+            value = Value(name, None)
+        self[name] = value
+        return value
+
+
+class _Unread(NamedTuple):
+    record: Record
+    siblings: dict[str, Block]
+    """The blocks of the same region."""
+
+
+class _Builder:
+    def __init__(self, graph: Graph, source: RecordSource, outside: Outside) -> None:
+        self._graph = graph
+        self._texts = source.texts
+        self._tensors = Tensors(outside, source.file_size)
+        self._attributes = SharedAttributes()
+        self._variables = Variables(graph.declarations)
+        self._regions: dict[str, Block] = {}
+        self._blocks: dict[str, Block] = {}
+        self._unread: dict[Block, _Unread] = {}
+        # How many levels of regions each finished block holds. A block in neither mapping is being read.
+        self._heights: dict[Block, int] = {}
+        self._nested: set[Block] = set()
+        self._counts = dict.fromkeys(_MOST, 0)
+
+    def build(self, document: Record) -> None:
+        self._count(document, "regions")
+        for region in document.get("regions", ()):
+            self._index(region)
+        if not self._unread:
+            raise UnreadableError("the graph has no block, so there is nothing to check")
+        entry = self._regions.get(_ENTRY) or self._blocks.get(_ENTRY) or next(iter(self._unread))
+        others = [block for block in self._unread if block is not entry]
+        for block in (entry, *others):
+            if block in self._unread:
+                self._read(block, None, 0)
+        unused = [block for block in others if block not in self._nested]
+        for block in unused:
+            block.is_private = True
+        self._graph.functions += [entry, *unused]
+
+    def _index(self, region: Record) -> None:
+        name = region.get("name", "")
+        siblings: dict[str, Block] = {}
+        self._count(region, "blocks")
+        for record in region.get("blocks", ()):
+            self._count(record, "operators", "tensors", "shapes")
+            block = Block(record.get("name") or name, record[POSITION])
+            block.exit_position += 1
+            self._unread[block] = _Unread(record, siblings)
+            self._blocks.setdefault(block.name, block)
+            if siblings.setdefault(block.name, block) is not block:
+                self._fault("graph/defined-twice", block, name=block.name)
+        if siblings and name:
+            first = siblings.get(name) or next(iter(siblings.values()))
+            if self._regions.setdefault(name, first) is not first:
+                self._fault("graph/defined-twice", first, name=name)
+
+    def _read(self, block: Block, enclosing: _Scope | None, depth: int) -> None:
+        record, siblings = self._unread.pop(block)
+        scope = _Scope(enclosing)
+        self._declare(block, record, scope)
+        block.inputs = [scope[name] for name in record.get("inputs", ())]
+        control_flow = self._read_operators(block, record.get("operators", ()), scope)
+        block.outputs = [scope[name] for name in record.get("outputs", ())]
+        self._variables.normalize(block)
+
+        height = 0
+        for operator, names in control_flow:
+            regions = {}
+            for name in dict.fromkeys(names):
+                region = self._regions.get(name) or siblings.get(name) or self._blocks.get(name)
+                if region is None:
+                    self._fault("graph/unknown-region", operator, name=name)
+                    continue
+                if depth + self._heights.get(region, 0) >= MAX_REGION_DEPTH:
+                    raise UnreadableError(f"control flow is nested more than {MAX_REGION_DEPTH} deep")
+                if region in self._unread:
+                    self._read(region, scope, depth + 1)
+                if region in self._heights:
+                    regions[name] = region
+                    height = max(height, self._heights[region] + 1)
+                else:
+                    self._fault("graph/recursion", operator, name=name)
+            # With one region missing, the other would be taken for the wrong one.
+            if regions.keys() == set(names):
+                operator.regions = [regions[name] for name in names]
+                self._nested.update(operator.regions)
+        self._heights[block] = height
+
+    def _declare(self, block: Block, record: Record, scope: _Scope) -> None:
+        tensors = self._tensors
+        for field, type_of in (("tensors", tensors.tensor_type), ("shapes", tensors.shape_type)):
+            for declaration in record.get(field, ()):
+                name, type = declaration.get("name", ""), type_of(declaration)
+                value = Value(name, type, declaration[POSITION])
+                if scope.setdefault(name, value) is not value:
+                    self._fault("graph/defined-twice", value, name=name)
+                    continue
+                constant = tensors.constant(declaration, type)
+                if constant is not None:
+                    scope.constants[value] = constant
+                if declaration.get("variable"):
+                    self._variables.declare(block, value, declaration.get("variable_name") or name, constant)
+
+    def _read_operators(
+        self, block: Block, records: Iterable[Record], scope: _Scope
+    ) -> list[tuple[Operator, list[str]]]:
+        """Returns the control-flow operators, with the names of the regions that they have yet to be given."""
+        control_flow = []
+        for record in records:
+            operator, table = self._operator(record, scope)
+            block.operators.append(operator)
+            if operator.name not in _SPECIAL:
+                continue
+            if operator.name in _CONTROL_FLOW:
+                control_flow.append((operator, region_names(ATTRIBUTE_TABLES[operator.name], table)))
+            elif operator.name == "VARIABLE":
+                for result in operator.results:
+                    self._variables.declare(block, result, result.name, scope.constants.get(result))
+            elif operator.results and (type := operator.results[0].type):
+                operator.attributes = {"values": scope.constants.get(operator.results[0]) or packed(type, NO_DATA)}
+        return control_flow
+
+    def _operator(self, record: Record, scope: _Scope) -> tuple[Operator, Record]:
+        """The operator, and its attribute table, which is empty unless it is of the right kind."""
+        get = record.get
+        name = get("op", "UNKNOWN")
+        operands = tuple(map(scope.__getitem__, get("inputs", ())))
+        results = tuple(map(scope.__getitem__, get("outputs", ())))
+        operator = Operator(name, operands, results, NO_ATTRIBUTES, record[POSITION])
+        text = record["location"].get("text") if "location" in record else None
+        if text and (isinstance(text, str) or text.size):
+            self._texts[operator.position] = text
+
+        expected, actual = ATTRIBUTE_TABLES.get(name), get("attribute_type", "NONE")
+        if expected is None:
+            operator.name = f"UNKNOWN_{name}" if name.isdecimal() else name
+        elif actual == expected and TABLES[expected] and "attribute" in record:
+            operator.attributes = self._attributes.of(operator, expected, record["attribute"])
+            return operator, record["attribute"]
+        elif actual not in (expected, "NONE") and not _EMPTY_TABLES.issuperset((expected, actual)):
+            self._fault("operator/attribute-table", operator, expected=expected, actual=actual)
+        return operator, {}
+
+    def _count(self, record: Record, *fields: str) -> None:
+        """Before any of them is read."""
+        for field in fields:
+            self._counts[field] += len(record.get(field, ()))
+            if self._counts[field] > _MOST[field]:
+                raise UnreadableError(f"there are more {field} than the limit of {_MOST[field]:,}")
+
+    def _fault(self, rule: str, subject: Operator | Value | Block, **details: object) -> None:
+        self._graph.reader_findings.append(ReaderFinding(rule, subject, details))

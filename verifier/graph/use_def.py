@@ -1,0 +1,41 @@
+"""Who makes each value and who reads it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from .model import CALL, Block, Graph, Operator, Value
+
+
+class UseDef:
+    """A snapshot: it does not follow later changes to the graph."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.blocks = list(graph.blocks())
+        self.functions = {function.name: function for function in graph.functions}
+        self.producers: dict[Value, Operator] = {
+            result: operator for block in self.blocks for operator in block.operators for result in operator.results
+        }
+
+    def callee(self, operator: Operator) -> Block | None:
+        """None unless the operator calls a function whose body is in the file."""
+        return self.functions.get(str(operator.attributes.get("callee"))) if operator.name == CALL else None
+
+    @cached_property
+    def _users(self) -> dict[Value, list[Operator | Block]]:
+        users: dict[Value, list[Operator | Block]] = {}
+        for block in self.blocks:
+            for operator in block.operators:
+                for operand in operator.operands:
+                    users.setdefault(operand, []).append(operator)
+            for output in block.outputs:
+                users.setdefault(output, []).append(block)
+        return users
+
+    def users(self, value: Value) -> list[Operator | Block]:
+        """One for each use. A block uses its outputs."""
+        return self._users.get(value, [])
+
+    @cached_property
+    def inputs(self) -> dict[Value, Block]:
+        return {value: block for block in self.blocks for value in block.inputs}

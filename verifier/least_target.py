@@ -1,0 +1,111 @@
+"""The least target that accepts a graph, found by taking away whatever the graph does without."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from .analysis.versions import version_of
+from .checks.checker import check
+from .diagnostics.findings import Finding
+from .graph.model import Graph
+from .rulebook.needs import Features
+from .rulebook.profiles import TargetResolver
+from .rulebook.specification import Specification, relaxations, specification, versions_file
+from .rulebook.target import Target, flags_for
+
+Operators = tuple[tuple[str, int], ...]
+"""Operators' names, each with how many there are. A graph's own inputs and outputs count as `graph`."""
+
+
+class Part(NamedTuple):
+    """One thing that the target must have."""
+
+    kind: Literal["spec", "profile", "extension", "relaxation", "level"]
+    """A relaxation, such as PLUS-F64, is in no TOSA version: a graph that needs one cannot be deployed yet."""
+    name: str
+    operators: Operators
+    """Those that fail without it; none where it is merely the least there is."""
+
+
+class Obstacle(NamedTuple):
+    """A rule that the graph breaks under every target."""
+
+    rule: str
+    message: str
+    """That of its first breach."""
+    operators: Operators
+
+
+class Requirements(NamedTuple):
+    path: str
+    spec: str
+    flags: str | None
+    """The options that choose the least target; None where no target accepts the graph."""
+    parts: tuple[Part, ...] = ()
+    obstacles: tuple[Obstacle, ...] = ()
+
+
+def requirements_of(path: str, graph: Graph, resolver: TargetResolver) -> Requirements:
+    """Of the selection, only a chosen version counts."""
+    own_version = version_of(graph, resolver)
+    refusals: dict[str, list[Finding]] = {}
+    for spec in [specification(own_version)] if resolver.version else _versions_that_read(own_version):
+        errors = _errors(graph, spec, spec.features, list(spec.levels)[-1])
+        if not errors:
+            return _least(path, graph, spec, list(refusals.values())[-1] if refusals else [])
+        refusals[spec.version] = errors
+    # The closest version leaves out what a later one would lift.
+    version = min(refusals, key=lambda version: (len(refusals[version]), version != own_version))
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in refusals[version]:
+        by_rule.setdefault(finding.violation.rule.id, []).append(finding)
+    obstacles = (Obstacle(rule, same[0].violation.message, _operators(same)) for rule, same in by_rule.items())
+    return Requirements(path, version, None, obstacles=tuple(obstacles))
+
+
+def _versions_that_read(version: str) -> list[Specification]:
+    """A file's stamp may be later than its contents need. Versions before the default are spelled differently."""
+    default = specification(versions_file()["default"])
+    family = [default, *default.newer()]
+    return family if specification(version) in family else [specification(version)]
+
+
+def _errors(graph: Graph, spec: Specification, features: Features, level: str) -> list[Finding]:
+    findings = check(graph, Target(spec, "the target", features, level)).findings
+    return [finding for finding in findings if finding.violation.rule.severity == "error"]
+
+
+def _least(path: str, graph: Graph, spec: Specification, refused_before: list[Finding]) -> Requirements:
+    too_large: list[Finding] = []
+    for level in spec.levels:
+        if not (errors := _errors(graph, spec, spec.features, level)):
+            break
+        too_large = errors
+    bare = frozenset(spec.profiles)
+    wanted = [option for finding in _errors(graph, spec, bare, level) for option in finding.violation.lacking]
+    features = bare.union(*wanted)
+    # Not every error says which feature would lift it.
+    if _errors(graph, spec, features, level):
+        features = spec.features
+    forcing: dict[str, list[Finding]] = {}
+    for feature in [name for name in (*relaxations(), *spec.extensions, *reversed(spec.profiles)) if name in features]:
+        errors = _errors(graph, spec, features - {feature}, level)
+        if errors or features & bare == {feature}:
+            forcing[feature] = errors
+        else:
+            features -= {feature}
+    parts = [Part("spec", spec.version, _operators(refused_before))]
+    parts += [Part("profile", name, _operators(forcing[name])) for name in spec.profiles if name in forcing]
+    parts += [Part("extension", name, _operators(forcing[name])) for name in spec.extensions if name in forcing]
+    parts += [Part("relaxation", name, _operators(forcing[name])) for name in relaxations() if name in forcing]
+    parts.append(Part("level", level, _operators(too_large)))
+    flags = f"--spec {spec.version} {flags_for(features, spec)} --level {level.lower()}"
+    return Requirements(path, spec.version, flags, tuple(parts))
+
+
+def _operators(findings: list[Finding]) -> Operators:
+    subjects = dict.fromkeys(finding.subject for finding in findings if finding.operator)
+    counts = Counter(subject.name for subject in subjects)
+    counts.update("graph" for finding in findings if not finding.operator)
+    return tuple(counts.most_common())

@@ -1,0 +1,274 @@
+"""Matches an operator to its rule's signature, and gives the rule's names their values.
+
+Whatever does not fit is reported and left unbound, which silences the checks that would need it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ..checks.predicates import Outcome
+from ..diagnostics.findings import plural, violation
+from ..graph import dtypes
+from ..graph.constants import Constant
+from ..graph.model import Operator, Scalar, Value
+from .language.expressions import Scope, show
+from .language.operands import Fact, Operand, Region
+from .signature import ABSENT, INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable
+from .target import Target
+
+Slot = int | str
+"""A value by its index among an operator's operands and then results, or a constant attribute by its name."""
+
+Ask = Callable[[Slot, Fact], Any]
+
+_INVALID = object()
+_KIND_NAMES = {
+    "int": "a 32-bit integer",
+    "ints": "a list of 32-bit integers",
+    "sizes": "a list of integers",
+    "bool": "true or false",
+    "string": "a string",
+    "bytes": "a string",
+    "type": "an element type",
+    "number": "a number that its type holds",
+    "constant": "a constant tensor",
+}
+
+
+class Binding:
+    def __init__(self, rule: OperatorRule, operator: Operator, target: Target, ask: Ask, outcome: Outcome) -> None:
+        self._rule = rule
+        self._operator = operator
+        self._ask = ask
+        self._outcome = outcome
+        self._first_owners: dict[str, str] = {}
+        self._contradicted: set[str] = set()
+        self.scope = Scope(target.names, rule.definitions)
+        self.scope["op"] = rule.name
+        self.arguments: list[tuple[Argument, Operand]] = []
+        self._bind_values("inputs", rule.inputs, operator.operands, 0)
+        self._bind_values("outputs", rule.outputs, operator.results, len(operator.operands))
+        for attribute in rule.attributes:
+            self._bind_attribute(attribute)
+        self._bind_regions()
+        self._bind_absent_types()
+        for name in self._contradicted:
+            self.scope.pop(name, None)
+
+    @property
+    def elements(self) -> dict[str, str]:
+        """The type variables that have one meaning."""
+        return {variable: self.scope[variable] for variable in self._rule.variables if variable in self.scope}
+
+    def _report(self, rule_id: str, **details: object) -> None:
+        self._outcome.violations.append(violation(rule_id, {"op": self._rule.name, **details}))
+
+    def _bind_values(self, side: str, arguments: Sequence[Argument], values: Sequence[Value], first_slot: int) -> None:
+        flexible = next((argument for argument in arguments if argument.is_list or argument.is_optional), None)
+        spare = len(values) - len(arguments) + bool(flexible)
+        if spare < 0 or (spare > bool(flexible) and not (flexible and flexible.is_list)):
+            least = "" if flexible is None else "at least " if flexible.is_list else f"{len(arguments) - 1} or "
+            expected = least + plural(len(arguments) - bool(flexible and flexible.is_list), side[:-1])
+            names = ", ".join(argument.name for argument in arguments) or "none"
+            self._report(f"operator/{side[:-1]}-count", expected=expected, names=names, actual=len(values))
+            return
+        position, everything = 0, []
+        for argument in arguments:
+            operands = []
+            for index in range(spare if argument is flexible else 1):
+                name = f"{argument.name}[{index}]" if argument.is_list else argument.name
+                operands.append(self._bind_value(argument, name, values[position], first_slot + position))
+                position += 1
+            everything += operands
+            if None not in operands and (argument.is_list or operands):
+                self.scope[argument.name] = tuple(operands) if argument.is_list else operands[0]
+        if None not in everything:
+            self.scope[side] = tuple(everything)
+
+    def _bind_value(self, argument: Argument, name: str, value: Value, slot: int) -> Operand | None:
+        type = value.type
+        if type is None or type.kind == "other":
+            return None
+        if (type.kind == "shape") != (argument.element == SHAPE):
+            self._report("operator/kind", name=name, actual=type, expected="tensor" if type.kind == "shape" else SHAPE)
+            return None
+        operand = Operand(name, type, partial(self._ask, slot))
+        self.arguments.append((argument, operand))
+        if argument.element not in (None, SHAPE):
+            self._bind_element(argument.element, type.element, name)
+        if not self._bind_shape(argument, operand):
+            return None
+        if argument.value_names:
+            wanted = len(argument.value_names)
+            values = operand.values or (None,) * wanted
+            # A dynamic size in the type can hide a constant of another length.
+            if len(values) != wanted:
+                self._report("operator/length", name=name, type=operand, actual=len(values), expected=wanted)
+                return None
+            self.scope.update(zip(argument.value_names, values, strict=True))
+        return operand
+
+    def _bind_element(self, wanted: Any, element: str, owner: str) -> None:
+        if not is_variable(wanted):
+            allowed = ("i32", "i64") if wanted == INTEGERS else (wanted,)
+            if element not in allowed:
+                self._report("type/operand", name=owner, actual=element, expected=" or ".join(allowed))
+        elif wanted not in self.scope:
+            self.scope[wanted], self._first_owners[wanted] = element, owner
+        elif self.scope[wanted] != element and wanted not in self._contradicted:
+            self._contradicted.add(wanted)
+            other = self._first_owners[wanted]
+            if not self._differ_by_a_refused_sign(element, self.scope[wanted]):
+                self._report("type/mismatch", name=owner, actual=element, other=other, expected=self.scope[wanted])
+
+    def _differ_by_a_refused_sign(self, first: str, second: str) -> bool:
+        """An unsigned tensor has its own error where the version has none, and that is the fault to mend."""
+        signless, unsigned = sorted((first, second))
+        has_tensor = any(operand.element == unsigned for _, operand in self.arguments)
+        return unsigned == f"u{signless}" and has_tensor and unsigned not in self._rule.specification.interface_elements
+
+    def _bind_shape(self, argument: Argument, operand: Operand) -> bool:
+        """False where the rank is wrong."""
+        wanted, shape = argument.shape, operand.shape
+        if shape is None:
+            self._outcome.undecided.append("operator/rank")
+        elif len(shape) < argument.min_rank or (isinstance(wanted, tuple) and len(shape) != len(wanted)):
+            self._report("operator/rank", name=operand.name, type=operand, actual=len(shape), expected=_rank(argument))
+            return False
+        if isinstance(wanted, str):
+            self._bind_size(wanted, shape, operand)
+        elif wanted is not None:
+            sizes = shape or (None,) * len(wanted)
+            fits = [self._bind_size(*pair, operand) for pair in zip(wanted, sizes, strict=True)]
+            return all(fit for fit, size in zip(fits, wanted, strict=True) if isinstance(size, int))
+        return True
+
+    def _bind_size(self, wanted: str | int, actual: Any, operand: Operand) -> bool:
+        """Binds one size, or a whole shape. What is static in one place fills in what is dynamic in another."""
+        if isinstance(wanted, str) and wanted not in self.scope:
+            self.scope[wanted], self._first_owners[wanted] = actual, operand.name
+            return True
+        expected = self.scope[wanted] if isinstance(wanted, str) else wanted
+        common = _unify(expected, actual)
+        if common is _INVALID and isinstance(wanted, int):
+            self._report("operator/length", name=operand.name, type=operand, actual=actual, expected=wanted)
+        elif common is _INVALID and wanted not in self._contradicted:
+            self._contradicted.add(str(wanted))
+            what = "the shape" if isinstance(actual, tuple) else f"{wanted} ="
+            other = self._first_owners[str(wanted)]
+            self._report("operator/shape", name=operand.name, what=what, actual=actual, other=other, expected=expected)
+        elif common is not _INVALID:
+            if _has_unknown(expected) or _has_unknown(actual):
+                self._outcome.undecided.append("operator/shape")
+            if isinstance(wanted, str):
+                self.scope[wanted] = common
+        return common is not _INVALID
+
+    def _bind_attribute(self, attribute: Attribute) -> None:
+        written = self._operator.attributes
+        spelled = next((spelling for spelling in attribute.spellings if spelling in written), None)
+        if spelled is None and attribute.default is None:
+            if not attribute.is_optional:
+                self._report("attribute/missing", name=attribute.spellings[0], expected=_expectation(attribute))
+            return
+        given = attribute.default if spelled is None else written[spelled]
+        value = _converted(attribute, given, self.scope.get(attribute.element or "", ""))
+        if value is _INVALID:
+            actual = f"{show(given.value)} : {given.element}" if isinstance(given, Scalar) else show(given)[:80]
+            actual = f"a constant {given.type}" if isinstance(given, Constant) else actual
+            self._report("attribute/invalid", name=spelled, actual=actual, expected=_expectation(attribute))
+            return
+        element = value if attribute.kind == "type" else given.element if isinstance(given, Scalar) else None
+        if isinstance(value, Constant):
+            element, value = value.type.element, Operand(attribute.name, value.type, partial(self._ask, str(spelled)))
+        if attribute.element and element:
+            self._bind_element(attribute.element, self._as_stored(element), attribute.name)
+        self.scope[attribute.name] = value
+        if attribute.value_names:
+            self.scope.update(zip(attribute.value_names, value, strict=True))
+
+    def _as_stored(self, element: str) -> str:
+        """Operators see quantised storage as signless, while its attributes are written with their sign."""
+        quantizations = (operand.type.quantization for _, operand in self.arguments)
+        is_storage = any(quantization and quantization.storage == element for quantization in quantizations)
+        return element.removeprefix("u") if is_storage else element
+
+    def _bind_absent_types(self) -> None:
+        """An optional argument that has a type variable to itself gives it a value even when it is left out."""
+        if "inputs" in self.scope and "outputs" in self.scope:
+            for variable in self._rule.optional_variables:
+                self.scope.setdefault(variable, ABSENT)
+
+    def _bind_regions(self) -> None:
+        names, regions = self._rule.graphs, self._operator.regions
+        if len(names) != len(regions):
+            self._report("operator/graph-count", expected=plural(len(names), "graph"), actual=len(regions))
+            return
+        for name, region in zip(names, regions, strict=True):
+            if all(value.type for value in (*region.inputs, *region.outputs)):
+                self.scope[name] = Region(name, _plain_operands(region.inputs), _plain_operands(region.outputs))
+
+
+def _plain_operands(values: Sequence[Value]) -> tuple[Operand, ...]:
+    return tuple(Operand("", value.type) for value in values if value.type)
+
+
+def _rank(argument: Argument) -> str:
+    if not isinstance(argument.shape, tuple):
+        return f"{argument.min_rank} or more"
+    return f"{len(argument.shape)}, {show(argument.shape)}" if argument.shape else "0"
+
+
+def _has_unknown(size: Any) -> bool:
+    return size is None or (isinstance(size, tuple) and None in size)
+
+
+def _unify(first: Any, second: Any) -> Any:
+    if first is None or second is None or first == second:
+        return second if first is None else first
+    if not isinstance(first, tuple) or not isinstance(second, tuple) or len(first) != len(second):
+        return _INVALID
+    sizes = tuple(map(_unify, first, second))
+    return _INVALID if _INVALID in sizes else sizes
+
+
+def _expectation(attribute: Attribute) -> str:
+    if attribute.enumerators:
+        return " or ".join(attribute.enumerators)
+    if attribute.value_names:
+        return f"{plural(len(attribute.value_names), 'integer')}, {show(attribute.value_names)}"
+    return _KIND_NAMES[attribute.kind]
+
+
+def _is_int32(value: object) -> bool:
+    return type(value) is int and -(1 << 31) <= value < 1 << 31
+
+
+def _converted(attribute: Attribute, given: Any, element: str) -> Any:
+    """The value as expressions see it, or _INVALID. A number without a type of its own has `element`."""
+    kind = attribute.kind
+    value: Any = given.value if isinstance(given, Scalar) else given
+    if attribute.enumerators:
+        fits = value in attribute.enumerators
+    elif kind in ("ints", "sizes"):
+        fits = type(value) is tuple and all(_is_int32(item) if kind == "ints" else type(item) is int for item in value)
+        fits = fits and len(attribute.value_names) in (0, len(value))
+    elif kind == "number":
+        return _number(value, given.element if isinstance(given, Scalar) else element)
+    elif kind == "bool" and isinstance(given, Scalar) and given.element == "bool":
+        return bool(value)
+    else:
+        wanted = {"bool": bool, "string": str, "bytes": (str, bytes), "type": str, "constant": Constant}
+        fits = _is_int32(value) if kind == "int" else isinstance(value, wanted[kind])  # type: ignore[arg-type]
+    return value if fits else _INVALID
+
+
+def _number(value: Any, element: str) -> Any:
+    bits = dtypes.integer_width(element)
+    if bits is None:
+        return value if type(value) in (int, float) else _INVALID
+    fits = type(value) is int and -(1 << bits - 1) <= value < 1 << bits
+    return dtypes.from_bits(element, value) if fits else _INVALID

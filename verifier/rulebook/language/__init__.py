@@ -1,0 +1,1 @@
+"""The expression language that rules are written in."""

@@ -1,0 +1,234 @@
+"""Functions of lists, numbers, element types and shapes."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Any
+
+from ....graph import dtypes
+from ....graph.dtypes import Number
+from ....graph.types import Shape
+from .. import logic, reshapes
+from ..operands import Operand
+from .registry import Items, function, function_of_unknowns
+
+# Lists
+
+
+@function
+def _len(items: Items) -> int:
+    """The number of items."""
+    return len(items)
+
+
+@function
+def _all(items: Items) -> logic.Truth:
+    """Whether every item is true."""
+    return logic.every(items)
+
+
+@function
+def _any(items: Items) -> logic.Truth:
+    """Whether some item is true."""
+    return logic.some(items)
+
+
+@function
+def _sum(items: Items) -> Any:
+    """The sum."""
+    return None if None in items else sum(items)
+
+
+@function
+def product(items: Items) -> Any:
+    """The product."""
+    return None if None in items else functools.reduce(logic.multiply, items, 1)
+
+
+@function
+def _min(first: Any, *others: Any) -> Any:
+    """The least of a list, or of the arguments."""
+    items = (first, *others) if others else first
+    return None if None in items else min(items)
+
+
+@function
+def _max(first: Any, *others: Any) -> Any:
+    """The greatest of a list, or of the arguments."""
+    items = (first, *others) if others else first
+    return None if None in items else max(items)
+
+
+@function
+def _range(start: int, stop: int | None = None) -> Items:
+    """As in Python."""
+    integers = range(start) if stop is None else range(start, stop)
+    if len(integers) > logic.MAX_SEQUENCE_LENGTH:
+        raise OverflowError
+    return tuple(integers)
+
+
+@function
+def _zip(first: Items, *others: Items) -> Items:
+    """As in Python: it stops at the shortest list."""
+    return tuple(zip(first, *others, strict=False))
+
+
+@function
+def _enumerate(items: Items) -> Items:
+    """Each item with its index."""
+    return tuple(enumerate(items))
+
+
+@function
+def count(items: Items, wanted: Any) -> int:
+    """How many items are known to equal `wanted`."""
+    return items.count(wanted)
+
+
+@function_of_unknowns
+def known(value: Any) -> bool:
+    """Whether a value, and every item of a list, is known. Never undecided."""
+    return value is not None and not (isinstance(value, tuple) and None in value)
+
+
+# Numbers and element types
+
+
+@function
+def _abs(number: Number) -> Number:
+    """The absolute value."""
+    return abs(number)
+
+
+@function
+def bit_length(integer: int) -> int:
+    """The bits that an integer takes, its sign aside: 31 for both 2^31 - 1 and -2^31."""
+    return (~integer if integer < 0 else integer).bit_length()
+
+
+@function
+def is_nan(number: Number) -> bool:
+    """Whether a number is NaN."""
+    return isinstance(number, float) and math.isnan(number)
+
+
+@function
+def is_finite(number: Number) -> bool:
+    """Whether a number is neither infinite nor NaN."""
+    return isinstance(number, int) or math.isfinite(number)
+
+
+@function
+def is_float(element: str) -> bool:
+    """Whether an element type is floating-point."""
+    return dtypes.is_float(element)
+
+
+@function
+def is_integer(element: str) -> bool:
+    """Whether an element type is an integer."""
+    return dtypes.integer_width(element) is not None
+
+
+@function
+def unscaled(element: str) -> str:
+    """The value type of a block-scaled element type; any other type itself."""
+    return dtypes.unscaled(element)
+
+
+@function
+def block_of(element: str) -> int:
+    """How many elements of a block-scaled type share one scale; 1 for any other type."""
+    return 1 if element == dtypes.unscaled(element) else int(element.removeprefix("bs").partition("_")[0])
+
+
+@function
+def bits(element: str) -> int | None:
+    """The width of an element type."""
+    return dtypes.width(element)
+
+
+@function
+def limits(element: str) -> tuple[int, int] | None:
+    """The least and the greatest value of an integer type."""
+    return dtypes.integer_range(element)
+
+
+@function
+def fits(number: Number, element: str) -> logic.Truth:
+    """Whether a number is within a type's range."""
+    if dtypes.is_float(element):
+        return not dtypes.overflows(element, number)
+    bounds = dtypes.integer_range(element)
+    return None if bounds is None else bounds[0] <= number <= bounds[1]
+
+
+# Shapes
+
+
+@function
+def can_broadcast(sizes: Items) -> logic.Truth:
+    """Whether the sizes of one dimension are equal, those of 1 aside."""
+    others = [size for size in sizes if size != 1]
+    if len(set(others) - {None}) > 1:
+        return False
+    return True if len(others) <= 1 or None not in others else None
+
+
+@function
+def broadcast(sizes: Items) -> int | None:
+    """The size that the sizes of one dimension broadcast to."""
+    static: list[int] = [size for size in sizes if size not in (1, None)]
+    return static[0] if static else None if None in sizes else 1
+
+
+@function
+def same_types(first: tuple[Operand, ...], second: tuple[Operand, ...]) -> logic.Truth:
+    """Whether two lists of tensors have the same element types and shapes."""
+    return logic.equal(*(tuple((item.element, item.shape) for item in items) for items in (first, second)))
+
+
+@function
+def placeholders_as_dynamic(sizes: Shape) -> Shape:
+    """A reshape's sizes, with each -1 as a dynamic size."""
+    return reshapes.placeholders_as_dynamic(sizes)
+
+
+@function
+def static_product(shape: Shape) -> Any:
+    """The product of the static sizes."""
+    return product(tuple(size for size in shape if size is not None))
+
+
+@function_of_unknowns
+def refine(shape: Shape | None, other: Shape | None) -> Shape | None:
+    """A shape with whatever is unknown in it taken from another of the same rank."""
+    if shape is None or other is None or len(shape) != len(other):
+        return other if shape is None else shape
+    return tuple(theirs if ours is None else ours for ours, theirs in zip(shape, other, strict=True))
+
+
+@function
+def counts_can_match(first: Shape, second: Shape) -> bool:
+    """Whether some dynamic sizes give two shapes the same number of elements."""
+    return reshapes.counts_can_match(first, second)
+
+
+@function
+def resolve(shape: Shape, other: Shape) -> Shape:
+    """A shape with its one dynamic size filled in, where it must hold as many elements as the static `other`."""
+    return reshapes.resolve(shape, other)
+
+
+@function
+def grouping(first: Shape, second: Shape) -> reshapes.Grouping | None:
+    """The groups of dimensions that a pure collapse or expansion merges or splits; unknown where there are none."""
+    return reshapes.grouping(first, second)
+
+
+@function
+def same_value(first: Operand, second: Operand) -> bool:
+    """Whether two inputs are connected to one value."""
+    return bool(first.ask("first_use") == second.ask("first_use"))

@@ -1,0 +1,116 @@
+"""What an expression can ask of a tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from ...graph import elements
+from ...graph.constants import Constant
+from ...graph.dtypes import Number, width
+from ...graph.types import Shape, Type
+
+Fact = Literal[
+    "constant", "is_literal", "is_integer_list", "is_nonnegative", "producer", "sources", "users", "first_use"
+]
+"""What only the rest of the graph can say of a value. Two operands with one `first_use` are the same value."""
+
+
+def _no_facts(fact: Fact) -> None:
+    return None
+
+
+class Operand:
+    """An input, an output or a constant attribute. A field is None where it is not known."""
+
+    __slots__ = ("ask", "name", "type")
+
+    def __init__(self, name: str, type: Type, ask: Callable[[Fact], Any] = _no_facts) -> None:
+        self.name = name
+        self.type = type
+        self.ask = ask
+
+    def __str__(self) -> str:
+        return str(self.type)
+
+    @property
+    def element(self) -> str:
+        return self.type.element
+
+    @property
+    def storage(self) -> str:
+        """The element type, with its sign where a quantised type gives it one."""
+        return self.type.quantization.storage if self.type.quantization else self.type.element
+
+    @property
+    def shape(self) -> Shape | None:
+        return self.type.shape
+
+    @property
+    def rank(self) -> int | None:
+        return None if self.type.shape is None else len(self.type.shape)
+
+    @property
+    def size(self) -> int | None:
+        return self.type.size
+
+    @property
+    def bytes(self) -> int | None:
+        """An element narrower than a byte counts as one."""
+        size, bits = self.type.size, width(self.type.element)
+        return None if size is None or bits is None else size * -(-bits // 8)
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether constants alone decide it. Its numbers may still be unknown, if they were elided."""
+        return self.ask("constant") is not None
+
+    @property
+    def constant(self) -> Constant | None:
+        constant: Constant | None = self.ask("constant")
+        return constant if constant is not None and constant.is_readable else None
+
+    @property
+    def values(self) -> tuple[Number, ...] | None:
+        constant = self.constant
+        return elements.expand(constant) if constant else None
+
+    @property
+    def value(self) -> Number | None:
+        """The only element."""
+        values = self.values if self.size in (1, None) else None
+        return values[0] if values and len(values) == 1 else None
+
+    @property
+    def is_nonnegative(self) -> bool:
+        """True where that is certain, whatever the graph's inputs."""
+        return bool(self.ask("is_nonnegative"))
+
+    @property
+    def producer(self) -> str:
+        """The name of the operator that makes it; empty for a graph's input."""
+        return self.ask("producer") or ""
+
+    @property
+    def sources(self) -> tuple[Operand | None, ...]:
+        """The inputs of the operator that makes it."""
+        return self.ask("sources") or ()
+
+    @property
+    def users(self) -> tuple[str, ...]:
+        """The names of the operators that read it, with an empty name for each time it is a graph's output."""
+        return self.ask("users") or ()
+
+
+class Region(NamedTuple):
+    """A graph that a control-flow operator runs."""
+
+    name: str
+    inputs: tuple[Operand, ...]
+    outputs: tuple[Operand, ...]
+
+
+FIELDS = frozenset(
+    {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "sources", "users"}
+    | {"storage", "is_constant", "values", "value", "is_nonnegative"}
+)

@@ -1,0 +1,67 @@
+"""The arithmetic of reshapes, in exact integers."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+
+from ...graph.types import Shape
+
+PLACEHOLDER = -1
+# No tensor that is read has more. A constant can, and multiplying thousands of large sizes takes minutes.
+_MOST_SIZES = 64
+
+Grouping = tuple[tuple[int, ...], ...]
+
+
+def static_product(shape: Shape) -> int:
+    if len(shape) > _MOST_SIZES:
+        raise OverflowError
+    return math.prod(size for size in shape if size is not None)
+
+
+def placeholders_as_dynamic(sizes: Shape) -> Shape:
+    return tuple(None if size == PLACEHOLDER else size for size in sizes)
+
+
+def counts_can_match(first: Shape, second: Shape) -> bool:
+    """Whether some positive dynamic sizes give both shapes the same number of elements."""
+    first_count, second_count = static_product(first), static_product(second)
+    if 0 in (first_count, second_count):
+        return first_count == second_count
+    first_grows_to_second = None in first and second_count % first_count == 0
+    second_grows_to_first = None in second and first_count % second_count == 0
+    both_grow = None in first and None in second
+    return first_count == second_count or first_grows_to_second or second_grows_to_first or both_grow
+
+
+def resolve(shape: Shape, other: Shape) -> Shape:
+    """`shape` with its only dynamic size filled in, where having as many elements as `other` decides it."""
+    rest = static_product(shape) if len(shape) <= _MOST_SIZES else 0
+    if shape.count(None) != 1 or None in other or rest == 0 or static_product(other) % rest:
+        return shape
+    return tuple(static_product(other) // rest if size is None else size for size in shape)
+
+
+def grouping(first: Shape, second: Shape) -> Grouping | None:
+    """For a pure collapse or expansion: the longer shape's dimensions that make up each one of the shorter.
+
+    A static size takes static ones with that product. A dynamic size takes a group with a dynamic size in it, since
+    only then does the grouping hold for every size at run time. None where there is no such grouping.
+    """
+    short, long = sorted((resolve(first, second), resolve(second, first)), key=len)
+    if not short:
+        return () if all(size in (1, None) for size in long) else None
+
+    @cache
+    def groups_from(dimension: int, start: int) -> Grouping | None:
+        if dimension == len(short):
+            return () if start == len(long) else None
+        for stop in range(start + 1, len(long) + 1):
+            group = long[start:stop]
+            fits = short[dimension] == (None if None in group else static_product(group))
+            if fits and (rest := groups_from(dimension + 1, stop)) is not None:
+                return (tuple(range(start, stop)), *rest)
+        return None
+
+    return groups_from(0, 0)

@@ -1,0 +1,192 @@
+"""Compiles an operator's definition into its signature, type rows, limits and checks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..errors import nearest
+from ..graph.dtypes import width
+from .documents import Table
+from .language.expressions import Expression
+from .needs import IMPOSSIBLE, Need, either
+from .rules import Check, compile_checks, compile_limits
+from .specification import Specification, type_set, type_set_names
+
+SHAPE = "shape"
+INTEGERS = "integers"
+"""A tensor of i32 or i64 that stands for a list of integers, such as a permutation."""
+ABSENT = "none"
+"""In a type row, the type of optional arguments that are left out."""
+_PLAIN_ATTRIBUTE_KINDS = ("int", "ints", "sizes", "bool", "string", "bytes", "type", "number", "constant")
+
+
+def is_variable(element: str) -> bool:
+    return element.endswith("_t") or element[0].isupper()
+
+
+class Argument(NamedTuple):
+    """An input or an output."""
+
+    name: str
+    element: str | None
+    """A type variable, an element type, SHAPE, INTEGERS, or None for any tensor."""
+    shape: str | tuple[str | int, ...] | None
+    """A name for the whole shape, or a name or size for each dimension."""
+    min_rank: int
+    is_list: bool
+    is_optional: bool
+    literal_unless: Need | None
+    """Set on a compile-time constant: what lifts that duty. An output with it set is such a constant."""
+    value_names: tuple[str, ...]
+
+
+class Attribute(NamedTuple):
+    name: str
+    spellings: tuple[str, ...]
+    kind: str
+    element: str | None
+    value_names: tuple[str, ...]
+    enumerators: Mapping[str, Need] | None
+    default: Any
+    is_optional: bool
+
+
+class Row(NamedTuple):
+    choices: Mapping[str, tuple[str, ...]]
+    """For each type variable, its element types; or another variable that it must equal."""
+    need: Need
+
+    def admits(self, elements: Mapping[str, str]) -> bool:
+        """A variable that `elements` lacks may be any of its choices."""
+        return all(
+            elements[variable] in choices
+            or any(
+                elements[variable] in ((elements[other],) if other in elements else self.choices.get(other, ()))
+                for other in choices
+            )
+            for variable, choices in self.choices.items()
+            if variable in elements
+        )
+
+
+class OperatorRule:
+    def __init__(self, name: str, definition: Table, specification: Specification) -> None:
+        self.name = name
+        self.definition = definition
+        self.specification = specification
+        self.traits = frozenset(definition.get("traits", ()))
+        self.graphs: tuple[str, ...] = tuple(definition.get("graphs", ()))
+        self.need = specification.parse_need(definition.get("needs"), definition.where("needs"))
+        self.inputs, self.outputs = self._arguments("inputs"), self._arguments("outputs")
+        self.attributes = tuple(self._attribute(name) for name in definition.table("attributes"))
+        self.makes_literal = any(output.literal_unless is not None for output in self.outputs)
+        self.arguments: list[Argument | Attribute] = [*self.inputs, *self.outputs, *self.attributes]
+        self.variables = tuple(dict.fromkeys(a.element for a in self.arguments if a.element and is_variable(a.element)))
+        self.rows = tuple(self._row(row) for row in definition["types"])
+        self.optional_variables = {name for row in self.rows for name in row.choices if ABSENT in row.choices[name]}
+
+        names = self._bound_names()
+        self.definitions: dict[str, Expression] = {}
+        let = definition.table("let")
+        for defined, source in let.items():
+            if defined in names:
+                raise let.error(defined, f"the name `{defined}` is already taken")
+            self.definitions[defined] = Expression(source, names, let.where(defined))
+            names.add(defined)
+        self.limits = compile_limits(definition.table("limits"), names, specification.limit_names)
+        self.checks: tuple[Check, ...] = compile_checks(definition["checks"], names, specification.features, name)
+        self.computes, self.nonnegative = (
+            Expression(definition[key], names, definition.where(key)) if key in definition else None
+            for key in ("computes", "nonnegative")
+        )
+
+    def need_of(self, elements: Mapping[str, str]) -> Need:
+        """What these types for the variables need; IMPOSSIBLE where no row has them."""
+        options = [option for row in self.rows if row.admits(elements) for option in row.need]
+        return self.specification.deduce(either(options), [e for e in elements.values() if e != ABSENT])
+
+    def _arguments(self, key: str) -> tuple[Argument, ...]:
+        table = self.definition.table(key)
+        arguments = tuple(self._argument(name, entry) for name, entry in table.items())
+        if sum(argument.is_list or argument.is_optional for argument in arguments) > 1:
+            raise self.definition.error(key, f"only one of the {key} can be a list or optional")
+        return arguments
+
+    def _argument(self, name: str, entry: Table) -> Argument:
+        constant, shape = entry.get("constant"), entry.get("shape")
+        literal_unless = None if constant is None else IMPOSSIBLE
+        if constant and constant.startswith("unless "):
+            literal_unless = self.specification.parse_need(constant.removeprefix("unless "), entry.where("constant"))
+        value_names = tuple(entry.get("values", ()))
+        return Argument(
+            name,
+            element=self._element(entry),
+            shape=(len(value_names),) if value_names else tuple(shape) if isinstance(shape, list) else shape,
+            min_rank=entry.get("min_rank", 0),
+            is_list=entry.get("list", False),
+            is_optional=entry.get("optional", False),
+            literal_unless=literal_unless,
+            value_names=value_names,
+        )
+
+    def _element(self, entry: Table) -> str | None:
+        element: str | None = entry.get("type")
+        if element and element not in (SHAPE, INTEGERS) and not is_variable(element) and width(element) is None:
+            raise entry.error("type", f"unknown type `{element}`{nearest(element, self.specification.elements)}")
+        return element
+
+    def _attribute(self, name: str) -> Attribute:
+        attributes = self.definition.table("attributes")
+        entry = attributes[name]
+        if not isinstance(entry, Table):
+            short, entry = entry, Table(attributes.where(name))
+            entry.update({"kind": "ints", "values": short} if isinstance(short, list) else {"kind": short})
+        kind = entry["kind"]
+        enumerators = self.specification.enum(kind)
+        if enumerators is None and kind not in _PLAIN_ATTRIBUTE_KINDS:
+            raise entry.error("kind", f"unknown kind of attribute `{kind}`{nearest(kind, _PLAIN_ATTRIBUTE_KINDS)}")
+        default = entry.get("default")
+        return Attribute(
+            name,
+            spellings=tuple(entry.items_of("spelled")) or (name,),
+            kind=kind,
+            element=self._element(entry),
+            value_names=tuple(entry.get("values", ())),
+            enumerators=enumerators,
+            default=tuple(default) if isinstance(default, list) else default,
+            is_optional=entry.get("optional", False),
+        )
+
+    def _row(self, row: Table) -> Row:
+        choices = {}
+        for variable in row.keys() - {"needs"}:
+            if variable not in self.variables:
+                raise row.error(variable, f"no argument has the type `{variable}`{nearest(variable, self.variables)}")
+            if not row.items_of(variable):
+                raise row.error(variable, f"a row needs at least one type for `{variable}`")
+            choices[variable] = tuple(e for name in row.items_of(variable) for e in self._members(row, variable, name))
+        return Row(choices, self.specification.parse_need(row.get("needs"), row.where("needs")))
+
+    def _members(self, row: Table, variable: str, name: str) -> tuple[str, ...]:
+        members = (name,) if name in (*self.variables, ABSENT) or width(name) else type_set(name)
+        if members is None:
+            known = [*self.specification.elements, *type_set_names()]
+            raise row.error(variable, f"unknown type `{name}`{nearest(name, known)}")
+        return members
+
+    def _bound_names(self) -> set[str]:
+        """A size or a type variable may be named again and again. No name may stand for two kinds of thing."""
+        kinds = dict.fromkeys(("op", "inputs", "outputs", "features", *self.specification.limit_names), "built in")
+        named = [(name, "a type variable") for name in self.variables] + [(name, "a graph") for name in self.graphs]
+        for argument in self.arguments:
+            named.append((argument.name, "an attribute" if isinstance(argument, Attribute) else "a tensor"))
+            named += [(name, "an item of a list") for name in argument.value_names]
+            if isinstance(argument, Argument) and isinstance(argument.shape, str):
+                named.append((argument.shape, "a shape"))
+            elif isinstance(argument, Argument):
+                named += [(name, "a size") for name in argument.shape or () if isinstance(name, str)]
+        for name, kind in named:
+            if kinds.setdefault(name, kind) != kind:
+                raise self.definition.error(None, f"`{name}` cannot name {kind}: it is already {kinds[name]}")
+        return set(kinds)
