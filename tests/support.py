@@ -4,8 +4,8 @@ import argparse
 import shlex
 from functools import cache
 
+from tosa_verify import pipeline
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
-from tosa_verify.verification import verify_file
 
 _FLAGS = argparse.ArgumentParser()
 for _repeatable in ("--profile", "--extension", "--rules"):
@@ -22,7 +22,9 @@ def selection(flags=""):
 
 
 def verify(graph, flags=""):
-    return verify_file("graph", graph if isinstance(graph, bytes) else graph.encode(), selection(flags))
+    return pipeline.verify(
+        pipeline.Job("graph", graph if isinstance(graph, bytes) else graph.encode(), selection(flags))
+    )
 
 
 def rules_broken(graph, flags=""):

@@ -2,7 +2,8 @@ import pytest
 
 from tests.formats.tosa.samples import read_bytes
 from tests.support import selection, verify
-from tosa_verify.least_target import Part, requirements_of
+from tosa_verify.least_target import requirements_of
+from tosa_verify.results import Part
 
 
 def unary(op, type, result=None):
@@ -12,7 +13,7 @@ def unary(op, type, result=None):
 
 
 def requirements(graph, flags=""):
-    return requirements_of("graph", read_bytes(graph.encode()), selection(flags))
+    return requirements_of("graph", [read_bytes(graph.encode())], selection(flags))
 
 
 @pytest.mark.parametrize(

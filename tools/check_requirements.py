@@ -10,10 +10,10 @@ import sys
 import tarfile
 from collections.abc import Iterator
 
-from tosa_verify import formats
+from tosa_verify import formats, pipeline
 from tosa_verify.least_target import requirements_of
+from tosa_verify.pipeline import open_content
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
-from tosa_verify.verification import open_content, verify_file
 
 
 def valid_graphs(archive_path: str) -> Iterator[tuple[str, bytes]]:
@@ -26,7 +26,7 @@ def valid_graphs(archive_path: str) -> Iterator[tuple[str, bytes]]:
 
 def fault(name: str, data: bytes) -> str | None:
     with open_content(data) as content:
-        flags = requirements_of(name, formats.read(content), TargetResolver(TargetOptions())).flags
+        flags = requirements_of(name, formats.read(content).graphs, TargetResolver(TargetOptions())).flags
     if flags is None:
         return "no target was found"
     words = flags.split()
@@ -36,7 +36,7 @@ def fault(name: str, data: bytes) -> str | None:
         profiles = tuple(value for flag, value in given if flag == "--profile")
         extensions = tuple(value for flag, value in given if flag == "--extension" and value != without)
         options = TargetOptions(profiles, extensions, dict(given)["--level"], dict(given)["--spec"])
-        return verify_file(name, data, TargetResolver(options)).status == "pass"
+        return pipeline.verify(pipeline.Job(name, data, TargetResolver(options))).status == "pass"
 
     if not passes(None):
         return f"fails under {flags}"

@@ -22,8 +22,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from tosa_verify import pipeline
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
-from tosa_verify.verification import verify_file
 
 ACCELERATORS = {"ethos-u55": "ethos-u55-128", "ethos-u65": "ethos-u65-256", "ethos-u85": "ethos-u85-256"}
 TIMED_OUT = f"ended by signal {signal.SIGALRM.value}"
@@ -88,7 +88,11 @@ def disagreements(graphs: Graphs, device: str, vela: Vela) -> dict[str, list[str
     """The graphs of each kind."""
     selection, kinds = TargetResolver(TargetOptions((device,))), defaultdict(list)
     for name, graph in graphs.items():
-        errors = [found for found in verify_file(name, graph, selection).diagnostics if found.severity == "error"]
+        errors = [
+            found
+            for found in pipeline.verify(pipeline.Job(name, graph, selection)).diagnostics
+            if found.severity == "error"
+        ]
         refusal = vela.refusal(graph, ACCELERATORS[device])
         if refusal == TIMED_OUT:
             kinds[TIMED_OUT].append(name)

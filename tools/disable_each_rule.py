@@ -17,8 +17,9 @@ from unittest import mock
 
 import pytest
 
-from tosa_verify import verification
-from tosa_verify.checks.checker import Checked, check
+from tosa_verify import pipeline
+from tosa_verify.checks.checker import check
+from tosa_verify.diagnostics.findings import Checked
 from tosa_verify.diagnostics.policy import UNREADABLE
 from tosa_verify.graph.model import Graph
 from tosa_verify.results import FileReport
@@ -62,7 +63,7 @@ def candidates() -> Iterator[Candidate]:
 
 def disabled(candidate: Candidate) -> AbstractContextManager[object]:
     if candidate.rule == UNREADABLE:
-        return mock.patch.object(verification, "unreadable", lambda path, error: FileReport(path, "pass"))
+        return mock.patch.object(pipeline, "unreadable", lambda path, error: FileReport(path, "pass"))
 
     def check_without_rule(graph: Graph, target: Target) -> Checked:
         checked = check(graph, target)
@@ -70,7 +71,7 @@ def disabled(candidate: Candidate) -> AbstractContextManager[object]:
             checked.findings[:] = [found for found in checked.findings if found.violation.rule.id != candidate.rule]
         return checked
 
-    return mock.patch.object(verification, "check", check_without_rule)
+    return mock.patch.object(pipeline, "check", check_without_rule)
 
 
 class Plugin:

@@ -11,6 +11,10 @@ from pathlib import Path
 from tosa_verify.rulebook import documents
 
 RECORD = Path(documents.shipped("rules", "validated.txt"))
+HEADER = """\
+# The schemas, and the shipped files that are valid under them, each with its length and CRC-32.
+# A run skips jsonschema for a file that is still as it is listed here. Written by tools/record_digests.py.
+"""
 
 
 def shipped_files() -> Iterator[tuple[Path, str]]:
@@ -23,12 +27,12 @@ def shipped_files() -> Iterator[tuple[Path, str]]:
 
 
 def current_record() -> str:
-    digests = []
+    paths = list(map(Path, documents.schema_paths()))
     for path, schema in shipped_files():
-        data = path.read_bytes()
-        documents.validate(documents.parse(data, str(path)), schema)
-        digests.append(documents.digest(data, schema))
-    return "".join(f"{digest}\n" for digest in sorted(digests))
+        documents.validate(documents.parse(path.read_bytes(), str(path)), schema)
+        paths.append(path)
+    lines = (f"{documents.record_name(str(path))} {documents.digest(path.read_bytes())}\n" for path in paths)
+    return HEADER + "".join(lines)
 
 
 if __name__ == "__main__":

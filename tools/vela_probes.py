@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tools import flatbuffer_writer
+from tosa_verify import pipeline
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
-from tosa_verify.verification import verify_file
 
 STATED = TargetOptions(("base",), ("int16", "int4", "doubleround"), spec="1.0")
 MAX_ELEMENTS = 1 << 20
@@ -335,7 +335,7 @@ def probes(count: int, seed: int) -> Iterator[tuple[str, bytes]]:
                 graph = probe.file(FAMILIES[number % len(FAMILIES)](probe))
             except TooLargeError:
                 continue
-            if verify_file("probe", graph, stated).status == "pass":
+            if pipeline.verify(pipeline.Job("probe", graph, stated)).status == "pass":
                 yield f"{'-'.join(probe.title)}-{number}.tosa", graph
                 break
 

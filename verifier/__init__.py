@@ -6,14 +6,27 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import fix, render, requirements, verify
     from .errors import TosaVerifyError, UnreadableError, UsageError
-    from .least_target import Obstacle, Part, Requirements
-    from .results import Cause, Diagnostic, Excerpt, FileReport, Fix, FixResult, Location, Neighbour, RuleInfo
+    from .results import (
+        Cause,
+        Diagnostic,
+        Excerpt,
+        FileReport,
+        Fix,
+        FixResult,
+        Location,
+        Member,
+        Neighbour,
+        Obstacle,
+        Part,
+        Requirements,
+        RuleInfo,
+    )
     from .settings.options import Options
 else:
 
     def __getattr__(name: str) -> object:
         """Loads the API when it is first used, so that the command line does not wait for it."""
-        for home in ("errors", "results", "settings.options", "least_target", "api") if name in __all__ else ():
+        for home in ("errors", "results", "settings.options", "api") if name in __all__ else ():
             if found := getattr(importlib.import_module(f".{home}", __name__), name, None):
                 return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -32,6 +45,7 @@ __all__ = [
     "Fix",
     "FixResult",
     "Location",
+    "Member",
     "Neighbour",
     "Obstacle",
     "Options",

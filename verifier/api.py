@@ -11,16 +11,16 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from . import reports
-from .errors import UnreadableError
+from . import pipeline, reports
+from .diagnostics.report import unreadable
+from .errors import UnreadableError, UnwritableError, UsageError
+from .formats import WRITABLE
 from .gc_pause import gc_paused
-from .least_target import Requirements
 from .reports.style import Style
-from .results import FileReport, FixResult
+from .results import FileReport, FixResult, Requirements
 from .settings.config import load_config
 from .settings.options import OPTION_KEYS, Options, Path, checked_layer
 from .settings.resolve import Settings
-from .verification import file_requirements, unreadable, verify_file
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -36,7 +36,7 @@ def verify(
     """Checks a graph. `name` stands for its path in the report, the configuration's overrides and the baseline."""
     name, content = _named(source, name)
     with gc_paused():
-        return verify_file(name, content, *_settings(options, config).for_path(name))
+        return pipeline.verify(pipeline.Job(name, content, *_settings(options, config).for_path(name)))
 
 
 def fix(
@@ -44,21 +44,25 @@ def fix(
     *,
     output: Path | None = None,
     unsafe: bool = False,
+    emit: str | None = None,
     name: str | None = None,
     config: Path | None = None,
     **options: Unpack[Options],
 ) -> FixResult:
-    """Fixes a graph. Writes only to `output`, which may be the source; without it, the result holds the bytes."""
-    from .fixing import fix_file
+    """Fixes a graph. Writes only to `output`, which may be the source; without it, the result holds the bytes.
 
+    `emit` is `tosa`, `json` or `mlir`. Without it the suffix of `output` chooses, or else the format stays.
+    """
+    if emit not in (None, *WRITABLE):
+        raise UsageError(f"`emit` must be one of {', '.join(WRITABLE)}, not {emit!r}")
     name, content = _named(source, name)
-    resolver, policy = _settings(options, config).for_path(name)
+    job = pipeline.Job(name, content, *_settings(options, config).for_path(name))
     chunks: list[bytes] = []
     destination = chunks.extend if output is None else os.fspath(output)
     try:
         with gc_paused():
-            report = fix_file(name, content, resolver, policy, destination, unsafe=unsafe)
-    except UnreadableError as error:
+            report = pipeline.fix_file(job, destination, unsafe=unsafe, emit=emit)
+    except (UnreadableError, UnwritableError) as error:
         return FixResult(unreadable(name, error), None)
     return FixResult(report, b"".join(chunks) if output is None else None)
 
@@ -67,7 +71,7 @@ def requirements(source: GraphSource, *, name: str | None = None, spec: str | No
     """The least target that accepts a graph, within the version `spec` if it is given. Raises UnreadableError."""
     name, content = _named(source, name)
     with gc_paused():
-        return file_requirements(name, content, _settings({"spec": spec}, None).resolver)
+        return pipeline.requirements(pipeline.Job(name, content, _settings({"spec": spec}, None).resolver))
 
 
 def render(results: FileReport | Iterable[FileReport], format: str = "text", *, show_all: bool = False) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
 
 
 class TosaVerifyError(Exception):
@@ -22,24 +22,18 @@ class NotAGraphError(UnreadableError):
     """A file is some other kind of document. A folder search passes over it; naming it is an error."""
 
 
+class UnwritableError(TosaVerifyError):
+    """A result cannot be written, and no file was changed. The message is one line."""
+
+
 class UsageError(TosaVerifyError):
     """An option, or a rule, profile, configuration or baseline file, is wrong."""
 
 
-def nearest(name: str, known: Iterable[str]) -> str:
-    """The closing words of a message about a mistyped name; empty where nothing is close."""
-    import difflib
-
-    by_lowercase = {candidate.lower(): candidate for candidate in known}
-    matches = difflib.get_close_matches(name.lower(), by_lowercase, n=1)
-    return f"; did you mean {by_lowercase[matches[0]]}?" if matches else ""
-
-
 def describe_crash(error: Exception) -> str:
-    """One line, with enough in it to report the fault."""
+    """Describes an unexpected exception in one line, with enough in it to report the bug."""
     if isinstance(error, MemoryError):
         return "out of memory"
-    import os
     import traceback
 
     frame = traceback.extract_tb(error.__traceback__)[-1]

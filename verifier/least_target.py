@@ -3,57 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
 
 from .analysis.versions import version_of
 from .checks.checker import check
 from .diagnostics.findings import Finding
 from .graph.model import Graph
+from .results import Obstacle, Operators, Part, Requirements
 from .rulebook.needs import Features
 from .rulebook.profiles import TargetResolver
-from .rulebook.specification import Specification, relaxations, specification, versions_file
+from .rulebook.specification import Specification, relaxations, specification, version_number, versions_file
 from .rulebook.target import Target, flags_for
 
-Operators = tuple[tuple[str, int], ...]
-"""Operators' names, each with how many there are. A graph's own inputs and outputs count as `graph`."""
 
-
-class Part(NamedTuple):
-    """One thing that the target must have."""
-
-    kind: Literal["spec", "profile", "extension", "relaxation", "level"]
-    """A relaxation, such as PLUS-F64, is in no TOSA version: a graph that needs one cannot be deployed yet."""
-    name: str
-    operators: Operators
-    """Those that fail without it; none where it is merely the least there is."""
-
-
-class Obstacle(NamedTuple):
-    """A rule that the graph breaks under every target."""
-
-    rule: str
-    message: str
-    """That of its first breach."""
-    operators: Operators
-
-
-class Requirements(NamedTuple):
-    path: str
-    spec: str
-    flags: str | None
-    """The options that choose the least target; None where no target accepts the graph."""
-    parts: tuple[Part, ...] = ()
-    obstacles: tuple[Obstacle, ...] = ()
-
-
-def requirements_of(path: str, graph: Graph, resolver: TargetResolver) -> Requirements:
-    """Of the selection, only a chosen version counts."""
-    own_version = version_of(graph, resolver)
+def requirements_of(path: str, graphs: Sequence[Graph], resolver: TargetResolver) -> Requirements:
+    """Finds the least target that accepts all the graphs of a file. Of the options, only a chosen version counts."""
+    own_version = max((version_of(graph, resolver) for graph in graphs), key=version_number)
     refusals: dict[str, list[Finding]] = {}
     for spec in [specification(own_version)] if resolver.version else _versions_that_read(own_version):
-        errors = _errors(graph, spec, spec.features, list(spec.levels)[-1])
+        errors = _errors(graphs, spec, spec.features, list(spec.levels)[-1])
         if not errors:
-            return _least(path, graph, spec, list(refusals.values())[-1] if refusals else [])
+            return _least(path, graphs, spec, list(refusals.values())[-1] if refusals else [])
         refusals[spec.version] = errors
     # The closest version leaves out what a later one would lift.
     version = min(refusals, key=lambda version: (len(refusals[version]), version != own_version))
@@ -71,26 +41,26 @@ def _versions_that_read(version: str) -> list[Specification]:
     return family if specification(version) in family else [specification(version)]
 
 
-def _errors(graph: Graph, spec: Specification, features: Features, level: str) -> list[Finding]:
-    findings = check(graph, Target(spec, "the target", features, level)).findings
-    return [finding for finding in findings if finding.violation.rule.severity == "error"]
+def _errors(graphs: Sequence[Graph], spec: Specification, features: Features, level: str) -> list[Finding]:
+    target = Target(spec, "the target", features, level)
+    return [finding for graph in graphs for finding in check(graph, target).errors]
 
 
-def _least(path: str, graph: Graph, spec: Specification, refused_before: list[Finding]) -> Requirements:
+def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_before: list[Finding]) -> Requirements:
     too_large: list[Finding] = []
     for level in spec.levels:
-        if not (errors := _errors(graph, spec, spec.features, level)):
+        if not (errors := _errors(graphs, spec, spec.features, level)):
             break
         too_large = errors
     bare = frozenset(spec.profiles)
-    wanted = [option for finding in _errors(graph, spec, bare, level) for option in finding.violation.lacking]
+    wanted = [option for finding in _errors(graphs, spec, bare, level) for option in finding.violation.lacking]
     features = bare.union(*wanted)
     # Not every error says which feature would lift it.
-    if _errors(graph, spec, features, level):
+    if _errors(graphs, spec, features, level):
         features = spec.features
     forcing: dict[str, list[Finding]] = {}
     for feature in [name for name in (*relaxations(), *spec.extensions, *reversed(spec.profiles)) if name in features]:
-        errors = _errors(graph, spec, features - {feature}, level)
+        errors = _errors(graphs, spec, features - {feature}, level)
         if errors or features & bare == {feature}:
             forcing[feature] = errors
         else:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from .rulebook.rules import Severity
-
+Severity = Literal["error", "warning", "note"]
 Status = Literal["pass", "fail", "unreadable"]
 FixKind = Literal["safe", "unsafe", "none"]
 
@@ -30,6 +29,8 @@ class Location(NamedTuple):
     """The operator or value, printed with its tensors' names and types."""
     signature: str = ""
     """The same without names, which is what stays when a model is exported again."""
+    member: str | None = None
+    """The graph that it is in, where the file holds several."""
 
 
 class Diagnostic(NamedTuple):
@@ -89,6 +90,15 @@ class RuleInfo(NamedTuple):
     clause: str
 
 
+class Member(NamedTuple):
+    """One of the graphs in a file that holds several: a module, or a program's partition."""
+
+    name: str
+    status: Status
+    spec: str
+    target: str
+
+
 class FileReport(NamedTuple):
     path: str
     status: Status
@@ -109,6 +119,7 @@ class FileReport(NamedTuple):
     """Why something was not fixed."""
     diff: str | None = None
     """Set where the fixes were only shown, so that `diagnostics` are those of the file as it is."""
+    members: tuple[Member, ...] = ()
 
     def __bool__(self) -> bool:
         """As a tuple it would always be true, and `assert verify(path)` would let every graph through."""
@@ -135,3 +146,35 @@ class FixResult(NamedTuple):
 
     def __bool__(self) -> bool:
         return self.report.passed
+
+
+Operators = tuple[tuple[str, int], ...]
+"""Operators' names, each with how many there are. A graph's own inputs and outputs count as `graph`."""
+
+
+class Part(NamedTuple):
+    """One thing that the target must have."""
+
+    kind: Literal["spec", "profile", "extension", "relaxation", "level"]
+    """A relaxation, such as PLUS-F64, is in no TOSA version: a graph that needs one cannot be deployed yet."""
+    name: str
+    operators: Operators
+    """Those that fail without it; none where it is merely the least there is."""
+
+
+class Obstacle(NamedTuple):
+    """A rule that the graph breaks under every target."""
+
+    rule: str
+    message: str
+    """That of its first breach."""
+    operators: Operators
+
+
+class Requirements(NamedTuple):
+    path: str
+    spec: str
+    flags: str | None
+    """The options that choose the least target; None where no target accepts the graph."""
+    parts: tuple[Part, ...] = ()
+    obstacles: tuple[Obstacle, ...] = ()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.graphs import DYNAMIC, GOOD, NEEDS_BF16, UNSUPPORTED, WARNED, files, put
-from tosa_verify import __version__, verification
+from tosa_verify import __version__, pipeline
 from tosa_verify.cli.arguments import _parser
 
 
@@ -166,17 +166,17 @@ def test_output_file_takes_the_report_and_the_terminal_the_summary(cli):
 
 def test_output_file_never_replaces_a_graph(cli):
     assert "would replace the graph" in cli(put("a.json", GOOD), "--output-file", "./a.json").err
-    assert "could not be written" in cli("a.json", "--output-file", "a.json/report").err
+    assert "cannot write a.json/report" in cli("a.json", "--output-file", "a.json/report").err
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("a.json", GOOD)]
 
 
 def test_a_fault_in_the_program_fails_that_file_alone(cli, monkeypatch):
-    check = verification.check
+    check = pipeline.check
 
     def faulty(graph, target):
         return check(graph, target) if len(graph.functions[0].operators) == 1 else [][0]
 
-    monkeypatch.setattr(verification, "check", faulty)
+    monkeypatch.setattr(pipeline, "check", faulty)
     code, out, err = cli(put("a.mlir", NEEDS_BF16), put("b.mlir", GOOD), "--exit-zero")
     assert (code, err) == (2, "")
     assert out.startswith("error: a.mlir: a fault in tosa-verify, not in the input: IndexError at test_command.py:")

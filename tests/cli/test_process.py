@@ -144,5 +144,5 @@ def test_a_plain_run_imports_nothing_heavy():
     program += "print(*set(sys.modules) - before)"
     result = subprocess.run([sys.executable, "-c", program, put("a.mlir", GOOD)], capture_output=True, text=True)
     assert "passes" in result.stdout
-    heavy = {"numpy", "tomllib", "tomli", "multiprocessing", "tosa_verify.repair", "tosa_verify.reports.sarif"}
+    heavy = {"numpy", "tomllib", "tomli", "multiprocessing", "tosa_verify.fixes.driver", "tosa_verify.reports.sarif"}
     assert heavy.isdisjoint(result.stdout.split())

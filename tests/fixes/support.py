@@ -5,9 +5,9 @@ import re
 from typing import NamedTuple
 
 from tests.support import selection, verify
+from tosa_verify import pipeline
 from tosa_verify.formats import read
 from tosa_verify.formats.io.content import Content
-from tosa_verify.repair import repaired
 
 
 class Fixed(NamedTuple):
@@ -28,20 +28,22 @@ class Fixed(NamedTuple):
 
 
 def graph_of(graph):
-    return read(Content(io.BytesIO(graph if isinstance(graph, bytes) else graph.encode())))
+    return read(Content(io.BytesIO(graph if isinstance(graph, bytes) else graph.encode()))).graphs[0]
 
 
 def _fix_once(data, flags, unsafe):
-    with repaired(Content(io.BytesIO(data)), selection(flags), unsafe=unsafe) as repair:
-        left = [finding.violation.rule.id for finding in repair.checked.findings]
-        return Fixed(b"".join(repair.content.chunks()), repair.fixes, repair.notes, left, repair.diff("graph"))
+    job, chunks = pipeline.Job("graph", data, selection(flags)), []
+    report = pipeline.fix_file(job, chunks.extend, unsafe=unsafe)
+    left = [diagnostic.rule for diagnostic in report.diagnostics]
+    return Fixed(
+        b"".join(chunks), report.fixes, report.fix_notes, left, pipeline.preview_fixes(job, unsafe=unsafe).diff
+    )
 
 
 def fix(graph, flags="", unsafe=False):
     """Also holds every fix to what all must do: be written, be final, and be what the diagnostics offered."""
     data = graph if isinstance(graph, bytes) else graph.encode()
     fixed = _fix_once(data, flags, unsafe)
-    assert not [note for note in fixed.notes if note.startswith("nothing was fixed")]
     assert (fixed.data != data) == bool(fixed.fixes) == bool(fixed.diff)
     again = _fix_once(fixed.data, flags, unsafe)
     assert (again.data, again.fixes) == (fixed.data, ())

@@ -2,7 +2,6 @@
 
 import codecs
 import errno
-import io
 import json
 import os
 import re
@@ -16,10 +15,8 @@ import pytest
 from tests.fixes.support import constant_cast, fix, mlir
 from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.support import selection, verify
-from tools.flatbuffer_writer import write
+from tosa_verify import pipeline
 from tosa_verify.errors import TosaVerifyError
-from tosa_verify.formats.io.content import Content
-from tosa_verify.repair import repaired
 
 CHAIN = constant_cast("dense<0.1>", "2xf64", "2xf32")
 
@@ -134,15 +131,6 @@ def test_a_json_variable_is_still_written():
     assert main["operators"][1:] == [operator("IDENTITY", ["c"], ["y"]), operator("ADD", ["x", "y"], ["sum"])]
 
 
-def test_a_flatbuffer_is_told_to_become_text():
-    data = write(document(block("main", [], [tensor("x", type="INT64")], ["x"], ["x"])))
-    fixed = fix(data, unsafe=True)
-    assert "need the text or JSON form" in fixed.notes[0]
-    assert {(each.fix, "need the text or JSON form" in each.help) for each in verify(data).diagnostics} == {
-        ("none", True)
-    }
-
-
 def test_the_diff_is_unified():
     assert fix(CHAIN).diff == mlir("""--- graph
 +++ graph
@@ -169,8 +157,7 @@ def test_the_diff_clips_weights():
 
 
 def save(path):
-    with open(path, "rb", buffering=0) as file, repaired(Content(file), selection(), unsafe=False) as repair:
-        repair.save(path)
+    pipeline.fix_file(pipeline.Job("graph", str(path), selection()), str(path))
 
 
 def test_saving_keeps_the_mode_and_follows_a_link(tmp_path):
@@ -215,8 +202,8 @@ def test_weights_are_streamed(tmp_path):
 
 def test_a_malformed_chain_is_left_alone():
     graph = CHAIN.replace("tosa.cast %c : (tensor<2xf64>)", "tosa.cast %c : (tensor<3xf64>)")
-    with repaired(Content(io.BytesIO(graph.encode())), selection(), unsafe=True) as repair:
-        assert (repair.fixes, repair.diff("graph")) == ((), "")
+    report = pipeline.preview_fixes(pipeline.Job("graph", graph.encode(), selection()), unsafe=True)
+    assert (report.fixes, report.diff) == ((), "")
 
 
 def test_findings_with_no_fix_do_not_start_the_planner():

@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import json
 import lzma
 import subprocess
@@ -9,7 +10,9 @@ import pytest
 
 from tests.formats.tosa.samples import model, read_bytes
 from tools.flatbuffer_writer import write
+from tosa_verify import formats
 from tosa_verify.errors import NotAGraphError, UnreadableError
+from tosa_verify.formats.io.content import Content
 
 MLIR = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {\n  return %x : tensor<2xf32>\n}\n"
 JSON = json.dumps(model())
@@ -18,7 +21,7 @@ JSON = json.dumps(model())
 @pytest.mark.parametrize(
     ("data", "format"),
     [
-        (write(model()), "flatbuffer"),
+        (write(model()), "tosa"),
         (JSON.encode(), "json"),
         (f"// licence\n/* more */ {JSON}".encode(), "json"),
         (MLIR.encode(), "mlir"),
@@ -28,7 +31,7 @@ JSON = json.dumps(model())
     ids=range(6),
 )
 def test_content_decides_the_format(data, format):
-    assert read_bytes(data).format == format
+    assert formats.read(Content(io.BytesIO(data))).format.name == format
 
 
 CAUSES = [

@@ -166,10 +166,10 @@ def test_a_graph_loads_the_rules_of_its_own_operators_only(tmp_path):
     script = """if True:
         import os, sys
         from tosa_verify.rulebook.profiles import TargetResolver, TargetOptions
-        from tosa_verify.verification import verify_file
+        from tosa_verify import pipeline
         opened = []
         sys.addaudithook(lambda event, arguments: event == "open" and opened.append(str(arguments[0])))
-        verify_file("graph", sys.argv[1], TargetResolver(TargetOptions(("ethos-u55",))))
+        pipeline.verify(pipeline.Job("graph", sys.argv[1], TargetResolver(TargetOptions(("ethos-u55",)))))
         print(*(os.path.basename(path) for path in opened if os.path.dirname(path).endswith("operators")))
     """
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "cast.tosa"], capture_output=True, text=True)

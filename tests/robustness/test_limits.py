@@ -11,14 +11,14 @@ from tests.formats.tosa.test_binary import CountingStream
 from tests.support import selection, verify
 from tools.flatbuffer_writer import write
 from tools.fuzz import extremes
-from tosa_verify import formats
-from tosa_verify.diagnostics.policy import Policy
+from tosa_verify import formats, pipeline
 from tosa_verify.errors import UnreadableError, UsageError
 from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.mlir import reader
 from tosa_verify.formats.tosa import to_graph
 from tosa_verify.formats.tosa.json import text as json_text
-from tosa_verify.verification import check_content, report
+
+job = pipeline.Job("graph", b"", selection())
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +49,7 @@ def test_shared_data_is_not_read_again_for_each_constant(name, monkeypatch):
     def times_read(sharers):
         monkeypatch.setattr(extremes, "SHARERS", sharers)
         stream = CountingStream(as_bytes(extremes.SMALL[name].graph()))
-        report("graph", check_content(Content(stream), selection()), Policy())
+        pipeline._report(job, pipeline._check(formats.read(Content(stream)), job))
         return stream.bytes_read / len(stream.getvalue())
 
     assert times_read(24) < times_read(4) + 1

@@ -10,6 +10,8 @@ from tosa_verify.rulebook.profiles import shipped_profiles
 from tosa_verify.rulebook.specification import version_names, versions_file
 
 DEFAULT = versions_file()["default"]
+# Their examples are binary programs and arrays of inputs, which tests/formats/executorch and tests/interpreter hold.
+NEED_MORE_THAN_TEXT = ("program/", "run/")
 
 
 def target_of(flags):
@@ -21,6 +23,8 @@ def rules_under_test():
     general = target_of(f"--spec {DEFAULT}").rules()
     for version in version_names():
         for rule in target_of(f"--spec {version}").rules().values():
+            if rule.id.startswith(NEED_MORE_THAN_TEXT):
+                continue
             if version == DEFAULT or rule.operator or rule.id not in general:
                 yield pytest.param(f"--spec {version}", rule, id=f"{version} {rule.id}")
     for name, profile in shipped_profiles().items():

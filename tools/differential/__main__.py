@@ -13,12 +13,12 @@ from tools.differential.peers import MODEL, PEERS, VALIDATOR, Peers
 from tools.differential.seeds import conformance_graphs, own_graphs
 from tools.differential.settlement import Disagreement, agrees, disagreements, settle, settled_kinds
 from tools.differential.targets import Target, everything, selection
+from tosa_verify import pipeline
 from tosa_verify.results import Diagnostic
-from tosa_verify.verification import verify_file
 
 
 def our_errors(mutant: Mutant, target: Target) -> list[Diagnostic]:
-    report = verify_file("mutant.tosa", mutant.flatbuffer, selection(target))
+    report = pipeline.verify(pipeline.Job("mutant.tosa", mutant.flatbuffer, selection(target)))
     return [diagnostic for diagnostic in report.diagnostics if diagnostic.severity == "error"]
 
 

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tosa_verify import pipeline
 from tosa_verify.api import render
 from tosa_verify.errors import UsageError
 from tosa_verify.rulebook.profiles import DEFAULT_PROFILE, TargetOptions, TargetResolver, shipped_profiles
 from tosa_verify.rulebook.specification import version_names
-from tosa_verify.verification import verify_file
 
 _BETWEEN_RULES_AND_GRAPH = b"\n===\n"
 
@@ -85,6 +85,6 @@ def check_rules(case: Case, folder: Path) -> None:
 
 
 def _verify_and_render(graph: bytes, selection: TargetResolver) -> None:
-    reports = [verify_file("graph", graph, selection)]
+    reports = [pipeline.verify(pipeline.Job("graph", graph, selection))]
     render(reports).encode()
     json.loads(render(reports, "json"))

@@ -6,12 +6,11 @@ from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any
 
-from ..checks.predicates import Outcome
 from ..graph import elements
 from ..graph.constants import Constant
 from ..graph.model import CALL, Block, Operator, Value
 from ..graph.use_def import UseDef
-from ..rulebook.binding import Binding, Slot
+from ..rulebook.binding import BoundOperator, Slot
 from ..rulebook.documents import is_shipped
 from ..rulebook.language.expressions import Expression, OperandError, SilencedError
 from ..rulebook.language.operands import Fact, Operand
@@ -140,7 +139,7 @@ class Facts:
         if formula is None:
             return None
         try:
-            return formula(Binding(rule, operator, self._target, partial(self.ask, operator), Outcome()).scope)
+            return formula(BoundOperator(rule, operator, self._target, partial(self.ask, operator)).scope)
         except SilencedError:
             return None
         except OperandError:

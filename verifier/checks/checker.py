@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..analysis.facts import Facts
-from ..diagnostics.findings import Finding, finding, violation
+from ..diagnostics.findings import Checked, Finding, finding, violation
 from ..graph.constants import Constant
 from ..graph.model import Block, Graph, Operator, Value
 from ..graph.use_def import UseDef
@@ -21,19 +20,9 @@ from .structure import check_structure
 from .tensors import TensorChecker
 
 
-class Checked(NamedTuple):
-    graph: Graph
-    target: Target
-    use_def: UseDef
-    facts: Facts
-    findings: list[Finding]
-    undecided: Counter[str]
-    """How often each rule could not be decided."""
-
-
 def check(graph: Graph, target: Target) -> Checked:
     use_def = UseDef(graph)
-    checked = Checked(graph, target, use_def, Facts(use_def, target), [], Counter())
+    checked = Checked(graph, target, use_def, Facts(use_def, target), [], Counter(graph.undecided))
     findings = checked.findings
     findings += _check_version(graph, target)
     findings += check_structure(graph, use_def, target)

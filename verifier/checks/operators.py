@@ -10,7 +10,7 @@ from ..diagnostics.findings import Violation, violation
 from ..graph.constants import Constant
 from ..graph.model import CALL, Attributes, Operator
 from ..rulebook import needs
-from ..rulebook.binding import Ask, Binding, Slot
+from ..rulebook.binding import Ask, BoundOperator, Slot
 from ..rulebook.language.operands import Fact
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target, flags_for
@@ -91,9 +91,10 @@ class OperatorChecker:
 
     def _apply(self, rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome, checks_tensors: bool) -> None:
         target = self._target
-        earlier = len(outcome.violations)
-        binding = Binding(rule, operator, target, ask, outcome)
-        outcome.violations[earlier:] = type_support.in_newer_rows(outcome.violations[earlier:], rule, operator, target)
+        binding = BoundOperator(rule, operator, target, ask)
+        mismatches = [violation(*mismatch) for mismatch in binding.mismatches]
+        outcome.violations += type_support.in_newer_rows(mismatches, rule, operator, target)
+        outcome.undecided += binding.undecided
         types = [value.type for value in (*operator.operands, *operator.results)]
         elements = binding.elements
         # A constant that only spells a list of integers is no i64 tensor to the specification.
@@ -118,7 +119,7 @@ class OperatorChecker:
         outcome.run_checks(rule.checks, binding.scope, target)
         outcome.run_limits(rule.limits, binding.scope, target, rule.name)
 
-    def _argument_violations(self, rule: OperatorRule, binding: Binding) -> list[Violation | None]:
+    def _argument_violations(self, rule: OperatorRule, binding: BoundOperator) -> list[Violation | None]:
         target, found = self._target, []
         untyped = (operand.element for argument, operand in binding.arguments if argument.element is None)
         for element in dict.fromkeys(untyped):

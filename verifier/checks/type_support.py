@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from ..diagnostics.findings import Violation, violation
-from ..errors import nearest
 from ..graph.model import Operator, Scalar
 from ..rulebook import needs
-from ..rulebook.binding import Binding
+from ..rulebook.binding import BoundOperator
 from ..rulebook.needs import Need
 from ..rulebook.signature import Argument, Attribute, OperatorRule
 from ..rulebook.specification import Specification, relaxations, specification, version_names
 from ..rulebook.target import Target, flags_for, shipped_operator
-from .predicates import Outcome
+from ..words import nearest
 
 
 def _newer_rules(name: str, target: Target) -> Iterator[OperatorRule]:
@@ -51,10 +50,10 @@ def in_newer_rows(
     """Types that must be equal here may be a row of their own in a later version, which is then the thing to say."""
     if violations and all(found.rule.id == "type/mismatch" for found in violations):
         for newer in _newer_rules(rule.name, target):
-            outcome = Outcome()
-            elements = Binding(newer, operator, target, lambda slot, fact: None, outcome).elements
+            bound = BoundOperator(newer, operator, target)
+            elements = bound.elements
             need = deployable(newer.need_of(elements), target)
-            if need and not outcome.violations and len(elements) > len(rule.variables):
+            if need and not bound.mismatches and len(elements) > len(rule.variables):
                 what = f"{rule.name} {_describe(newer, elements)}"
                 return [violation("type/needs-version", _version_details(what, newer.specification, need, target))]
     return violations

@@ -6,7 +6,7 @@ import gc
 import sys
 from collections.abc import Sequence
 
-from ..errors import UsageError, describe_crash
+from ..errors import TosaVerifyError, describe_crash
 from ..gc_pause import gc_paused
 
 _INTERRUPTED = 130
@@ -35,5 +35,5 @@ def _run(argv: Sequence[str]) -> int:
 
         return dispatch(argv)
     except Exception as error:
-        complain("error", str(error) if isinstance(error, UsageError) else describe_crash(error))
+        complain("error", str(error) if isinstance(error, TosaVerifyError) else describe_crash(error))
         return 2

@@ -7,9 +7,11 @@ import os
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ..errors import UsageError, nearest
+from ..errors import UsageError
+from ..formats import WRITABLE
 from ..reports import FORMATS
 from ..settings.options import OPTION_KEYS, Layer, checked_layer
+from ..words import nearest
 
 STANDARD_STREAM = "-"
 
@@ -34,6 +36,7 @@ Fixes
   --fix                 make the fixes that change no result; --diff shows them
   --unsafe-fixes        also those that may change results or the interface
   --fix-output PATH     write the fixed graph there, and keep the original
+  --emit tosa|json|mlir   its format, where the suffix of PATH does not say
 Output
   --format text|concise|json|sarif|github|gitlab|junit|markdown
   --output-file FILE    write the report there, and print the summary
@@ -53,7 +56,7 @@ _SWITCHES = (
 )
 _VALUES = (
     *("--level", "--spec", "--write-baseline", "--baseline", "--fix-output", "--config", "--stdin-filename"),
-    "--explain",
+    *("--explain", "--emit"),
 )
 _CHOICES = {"--format": FORMATS, "--color": ("auto", "always", "never")}
 _REFERENCE = ("--explain", "--list-rules", "--list-profiles")
@@ -127,6 +130,10 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
         if flag in _CHOICES and value not in _CHOICES[flag]:
             hint = nearest(str(value), _CHOICES[flag]) or f"; it takes {', '.join(_CHOICES[flag])}"
             raise UsageError(f"unknown {flag} `{value}`{hint}")
+    if arguments.emit not in (None, *WRITABLE):
+        raise UsageError(f"unknown --emit `{arguments.emit}`; it takes {', '.join(WRITABLE)}")
+    if arguments.emit and not arguments.fix_output and arguments.paths != [STANDARD_STREAM]:
+        raise UsageError("--emit needs --fix-output PATH, or --fix-output - for standard output")
     for group in _EXCLUSIVE:
         if len(given := [flag for flag in group if values[flag]]) > 1:
             raise UsageError(f"{given[0]} and {given[1]} cannot be used together")

@@ -7,24 +7,23 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from .. import reports
-from ..diagnostics.findings import plural
 from ..errors import UsageError
 from ..reports import summary
 from ..reports.style import Style, printable
-from ..results import FileReport
+from ..results import FileReport, Requirements
 from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
+from ..words import plural
 from .arguments import STANDARD_STREAM
 from .discovery import SUFFIXES, Input, find_inputs
+from .schedule import file_results
 from .terminal import wants_colour, with_progress, write
-from .work import Request, file_results
-
-if TYPE_CHECKING:
-    from ..least_target import Requirements
+from .work import Request
 
 
 class Batch:
@@ -101,14 +100,11 @@ class Batch:
         if not path or path == STANDARD_STREAM:
             write(stream, reports.render(found, format, style))
             return
-        from .files import write_file
-
         found = _printing_summaries(_sparing_graphs(found, path), stream, style)
-        write_file(path, reports.render(found, format, style._replace(colour=False)))
+        _write_file(path, reports.render(found, format, style._replace(colour=False)))
 
     def _write_baseline(self, path: str, inputs: Sequence[Input], style: Style) -> None:
         from ..settings.baseline import Baseline
-        from .files import write_file
 
         # What is known of other files stays, and a file of another kind is refused.
         baseline = Baseline(path).load() if os.path.isfile(path) and os.path.getsize(path) else Baseline(path)
@@ -116,8 +112,17 @@ class Batch:
         for report in _printing_summaries(self._file_reports(inputs), sys.stdout, style):
             baseline.record(report)
             findings += len(report.diagnostics) if report.status != "unreadable" else 0
-        write_file(path, [baseline.text()])
+        _write_file(path, [baseline.text()])
         write(sys.stdout, [f"recorded {plural(findings, 'finding')} in {printable(path)}\n"])
+
+
+def _write_file(path: str, pieces: Iterable[str]) -> None:
+    from ..formats.io.save import replacing
+
+    with suppress(OSError):
+        os.makedirs(os.path.dirname(os.path.realpath(path)), exist_ok=True)
+    with replacing(path) as save:
+        save(piece.encode() for piece in pieces)
 
 
 def _sparing_graphs(found: Iterable[FileReport], output_file: str) -> Iterator[FileReport]:

@@ -39,10 +39,16 @@ def dispatch(argv: Sequence[str]) -> int:
 
 def _request(arguments: Namespace) -> Request:
     config = None if arguments.isolated else load_config(arguments.config) if arguments.config else find_config()
-    request = Request(options_of(arguments), config, unsafe=arguments.unsafe_fixes, fix_output=arguments.fix_output)
+    request = Request(
+        options_of(arguments),
+        config,
+        unsafe=arguments.unsafe_fixes,
+        fix_output=arguments.fix_output,
+        emit=arguments.emit,
+    )
     if arguments.diff:
         return request._replace(action="diff")
-    if arguments.fix or arguments.fix_output:
+    if arguments.fix or arguments.fix_output or arguments.emit:
         return request._replace(action="fix")
     if arguments.unsafe_fixes:
         complain("warning", "--unsafe-fixes does nothing without --fix or --diff")

@@ -14,9 +14,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
+from ..diagnostics.report import unreadable
 from ..errors import UnreadableError
 from ..settings.resolve import Settings
-from ..verification import unreadable
 from .discovery import Input
 from .work import FileResult, Request, guarded, release_graph
 

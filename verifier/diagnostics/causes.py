@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from ..checks.checker import Checked
 from ..results import Cause, Diagnostic, FixKind
 from ..rulebook import needs
+from ..words import plural
 from . import spread
-from .findings import Finding, plural
+from .findings import Checked, Finding, FindingKey, Offer
 from .locator import Locator
 from .precision import describe_narrowing
 
 _MAX_PLACES_LISTED = 3
 
 
-class Offer(NamedTuple):
-    """What --fix can do about a finding."""
-
-    kind: FixKind = "none"
-    help: str | None = None
-    """Takes the place of the rule's help: what the fix would do, or why there is none."""
-
-
 def diagnose(
-    checked: Checked, findings: Sequence[Finding], offer_for: Callable[[Finding], Offer]
+    checked: Checked, findings: Sequence[Finding], offers: Mapping[FindingKey, Offer], first_cause: int
 ) -> tuple[tuple[Diagnostic, ...], tuple[Cause, ...]]:
     locator = Locator(checked)
     findings = sorted(findings, key=locator.order)
@@ -35,10 +26,12 @@ def diagnose(
         for group in groups
     ]
     order = sorted(range(len(groups)), key=lambda number: locator.order(leads[number]))
-    cause_numbers = {id(finding): cause for cause, number in enumerate(order) for finding in groups[number]}
+    cause_numbers = {
+        id(finding): cause for cause, number in enumerate(order, first_cause) for finding in groups[number]
+    }
     diagnostics = {}
     for finding in findings:
-        violation, operator, offer = finding.violation, finding.operator, offer_for(finding)
+        violation, operator, offer = finding.violation, finding.operator, offers.get(finding.key, Offer())
         diagnostics[id(finding)] = Diagnostic(
             rule=violation.rule.id,
             severity=violation.rule.severity,

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..graph.model import Block, Operator, Subject
+from ..analysis.facts import Facts
+from ..graph.model import Block, Graph, Operator, Subject
 from ..graph.types import Type
+from ..graph.use_def import UseDef
+from ..results import FixKind
 from ..rulebook.catalog import general_rule
 from ..rulebook.language.expressions import Scope
 from ..rulebook.needs import IMPOSSIBLE, Need
 from ..rulebook.rules import Rule
+from ..rulebook.target import Target
 
 
 class Violation(NamedTuple):
@@ -30,11 +35,21 @@ def violation(rule_id: str, details: Mapping[str, object], lacking: Need = IMPOS
     return Violation(rule, *rule.describe(Scope(details)), lacking)
 
 
+FindingKey = tuple[str, Subject, Block | None]
+"""A finding's rule and subject, which stay the same when a policy changes its severity."""
+
+
 class Finding(NamedTuple):
+    """A violation at one operator, value or block."""
+
     violation: Violation
     subject: Subject
     outputs_of: Block | None = None
     """Set where the subject is a value in its part as an output of this block."""
+
+    @property
+    def key(self) -> FindingKey:
+        return self.violation.rule.id, self.subject, self.outputs_of
 
     @property
     def operator(self) -> Operator | None:
@@ -58,5 +73,25 @@ def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
     return Finding(violation(rule_id, details), subject)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+class Checked(NamedTuple):
+    """A graph with everything that checking it found."""
+
+    graph: Graph
+    target: Target
+    use_def: UseDef
+    facts: Facts
+    findings: list[Finding]
+    undecided: Counter[str]
+    """How often each rule could not be decided."""
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.violation.rule.severity == "error"]
+
+
+class Offer(NamedTuple):
+    """What --fix can do about a finding."""
+
+    kind: FixKind = "none"
+    help: str | None = None
+    """Takes the place of the rule's help: what the fix would do, or why there is none."""

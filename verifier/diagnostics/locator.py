@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..checks.checker import Checked
 from ..graph.model import Block, Operator, Subject, Value
 from ..results import Excerpt, Location, Neighbour
 from ..rulebook.language.expressions import show
-from .findings import Finding, violation
+from .findings import Checked, Finding, violation
 
 _MAX_SUBJECT_LENGTH = 400
 _MAX_NEIGHBOURS = 8
@@ -19,6 +18,7 @@ Step = tuple[Block, int]
 class Locator:
     def __init__(self, checked: Checked) -> None:
         self._source = checked.graph.source
+        self._member = checked.graph.member
         self._use_def = checked.use_def
         self._block_paths = {
             block: show(block.name) for block in (checked.graph.declarations, *checked.graph.functions)
@@ -65,6 +65,7 @@ class Locator:
             excerpt=place and Excerpt(place.excerpt, place.start, place.length),
             subject=printed if len(printed) <= _MAX_SUBJECT_LENGTH else printed[:_MAX_SUBJECT_LENGTH] + "...",
             signature=finding.signature,
+            member=self._member,
         )
         self._last = finding, location
         return location

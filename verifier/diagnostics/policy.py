@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ..checks.checker import Checked
-from ..rulebook.rules import Rule, Severity
-from .findings import Finding, Violation, plural
+from ..results import Severity
+from ..rulebook.rules import Rule
+from ..words import plural
+from .findings import Checked, Finding, Violation
 
 UNREADABLE = "file/unreadable"
 
@@ -19,8 +20,6 @@ class Judgement(NamedTuple):
     undecided: tuple[tuple[str, int], ...]
     ignored: int
     baselined: int
-    originals: dict[int, Finding]
-    """By the `id` of a finding whose severity was changed, the one that the checks made."""
 
 
 class Policy(NamedTuple):
@@ -51,16 +50,19 @@ class Policy(NamedTuple):
         severity = chosen.get(rule.id) or chosen.get(family(rule.id)) or rule.severity
         return "error" if self.strict and severity == "warning" else severity
 
-    def judge(self, checked: Checked) -> Judgement:
+    def judge(self, graphs: Iterable[Checked]) -> list[Judgement]:
+        """Decides which findings count in each graph of one file. The graphs share the file's baseline."""
+        known = Counter(self.known)
+        return [self._judge(checked, known) for checked in graphs]
+
+    def _judge(self, checked: Checked, known: Counter[tuple[str, str]]) -> Judgement:
         admitted = [finding for finding in checked.findings if self.admits(finding.violation.rule.id)]
         ignored = len(checked.findings) - len(admitted)
         undecided = tuple(entry for entry in checked.undecided.most_common() if self.admits(entry[0]))
         if self.strict and undecided:
             admitted += _undecided_findings(checked, undecided)
-        new = list(_beyond(self.known, admitted)) if self.known else admitted
-        weighed = [self._weighed(finding) for finding in new]
-        originals = {id(after): before for before, after in zip(new, weighed, strict=True) if after is not before}
-        return Judgement(weighed, undecided, ignored, len(admitted) - len(new), originals)
+        new = list(_beyond(known, admitted)) if known else admitted
+        return Judgement(list(map(self._weighed, new)), undecided, ignored, len(admitted) - len(new))
 
     def _weighed(self, finding: Finding) -> Finding:
         rule = finding.violation.rule
@@ -74,11 +76,11 @@ def family(rule_id: str) -> str:
 
 
 def _beyond(known: Counter[tuple[str, str]], findings: list[Finding]) -> Iterator[Finding]:
-    left = known.copy()
+    """Yields the findings that the baseline does not cover, and takes the others off its counts."""
     for finding in findings:
         key = finding.violation.rule.id, finding.signature
-        left[key] -= 1
-        if left[key] < 0:
+        known[key] -= 1
+        if known[key] < 0:
             yield finding
 
 

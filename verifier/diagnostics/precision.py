@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..graph.constants import Constant, memoised
-from .findings import plural
+from ..words import plural
 
 
 def describe_narrowing(constants: Iterable[Constant]) -> str | None:

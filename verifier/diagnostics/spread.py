@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from ..checks.checker import Checked
 from ..graph.disjoint_sets import DisjointSets
 from ..graph.model import Operator, Value
-from .findings import Finding
+from .findings import Checked, Finding
 
 
 def offending_values(finding: Finding) -> list[Value]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeGuard
 
-from ..checks.checker import Checked
+from ..diagnostics.findings import Checked
 from ..graph import dtypes
 from ..graph.constants import Constant
 from ..graph.model import Operator, Value
 from ..graph.types import Type
 from ..rulebook import needs
-from ..rulebook.signature import Argument, OperatorRule
+from ..rulebook.signature import Argument, OperatorRule, match_arguments
 from ..rulebook.target import Target
 
 if TYPE_CHECKING:
@@ -54,9 +54,7 @@ def refuses(target: Target, element: str) -> bool:
 
 def arguments_for(arguments: Sequence[Argument], count: int) -> list[Argument]:
     """The argument that each of `count` values is given for; nothing where the count is wrong."""
-    spare = count - len(arguments) + 1
-    spread = [each for a in arguments for each in [a] * (spare if a.is_list or a.is_optional else 1)]
-    return spread if len(spread) == count else []
+    return [argument for argument, indices in match_arguments(arguments, count) or () for _ in indices]
 
 
 class FixContext:

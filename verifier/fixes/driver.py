@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ..checks.checker import Checked, check
-from ..diagnostics.findings import Finding
+from ..checks.checker import check
+from ..diagnostics.findings import Checked, Finding
+from ..errors import UnwritableError
 from ..graph.edits import Transaction
 from ..graph.model import Block
 from ..graph.revision import Revision
+from ..results import Fix
+from . import summary
 from .context import NARROWER, FixContext, element_of
 from .passes import foreign_constants, narrow_safe, narrow_unsafe, powers, quantization, reshapes
-from .plans import Blocked, Plan, Proposal
+from .plans import Applied, Blocked, Kind, Plan, Proposal
 
-Kind = Literal["safe", "unsafe"]
 Site = tuple[str, int, int]
 """A finding's rule, its position, and which output it is about. A fix leaves these as they are."""
 
@@ -30,9 +32,28 @@ class _Family(NamedTuple):
     propose: Callable[[FixContext], Iterable[Proposal]]
 
 
-class Applied(NamedTuple):
-    kind: Kind
-    plan: Plan
+class Fixed(NamedTuple):
+    """A graph before and after its fixes."""
+
+    original: Checked
+    revision: Revision
+    checked: Checked
+    fixes: tuple[Fix, ...]
+    notes: tuple[str, ...]
+    """The fixes that were blocked, each with the reason."""
+
+
+def fix(original: Checked, *, unsafe: bool, admits: Callable[[str], bool] | None = None) -> Fixed:
+    """Fixes a copy of a graph. Findings of the rules that `admits` refuses are left as they are."""
+    driver = Driver(original, admits)
+    driver.run("safe")
+    if unsafe:
+        driver.run("unsafe")
+    if driver.applied and original.graph.read_only:
+        raise UnwritableError(original.graph.read_only)
+    fixes = summary.fixes(driver.applied, driver.revision, original)
+    notes = summary.notes((blocked for blocked, _ in driver.blocked), driver.revision, original)
+    return Fixed(original, driver.revision, driver.context.checked, fixes, notes)
 
 
 def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:

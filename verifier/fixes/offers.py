@@ -2,25 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from ..checks.checker import Checked
-from ..diagnostics.causes import Offer
-from ..diagnostics.findings import Finding
+from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..graph.model import Value
 
-NEEDS_TEXT = (
-    "fixes need the text or JSON form; convert the file with "
-    "`flatc --json --strict-json --raw-binary tosa.fbs -- FILE.tosa`"
-)
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
 _RULES = {"reshape/placeholder", "quant/not-deployable", "pow/base-may-be-negative", "pow/negative-base"}
 _FOREIGN = {"arith.constant", "quant.qcast"}
 
 
-def offers(checked: Checked) -> Callable[[Finding], Offer]:
+def offers(checked: Checked) -> dict[FindingKey, Offer]:
     if not any(map(_may_be_fixable, checked.findings)):
-        return lambda finding: Offer()
+        return {}
     from .driver import Driver, sites
 
     driver = Driver(checked)
@@ -31,20 +23,20 @@ def offers(checked: Checked) -> Callable[[Finding], Offer]:
     for blocked, rules in reversed(driver.blocked):
         for position in blocked.positions:
             obstacles.setdefault(position, []).append((blocked.reason, rules))
-    offered: dict[int, Offer] = {}
+    offered: dict[FindingKey, Offer] = {}
     for site, finding in sites(checked.findings):
         if site not in remaining:
             kind, help = driver.mended[site]
-            is_binary = checked.graph.format == "flatbuffer"
+            read_only = checked.graph.read_only
             help = f"{_OPTIONS[kind]} {help}"
-            offered[id(finding)] = Offer("none", f"{help}, but {NEEDS_TEXT}") if is_binary else Offer(kind, help)
+            offered[finding.key] = Offer("none", f"{help}, but {read_only}") if read_only else Offer(kind, help)
         elif _may_be_fixable(finding):
             reasons = (reason for reason, rules in obstacles.get(site[1], ()) if site[0].startswith(rules))
             if reason := next(reasons, None):
-                offered[id(finding)] = Offer(
+                offered[finding.key] = Offer(
                     "none", f"{finding.violation.help or ''} There is no fix: {reason}.".lstrip()
                 )
-    return lambda finding: offered.get(id(finding), Offer())
+    return offered
 
 
 def _may_be_fixable(finding: Finding) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..graph.constants import Constant
 from ..graph.edits import Edit
@@ -41,3 +41,9 @@ class Blocked(NamedTuple):
 
 
 Proposal = Plan | Blocked
+Kind = Literal["safe", "unsafe"]
+
+
+class Applied(NamedTuple):
+    kind: Kind
+    plan: Plan

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..checks.checker import Checked
+from ..diagnostics.findings import Checked
 from ..diagnostics.locator import Locator
 from ..graph import arrays
 from ..graph.constants import Constant, Sparse, Splat
 from ..graph.model import Block, Value
+from ..graph.revision import Revision
 from ..results import Fix
-from .driver import Driver
-from .plans import Plan
+from .plans import Applied, Blocked, Plan
 
 
 class _Effect(NamedTuple):
@@ -26,13 +26,13 @@ class _Effect(NamedTuple):
     zero: int = 0
 
 
-def fixes(driver: Driver, original: Checked) -> tuple[Fix, ...]:
-    locator, signatures, effect_of = Locator(original), _signatures(driver), cache(_effect)
+def fixes(applied: Sequence[Applied], revision: Revision, original: Checked) -> tuple[Fix, ...]:
+    locator, signatures, effect_of = Locator(original), _signatures(applied, revision), cache(_effect)
     made = []
-    for kind, plan in driver.applied:
+    for kind, plan in applied:
         effects = [_Effect(), *itertools.starmap(effect_of, plan.conversions.items())]
         absolute, relative, infinite, zero = zip(*effects, strict=True)
-        location = locator.locate_subject(driver.revision.original_of(plan.subject))
+        location = locator.locate_subject(revision.original_of(plan.subject))
         signature = "; ".join(signatures.get(plan, ())) or None
         made.append(
             Fix(kind, plan.message, location, max(absolute), max(relative), sum(infinite), sum(zero), signature)
@@ -40,10 +40,10 @@ def fixes(driver: Driver, original: Checked) -> tuple[Fix, ...]:
     return tuple(sorted(made, key=lambda fix: fix.location.line or 0))
 
 
-def notes(driver: Driver, original: Checked) -> tuple[str, ...]:
+def notes(blocked_fixes: Iterable[Blocked], revision: Revision, original: Checked) -> tuple[str, ...]:
     locator, said = Locator(original), {}
-    for blocked, _ in driver.blocked:
-        location = locator.locate_subject(driver.revision.original_of(blocked.subject))
+    for blocked in blocked_fixes:
+        location = locator.locate_subject(revision.original_of(blocked.subject))
         where = f"line {location.line}" if location.line else location.graph_path
         said[f"no fix at {where}: {blocked.reason}"] = location.line or 0
     return tuple(sorted(said, key=said.__getitem__))
@@ -66,18 +66,18 @@ def _effect(before: Constant, after: Constant) -> _Effect:
     return _Effect(absolute, relative, infinite, zero)
 
 
-def _signatures(driver: Driver) -> dict[Plan, list[str]]:
+def _signatures(applied: Sequence[Applied], revision: Revision) -> dict[Plan, list[str]]:
     """Each function's whole change, under the last fix that had a part in it."""
-    functions = driver.revision.graph.functions
+    functions = revision.graph.functions
     owners = {value: function for function in functions for value in (*function.inputs, *function.outputs)}
     last: dict[Block, Plan] = {}
-    for _, plan in driver.applied:
+    for _, plan in applied:
         last.update(dict.fromkeys(_functions_of(plan, owners), plan))
     signatures: dict[Plan, list[str]] = {}
     for function in functions:
-        before, after = _signature(driver.revision.blocks[function]), _signature(function)
+        before, after = _signature(revision.blocks[function]), _signature(function)
         if before != after:
-            plan = last.get(function, driver.applied[-1].plan)
+            plan = last.get(function, applied[-1].plan)
             signatures.setdefault(plan, []).append(f"{function.name}: {before} becomes {after}")
     return signatures
 

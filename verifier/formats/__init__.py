@@ -1,33 +1,36 @@
-"""Bytes to graph, and edits back to bytes."""
+"""Bytes to graphs and graphs to bytes. Each format is a package with a `FORMAT`, imported when a file needs it."""
 
 from __future__ import annotations
 
+import importlib
+
 from ..errors import UnreadableError
-from ..graph.model import Graph
 from .detect import detect
+from .interface import Document, Format
 from .io.content import Content
 
+_PACKAGES = {
+    "tosa": ".tosa.binary",
+    "json": ".tosa.json",
+    "mlir": ".mlir.text",
+    "bytecode": ".mlir.bytecode",
+    "pte": ".executorch",
+}
+WRITABLE = ("tosa", "json", "mlir")
+"""The formats that can be written. Each name is also the format's suffix."""
 
-def read(content: Content) -> Graph:
-    """The graph in a file of any format. Only the reader that the content calls for is imported."""
+
+def named(name: str) -> Format:
+    format: Format = importlib.import_module(_PACKAGES[name], __name__).FORMAT
+    return format
+
+
+def read(content: Content) -> Document:
+    """Reads a file of any format. Raises UnreadableError."""
     try:
-        return _read(content)
+        format = named(detect(content))
+        return Document(format, format.read(content))
     except MemoryError:
         pass
     # Raised out here, where what was read so far has been let go of.
     raise UnreadableError("there is not enough memory to read the graph")
-
-
-def _read(content: Content) -> Graph:
-    format = detect(content)
-    if format == "flatbuffer":
-        from .tosa.binary.reader import read as read_binary
-
-        return read_binary(content)
-    if format == "json":
-        from .tosa.json.reader import read as read_json
-
-        return read_json(content)
-    from .mlir import read as read_mlir
-
-    return read_mlir(content)

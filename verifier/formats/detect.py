@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import json
 import re
-from typing import Literal
 
 from ..errors import NotAGraphError, UnreadableError
 from .io.content import Content
 
 _HEAD_BYTES = 1 << 18
 _NOT_TOSA = "not a TOSA graph; export or convert the model to TOSA first"
-_TO_TEXT = "mlir-opt FILE --allow-unregistered-dialect --mlir-print-debuginfo -o FILE.mlir"
 
 # The offset of a signature, its bytes, and what it shows the file to be.
 _SIGNATURES = (
-    (0, b"ML\xefR", f"MLIR bytecode; convert it to text with `{_TO_TEXT}`, from an LLVM as recent as its writer's"),
+    (0, b"VGF1", "a VGF file, whose SPIR-V is not read; check the .tosa file that it was converted from"),
     (0, b"version https://git-lfs.", "a Git LFS pointer, not the file it stands for; run `git lfs pull`"),
     (0, b"\x1f\x8b", "compressed with gzip; decompress it first"),
     (0, b"\xfd7zXZ\0", "compressed with xz; decompress it first"),
@@ -29,12 +27,16 @@ _SIGNATURES = (
 )
 
 
-def detect(content: Content) -> Literal["flatbuffer", "json", "mlir"]:
-    """Raises UnreadableError, saying what the file is, where it is in none of the three."""
+def detect(content: Content) -> str:
+    """Returns the name of a file's format. Raises UnreadableError, saying what the file is, where it is in none."""
     head = content.read(0, _HEAD_BYTES)
     # Text has no zero byte, and may well open with `//  TOSA`.
     if head[4:8] == b"TOSA" and b"\0" in head:
-        return "flatbuffer"
+        return "tosa"
+    if head.startswith(b"ML\xefR"):
+        return "bytecode"
+    if head[4:6] == b"ET" and head[6:8].isdigit():
+        return "pte"
     kind = _foreign_kind(head)
     if kind:
         raise UnreadableError(f"the file is {kind}")
@@ -60,8 +62,6 @@ def detect(content: Content) -> Literal["flatbuffer", "json", "mlir"]:
 
 
 def _foreign_kind(head: bytes) -> str | None:
-    if head[4:6] == b"ET" and head[6:8].isdigit():
-        return "an ExecuTorch program (.pte); check the .tosa files that `dump_intermediate_artifacts_to` saves"
     # A protobuf has no signature, but an ONNX model opens with `ir_version` and then another of its fields.
     if len(head) > 2 and head[0] == 0x08 and head[1] < 0x20 and head[2] in b"\x12\x1a\x22\x28\x32\x3a\x42":
         return f"an ONNX model (.onnx), {_NOT_TOSA}"

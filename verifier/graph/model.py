@@ -85,7 +85,17 @@ class Operator:
 class Block:
     """A function's body, or a graph that a control-flow operator runs. Its terminator is `outputs`, not an operator."""
 
-    __slots__ = ("exit_position", "inputs", "is_private", "name", "operators", "outputs", "position")
+    __slots__ = (
+        "exit_position",
+        "input_names",
+        "inputs",
+        "is_private",
+        "name",
+        "operators",
+        "output_names",
+        "outputs",
+        "position",
+    )
 
     def __init__(self, name: str, position: int = -1, is_private: bool = False) -> None:
         # Empty for a region that has no name.
@@ -97,13 +107,26 @@ class Block:
         self.outputs: list[Value] = []
         # Where the outputs are listed.
         self.exit_position = position
+        # What the graph's callers call its inputs and outputs: one name each, or none where the file gives none.
+        self.input_names: Sequence[str] = ()
+        self.output_names: Sequence[str] = ()
+
+    def empty_copy(self) -> Block:
+        """Returns a block with the same names and positions, and no values or operators."""
+        copy = Block(self.name, self.position, self.is_private)
+        copy.exit_position, copy.input_names, copy.output_names = (
+            self.exit_position,
+            self.input_names,
+            self.output_names,
+        )
+        return copy
 
 
 Subject = Operator | Value | Block
 
 
 class ReaderFinding(NamedTuple):
-    """A malformation that only a reader can see, because the model has no way to hold it."""
+    """A broken rule that only a reader can see, because the model has no way to hold it."""
 
     rule: str
     subject: Subject
@@ -133,19 +156,37 @@ class Source(Protocol):
         """Where the model's own source made this, as `path:line`; failing that, the exporter's name for the node."""
 
 
-class Graph:
-    __slots__ = ("declarations", "format", "functions", "reader_findings", "source", "version")
+class DeclaredTarget(NamedTuple):
+    """The target that a graph says it conforms to, in the words that the options take."""
 
-    def __init__(self, format: str, source: Source, version: str | None = None) -> None:
-        # `mlir`, `json` or `flatbuffer`.
-        self.format = format
+    profiles: tuple[str, ...]
+    extensions: tuple[str, ...]
+    level: str | None
+
+
+class Graph:
+    """One module: functions and variables that can refer to each other. A file may hold several."""
+
+    def __init__(self, source: Source, version: str | None = None) -> None:
         self.source = source
         # The major and minor version that the file declares, as `1.0`.
         self.version = version
+        # Its name among the graphs of a file that lists its members.
+        self.member: str | None = None
         self.functions: list[Block] = []
         # Operators outside every function, such as variables.
         self.declarations = Block("module")
         self.reader_findings: list[ReaderFinding] = []
+        # The rules that a reader could not decide, as for a part of the file that it cannot look into.
+        self.undecided: list[str] = []
+        # What it claims of itself. Breaking that is a warning, whichever target it is checked against.
+        self.declared_target: DeclaredTarget | None = None
+        # The profile to check it against where the user names none.
+        self.default_profile: str | None = None
+        # The device that it has already been compiled for, as a profile's name.
+        self.compiled_for: str | None = None
+        # Why no fix can be written for it, if none can.
+        self.read_only: str | None = None
 
     def blocks(self) -> Iterator[Block]:
         """Every block once, each before those nested in it. Two operators may share a region."""

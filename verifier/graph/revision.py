@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy as shallow_copy
 from typing import NamedTuple
 
 from .edits import Edit
@@ -21,7 +22,7 @@ class Change(NamedTuple):
 class Revision:
     def __init__(self, original: Graph) -> None:
         self.original = original
-        self.graph = Graph(original.format, original.source, original.version)
+        self.graph = shallow_copy(original)
         # These three lead from the copy to the original. A new operator leads to the one at whose place it stands.
         self.blocks: dict[Block, Block] = {}
         self.places: dict[Operator, Operator] = {}
@@ -32,9 +33,8 @@ class Revision:
 
     def _copy(self) -> None:
         original, graph = self.original, self.graph
-        blocks = {block: Block(block.name, block.position, block.is_private) for block in original.blocks()}
+        blocks = {block: block.empty_copy() for block in original.blocks()}
         for old, block in blocks.items():
-            block.exit_position = old.exit_position
             block.inputs, block.outputs = self._copies(old.inputs), self._copies(old.outputs)
             for op in old.operators:
                 operands, results, regions = self._copies(op.operands), self._copies(op.results), op.regions
@@ -44,6 +44,7 @@ class Revision:
             self.blocks[block] = old
         graph.functions = [blocks[function] for function in original.functions]
         graph.declarations = blocks[original.declarations]
+        graph.reader_findings = []
         for fault in original.reader_findings:
             subject = fault.subject
             twin: Subject | None

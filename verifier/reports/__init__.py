@@ -6,7 +6,8 @@ import importlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ..errors import UsageError, nearest
+from ..errors import UsageError
+from ..words import nearest
 from .style import Style
 
 if TYPE_CHECKING:

@@ -46,11 +46,12 @@ def _file(report: FileReport) -> dict[str, object]:
         "fixes": [_fix(fix) for fix in report.fixes],
         "fix_notes": report.fix_notes,
         "diff": report.diff,
+        "members": [member._asdict() for member in report.members],
     }
 
 
 def _location(location: Location) -> dict[str, object]:
-    return {key: getattr(location, key) for key in ("line", "column", "graph_path", "source", "subject")}
+    return {key: getattr(location, key) for key in ("line", "column", "graph_path", "source", "subject", "member")}
 
 
 def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ..least_target import Operators, Requirements
-from ..results import FileReport
+from ..results import FileReport, Operators, Requirements
 from . import summary
 from .style import Style, printable, shown_path
 

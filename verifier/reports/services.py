@@ -8,8 +8,8 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 
+from ..paths import relative_path
 from ..results import Cause, FileReport
-from ..settings.patterns import relative_path
 from . import wording
 from .style import Style
 

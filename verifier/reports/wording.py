@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..diagnostics.findings import plural
 from ..results import Cause, FileReport, Fix, Location
+from ..words import plural
 from .style import Style
 
 
@@ -17,7 +17,7 @@ def entries(report: FileReport, style: Style) -> Sequence[Cause]:
 def place(path: str, location: Location) -> str:
     if location.line:
         return f"{path}:{location.line}:{location.column or 1}"
-    return f"{path}: {location.graph_path}" if location.graph_path else path
+    return ": ".join(filter(None, (path, location.member, location.graph_path)))
 
 
 def remarks(cause: Cause) -> Iterator[tuple[str, str]]:

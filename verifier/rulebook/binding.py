@@ -5,18 +5,17 @@ Whatever does not fit is reported and left unbound, which silences the checks th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..checks.predicates import Outcome
-from ..diagnostics.findings import plural, violation
 from ..graph import dtypes
 from ..graph.constants import Constant
 from ..graph.model import Operator, Scalar, Value
+from ..words import plural
 from .language.expressions import Scope, show
 from .language.operands import Fact, Operand, Region
-from .signature import ABSENT, INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable
+from .signature import ABSENT, INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable, match_arguments
 from .target import Target
 
 Slot = int | str
@@ -38,12 +37,31 @@ _KIND_NAMES = {
 }
 
 
-class Binding:
-    def __init__(self, rule: OperatorRule, operator: Operator, target: Target, ask: Ask, outcome: Outcome) -> None:
-        self._rule = rule
-        self._operator = operator
+class Mismatch(NamedTuple):
+    """A way in which an operator does not fit its rule's signature."""
+
+    rule: str
+    details: Mapping[str, object]
+    """The placeholders of the rule's message."""
+
+
+def _no_facts(slot: Slot, fact: Fact) -> None:
+    return None
+
+
+class BoundOperator:
+    """An operator as its rule sees it: the one view that checks, inference, fixes and the interpreter share.
+
+    `scope` has every name that the rule's expressions can use. `ask` answers their questions about the graph.
+    """
+
+    def __init__(self, rule: OperatorRule, operator: Operator, target: Target, ask: Ask = _no_facts) -> None:
+        self.rule = rule
+        self.operator = operator
+        self.mismatches: list[Mismatch] = []
+        # The rules that a dynamic size or an unknown rank left open.
+        self.undecided: list[str] = []
         self._ask = ask
-        self._outcome = outcome
         self._first_owners: dict[str, str] = {}
         self._contradicted: set[str] = set()
         self.scope = Scope(target.names, rule.definitions)
@@ -61,27 +79,38 @@ class Binding:
     @property
     def elements(self) -> dict[str, str]:
         """The type variables that have one meaning."""
-        return {variable: self.scope[variable] for variable in self._rule.variables if variable in self.scope}
+        return {variable: self.scope[variable] for variable in self.rule.variables if variable in self.scope}
+
+    @property
+    def attributes(self) -> dict[str, Any]:
+        """The valid attributes by their names in the rule, as plain values, with the defaults filled in."""
+        return {each.name: self.scope[each.name] for each in self.rule.attributes if each.name in self.scope}
+
+    @property
+    def inputs(self) -> dict[str, Value | tuple[Value, ...]]:
+        """The operands by their names in the rule. A list is a tuple; an optional one may be absent."""
+        return _by_name(self.rule.inputs, self.operator.operands)
+
+    @property
+    def outputs(self) -> dict[str, Value | tuple[Value, ...]]:
+        return _by_name(self.rule.outputs, self.operator.results)
 
     def _report(self, rule_id: str, **details: object) -> None:
-        self._outcome.violations.append(violation(rule_id, {"op": self._rule.name, **details}))
+        self.mismatches.append(Mismatch(rule_id, {"op": self.rule.name, **details}))
 
     def _bind_values(self, side: str, arguments: Sequence[Argument], values: Sequence[Value], first_slot: int) -> None:
-        flexible = next((argument for argument in arguments if argument.is_list or argument.is_optional), None)
-        spare = len(values) - len(arguments) + bool(flexible)
-        if spare < 0 or (spare > bool(flexible) and not (flexible and flexible.is_list)):
-            least = "" if flexible is None else "at least " if flexible.is_list else f"{len(arguments) - 1} or "
-            expected = least + plural(len(arguments) - bool(flexible and flexible.is_list), side[:-1])
+        slots = match_arguments(arguments, len(values))
+        if slots is None:
             names = ", ".join(argument.name for argument in arguments) or "none"
+            expected = _expected_count(arguments, side[:-1])
             self._report(f"operator/{side[:-1]}-count", expected=expected, names=names, actual=len(values))
             return
-        position, everything = 0, []
-        for argument in arguments:
+        everything = []
+        for argument, indices in slots:
             operands = []
-            for index in range(spare if argument is flexible else 1):
-                name = f"{argument.name}[{index}]" if argument.is_list else argument.name
-                operands.append(self._bind_value(argument, name, values[position], first_slot + position))
-                position += 1
+            for index in indices:
+                name = f"{argument.name}[{index - indices.start}]" if argument.is_list else argument.name
+                operands.append(self._bind_value(argument, name, values[index], first_slot + index))
             everything += operands
             if None not in operands and (argument.is_list or operands):
                 self.scope[argument.name] = tuple(operands) if argument.is_list else operands[0]
@@ -128,13 +157,13 @@ class Binding:
         """An unsigned tensor has its own error where the version has none, and that is the fault to mend."""
         signless, unsigned = sorted((first, second))
         has_tensor = any(operand.element == unsigned for _, operand in self.arguments)
-        return unsigned == f"u{signless}" and has_tensor and unsigned not in self._rule.specification.interface_elements
+        return unsigned == f"u{signless}" and has_tensor and unsigned not in self.rule.specification.interface_elements
 
     def _bind_shape(self, argument: Argument, operand: Operand) -> bool:
         """False where the rank is wrong."""
         wanted, shape = argument.shape, operand.shape
         if shape is None:
-            self._outcome.undecided.append("operator/rank")
+            self.undecided.append("operator/rank")
         elif len(shape) < argument.min_rank or (isinstance(wanted, tuple) and len(shape) != len(wanted)):
             self._report("operator/rank", name=operand.name, type=operand, actual=len(shape), expected=_rank(argument))
             return False
@@ -162,13 +191,13 @@ class Binding:
             self._report("operator/shape", name=operand.name, what=what, actual=actual, other=other, expected=expected)
         elif common is not _INVALID:
             if _has_unknown(expected) or _has_unknown(actual):
-                self._outcome.undecided.append("operator/shape")
+                self.undecided.append("operator/shape")
             if isinstance(wanted, str):
                 self.scope[wanted] = common
         return common is not _INVALID
 
     def _bind_attribute(self, attribute: Attribute) -> None:
-        written = self._operator.attributes
+        written = self.operator.attributes
         spelled = next((spelling for spelling in attribute.spellings if spelling in written), None)
         if spelled is None and attribute.default is None:
             if not attribute.is_optional:
@@ -199,17 +228,33 @@ class Binding:
     def _bind_absent_types(self) -> None:
         """An optional argument that has a type variable to itself gives it a value even when it is left out."""
         if "inputs" in self.scope and "outputs" in self.scope:
-            for variable in self._rule.optional_variables:
+            for variable in self.rule.optional_variables:
                 self.scope.setdefault(variable, ABSENT)
 
     def _bind_regions(self) -> None:
-        names, regions = self._rule.graphs, self._operator.regions
+        names, regions = self.rule.graphs, self.operator.regions
         if len(names) != len(regions):
             self._report("operator/graph-count", expected=plural(len(names), "graph"), actual=len(regions))
             return
         for name, region in zip(names, regions, strict=True):
             if all(value.type for value in (*region.inputs, *region.outputs)):
                 self.scope[name] = Region(name, _plain_operands(region.inputs), _plain_operands(region.outputs))
+
+
+def _by_name(arguments: Sequence[Argument], values: Sequence[Value]) -> dict[str, Value | tuple[Value, ...]]:
+    return {
+        argument.name: tuple(values[indices.start : indices.stop]) if argument.is_list else values[indices.start]
+        for argument, indices in match_arguments(arguments, len(values)) or ()
+        if argument.is_list or indices
+    }
+
+
+def _expected_count(arguments: Sequence[Argument], noun: str) -> str:
+    if any(argument.is_list for argument in arguments):
+        return f"at least {plural(len(arguments) - 1, noun)}"
+    if any(argument.is_optional for argument in arguments):
+        return f"{len(arguments) - 1} or {plural(len(arguments), noun)}"
+    return plural(len(arguments), noun)
 
 
 def _plain_operands(values: Sequence[Value]) -> tuple[Operand, ...]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache
 
 from .documents import Table, load_shipped, shipped
 from .rules import Check, Limits, Rule, compile_checks, compile_limits, compile_rule
 from .specification import Specification
 
-# The engine decides the rules of these families, whose files hold the words and examples.
-_ENGINE_FAMILIES = ("attribute", "constant", "file", "graph", "level", "operator", "target", "type", "variable")
-FAMILIES = (*_ENGINE_FAMILIES, "quant", "tensor")
+FAMILIES = tuple(sorted(name.removesuffix(".yaml") for name in os.listdir(shipped("rules", "general"))))
+# These files hold checks on tensors. The engine decides the rules of the others, which hold their words and examples.
+_TENSOR_FAMILIES = ("quant", "tensor")
 
 QUANTIZATION_NAMES = ("storage", "bounds", "expressed", "scales", "zero_points", "per_axis", "axis", "storage_types")
 
@@ -30,7 +31,12 @@ def general_rule(rule_id: str) -> Rule:
 
 
 def general_rules() -> dict[str, Rule]:
-    return {rule_id: general_rule(rule_id) for family in _ENGINE_FAMILIES for rule_id in _family(family)}
+    return {
+        rule_id: general_rule(rule_id)
+        for family in FAMILIES
+        if family not in _TENSOR_FAMILIES
+        for rule_id in _family(family)
+    }
 
 
 def example_defaults(rule: Rule) -> Table:

@@ -11,7 +11,8 @@ from typing import Any
 
 import yaml
 
-from ..errors import UsageError, nearest
+from ..errors import UsageError
+from ..words import nearest
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 20
@@ -81,21 +82,37 @@ def load(path: str, schema: str) -> Table:
     if len(data) > MAX_FILE_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES} bytes")
     document = parse(data, path)
-    if digest(data, schema) not in _validated_digests():
+    if not is_shipped(path) or digest(data) != _validated_digests().get(record_name(path)):
         validate(document, schema)
     return document
 
 
-def digest(data: bytes, schema: str) -> str:
-    """It has only to notice an edit, and loading hashlib's OpenSSL would cost a twentieth of a small run."""
+def digest(data: bytes) -> str:
+    """Returns a checksum. It has only to notice an edit, and hashlib would cost a twentieth of a small run."""
     data = data.replace(b"\r\n", b"\n")
-    return f"{schema}:{len(data)}:{binascii.crc32(data):08x}"
+    return f"{len(data)}:{binascii.crc32(data):08x}"
+
+
+def record_name(path: str) -> str:
+    """Returns what validated.txt calls a shipped file: its path in the repository."""
+    package = "rules" if path.startswith(shipped("rules", "")) else "profiles"
+    return package + path.removeprefix(_folder(package)).replace(os.sep, "/")
+
+
+def schema_paths() -> list[str]:
+    return [shipped("rules", "schemas", name) for name in sorted(os.listdir(shipped("rules", "schemas")))]
 
 
 @cache
-def _validated_digests() -> frozenset[str]:
-    with open(shipped("rules", "validated.txt"), encoding="utf-8") as file:
-        return frozenset(file.read().split())
+def _validated_digests() -> dict[str, str]:
+    """The shipped files that are known to be valid; none, once a schema is no longer the one that they passed."""
+    with open(shipped("rules", "validated.txt"), encoding="utf-8") as record:
+        digests = dict(line.split() for line in record if not line.startswith("#"))
+    for path in schema_paths():
+        with open(path, "rb") as schema:
+            if digest(schema.read()) != digests.get(record_name(path)):
+                return {}
+    return digests
 
 
 def parse(data: bytes, path: str) -> Table:
@@ -206,10 +223,9 @@ def _validator(schema: str) -> Any:
     from jsonschema import Draft202012Validator
     from referencing import Registry, Resource
 
-    folder = shipped("rules", "schemas")
     schemas = {}
-    for name in os.listdir(folder):
-        with open(os.path.join(folder, name), encoding="utf-8") as file:
-            schemas[name] = json.load(file)
+    for path in schema_paths():
+        with open(path, encoding="utf-8") as file:
+            schemas[os.path.basename(path)] = json.load(file)
     resources = [(name, Resource.from_contents(contents)) for name, contents in schemas.items()]
     return Draft202012Validator(schemas[f"{schema}.json"], registry=Registry().with_resources(resources))

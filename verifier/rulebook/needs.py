@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ..errors import UsageError, nearest
+from ..errors import UsageError
+from ..words import nearest
 
 Features = frozenset[str]
 Need = tuple[Features, ...]

@@ -6,7 +6,8 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..errors import UsageError, nearest
+from ..errors import UsageError
+from ..words import nearest
 from .documents import Table, load, load_shipped, shipped
 from .specification import Specification, canonical_version, relaxations, specification, version_names, versions_file
 from .target import Target, extension_flag
@@ -35,6 +36,8 @@ class TargetResolver:
     """Checked options. The target itself may depend on each file's version."""
 
     def __init__(self, options: TargetOptions) -> None:
+        self._options = options
+        self._by_default_profile: dict[str, TargetResolver] = {}
         options = _without_executorch_strings(options)
         self._profiles: dict[str, Table] = {}
         self._names = [self._add(name, "", None, ()) for name in options.profiles or (DEFAULT_PROFILE,)]
@@ -70,6 +73,14 @@ class TargetResolver:
         if len(pins) > 1:
             raise UsageError(f"the profiles are for TOSA {' and '.join(sorted(pins))}; choose one with --spec")
         return pins.pop() if pins else None
+
+    def with_default_profile(self, profile: str) -> TargetResolver:
+        """Returns the resolver for a graph that names its own profile, which counts unless the options name one."""
+        if self._options.profiles:
+            return self
+        if profile not in self._by_default_profile:
+            self._by_default_profile[profile] = TargetResolver(self._options._replace(profiles=(profile,)))
+        return self._by_default_profile[profile]
 
     def fallback_version(self) -> str:
         """For a graph that shows no version: the default, unless only another has the profiles."""

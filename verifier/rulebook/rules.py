@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ..errors import nearest
+from ..results import Severity
+from ..words import nearest
 from .documents import Table
 from .language import logic
 from .language.expressions import Expression, Loop, Scope, Template
 from .needs import IMPOSSIBLE, Need, parse_need
-
-Severity = Literal["error", "warning", "note"]
 
 _REQUIRE_CLAUSE = "REQUIRE"
 

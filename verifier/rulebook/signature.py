@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import nearest
 from ..graph.dtypes import width
+from ..words import nearest
 from .documents import Table
 from .language.expressions import Expression
 from .needs import IMPOSSIBLE, Need, either
@@ -39,6 +39,18 @@ class Argument(NamedTuple):
     literal_unless: Need | None
     """Set on a compile-time constant: what lifts that duty. An output with it set is such a constant."""
     value_names: tuple[str, ...]
+
+
+def match_arguments(arguments: Sequence[Argument], count: int) -> list[tuple[Argument, range]] | None:
+    """Says which of `count` operands or results each argument takes; None where the count is wrong."""
+    matched, start = [], 0
+    for argument in arguments:
+        taken = count - len(arguments) + 1 if argument.is_list or argument.is_optional else 1
+        if taken < 0 or (taken > 1 and not argument.is_list):
+            return None
+        matched.append((argument, range(start, start + taken)))
+        start += taken
+    return matched if start == count else None
 
 
 class Attribute(NamedTuple):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from functools import cache
 
-from ..errors import UsageError, nearest
+from ..errors import UsageError
+from ..words import nearest
 from .documents import Table, load_shipped, shipped
 from .needs import DEDUCED, IMPOSSIBLE, NOTHING, Features, Need, both, either, is_met, parse_need
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..errors import nearest
 from ..graph.dtypes import width
 from ..graph.model import Attributes
+from ..words import nearest
 from . import catalog
 from .documents import Table, shipped
 from .layers import merge
@@ -16,6 +16,11 @@ from .needs import Features
 from .rules import Check, Rule, compile_checks
 from .signature import OperatorRule
 from .specification import Specification, specification, type_set, version_names
+
+# A family that came after format 1 is not among them, since a user's stored rules may have taken its name.
+_RESERVED_FAMILIES = (
+    *("attribute", "constant", "file", "graph", "level", "operator", "quant", "target", "tensor", "type", "variable"),
+)
 
 
 def extension_flag(feature: str) -> str:
@@ -158,5 +163,5 @@ def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
 
 def _refuse_general_id(check: Table) -> None:
     family = check.get("id", "").rpartition("/")[0]
-    if family in catalog.FAMILIES:
+    if family in _RESERVED_FAMILIES:
         raise check.error("id", f"the family `{family}/` is taken by the built-in rules; use your own")

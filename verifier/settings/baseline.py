@@ -12,9 +12,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..errors import UsageError
+from ..paths import relative_path
 from ..results import FileReport
 from .config import check_schema_version
-from .patterns import relative_path
 
 SCHEMA_VERSION = 1
 _NOT_A_BASELINE = "not a baseline file, as --write-baseline writes them"

@@ -6,9 +6,10 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, get_args
 
-from ..errors import UsageError, nearest
+from ..errors import UsageError
+from ..results import Severity
 from ..rulebook.profiles import TargetOptions
-from ..rulebook.rules import Severity
+from ..words import nearest
 
 Path = str | os.PathLike[str]
 Layer = dict[str, Any]

@@ -1,10 +1,12 @@
-"""Path patterns, read as Git reads those of a .gitignore file."""
+"""Path patterns: `*` and `?` within a name, `**` for any folders, and a slash to anchor one to its folder."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from ..paths import relative_path
 
 
 class Patterns(NamedTuple):
@@ -36,15 +38,3 @@ def _starts_with(names: Sequence[str], parts: Sequence[str]) -> bool:
         else:
             starts = {start + 1 for start in starts if start < len(names) and fnmatchcase(names[start], part)}
     return bool(starts)
-
-
-def relative_path(path: str, folder: str) -> str:
-    """With forward slashes. A path that reaches into the folder through a link to it counts as inside it."""
-    try:
-        relative = os.path.relpath(path, folder or os.curdir)
-        if relative.startswith(os.pardir + os.sep):
-            relative = os.path.relpath(os.path.realpath(path), os.path.realpath(folder))
-    except ValueError:
-        # On another drive.
-        relative = os.path.abspath(path)
-    return relative.replace(os.sep, "/")

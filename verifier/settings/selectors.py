@@ -7,12 +7,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..diagnostics.policy import family
-from ..errors import UsageError, nearest
+from ..errors import UsageError
 from ..rulebook import catalog
 from ..rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
 from ..rulebook.rules import Rule
 from ..rulebook.specification import version_names, versions_file
 from ..rulebook.target import Target
+from ..words import nearest
 
 
 class Entry(NamedTuple):

@@ -5,8 +5,8 @@ import io
 import pytest
 
 from tosa_verify.errors import UnreadableError
-from tosa_verify.formats import mlir
 from tosa_verify.formats.io.content import Content
+from tosa_verify.formats.mlir.text import FORMAT
 from tosa_verify.graph.constants import Constant
 
 T = "tensor<2xf32>"
@@ -17,7 +17,7 @@ def content_of(text):
 
 
 def read(text):
-    return mlir.read(content_of(text))
+    return FORMAT.read(content_of(text))[0]
 
 
 def function(body, arguments=f"%x: {T}"):

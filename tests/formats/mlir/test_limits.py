@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from tests.formats.mlir import samples
 from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, content_of, function, outline, refusal, with_attribute
 from tosa_verify.errors import UnreadableError
-from tosa_verify.formats import mlir
 from tosa_verify.formats.io import limits
 from tosa_verify.formats.mlir import reader
 from tosa_verify.formats.mlir.layout import read_layout
+from tosa_verify.formats.mlir.text import FORMAT
 
 TOKENS = r'"[^"\n]*"|[%#!@^]?[\w.]+|\s+|.'
 STRAYS = ["", "\n", "\0", "é", '"', "//", "-1", "0x", "9" * 5000, "{-#", "loc(", "?", "a.b", "sparse", "[" + "1, " * 99]
@@ -65,7 +65,7 @@ def test_weights_do_not_sit_in_memory(opening, item, closing):
     content = content_of(with_attribute(f"dense<{opening}{item * (12_000_000 // len(item))}{closing}> : tensor<9xi64>"))
     tracemalloc.start()
     try:
-        mlir.read(content)
+        FORMAT.read(content)
         assert tracemalloc.get_traced_memory()[1] < content.size / 3
     finally:
         tracemalloc.stop()
@@ -89,4 +89,6 @@ def test_a_mutant_is_read_or_refused_alike_by_the_quick_and_the_general_parser(t
     for _ in range(random.randint(0, 2)):
         tokens[random.randrange(len(tokens))] = random.choice(random.choice([tokens, STRAYS]))
     mutant = "".join(tokens)
-    assert outcome(mlir.read, mutant) == outcome(lambda content: read_layout(content).graph, mutant)
+    assert outcome(lambda content: FORMAT.read(content)[0], mutant) == outcome(
+        lambda content: read_layout(content).graph, mutant
+    )

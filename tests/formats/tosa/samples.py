@@ -51,7 +51,7 @@ def model():
 
 
 def read_bytes(data):
-    return read(Content(io.BytesIO(data)))
+    return read(Content(io.BytesIO(data))).graphs[0]
 
 
 def read_binary(written):

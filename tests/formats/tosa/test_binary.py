@@ -51,7 +51,7 @@ def test_a_binary_has_no_places():
 
 def test_weights_are_not_read():
     stream = CountingStream(write(constant(1 << 23, bytes(1 << 23))))
-    assert values(read(Content(stream))).blob.size == 1 << 23
+    assert values(read(Content(stream)).graphs[0]).blob.size == 1 << 23
     assert stream.bytes_read < 1 << 19
 
 
@@ -61,7 +61,7 @@ def test_data_past_two_gigabytes(tmp_path):
     path = tmp_path / "large.tosa"
     with path.open("w+b") as stream:
         write_to(stream, written)
-        assert numbers(values(read(Content(stream)))) == [7, -1]
+        assert numbers(values(read(Content(stream)).graphs[0])) == [7, -1]
         stream.truncate(path.stat().st_size - 1)
         with pytest.raises(UnreadableError, match="truncated"):
             read(Content(stream))

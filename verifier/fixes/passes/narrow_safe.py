@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...diagnostics.findings import plural
 from ...graph import arrays, dtypes
 from ...graph.constants import Constant, memoised
 from ...graph.types import Type
+from ...words import plural
 from ..context import NARROWER, FixContext, can_skip, element_of, holds, refuses
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of

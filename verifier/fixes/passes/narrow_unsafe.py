@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...diagnostics.findings import plural
 from ...graph.constants import Constant
+from ...words import plural
 from ..context import NARROWER, FixContext
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import Flow, Node, Role, positions_in, reachable, start_of

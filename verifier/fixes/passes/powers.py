@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...diagnostics.findings import plural
 from ...graph import elements
 from ...graph.constants import Splat
 from ...graph.model import Attributes, Block, Operator, Scalar, Value
 from ...graph.types import Type
+from ...words import plural
 from ..context import FixContext
 from ..plans import Blocked, Plan, Proposal
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator
 
-from ...diagnostics.findings import plural
 from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse
 from ...graph.model import Operator, Scalar
 from ...graph.types import Type
+from ...words import plural
 from ..context import FixContext, arguments_for, element_of, with_element
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import Flow, Node, positions_in, start_of

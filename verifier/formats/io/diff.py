@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ...graph.constants import Constant
+from ...graph.model import Graph
 from .content import Content
 from .splices import Span
 
@@ -42,6 +44,24 @@ def unified_diff(name: str, old: Content, new: Content, changes: Sequence[tuple[
         text += _shown(" ", old, Span(shown, span.stop))
         counted, growth = span.start, growth + new_count - old_count
     return "".join(text)
+
+
+def operator_diff(name: str, old: Iterable[Graph], new: Iterable[Graph]) -> str:
+    """Returns a diff of the graphs' operators, one to a line, for a format that has no text of its own."""
+    import difflib
+
+    return "".join(difflib.unified_diff(list(_listing(old)), list(_listing(new)), name, name))
+
+
+def _listing(graphs: Iterable[Graph]) -> Iterator[str]:
+    for graph in graphs:
+        for block in graph.blocks():
+            yield f"{block.name}({', '.join(map(repr, block.inputs))}) -> ({', '.join(map(repr, block.outputs))})\n"
+            for operator in block.operators:
+                shown = (
+                    f"{key} = {value}" for key, value in operator.attributes.items() if not isinstance(value, Constant)
+                )
+                yield f"  {operator} {', '.join(shown)}".rstrip() + "\n"
 
 
 def _whole_lines(old: Content, new: Content, changes: Sequence[tuple[Span, Span]]) -> list[_Change]:

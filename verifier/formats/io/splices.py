@@ -5,8 +5,9 @@ from __future__ import annotations
 import io
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, BinaryIO, NamedTuple, cast
 
+from ...errors import UnwritableError
 from .content import Content
 
 
@@ -27,14 +28,10 @@ class Splice(NamedTuple):
     pieces: Sequence[Piece] = ()
 
 
-class UneditableError(Exception):
-    """A format has no way to write an edit."""
-
-
 def in_order(splices: Iterable[Splice]) -> list[Splice]:
     ordered = sorted(splices, key=lambda splice: splice[:2])
     if any(first.stop > second.start for first, second in zip(ordered, ordered[1:], strict=False)):  # noqa: RUF007
-        raise UneditableError("two edits fall on the same text")
+        raise UnwritableError("two edits fall on the same text")
     return ordered
 
 
@@ -97,3 +94,6 @@ class Spliced(io.RawIOBase):
             buffer[self._position - first : self._position - first + len(data)] = data
             self._position += len(data)
         return self._position - first
+
+    def as_content(self) -> Content:
+        return Content(cast(BinaryIO, self))

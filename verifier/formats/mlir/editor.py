@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from ...errors import UnwritableError
 from ...graph.constants import Constant, Packed, Sparse
 from ...graph.model import Block, Operator, Value
 from ...graph.revision import Change, Revision
 from ...graph.types import Type
 from ..io.content import Content
-from ..io.splices import Piece, Span, Splice, UneditableError, patched
+from ..io.splices import Piece, Span, Splice, patched
 from . import printing
 from .layout import StatementLayout, read_layout
 from .resources import Resources, key_text
@@ -152,7 +153,7 @@ class _Editor:
                 span = layout.types[0]
                 return patched(layout.value, [Splice(*span, [self._type(constant.type, span, written.type)])])
         if not constant.is_readable:
-            raise UneditableError("a constant's numbers are not in the file")
+            raise UnwritableError("a constant's numbers are not in the file")
         type = b" : " + printing.type_text(constant.type).encode()
         if isinstance(constant, Packed) and (source := self._resources.name_of(constant)):
             return [b"dense_resource<" + key_text(self._resources.store(constant, source)) + b">" + type]

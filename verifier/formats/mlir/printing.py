@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from ...errors import UnwritableError
 from ...graph import arrays, dtypes
 from ...graph.constants import Blob, Constant, Listed, Packed, Sparse, Splat
 from ...graph.model import Scalar
 from ...graph.types import Quantization, Type
-from ..io.splices import UneditableError
 
 _ELEMENTS = {"bool": "i1", "fp8e4m3": "f8E4M3FN", "fp8e5m2": "f8E5M2"}
 # A multiple of every element's size.
@@ -56,7 +56,7 @@ def attribute_text(value: object) -> str:
         return f"array<i64: {', '.join(map(str, value))}>"
     if isinstance(value, str) and dtypes.width(value):
         return element_text(value)
-    raise UneditableError(f"the attribute {value} cannot be written")
+    raise UnwritableError(f"the attribute {value} cannot be written")
 
 
 def hex_digits(blob: Blob) -> Iterator[bytes]:

@@ -65,7 +65,7 @@ class Reader:
         self.scanner = Scanner(skeleton)
         self.parser = StatementParser(self.scanner)
         self.source = MlirSource(skeleton)
-        self._graph = Graph("mlir", self.source)
+        self._graph = Graph(self.source)
         self._plain = PlainOperators(self.parser, self.source)
         self._operators_left = MAX_OPERATORS
 

@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
-from ...errors import UsageError, nearest
+from ...errors import UsageError
+from ...words import nearest
 from ..documents import is_shipped
 from . import logic
 from .functions import FUNCTIONS

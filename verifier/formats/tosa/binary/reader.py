@@ -21,12 +21,12 @@ _LEAST_TABLE_BYTES = 4
 _MOST_PLANS = 10_000
 
 
-def read(content: Content) -> Graph:
+def read(content: Content) -> list[Graph]:
     buffer = Buffer(content)
     document = _Decoder(buffer).table(ROOT, buffer.unpack(UINT32, 0)[0])
-    graph = Graph("flatbuffer", source := RecordSource(content.size), declared_version(document.get("version", {})))
+    graph = Graph(source := RecordSource(content.size), declared_version(document.get("version", {})))
     build(graph, document, source, buffer.span)
-    return graph
+    return [graph]
 
 
 class _Plan(NamedTuple):

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import IO, cast
 
+from ....errors import UnwritableError
 from ....graph import arrays
 from ....graph.constants import Blob, Constant, Packed, Splat
 from ....graph.edits import Edit, Transaction, Use
 from ....graph.model import Block, Operator, Scalar, Value
 from ....graph.revision import Change, Revision
-from ...io.splices import Splice, UneditableError
+from ...interface import Edited
+from ...io.content import Content
+from ...io.diff import unified_diff
+from ...io.splices import Splice, Spliced
 from ..schema import ATTRIBUTE_TABLES, ELEMENTS
 from ..tensors import Bytes
 from .objects import JsonObjects, Members, NewValue
@@ -19,9 +26,26 @@ from .reader import JsonSource
 _DTYPES = {element: name for name, element in ELEMENTS.items()} | {"f64": "FP64"}
 
 
-def splices(source: JsonSource, revision: Revision) -> list[Splice]:
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+def edit(content: Content, revision: Revision, store: IO[bytes]) -> Edited:
+    """Splices a revision into the text as UTF-8, and gives the result in the file's own encoding."""
+    source = cast(JsonSource, revision.original.source)
     _keep_named_results(revision)
-    return list(_Editor(source, revision).splices())
+    spliced = Spliced(source.text.content, list(_Editor(source, revision).splices()), store)
+    edited = spliced.as_content()
+    diff = partial(unified_diff, old=spliced.original, new=edited, changes=spliced.changes)
+    if spliced.original is content:
+        return Edited(edited, diff)
+    mark = next((mark for mark in _MARKS if content.read(0, len(mark)) == mark), b"")
+    encoded = codecs.iterencode(codecs.iterdecode(edited.chunks(), "utf-8"), _MARKS.get(mark, source.encoding))
+    return Edited(Spliced(content, [Splice(len(mark), content.size, [iter(encoded)])], store).as_content(), diff)
 
 
 def _named_uses(block: Block) -> Iterator[Use]:
@@ -88,7 +112,7 @@ class _Editor:
             return {}
         written = {value.name for value in old}
         if any(value.position in self._variables and value.name not in written for value in new):
-            raise UneditableError("a variable would be read at another time")
+            raise UnwritableError("a variable would be read at another time")
         return {key: names}
 
     def _operators(self, change: Change) -> Iterator[Splice]:
@@ -133,7 +157,7 @@ class _Editor:
                 if self._successors.get(model) is value:
                     edited[model] = members
                 elif model.position in self._variables:
-                    raise UneditableError("an operator that writes a variable would be split")
+                    raise UnwritableError("an operator that writes a variable would be split")
                 else:
                     yield self._objects.add(model.position, members, after=False)
         for value in original.results:

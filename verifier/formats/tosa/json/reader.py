@@ -44,7 +44,7 @@ _EXPECTED = {
 }
 
 
-def read(content: Content) -> Graph:
+def read(content: Content) -> list[Graph]:
     encoding = json.detect_encoding(content.read(0, 4))
     if not encoding.startswith("utf-8"):
         content = _as_utf8(content, encoding)
@@ -57,10 +57,10 @@ def read(content: Content) -> Graph:
     if repeated:
         raise source.error(f"the JSON is malformed: the key {json.dumps(repeated[1][:80])} is repeated", *repeated)
     root = _Checker(source).table(ROOT, document)
-    graph = Graph("json", source, declared_version(root.get("version", {})))
+    graph = Graph(source, declared_version(root.get("version", {})))
     # Data that followed the flatbuffer is not in its JSON.
     build(graph, root, source, lambda offset, size: None)
-    return graph
+    return [graph]
 
 
 def _as_utf8(content: Content, encoding: str) -> Content:

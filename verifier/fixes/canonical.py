@@ -1,0 +1,82 @@
+"""Puts a graph into the one form that writers take, so that they need no rule."""
+
+from __future__ import annotations
+
+from ..diagnostics.findings import Checked
+from ..errors import UnwritableError
+from ..graph.model import CALL, Attributes, Block, Graph, Operator, Value
+from ..graph.revision import Revision
+from ..graph.use_def import UseDef
+from ..rulebook.signature import OperatorRule
+from ..rulebook.specification import version_number, versions_file
+
+_MAX_INLINED_OPERATORS = 1_000_000
+
+
+def canonical(checked: Checked, *, inline_calls: bool) -> Graph:
+    """Returns a copy with the target's version, each operator's own name, and exactly the attributes of its rule."""
+    spec, default = checked.target.spec, versions_file()["default"]
+    if version_number(spec.version) < version_number(default):
+        raise UnwritableError(f"a TOSA {spec.version} graph is written only once it is upgraded; add --spec {default}")
+    graph = Revision(checked.graph).graph
+    graph.version = spec.version
+    # Operators share their mappings, which the writers count on for their speed.
+    explicit: dict[tuple[str, int], Attributes] = {}
+    for block in graph.blocks():
+        for operator in block.operators:
+            if rule := checked.target.operator(operator.name):
+                key = rule.name, id(operator.attributes)
+                if key not in explicit:
+                    explicit[key] = _explicit_attributes(rule, operator.attributes)
+                operator.name, operator.attributes = rule.name, explicit[key]
+    if inline_calls and not any(finding.violation.rule.id.startswith("graph/") for finding in checked.errors):
+        _Inliner(graph).inline()
+    return graph
+
+
+def _explicit_attributes(rule: OperatorRule, written: Attributes) -> Attributes:
+    attributes = {}
+    for attribute in rule.attributes:
+        value = next((written[name] for name in attribute.spellings if name in written), attribute.default)
+        if value is not None:
+            attributes[attribute.name] = value
+    return attributes
+
+
+class _Inliner:
+    """Replaces each call by a copy of its function's body, and drops the private functions."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._use_def = UseDef(graph)
+        self._operators_left = _MAX_INLINED_OPERATORS
+
+    def inline(self) -> None:
+        graph = self._graph
+        if any(operator.name == CALL for block in self._use_def.blocks for operator in block.operators):
+            public = [function for function in graph.functions if not function.is_private]
+            graph.functions = [self._copy(function, {}) for function in public or graph.functions[:1]]
+
+    def _copy(self, block: Block, values: dict[Value, Value]) -> Block:
+        copy = block.empty_copy()
+        copy.inputs = [
+            values.setdefault(value, Value(value.name, value.type, value.position)) for value in block.inputs
+        ]
+        copy.outputs = self._append_body(block, values, copy.operators)
+        return copy
+
+    def _append_body(self, block: Block, values: dict[Value, Value], operators: list[Operator]) -> list[Value]:
+        """Appends copies of a block's operators, and returns the values that stand for its outputs."""
+        for old in block.operators:
+            self._operators_left -= 1
+            if self._operators_left < 0:
+                raise UnwritableError(f"inlining its calls would make more than {_MAX_INLINED_OPERATORS:,} operators")
+            operands = [values.get(value, value) for value in old.operands]
+            if callee := self._use_def.callee(old):
+                results = self._append_body(callee, dict(zip(callee.inputs, operands, strict=True)), operators)
+            else:
+                results = [Value(value.name, value.type, value.position) for value in old.results]
+                regions = [self._copy(region, dict(values)) for region in old.regions]
+                operators.append(Operator(old.name, operands, results, old.attributes, old.position, regions))
+            values.update(zip(old.results, results, strict=True))
+        return [values.get(value, value) for value in block.outputs]

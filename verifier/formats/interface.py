@@ -1,0 +1,42 @@
+"""What every file format provides."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from ..graph.model import Graph
+from .io.content import Content
+
+if TYPE_CHECKING:
+    from ..graph.revision import Revision
+
+
+class Edited(NamedTuple):
+    """A file with revisions spliced into it."""
+
+    content: Content
+    diff: Callable[[str], str]
+    """Gives the unified diff from the original, under a file name."""
+
+
+class Format(NamedTuple):
+    """One format. Writers and editors raise UnwritableError for what the format cannot hold."""
+
+    name: str
+    """As `--emit` takes it."""
+    read: Callable[[Content], list[Graph]]
+    """Gives every graph in a file: at least one, and one for each module or partition."""
+    write: Callable[[Sequence[Graph]], Iterator[bytes]] | None = None
+    """Gives a new file in pieces of bounded size. Each graph has its version set and every attribute explicit."""
+    edit: Callable[[Content, Sequence[Revision], IO[bytes]], Edited] | None = None
+    """Writes revisions of a file's graphs into it and keeps its other bytes. New text is kept in the stream given."""
+    has_calls: bool = False
+    """Whether it can hold a function call. For one that cannot, calls are inlined before the graph is written."""
+
+
+class Document(NamedTuple):
+    """A file that has been read."""
+
+    format: Format
+    graphs: list[Graph]

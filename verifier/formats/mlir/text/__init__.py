@@ -1,0 +1,32 @@
+"""MLIR text, in the generic form and the custom forms of LLVM 17 to 24."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import IO, TYPE_CHECKING
+
+from ....graph.model import Graph
+from ...interface import Edited, Format
+from ...io.content import Content
+from ..reader import Reader
+
+if TYPE_CHECKING:
+    from ....graph.revision import Revision
+
+
+def _read(content: Content) -> list[Graph]:
+    return [Reader(content).read()]
+
+
+def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> Edited:
+    from ...io.diff import unified_diff
+    from ...io.splices import Spliced
+    from ..editor import splices
+
+    spliced = Spliced(content, splices(content, revisions[0]), store)
+    edited = spliced.as_content()
+    return Edited(edited, partial(unified_diff, old=content, new=edited, changes=spliced.changes))
+
+
+FORMAT = Format("mlir", _read, edit=_edit, has_calls=True)

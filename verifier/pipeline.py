@@ -1,0 +1,200 @@
+"""Takes one input from bytes to a report: reads it, checks each graph in it, and on request fixes and writes it."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import IO, TYPE_CHECKING, BinaryIO, NamedTuple, cast
+
+from . import formats
+from .analysis.versions import version_of
+from .checks.checker import check
+from .diagnostics.findings import Checked
+from .diagnostics.policy import Policy
+from .diagnostics.report import file_report, unreadable
+from .errors import UnreadableError, UnwritableError, UsageError
+from .formats.interface import Document, Edited, Format
+from .formats.io.content import Content
+from .graph.model import Graph
+from .results import FileReport, Requirements
+from .rulebook.profiles import TargetResolver
+from .rulebook.target import Target
+
+if TYPE_CHECKING:
+    from .fixes.driver import Fixed
+
+Destination = str | Callable[[Iterable[bytes]], None]
+"""Where a fixed graph goes: a path, or something that takes the bytes."""
+_NEW_BYTES_IN_MEMORY = 1 << 23
+
+
+class Job(NamedTuple):
+    """One input, with the options that apply to it."""
+
+    name: str
+    source: str | bytes
+    """A path, or a file's bytes."""
+    resolver: TargetResolver
+    policy: Policy = Policy()
+
+
+def verify(job: Job) -> FileReport:
+    """Checks an input. One that cannot be read gives a report that says why."""
+    try:
+        return check_file(job)
+    except UnreadableError as error:
+        return unreadable(job.name, error)
+
+
+def check_file(job: Job) -> FileReport:
+    """Checks an input. Raises UnreadableError."""
+    with open_content(job.source) as content:
+        return _report(job, _check(formats.read(content), job))
+
+
+def requirements(job: Job) -> Requirements:
+    """Finds the least target that accepts an input. Raises UnreadableError."""
+    from .least_target import requirements_of
+
+    with open_content(job.source) as content:
+        return requirements_of(job.name, formats.read(content).graphs, job.resolver)
+
+
+def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: str | None = None) -> FileReport:
+    """Fixes an input, writes it, and reports on what remains. Raises UnreadableError and UnwritableError.
+
+    The format is the one that `emit` names, else the one that the destination's suffix names, else the input's.
+    """
+    from .formats.io.save import replacing
+
+    is_in_place, folder = destination == job.source, None
+    with ExitStack() as stack:
+        if isinstance(destination, str):
+            suffix = os.path.splitext(destination)[1][1:].lower()
+            emit = emit or (suffix if suffix in formats.WRITABLE and not is_in_place else None)
+            # Beside the file there is room for its constants, which the system's scratch folder may keep in memory.
+            folder = os.path.dirname(os.path.realpath(destination)) if os.path.isfile(destination) else None
+            destination = stack.enter_context(replacing(destination))
+        content = stack.enter_context(open_content(job.source))
+        repair = _repair(job, content, unsafe, emit, stack.enter_context(_scratch_file(folder)))
+        report = _report(job, repair.checked, repair.fixed)
+        if repair.edited or not is_in_place:
+            destination((repair.edited.content if repair.edited else content).chunks())
+        return report
+
+
+def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
+    """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
+    with open_content(job.source) as content, _scratch_file(None) as store:
+        repair = _repair(job, content, unsafe, None, store)
+        report = _report(job, [each.original for each in repair.fixed], repair.fixed)
+        return report._replace(diff=repair.edited.diff(job.name) if repair.edited else "")
+
+
+@contextmanager
+def open_content(source: str | bytes) -> Iterator[Content]:
+    """Opens a path, or a file's bytes, for reading in pieces."""
+    if isinstance(source, bytes):
+        yield Content(io.BytesIO(source))
+        return
+    try:
+        with open(source, "rb", buffering=0) as file:
+            # A pipe can be read only once, and the readers go back for constants.
+            yield Content(file if os.path.isfile(source) else io.BytesIO(file.read()))
+    except OSError as error:
+        raise UnreadableError(error.strerror or str(error)) from None
+
+
+def _check(document: Document, job: Job) -> list[Checked]:
+    return [check(graph, _target(graph, job.resolver)) for graph in document.graphs]
+
+
+def _target(graph: Graph, resolver: TargetResolver) -> Target:
+    try:
+        if graph.default_profile:
+            resolver = resolver.with_default_profile(graph.default_profile)
+        return resolver.target(version_of(graph, resolver))
+    except UsageError as error:
+        raise UnreadableError(str(error)) from None
+
+
+def _report(job: Job, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
+    from .fixes.offers import offers
+
+    return file_report(job.name, checked, job.policy, offers)._replace(
+        fixes=tuple(fix for each in fixed for fix in each.fixes),
+        fix_notes=tuple(note for each in fixed for note in each.notes),
+    )
+
+
+class _Repair(NamedTuple):
+    fixed: list[Fixed]
+    edited: Edited | None
+    """The new file; None where it would be the same as the old."""
+    checked: list[Checked]
+    """The graphs of the new file, as they were read back."""
+
+
+@contextmanager
+def _scratch_file(folder: str | None) -> Iterator[IO[bytes]]:
+    """Gives a nameless file for new bytes, which stays in memory while it is small."""
+    import tempfile
+
+    with tempfile.SpooledTemporaryFile(_NEW_BYTES_IN_MEMORY, dir=folder) as store:
+        yield store
+
+
+def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: IO[bytes]) -> _Repair:
+    """Fixes every graph of a file, writes the result to `store`, and reads it back."""
+    from .fixes.driver import fix
+
+    document = formats.read(content)
+    originals = _check(document, job)
+    fixed = [fix(checked, unsafe=unsafe, admits=job.policy.filter) for checked in originals]
+    format = formats.named(emit) if emit else document.format
+    if format is document.format and not any(each.fixes for each in fixed):
+        return _Repair(fixed, None, originals)
+    try:
+        if format is document.format and format.edit:
+            edited = format.edit(content, [each.revision for each in fixed], store)
+        else:
+            edited = _write(format, fixed, store)
+    except OSError as error:
+        raise UnwritableError(f"cannot write the fixed graph: {error.strerror or error}") from None
+    return _Repair(fixed, edited, _read_back(edited.content, [each.checked for each in fixed]))
+
+
+def _write(format: Format, fixed: Sequence[Fixed], store: IO[bytes]) -> Edited:
+    """Writes the fixed graphs as a new file."""
+    from .fixes.canonical import canonical
+    from .formats.io.diff import operator_diff
+
+    if format.write is None:
+        raise UnwritableError("this format is only read; write the fix with --fix-output FILE.tosa or FILE.mlir")
+    graphs = [canonical(each.checked, inline_calls=not format.has_calls) for each in fixed]
+    for chunk in format.write(graphs):
+        # A SpooledTemporaryFile looks at its size only after a whole `writelines`.
+        store.write(chunk)
+    before, after = [each.original.graph for each in fixed], [each.checked.graph for each in fixed]
+    return Edited(Content(cast(BinaryIO, store)), lambda name: operator_diff(name, before, after))
+
+
+def _read_back(content: Content, written: Sequence[Checked]) -> list[Checked]:
+    """Reads and checks a new file, and refuses it if it has an error that the graphs written to it did not."""
+    try:
+        graphs = formats.read(content).graphs
+    except UnreadableError as error:
+        raise UnwritableError(f"nothing was written: the result could not be read back: {error}") from None
+    if len(graphs) != len(written):
+        raise UnwritableError(f"nothing was written: the result has {len(graphs)} graphs, not {len(written)}")
+    found = [check(graph, expected.target) for graph, expected in zip(graphs, written, strict=True)]
+    for rule_id in _errors(found).keys() - _errors(written).keys():
+        raise UnwritableError(f"nothing was written: the result would break {rule_id}")
+    return found
+
+
+def _errors(checked: Sequence[Checked]) -> Counter[str]:
+    return Counter(finding.violation.rule.id for each in checked for finding in each.errors)
