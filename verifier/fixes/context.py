@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TypeGuard
 
 from ..diagnostics.findings import Checked
 from ..graph import dtypes
@@ -13,9 +13,6 @@ from ..graph.types import Type
 from ..rulebook import needs
 from ..rulebook.signature import Argument, OperatorRule, match_arguments
 from ..rulebook.target import Target
-
-if TYPE_CHECKING:
-    from .passes.dataflow import Flow
 
 NARROWER = {"f64": "f32", "i64": "i32"}
 _STEPPING_STONES = ("i32", "f32", "i8")
@@ -75,8 +72,6 @@ class FixContext:
             for finding in checked.findings
             if finding.violation.rule.id.startswith("quant/") and finding.violation.rule.id != "quant/not-deployable"
         }
-        # By element type, for the families that follow the same one.
-        self.flows: dict[str, Flow] = {}
         self._admitted: dict[tuple[str, ...], bool] = {}
 
     def _lacks_inputs(self, operator: Operator | None) -> TypeGuard[Operator]:

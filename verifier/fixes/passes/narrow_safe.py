@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,14 +16,17 @@ from ..plans import Blocked, Plan, Proposal
 from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of
 from .retype import Retyper, converted
 
+_FLOWS: WeakKeyDictionary[FixContext, dict[str, Flow]] = WeakKeyDictionary()
+
 
 def flow_of(context: FixContext, wide: str) -> Flow:
     def is_wide(type: Type) -> bool:
         return type.element == wide and type.kind == "tensor" and not type.quantization
 
-    if wide not in context.flows:
-        context.flows[wide] = Flow(context, is_wide)
-    return context.flows[wide]
+    flows = _FLOWS.setdefault(context, {})
+    if wide not in flows:
+        flows[wide] = Flow(context, is_wide)
+    return flows[wide]
 
 
 def is_refused(context: FixContext, wide: str) -> bool:
