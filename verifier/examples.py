@@ -2,7 +2,8 @@
 
 An operator's `example` gives a type for each input and output, and a value for each attribute. `2x3x_` takes its
 element type from the first type row that fits; `= 1` after it makes the input a constant. A rule's `passes` and `fails`
-give only what differs, and may choose a row by its type variables.
+give only what differs, and may choose a row by its type variables. Each may be a list of examples. As `fails`, or as an
+item of either list, two strings are an `[old, new]` edit of the first passing example.
 
 What is written for a constant input serves also in a version where that argument is an attribute. `spelled` is the
 operator's name in MLIR, and `written_as` has MLIR's types where they are not the usual ones: an element type or
@@ -44,18 +45,32 @@ class Example(NamedTuple):
 
 
 def examples(rule: Rule, target: Target) -> tuple[Example | None, Example | None]:
-    """The passing and the failing example."""
+    """Returns the first passing example and the first failing one."""
+    passing, failing = all_examples(rule, target)
+    return (passing[0], failing[0]) if failing else (None, None)
+
+
+def all_examples(rule: Rule, target: Target) -> tuple[list[Example], list[Example]]:
+    """Returns every passing example and every failing one."""
     defaults = catalog.example_defaults(rule)
-    passes, fails = rule.definition.get("passes", defaults.get("example")), rule.definition.get("fails")
-    operator = rule.operator or (fails.get("op") if isinstance(fails, Table) else None)
-    if passes is None:
-        passes = Table() if operator else "2x3xf32"
-    if fails is None:
-        return None, None
-    passing = _example(passes, operator, defaults.get("flags", ""), target)
-    if isinstance(fails, list):
-        return passing, _replaced(passing, *fails)
-    return passing, _example(fails, operator, defaults.get("flags", ""), target)
+    passes, fails = rule.definition.items_of("passes"), rule.definition.items_of("fails")
+    if _is_edit(fails):
+        fails = [fails]
+    if not fails:
+        return [], []
+    operator = rule.operator or (fails[0].get("op") if isinstance(fails[0], Table) else None)
+    flags = defaults.get("flags", "")
+    usual = defaults.get("example", Table() if operator else "2x3xf32")
+    first = _example(passes[0] if passes else usual, operator, flags, target)
+
+    def spelled_out(written: Any) -> Example:
+        return _replaced(first, *written) if _is_edit(written) else _example(written, operator, flags, target)
+
+    return [first, *map(spelled_out, passes[1:])], [*map(spelled_out, fails)]
+
+
+def _is_edit(written: Any) -> bool:
+    return isinstance(written, list) and len(written) == 2 and all(isinstance(text, str) for text in written)
 
 
 def _example(written: Any, operator: str | None, flags: str, target: Target) -> Example:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import selection, verify
-from tosa_verify.examples import examples, operator_example
+from tosa_verify.examples import all_examples, operator_example
 from tosa_verify.rulebook.profiles import shipped_profiles
 from tosa_verify.rulebook.specification import version_names, versions_file
 
@@ -47,19 +47,21 @@ def run(example, flags, folder):
 def test_rule_has_a_text_a_clause_and_examples_that_pass_and_fail(flags, rule, tmp_path):
     assert rule.definition["summary"]
     assert rule.clause
-    passing, failing = examples(rule, target_of(flags))
+    passing, failing = all_examples(rule, target_of(flags))
     assert passing and failing
 
-    passed = run(passing, flags, tmp_path)
-    assert [(d.rule, d.message) for d in passed.diagnostics] == [], passing.graph
+    for example in passing:
+        passed = run(example, flags, tmp_path)
+        assert [(d.rule, d.message) for d in passed.diagnostics] == [], example.graph
 
-    failed = run(failing, flags, tmp_path)
-    found = [diagnostic for diagnostic in failed.diagnostics if diagnostic.rule == rule.id]
-    assert found, (failing.graph, [(d.rule, d.message) for d in failed.diagnostics])
-    assert found[0].severity == rule.severity
-    assert (failed.status == "pass") == (rule.severity != "error")
-    if "?" not in failing.graph and '"shape": [-1]' not in failing.graph:
-        assert "?" not in found[0].message.removesuffix("?") + (found[0].help or ""), "a placeholder had no value"
+    for example in failing:
+        failed = run(example, flags, tmp_path)
+        found = [diagnostic for diagnostic in failed.diagnostics if diagnostic.rule == rule.id]
+        assert found, (example.graph, [(d.rule, d.message) for d in failed.diagnostics])
+        assert found[0].severity == rule.severity
+        assert (failed.status == "pass") == (rule.severity != "error")
+        if "?" not in example.graph and '"shape": [-1]' not in example.graph:
+            assert "?" not in found[0].message.removesuffix("?") + (found[0].help or ""), "a placeholder had no value"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tests.rules.test_examples import rules_under_test, run, target_of
-from tosa_verify.examples import examples
+from tosa_verify.examples import all_examples
 
 GOLDEN = Path(__file__).with_name("golden_messages.txt")
 
@@ -24,8 +24,8 @@ def test_every_failing_example_prints_what_it_did(tmp_path):
     lines = []
     for case in rules_under_test():
         flags, rule = case.values
-        _, failing = examples(rule, target_of(flags))
-        lines += entry(case.id, run(failing, flags, tmp_path))
+        for failing in all_examples(rule, target_of(flags))[1]:
+            lines += entry(case.id, run(failing, flags, tmp_path))
     if os.environ.get("UPDATE_SNAPSHOTS"):
         GOLDEN.write_text("\n".join(lines), "utf-8")
     assert lines == GOLDEN.read_text("utf-8").split("\n")
