@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...graph.dtypes import from_bits, width
 from ...graph.model import Attributes, Operator, Scalar
-from .schema import ENUMS, TABLES, Record
+from .records import Record
+from .schema import ENUMS, TABLES
 from .tensors import element_name
 
 NO_ATTRIBUTES: Attributes = {}

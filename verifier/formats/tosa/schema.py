@@ -1,44 +1,8 @@
-"""The facts of the TOSA 1.x flatbuffer schema: its enumerations, and each table's fields in slot order.
-
-The readers turn a table into a record: a dict of the fields that the file sets, and its position. By a field's kind:
-
-    bool, int32, uint32, uint64   a number
-    an enumeration                the enumerator's name; its number, as a string, where it has none here
-    string, [string]              str, and a list of them
-    [int32]                       a tuple
-    bytes                         bytes
-    blob                          bytes too, but as a Blob that stays in the file
-    text                          a string that is seldom wanted: str, or a Blob of UTF-8
-    a table, union                a record; the field `attribute_type` names the union's table
-    [a table]                     Records
-"""
+"""The facts of the TOSA 1.x flatbuffer schema: its enumerations, and each table's fields in slot order."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
-
-Record = dict[str, Any]
-
-
-class Records:
-    """Their number is known at once. They are read as they are iterated over, which can be done only once."""
-
-    __slots__ = ("_length", "_records")
-
-    def __init__(self, length: int, records: Iterator[Record]) -> None:
-        self._length = length
-        self._records = records
-
-    def __len__(self) -> int:
-        return self._length
-
-    def __iter__(self) -> Iterator[Record]:
-        return self._records
-
-
-POSITION = "#"
-"""The key of a record's position. A block's position plus one stands for its list of outputs."""
+from .records import Schema
 
 IDENTIFIER = b"TOSA"
 ROOT = "TosaGraph"
@@ -141,3 +105,5 @@ SCALAR_CODES = {"bool": "?", "int32": "i", "uint32": "I", "uint64": "Q", **dict.
 """The `struct` code of each kind that a table holds inline. Any other kind is a 32-bit offset to the value."""
 
 DATA_ALIGNMENT = 8
+
+SCHEMA = Schema(TABLES, ENUMS, SCALAR_CODES)

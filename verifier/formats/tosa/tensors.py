@@ -11,7 +11,8 @@ from ...graph.dtypes import width
 from ...graph.types import Type, shape_type
 from ..io.limits import MAX_RANK
 from ..io.sharing import SharedData
-from .schema import DATA_ALIGNMENT, ELEMENTS, Record
+from .records import Record
+from .schema import DATA_ALIGNMENT, ELEMENTS
 
 Outside = Callable[[int, int], Blob | None]
 """Finds data that follows the flatbuffer, by offset and size. None where the file cannot hold such data."""

@@ -11,7 +11,8 @@ from ...graph.model import Block, Graph, Operator, ReaderFinding, Value
 from ..io.limits import MAX_OPERATORS, MAX_REGION_DEPTH
 from .attributes import NO_ATTRIBUTES, SharedAttributes, names_regions, region_names
 from .locations import RecordSource
-from .schema import ATTRIBUTE_TABLES, POSITION, TABLES, Record
+from .records import POSITION, Record
+from .schema import ATTRIBUTE_TABLES, TABLES
 from .tensors import NO_DATA, Outside, Tensors, packed
 from .variables import Variables
 

@@ -15,7 +15,8 @@ from ....graph.model import Graph, TextLocation
 from ...io.content import CHUNK_BYTES, Content
 from ...io.limits import MAX_NAME_LENGTH
 from ..locations import RecordSource
-from ..schema import ENUMS, POSITION, ROOT, TABLES, Record, Records
+from ..records import POSITION, Record, Records
+from ..schema import ENUMS, ROOT, TABLES
 from ..tensors import NO_DATA, Bytes
 from ..to_graph import build, declared_version
 from .layout import JsonLayout, Member

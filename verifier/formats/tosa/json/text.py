@@ -16,7 +16,7 @@ from ....errors import UnreadableError
 from ...io.content import CHUNK_BYTES, Content
 from ...io.limits import CHECKED_WEIGHT_BYTES, MAX_JSON_CONTAINERS, MAX_OPERATORS, MAX_TEXT_BYTES, TOO_MANY_OPERATORS
 from ...io.lines import Lines
-from ..schema import POSITION
+from ..records import POSITION
 from .dialect import left_open, original_offset, to_strict
 
 _LONG_ARRAY_BYTES = 512
