@@ -1,0 +1,211 @@
+"""Mutates every condition of the shipped rules and profiles, and fails unless the rules' examples notice.
+
+The conditions are each check's `require`, `when` and `each`, the `limits`, and the `let`s that these rest on. A mutant
+is caught if a passing example has a finding, or a failing one loses its rule's. Mutants that no example could tell
+apart are listed in equivalent_mutants/*.yaml, as `file: {reason: [mutant, ...]}`.
+
+Run it as `python -m tools.mutate_conditions [PATH...]`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import re
+import shlex
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest import mock
+
+import yaml
+
+from tools.condition_mutants import mutants
+from tosa_verify import formats
+from tosa_verify.analysis.versions import version_of
+from tosa_verify.checks.checker import check
+from tosa_verify.errors import UsageError
+from tosa_verify.examples import Example, all_examples
+from tosa_verify.formats.io.content import Content
+from tosa_verify.graph.model import Graph
+from tosa_verify.rulebook import catalog
+from tosa_verify.rulebook.documents import record_name
+from tosa_verify.rulebook.language.expressions import Expression, Scope
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
+from tosa_verify.rulebook.rules import Check, Limits
+from tosa_verify.rulebook.specification import version_names, versions_file
+from tosa_verify.rulebook.target import Target
+
+EQUIVALENTS = Path(__file__).with_name("equivalent_mutants")
+
+Key = tuple[str, str]
+"""An expression's place and text. A template's expressions have the same keys in every operator that extends it."""
+
+
+class Condition(NamedTuple):
+    key: Key
+    owner: str
+    """The check, `let` or limit that it belongs to."""
+    role: str
+
+    @property
+    def file(self) -> str:
+        return record_name(self.key[0].rpartition(":")[0])
+
+
+class Trial(NamedTuple):
+    graph: Graph
+    target: Target
+    broken_rule: str | None
+
+    def holds(self) -> bool:
+        try:
+            found = {finding.violation.rule.id for finding in check(self.graph, self.target).findings}
+        except UsageError:
+            return False
+        return self.broken_rule in found if self.broken_rule else not found
+
+
+@cache
+def resolver_for(flags: str) -> TargetResolver:
+    given = defaultdict(list)
+    words = shlex.split(flags)
+    for flag, value in zip(words[::2], words[1::2], strict=True):
+        given[flag].append(value)
+    level, spec = ([None, *given[flag]][-1] for flag in ("--level", "--spec"))
+    return TargetResolver(TargetOptions(tuple(given["--profile"]), tuple(given["--extension"]), level, spec, ()))
+
+
+def shipped_targets() -> Iterator[tuple[str, Target, set[str]]]:
+    """Yields the flags of each version and profile, its target, and the rules whose examples belong elsewhere."""
+    for version in version_names():
+        elsewhere = set() if version == versions_file()["default"] else set(catalog.general_rules())
+        yield f"--spec {version}", resolver_for("").target(version), elsewhere
+    for name in shipped_profiles():
+        resolver = resolver_for(f"--profile {name}")
+        version = resolver.version or resolver.fallback_version()
+        standard = set(resolver_for("").target(version).rules())
+        yield f"--spec {version} --profile {name}", resolver.target(version), standard
+
+
+def conditions_of(target: Target) -> Iterator[Condition]:
+    tensor_checks = [*target.tensor_checks, *catalog.tensor_checks(target.spec, "quant")]
+    yield from _conditions(tensor_checks, target.tensor_limits, {})
+    for rule in target.operator_rules():
+        yield from _conditions(rule.checks, rule.limits, rule.definitions)
+
+
+def _conditions(checks: Sequence[Check], limits: Limits, lets: Mapping[str, Expression]) -> Iterator[Condition]:
+    pending: list[tuple[Expression | None, str, str]] = [(quantity, name, "limits") for name, quantity in limits]
+    for each in checks:
+        parts = {"when": each.when, "each": each.each.items if each.each else None, "require": each.require}
+        pending += [(part, each.rule.definition["id"], role) for role, part in parts.items()]
+    unused = dict(lets)
+    while pending:
+        expression, owner, role = pending.pop()
+        if expression:
+            yield Condition((expression.place, expression.text), owner, role)
+            names = re.findall(r"(?<![.'\w])\w+", expression.text)
+            pending += [(unused.pop(name, None), name, "let") for name in names]
+
+
+def all_trials(folder: Path) -> Iterator[Trial]:
+    seen = set()
+    for flags, target, elsewhere in shipped_targets():
+        for rule in target.rules().values():
+            if rule.id in elsewhere or not ("require" in rule.definition or rule.id.startswith("level/")):
+                continue
+            passing, failing = all_examples(rule, target)
+            for examples, broken_rule in ((failing, rule.id), (passing, None)):
+                for example in examples:
+                    if (key := (flags, repr(example), broken_rule)) not in seen:
+                        seen.add(key)
+                        yield Trial(*_loaded(example, flags, folder / f"{len(seen)}.yaml"), broken_rule)
+
+
+def _loaded(example: Example, flags: str, profile: Path) -> tuple[Graph, Target]:
+    flags = f"{flags} {example.flags}"
+    if example.profile:
+        profile.write_text(json.dumps({"format": 1, "extends": "main", **example.profile}))
+        flags += f" --profile {shlex.quote(str(profile))}"
+    [graph] = formats.read(Content(io.BytesIO(example.graph.encode()))).graphs
+    return graph, resolver_for(flags).target(version_of(graph, resolver_for(flags)))
+
+
+class Substitution:
+    """Stands between every expression and its value, to note which are evaluated and to put a mutant in one's place."""
+
+    def __init__(self) -> None:
+        self.evaluated: set[Key] = set()
+        self.mutant: dict[Key, Expression] = {}
+
+    def installed(self) -> AbstractContextManager[object]:
+        evaluate = Expression.__call__
+
+        def call(expression: Expression, scope: Scope) -> Any:
+            key = expression.place, expression.text
+            self.evaluated.add(key)
+            return evaluate(self.mutant.get(key, expression), scope)
+
+        return mock.patch.object(Expression, "__call__", call)
+
+
+def run_mutants(conditions: Sequence[Condition], trials: Sequence[Trial]) -> Iterator[tuple[str, str, bool]]:
+    """Yields each mutant's file and name, and whether it is caught."""
+    substitution = Substitution()
+    reaching: dict[Key, list[Trial]] = defaultdict(list)
+    with substitution.installed():
+        for trial in trials:
+            substitution.evaluated.clear()
+            if not trial.holds():
+                sys.exit(f"an example of {trial.broken_rule or 'a valid graph'} is wrong unmutated; run tests/rules")
+            for key in substitution.evaluated:
+                reaching[key].append(trial)
+        for condition in conditions:
+            candidates = reaching[condition.key]
+            for mutant in mutants(condition.key[1], condition.role):
+                substitution.mutant = {condition.key: Expression(mutant.text, None, condition.key[0])}
+                catcher = next((index for index, trial in enumerate(candidates) if not trial.holds()), None)
+                if catcher is not None:
+                    # It is likely to catch the next mutant too.
+                    candidates.insert(0, candidates.pop(catcher))
+                yield condition.file, f"{condition.owner} {condition.role}, {mutant.edit}", catcher is not None
+
+
+def equivalents() -> set[tuple[str, str]]:
+    listed = set()
+    for path in EQUIVALENTS.glob("*.yaml"):
+        for file, by_reason in yaml.safe_load(path.read_text("utf-8")).items():
+            listed |= {(file, name) for names in by_reason.values() for name in names}
+    return listed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", default=[""], help="only the files that start so, as rules/ or profiles/")
+    paths = tuple(parser.parse_args().paths)
+    by_key = {condition.key: condition for _, target, _ in shipped_targets() for condition in conditions_of(target)}
+    conditions = sorted(condition for condition in by_key.values() if condition.file.startswith(paths))
+    if not conditions:
+        parser.error(f"no condition is in {' or '.join(paths)}")
+    with tempfile.TemporaryDirectory() as folder:
+        results = list(run_mutants(conditions, list(all_trials(Path(folder)))))
+    survivors = [(file, name) for file, name, is_caught in results if not is_caught]
+    listed = {(file, name) for file, name in equivalents() if file.startswith(paths)}
+    for file, name in survivors:
+        print(f"{'equivalent' if (file, name) in listed else 'SURVIVED'} {file}: {name}")
+    for file, name in sorted(listed.difference(survivors)):
+        print(f"STALE {file}: {name}")
+    caught, unexplained = len(results) - len(survivors), sum(survivor not in listed for survivor in survivors)
+    print(f"{caught} of {len(results)} mutants caught ({caught / len(results):.1%}); {unexplained} unexplained")
+    return 0 if listed == set(survivors) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
