@@ -14,7 +14,7 @@ from tools.fuzz import extremes
 from tosa_verify import formats, pipeline
 from tosa_verify.errors import UnreadableError, UsageError
 from tosa_verify.formats.io.content import Content
-from tosa_verify.formats.mlir import reader
+from tosa_verify.formats.mlir.text import reader
 from tosa_verify.formats.tosa import to_graph
 from tosa_verify.formats.tosa.json import text as json_text
 

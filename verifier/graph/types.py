@@ -25,6 +25,10 @@ class Quantization(NamedTuple):
     """Empty for `!quant.any`."""
     zero_points: tuple[int, ...]
     axis: int | None
+    blocks: tuple[tuple[int, int], ...] | None = None
+    """For a sub-channel type, each quantised axis with the size of its blocks. `axis` is then None."""
+    scale_shape: tuple[int, ...] = ()
+    """For a sub-channel type, the shape that `scales` and `zero_points` fill in row-major order."""
 
 
 class Type(NamedTuple):
@@ -34,6 +38,8 @@ class Type(NamedTuple):
     """None where unranked. A shape value of length n has the shape (n,) and the element `index`."""
     kind: Literal["tensor", "shape", "other"] = "tensor"
     quantization: Quantization | None = None
+    encoding: str | None = None
+    """The text of an MLIR tensor's encoding, which means nothing to TOSA."""
 
     @property
     def size(self) -> int | None:

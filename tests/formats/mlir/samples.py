@@ -16,8 +16,12 @@ def content_of(text):
     return Content(io.BytesIO(text if isinstance(text, bytes) else text.encode()))
 
 
+def read_all(text):
+    return FORMAT.read(content_of(text))
+
+
 def read(text):
-    return FORMAT.read(content_of(text))[0]
+    return read_all(text)[0]
 
 
 def function(body, arguments=f"%x: {T}"):

@@ -9,9 +9,8 @@ from tests.formats.mlir import samples
 from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, content_of, function, outline, refusal, with_attribute
 from tosa_verify.errors import UnreadableError
 from tosa_verify.formats.io import limits
-from tosa_verify.formats.mlir import reader
-from tosa_verify.formats.mlir.layout import read_layout
-from tosa_verify.formats.mlir.text import FORMAT
+from tosa_verify.formats.mlir.text import FORMAT, reader
+from tosa_verify.formats.mlir.text.layout import read_layout
 
 TOKENS = r'"[^"\n]*"|[%#!@^]?[\w.]+|\s+|.'
 STRAYS = ["", "\n", "\0", "é", '"', "//", "-1", "0x", "9" * 5000, "{-#", "loc(", "?", "a.b", "sparse", "[" + "1, " * 99]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.formats.mlir.samples import T, attribute, numbers, operators, read, refusal, with_attribute
 from tosa_verify.errors import UnreadableError
 from tosa_verify.formats.io.limits import CHECKED_WEIGHT_BYTES
-from tosa_verify.formats.mlir import lists
+from tosa_verify.formats.mlir.text import lists
 from tosa_verify.graph.constants import Constant, Listed, Packed, Sparse, Splat
 from tosa_verify.graph.model import Scalar
 from tosa_verify.graph.types import Quantization, Type, shape_type
@@ -28,7 +28,7 @@ def quantized(element, *fields):
         ("tensor<0x?x3xf8E4M3FN>", Type("fp8e4m3", (0, None, 3))),
         ("tensor< 2 x 3 x ui8 >", Type("ui8", (2, 3))),
         ("tensor<*xbf16>", Type("bf16", None)),
-        ('tensor<2xf32, #a.b<{c = "d>"}>>', Type("f32", (2,))),
+        ('tensor<2xf32, #a.b<{c = "d>"}>>', Type("f32", (2,), encoding='#a.b<{c = "d>"}>')),
         ("tensor<2x!tosa.mxint8>", Type("mxint8", (2,))),
         (f"tensor<32x{BLOCKS}f6E3M2FN>>", Type("bs32_fp8ue8m0_fp6e3m2", (32,))),
         ("tensor<2xcomplex<f32>>", Type("complex<f32>", (2,))),

@@ -2,7 +2,7 @@ import pytest
 
 from tests.formats.mlir.samples import GENERIC, LLVM_22, T, content_of, function, read
 from tosa_verify.formats.io.frames import model_frame
-from tosa_verify.formats.mlir.layout import read_layout
+from tosa_verify.formats.mlir.text.layout import read_layout
 
 TORCH = "/env/site-packages/torch/nn/linear.py"
 BLOB = f'dense<"0x{"00" * 5000}"> : tensor<5000xi8>'

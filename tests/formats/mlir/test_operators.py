@@ -109,14 +109,6 @@ def test_reading_goes_on_past_other_dialects():
     assert [value.type for value in select.operands] == [Type("bool", (2,)), PAIR, PAIR]
 
 
-def test_nested_modules_are_flattened():
-    target = '#tosa.target_env<specification_version = "1.1.draft", level = "8k", profiles = [pro_int]>'
-    private = "func.func private @f() { return }"
-    graph = read(f"module attributes {{tosa.target_env = {target}}} {{ module @a {{ {function('')} }} {private} }}")
-    assert graph.version == "1.1"
-    assert [(block.name, block.is_private) for block in graph.functions] == [("main", False), ("f", True)]
-
-
 def test_an_undefined_name_has_no_type_and_no_producer():
     inner = f"%in = tosa.abs %x : ({T}) -> {T}\n tosa.yield :"
     _, user = operators(f'"tosa.op"() ({{ {inner} }}) : () -> ()\n%0 = tosa.abs %in : ({T}) -> {T}')

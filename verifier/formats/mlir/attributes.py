@@ -1,24 +1,39 @@
-"""Attributes, from any of their spellings to the values that the graph model names."""
+"""Attribute values as both MLIR readers give them, and what those of modules, functions and variables mean."""
 
 from __future__ import annotations
 
-from ...graph.model import Scalar
-from ...graph.types import Type
-from .literals import LITERAL_WORDS, LiteralParser
-from .numerals import NUMERAL, number_at, read_number
-from .scanner import SIGILLED, WORD, Scanner
-from .types import Signature, TypeParser, is_builtin_type
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
-_NUMERAL_STARTS = tuple("-0123456789")
+from ...graph import dtypes
+from ...graph.constants import Blob, Constant, Packed, Sparse, Splat
+from ...graph.model import Attributes, DeclaredTarget
+from ...graph.types import Type
+from ..io.limits import MAX_RANK
+
+TENSOR_NAME = "tosa.tensor_name"
+# The attributes that name a function's argument or result, in order of preference.
+_NAMING = (TENSOR_NAME, "tf_saved_model.index_path", "ml_program.identifier", "iree.abi.name")
+_TARGET = "tosa.target_env"
 _LARGEST_FLATTENED_RECORD = 16
 
 
+class Signature(NamedTuple):
+    inputs: list[Type]
+    outputs: list[Type]
+
+
 class Opaque:
-    """An attribute that has no form in the graph model. A record, a tensor type or a function type keeps `parts`."""
+    """An attribute that has no form in the graph model.
+
+    `parts` holds the fields of a dictionary or a record, the items of a list that is not all integers, a tensor type
+    or a function type.
+    """
 
     __slots__ = ("parts", "text")
 
-    def __init__(self, text: str, parts: dict[str, object] | Type | Signature | None = None) -> None:
+    def __init__(self, text: str, parts: dict[str, object] | list[object] | Type | Signature | None = None) -> None:
         self.text = text
         self.parts = parts
 
@@ -32,168 +47,107 @@ class Opaque:
         return hash(self.text)
 
 
-class AttributeParser:
-    def __init__(self, scanner: Scanner, types: TypeParser) -> None:
-        self._scanner = scanner
-        self._types = types
-        self._aliases: dict[str, object] = {}
-        self.literals = LiteralParser(scanner, types)
-        # Where each attribute's value is written, while somebody wants to know.
-        self.spans: list[tuple[int, int, str]] | None = None
+def set_attribute(attributes: dict[str, object], name: str, value: object) -> None:
+    """Adds an attribute of an operation. A small record is flattened, as `quantization_info.input_zp`."""
+    if 0 < len(fields := fields_of(value)) <= _LARGEST_FLATTENED_RECORD:
+        attributes.update({f"{name}.{field}": part for field, part in fields.items()})
+    else:
+        attributes[name] = value
 
-    def define_alias(self, name: str, position: int) -> None:
-        if name in self._aliases:
-            raise self._scanner.error(f"the alias {name} is defined twice", position)
-        self._aliases[name] = self.value()
 
-    def inline(self, attributes: dict[str, object]) -> None:
-        """Any run of `<{...}>`, `{...}`, `name(value)` and `name<ENUMERATOR>`."""
-        scanner = self._scanner
-        while True:
-            if scanner.at("{"):
-                self.dictionary(attributes)
-            elif scanner.accept("<"):
-                self.dictionary(attributes)
-                scanner.expect(">")
-            elif (name := scanner.peek_word()) and name != "loc" and "." not in name:
-                position = scanner.position
-                scanner.take(WORD, "the name of an attribute")
-                if not scanner.at(("(", "<")):
-                    raise scanner.expected("':' and the operator's types", position)
-                closer = ")" if scanner.at("(") else ">"
-                scanner.advance(scanner.position + 1)
-                self.add(attributes, name, position)
-                scanner.expect(closer)
-            else:
-                return
+def fields_of(value: object) -> dict[str, object]:
+    return value.parts if isinstance(value, Opaque) and isinstance(value.parts, dict) else {}
 
-    def dictionary(self, attributes: dict[str, object]) -> None:
-        scanner = self._scanner
-        for _ in scanner.items("{"):
-            position, name = scanner.position, scanner.name("the name of an attribute")
-            self.add(attributes, name, position, has_value=scanner.accept("="))
 
-    def add(self, attributes: dict[str, object], name: str, position: int, has_value: bool = True) -> None:
-        scanner = self._scanner
-        if name in attributes:
-            raise scanner.error(f"the attribute {name!r} is given twice", position)
-        start = scanner.position
-        value = self.value() if has_value else True
-        if self.spans is not None and has_value:
-            self.spans.append((start, scanner.end, name))
-        fields = value.parts if isinstance(value, Opaque) else None
-        if isinstance(fields, dict) and 0 < len(fields) <= _LARGEST_FLATTENED_RECORD:
-            attributes.update({f"{name}.{field}": part for field, part in fields.items()})
-        else:
-            attributes[name] = value
+def _items(value: object) -> list[object]:
+    return value.parts if isinstance(value, Opaque) and isinstance(value.parts, list) else []
 
-    def value(self) -> object:
-        scanner = self._scanner
-        start = scanner.position
-        if scanner.at(_NUMERAL_STARTS):
-            return self._number()
-        if word := scanner.peek_word():
-            return self._starting_with_word(word)
-        if scanner.at('"'):
-            text = scanner.string()
-            self._skip_type()
-            return text
-        if scanner.at("#"):
-            return self._dialect_attribute()
-        if scanner.at("@"):
-            return scanner.symbol()
-        if scanner.at("["):
-            items = [self.value() for _ in scanner.items("[")]
-            items = [item.value if isinstance(item, Scalar) else item for item in items]
-            return tuple(items) if all(type(item) is int for item in items) else Opaque(scanner.since(start))
-        if scanner.at("{"):
-            fields = self._fields("{")
-            return Opaque(scanner.since(start), fields)
-        if scanner.at("("):
-            signature = self._types.signature()
-            return Opaque(scanner.since(start), signature)
-        if scanner.at("!"):
-            return self._type()
-        raise scanner.expected("the value of an attribute")
 
-    def _starting_with_word(self, word: str) -> object:
-        scanner = self._scanner
-        start = scanner.position
-        if word in LITERAL_WORDS:
-            return self.literals.literal(word)
-        if is_builtin_type(word):
-            return self._type()
-        scanner.take(WORD, "the value of an attribute")
-        if word in ("true", "false"):
-            return word == "true"
-        if word == "array":
-            return self._array(start)
-        if not scanner.at(("<", "(", "[")):
-            return word
-        while scanner.at(("<", "(", "[")):
-            scanner.skip_brackets()
-        self._skip_type()
-        return Opaque(scanner.since(start))
+def element_stride(type: Type) -> int:
+    """Returns the bits that MLIR gives an element, which are whole bytes; 0 where the element type is not known."""
+    bits = dtypes.width(type.element) if type.kind == "tensor" else None
+    return -(-(bits or 0) // 8) * 8
 
-    def _number(self) -> object:
-        scanner = self._scanner
-        position, numeral = scanner.position, scanner.take(NUMERAL, "a number")
-        if not scanner.accept(":"):
-            return number_at(scanner, position, numeral, "f64" if "." in numeral else "i64")
-        type = self._types.type()
-        if type.kind != "other":
-            raise scanner.error("expected an element type after this number", position)
-        value = number_at(scanner, position, numeral, type.element)
-        return bool(value) if type.element == "bool" and value in (0, 1) else Scalar(value, type.element)
 
-    def _type(self) -> object:
-        type = self._types.type()
-        return type.element if type.kind == "other" else Opaque(str(type), type)
+def dense_constant(type: Type, blob: Blob) -> Constant:
+    """Returns the constant that the raw bytes of a `dense` attribute stand for."""
+    size, stride = type.size, element_stride(type)
+    if not stride:
+        return Constant(type)
+    if type.element == "bool" and size and blob.size != size:
+        # Up to LLVM 22 a byte holds eight, and a splat is all zeros or all ones. LLVM 24 gives each a byte.
+        if blob.size == -(-size // 8):
+            return Packed(type, blob, 1)
+        if blob.size == 1 and blob.read(0, 1) not in (b"\x00", b"\x01", b"\xff"):
+            return Packed(type, blob, 1)
+    if blob.size * 8 == stride:
+        return Splat(type, dtypes.decode(type.element, blob.read(0, blob.size), stride)[0])
+    return Packed(type, blob, stride)
 
-    def _skip_type(self) -> None:
-        if self._scanner.accept(":"):
-            self._types.type()
 
-    def _array(self, start: int) -> object:
-        scanner = self._scanner
-        scanner.expect("<")
-        element = self._types.type().element
-        items: list[object] = []
-        while scanner.accept("," if items else ":"):
-            items.append(read_number(scanner, element))
-        scanner.expect(">")
-        return tuple(items) if all(type(item) is int for item in items) else Opaque(scanner.since(start))
+def variable_attributes(written: Attributes) -> Attributes:
+    """Gives a variable its name, shape and element type, from a tensor type, from its initial value, or apart."""
+    attributes = dict(written)
+    if "sym_name" in attributes:
+        attributes["name"] = attributes.pop("sym_name")
+    declared, initial = attributes.get("type"), attributes.get("initial_value")
+    type = declared.parts if isinstance(declared, Opaque) else None
+    if declared is None and isinstance(initial, Constant):
+        type = initial.type
+    if isinstance(type, Type):
+        attributes["type"] = type.element
+        if type.shape is not None:
+            attributes.setdefault("var_shape", tuple(-1 if size is None else size for size in type.shape))
+    sizes = attributes.get("var_shape")
+    if isinstance(sizes, Constant):
+        rank = sizes.type.size
+        if rank is not None and rank <= MAX_RANK and sizes.is_readable and not isinstance(sizes, Sparse):
+            stored = tuple(int(size) for chunk in sizes.chunks() for size in chunk if size % 1 == 0)
+            # MLIR's own mark of a dynamic size is the least 64-bit integer.
+            stored = tuple(-1 if size == -(1 << 63) else size for size in stored)
+            attributes["var_shape"] = stored * rank if isinstance(sizes, Splat) else stored
+    return attributes
 
-    def _dialect_attribute(self) -> object:
-        scanner = self._scanner
-        start, name = scanner.position, scanner.take(SIGILLED, "an attribute")
-        if not scanner.at("<"):
-            if name in self._aliases:
-                return self._aliases[name]
-            if "." not in name and not name.startswith("#loc"):
-                raise scanner.error(f"the attribute alias {name} is not defined", start)
-            return Opaque(name)
-        opening = scanner.position
-        if name.partition(".")[0] == "#tosa":
-            scanner.expect("<")
-            words: list[str] = []
-            while scanner.peek_word() and len(words) < 2:
-                words.append(scanner.take(WORD, "an enumerator"))
-            if words and scanner.accept(">"):
-                return words[-1]
-            if len(words) == 1 and scanner.at("="):
-                scanner.advance(opening)
-                fields = self._fields("<")
-                return Opaque(scanner.since(start), fields)
-            scanner.advance(opening)
-        scanner.skip_brackets()
-        self._skip_type()
-        return Opaque(scanner.since(start))
 
-    def _fields(self, opener: str) -> dict[str, object]:
-        scanner = self._scanner
-        fields = {}
-        for _ in scanner.items(opener):
-            name = scanner.name("the name of a field")
-            fields[name] = self.value() if scanner.accept("=") else True
-        return fields
+def declared_version(module: Attributes) -> str | None:
+    for name in ("tosa.fbs_version", f"{_TARGET}.specification_version"):
+        written = module.get(name)
+        if isinstance(written, str) and (version := re.match(r"[0-9]{1,4}\.[0-9]{1,4}", written)):
+            return version[0]
+    return None
+
+
+def declared_target(module: Attributes) -> DeclaredTarget | None:
+    if f"{_TARGET}.profiles" not in module:
+        return None
+    profiles, extensions = (
+        tuple(str(word).replace("_", "-") for word in _items(module.get(f"{_TARGET}.{field}")) if word != "none")
+        for field in ("profiles", "extensions")
+    )
+    level = module.get(f"{_TARGET}.level")
+    return DeclaredTarget(profiles, extensions, level if isinstance(level, str) else None)
+
+
+def input_names(function: Attributes, count: int) -> Sequence[str]:
+    return _names(function.get("arg_attrs"), function.get("tf.entry_function.inputs"), count, "input")
+
+
+def output_names(function: Attributes, count: int) -> Sequence[str]:
+    return _names(function.get("res_attrs"), function.get("tf.entry_function.outputs"), count, "result")
+
+
+def _names(dictionaries: object, joined: object, count: int, stem: str) -> Sequence[str]:
+    """Takes each name from its own dictionary, else from TensorFlow's list, and numbers any that are left."""
+    own = [_name_in(fields_of(dictionary)) for dictionary in _items(dictionaries)]
+    listed = joined.split(",") if isinstance(joined, str) else []
+    own, listed = (names if len(names) == count else [""] * count for names in (own, listed))
+    names = [first or second for first, second in zip(own, listed, strict=True)]
+    return [name or f"{stem}-{index}" for index, name in enumerate(names)] if any(names) else ()
+
+
+def _name_in(fields: dict[str, object]) -> str:
+    for key in _NAMING:
+        path = _items(fields.get(key)) or [fields.get(key)]
+        if all(isinstance(step, str | int) for step in path):
+            return ".".join(map(str, path))
+    return ""

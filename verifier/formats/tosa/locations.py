@@ -52,8 +52,8 @@ def _origin(text: str) -> str | None:
 
 
 def _mlir_origin(text: str) -> str | None:
-    from ..mlir.locations import MlirSource
-    from ..mlir.skeleton import Skeleton
+    from ..mlir.text.locations import MlirSource
+    from ..mlir.text.skeleton import Skeleton
 
     source = MlirSource(Skeleton(Content(io.BytesIO(text.encode(errors="replace")))))
     source.locations[0] = (0, len(source.skeleton.text))

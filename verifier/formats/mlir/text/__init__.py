@@ -9,20 +9,20 @@ from typing import IO, TYPE_CHECKING
 from ....graph.model import Graph
 from ...interface import Edited, Format
 from ...io.content import Content
-from ..reader import Reader
+from .reader import Reader
 
 if TYPE_CHECKING:
     from ....graph.revision import Revision
 
 
 def _read(content: Content) -> list[Graph]:
-    return [Reader(content).read()]
+    return Reader(content).read()
 
 
 def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> Edited:
     from ...io.diff import unified_diff
     from ...io.splices import Spliced
-    from ..editor import splices
+    from .editor import splices
 
     spliced = Spliced(content, splices(content, revisions[0]), store)
     edited = spliced.as_content()

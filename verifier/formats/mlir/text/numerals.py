@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
-from ...graph import dtypes
-from ...graph.dtypes import Number
+from ....graph import dtypes
+from ....graph.dtypes import Number
 from .scanner import Scanner
 
-NUMERAL = re.compile(r"-?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)|true\b|false\b")
+NUMERAL = re.compile(r"(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)|true\b|false\b")
 _LONGEST_INTEGER = 42
 
 
 def number(numeral: str, element: str) -> Number:
-    """Raises ValueError, with what was expected, where MLIR refuses `numeral` for that type."""
-    element = dtypes.unscaled(element)
+    """Returns a numeral's value. Raises ValueError, with what was expected, where MLIR refuses it for the type."""
+    element, numeral = dtypes.unscaled(element), "".join(numeral.split())
     if numeral in ("true", "false"):
         if element != "bool":
             raise ValueError(f"a number of type {element}")

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ...errors import UnwritableError
-from ...graph.constants import Constant, Packed, Sparse
-from ...graph.model import Block, Operator, Value
-from ...graph.revision import Change, Revision
-from ...graph.types import Type
-from ..io.content import Content
-from ..io.splices import Piece, Span, Splice, patched
+from ....errors import UnwritableError
+from ....graph.constants import Constant, Packed, Sparse
+from ....graph.model import Block, Operator, Value
+from ....graph.revision import Change, Revision
+from ....graph.types import Type
+from ...io.content import Content
+from ...io.splices import Piece, Span, Splice, patched
 from . import printing
 from .layout import StatementLayout, read_layout
 from .resources import Resources, key_text
@@ -138,7 +138,7 @@ class _Editor:
                 yield Splice(*span, [self._type(after.type, span, before.type)])
 
     def _type(self, type: Type, span: Span, written: Type | None) -> bytes:
-        is_like = written and written._replace(element=type.element) == type
+        is_like = written and written._replace(element=type.element, encoding=type.encoding) == type
         if is_like and (plain := _PLAIN_ELEMENT.fullmatch(self._content.read(*span))):
             return plain[1] + printing.element_text(type.element).encode() + plain[2]
         return printing.type_text(type).encode()

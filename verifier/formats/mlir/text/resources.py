@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ...graph.arrays import ComputedBlob
-from ...graph.constants import Constant, Packed
-from ..io.content import Content
-from ..io.splices import Span, Splice
+from ....graph.arrays import ComputedBlob
+from ....graph.constants import Constant, Packed
+from ...io.content import Content
+from ...io.splices import Span, Splice
 from .blobs import HexBlob
 from .printing import hex_digits
 from .scanner import STRING_PATTERN, unescape

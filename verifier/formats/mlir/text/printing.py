@@ -5,19 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from ...errors import UnwritableError
-from ...graph import arrays, dtypes
-from ...graph.constants import Blob, Constant, Listed, Packed, Sparse, Splat
-from ...graph.model import Scalar
-from ...graph.types import Quantization, Type
+from ....errors import UnwritableError
+from ....graph import arrays, dtypes
+from ....graph.constants import Blob, Constant, Listed, Packed, Sparse, Splat
+from ....graph.model import Scalar
+from ....graph.types import Quantization, Type
+from ..names import mlir_element
 
-_ELEMENTS = {"bool": "i1", "fp8e4m3": "f8E4M3FN", "fp8e5m2": "f8E5M2"}
 # A multiple of every element's size.
 _PIECE_BYTES = 3 << 17
 
 
 def element_text(element: str) -> str:
-    return _ELEMENTS.get(element, element)
+    return mlir_element(element)
 
 
 def type_text(type: Type) -> str:
@@ -29,7 +29,7 @@ def type_text(type: Type) -> str:
 
 
 def _quantized_text(quantization: Quantization) -> str:
-    storage, bounds, expressed, scales, zero_points, axis = quantization
+    storage, bounds, expressed, scales, zero_points, axis, _, _ = quantization
     head = storage.replace("ui", "u") + (f"<{bounds[0]}:{bounds[1]}>" if bounds else "")
     head += f":{expressed}" if expressed else ""
     pairs = ",".join(f"{numeral(s, 'f64')}:{zero}" for s, zero in zip(scales, zero_points, strict=True))

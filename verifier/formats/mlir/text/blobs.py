@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from binascii import Error, unhexlify
 
-from ..io.limits import CHECKED_WEIGHT_BYTES
-from .scanner import STRING_PATTERN, Scanner
+from ...io.limits import CHECKED_WEIGHT_BYTES
+from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner
 from .skeleton import CUT, Skeleton
 
 TRAILER = "{-#"
@@ -15,7 +15,7 @@ _NOT_HEX = "expected a string of '0x' and pairs of hexadecimal digits"
 
 
 class HexBlob:
-    """`size` bytes, whose digits start at `offset` in the file."""
+    """Holds `size` bytes, whose digits start at `offset` in the file."""
 
     __slots__ = ("_position", "_skeleton", "offset", "size")
 
@@ -35,7 +35,7 @@ class HexBlob:
 
 
 def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
-    """Far into a file, the digits of a blob that was cut out are checked only when they are read."""
+    """Reads a string. Far into a file, the digits of a blob that was cut out are checked only when they are read."""
     position, skeleton = scanner.position, scanner.skeleton
     start, stop = scanner.skip_string()
     written = scanner.text[start:stop]
@@ -45,19 +45,21 @@ def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
         raise scanner.error(_NOT_HEX, position)
     if size < 0:
         raise scanner.error(f"expected a resource to start with {prefix_bytes} bytes of alignment", position)
+    whole = HexBlob(skeleton, position, offset - 2 * prefix_bytes, size + prefix_bytes)
     if CUT in written and offset < CHECKED_WEIGHT_BYTES:
-        whole = HexBlob(skeleton, position, offset - 2 * prefix_bytes, size + prefix_bytes)
         whole.read(0, (CHECKED_WEIGHT_BYTES - whole.offset) // 2)
+    if prefix_bytes and (alignment := int.from_bytes(whole.read(0, prefix_bytes), "little")).bit_count() > 1:
+        raise scanner.error(f"expected a resource's alignment to be a power of two, not {alignment}", position)
     return HexBlob(skeleton, position, offset, size)
 
 
-def find_resources(skeleton: Skeleton) -> dict[str, HexBlob]:
-    """Looks ahead, since constants name their resources before the trailer gives them."""
+def find_resources(skeleton: Skeleton, part: range) -> dict[str, HexBlob]:
+    """Looks ahead through a part of the file, since constants name their resources before the trailer gives them."""
     resources: dict[str, HexBlob] = {}
-    if TRAILER in skeleton.text:
-        scanner = Scanner(skeleton)
-        pattern = re.compile(rf"{STRING_PATTERN}?|//.*|\{{-#")
-        while match := pattern.search(skeleton.text, scanner.position):
+    if skeleton.text.find(TRAILER, part.start, part.stop) >= 0:
+        scanner = Scanner(skeleton, part.start)
+        pattern = re.compile(rf"{STRING_PATTERN}?|{COMMENT_PATTERN}|\{{-#")
+        while match := pattern.search(skeleton.text, scanner.position, part.stop):
             if match[0] == TRAILER:
                 scanner.advance(match.start())
                 resources |= read_trailer(scanner)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import NamedTuple, TypeVar
 
-from ...graph.model import Graph
-from ..io.content import Content
-from ..io.splices import Span
-from .reader import Body, Reader
+from ....graph.model import Graph
+from ...io.content import Content
+from ...io.splices import Span
+from ..to_graph import Region
+from .reader import Reader
+from .scope import Scope
 from .statements import Argument, Name, Statement
 
 _Recorded = TypeVar("_Recorded", tuple[int, int], tuple[int, int, str])
@@ -58,8 +60,8 @@ class Layout(NamedTuple):
 def read_layout(content: Content, wanted: Container[int] | None = None) -> Layout:
     """Reads the file again, the slow way. Positions are as in any other reading; `wanted` picks the statements."""
     reader = _LayoutReader(content, wanted)
-    graph = reader.read()
-    blobs = reader.parser.attributes.literals.resources
+    graph = reader.read()[0]
+    blobs = reader.parser.resources
     resources = {name: Span(blob.offset, blob.offset + 2 * blob.size) for name, blob in blobs.items()}
     return Layout(graph, reader.statements, reader.arguments, resources, reader.scanner.text)
 
@@ -74,13 +76,16 @@ class _LayoutReader(Reader):
         self._wanted = wanted
         self._types: list[tuple[int, int]] = []
         self._values: list[tuple[int, int, str]] = []
+
+    def _start_part(self, part: range) -> None:
+        super()._start_part(part)
         self.parser.types.spans, self.parser.attributes.spans = self._types, self._values
 
-    def _read_plain_operators(self, body: Body) -> None:
+    def _read_plain_operators(self, region: Region, scope: Scope) -> None:
         """The quick way records nothing, so every operator is left to the general parser."""
 
-    def _define_arguments(self, body: Body, arguments: list[Argument]) -> None:
-        super()._define_arguments(body, arguments)
+    def _define_arguments(self, region: Region, scope: Scope, arguments: list[Argument]) -> None:
+        super()._define_arguments(region, scope, arguments)
         own = {argument.type_span for argument in arguments}
         start = arguments[0].name.position if arguments else self.scanner.position
         self._types += [span for span in _claim(self._types, start) if span not in own]
@@ -88,7 +93,7 @@ class _LayoutReader(Reader):
             type = self._span(*argument.type_span) if argument.type_span else None
             self.arguments[argument.name.position] = ArgumentLayout(self._name_span(argument.name), type)
 
-    def _finished(self, statement: Statement, location: tuple[int, int] | None) -> None:
+    def _finished(self, statement: Statement, regions: list[Region], location: tuple[int, int] | None) -> None:
         types, values = _claim(self._types, statement.start), _claim(self._values, statement.start)
         if self._wanted is not None and statement.position not in self._wanted:
             return

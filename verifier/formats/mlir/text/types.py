@@ -6,23 +6,14 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ...graph.dtypes import integer_width
-from ...graph.types import Quantization, Shape, Type, shape_type
-from ..io.limits import MAX_RANK
+from ....graph.dtypes import integer_width
+from ....graph.types import Quantization, Shape, Type, shape_type
+from ...io.limits import MAX_RANK
+from ..attributes import Signature
+from ..names import element_name
 from .numerals import NUMERAL, number_at, read_integer
 from .scanner import SIGILLED, WORD, Scanner
 
-_ELEMENT_NAMES = {
-    "i1": "bool",
-    "f8E4M3FN": "fp8e4m3",
-    "f8E5M2": "fp8e5m2",
-    "f8E8M0FNU": "fp8ue8m0",
-    "f6E2M3FN": "fp6e2m3",
-    "f6E3M2FN": "fp6e3m2",
-    "f4E2M1FN": "fp4e2m1",
-    "mxi8": "mxint8",
-    "!tosa.mxint8": "mxint8",
-}
 _BUILTIN = re.compile(r"[su]?i\d+|[bt]?f\d+(?:E\d\w+)?|mxi8|index|none|tensor|vector|memref|complex|tuple", re.ASCII)
 _STATIC_TENSOR = re.compile(r"tensor<((?:[0-9]{1,18}x){0,16})([a-z]\w{0,15})>", re.ASCII)
 # Where a type most likely ends, so that one met before need not be parsed again.
@@ -30,11 +21,6 @@ _EXTENT = re.compile(r"(?:tensor|!tosa\.shape)<[^<>]*(?:<[^<>]*(?:<[^<>]*>[^<>]*
 _SIZE = re.compile(r"[0-9]+|\?")
 _LARGEST_SIZE = (1 << 63) - 1
 _FEW_CHANNELS = 64
-
-
-class Signature(NamedTuple):
-    inputs: list[Type]
-    outputs: list[Type]
 
 
 class _Element(NamedTuple):
@@ -45,7 +31,7 @@ class _Element(NamedTuple):
 
 
 class _PerChannel(tuple[Any, ...]):
-    """Keeps its hash. One alias can give thousands of operators a type with thousands of scales."""
+    """A tuple that keeps its hash: one alias can give thousands of operators a type with thousands of scales."""
 
     @cached_property
     def _hash(self) -> int:
@@ -64,6 +50,9 @@ class TypeParser:
         self._scanner = scanner
         self._aliases: dict[str, Type] = {}
         self._element_aliases: dict[str, _Element] = {}
+        self.signature_aliases: dict[str, Signature] = {}
+        # The text of each attribute alias, which a tensor's encoding may be.
+        self.encoding_aliases: dict[str, str] = {}
         # Equal types are one object, which makes comparing them quick.
         self._by_text: dict[str, Type] = {}
         self._elements: dict[str, str] = {}
@@ -78,7 +67,12 @@ class TypeParser:
         scanner.expect("=")
         start = scanner.position
         self._aliases[name] = aliased = self.type()
-        if aliased.kind == "other" and not scanner.text.startswith("(", start):
+        if scanner.text.startswith("(", start):
+            scanner.advance(start)
+            self.signature_aliases[name] = self.signature()
+        elif signature := self.signature_aliases.get(scanner.since(start)):
+            self.signature_aliases[name] = signature
+        elif aliased.kind == "other":
             scanner.advance(start)
             self._element_aliases[name] = self._element()
 
@@ -96,7 +90,7 @@ class TypeParser:
         return found
 
     def types(self) -> list[Type]:
-        """One or more, with commas and no brackets."""
+        """Reads one or more, with commas and no brackets."""
         found = [self.type()]
         while self._scanner.accept(","):
             found.append(self.type())
@@ -109,12 +103,15 @@ class TypeParser:
         return self.bracketed_types() if self._scanner.at("(") else [self.type()]
 
     def signature(self) -> Signature:
+        if (alias := SIGILLED.match(self._scanner.text, self._scanner.position)) and alias[0] in self.signature_aliases:
+            self._scanner.advance(alias.end())
+            return self.signature_aliases[alias[0]]
         inputs = self.bracketed_types()
         self._scanner.expect("->")
         return Signature(inputs, self.result_types())
 
     def at_a_glance(self, text: str) -> Type | None:
-        """A type met before, or a static tensor of an element type met before."""
+        """Returns a type met before, or a static tensor of an element type met before."""
         found = self._by_text.get(text)
         if found is None and (match := _STATIC_TENSOR.fullmatch(text)) and (element := self._elements.get(match[2])):
             found = self._by_text[text] = Type(element, tuple(map(int, match[1].split("x")[:-1])))
@@ -155,10 +152,9 @@ class TypeParser:
             blocks = (Type(element.name, shape).size or 0) // block_size
             if not (shape[-1] or 0) % block_size and count != blocks:
                 raise scanner.error(f"expected a scale for each block: {blocks}, not {count}", position)
-        if scanner.accept(","):
-            self._skip_encoding()
+        encoding = self._encoding() if scanner.accept(",") else None
         scanner.expect(">")
-        return Type(element.name, shape, "tensor", element.quantization)
+        return Type(element.name, shape, "tensor", element.quantization, encoding)
 
     def _shape(self) -> Shape | None:
         scanner = self._scanner
@@ -181,8 +177,8 @@ class TypeParser:
             raise self._scanner.expected("a size below 2^63", position)
         return int(digits)
 
-    def _skip_encoding(self) -> None:
-        scanner = self._scanner
+    def _encoding(self) -> str:
+        scanner, start = self._scanner, self._scanner.position
         while not scanner.at(">"):
             if scanner.at(("<", "(", "[", "{")):
                 scanner.skip_brackets()
@@ -190,6 +186,8 @@ class TypeParser:
                 scanner.skip_string()
             else:
                 scanner.take(re.compile(r"[-+#!@:\w$.]+", re.ASCII), "'>'")
+        written = scanner.since(start)
+        return self.encoding_aliases.get(written, written)
 
     def _element(self) -> _Element:
         scanner = self._scanner
@@ -208,12 +206,12 @@ class TypeParser:
             return _Element(scanner.since(start))
         if name.startswith("!") and "." not in name:
             raise scanner.error(f"the type alias {name} is not defined", start)
-        return _Element(self._elements.setdefault(name, _ELEMENT_NAMES.get(name, name)))
+        return _Element(self._elements.setdefault(name, element_name(name)))
 
     def _scalar_name(self) -> str:
         scanner = self._scanner
         name = scanner.take(SIGILLED if scanner.at("!") else WORD, "an element type")
-        return self._element_aliases[name].name if name in self._element_aliases else _ELEMENT_NAMES.get(name, name)
+        return self._element_aliases[name].name if name in self._element_aliases else element_name(name)
 
     def _block_scaled(self) -> _Element:
         scanner = self._scanner
@@ -241,26 +239,57 @@ class TypeParser:
             scanner.expect(">")
         if scanner.accept(":"):
             expressed = self._scalar_name()
-        pairs = []
+        pairs: list[tuple[float, int]] = []
+        blocks: tuple[tuple[int, int], ...] | None = None
+        scale_shape: tuple[int, ...] = ()
         if has_scales:
             if scanner.accept(":"):
                 if scanner.at("{"):
-                    raise scanner.error("expected one axis: quantisation by blocks is not read")
-                axis = read_integer(scanner)
+                    blocks = tuple(self._block() for _ in scanner.items("{"))
+                else:
+                    axis = read_integer(scanner)
             scanner.expect(",")
-            pairs = [self._scale() for _ in scanner.items("{")] if scanner.at("{") else [self._scale()]
+            if blocks is not None:
+                scale_shape = self._nested_scales(pairs)
+            elif axis is not None:
+                pairs = [self._scale() for _ in scanner.items("{")]
+            elif scanner.at("{"):
+                raise scanner.error("expected one scale, or an axis before a list of them")
+            else:
+                pairs = [self._scale()]
         scanner.expect(">")
         signless = f"i{bits}" if bits else written
         storage = "u" + signless if bits and written.startswith("u") else signless
         scales, zero_points = tuple(pair[0] for pair in pairs), tuple(pair[1] for pair in pairs)
         if len(pairs) > _FEW_CHANNELS:
             scales, zero_points = _PerChannel(scales), _PerChannel(zero_points)
-        return _Element(signless, Quantization(storage, bounds, expressed, scales, zero_points, axis))
+        quantization = Quantization(storage, bounds, expressed, scales, zero_points, axis, blocks, scale_shape)
+        return _Element(signless, quantization)
+
+    def _block(self) -> tuple[int, int]:
+        """Reads an axis and the size of the blocks along it."""
+        axis = read_integer(self._scanner)
+        self._scanner.expect(":")
+        return axis, read_integer(self._scanner)
+
+    def _nested_scales(self, pairs: list[tuple[float, int]]) -> tuple[int, ...]:
+        """Appends the scales of a nested list to `pairs`, and returns the list's shape."""
+        scanner, start = self._scanner, self._scanner.position
+        shapes = []
+        for _ in scanner.items("{"):
+            if scanner.at("{"):
+                shapes.append(self._nested_scales(pairs))
+            else:
+                pairs.append(self._scale())
+                shapes.append(())
+        if len(set(shapes)) != 1:
+            raise scanner.error("expected a list of scales whose rows are all of one length and depth", start)
+        return (len(shapes), *shapes[0])
 
     def _scale(self) -> tuple[float, int]:
-        """A scale and its zero point."""
+        """Reads a scale and its zero point."""
         scanner = self._scanner
         position, numeral = scanner.position, scanner.take(NUMERAL, "a scale")
         is_decimal = numeral[-1].isdecimal() and "x" not in numeral
-        scale = float(numeral) if is_decimal else number_at(scanner, position, numeral, "f64")
+        scale = float("".join(numeral.split())) if is_decimal else number_at(scanner, position, numeral, "f64")
         return scale, read_integer(scanner) if scanner.accept(":") else 0

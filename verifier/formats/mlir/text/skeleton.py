@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import re
-from array import array
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from bisect import bisect_right
+from collections.abc import Iterator
 
-from ...errors import UnreadableError
-from ...graph.model import TextLocation
-from ..io.content import Content
-from ..io.limits import MAX_TEXT_BYTES
+from ....errors import UnreadableError
+from ....graph.model import TextLocation
+from ...io.content import Content
+from ...io.limits import MAX_TEXT_BYTES
+from ...io.lines import Lines
 
 CUT = "\0"
 """Stands in the text for each stretch that was cut out."""
+MASKED_ESCAPES = {"\\\\": "\\\1", '\\"': "\\\2"}
+"""What stands in the text for an escaped backslash and an escaped quote, so that a string ends at the next quote.
+
+A pattern that steps over escapes instead takes memory for each one.
+"""
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _LONG = 256
@@ -23,9 +27,8 @@ _LONGEST_READ = 1 << 18
 # A cut never takes in a quote or a line end, so one inside a string or a comment does no harm.
 _LONG_HEX = re.compile(rb'"0x(\w{%d})' % _LONG)
 _LONG_LIST = re.compile(rb"(\[(?:(?<=se<\[)|(?<=>> : \[))[-+.,:\w\[\] ]{%d})" % _LONG)
-_HEX_STOPS = b'"\n'
-_LIST_STOPS = b'>"/\n'
-_SHOWN_BEFORE, _SHOWN_AFTER = 80, 160
+_HEX_STOPS = b'"\n\r'
+_LIST_STOPS = b'>"/\n\r'
 
 
 class Skeleton:
@@ -36,7 +39,9 @@ class Skeleton:
         offset = len(_BYTE_ORDER_MARK) if content.read(0, len(_BYTE_ORDER_MARK)) == _BYTE_ORDER_MARK else 0
         # Where each stretch of kept text starts.
         self._positions, self._offsets = [0], [offset]
-        kept = bytearray()
+        self._lines = Lines(content, offset)
+        # CPython grows a local string in place, so the text is never in memory twice.
+        text = ""
         while offset < content.size:
             window = content.read(offset, offset + _WINDOW_BYTES + 2 * _LONG)
             if not window:
@@ -44,58 +49,47 @@ class Skeleton:
             hexadecimal = _LONG_HEX.search(window)
             listed = _LONG_LIST.search(window, 0, hexadecimal.start() if hexadecimal else len(window))
             if literal := listed or hexadecimal:
-                kept += window[: literal.start(1)] + CUT.encode()
+                text += _masked(window[: literal.start(1)]) + CUT
                 offset = _find_any(content, offset + literal.end(), _LIST_STOPS if listed else _HEX_STOPS)
-                self._positions.append(len(kept))
+                self._positions.append(len(text))
                 self._offsets.append(offset)
             else:
-                kept += window[:_WINDOW_BYTES]
-                offset += _WINDOW_BYTES
-            if len(kept) > MAX_TEXT_BYTES:
+                kept = _masked(window[:_WINDOW_BYTES])
+                # An escape stays in one piece.
+                kept = kept.removesuffix("\\") or kept
+                text += kept
+                offset += len(kept)
+            if len(text) > MAX_TEXT_BYTES:
                 raise UnreadableError(f"the text, not counting weights, is past the limit of {MAX_TEXT_BYTES} bytes")
-        self.text = kept.decode("latin-1")
+        self.text = text
 
     def offset(self, position: int) -> int:
         stretch = bisect_right(self._positions, position) - 1
         return self._offsets[stretch] + position - self._positions[stretch]
 
     def chunks(self, start: int, stop: int) -> Iterator[bytes]:
-        """The file's own bytes between two positions."""
+        """Yields the file's own bytes between two positions."""
         return self.content.chunks(self.offset(start), self.offset(stop))
 
     def text_location(self, position: int, length: int) -> TextLocation:
-        line = bisect_right(self._line_starts, position)
-        line_start, line_stop = self._line_starts[line - 1], self._line_starts[line] - 1
-        first, spot, last = self.offset(line_start), self.offset(position), self.offset(line_stop)
-        continuations = bisect_left(self._continuations, position) - bisect_left(self._continuations, line_start)
-        start, stop = max(first, spot - _SHOWN_BEFORE), min(last, spot + _SHOWN_AFTER)
-        shown = self.content.read(start, stop)
-        before = "..." * (start > first) + shown[: spot - start].decode(errors="replace")
-        after = shown[spot - start :].decode(errors="replace").rstrip("\r")
-        excerpt = before + after + "..." * (stop < last)
-        return TextLocation(line, spot - first - continuations + 1, excerpt, len(before), min(length, len(after)))
+        start = self.offset(position)
+        return self._lines.text_location(start, start + length)
 
     def error(self, message: str, position: int) -> UnreadableError:
         place = self.text_location(position, 0)
         return UnreadableError(message, place.line, place.column)
 
-    @cached_property
-    def _line_starts(self) -> Sequence[int]:
-        starts = array("q", [0])
-        starts.extend(match.end() for match in re.finditer("\n", self.text))
-        starts.append(len(self.text) + 1)
-        return starts
 
-    @cached_property
-    def _continuations(self) -> Sequence[int]:
-        """The bytes of UTF-8 that start no character, and so fill no column."""
-        if self.text.isascii():
-            return ()
-        return array("q", (match.start() for match in re.finditer("[\x80-\xbf]", self.text)))
+def _masked(written: bytes) -> str:
+    text = written.decode("latin-1")
+    if "\\" in text:
+        for escape, mask in MASKED_ESCAPES.items():
+            text = text.replace(escape, mask)
+    return text
 
 
 def _find_any(content: Content, offset: int, stops: bytes) -> int:
-    """The offset of the next byte that is one of `stops`, or the file's size."""
+    """Returns the offset of the next byte that is one of `stops`, or the file's size."""
     size = _WINDOW_BYTES
     while chunk := content.read(offset, offset + size):
         nearest = len(chunk)

@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ...graph import dtypes
-from ...graph.constants import Constant, Listed, Packed, Sparse, Splat
-from ...graph.types import Type
-from ..io.sharing import SharedData
-from .blobs import HexBlob, find_resources, read_blob
+from ....graph.constants import Constant, Listed, Packed, Sparse, Splat
+from ....graph.types import Type
+from ...io.sharing import SharedData
+from ..attributes import dense_constant, element_stride
+from .blobs import HexBlob, read_blob
 from .lists import ListError, NumberList, shape_of
 from .numerals import NUMERAL, number_at
-from .scanner import Scanner
+from .scanner import COMMENT_PATTERN, Scanner
 from .skeleton import CUT
 from .types import TypeParser
 
 LITERAL_WORDS = ("dense", "sparse", "dense_resource")
 _STRINGS_OR_PAIRS = re.compile(r'(?!"0x)[\[\s]*["(]')
-_LIST_TEXT = re.compile(r'[^>"/]*(?://.*[^>"/]*)*')
+_LIST_TEXT = re.compile(r'[^>"/]*')
 
 
 class _Numeral(NamedTuple):
@@ -38,11 +38,11 @@ _Body = HexBlob | _Numeral | _ListText
 
 
 class LiteralParser:
-    def __init__(self, scanner: Scanner, types: TypeParser) -> None:
+    def __init__(self, scanner: Scanner, types: TypeParser, resources: dict[str, HexBlob], data: SharedData) -> None:
         self._scanner = scanner
         self._types = types
-        self.resources = find_resources(scanner.skeleton)
-        self._data = SharedData(scanner.skeleton.content.size)
+        self._resources = resources
+        self._data = data
 
     def literal(self, word: str) -> Constant:
         scanner = self._scanner
@@ -58,9 +58,9 @@ class LiteralParser:
         return self._types.type()
 
     def _resource(self) -> Constant:
-        blob = self.resources.get(self._scanner.name("the name of a resource"))
+        blob = self._resources.get(self._scanner.name("the name of a resource"))
         type = self._closing_type()
-        stride = _stride(type)
+        stride = element_stride(type)
         return self._data.shared(Packed(type, blob, stride)) if blob and stride else Constant(type)
 
     def _dense(self) -> Constant:
@@ -92,7 +92,7 @@ class LiteralParser:
         if type.element == "mxint8":
             unquoted = self._without_comments(opening + 1, closing).replace(b'"', b"").strip()
             return self._constant(type, _ListText(opening + 1, unquoted or b"[]"))
-        if _stride(type):
+        if element_stride(type):
             raise scanner.expected(f"numbers of type {type.element}", opening + 1)
         return Constant(type)
 
@@ -113,18 +113,20 @@ class LiteralParser:
 
     def _skip_list_text(self) -> int:
         scanner = self._scanner
-        scanner.advance(_LIST_TEXT.match(scanner.text, scanner.position).end())  # type: ignore[union-attr]
+        scanner.advance(scanner.position)
+        # Each step passes the comments after a stretch of the list.
+        while not scanner.at((">", '"', "/")) and not scanner.at_end():
+            scanner.advance(_LIST_TEXT.match(scanner.text, scanner.position).end())  # type: ignore[union-attr]
         return scanner.end
 
     def _without_comments(self, start: int, stop: int) -> bytes:
-        return re.sub(rb"//.*", b"", b"".join(self._scanner.skeleton.chunks(start, stop)))
+        return re.sub(COMMENT_PATTERN.encode(), b"", b"".join(self._scanner.skeleton.chunks(start, stop)))
 
     def _constant(self, type: Type, body: _Body) -> Constant:
-        stride = _stride(type)
-        if not stride:
+        if not element_stride(type):
             return Constant(type)
         if isinstance(body, HexBlob):
-            return _from_hex(type, body, stride)
+            return dense_constant(type, body)
         if isinstance(body, _Numeral):
             return Splat(type, number_at(self._scanner, body.position, body.text, type.element))
         skeleton, text = self._scanner.skeleton, body.text
@@ -170,22 +172,3 @@ class LiteralParser:
         count = constant.written_shape[0]
         length = len(flat) // max(count, 1)
         return [tuple(flat[row * length : (row + 1) * length]) for row in range(count)]
-
-
-def _stride(type: Type) -> int:
-    """MLIR gives each element whole bytes: one to an i4, six to an i48. 0 where the elements are not known."""
-    bits = dtypes.width(type.element) if type.kind == "tensor" else None
-    return -(-(bits or 0) // 8) * 8
-
-
-def _from_hex(type: Type, blob: HexBlob, stride: int) -> Constant:
-    size = type.size
-    if type.element == "bool" and size and blob.size != size:
-        # Up to LLVM 22 a byte holds eight, and a splat is all zeros or all ones. LLVM 24 gives each a byte.
-        if blob.size == -(-size // 8):
-            return Packed(type, blob, 1)
-        if blob.size == 1 and blob.read(0, 1) not in (b"\x00", b"\x01", b"\xff"):
-            return Packed(type, blob, 1)
-    if blob.size * 8 == stride:
-        return Splat(type, dtypes.decode(type.element, blob.read(0, blob.size), stride)[0])
-    return Packed(type, blob, stride)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from ...graph.model import Subject, TextLocation
-from ..io.frames import model_frame
-from .scanner import STRING_PATTERN, Scanner, unescape
+from ....graph.model import Block, Subject, TextLocation
+from ...io.content import Content
+from ...io.frames import model_frame
+from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner, unescape
 from .skeleton import Skeleton
 
 SHALLOW_LOCATION = re.compile(r'loc\((?:[#\w]+|callsite\([#\w ]+\)|"[^"\\\n]*"(?::\d+:\d+|\(#\w+\))?)\)', re.ASCII)
@@ -58,6 +60,19 @@ class MlirSource:
         origin = self._origins[subject.position]
         return origin.frame or origin.name
 
+    def check_aliases(self, attribute_aliases: Container[str]) -> None:
+        """Refuses a location that names an alias which its part does not define, as when a file is cut short."""
+        text = self.skeleton.text
+        written = "\n".join({text[start:stop] for start, stop in self.locations.values()})
+        used = set(re.findall(rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(#[\w$-]+)(?![\w$.<-])", written))
+        missing = {alias for alias in used - self.locations.keys() if alias and alias not in attribute_aliases}
+        if not missing:
+            return
+        for start, stop in self.locations.values():
+            for alias in re.compile(r"#[\w$-]+").finditer(text, start, stop):
+                if alias[0] in missing:
+                    raise self.skeleton.error(f"the location alias {alias[0]} is not defined", alias.start())
+
     def _resolve(self, root: int) -> None:
         """Settles each alias once, after those that it names. One that is met again inside itself adds nothing."""
         origins = self._origins
@@ -75,11 +90,18 @@ class MlirSource:
                 pending += [(part, None) for part in parts if isinstance(part, str)]
 
     def _parts(self, key: int | str) -> Iterator[str | _Origin]:
-        """Aliases, frames and names. A call site is written callee first, so the innermost comes first."""
+        """Yields aliases, frames and names. A call site is written callee first, so innermost first."""
         for match in re.compile(_PART, re.ASCII).finditer(self.skeleton.text, *self.locations.get(key, (0, 0))):
             alias, string, line = match.groups()
             if alias:
                 yield alias
             elif string:
-                text = unescape(string[1:-1])[:_LONGEST_TEXT]
+                text = unescape(string[1:-1][:_LONGEST_TEXT])
                 yield _Origin(frame=model_frame([(text, int(line))])) if line else _Origin(name=text)
+
+
+def origin_in(location: str) -> str | None:
+    """Returns the model's source line, or else the node's name, from the text of one `loc(...)`."""
+    source = MlirSource(Skeleton(Content(io.BytesIO(location.encode(errors="replace")))))
+    source.locations[0] = (0, len(source.skeleton.text))
+    return source.origin(Block("", 0))

@@ -4,34 +4,43 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
-from ...errors import UnreadableError
-from ..io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_REGION_DEPTH
-from .skeleton import CUT, Skeleton
+from ....errors import UnreadableError
+from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_REGION_DEPTH
+from .skeleton import CUT, MASKED_ESCAPES, Skeleton
 
-STRING_PATTERN = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+STRING_PATTERN = r'"[^"\n]*"'
+COMMENT_PATTERN = r"//[^\r\n]*"
 STRING = re.compile(STRING_PATTERN)
 WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 SIGILLED = re.compile(r"[%#!^][\w$.-]*[\w$]", re.ASCII)
 """A value, an alias, a dialect's attribute or type, or a block's label."""
 
-_SPACE = re.compile(r"\s*(?://.*\s*)*", re.ASCII)
-_BRACKET = re.compile(rf'[-<>(){{}}\[\]"/](?:(?<=-)>|(?<=/)/.*|(?<="){STRING_PATTERN[1:]}|(?<![-/]))')
+# A pattern takes memory for each repetition of a group, so a long run of comments is passed in several steps.
+_COMMENTS_AT_ONCE = 256
+_SPACE = re.compile(rf"\s*(?:{COMMENT_PATTERN}\s*){{0,{_COMMENTS_AT_ONCE}}}", re.ASCII)
+_BRACKET = re.compile(rf'[-<>(){{}}\[\]"/](?:(?<=-)>|(?<=/)/[^\r\n]*|(?<="){STRING_PATTERN[1:]}|(?<![-/]))')
+_ESCAPED = {"n": "\n", "t": "\t"} | {mask[1]: escape[1] for escape, mask in MASKED_ESCAPES.items()}
+_PIECE = 1 << 12
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
 class Scanner:
     """`position` is where the next token starts, and `end` is where the last one stopped."""
 
-    def __init__(self, skeleton: Skeleton) -> None:
+    def __init__(self, skeleton: Skeleton, start: int = 0) -> None:
         self.skeleton = skeleton
         self.text = skeleton.text
         self.position = self.end = self._depth = 0
-        self.advance(0)
+        self.advance(start)
 
     def advance(self, end: int) -> None:
         self.end = end
-        self.position = _SPACE.match(self.text, end).end()  # type: ignore[union-attr]
+        space: Any = _SPACE.match(self.text, end)
+        while space.end() - space.start() > _COMMENTS_AT_ONCE and self.text.startswith("//", space.end()):
+            space = _SPACE.match(self.text, space.end())
+        self.position = space.end()
 
     def at(self, prefix: str | tuple[str, ...]) -> bool:
         return self.text.startswith(prefix, self.position)
@@ -78,25 +87,22 @@ class Scanner:
 
     def string(self) -> str:
         start, stop = self.skip_string()
-        written = self.text[start:stop]
-        if CUT in written:
-            offset = self.skeleton.offset(start)
-            stop = min(self.skeleton.offset(stop), offset + MAX_NAME_LENGTH + 1)
-            written = self.skeleton.content.read(offset, stop).decode("latin-1")
-        return unescape(written)
+        if self.text.find(CUT, start, stop) < 0:
+            return unescape(self.text, start, stop)
+        return unescape(b"".join(self.skeleton.chunks(start, stop)).decode("latin-1"))
 
     def name(self, description: str) -> str:
-        """A word, or a string in its place."""
+        """Reads a word, or a string in its place."""
         position = self.position
         return self.bounded(self.string(), position) if self.at('"') else self.take(WORD, description)
 
     def symbol(self) -> str:
-        """`@name`. Modules are flattened, so of `@outer::@name` only the last part counts."""
-        while True:
+        """Reads `@name`. One in another module, `@outer::@name`, gives `outer::name`, which no call can name."""
+        names: list[str] = []
+        while not names or self.accept("::"):
             self.expect("@")
-            name = self.name("a symbol's name")
-            if not self.accept("::"):
-                return name
+            names.append(self.name("a symbol's name"))
+        return "::".join(names)
 
     def items(self, opener: str) -> Iterator[None]:
         """Stops once before each item of a bracketed list with commas."""
@@ -138,8 +144,10 @@ class Scanner:
         raise self.expected(f"'{closers[-1]}'", len(self.text))
 
     def since(self, start: int) -> str:
-        """What has been read from `start` on, fit for one line of a message."""
+        """Returns what has been read from `start` on, fit for one line of a message."""
         written = self.text[start : min(self.end, start + MAX_NAME_LENGTH)].replace(CUT, "...")
+        for escape, mask in MASKED_ESCAPES.items():
+            written = written.replace(mask, escape)
         return " ".join(written.encode("latin-1").decode(errors="replace").split())
 
     def expected(self, description: str, position: int | None = None) -> UnreadableError:
@@ -155,13 +163,18 @@ class Scanner:
         return self.skeleton.error(message, self.position if position is None else position)
 
 
-def unescape(written: str) -> str:
-    """The text of a string, from the skeleton's characters between its quotes."""
-    if "\\" in written:
-        written = re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, written)
-    return written if written.isascii() else written.encode("latin-1").decode(errors="backslashreplace")
+def unescape(text: str, start: int = 0, stop: int | None = None) -> str:
+    """Returns the value of the string whose characters in the skeleton are `text[start:stop]`."""
+    stop, value = len(text) if stop is None else stop, ""
+    while start < stop:
+        end = min(start + _PIECE, stop)
+        if end < stop and (escape := text.find("\\", end - 2, end)) >= 0:
+            end = escape
+        value += re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, text[start:end])
+        start = end
+    return value if value.isascii() else value.encode("latin-1").decode(errors="backslashreplace")
 
 
 def _escaped_character(match: re.Match[str]) -> str:
     code = match[1]
-    return chr(int(code, 16)) if len(code) == 2 else {"n": "\n", "t": "\t"}.get(code, code)
+    return chr(int(code, 16)) if len(code) == 2 else _ESCAPED.get(code, code)

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import re
 
-from ...graph.model import Attributes, Operator, Value
+from ....graph.model import Attributes, Operator, Value
+from ..attributes import Signature
+from ..names import operator_name
 from .locations import SHALLOW_LOCATION, MlirSource
 from .skeleton import CUT
-from .spellings import operator_name
 from .statements import StatementParser
-from .types import Signature
 
 _LINE = re.compile(
     r'(%\w{1,99}) = (?:"(tosa\.\w{1,99})"\(([%\w#, ]*)\)|(tosa\.\w{1,99})(?: (%[\w#]+(?:, %[\w#]+)*))?)'

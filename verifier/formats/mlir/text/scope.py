@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...graph.model import ReaderFinding, Subject, Value
-from ...graph.types import Type
+from ....graph.model import ReaderFinding, Subject, Value
+from ....graph.types import Type
+from .scanner import Scanner
 
 
 class _EarlyUse(NamedTuple):
@@ -18,24 +19,25 @@ class _EarlyUse(NamedTuple):
 
 
 def key(name: str) -> str:
-    """`%0` and `%0#0` are one value."""
+    """Returns the same for `%0` and `%0#0`, which are one value."""
     return name.removesuffix("#0")
 
 
 class Scope:
-    def __init__(self, faults: list[ReaderFinding]) -> None:
+    def __init__(self, findings: list[ReaderFinding], scanner: Scanner) -> None:
         # In the order of definition, so that leaving a region drops the last ones.
         self.values: dict[str, Value] = {}
         # Results whose types were guessed. A use that writes a type knows better.
         self.guessed: set[Value] = set()
-        self._faults = faults
+        self._findings = findings
+        self._scanner = scanner
         self._undefined: dict[str, Value] = {}
         self._early_uses: list[_EarlyUse] = []
         self._regions: list[tuple[int, int]] = []
 
     def define(self, value: Value, definer: Subject) -> None:
         if self.values.setdefault(key(value.name), value) is not value:
-            self._faults.append(ReaderFinding("graph/defined-twice", definer, {"name": value.name}))
+            self._findings.append(ReaderFinding("graph/defined-twice", definer, {"name": value.name}))
 
     def use(self, user: Subject, values: list[Value], name: str, written: Type | None) -> None:
         """Appends the value called `name` to `values`, which is mended if the definition comes later."""
@@ -55,7 +57,7 @@ class Scope:
         for use in uses:
             if value := self.values.get(key(use.values[use.slot].name)):
                 use.values[use.slot] = value
-                self._faults.append(ReaderFinding("graph/use-before-definition", use.user, {"name": value.name}))
+                self._findings.append(ReaderFinding("graph/use-before-definition", use.user, {"name": value.name}))
                 self._compare(use.user, value, use.written)
             else:
                 self._early_uses.append(use)
@@ -68,5 +70,8 @@ class Scope:
         if value in self.guessed:
             value.type = written
         elif written != value.type:
+            if value.type and written._replace(encoding=value.type.encoding) == value.type:
+                # TOSA knows no encodings, so this is no fault of the graph, but MLIR does not parse it.
+                raise self._scanner.error(f"expected {value.name} to be used with its own encoding", user.position)
             details = {"name": value.name, "used": written, "defined": value.type}
-            self._faults.append(ReaderFinding("graph/type-mismatch", user, details))
+            self._findings.append(ReaderFinding("graph/type-mismatch", user, details))

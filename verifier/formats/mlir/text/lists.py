@@ -7,8 +7,8 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from ...graph.dtypes import Number
-from ..io.limits import MAX_NAME_LENGTH, MAX_RANK
+from ....graph.dtypes import Number
+from ...io.limits import MAX_NAME_LENGTH, MAX_RANK
 from .numerals import NUMERAL, number
 
 _PIECE_BYTES = 1 << 16

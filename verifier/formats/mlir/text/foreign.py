@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from ...errors import UnreadableError
-from ...graph.constants import Constant
-from ...graph.model import Scalar
-from ...graph.types import Type
+from ....errors import UnreadableError
+from ....graph.constants import Constant
+from ....graph.model import Scalar
+from ....graph.types import Type
 from .statements import USE, Name, Statement, StatementParser
 
 _NEXT_STATEMENT = r'%[\w$.-]+(?::\d+)?(?:\s*,\s*%[\w$.-]+(?::\d+)?){0,99}\s*=|["^#!]|\w+\.\w|(?:return|call|module)\b'

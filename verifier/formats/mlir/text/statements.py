@@ -6,14 +6,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...graph.model import CALL
-from ...graph.types import Type
-from .attributes import AttributeParser, Opaque
+from ....graph.model import CALL
+from ....graph.types import Type
+from ...io.sharing import SharedData
+from ..attributes import Opaque, Signature, fields_of, set_attribute
+from ..names import FUNCTION, MODULE, RETURN, YIELD
+from .attributes import AttributeParser
+from .blobs import find_resources
+from .literals import LiteralParser
 from .locations import skip_location
 from .scanner import SIGILLED, Scanner
-from .types import Signature, TypeParser
+from .types import TypeParser
 
-MODULE, FUNCTION, RETURN, YIELD = "builtin.module", "func.func", "func.return", "tosa.yield"
 COND_IF = "tosa.cond_if"
 _SHORT_NAMES = {"module": MODULE, "return": RETURN, "call": CALL}
 USE = re.compile(r"%[\w$.-]+(?:#[0-9]{1,9})?", re.ASCII)
@@ -30,6 +34,8 @@ class Argument(NamedTuple):
     type: Type
     type_span: tuple[int, int] | None = None
     location: tuple[int, int] | None = None
+    annotations: object = None
+    """The dictionary after its type, if it has one."""
 
 
 class Statement:
@@ -58,10 +64,11 @@ Regions = Iterator[list[Argument]]
 
 
 class StatementParser:
-    def __init__(self, scanner: Scanner) -> None:
+    def __init__(self, scanner: Scanner, part: range, data: SharedData) -> None:
         self.scanner = scanner
         self.types = TypeParser(scanner)
-        self.attributes = AttributeParser(scanner, self.types)
+        self.resources = find_resources(scanner.skeleton, part)
+        self.attributes = AttributeParser(scanner, self.types, LiteralParser(scanner, self.types, self.resources, data))
 
     def head(self) -> tuple[Statement, bool]:
         """Reads the results and the name, and says whether the generic form follows."""
@@ -98,7 +105,7 @@ class StatementParser:
         self._set_types(statement, self.types.signature(), position)
 
     def _accept_empty_region(self) -> bool:
-        """This is how the generic form declares a function."""
+        """Passes `{}`, which is how the generic form declares a function."""
         scanner = self.scanner
         end = scanner.end
         if scanner.accept("{") and scanner.accept("}"):
@@ -108,7 +115,12 @@ class StatementParser:
 
     def properties(self, attributes: dict[str, object]) -> None:
         if self.scanner.accept("<"):
-            self.attributes.dictionary(attributes)
+            if self.scanner.at("{"):
+                self.attributes.dictionary(attributes)
+            else:
+                # An operator of an unknown dialect may have any one attribute here, and an alias may be a dictionary.
+                for name, field in fields_of(self.attributes.value()).items():
+                    set_attribute(attributes, name, field)
             self.scanner.expect(">")
 
     def optional_dictionary(self, attributes: dict[str, object]) -> None:
@@ -116,7 +128,7 @@ class StatementParser:
             self.attributes.dictionary(attributes)
 
     def custom(self, statement: Statement) -> Regions:
-        """TOSA's operators, calls and returns: a symbol, operands, bindings, attributes, types and regions."""
+        """Reads a TOSA operator, a call or a return: a symbol, operands, bindings, attributes, types and regions."""
         scanner, attributes = self.scanner, statement.attributes
         if statement.name == RETURN:
             self.optional_dictionary(attributes)
@@ -189,7 +201,7 @@ class StatementParser:
 
     def module(self, statement: Statement) -> Regions:
         if self.scanner.at("@"):
-            self.scanner.symbol()
+            statement.attributes["sym_name"] = self.scanner.symbol()
         if self.scanner.accept_word("attributes"):
             self.attributes.dictionary(statement.attributes)
         yield []
@@ -207,12 +219,19 @@ class StatementParser:
                 arguments.append(self.argument())
                 inputs.append(arguments[-1].type)
             else:
-                inputs.append(self._annotated_type())
+                inputs.append(self._annotated_type([]))
                 skip_location(scanner)
-        outputs = []
+        outputs: list[Type] = []
+        annotations: list[object] = []
         if scanner.accept("->"):
-            outputs = [self._annotated_type() for _ in scanner.items("(")] if scanner.at("(") else [self.types.type()]
+            if scanner.at("("):
+                outputs = [self._annotated_type(annotations) for _ in scanner.items("(")]
+            else:
+                outputs = [self.types.type()]
         attributes["function_type"] = Opaque("", Signature(inputs, outputs))
+        for name, dictionaries in ("arg_attrs", [each.annotations for each in arguments]), ("res_attrs", annotations):
+            if any(dictionaries):
+                attributes[name] = Opaque("", dictionaries)
         if scanner.accept_word("attributes"):
             self.attributes.dictionary(attributes)
         if scanner.at("{") and not scanner.at("{-#"):
@@ -232,17 +251,22 @@ class StatementParser:
         self.scanner.expect(":")
         start, type = self.scanner.position, self.types.type()
         span = start, self.scanner.end
-        self._skip_annotations()
-        return Argument(name, type, span, skip_location(self.scanner))
+        annotations = self._annotations()
+        return Argument(name, type, span, skip_location(self.scanner), annotations)
 
-    def _annotated_type(self) -> Type:
+    def _annotated_type(self, annotations: list[object]) -> Type:
         type = self.types.type()
-        self._skip_annotations()
+        annotations.append(self._annotations())
         return type
 
-    def _skip_annotations(self) -> None:
-        if self.scanner.at("{"):
-            self.scanner.skip_brackets()
+    def _annotations(self) -> object:
+        """Reads the dictionary of an argument or a result. The types in it are no part of the signature."""
+        if not self.scanner.at("{"):
+            return None
+        spans, self.types.spans = self.types.spans, None
+        dictionary = self.attributes.value()
+        self.types.spans = spans
+        return dictionary
 
     def _binding(self, statement: Statement) -> Name:
         name = self._definition()
