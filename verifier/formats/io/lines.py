@@ -18,6 +18,8 @@ class Lines:
         self._start = start
         # The line and column at each step through the file, as far as anything has asked.
         self._lines, self._columns = array("q", [1]), array("q", [1])
+        # Diagnostics come in the file's order, so most fall in the step that was read last.
+        self._last_step, self._last_text = -1, b""
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         step, rest = divmod(offset - self._start, _STEP_BYTES)
@@ -28,8 +30,10 @@ class Lines:
         return self._after(step, rest)
 
     def _after(self, step: int, size: int) -> tuple[int, int]:
-        start = self._start + step * _STEP_BYTES
-        text = self._content.read(start, start + size)
+        if step != self._last_step:
+            start = self._start + step * _STEP_BYTES
+            self._last_step, self._last_text = step, self._content.read(start, start + _STEP_BYTES)
+        text = self._last_text[:size]
         breaks, last = text.count(b"\n"), text[text.rfind(b"\n") + 1 :]
         characters = len(last if last.isascii() else last.translate(None, _CONTINUATION_BYTES))
         return self._lines[step] + breaks, (1 if breaks else self._columns[step]) + characters
