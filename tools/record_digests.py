@@ -19,7 +19,13 @@ HEADER = """\
 
 def shipped_files() -> Iterator[tuple[Path, str]]:
     """Each file with the name of its schema."""
-    by_folder = {"operators": "operator", "templates": "operator", "general": "general", "profiles": "profile"}
+    by_folder = {
+        "operators": "operator",
+        "templates": "operator",
+        "foreign": "operator",
+        "general": "general",
+        "profiles": "profile",
+    }
     for package in ("rules", "profiles"):
         for path in sorted(Path(documents.shipped(package)).rglob("*.yaml")):
             is_device_rule = package == "profiles" and path.parent.name != "profiles"

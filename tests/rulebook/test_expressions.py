@@ -3,13 +3,14 @@ import pytest
 from tosa_verify.errors import UsageError
 from tosa_verify.graph.types import Type
 from tosa_verify.rulebook.language.expressions import Expression, Scope, SilencedError, Template
+from tosa_verify.rulebook.language.names import Names, Origin
 from tosa_verify.rulebook.language.operands import Operand
 
 NAMES = {"two": 2, "open": None, "shape": (2, None, 4), "x": Operand("x", Type("i8", (2, None)))}
 
 
 def evaluate(text):
-    return Expression(text, NAMES, "rule.yaml:7")(Scope(NAMES))
+    return Expression(text, Names(NAMES), Origin("rule.yaml", 7))(Scope(NAMES))
 
 
 @pytest.mark.parametrize(
@@ -90,8 +91,11 @@ def test_anything_outside_the_language_is_refused_with_its_place(text, complaint
 
 def test_an_unbound_name_silences_the_expression():
     with pytest.raises(SilencedError):
-        Expression("two + 1", NAMES, "")(Scope({}))
+        Expression("two + 1", Names(NAMES), Origin())(Scope({}))
 
 
 def test_placeholders_show_lists_truths_and_unknowns():
-    assert Template("{shape} {two > 1} {open} {x}", NAMES, "")(Scope(NAMES)) == "[2, ?, 4] true ? tensor<2x?xi8>"
+    assert (
+        Template("{shape} {two > 1} {open} {x}", Names(NAMES), Origin())(Scope(NAMES))
+        == "[2, ?, 4] true ? tensor<2x?xi8>"
+    )

@@ -137,3 +137,54 @@ def test_a_limit_that_a_version_lacks_is_no_mistake(tmp_path):
     flags = f"--profile '{tmp_path / 'short.yaml'}'"
     assert rules_broken(example("CONCAT"), flags) == ["level/max-tensor-list-size"]
     assert rules_broken(example("CONCAT"), f"{flags} --spec 0.80") == []
+
+
+def profile(name, text):
+    Path(name).write_text(f"format: 1\nextends: main\n{text}")
+    return f"--profile '{Path(name).resolve()}'"
+
+
+def test_a_users_let_changes_no_verdict_of_the_specification():
+    rule = "{op: CONV2D, let: {channels: IC}, checks: [{id: npu/wide, require: channels <= 2, message: '{channels}'}]}"
+    flags = profile("npu.yaml", f"rules: [{rule}]")
+    assert [(d.rule, d.message) for d in verify(example("CONV2D"), flags).diagnostics] == [("npu/wide", "3")]
+    assert rules_broken(example("CONV2D", bias="3x_"), flags) == ["conv2d/bias-length", "npu/wide"]
+
+
+def test_a_users_let_can_build_on_the_name_that_it_hides():
+    rule = "{op: CONV2D, let: {channels: 2 * channels}, checks: [{id: a/b, require: false, message: '{channels}'}]}"
+    assert verify(example("CONV2D"), profile("npu.yaml", f"rules: [{rule}]")).diagnostics[0].message == "12"
+
+
+def test_a_loop_variable_is_not_seen_by_the_names_that_are_used_in_the_loop():
+    rule = "{op: ADD, let: {a: 1, b: a}, checks: [{id: a/b, each: 'a in [2]', require: a == b, message: '{a} {b}'}]}"
+    assert verify(example("ADD"), profile("npu.yaml", f"rules: [{rule}]")).diagnostics[0].message == "2 1"
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 5), (5, 1), (1, 1)])
+def test_two_profiles_each_give_a_shared_file_their_own_meaning(first, second):
+    Path("shared.yaml").write_text(CHECK.replace("< 3", "<= MOST"))
+    flags = [
+        profile(f"{i}.yaml", f"constants: {{MOST: {n}}}\nrules: [shared.yaml]") for i, n in enumerate((first, second))
+    ]
+    assert rules_broken(example("ADD"), " ".join(flags)) == ["add/mine"]
+
+
+def test_a_profile_for_one_version_leaves_its_checks_undecided_under_another():
+    rule = "{op: CONV2D, checks: [{id: a/b, require: acc_t == 'f32', unless: EXT-INT16, message: narrow}]}"
+    flags = profile("npu.yaml", f"rules: [{rule}]")
+    old = selection("--spec 0.80").target("0.80")
+    assert verify(operator_example(old.operator("RESHAPE")).graph, flags)[1:3] == ("pass", "0.80")
+    assert verify(operator_example(old.operator("CONV2D")).graph, flags).undecided_rules == (("a/b", 1),)
+
+
+def test_rows_in_a_let_are_records_and_a_check_has_names_of_its_own():
+    rule = """
+  - op: MAX_POOL2D
+    let:
+      axes: {down: {extent: kernel_y, most: 2}, across: {most: 1, extent: kernel_x}}
+    checks:
+      - {id: a/b, each: axis in axes, let: {over: axis.extent - axis.most}, require: over < 1, message: "{axis} {over}"}
+"""
+    report = verify(example("MAX_POOL2D"), profile("npu.yaml", f"rules:{rule}"))
+    assert report.diagnostics[0].message == "[across, 2, 1] 1"

@@ -11,7 +11,6 @@ from ..graph.constants import Constant
 from ..graph.model import CALL, Block, Operator, Value
 from ..graph.use_def import UseDef
 from ..rulebook.binding import BoundOperator, Slot
-from ..rulebook.documents import is_shipped
 from ..rulebook.language.expressions import Expression, OperandError, SilencedError
 from ..rulebook.language.operands import Fact, Operand
 from ..rulebook.signature import INTEGERS, OperatorRule
@@ -144,7 +143,7 @@ class Facts:
             return None
         except OperandError:
             # The operator has the wrong types, and its own check says so.
-            if is_shipped(formula.place):
+            if formula.origin.is_shipped:
                 return None
             raise
 

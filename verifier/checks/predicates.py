@@ -23,7 +23,8 @@ class Outcome:
         without_meaning: set[str] = set()
         for check in checks:
             rule = check.rule
-            if needs.is_met(check.unless, target.features):
+            # Two profiles may have the same check, and one finding will do.
+            if rule.id in without_meaning or needs.is_met(check.unless, target.features):
                 continue
             if not without_meaning.isdisjoint(check.after):
                 without_meaning.add(rule.id)

@@ -6,6 +6,7 @@ import os
 from functools import cache
 
 from .documents import Table, load_shipped, shipped
+from .language.names import Names
 from .rules import Check, Limits, Rule, compile_checks, compile_limits, compile_rule
 from .specification import Specification
 
@@ -52,9 +53,9 @@ def tensor_names(spec: Specification) -> set[str]:
 @cache
 def tensor_checks(spec: Specification, file: str) -> tuple[Check, ...]:
     """The checks that every tensor, or every quantised one, must pass."""
-    return compile_checks(_file(file)["rules"], tensor_names(spec).union(QUANTIZATION_NAMES), spec.features)
+    return compile_checks(_file(file)["rules"], Names(tensor_names(spec).union(QUANTIZATION_NAMES)), spec.features)
 
 
 def tensor_limits(spec: Specification) -> Limits:
     limits = _file("tensor").table("limits").overlaid(spec.tensor_limits)
-    return compile_limits(limits, tensor_names(spec), spec.limit_names)
+    return compile_limits(limits, Names(tensor_names(spec)), spec.limit_names)

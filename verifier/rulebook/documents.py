@@ -13,6 +13,7 @@ import yaml
 
 from ..errors import UsageError
 from ..words import nearest
+from .language.names import Origin
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 20
@@ -20,6 +21,7 @@ MAX_DEPTH = 32
 MAX_NODES = 20_000
 
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,30})")
+_NOWHERE = Origin()
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 
@@ -33,21 +35,21 @@ def _folder(package: str) -> str:
     return str(importlib.import_module(f"...{package}", __name__).__path__[0])
 
 
-def is_shipped(place: str) -> bool:
-    return place.startswith((shipped("rules", ""), shipped("profiles", "")))
+def _is_shipped(path: str) -> bool:
+    return path.startswith((shipped("rules", ""), shipped("profiles", "")))
 
 
 class Table(dict[str, Any]):
     """A mapping that knows the file and line of each key."""
 
-    __slots__ = ("place", "places")
+    __slots__ = ("origin", "origins")
 
-    def __init__(self, place: str = "") -> None:
-        self.place = place
-        self.places: dict[str, str] = {}
+    def __init__(self, origin: Origin = _NOWHERE) -> None:
+        self.origin = origin
+        self.origins: dict[str, Origin] = {}
 
-    def where(self, key: str | None = None) -> str:
-        return self.places.get(key or "", self.place)
+    def where(self, key: str | None = None) -> Origin:
+        return self.origins.get(key or "", self.origin)
 
     def error(self, key: str | None, message: str) -> UsageError:
         return UsageError(f"{self.where(key)}: {message}")
@@ -56,15 +58,28 @@ class Table(dict[str, Any]):
         return self.get(key) or Table(self.where(key))
 
     def items_of(self, key: str) -> list[Any]:
-        """A value that may be written as a list, or as its only item."""
+        """Returns the items of a value that may be written as a list, or as its only item."""
         value = self.get(key)
         return value if isinstance(value, list) else [] if value is None else [value]
 
     def overlaid(self, layer: Table) -> Table:
-        """A copy with the keys of `layer` on top. A null removes its key."""
-        result = Table(layer.place)
+        """Returns a copy with the keys of `layer` on top. A null removes its key."""
+        result = Table(layer.origin)
         result.update({key: value for key, value in {**self, **layer}.items() if value is not None})
-        result.places = {**self.places, **layer.places}
+        result.origins = {**self.origins, **layer.origins}
+        return result
+
+    def in_namespace(self, namespace: int) -> Table:
+        """Returns a deep copy whose expressions look their names up in another namespace."""
+
+        def moved(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(moved, value))
+            return value.in_namespace(namespace) if isinstance(value, Table) else value
+
+        result = Table(self.origin._replace(namespace=namespace))
+        result.update({key: moved(value) for key, value in self.items()})
+        result.origins = {key: origin._replace(namespace=namespace) for key, origin in self.origins.items()}
         return result
 
 
@@ -82,7 +97,7 @@ def load(path: str, schema: str) -> Table:
     if len(data) > MAX_FILE_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES} bytes")
     document = parse(data, path)
-    if not is_shipped(path) or digest(data) != _validated_digests().get(record_name(path)):
+    if not _is_shipped(path) or digest(data) != _validated_digests().get(record_name(path)):
         validate(document, schema)
     return document
 
@@ -137,6 +152,7 @@ class _Builder:
     def __init__(self, data: bytes, path: str) -> None:
         self._events = yaml.parse(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         self._path = path
+        self._is_shipped = _is_shipped(path)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._nodes = 0
         self._deepest = 0
@@ -146,24 +162,24 @@ class _Builder:
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 if documents:
-                    raise UsageError(f"{self._place(event)}: a file holds one YAML document")
+                    raise UsageError(f"{self._origin(event)}: a file holds one YAML document")
                 documents.append(self._value(next(self._events), 0))
         return documents[0] if documents else None
 
-    def _place(self, event: Any) -> str:
-        return f"{self._path}:{event.start_mark.line + 1}"
+    def _origin(self, event: Any) -> Origin:
+        return Origin(self._path, event.start_mark.line + 1, self._is_shipped)
 
     def _count(self, event: Any, nodes: int, depth: int) -> None:
         self._nodes += nodes
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH or self._nodes > MAX_NODES:
             limit = f"{MAX_DEPTH} levels" if depth > MAX_DEPTH else f"{MAX_NODES} values, aliases included"
-            raise UsageError(f"{self._place(event)}: past the limit of {limit}")
+            raise UsageError(f"{self._origin(event)}: past the limit of {limit}")
 
     def _value(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise UsageError(f"{self._place(event)}: the alias *{event.anchor} has no anchor before it")
+                raise UsageError(f"{self._origin(event)}: the alias *{event.anchor} has no anchor before it")
             value, nodes, height = self._anchors[event.anchor]
             self._count(event, nodes, depth + height)
             return value
@@ -183,13 +199,13 @@ class _Builder:
         return value
 
     def _table(self, start: Any, depth: int) -> Table:
-        table = Table(self._place(start))
+        table = Table(self._origin(start))
         while not isinstance(key := next(self._events), yaml.MappingEndEvent):
             if not isinstance(key, yaml.ScalarEvent):
-                raise UsageError(f"{self._place(key)}: a key must be plain text")
+                raise UsageError(f"{self._origin(key)}: a key must be plain text")
             if key.value in table:
-                raise UsageError(f"{self._place(key)}: the key `{key.value}` is given twice")
-            table.places[key.value] = self._place(key)
+                raise UsageError(f"{self._origin(key)}: the key `{key.value}` is given twice")
+            table.origins[key.value] = self._origin(key)
             table[key.value] = self._value(next(self._events), depth + 1)
         return table
 
@@ -203,9 +219,9 @@ def validate(document: Table, schema: str) -> None:
     error = best_match(_validator(schema).iter_errors(document))
     if error is None:
         return
-    place, value = document.place, document
+    origin, value = document.origin, document
     for step in error.absolute_path:
-        place = value.where(str(step)) if isinstance(value, Table) else getattr(value[step], "place", place)
+        origin = value.where(str(step)) if isinstance(value, Table) else getattr(value[step], "origin", origin)
         value = value[step]
     known = error.schema.get("properties") if isinstance(error.schema, dict) else None
     # A mistyped key also makes the right one missing, and the typo is the cause.
@@ -213,7 +229,7 @@ def validate(document: Table, schema: str) -> None:
         for key in sorted(value.keys() - known.keys()):
             raise value.error(key, f"unknown key `{key}`{nearest(key, known)}")
     name = next((f"`{step}`: " for step in reversed(error.absolute_path) if isinstance(step, str)), "")
-    raise UsageError(f"{place}: {name}{error.message[:200]}")
+    raise UsageError(f"{origin}: {name}{error.message[:200]}")
 
 
 @cache

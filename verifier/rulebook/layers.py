@@ -3,48 +3,77 @@
 from __future__ import annotations
 
 from .documents import Table
+from .language.names import scope_key
 from .specification import Specification
 
-_OVERLAID_KEYS = ("inputs", "attributes", "outputs", "let", "limits", "example")
+_OVERLAID_KEYS = ("inputs", "attributes", "outputs", "parameters", "let", "limits", "fixes", "example")
 
 
-def merge(layers: list[Table], specification: Specification) -> Table:
-    """Each layer states only what differs from those before it."""
+def merge(layers: list[Table], specification: Specification, is_lenient: bool = False) -> Table:
+    """Merges layers, each of which states only what differs from those before it.
+
+    A lenient merge passes over changes to checks that are not there, as they need not be in another version.
+    """
     merged = Table()
     for layer in _with_templates(layers, specification, set()):
+        layer = _with_own_let(layer)
         before, merged = merged, merged.overlaid(layer)
         for key in _OVERLAID_KEYS:
             if isinstance(layer.get(key), Table) and isinstance(before.get(key, Table()), Table):
                 merged[key] = before.table(key).overlaid(layer[key])
         merged["types"] = [*merged.get("types", ()), *layer.get("more_types", ())]
-        merged["checks"] = _merge_checks(before.get("checks", []), layer)
+        merged["checks"] = _merge_checks(before.get("checks", []), layer, is_lenient)
     return merged
 
 
 def _with_templates(layers: list[Table], specification: Specification, seen: set[str]) -> list[Table]:
-    """A template, in all its versions, comes before every file that extends it."""
+    """Puts each template, in all its versions, before every file that extends it, and in that file's namespace."""
     templates: list[Table] = []
     for layer in layers:
         for name in layer.items_of("extends"):
             if name not in seen:
                 seen.add(name)
-                templates += _with_templates(specification.template_layers(name, layer), specification, seen)
+                found, namespace = specification.template_layers(name, layer), layer.origin.namespace
+                found = [template.in_namespace(namespace) for template in found] if namespace else found
+                templates += _with_templates(found, specification, seen)
     return [*templates, *layers]
 
 
-def _merge_checks(inherited: list[Table], layer: Table) -> list[Table]:
-    """An entry that `amends` a check changes the keys that it gives."""
-    checks = {check["id"]: check for check in inherited}
+def _with_own_let(layer: Table) -> Table:
+    """Keys a layer's `let` by its namespace, so that it replaces only that namespace's definitions."""
+    namespace, written = layer.origin.namespace, layer.table("let")
+    if not namespace or not written:
+        return layer
+    let = Table(written.origin)
+    for name, source in written.items():
+        let[scope_key(name, namespace)], let.origins[scope_key(name, namespace)] = source, written.where(name)
+    own = Table(layer.origin)
+    own.update(layer, let=let)
+    own.origins = layer.origins
+    return own
+
+
+def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> list[Table]:
+    """Applies a layer's `drop`, then its checks. An entry that `amends` a check changes the keys that it gives."""
+    checks = list(inherited)
+
+    def find(name: str) -> int | None:
+        return next((index for index in reversed(range(len(checks))) if checks[index]["id"] == name), None)
+
     for name in layer.items_of("drop"):
-        if checks.pop(name, None) is None:
+        if (index := find(name)) is not None:
+            del checks[index]
+        elif not is_lenient:
             raise layer.error("drop", f"there is no check called `{name}` to drop")
     for check in layer.get("checks", ()):
-        if "amends" in check:
-            if check["amends"] not in checks:
-                raise check.error("amends", f"there is no check called `{check['amends']}` to amend")
-            checks[check["amends"]] = checks[check["amends"]].overlaid(check)
-        elif check["id"] in checks:
-            raise check.error("id", f"the id `{check['id']}` is already used at {checks[check['id']].place}")
-        else:
-            checks[check["id"]] = check
-    return list(checks.values())
+        index = find(check.get("amends") or check["id"])
+        if "amends" not in check:
+            # Two profiles may each bring the same file, and give its names their own meanings.
+            if index is not None and checks[index].where("id")[:2] != check.where("id")[:2]:
+                raise check.error("id", f"the id `{check['id']}` is already used at {checks[index].origin}")
+            checks.append(check)
+        elif index is not None:
+            checks[index] = checks[index].overlaid(check)
+        elif not is_lenient:
+            raise check.error("amends", f"there is no check called `{check['amends']}` to amend")
+    return checks

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from ..errors import UsageError
 from ..words import nearest
+from .language.names import Origin
 
 Features = frozenset[str]
 Need = tuple[Features, ...]
@@ -17,18 +18,18 @@ DEDUCED = "DEDUCED"
 """In a type row, stands for what each of the row's element types needs."""
 
 
-def parse_need(text: str | None, known: Collection[str], place: str) -> Need:
-    """Reads `A and B or C`."""
+def parse_need(text: str | None, known: Collection[str] | None, origin: Origin) -> Need:
+    """Reads `A and B or C`, and refuses a feature that is not among those `known`, where they are given."""
     if text is None:
         return NOTHING
     need = tuple(frozenset(name.strip() for name in option.split(" and ")) for option in text.split(" or "))
-    for name in sorted(frozenset().union(*need).difference(known)):
-        raise UsageError(f"{place}: unknown profile or extension `{name}`{nearest(name, known)}")
+    if known is not None and (unknown := frozenset().union(*need).difference(known)):
+        raise UsageError(f"{origin}: unknown profile or extension `{min(unknown)}`{nearest(min(unknown), known)}")
     return need
 
 
 def either(options: Iterable[Features]) -> Need:
-    """The options without those that ask for more than another does."""
+    """Returns the options without those that ask for more than another does."""
     distinct = list(dict.fromkeys(options))
     return tuple(option for option in distinct if not any(other < option for other in distinct))
 

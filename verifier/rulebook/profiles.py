@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import UsageError
@@ -40,21 +39,39 @@ class TargetResolver:
         self._by_default_profile: dict[str, TargetResolver] = {}
         options = _without_executorch_strings(options)
         self._profiles: dict[str, Table] = {}
-        self._names = [self._add(name, "", None, ()) for name in options.profiles or (DEFAULT_PROFILE,)]
+        given = options.profiles or (DEFAULT_PROFILE,)
+        self._names = [self._add(name, "", None, (), namespace) for namespace, name in enumerate(given, 1)]
         self._extensions = [_feature(name, "extension") for name in options.extensions]
         self._level = options.level
         self._rule_files = [file for profile in self._profiles.values() for file in _own_rule_files(profile)]
-        self._rule_files += [file for path in options.rules for file in _rule_files(path)]
+        self._rule_files += [file for path in options.rules for file in _rule_files(path, len(given) + 1)]
         self._targets: dict[str, Target] = {}
         self.version = canonical_version(options.spec) if options.spec else self._pinned_version()
+        self._compile_for_some_version()
         if self.version:
             self.target(self.version)
-        else:
-            # So that a mistake in the options or in a user's file shows before any graph is read.
-            with suppress(_UnavailableProfileError):
-                self.target(versions_file()["default"])
 
-    def _add(self, name: str, folder: str, parent: Table | None, chain: tuple[str, ...]) -> str:
+    def _compile_for_some_version(self) -> None:
+        """Shows a mistake in the options or in a user's file before any graph is read.
+
+        Rules need fit only one version. Under the others they are compiled leniently, as graphs come to need them.
+        """
+        errors = []
+        for version in dict.fromkeys(filter(None, (self.version, versions_file()["default"], *version_names()))):
+            try:
+                target = self._build(specification(version), is_lenient=False)
+                target.compile_users_rules()
+            except _UnavailableProfileError:
+                continue
+            except UsageError as error:
+                errors.append(error)
+            else:
+                self._targets[version] = target
+                return
+        if errors:
+            raise errors[0]
+
+    def _add(self, name: str, folder: str, parent: Table | None, chain: tuple[str, ...], namespace: int) -> str:
         """Adds a profile after those that it extends, and returns the name that it goes by."""
         try:
             path, profile = _find_profile(name, folder)
@@ -64,8 +81,8 @@ class TargetResolver:
             raise parent.error("extends", f"extending `{name}` leads round in a circle, or through too many files")
         if path not in self._profiles:
             for base in profile.items_of("extends"):
-                self._add(base, os.path.dirname(path), profile, (*chain, path))
-            self._profiles[path] = profile
+                self._add(base, os.path.dirname(path), profile, (*chain, path), namespace)
+            self._profiles[path] = profile.in_namespace(namespace)
         return str(profile.get("name", os.path.splitext(os.path.basename(path))[0]))
 
     def _pinned_version(self) -> str | None:
@@ -92,17 +109,19 @@ class TargetResolver:
 
     def target(self, version: str) -> Target:
         if version not in self._targets:
-            self._targets[version] = self._build(specification(version))
+            self._targets[version] = self._build(specification(version), is_lenient=True)
         return self._targets[version]
 
-    def _build(self, spec: Specification) -> Target:
+    def _build(self, spec: Specification, is_lenient: bool) -> Target:
         profiles = [_for_version(profile, spec.version) for profile in self._profiles.values()]
         features = {feature for profile in profiles for feature in _features(profile, spec)}
         added = [name for name in dict.fromkeys(self._extensions) if name not in features]
         stated_levels = [_level_of(profile, spec) for profile in profiles if "level" in profile]
         level = spec.level(self._level) if self._level else stated_levels[-1] if stated_levels else spec.level("8k")
         name = "+".join([*dict.fromkeys(self._names), *map(extension_flag, added)])
-        return Target(spec, name, frozenset({*features, *added}), level, profiles, self._rule_files)
+        return Target(
+            spec, name, frozenset({*features, *added}), level, profiles, self._rule_files, is_lenient=is_lenient
+        )
 
 
 class _UnknownProfileError(UsageError):
@@ -205,22 +224,22 @@ def _without_executorch_strings(options: TargetOptions) -> TargetOptions:
 
 
 def _own_rule_files(profile: Table) -> list[Table]:
-    folder = os.path.dirname(profile.place.rpartition(":")[0])
+    folder = os.path.dirname(profile.origin.path)
     files: list[Table] = []
     for entry in profile.items_of("rules"):
         if isinstance(entry, Table):
             files.append(entry)
         elif os.path.exists(path := os.path.join(folder, entry)):
-            files += _rule_files(path)
+            files += _rule_files(path, profile.origin.namespace)
         else:
             raise profile.error("rules", f"there is no file or folder {path}")
     return files
 
 
-def _rule_files(path: str) -> list[Table]:
+def _rule_files(path: str, namespace: int) -> list[Table]:
     if not os.path.isdir(path):
-        return [load(path, "operator")]
+        return [load(path, "operator").in_namespace(namespace)]
     names = sorted(name for name in os.listdir(path) if name.endswith((".yaml", ".yml")))
     if not names:
         raise UsageError(f"{path}: the folder holds no .yaml file")
-    return [load(os.path.join(path, name), "operator") for name in names]
+    return [load(os.path.join(path, name), "operator").in_namespace(namespace) for name in names]

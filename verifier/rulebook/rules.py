@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from ..results import Severity
 from ..words import nearest
+from .definitions import with_local_definitions
 from .documents import Table
 from .language import logic
 from .language.expressions import Expression, Loop, Scope, Template
+from .language.names import Names, Origin
 from .needs import IMPOSSIBLE, Need, parse_need
 
+_ANY_NAME = Names(is_open=True)
 _REQUIRE_CLAUSE = "REQUIRE"
 
 
@@ -30,8 +33,8 @@ class Rule(NamedTuple):
         return self.message(scope), self.help(scope) or None
 
 
-def compile_rule(definition: Table, names: Collection[str] | None = None, operator: str | None = None) -> Rule:
-    """With `names` at None, the placeholders are whatever the engine supplies."""
+def compile_rule(definition: Table, names: Names = _ANY_NAME, operator: str | None = None) -> Rule:
+    """Compiles a rule's words. Without `names`, the placeholders are whatever the engine supplies."""
     for key in ("id", "message"):
         if key not in definition:
             raise definition.error(None, f"a rule needs `{key}`")
@@ -73,7 +76,7 @@ class Check(NamedTuple):
     """The checks that must hold for this one to make sense."""
 
     def decide(self, scope: Scope) -> Verdict:
-        """May raise SilencedError."""
+        """Decides the check for one operator or tensor. Raises SilencedError where a name that it needs is unbound."""
         scope.steps = 0
         applies = self.when(scope) if self.when else True
         if applies is not None and not applies:
@@ -83,7 +86,9 @@ class Check(NamedTuple):
 
     def _decide_once(self, scope: Scope) -> Verdict:
         holds = self.require(scope)
-        return _UNDECIDED if holds is None else _HOLDS if holds else Verdict(False, *self.rule.describe(scope))
+        if holds is None:
+            return _UNDECIDED
+        return _HOLDS if holds else Verdict(False, *self.rule.describe(scope))
 
     def _decide_each(self, each: Loop, scope: Scope) -> Verdict:
         items = each.items(scope)
@@ -99,43 +104,48 @@ class Check(NamedTuple):
 
 
 def compile_checks(
-    definitions: list[Table], names: Collection[str], features: Collection[str], operator: str | None = None
+    definitions: list[Table], names: Names, features: Collection[str], operator: str | None = None
 ) -> tuple[Check, ...]:
     checks: list[Check] = []
     ids: dict[str, str] = {}
+    origins: dict[str, Origin] = {}
     for definition in definitions:
-        if "require" not in definition:
-            raise definition.error(None, "a check needs `require`")
         # A null stands for a key that is left out.
         definition = Table().overlaid(definition)
-        each = Loop(definition["each"], names, definition.where("each")) if "each" in definition else None
-        inner_names = {*names, *each.names} if each else names
-        rule = compile_rule(definition, inner_names, operator)
-        if rule.id in ids.values():
-            raise definition.error("id", f"the id `{rule.id}` is used twice")
         for earlier in definition.items_of("after"):
-            if earlier not in ids:
+            if earlier not in ids and not names.is_lenient:
                 raise definition.error("after", f"no check called `{earlier}` comes before this one")
-        unless = definition.get("unless")
-        checks.append(
-            Check(
-                rule,
-                when=Expression(definition["when"], names, definition.where("when")) if "when" in definition else None,
-                each=each,
-                require=Expression(definition["require"], inner_names, definition.where("require")),
-                unless=parse_need(unless, features, definition.where("unless")) if unless else IMPOSSIBLE,
-                after=tuple(ids[earlier] for earlier in definition.items_of("after")),
-            )
-        )
-        ids[definition["id"]] = rule.id
+        after = tuple(ids.get(earlier, earlier) for earlier in definition.items_of("after"))
+        checks.append(_compile_check(definition, names, features, operator)._replace(after=after))
+        rule_id = ids[definition["id"]] = checks[-1].rule.id
+        # Two profiles may each bring the same file.
+        if origins.setdefault(rule_id, definition.where("id"))[:2] != definition.where("id")[:2]:
+            raise definition.error("id", f"the id `{rule_id}` is used twice")
     return tuple(checks)
+
+
+def _compile_check(definition: Table, names: Names, features: Collection[str], operator: str | None) -> Check:
+    if "require" not in definition:
+        raise definition.error(None, "a check needs `require`")
+    each = Loop(definition["each"], names, definition.where("each")) if "each" in definition else None
+    inner = with_local_definitions(definition.table("let"), names.with_variables(each.names) if each else names)
+    unless = definition.get("unless")
+    known_features = None if names.is_lenient else features
+    return Check(
+        compile_rule(definition, inner, operator),
+        when=Expression(definition["when"], names, definition.where("when")) if "when" in definition else None,
+        each=each,
+        require=Expression(definition["require"], inner, definition.where("require")),
+        unless=parse_need(unless, known_features, definition.where("unless")) if unless else IMPOSSIBLE,
+        after=(),
+    )
 
 
 Limits = tuple[tuple[str, Expression], ...]
 """Quantities, each with the name of the level's limit that bounds it."""
 
 
-def compile_limits(table: Table, names: Collection[str], limit_names: Collection[str]) -> Limits:
+def compile_limits(table: Table, names: Names, limit_names: Collection[str]) -> Limits:
     for limit in table:
         if limit not in limit_names:
             raise table.error(limit, f"unknown limit `{limit}`{nearest(limit, limit_names)}")

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..graph.dtypes import width
 from ..words import nearest
+from .definitions import compile_definitions
 from .documents import Table
 from .language.expressions import Expression
+from .language.names import Names
 from .needs import IMPOSSIBLE, Need, either
 from .rules import Check, compile_checks, compile_limits
 from .specification import Specification, type_set, type_set_names
@@ -83,7 +86,9 @@ class Row(NamedTuple):
 
 
 class OperatorRule:
-    def __init__(self, name: str, definition: Table, specification: Specification) -> None:
+    """Everything that the rules say about one operator, compiled. `names` has those that its profiles define."""
+
+    def __init__(self, name: str, definition: Table, specification: Specification, names: Names | None = None) -> None:
         self.name = name
         self.definition = definition
         self.specification = specification
@@ -98,19 +103,16 @@ class OperatorRule:
         self.rows = tuple(self._row(row) for row in definition["types"])
         self.optional_variables = {name for row in self.rows for name in row.choices if ABSENT in row.choices[name]}
 
-        names = self._bound_names()
-        self.definitions: dict[str, Expression] = {}
-        let = definition.table("let")
-        for defined, source in let.items():
-            if defined in names:
-                raise let.error(defined, f"the name `{defined}` is already taken")
-            self.definitions[defined] = Expression(source, names, let.where(defined))
-            names.add(defined)
+        names = self.names = names or Names()
+        bound = self._bound_names()
+        for bound_name in bound:
+            names.define(bound_name, 0, itemgetter(bound_name))
+        self.definitions = compile_definitions(definition.table("let"), definition.table("parameters"), names, bound)
         self.limits = compile_limits(definition.table("limits"), names, specification.limit_names)
         self.checks: tuple[Check, ...] = compile_checks(definition["checks"], names, specification.features, name)
-        self.computes, self.nonnegative = (
+        self.computes, self.nonnegative, self.multiplications = (
             Expression(definition[key], names, definition.where(key)) if key in definition else None
-            for key in ("computes", "nonnegative")
+            for key in ("computes", "nonnegative", "multiplications")
         )
 
     def need_of(self, elements: Mapping[str, str]) -> Need:

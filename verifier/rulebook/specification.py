@@ -8,6 +8,7 @@ from functools import cache
 from ..errors import UsageError
 from ..words import nearest
 from .documents import Table, load_shipped, shipped
+from .language.names import Origin
 from .needs import DEDUCED, IMPOSSIBLE, NOTHING, Features, Need, both, either, is_met, parse_need
 
 _OVERLAID_KEYS = ("profiles", "extensions", "levels", "elements", "deduced", "ranges", "enums", "aliases")
@@ -67,8 +68,8 @@ class Specification:
         table = self._tables[key]
         return {name: self.parse_need(text, table.where(name)) for name, text in table.items()}
 
-    def parse_need(self, text: str | None, place: str) -> Need:
-        return parse_need(text or None, self.features | {DEDUCED}, place)
+    def parse_need(self, text: str | None, origin: Origin) -> Need:
+        return parse_need(text or None, self.features | {DEDUCED}, origin)
 
     def enum(self, name: str) -> dict[str, Need] | None:
         """Each enumerator with what it needs."""
@@ -137,6 +138,16 @@ class Specification:
 @cache
 def specification(version: str) -> Specification:
     return Specification(version)
+
+
+def foreign_layers(name: str) -> list[Table]:
+    """Returns the file that describes an operator of another dialect, if there is one."""
+    is_described = name in _file_names("foreign", "")
+    return [load_shipped(shipped("rules", "foreign", f"{name}.yaml"), "operator")] if is_described else []
+
+
+def foreign_names() -> list[str]:
+    return sorted(_file_names("foreign", ""))
 
 
 @cache

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..graph.dtypes import width
 from ..graph.model import Attributes
 from ..words import nearest
 from . import catalog
-from .documents import Table, shipped
+from .definitions import compile_value
+from .documents import Table
+from .language.names import Names
 from .layers import merge
-from .needs import Features
+from .needs import Features, is_met
 from .rules import Check, Rule, compile_checks
 from .signature import OperatorRule
-from .specification import Specification, specification, type_set, version_names
+from .specification import Specification, foreign_layers, specification, type_set, version_names
+
+if TYPE_CHECKING:
+    from .fix_rules import FixRule
 
 # A family that came after format 1 is not among them, since a user's stored rules may have taken its name.
 _RESERVED_FAMILIES = (
@@ -50,7 +56,15 @@ class Target:
         level: str,
         profiles: Sequence[Table] = (),
         rule_files: Sequence[Table] = (),
+        *,
+        is_lenient: bool = False,
     ) -> None:
+        """A lenient target is for a version that the users' rules were not written for.
+
+        It compiles them only as a graph needs them, and leaves a check undecided where the version lacks its names.
+        """
+        self._is_lenient = is_lenient
+        self._constants = [profile.table("constants") for profile in profiles]
         self.spec = spec
         self.name = name
         # An extension may have been asked for and yet lack its profile.
@@ -63,7 +77,9 @@ class Target:
         self._own_tensor_checks: list[Table] = []
         self._additions: dict[str, list[Table]] = {}
         self._operators: dict[str, OperatorRule | None] = {}
+        self._signature_files: dict[str, list[Table]] = {}
         self._signatures: dict[str, list[tuple[Table, OperatorRule]]] = {}
+        self._fixes: dict[OperatorRule, list[FixRule]] = {}
         for profile in profiles:
             self._restrict(profile)
         self._add_rules(rule_files)
@@ -96,52 +112,104 @@ class Target:
     def _compile_own_tensor_checks(self) -> tuple[Check, ...]:
         for check in self._own_tensor_checks:
             _refuse_general_id(check)
-        return compile_checks(self._own_tensor_checks, catalog.tensor_names(self.spec), self.spec.features)
+        return compile_checks(self._own_tensor_checks, self._names(catalog.tensor_names(self.spec)), self.spec.features)
+
+    def _names(self, bound: Iterable[str] = ()) -> Names:
+        """Returns the names that a user's expressions start with: these, and the profiles' constants."""
+        names = Names(bound, is_lenient=self._is_lenient)
+        for constants in self._constants:
+            for name in constants:
+                names.define(name, constants.origin.namespace, compile_value(constants, name, names))
+        return names
 
     def _operator_names(self, table: Table, key: str) -> list[str]:
-        names = [name.upper() for name in table.items_of(key)]
-        for name in sorted(set(names).difference(self.spec.operator_names() if names else ())):
+        names = list(map(_canonical_name, table.items_of(key)))
+        own = {name for name in names if "." not in name}
+        for name in sorted(own.difference(self.spec.operator_names() if own else ())):
             known = {known for version in version_names() for known in specification(version).operator_names()}
             if name not in known:
                 raise table.error(key, f"unknown operator `{name}`{nearest(name, known)}")
         return names
 
     def _add_rules(self, rule_files: Sequence[Table]) -> None:
-        """Compiles the users' at once, so that a mistake shows whether or not a graph has the operator."""
-        shipped_folder, known = shipped("profiles", ""), self.spec.operator_names() if rule_files else ()
+        known = self.spec.operator_names() if rule_files else ()
         for file in rule_files:
             if "op" not in file:
                 raise file.error(None, "a rule file needs `op`, the operator that it is about")
             for check in file.get("checks", ()):
                 _refuse_general_id(check)
             defines_operator = ("outputs" in file or "extends" in file) and "matches" not in file
-            names = [name.upper() for name in file.items_of("op")] if defines_operator else None
+            names = list(map(_canonical_name, file.items_of("op"))) if defines_operator else None
             for name in names or self._operator_names(file, "op"):
                 if "matches" in file:
-                    rule = OperatorRule(name, merge([file], self.spec), self.spec)
-                    self._signatures.setdefault(name, []).append((file["matches"], rule))
-                elif defines_operator or name in known:
+                    self._signature_files.setdefault(name, []).append(file)
+                elif defines_operator or name in known or "." in name:
                     self._additions.setdefault(name, []).append(file)
+
+    def compile_users_rules(self) -> None:
+        """Compiles them at once, so that a mistake shows whether or not a graph has the operator."""
+        rules = [rule for name in self._signature_files for _, rule in self._signatures_of(name)]
         for name, files in self._additions.items():
-            if not all(file.place.startswith(shipped_folder) for file in files):
-                self.operator(name)
+            if not all(file.origin.is_shipped for file in files):
+                rules += filter(None, [self.description(name)])
+        for rule in rules:
+            self.fixes(rule)
 
     def operator(self, spelled: str) -> OperatorRule | None:
+        """Returns the rule of an operator that this version has. Another dialect's has one only as a relaxation."""
+        rule = self._rule(spelled)
+        if rule and "." in spelled and not ("needs" in rule.definition and is_met(rule.need, self.features)):
+            return None
+        return rule
+
+    def description(self, spelled: str) -> OperatorRule | None:
+        """Returns any rule that says what an operator means: this version's, a later one's, or another dialect's."""
+        newer = (shipped_operator(spec, spelled) for spec in self.spec.newer())
+        return self._rule(spelled) or next(filter(None, newer), None)
+
+    def _rule(self, spelled: str) -> OperatorRule | None:
         if spelled not in self._operators:
             name = self.spec.operator_name(spelled)
-            additions = self._additions.get(name)
-            rule = _compile(self.spec, name, additions) if additions else shipped_operator(self.spec, name)
-            self._operators[spelled] = rule
+            if additions := self._additions.get(name):
+                self._operators[spelled] = self._compile(name, [*_shipped_layers(self.spec, name), *additions])
+            else:
+                self._operators[spelled] = shipped_operator(self.spec, name)
         return self._operators[spelled]
 
+    def _compile(self, name: str, layers: list[Table]) -> OperatorRule:
+        return OperatorRule(name, merge(layers, self.spec, self._is_lenient), self.spec, self._names())
+
     def signatures(self, name: str, attributes: Attributes) -> list[OperatorRule]:
-        """The users' rules that apply to an operator with these attributes, such as one CUSTOM operator's."""
-        declared = self._signatures.get(name, ())
+        """Returns the users' rules for an operator with these attributes, such as one CUSTOM operator's."""
+        declared = self._signatures_of(name) if name in self._signature_files else ()
         return [rule for wanted, rule in declared if all(attributes.get(key) == wanted[key] for key in wanted)]
+
+    def _signatures_of(self, name: str) -> list[tuple[Table, OperatorRule]]:
+        if name not in self._signatures:
+            files = self._signature_files[name]
+            self._signatures[name] = [(file["matches"], self._compile(name, [file])) for file in files]
+        return self._signatures[name]
+
+    def fixes(self, rule: OperatorRule) -> list[FixRule]:
+        """Returns the fixes that an operator's rule declares, in the order in which they are tried."""
+        from .fix_rules import compile_fix, declared_fixes
+
+        if rule not in self._fixes:
+            self._fixes[rule] = [
+                compile_fix(fix, ids, rule, self.in_every_version) for ids, fix in declared_fixes(rule)
+            ]
+        return self._fixes[rule]
+
+    def in_every_version(self, name: str) -> Iterator[OperatorRule]:
+        """Yields an operator's rule under this target, then under each other version that has it."""
+        others = (
+            shipped_operator(specification(other), name) for other in version_names() if other != self.spec.version
+        )
+        return filter(None, chain([self._rule(name)], others))
 
     def operator_rules(self) -> list[OperatorRule]:
         names = sorted({*self.spec.operator_names(), *self._additions})
-        signatures = [rule for declared in self._signatures.values() for _, rule in declared]
+        signatures = [rule for name in self._signature_files for _, rule in self._signatures_of(name)]
         return [*filter(None, map(self.operator, names)), *signatures]
 
     def rules(self) -> dict[str, Rule]:
@@ -151,14 +219,19 @@ class Target:
         return dict(sorted({**catalog.general_rules(), **{check.rule.id: check.rule for check in checks}}.items()))
 
 
-def _compile(spec: Specification, name: str, additions: Sequence[Table]) -> OperatorRule | None:
-    layers = [*spec.layers("operators", name), *additions]
-    return OperatorRule(name, merge(layers, spec), spec) if layers else None
+def _canonical_name(written: str) -> str:
+    """TOSA's operators are in capitals. Those of other dialects have a dot, and keep their case."""
+    return written if "." in written else written.upper()
+
+
+def _shipped_layers(spec: Specification, name: str) -> list[Table]:
+    return foreign_layers(name) if "." in name else spec.layers("operators", name)
 
 
 @lru_cache(maxsize=1024)
 def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
-    return _compile(spec, name, ())
+    layers = _shipped_layers(spec, name)
+    return OperatorRule(name, merge(layers, spec), spec) if layers else None
 
 
 def _refuse_general_id(check: Table) -> None:

@@ -5,15 +5,14 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ...errors import UsageError
 from ...words import nearest
-from ..documents import is_shipped
 from . import logic
 from .functions import FUNCTIONS
-from .operands import FIELDS
+from .names import Evaluate, Names, Origin, local_key
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 40
@@ -21,7 +20,6 @@ MAX_STEPS = 500_000
 """For one of a user's checks on one operator: a step for each part evaluated, and for every 4 items it gives."""
 MAX_SHOWN = 400
 
-Evaluate = Callable[["Scope"], Any]
 
 _BINARY: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: logic.add,
@@ -65,7 +63,7 @@ class Scope(dict[str, Any]):
 
     __slots__ = ("definitions", "steps")
 
-    def __init__(self, names: Mapping[str, Any], definitions: Mapping[str, Expression] | None = None) -> None:
+    def __init__(self, names: Mapping[str, Any], definitions: Mapping[str, Evaluate] | None = None) -> None:
         super().__init__(names)
         self.definitions = definitions or {}
         self.steps = 0
@@ -78,14 +76,15 @@ class Scope(dict[str, Any]):
 
 
 class Expression:
-    """Calling it gives a value, or None where a size or constant that it needs is not known."""
+    """A compiled expression. Calling it gives a value, or None where something that it needs is not known."""
 
-    __slots__ = ("_evaluate", "place", "text")
+    __slots__ = ("_evaluate", "_names", "origin", "text")
 
-    def __init__(self, source: object, names: Collection[str] | None, place: str) -> None:
+    def __init__(self, source: object, names: Names, origin: Origin) -> None:
         self.text = " ".join(str(source).split())
-        self.place = place
-        self._evaluate = _Compiler(names, place).compile(_parse(self.text, place))
+        self.origin = origin
+        self._names = names
+        self._evaluate = _Compiler(names, origin).compile(_parse(self.text, origin))
 
     def __call__(self, scope: Scope) -> Any:
         try:
@@ -93,36 +92,49 @@ class Expression:
         except (ArithmeticError, IndexError, ValueError):
             return None
         except RecursionError:
-            raise UsageError(f"{self.place}: `{self.text}` rests on names or lists that nest too deeply") from None
+            raise UsageError(f"{self.origin}: `{self.text}` rests on names or lists that nest too deeply") from None
         except (TypeError, AttributeError, KeyError) as error:
-            raise OperandError(f"{self.place}: cannot evaluate `{self.text}`: {error}") from None
+            raise OperandError(f"{self.origin}: cannot evaluate `{self.text}`: {error}") from None
+
+    def equations(self) -> list[tuple[Expression, Expression]]:
+        """Returns the two sides of each `a == b` that must hold for the expression to be true."""
+        tree = _parse(self.text, self.origin)
+        terms = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
+        return [
+            (self._part(term.left), self._part(term.comparators[0]))
+            for term in terms
+            if isinstance(term, ast.Compare) and [type(op) for op in term.ops] == [ast.Eq]
+        ]
+
+    def _part(self, node: ast.expr) -> Expression:
+        return Expression(ast.unparse(node), self._names, self.origin)
 
     def number(self, scope: Scope) -> Any:
         value = self(scope)
         if not isinstance(value, int | float | None):
-            raise UsageError(f"{self.place}: `{self.text}` gives {show(value)}, which is not a number")
+            raise UsageError(f"{self.origin}: `{self.text}` gives {show(value)}, which is not a number")
         return value
 
 
 class Loop:
     """`a, b in items`, as a check's `each` writes it."""
 
-    __slots__ = ("_place", "items", "names")
+    __slots__ = ("_origin", "items", "names")
 
-    def __init__(self, source: str, names: Collection[str], place: str) -> None:
+    def __init__(self, source: str, names: Names, origin: Origin) -> None:
         variables, found, items = source.partition(" in ")
         self.names = tuple(name.strip() for name in variables.split(","))
         if not found or not all(name.isidentifier() for name in self.names):
-            raise UsageError(f"{place}: expected `name in items`, found `{source}`")
-        self.items = Expression(items, names, place)
-        self._place = place
+            raise UsageError(f"{origin}: expected `name in items`, found `{source}`")
+        self.items = Expression(items, names, origin)
+        self._origin = origin
 
     def over(self, items: Any, scope: Scope) -> Iterator[None]:
         """Binds the variables to each item in turn."""
         try:
-            yield from _iterate(self.names, items, scope)
+            yield from _iterate(tuple(map(local_key, self.names)), items, scope)
         except (TypeError, ValueError) as error:
-            raise UsageError(f"{self._place}: cannot loop over `{self.items.text}`: {error}") from None
+            raise UsageError(f"{self._origin}: cannot loop over `{self.items.text}`: {error}") from None
 
 
 class Template:
@@ -130,10 +142,10 @@ class Template:
 
     __slots__ = ("_parts", "text")
 
-    def __init__(self, text: str, names: Collection[str] | None, place: str) -> None:
+    def __init__(self, text: str, names: Names, origin: Origin) -> None:
         self.text = " ".join(text.split())
         pieces = _PLACEHOLDER.split(self.text)
-        self._parts = [Expression(piece, names, place) if i % 2 else piece for i, piece in enumerate(pieces)]
+        self._parts = [Expression(piece, names, origin) if i % 2 else piece for i, piece in enumerate(pieces)]
 
     def __call__(self, scope: Scope) -> str:
         text = "".join(part if isinstance(part, str) else _shown(part, scope) for part in self._parts)
@@ -149,12 +161,12 @@ def _shown(placeholder: Expression, scope: Scope) -> str:
 
 
 def show(value: Any) -> str:
-    """Clipped, since a file may spell a long name once and use it a million times."""
-    text = _spelled(value)
+    """Returns a value as messages print it: clipped, since a file may give a long name once and use it often."""
+    text = _text_of(value)
     return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "..."
 
 
-def _spelled(value: Any) -> str:
+def _text_of(value: Any) -> str:
     if isinstance(value, tuple) and not hasattr(value, "_fields"):
         items = [*map(show, value[:16]), "..."] if len(value) > 16 else map(show, value)
         return f"[{', '.join(items)}]"
@@ -165,15 +177,15 @@ def _spelled(value: Any) -> str:
     return "?" if value is None else str(value)
 
 
-def _parse(text: str, place: str) -> ast.expr:
+def _parse(text: str, origin: Origin) -> ast.expr:
     if len(text) > MAX_LENGTH:
-        raise UsageError(f"{place}: an expression is limited to {MAX_LENGTH} characters")
+        raise UsageError(f"{origin}: an expression is limited to {MAX_LENGTH} characters")
     if text.isidentifier() and text not in ("True", "False"):
         return ast.Name(text)
     try:
         return ast.parse(text, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise UsageError(f"{place}: cannot parse `{text}`: {getattr(error, 'msg', error)}") from None
+        raise UsageError(f"{origin}: cannot parse `{text}`: {getattr(error, 'msg', error)}") from None
 
 
 def _iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
@@ -188,14 +200,14 @@ def _iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]
         scope.update(shadowed)
 
 
-def _metered(evaluate: Evaluate, place: str) -> Evaluate:
+def _metered(evaluate: Evaluate, origin: Origin) -> Evaluate:
     """No operation takes longer than its operands are large, so counting what each part gives bounds the whole."""
 
     def counted(scope: Scope) -> Any:
         value = evaluate(scope)
         scope.steps += _steps_for(value) if isinstance(value, tuple | str) else 1
         if scope.steps > MAX_STEPS:
-            raise UsageError(f"{place}: a check is limited to {MAX_STEPS:,} steps")
+            raise UsageError(f"{origin}: a check is limited to {MAX_STEPS:,} steps")
         return value
 
     return counted
@@ -205,22 +217,22 @@ def _steps_for(value: tuple[Any, ...] | str) -> int:
     """A list counts as often as it occurs. Its parts have been counted before, so this cannot take much longer."""
     steps = 1 + len(value) // 4
     if isinstance(value, tuple):
-        steps += sum([_steps_for(item) for item in value if type(item) is tuple])
+        steps += sum([_steps_for(item) for item in value if isinstance(item, tuple)])
     return steps
 
 
 class _Compiler:
     """Has one method for each kind of syntax that is allowed."""
 
-    def __init__(self, names: Collection[str] | None, place: str) -> None:
+    def __init__(self, names: Names, origin: Origin) -> None:
         self._names = names
-        self._place = place
+        self._origin = origin
         self._depth = 0
         # The shipped rules take time in proportion to the graph, and need not pay for the counting.
-        self._is_metered = not is_shipped(place)
+        self._is_metered = not origin.is_shipped
 
     def _error(self, message: str) -> UsageError:
-        return UsageError(f"{self._place}: {message}")
+        return UsageError(f"{self._origin}: {message}")
 
     def _refuse(self, node: ast.AST) -> UsageError:
         return self._error(f"`{ast.unparse(node)}` is not part of the rule language")
@@ -234,7 +246,7 @@ class _Compiler:
             raise self._error(f"an expression is limited to {MAX_DEPTH} levels")
         evaluate: Evaluate = method(node)
         self._depth -= 1
-        return _metered(evaluate, self._place) if self._is_metered else evaluate
+        return _metered(evaluate, self._origin) if self._is_metered else evaluate
 
     def _compile_constant(self, node: ast.Constant) -> Evaluate:
         value = node.value
@@ -246,9 +258,10 @@ class _Compiler:
         name = node.id
         if name in ("true", "false"):
             return self._compile_constant(ast.Constant(name == "true"))
-        if self._names is not None and name not in self._names:
+        evaluate = self._names.resolve(name, self._origin.namespace)
+        if evaluate is None:
             raise self._error(f"unknown name `{name}`{nearest(name, self._names)}")
-        return operator.itemgetter(name)
+        return evaluate
 
     def _compile_tuple(self, node: ast.Tuple | ast.List) -> Evaluate:
         items = [self.compile(item) for item in node.elts]
@@ -257,8 +270,8 @@ class _Compiler:
     _compile_list = _compile_tuple
 
     def _compile_attribute(self, node: ast.Attribute) -> Evaluate:
-        if node.attr not in FIELDS:
-            raise self._error(f"unknown field `{node.attr}`{nearest(node.attr, FIELDS)}")
+        if node.attr not in self._names.fields and not self._names.is_lenient:
+            raise self._error(f"unknown field `{node.attr}`{nearest(node.attr, self._names.fields)}")
         owner, field = self.compile(node.value), node.attr
         return lambda scope: None if (value := owner(scope)) is None else getattr(value, field)
 
@@ -338,15 +351,15 @@ class _Compiler:
         if len(node.generators) > 1 or len(loop.ifs) > 1 or len(variables) < len(targets):
             raise self._error("a comprehension has one `for` over plain names, and at most one `if`")
         source, outer_names = self.compile(loop.iter), self._names
-        self._names = None if outer_names is None else {*outer_names, *variables}
+        self._names = outer_names.with_variables(variables)
         item, condition = self.compile(node.elt), self.compile(loop.ifs[0] if loop.ifs else ast.Constant(True))
-        self._names = outer_names
+        self._names, keys = outer_names, tuple(map(local_key, variables))
 
         def evaluate(scope: Scope) -> tuple[Any, ...] | None:
             if (items := source(scope)) is None:
                 return None
             kept, decided = [], True
-            for _ in _iterate(variables, items, scope):
+            for _ in _iterate(keys, items, scope):
                 keep = condition(scope)
                 decided = decided and keep is not None
                 if keep:

@@ -1,0 +1,112 @@
+"""Compiles a fix as YAML declares it: when it applies, how safe it is, and the operators that it builds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from operator import itemgetter
+from typing import Literal, NamedTuple
+
+from ..graph.dtypes import width
+from ..words import nearest
+from .definitions import compile_value, with_local_definitions
+from .documents import Table
+from .language.expressions import Expression, Loop, Template
+from .language.names import Evaluate, Names
+from .signature import Attribute, OperatorRule
+
+Safety = Literal["safe", "unsafe"]
+ALL_OUTPUTS = "outputs"
+"""The name of a step that gives every output of the operator that is replaced."""
+_STEP_KEYS = ("op", "like", "each", "fold")
+RESULT_KEYS = ("output_type", "output_shape")
+"""What a step says of its result where that does not follow from its inputs."""
+
+
+class Step(NamedTuple):
+    """One operator to build, or one for each item of a loop."""
+
+    operator: str
+    is_like: bool
+    """Whether it takes the arguments that it does not name from the operator that is replaced."""
+    arguments: dict[str, Evaluate]
+    each: Loop | None
+    fold: Evaluate | None
+    """Tensors to combine two at a time, as the operator's first two inputs."""
+
+
+class FixRule(NamedTuple):
+    rules: tuple[str, ...]
+    """The ids of the rules whose findings it removes. With none, it applies wherever `when` holds."""
+    safety: Safety
+    when: Expression | None
+    steps: dict[str, Step | Evaluate]
+    """By `step_key`. Each is worked out when a later one first uses it."""
+    message: Template | None
+    help: Template | None
+    otherwise: Template | None
+    """Why there is no fix where `when` does not hold."""
+    definition: Table
+
+
+def step_key(name: str) -> str:
+    return f"{name}#step"
+
+
+Signatures = Callable[[str], Iterator[OperatorRule]]
+"""Gives an operator's rule in each version that has it, the target's first."""
+
+
+def declared_fixes(rule: OperatorRule) -> Iterator[tuple[tuple[str, ...], Table]]:
+    """Yields each fix of an operator with the rules that it is for: those of its checks, then its own."""
+    for check in rule.checks:
+        yield from (((check.rule.id,), fix) for fix in check.rule.definition.items_of("fix"))
+    for fix in rule.definition.table("fixes").values():
+        ids = (name if "/" in name else f"{rule.name.lower()}/{name}" for name in fix.items_of("for"))
+        yield tuple(ids), fix
+
+
+def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, signatures: Signatures) -> FixRule:
+    names = with_local_definitions(definition.table("let"), rule.names)
+    when = Expression(definition["when"], names, definition.where("when")) if "when" in definition else None
+    message, help, otherwise = (
+        Template(definition[key], names, definition.where(key)) if key in definition else None
+        for key in ("message", "help", "otherwise")
+    )
+    build, steps = definition.table("build"), dict[str, Step | Evaluate]()
+    for name, source in build.items():
+        is_operator = isinstance(source, Table)
+        steps[step_key(name)] = (
+            _step(source, names, rule, signatures) if is_operator else compile_value(build, name, names)
+        )
+        names = names.with_locals({name: itemgetter(step_key(name))})
+    for output in rule.outputs if ALL_OUTPUTS not in build else ():
+        if output.name not in build:
+            raise definition.error("build", f"the fix must build `{output.name}`, the output of {rule.name}")
+    return FixRule(rules, definition.get("safety", "unsafe"), when, steps, message, help, otherwise, definition)
+
+
+def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatures) -> Step:
+    name = step.get("op", replaced.name)
+    if next(signatures(name), None) is None:
+        raise step.error("op", f"unknown operator `{name}`{nearest(name, replaced.specification.operator_names())}")
+    each = Loop(step["each"], names, step.where("each")) if "each" in step else None
+    fold = compile_value(step, "fold", names) if "fold" in step else None
+    names = names.with_variables(each.names) if each else names
+    arguments: dict[str, Evaluate] = {}
+    for key, source in step.items():
+        if key in _STEP_KEYS:
+            continue
+        # An argument that only another version has is left out, so that one fix can serve them all.
+        declared = (each for rule in signatures(name) for each in rule.arguments if each not in rule.outputs)
+        argument = None if key in RESULT_KEYS else next((each for each in declared if each.name == key), None)
+        if argument is None and key not in RESULT_KEYS:
+            known = [each.name for each in next(signatures(name)).arguments]
+            raise step.error(key, f"{name} has no argument `{key}`{nearest(key, known)}")
+        words = (argument.enumerators if isinstance(argument, Attribute) else None) or ()
+        is_word = isinstance(source, str) and (source in words or bool(width(source) and source not in names))
+        arguments[key] = _literal(source) if is_word else compile_value(step, key, names)
+    return Step(name, "like" in step, arguments, each, fold)
+
+
+def _literal(word: str) -> Evaluate:
+    return lambda scope: word

@@ -1,0 +1,86 @@
+"""Where an expression was written, and what the names in it stand for.
+
+Each profile has a namespace of its own. Its `let` names hide the specification's from its own expressions alone, so
+that no name in a user's file can change another file's verdict.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from .operands import FIELDS
+
+Evaluate = Callable[[Any], Any]
+"""Gives a value from a scope."""
+
+
+class Origin(NamedTuple):
+    """A line of a rule or profile file."""
+
+    path: str = ""
+    line: int = 0
+    is_shipped: bool = False
+    """Shipped rules are trusted to end soon, and to fail only on operators that have another error."""
+    namespace: int = 0
+    """0 for the specification, then one for each profile in the order given."""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+def scope_key(name: str, namespace: int) -> str:
+    """Returns the key under which a scope keeps a `let` name's value."""
+    return f"{name}@{namespace}" if namespace else name
+
+
+def local_key(name: str) -> str:
+    """Returns the key of a loop variable, apart from the names that a `let` evaluated inside the loop may use."""
+    return f"{name}#"
+
+
+class Names:
+    """The names that an expression may use, each with the way to its value."""
+
+    def __init__(self, bound: Iterable[str] = (), *, is_open: bool = False, is_lenient: bool = False) -> None:
+        self._by_namespace: dict[str, dict[int, Evaluate]] = {name: {0: itemgetter(name)} for name in bound}
+        self._locals: dict[str, Evaluate] = {}
+        # Whether any other name is taken from the scope too, as the engine supplies it.
+        self._is_open = is_open
+        # Whether any other name is an unknown value, as in a rule that was written for another version.
+        self.is_lenient = is_lenient
+        self.fields = set(FIELDS)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self._by_namespace, **self._locals})
+
+    def define(self, name: str, namespace: int, evaluate: Evaluate) -> None:
+        self._by_namespace.setdefault(name, {})[namespace] = evaluate
+
+    def with_locals(self, meanings: dict[str, Evaluate]) -> Names:
+        """Returns these names with some more, which hide any others of their spelling."""
+        names = copy.copy(self)
+        names._locals = {**self._locals, **meanings}
+        return names
+
+    def with_variables(self, variables: Iterable[str]) -> Names:
+        return self.with_locals({name: itemgetter(local_key(name)) for name in variables})
+
+    def resolve(self, name: str, namespace: int) -> Evaluate | None:
+        """Finds the meaning in the expression's own namespace, or else in the nearest before it, or after it."""
+        if name in self._locals:
+            return self._locals[name]
+        if meanings := self._by_namespace.get(name):
+            return meanings[max((each for each in meanings if each <= namespace), default=min(meanings))]
+        if self.is_lenient:
+            return lambda scope: None
+        return itemgetter(name) if self._is_open else None
+
+
+@cache
+def record_type(fields: tuple[str, ...]) -> type[tuple[Any, ...]]:
+    """Returns a kind of list whose items also go by these names."""
+    return type("record", (tuple,), {field: property(itemgetter(index)) for index, field in enumerate(fields)})
