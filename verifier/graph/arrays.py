@@ -22,7 +22,8 @@ _DTYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "i64": "<i8", "i32": "<i4",
 
 
 def _dtype(element: str) -> type:
-    return np.float64 if dtypes.is_float(element) else np.int64
+    element = dtypes.unscaled(element)
+    return np.float64 if dtypes.is_float(element) or element == "mxint8" else np.int64
 
 
 def stride(element: str) -> int:
@@ -54,16 +55,49 @@ def _unpacked(constant: Packed, start: int, stop: int) -> Array:
 
 
 def encode(element: str, array: Array) -> bytes:
-    """Numbers that the type holds, as little-endian bytes."""
-    with np.errstate(invalid="ignore"):
+    """Returns numbers as little-endian bytes. A float is rounded to the type; a block's scale is not applied."""
+    element = dtypes.unscaled(element)
+    with np.errstate(all="ignore"):
         if element in _DTYPES:
             return array.astype(_DTYPES[element]).tobytes()
+        if dtypes.float_bits(element):
+            array = np.where(np.isnan(array), array, _rounded(array.astype(np.float64), element))
+        if element == "mxint8":
+            array = np.rint(array * 64)
         if element == "bf16":
             return array.astype("<f4").view("<u2")[1::2].tobytes()
     if dtypes.is_float(element):
-        patterns = _bit_patterns(element)
-        return bytes(patterns[number.hex()] for number in array.tolist())
+        keys, patterns = _bit_patterns(element)
+        return bytes(patterns[np.searchsorted(keys, _sort_keys(array)).clip(max=len(keys) - 1)])
     return array.astype("<i8").view(np.uint8).reshape(-1, 8)[:, : stride(element) // 8].tobytes()
+
+
+def packed_pieces(constant: Constant, bits: int) -> Iterator[bytes]:
+    """Gives every element of a readable constant, `bits` apart. Within a byte, low bits come first."""
+    spare: Array = np.empty(0, np.uint8)
+    for piece in _encoded_pieces(constant):
+        if bits % 8 == 0:
+            yield piece
+            continue
+        each = np.unpackbits(np.frombuffer(piece, np.uint8)[:, None], axis=1, count=bits, bitorder="little")
+        flat = np.concatenate([spare, each.ravel()])
+        whole = len(flat) - len(flat) % 8
+        yield np.packbits(flat[:whole], bitorder="little").tobytes()
+        spare = flat[whole:]
+    yield np.packbits(spare, bitorder="little").tobytes()
+
+
+def _encoded_pieces(constant: Constant) -> Iterator[bytes]:
+    """Gives every element of a readable constant, in whole bytes each."""
+    element, size = constant.type.element, constant.type.size or 0
+    if isinstance(constant, Splat | Sparse) and size:
+        constant = dense(constant)
+    if isinstance(constant, Packed) and constant.stride == stride(element):
+        step = constant.stride // 8
+        for start in range(0, size, _PIECE_ELEMENTS):
+            yield constant.blob.read(start * step, min(start + _PIECE_ELEMENTS, size) * step)
+    elif size:
+        yield from (encode(element, piece) for piece in pieces(constant))
 
 
 def encode_one(element: str, number: dtypes.Number) -> bytes:
@@ -71,8 +105,16 @@ def encode_one(element: str, number: dtypes.Number) -> bytes:
 
 
 @cache
-def _bit_patterns(element: str) -> dict[str, int]:
-    return {float(dtypes.from_bits(element, bits)).hex(): bits for bits in range(1 << (dtypes.width(element) or 0))}
+def _bit_patterns(element: str) -> tuple[Array, Array]:
+    """Returns the sorted keys of a float type of at most 8 bits, and the bit pattern of each."""
+    numbers = [dtypes.from_bits(element, bits) for bits in range(1 << (dtypes.width(element) or 0))]
+    keys, patterns = np.unique(_sort_keys(np.array(numbers)), return_index=True)
+    return keys, patterns.astype(np.uint8)
+
+
+def _sort_keys(array: Array) -> Array:
+    """Returns keys that tell -0.0 from 0.0, and that make every NaN one."""
+    return np.where(np.isnan(array), np.nan, array).astype(np.float64).view(np.int64)
 
 
 def cast(array: Array, element: str) -> Array:
@@ -107,6 +149,10 @@ def _rounded(array: Array, element: str) -> Array:
     rounded: Array = np.ldexp(np.rint(np.ldexp(array, -exponent)), exponent)
     top = (1 << exponent_bits + mantissa_bits) - (1 << mantissa_bits)
     has_infinity = np.isinf(dtypes.from_bits(element, top))
+    greatest = dtypes.from_bits(element, top + (1 << mantissa_bits) - 1)
+    if np.isfinite(greatest):
+        # With no pattern for infinity or NaN, a type saturates.
+        return np.clip(rounded, -greatest, greatest)
     greatest = dtypes.from_bits(element, top - 1 if has_infinity else top + (1 << mantissa_bits) - 2)
     return np.where(np.abs(rounded) > greatest, rounded * (np.inf if has_infinity else np.nan), rounded)
 

@@ -12,17 +12,17 @@ NO_ATTRIBUTES: Attributes = {}
 
 # Writers leave out a field that has its default value.
 _DEFAULTS = {"bool": False, "int32": 0, "NanPropagationMode": "UNKNOWN"}
-_SPECIFICATION_NAMES = {"NEAREST": "NEAREST_NEIGHBOR"}
+SPECIFICATION_NAMES = {"NEAREST": "NEAREST_NEIGHBOR"}
 _TYPED_BY_OPERAND = frozenset({"min_val", "max_val"})
-_REGION_NAMES = frozenset({"then_graph", "else_graph", "cond_graph", "body_graph"})
+REGION_FIELDS = frozenset({"then_graph", "else_graph", "cond_graph", "body_graph"})
 
 
 def region_names(table: str, record: Record) -> list[str]:
-    return [record.get(field, "") for field in TABLES[table] if field in _REGION_NAMES]
+    return [record.get(field, "") for field in TABLES[table] if field in REGION_FIELDS]
 
 
 def names_regions(table: str) -> bool:
-    return not _REGION_NAMES.isdisjoint(TABLES[table])
+    return not REGION_FIELDS.isdisjoint(TABLES[table])
 
 
 class SharedAttributes:
@@ -33,7 +33,7 @@ class SharedAttributes:
 
     def of(self, operator: Operator, table: str, record: Record) -> Attributes:
         fields = TABLES[table]
-        element = "" if _TYPED_BY_OPERAND.isdisjoint(fields) else _element(operator)
+        element = "" if _TYPED_BY_OPERAND.isdisjoint(fields) else operand_element(operator)
         key = (table, element, *map(record.get, fields))
         attributes = self._mappings.get(key)
         if attributes is None:
@@ -42,26 +42,34 @@ class SharedAttributes:
         return attributes
 
 
-def _element(operator: Operator) -> str:
-    """The element type that an operator works on; empty where nothing declares it."""
+def operand_element(operator: Operator) -> str:
+    """Returns the element type that an operator works on, which is empty where nothing declares it."""
     return next((value.type.element for value in (*operator.operands[:1], *operator.results) if value.type), "")
 
 
 def _value(field: str, kind: str, written: object, element: str) -> object:
     if written is None:
         return _DEFAULTS.get(kind)
-    if field in _REGION_NAMES:
+    if field in REGION_FIELDS:
         return None
     if isinstance(written, bytes):
-        return _number(written, element) if field in _TYPED_BY_OPERAND else written.decode("utf-8", "backslashreplace")
+        return _number(written, element) if field in _TYPED_BY_OPERAND else _text(written)
     if kind in ENUMS and isinstance(written, str):
         # Left absent, nan_mode would take the specification's default, which no reader of this format gives it.
         if written == "UNKNOWN":
             return _DEFAULTS.get(kind)
         if kind == "DType" and not written.isdecimal():
             return element_name(written)
-        return _SPECIFICATION_NAMES.get(written, written)
+        return SPECIFICATION_NAMES.get(written, written)
     return written
+
+
+def _text(data: bytes) -> str | bytes:
+    """Bytes that are not text stay bytes, so that they are written back unchanged."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data
 
 
 def _number(data: bytes, element: str) -> Scalar | bytes:

@@ -7,7 +7,7 @@ import json
 import re
 
 from ...graph.constants import Blob
-from ...graph.model import Block, Subject, TextLocation
+from ...graph.model import Block, Operator, Source, Subject, TextLocation
 from ..io.content import Content
 
 _LONGEST_TEXT = 1 << 20
@@ -24,23 +24,51 @@ class RecordSource:
         self._bytes_left = file_size
         # The text of each operator's location, by the operator's position.
         self.texts: dict[int, str | Blob] = {}
+        self._decoded: dict[Blob, str] = {}
         self._origins: dict[str | Blob, str | None] = {}
 
     def text_location(self, position: int) -> TextLocation | None:
         return None
+
+    def attached_text(self, subject: Subject) -> str:
+        """Returns the location that the file attaches to an operator, as it is written."""
+        text = self.texts.get(subject.position, "")
+        if isinstance(text, str):
+            return text
+        if text not in self._decoded:
+            self._bytes_left -= text.size
+            written = text.read(0, text.size) if self._bytes_left >= 0 else b""
+            self._decoded[text] = written.decode(errors="surrogateescape")
+        return self._decoded[text]
 
     def origin(self, subject: Subject) -> str | None:
         text = self.texts.get(subject.position)
         if text is None:
             return None
         if text not in self._origins:
-            self._bytes_left -= 0 if isinstance(text, str) else text.size
-            if self._bytes_left < 0:
-                return None
-            written = text if isinstance(text, str) else text.read(0, _LONGEST_TEXT).decode("utf-8", "replace")
-            origin = _origin(written.strip())
+            origin = _origin(self.attached_text(subject)[:_LONGEST_TEXT].encode(errors="replace").decode().strip())
             self._origins[text] = origin and origin[:_LONGEST_ORIGIN]
         return self._origins[text]
+
+
+def location_text(source: Source, operator: Operator) -> str:
+    """Returns the text to attach to an operator: a flatbuffer's own, or else its origin as an MLIR location."""
+    if isinstance(source, RecordSource):
+        return source.attached_text(operator)
+    origin = source.origin(operator)
+    if not origin:
+        return ""
+    from ..io.frames import model_frame
+
+    frame = re.fullmatch(r"(?s)(.*):([1-9][0-9]{0,8})", origin)
+    if frame and model_frame([(frame[1], int(frame[2]))]):
+        return f"loc({_mlir_string(frame[1])}:{frame[2]}:0)"
+    return f"loc({_mlir_string(origin)})"
+
+
+def _mlir_string(text: str) -> str:
+    escaped = re.sub(rb'[^ -~]|["\\]', lambda byte: b"\\%02X" % byte[0][0], text.encode(errors="replace"))
+    return f'"{escaped.decode()}"'
 
 
 def _origin(text: str) -> str | None:

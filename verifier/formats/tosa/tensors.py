@@ -12,13 +12,12 @@ from ...graph.types import Type, shape_type
 from ..io.limits import MAX_RANK
 from ..io.sharing import SharedData
 from .records import Record
-from .schema import DATA_ALIGNMENT, ELEMENTS
+from .schema import DATA_ALIGNMENT, DTYPES
 
 Outside = Callable[[int, int], Blob | None]
 """Finds data that follows the flatbuffer, by offset and size. None where the file cannot hold such data."""
 
-# The schema has no f64. JSON may spell it all the same, so that a graph that needs fixing can be written down.
-_ELEMENTS = {**ELEMENTS, "FP64": "f64"}
+_ELEMENTS = {dtype: element for element, dtype in DTYPES.items()}
 
 
 class Bytes(NamedTuple):
@@ -85,10 +84,13 @@ class Tensors:
         return blob
 
 
+def stride_of(element: str) -> int:
+    """Returns the bits from one element to the next: a byte for a bool, and its own width for every other type."""
+    return 8 if element == "bool" else width(element) or 8
+
+
 def packed(type: Type, blob: Blob, scales: Packed | None = None) -> Packed:
-    """A bool takes a byte. Every other type takes its own width, with nothing between elements."""
-    stride = 8 if type.element == "bool" else width(type.element) or 8
-    return Packed(type, blob, stride, DATA_ALIGNMENT, scales)
+    return Packed(type, blob, stride_of(type.element), DATA_ALIGNMENT, scales)
 
 
 def _block_length(tensor: Record) -> int:

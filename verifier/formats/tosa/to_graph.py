@@ -12,11 +12,10 @@ from ..io.limits import MAX_OPERATORS, MAX_REGION_DEPTH
 from .attributes import NO_ATTRIBUTES, SharedAttributes, names_regions, region_names
 from .locations import RecordSource
 from .records import POSITION, Record
-from .schema import ATTRIBUTE_TABLES, TABLES
+from .schema import ATTRIBUTE_TABLES, ENTRY, TABLES
 from .tensors import NO_DATA, Outside, Tensors, packed
 from .variables import Variables
 
-_ENTRY = "main"
 _MOST = {"operators": MAX_OPERATORS, **dict.fromkeys(("tensors", "shapes", "blocks", "regions"), 2 * MAX_OPERATORS)}
 _CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if names_regions(table))
 # Operators that the builder has more to do for than to read their attribute table.
@@ -86,7 +85,7 @@ class _Builder:
             self._index(region)
         if not self._unread:
             raise UnreadableError("the graph has no block, so there is nothing to check")
-        entry = self._regions.get(_ENTRY) or self._blocks.get(_ENTRY) or next(iter(self._unread))
+        entry = self._regions.get(ENTRY) or self._blocks.get(ENTRY) or next(iter(self._unread))
         others = [block for block in self._unread if block is not entry]
         for block in (entry, *others):
             if block in self._unread:
@@ -95,6 +94,9 @@ class _Builder:
         for block in unused:
             block.is_private = True
         self._graph.functions += [entry, *unused]
+        for block in self._graph.functions:
+            block.input_names = [value.name for value in block.inputs]
+            block.output_names = [value.name for value in block.outputs]
 
     def _index(self, region: Record) -> None:
         name = region.get("name", "")

@@ -1,6 +1,19 @@
 """The TOSA flatbuffer as a .tosa file."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ....graph.model import Graph
 from ...interface import Format
 from .reader import read
 
-FORMAT = Format("tosa", read)
+
+def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:
+    from ..from_graph import document
+    from .encoder import encode
+
+    return encode(document(graphs, has_f64=False))
+
+
+FORMAT = Format("tosa", read, _write)

@@ -67,7 +67,7 @@ class Decoder:
             for field, index, at, reader in references:
                 record[field] = reader(position + at + values[index])
             for field, index, at in unions:
-                if (member := record.get(f"{field}_type")) in self._schema.tables:
+                if (member := record.get(f"{field}_type", "")) in self._schema.tables:
                     record[field] = self.table(member, position + at + values[index])
         return record
 

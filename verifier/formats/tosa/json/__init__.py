@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO, TYPE_CHECKING
 
+from ....graph.model import Graph
 from ...interface import Edited, Format
 from ...io.content import Content
 from .reader import read
@@ -13,10 +14,18 @@ if TYPE_CHECKING:
     from ....graph.revision import Revision
 
 
+def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:
+    from ..from_graph import document
+    from .encoder import encode
+
+    yield from encode(document(graphs, has_f64=True))
+    yield b"\n"
+
+
 def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> Edited:
     from .editor import edit
 
     return edit(content, revisions[0], store)
 
 
-FORMAT = Format("json", read, edit=_edit)
+FORMAT = Format("json", read, _write, _edit)
