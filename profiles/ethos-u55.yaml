@@ -1,5 +1,7 @@
 format: 1
 summary: Arm Ethos-U55, as Vela 5.2 compiles for it
+device: ethos-u55
+aliases: [ethos-u55-32, ethos-u55-64, ethos-u55-128, ethos-u55-256]
 # Where Vela's report of supported operators and its compiler differ, these rules follow the compiler.
 spec: "1.0"
 extends: base

@@ -1,5 +1,7 @@
 format: 1
 summary: Arm Ethos-U85, as Vela 5.2 compiles for it
+device: ethos-u85
+aliases: [ethos-u85-128, ethos-u85-256, ethos-u85-512, ethos-u85-1024, ethos-u85-2048]
 spec: "1.0"
 extends: base
 # Vela calls its support for control flow experimental.

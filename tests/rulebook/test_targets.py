@@ -92,3 +92,17 @@ def test_the_version_is_the_flags_else_the_files(declared, flags, spec, warns):
 def test_an_extension_without_its_profile_asks_for_the_profile():
     (diagnostic,) = verify(stamped("1.0.0"), "--profile pro-fp --extension int16").diagnostics
     assert (diagnostic.rule, diagnostic.message) == ("type/needs-profile", "CLAMP on i16 needs PRO-INT")
+
+
+@pytest.mark.parametrize(
+    ("flags", "devices"),
+    [
+        ("--profile main", ()),
+        ("--profile ethos-u55-128", ("ethos-u55",)),
+        ("--profile TOSA-1.0+INT+u55", ("ethos-u55",)),
+        ("--profile ethos-u65-512", ("ethos-u65",)),
+        ("--profile ethos-u85-2048 --profile ethos-u55 --profile ethos-u55-32", ("ethos-u85", "ethos-u55")),
+    ],
+)
+def test_a_target_knows_its_devices(flags, devices):
+    assert target(flags).devices == devices

@@ -39,8 +39,10 @@ class TargetResolver:
         self._by_default_profile: dict[str, TargetResolver] = {}
         options = _without_executorch_strings(options)
         self._profiles: dict[str, Table] = {}
+        self._devices: dict[str, tuple[str, ...]] = {}
         given = options.profiles or (DEFAULT_PROFILE,)
         self._names = [self._add(name, "", None, (), namespace) for namespace, name in enumerate(given, 1)]
+        self._given = [_find_profile(name, "")[0] for name in given]
         self._extensions = [_feature(name, "extension") for name in options.extensions]
         self._level = options.level
         self._rule_files = [file for profile in self._profiles.values() for file in _own_rule_files(profile)]
@@ -82,6 +84,9 @@ class TargetResolver:
         if path not in self._profiles:
             for base in profile.items_of("extends"):
                 self._add(base, os.path.dirname(path), profile, (*chain, path), namespace)
+            bases = [_find_profile(base, os.path.dirname(path))[0] for base in profile.items_of("extends")]
+            inherited = [device for base in bases for device in self._devices[base]]
+            self._devices[path] = tuple(profile.items_of("device") or inherited)
             self._profiles[path] = profile.in_namespace(namespace)
         return str(profile.get("name", os.path.splitext(os.path.basename(path))[0]))
 
@@ -119,9 +124,9 @@ class TargetResolver:
         stated_levels = [_level_of(profile, spec) for profile in profiles if "level" in profile]
         level = spec.level(self._level) if self._level else stated_levels[-1] if stated_levels else spec.level("8k")
         name = "+".join([*dict.fromkeys(self._names), *map(extension_flag, added)])
-        return Target(
-            spec, name, frozenset({*features, *added}), level, profiles, self._rule_files, is_lenient=is_lenient
-        )
+        devices = tuple(dict.fromkeys(device for path in self._given for device in self._devices[path]))
+        requested = frozenset({*features, *added})
+        return Target(spec, name, requested, level, profiles, self._rule_files, devices=devices, is_lenient=is_lenient)
 
 
 class _UnknownProfileError(UsageError):

@@ -57,6 +57,7 @@ class Target:
         profiles: Sequence[Table] = (),
         rule_files: Sequence[Table] = (),
         *,
+        devices: tuple[str, ...] = (),
         is_lenient: bool = False,
     ) -> None:
         """A lenient target is for a version that the users' rules were not written for.
@@ -67,6 +68,7 @@ class Target:
         self._constants = [profile.table("constants") for profile in profiles]
         self.spec = spec
         self.name = name
+        self.devices = devices
         # An extension may have been asked for and yet lack its profile.
         self.requested = features
         self.features = spec.effective(features)
