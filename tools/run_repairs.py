@@ -1,0 +1,83 @@
+"""Runs each model of a set, as it was exported, and compares the outputs with those that its framework gave.
+
+    python -m tools.run_repairs FOLDER [--group NAME]
+
+FOLDER holds a models.jsonl. Each line names a `file`, its `group`, a `reference` .npz of in0, in1... and out0, out1...,
+and the tolerances `rtol` and `atol`. The exit code is 1 if a model cannot be run or gives other outputs.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tosa_verify import formats
+from tosa_verify.analysis.versions import version_of
+from tosa_verify.errors import TosaVerifyError
+from tosa_verify.interpreter import Array, Run, run_graph
+from tosa_verify.pipeline import open_content
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
+
+_RESOLVER = TargetResolver(TargetOptions())
+
+
+def run_file(path: Path, inputs: list[Array]) -> Run:
+    with open_content(str(path)) as content:
+        (graph,) = formats.read(content).graphs
+        return run_graph(graph, _RESOLVER.target(version_of(graph, _RESOLVER)), inputs)
+
+
+def recorded(path: Path, side: str) -> list[Array]:
+    with np.load(path, allow_pickle=False) as arrays:
+        return [arrays[f"{side}{index}"] for index in range(sum(name.startswith(side) for name in arrays))]
+
+
+def fault_of(folder: Path, model: dict[str, Any]) -> str | None:
+    """Says how a model's run differs from its record, and prints the requirements that it breaks."""
+    try:
+        run = run_file(folder / model["file"], recorded(folder / model["reference"], "in"))
+    except TosaVerifyError as error:
+        return str(error)
+    for broken in run.broken_requirements[:1]:
+        print(f"{model['file']}: note: {broken.operator.name}: {broken.message}")
+    expected = recorded(folder / model["reference"], "out")
+    if len(run.outputs) != len(expected):
+        return f"{len(run.outputs)} outputs, not {len(expected)}"
+    for index, (found, wanted) in enumerate(zip(run.outputs, expected, strict=True)):
+        if found.shape != wanted.shape:
+            return f"out{index} has the shape {found.shape}, not {wanted.shape}"
+        if found.dtype == np.int8 and wanted.dtype == np.uint8:
+            found = found.view(np.uint8)
+        found, wanted = found.astype(float), wanted.astype(float)
+        if not np.allclose(found, wanted, model["rtol"], model["atol"], equal_nan=True):
+            return f"out{index} is off by {np.abs(found - wanted).max():.3g}"
+    return None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--group", action="append", help="only the models of this group; repeatable")
+    options = parser.parse_args()
+    tried, reproduced = Counter[str](), Counter[str]()
+    for model in map(json.loads, (options.folder / "models.jsonl").read_text().splitlines()):
+        if "reference" not in model or (options.group and model["group"] not in options.group):
+            continue
+        fault = fault_of(options.folder, model)
+        tried[model["group"]] += 1
+        reproduced[model["group"]] += fault is None
+        if fault:
+            print(f"{model['file']}: {fault}")
+    groups = ", ".join(f"{group} {reproduced[group]}/{count}" for group, count in tried.items())
+    print(f"{reproduced.total()} of {tried.total()} models reproduce their outputs ({groups})")
+    return 0 if tried and reproduced == tried else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

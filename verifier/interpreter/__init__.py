@@ -1,0 +1,28 @@
+"""Runs graphs with numpy. Import it only on a path that runs one, since numpy is slow to load."""
+
+from .evaluation import cost, evaluate
+from .execution import Observer, Run, run_graph
+from .inputs import entry_function, match_inputs, sample_inputs
+from .outcomes import BrokenRequirement, InputError, LimitError, Limits, RunError
+from .tensors import Array, dtype_of, storage_of, to_array, to_constant
+
+__all__ = [
+    "Array",
+    "BrokenRequirement",
+    "InputError",
+    "LimitError",
+    "Limits",
+    "Observer",
+    "Run",
+    "RunError",
+    "cost",
+    "dtype_of",
+    "entry_function",
+    "evaluate",
+    "match_inputs",
+    "run_graph",
+    "sample_inputs",
+    "storage_of",
+    "to_array",
+    "to_constant",
+]

@@ -1,0 +1,222 @@
+"""Runs a whole graph: its blocks, control flow, calls and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..graph.constants import Constant
+from ..graph.model import CALL, Block, Graph, Operator, Value
+from ..rulebook.binding import BoundOperator
+from ..rulebook.target import Target, shipped_operator
+from .evaluation import blaming, evaluate, evaluate_foreign, named_arguments, stored
+from .inputs import entry_function, match_inputs
+from .kernels.registry import Kernel
+from .outcomes import BrokenRequirement, LimitError, Limits, RunError
+from .schedule import Scheduler
+from .step import Step
+from .tensors import Array, to_array
+
+Observer = Callable[[Operator, Sequence[Array], Sequence[Array]], None]
+"""Is given an operator that has just run, its operands and its results. It must not change the arrays."""
+_Values = Mapping[Value, Array]
+_DEFAULT_LIMITS = Limits()
+
+
+class Run(NamedTuple):
+    outputs: list[Array]
+    broken_requirements: list[BrokenRequirement]
+    """In the order in which they broke. An operator that runs many times has only its first for each rule."""
+
+
+def run_graph(
+    graph: Graph,
+    target: Target,
+    inputs: Sequence[Any] | Mapping[str, Any],
+    observe: Observer | None = None,
+    limits: Limits = _DEFAULT_LIMITS,
+) -> Run:
+    """Runs a graph's entry function once, on inputs as `match_inputs` takes them. Raises RunError.
+
+    The target gives the version whose operators the graph uses; its profiles and level play no part. The graph's file
+    must still be open, since constants are read as they are needed. One that nothing reads is not run or observed.
+    """
+    function = entry_function(graph)
+    execution = Execution(graph, target, observe, limits)
+    try:
+        execution.declare_variables()
+        outputs = execution.run_block(function, match_inputs(function, inputs), {})
+    except RunError as error:
+        error.broken_requirements = list(execution.broken.values())
+        raise
+    # A result may be a read-only view of a constant, or share memory with an input.
+    return Run([np.array(output, order="C") for output in outputs], list(execution.broken.values()))
+
+
+class Execution:
+    """The state of one run."""
+
+    def __init__(self, graph: Graph, target: Target, observe: Observer | None, limits: Limits) -> None:
+        self._graph, self._target, self._observe, self._limits = graph, target, observe, limits
+        self._functions = {function.name: function for function in graph.functions}
+        self._scheduler = Scheduler(limits.depth)
+        self._bound: dict[Operator, BoundOperator | None] = {}
+        # None until it is written.
+        self._variables: dict[str, Array | None] = {}
+        self._variable_shapes: dict[str, tuple[int, ...]] = {}
+        self._iterations = self._depth = self._live_bytes = 0
+        self.broken: dict[tuple[Operator, str | None], BrokenRequirement] = {}
+
+    def declare_variables(self) -> None:
+        """Variables exist from the start, wherever they are declared."""
+        for block in self._graph.blocks():
+            for operator in block.operators:
+                if operator.name == "VARIABLE" and (bound := self._bind(operator)):
+                    with blaming(operator, ()):
+                        Kernel(self._declare).call(Step(operator, None, self._limits), named_arguments(bound, ()))
+
+    def run_block(self, block: Block, arguments: Sequence[Array], outer: _Values) -> list[Array]:
+        if self._depth > self._limits.depth:
+            raise LimitError(f"calls and regions nest deeper than the limit of {self._limits.depth}")
+        schedule = self._scheduler.schedule(block)
+        for value in schedule.captured:
+            if value not in outer:
+                raise RunError(f"{value.name} is used but never defined")
+        values = {value: outer[value] for value in schedule.captured}
+        values.update(zip(block.inputs, stored(arguments, block.inputs), strict=True))
+        # The caller has counted the values that it passes in.
+        counted: dict[Value, int] = {}
+        self._depth += 1
+        for operator, freed in schedule.steps:
+            self._run_operator(operator, values)
+            for result in operator.results:
+                counted[result] = values[result].nbytes
+                self._live_bytes += counted[result]
+            if self._live_bytes > self._limits.bytes:
+                with blaming(operator, ()):
+                    raise LimitError(f"the values in use pass the limit of {self._limits.bytes:,} bytes")
+            for value in freed:
+                del values[value]
+                self._live_bytes -= counted.pop(value, 0)
+        self._depth -= 1
+        self._live_bytes -= sum(counted.values())
+        return [values[output] for output in block.outputs]
+
+    def _run_operator(self, operator: Operator, values: dict[Value, Array]) -> None:
+        operands = [values[operand] for operand in operator.operands]
+        bound = self._bind(operator)
+        broken: list[BrokenRequirement] = []
+        if operator.name in STATEFUL:
+            results = self._run_stateful(operator, operands, values)
+        elif bound:
+            results, broken = evaluate(bound, operands, self._limits)
+        else:
+            results, broken = evaluate_foreign(operator, operands, self._limits)
+        for requirement in broken:
+            self._record(requirement)
+        values.update(zip(operator.results, results, strict=True))
+        if self._observe:
+            self._observe(operator, operands, results)
+
+    def _run_stateful(self, operator: Operator, operands: Sequence[Array], values: _Values) -> list[Array]:
+        try:
+            return stored(STATEFUL[operator.name](self, operator, operands, values), operator.results)
+        except RunError:
+            # Any other exception comes from the observer, and is its own.
+            with blaming(operator, operands):
+                raise
+
+    def _bind(self, operator: Operator) -> BoundOperator | None:
+        """An operator that the target's version lacks has the meaning that a later version gives it."""
+        if operator not in self._bound:
+            rule = self._target.operator(operator.name)
+            if rule is None and not operator.is_foreign:
+                later = (shipped_operator(spec, operator.name) for spec in self._target.spec.newer())
+                rule = next(filter(None, later), None)
+            self._bound[operator] = BoundOperator(rule, operator, self._target) if rule else None
+        return self._bound[operator]
+
+    def _record(self, requirement: BrokenRequirement) -> None:
+        self.broken.setdefault((requirement.operator, requirement.rule), requirement)
+
+    def _count_iteration(self) -> None:
+        self._iterations += 1
+        if self._iterations > self._limits.iterations:
+            raise LimitError(f"the run passes the limit of {self._limits.iterations:,} loop iterations and calls")
+
+    def _call(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        name = str(operator.attributes.get("callee"))
+        if name not in self._functions:
+            raise RunError(f"the file has no body for the function {name}")
+        self._count_iteration()
+        return self.run_block(self._functions[name], operands, {})
+
+    def _cond_if(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        then_graph, else_graph = _two_regions(operator)
+        branch = then_graph if _truth(operands[:1]) else else_graph
+        # A branch that declares no inputs reads the enclosing block's values instead.
+        return self.run_block(branch, operands[1:] if branch.inputs else (), values)
+
+    def _while_loop(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        cond_graph, body_graph = _two_regions(operator)
+        while _truth(self.run_block(cond_graph, operands, values)):
+            self._count_iteration()
+            operands = self.run_block(body_graph, operands, values)
+        return operands
+
+    def _declare(self, step: Step, name: str, var_shape: Any = (), initial_value: Constant | None = None) -> list[Any]:
+        shape = tuple(max(size, 0) for size in var_shape)
+        step.reserve(shape)
+        step.reserve([initial_value.type.size or 0] if initial_value else [])
+        self._variable_shapes.setdefault(name, shape)
+        self._variables.setdefault(name, to_array(initial_value) if initial_value else None)
+        return []
+
+    def _variable(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        return []
+
+    def _variable_write(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        if len(operands) != 1:
+            raise RunError(f"it has {len(operands)} operands, not 1")
+        self._variables[self._variable_name(operator)] = operands[0]
+        return []
+
+    def _variable_read(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        name = self._variable_name(operator)
+        array = self._variables[name]
+        if array is None:
+            message = f"the variable {name} is read before it is written"
+            self._record(BrokenRequirement(operator, message, "variable/never-written"))
+            array = np.zeros(self._variable_shapes[name], np.int8)
+        return [array]
+
+    def _variable_name(self, operator: Operator) -> str:
+        name = str(operator.attributes.get("name"))
+        if name not in self._variables:
+            raise RunError(f"the variable {name} is not declared")
+        return name
+
+
+STATEFUL = {
+    CALL: Execution._call,
+    "COND_IF": Execution._cond_if,
+    "WHILE_LOOP": Execution._while_loop,
+    "VARIABLE": Execution._variable,
+    "VARIABLE_READ": Execution._variable_read,
+    "VARIABLE_WRITE": Execution._variable_write,
+}
+"""The operators that need more than their operands, and so have no kernel."""
+
+
+def _two_regions(operator: Operator) -> Sequence[Block]:
+    if len(operator.regions) != 2:
+        raise RunError(f"it needs 2 graphs, but has {len(operator.regions)}")
+    return operator.regions
+
+
+def _truth(arrays: Sequence[Array]) -> bool:
+    if len(arrays) != 1 or arrays[0].size != 1:
+        raise RunError("its condition is not a single element")
+    return bool(arrays[0].item())

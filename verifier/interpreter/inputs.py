@@ -1,0 +1,143 @@
+"""Finds a graph's entry function, fits a user's arrays to its inputs, and makes up sample arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..graph import dtypes
+from ..graph.model import Block, Graph, Value
+from ..graph.types import Type
+from ..words import plural
+from .outcomes import InputError, RunError
+from .tensors import Array, as_64_bits, convert, dtype_of, fits_shape, is_integer, storage_of
+
+_MOST_LISTED = 32
+_SAMPLE_BOUND = 128
+
+
+def entry_function(graph: Graph) -> Block:
+    """Returns the function called main, else the only public one. Raises RunError."""
+    candidates = [function for function in graph.functions if function.name == "main"]
+    candidates = candidates or [function for function in graph.functions if not function.is_private]
+    if len(candidates) != 1:
+        names = ", ".join(function.name for function in candidates[:_MOST_LISTED]) or "none"
+        raise RunError(f"a run needs a function called main, or just one public function; the public ones are {names}")
+    return candidates[0]
+
+
+def match_inputs(function: Block, given: Sequence[Any] | Mapping[str, Any]) -> list[Array]:
+    """Returns an array of the right dtype for each input. Raises InputError, whose message lists the inputs.
+
+    A mapping may name an input as its callers do, by its value's name with or without `%`, or as in0, in1 and so on.
+    An array of another dtype is converted if no value changes. Raw bytes, and unsigned integers of the same width, are
+    taken as the bits of bf16 or fp8. Unsigned integers are also taken for a signless input that is read as unsigned.
+    """
+    try:
+        arrays = _by_position(function, given) if isinstance(given, Mapping) else given
+        if len(arrays) != len(function.inputs):
+            raise InputError(f"{plural(len(arrays), 'array')} given for {plural(len(function.inputs), 'input')}")
+        return [_fitted(function, index, array) for index, array in enumerate(arrays)]
+    except InputError as error:
+        listed = [f"{_names(function, index)[0]}: {value.type}" for index, value in enumerate(function.inputs)]
+        if len(listed) > _MOST_LISTED:
+            listed[_MOST_LISTED:] = [f"and {len(listed) - _MOST_LISTED} more"]
+        raise InputError(f"{error}; the graph's inputs are {', '.join(listed) or 'none'}") from None
+
+
+def _names(function: Block, index: int) -> list[str]:
+    name = function.inputs[index].name
+    public = function.input_names[index] if index < len(function.input_names) else ""
+    return [public or name, name, name.removeprefix("%"), f"in{index}"]
+
+
+def _by_position(function: Block, given: Mapping[str, Any]) -> list[Any]:
+    names = [_names(function, index) for index in range(len(function.inputs))]
+    positions: dict[str, int] = {}
+    # Where two inputs share a name, the more public kind of name wins.
+    for of_one_kind in zip(*names, strict=True):
+        for index, name in enumerate(of_one_kind):
+            positions.setdefault(name, index)
+    keys: dict[int, str] = {}
+    for key in given:
+        if key not in positions:
+            raise InputError(f"no input is called {key}")
+        if keys.setdefault(positions[key], key) != key:
+            raise InputError(f"{keys[positions[key]]} and {key} name the same input")
+    for index, known_as in enumerate(names):
+        if index not in keys:
+            raise InputError(f"no array is given for {known_as[0]}")
+    return [given[keys[index]] for index in range(len(names))]
+
+
+def _fitted(function: Block, index: int, given: Any) -> Array:
+    value, name = function.inputs[index], _names(function, index)[0]
+    type = _type_of(value)
+    element = storage_of(type)
+    dtype = dtype_of(element)
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise InputError(f"what is given for {name} is not an array") from None
+    if not fits_shape(array.shape, type):
+        raise InputError(f"the array for {name} has the shape {list(array.shape)}")
+    if array.itemsize == dtype.itemsize and _holds_bits(array, element, function, value):
+        return array.view(dtype)
+    if not np.can_cast(array.dtype, np.float64):
+        raise InputError(f"the array for {name} holds {array.dtype}, not real numbers")
+    with np.errstate(all="ignore"):
+        converted = convert(array, element)
+        if converted is array:
+            return array
+        before, after = as_64_bits(array), as_64_bits(converted)
+        # Comparing an integer with a float rounds it, so the way back is checked too.
+        is_kept = (before == after) & (after.astype(before.dtype) == before) & ((before < 0) == (after < 0))
+    if not is_integer(converted):
+        is_kept |= np.isnan(before) & np.isnan(after)
+    if not is_kept.all():
+        lost = array.reshape(-1)[np.argmin(is_kept)]
+        raise InputError(
+            f"the {array.dtype} array for {name} has the value {lost}, which {element} cannot hold exactly"
+        )
+    return converted
+
+
+def _holds_bits(array: Array, element: str, function: Block, value: Value) -> bool:
+    if dtypes.is_float(element):
+        # An .npz file has no dtype for the floats that numpy lacks.
+        is_raw = array.dtype.kind == "u" or array.dtype.type is np.void
+        return is_raw and element not in ("f16", "f32", "f64")
+    readers = (operator for operator in function.operators if value in operator.operands[:1])
+    return array.dtype.kind == "u" and any(each.attributes.get("input_unsigned") is True for each in readers)
+
+
+def _type_of(value: Value) -> Type:
+    if value.type is None:
+        raise RunError(f"the input {value.name} has no type")
+    return value.type
+
+
+def sample_inputs(function: Block, seed: int) -> list[Array]:
+    """Returns seeded arrays for a function whose inputs are static. Raises InputError for a dynamic one.
+
+    Floats are normally distributed. Integers cover their type's range up to 16 bits; wider ones stay within 128 of
+    zero, so that ordinary arithmetic on them does not overflow. Nothing keeps an index in range or a divisor from zero.
+    """
+    random = np.random.default_rng(seed)
+    samples = []
+    for value in function.inputs:
+        type = _type_of(value)
+        if type.is_dynamic:
+            raise InputError(f"no sample can be made for {value.name}, since {type} is not static")
+        element, shape = storage_of(type), tuple(size or 0 for size in type.shape or ())
+        if dtypes.is_float(element):
+            numbers: Array = random.standard_normal(shape)
+        else:
+            least, greatest = dtypes.integer_range(element) or (0, 1)
+            if greatest >> 16:
+                least, greatest = max(least, -_SAMPLE_BOUND), _SAMPLE_BOUND
+            numbers = random.integers(least, greatest, shape, endpoint=True)
+        samples.append(convert(np.asarray(numbers), element))
+    return samples

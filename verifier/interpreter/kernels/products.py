@@ -1,0 +1,135 @@
+"""Convolutions, matrix products and Fourier transforms. Floats accumulate in at least float32, whatever acc_type is."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..step import Step
+from ..tensors import Array
+from .quantization import less_zero_point
+from .registry import Ints, Number, Numbers, kernel
+from .windows import Tap, Window, sum_products
+
+_EVERYTHING = [Tap((), (), ())]
+
+
+def _add_bias(step: Step, total: Array, bias: Array) -> Array:
+    return step.exactly(np.add, [total, bias.reshape(-1)], step.element, "the sum with the bias")
+
+
+def _require_channels(given: int, expected: int) -> None:
+    if given != expected:
+        raise ValueError(f"it sums over {given} channels of one operand and {expected} of the other")
+
+
+@kernel("CONV2D", "CONV3D")
+def convolution(
+    step: Step,
+    input: Numbers,
+    weight: Numbers,
+    bias: Numbers,
+    input_zp: Number,
+    weight_zp: Number,
+    pad: Ints,
+    stride: Ints,
+    dilation: Ints,
+) -> Array:
+    _require_channels(input.shape[-1], weight.shape[-1])
+    window = Window(weight.shape[1:-1], stride, pad, dilation)
+    sizes = window.output_sizes(input.shape[1:-1])
+    values, weights = less_zero_point(input, input_zp), np.moveaxis(less_zero_point(weight, weight_zp), 0, -1)
+    shape, taps = (len(input), *sizes, len(weight)), window.taps(input.shape[1:-1], sizes)
+    total = sum_products(step, shape, values, weights, taps, terms=math.prod(weight.shape[1:]), element=step.element)
+    return _add_bias(step, total, bias)
+
+
+@kernel("DEPTHWISE_CONV2D")
+def depthwise_convolution(
+    step: Step,
+    input: Numbers,
+    weight: Numbers,
+    bias: Numbers,
+    input_zp: Number,
+    weight_zp: Number,
+    pad: Ints,
+    stride: Ints,
+    dilation: Ints,
+) -> Array:
+    height, width, channels, multiplier = weight.shape
+    _require_channels(input.shape[-1], channels)
+    window = Window((height, width), stride, pad, dilation)
+    sizes = window.output_sizes(input.shape[1:-1])
+    # Output channel c * M + m reads input channel c.
+    step.reserve((*input.shape, multiplier))
+    values = less_zero_point(input, input_zp)
+    values = values.repeat(multiplier, -1) if multiplier != 1 else values
+    weights = less_zero_point(weight, weight_zp).reshape(height, width, channels * multiplier)
+    shape, taps = (len(input), *sizes, channels * multiplier), window.taps(input.shape[1:-1], sizes)
+    total = sum_products(
+        step, shape, values, weights, taps, terms=height * width, element=step.element, multiply=np.multiply
+    )
+    return _add_bias(step, total, bias)
+
+
+@kernel("TRANSPOSE_CONV2D")
+def transposed_convolution(
+    step: Step,
+    input: Numbers,
+    weight: Numbers,
+    bias: Numbers,
+    input_zp: Number,
+    weight_zp: Number,
+    out_pad: Ints,
+    stride: Ints,
+) -> Array:
+    _require_channels(input.shape[-1], weight.shape[-1])
+    if min(stride) < 1:
+        raise ValueError("a stride is below 1")
+    axes = zip(input.shape[1:-1], stride, out_pad[::2], out_pad[1::2], weight.shape[1:-1], strict=True)
+    sizes = tuple((size - 1) * step_size + before + after + extent for size, step_size, before, after, extent in axes)
+    # It pairs the same elements as a convolution from its output to its input.
+    window = Window(weight.shape[1:-1], stride, tuple(-amount for amount in out_pad), (1, 1))
+    taps = (Tap(tap.position, tap.input, tap.output) for tap in window.taps(sizes, input.shape[1:-1]))
+    values, weights = less_zero_point(input, input_zp), np.moveaxis(less_zero_point(weight, weight_zp), 0, -1)
+    shape = (len(input), *sizes, len(weight))
+    total = sum_products(step, shape, values, weights, taps, terms=math.prod(weight.shape[1:]), element=step.element)
+    return _add_bias(step, total, bias)
+
+
+@kernel("MATMUL")
+def matmul(step: Step, A: Numbers, B: Numbers, A_zp: Number, B_zp: Number) -> Array:
+    """Batches broadcast."""
+    _require_channels(A.shape[-1], B.shape[-2])
+    shape = (*np.broadcast_shapes(A.shape[:-2], B.shape[:-2]), A.shape[-2], B.shape[-1])
+    values, weights = less_zero_point(A, A_zp), less_zero_point(B, B_zp)
+    return sum_products(step, shape, values, weights, _EVERYTHING, terms=A.shape[-1], element=step.element)
+
+
+@kernel("MATMUL_T")
+def matmul_transposed(step: Step, A: Numbers, B: Numbers, A_zp: Number, B_zp: Number) -> Array:
+    return matmul(step, A, B.swapaxes(-1, -2), A_zp, B_zp)
+
+
+@kernel("FULLY_CONNECTED")
+def fully_connected(
+    step: Step, input: Numbers, weight: Numbers, bias: Numbers, input_zp: Number, weight_zp: Number
+) -> Array:
+    return _add_bias(step, matmul(step, input, weight.T, input_zp, weight_zp), bias)
+
+
+@kernel("FFT2D")
+def fft2d(step: Step, input_real: Numbers, input_imag: Numbers, inverse: bool) -> list[Any]:
+    """Neither direction divides by the size."""
+    values = input_real.astype(np.complex128)
+    values.imag = input_imag
+    result = np.fft.ifft2(values, norm="forward") if inverse else np.fft.fft2(values)
+    return [result.real, result.imag]
+
+
+@kernel("RFFT2D")
+def rfft2d(step: Step, input_real: Numbers) -> list[Any]:
+    result = np.fft.rfft2(input_real.astype(np.float64))
+    return [result.real, result.imag]
