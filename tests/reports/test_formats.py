@@ -12,10 +12,11 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.formats.tosa.samples import block, document, operator, tensor
-from tests.graphs import GOOD, UNSUPPORTED, chain, files, put
+from tests.graphs import GOOD, UNSUPPORTED, WARNED, chain, files, put
 from tools.flatbuffer_writer import write
-from tosa_verify import __version__
-from tosa_verify.reports import FORMATS
+from tosa_verify import __version__, render, verify
+from tosa_verify.reports import FORMATS, markdown, sarif
+from tosa_verify.results import Member
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 NAME = "a\"b'\n::error::<i>`c`|[d](e)%0A{0}\x1b[31m\u202e##[f]@g"
@@ -67,13 +68,22 @@ def test_no_control_character_or_command_of_a_graph_is_printed(report, format):
     lines = report(format).split("\n")
     assert all(line.isprintable() for line in lines)
     assert [line for line in lines if line.lstrip().startswith("::") and not re.match(r"::\w+ file=", line)] == []
-    assert format == "json" or not any("##[" in line for line in lines)
+    assert not any("##[" in line for line in lines)
 
 
 def test_json_keeps_names_exactly(report):
     binary = json.loads(report("json"))["files"][1]
     assert binary["path"] == f"{FILE_NAME}.tosa"
     assert NAME in binary["diagnostics"][0]["location"]["subject"]
+
+
+@pytest.mark.parametrize("format", ["json", "sarif", "gitlab"])
+def test_json_formats_escape_runner_commands_and_keep_their_values(cli, format):
+    out = cli(
+        put("a.mlir", UNSUPPORTED.replace("\n  return", ' loc(":::x::.py":1:0)\n  return')), "--format", format
+    ).out
+    assert "::" not in out
+    assert ":::x::.py" in str(json.loads(out))
 
 
 def test_github_has_one_command_for_each_cause(report):
@@ -98,6 +108,61 @@ def test_sarif_has_what_github_requires(report):
         place = result["locations"][0]["physicalLocation"]
         assert re.fullmatch(r"[\w.%/-]+", place["artifactLocation"]["uri"])
         assert place["region"]["startLine"] >= 1
+
+
+def test_an_unreadable_file_is_a_result_of_a_successful_sarif_run(report):
+    (run,) = json.loads(report("sarif"))["runs"]
+    assert (run["invocations"], run["results"][-1]["ruleId"]) == ([{"executionSuccessful": True}], "file/unreadable")
+
+
+def test_sarif_is_capped_with_errors_first_and_says_what_it_left_out(monkeypatch):
+    assert sarif._MAX_RESULTS == 25_000
+    monkeypatch.setattr(sarif, "_MAX_RESULTS", 2)
+    reports = [verify(WARNED, spec="1.0"), verify(chain("abs", "tensor<4xi8>", 2))]
+    (run,) = json.loads(render(reports, "sarif"))["runs"]
+    assert [result["level"] for result in run["results"]] == ["error", "error"]
+    assert "Left out: 1 result " in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+    assert "Left out" not in render(reports[1], "sarif")
+
+
+def test_markdown_is_capped_in_bytes_with_failures_first_and_says_what_it_left_out():
+    text = render([verify(GOOD, name="模" * 1000)] * 400 + [verify(UNSUPPORTED, name="last")], "markdown")
+    assert markdown._MAX_SECTION_BYTES - 4000 < len(text.encode()) <= 1 << 20
+    assert "### last" in text
+    assert f"1 MiB: {401 - text.count(chr(10) + '### ')} files" in text
+    assert text.endswith("401 files: 400 passed, 1 failed\n")
+
+
+def with_members(source, *failing):
+    """Returns a report with the source's one finding in each of these members, and another member that passes."""
+    report = verify(source, name="model")
+    lead, cause = report.diagnostics[0], report.causes[0]
+    found = [lead._replace(location=lead.location._replace(member=name)) for name in failing]
+    members = [Member(name, "fail", report.spec, report.target) for name in failing]
+    return report._replace(
+        diagnostics=tuple(found),
+        causes=tuple(cause._replace(lead=each) for each in found),
+        members=(*members, Member("sound", "pass", report.spec, report.target)),
+    )
+
+
+@pytest.mark.parametrize("source", [UNSUPPORTED, BINARY], ids=["text", "binary"])
+@pytest.mark.parametrize("format", FORMATS)
+def test_each_finding_names_its_member(format, source):
+    # The summary names only the first three.
+    assert "fourth" in render(with_members(source, "first", "second", "third", "fourth"), format)
+
+
+def test_the_summary_and_junit_tell_the_members_apart():
+    report = with_members(UNSUPPORTED, "first", "second", "third", "fourth")
+    assert "4 of 5 graphs failed (first, second, third and 1 more)" in render(report)
+    (suite,) = ElementTree.fromstring(render(report, "junit"))
+    assert (suite.get("tests"), suite.get("failures"), suite[4].get("name")[:6]) == ("5", "4", "sound:")
+
+
+def test_a_members_fingerprint_does_not_depend_on_the_others():
+    both, second = (json.loads(render(with_members(UNSUPPORTED, *names), "gitlab")) for names in ("ab", "b"))
+    assert both[0]["fingerprint"] != both[1]["fingerprint"] == second[0]["fingerprint"]
 
 
 def test_markdown_keeps_names_out_of_its_structure(report):

@@ -18,12 +18,14 @@ def _body(report: FileReport, style: Style) -> Iterator[str]:
 
     def line(location: Location, head: str, role: str, message: str) -> str:
         place = printable(wording.place(path, location))
+        if member := wording.member_beside_line(location):
+            message += f" (in {member})"
         return f"{place}: {style.paint(printable(head), role)}: {printable(message)}\n"
 
     for fix in report.fixes:
         head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
         yield line(fix.location, head, "pass", "; ".join([fix.message, *wording.fix_effects(fix)]))
-    for cause in wording.entries(report, style) if report.diff is None else ():
-        lead = cause.lead
-        yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, lead.message)
+    if report.diff is None:
+        for lead in (cause.lead for cause in wording.entries(report, style)):
+            yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, lead.message)
     yield from (line(Location(), "note", "note", note) for note in report.fix_notes)

@@ -23,12 +23,18 @@ def document(key: str, items: Iterable[object]) -> Iterator[str]:
 
 
 def listed(items: Iterable[object]) -> Iterator[str]:
-    """What stands between an array's brackets, an item to a line."""
+    """Yields what stands between an array's brackets, an item to a line."""
     separator = "\n"
     for item in items:
-        yield separator + json.dumps(item)
+        yield separator + dumps(item)
         separator = ",\n"
     yield "\n"
+
+
+def dumps(value: object) -> str:
+    """Returns JSON in which no CI runner sees a command of its own. The escapes leave every value as it is."""
+    text = json.dumps(value)
+    return text.replace("::", ":\\u003a").replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
 
 
 def _file(report: FileReport) -> dict[str, object]:

@@ -25,15 +25,19 @@ def _suite(report: FileReport, style: Style) -> Element:
     for number, cause in enumerate(wording.entries(report, style), 1):
         lead = cause.lead
         # Services merge cases that have the same name.
-        case = SubElement(suite, "testcase", classname=path, name=f"{number}. {printable(lead.rule)}", file=path)
+        name = printable(" in ".join(filter(None, (f"{number}. {lead.rule}", lead.location.member))))
+        case = SubElement(suite, "testcase", classname=path, name=name, file=path)
         if lead.severity == "error":
             tag = "error" if report.status == "unreadable" else "failure"
             detail = SubElement(case, tag, type=printable(lead.rule), message=printable(lead.message))
         else:
             detail = SubElement(case, "system-out")
         detail.text = "\n".join(map(printable, [wording.place(path, lead.location), *wording.paragraph(cause)]))
-    if report.passed:
-        SubElement(suite, "testcase", classname=path, name=printable(report.target or ""), file=path)
+    passing = [f"{member.name}: {member.target}" for member in report.members if member.status == "pass"]
+    if report.passed and not passing:
+        passing = [report.target or ""]
+    for name in passing:
+        SubElement(suite, "testcase", classname=path, name=printable(name), file=path)
     suite.set("tests", str(len(suite)))
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("errors", str(len(suite.findall("*/error"))))

@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ..results import Cause, FileReport, Location
+from ..words import plural
 from . import wording
 from .style import Style, printable
 
-# GitHub refuses a job summary above 1 MB.
+# GitHub refuses a step's summary above 1 MiB. The rest is for the heading and the closing lines.
+_MAX_SECTION_BYTES = (1 << 20) - 1024
 _MAX_ROWS = 50
 _MAX_PICTURES = 20
-_SEVERITY_ORDER = ("error", "warning", "note")
 # An underscore inside a word is plain already. `@` and `#` would mention people and issues, and `$` opens a formula.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$@#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
 _MERMAID_MARKUP = re.compile(r"[^A-Za-z0-9 ,.?()-](?<![A-Z0-9]_)")
@@ -22,19 +23,38 @@ _MERMAID_MARKUP = re.compile(r"[^A-Za-z0-9 ,.?()-](?<![A-Z0-9]_)")
 def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     statuses: Counter[str] = Counter()
     pictures_left = _MAX_PICTURES
-    yield "## tosa-verify\n"
+    sections: list[tuple[bool, str]] = []
     for report in reports:
         statuses[report.status] += 1
-        causes = sorted(wording.entries(report, style), key=lambda cause: _SEVERITY_ORDER.index(cause.lead.severity))
-        if causes or report.fixes or not style.quiet:
-            yield f"\n### {_text(report.path)}\n\n{_text(wording.summary(report))}\n"
-        yield from _fixes(report)
-        yield from _table(causes)
+        causes = sorted(wording.entries(report, style), key=wording.severity_rank)
         drawn = [(n, cause) for n, cause in enumerate(causes[:_MAX_ROWS], 1) if cause.before or cause.after]
-        for number, cause in drawn[:pictures_left]:
-            yield "\n".join(_details(number, cause)) + "\n"
+        if causes or report.fixes or report.fix_notes or not style.quiet:
+            sections.append((report.passed, "".join(_section(report, causes, drawn[:pictures_left]))))
         pictures_left = max(0, pictures_left - len(drawn))
+    shown = _fitting(sections)
+    yield "## tosa-verify\n"
+    yield from shown
+    if left_out := len(sections) - len(shown):
+        yield f"\nLeft out to stay within 1 MiB: {plural(left_out, 'file')}. The text and JSON reports have them all.\n"
     yield f"\n{wording.total(statuses)}\n"
+
+
+def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cause]]) -> Iterator[str]:
+    yield f"\n### {_text(report.path)}\n\n{_text(wording.summary(report))}\n"
+    yield from _fixes(report)
+    yield from _table(causes)
+    for number, cause in drawn:
+        yield "\n".join(_details(number, cause)) + "\n"
+
+
+def _fitting(sections: list[tuple[bool, str]]) -> list[str]:
+    """Returns the sections that there is room for, in their order. Files that pass are the first to go."""
+    room, kept = _MAX_SECTION_BYTES, []
+    for index in sorted(range(len(sections)), key=lambda index: sections[index][0]):
+        if (size := len(sections[index][1].encode())) <= room:
+            room -= size
+            kept.append(index)
+    return [sections[index][1] for index in sorted(kept)]
 
 
 def _text(text: str) -> str:
@@ -48,7 +68,9 @@ def _without_effect(match: re.Match[str]) -> str:
 
 
 def _where(location: Location) -> str:
-    return f"line {location.line}" if location.line else location.graph_path
+    if location.line:
+        return ": ".join(filter(None, (location.member, f"line {location.line}")))
+    return wording.place_in_file(location)
 
 
 def _fixes(report: FileReport) -> Iterator[str]:
@@ -83,8 +105,8 @@ def _details(number: int, cause: Cause) -> Iterator[str]:
     for index, (name, type) in enumerate(cause.after):
         yield f"  fault -->|{_label(type)}| after{index}[{_label(name)}]"
     yield "  style fault stroke:#d1242f,stroke-width:3px\n```\n"
-    remarks = [("at", lead.location.subject), *[("extent", cause.label)] * bool(cause.label), *wording.remarks(cause)]
-    yield from (f"- {kind}: {_text(text)}" for kind, text in remarks)
+    remarks = [("at", lead.location.subject), ("extent", cause.label), *wording.remarks(cause)]
+    yield from (f"- {kind}: {_text(text)}" for kind, text in remarks if text)
 
 
 def _label(text: str) -> str:

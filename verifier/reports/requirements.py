@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator
 
 from ..results import FileReport, Operators, Requirements
 from . import summary
+from .json import document
 from .style import Style, printable, shown_path
 
 _MAX_OPERATORS_LISTED = 6
 
 
 def render(answers: Iterable[Requirements | FileReport], format: str, style: Style) -> Iterator[str]:
-    """A FileReport stands for a file that could not be read."""
+    """Yields each file's least target. A FileReport stands for a file that could not be read."""
     if format == "json":
-        from .json import document
-
         yield from document("files", map(_as_json, answers))
         return
     for answer in answers:

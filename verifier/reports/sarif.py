@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from .. import __version__
 from ..results import Cause, FileReport, RuleInfo
+from ..words import plural
 from . import wording
-from .json import listed
+from .json import dumps, listed
 from .services import fingerprinted, repository_path
 from .style import Style, printable
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MAX_DESCRIPTION = 1000
+# GitHub refuses a run that has more.
+_MAX_RESULTS = 25_000
 # In a message, brackets make a link and braces a placeholder.
 _MESSAGE_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
@@ -23,26 +25,30 @@ _MESSAGE_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{
 def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     rules: dict[str, RuleInfo] = {}
     artifacts: list[object] = []
-    statuses = set()
-
-    def results() -> Iterator[object]:
-        for report in reports:
-            uri = quote(os.fsencode(repository_path(report.path)))
-            rules.update((rule.id, rule) for rule in report.rules)
-            statuses.add(report.status)
-            artifacts.append({"location": {"uri": uri}, "description": _message([wording.summary(report)])})
-            yield from (_result(uri, *entry) for entry in fingerprinted(report, style))
+    results: list[tuple[str, Cause, str]] = []
+    for report in reports:
+        uri = quote(os.fsencode(repository_path(report.path)))
+        rules.update((rule.id, rule) for rule in report.rules)
+        artifacts.append({"location": {"uri": uri}, "description": _message([wording.summary(report)])})
+        results += [(uri, *entry) for entry in fingerprinted(report, style)]
+    # An unreadable file is a result like any other: GitHub drops the whole of a run that was not successful.
+    invocation: dict[str, object] = {"executionSuccessful": True}
+    if len(results) > _MAX_RESULTS:
+        results.sort(key=lambda result: wording.severity_rank(result[1]))
+        left_out = plural(len(results) - _MAX_RESULTS, "result")
+        note = f"Left out: {left_out} beyond the gravest {_MAX_RESULTS:,}. The text and JSON reports have them all."
+        invocation["toolExecutionNotifications"] = [{"level": "warning", "message": _message([note])}]
 
     yield f'{{"$schema": "{_SCHEMA}", "version": "2.1.0", "runs": [{{"results": ['
-    yield from listed(results())
+    yield from listed(_result(*result) for result in results[:_MAX_RESULTS])
     driver = {"name": "tosa-verify", "version": __version__, "rules": [_rule(rules[key]) for key in sorted(rules)]}
     rest = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "artifacts": artifacts,
-        "invocations": [{"executionSuccessful": "unreadable" not in statuses}],
+        "invocations": [invocation],
     }
-    yield f"], {json.dumps(rest)[1:]}]}}\n"
+    yield f"], {dumps(rest)[1:]}]}}\n"
 
 
 def _message(lines: list[str]) -> dict[str, str]:
@@ -56,8 +62,8 @@ def _result(uri: str, cause: Cause, fingerprint: str) -> object:
     length = location.excerpt.length if location.excerpt else 0
     region |= {"endLine": region["startLine"], "endColumn": region["startColumn"] + length}
     where: dict[str, object] = {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
-    if location.graph_path:
-        where["logicalLocations"] = [{"fullyQualifiedName": printable(location.graph_path)}]
+    if name := wording.place_in_file(location):
+        where["logicalLocations"] = [{"fullyQualifiedName": printable(name)}]
     return {
         "ruleId": lead.rule,
         "level": lead.severity,

@@ -10,17 +10,17 @@ _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "pass": "1;32", 
 class Style(NamedTuple):
     colour: bool = False
     show_all: bool = False
-    """An entry for each diagnostic, rather than for each cause."""
+    """Whether each diagnostic has an entry, rather than each cause."""
     show_undecided: bool = False
     quiet: bool = False
-    """No summary for a file with nothing to report."""
+    """Whether a file with nothing to report goes without its summary."""
 
     def paint(self, text: str, role: str) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour and text else text
 
 
 def printable(text: str) -> str:
-    """One line, with control and formatting characters and undecodable bytes written as escapes."""
+    """Returns text as one line, with control and formatting characters and undecodable bytes written as escapes."""
     if not text.isprintable():
         text = "".join(character if character.isprintable() else _escape(character) for character in text)
     # CI runners obey `##[command]` and `##vso[command]` anywhere in a line of their log.
@@ -33,14 +33,14 @@ def _escape(character: str) -> str:
 
 
 def shown_path(path: str) -> str:
-    """Fit to start a line, where GitHub would take `::` for a command."""
+    """Returns a path that may start a line, where GitHub would take `::` for a command."""
     return printable(f"./{path}" if path.lstrip().startswith("::") else path)
 
 
 def width(text: str) -> int:
-    """In a terminal's columns."""
+    """Returns how many columns of a terminal a text takes."""
     if text.isascii():
         return len(text)
     from unicodedata import combining, east_asian_width
 
-    return sum(0 if combining(character) else 2 if east_asian_width(character) in "WF" else 1 for character in text)
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text if not combining(character))

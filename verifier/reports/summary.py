@@ -16,7 +16,8 @@ def render(
     statuses: Counter[str] = Counter()
     for report in reports:
         statuses[report.status] += 1
-        yield from body(report, style) if body and report.status != "unreadable" else ()
+        if body and report.status != "unreadable":
+            yield from body(report, style)
         yield from file_lines(report, style)
     yield from total_line(statuses, style)
 
@@ -28,8 +29,9 @@ def file_lines(report: FileReport, style: Style) -> Iterator[str]:
         place = wording.place(path, diagnostic.location)
         yield f"{style.paint('error', 'error')}: {place}: {printable(diagnostic.message)}\n"
         return
-    for rule, count in report.undecided_rules if style.show_undecided else ():
-        yield f"{path}: {style.paint(f'undecided[{printable(rule)}]', 'note')}: {count}\n"
+    if style.show_undecided:
+        for rule, count in report.undecided_rules:
+            yield f"{path}: {style.paint(f'undecided[{printable(rule)}]', 'note')}: {count}\n"
     if report.diagnostics or report.fixes or not style.quiet:
         yield f"{style.paint(path, 'pass' if report.passed else 'error')}: {printable(wording.summary(report))}\n"
 

@@ -19,11 +19,13 @@ def _body(report: FileReport, style: Style) -> Iterator[str]:
         head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
         yield f"{style.paint(head, 'pass')}: {style.paint(printable(fix.message), 'bold')}\n"
         yield f"  {style.paint('-->', 'margin')} {printable(wording.place(path, fix.location))}\n"
+        if member := wording.member_beside_line(fix.location):
+            yield _remark("  ", "in", member, style) + "\n"
         yield from (_remark("  ", "note", effect, style) + "\n" for effect in wording.fix_effects(fix))
         yield "\n"
     # Beside a diff, the fixes say what the diagnostics would.
-    for cause in wording.entries(report, style) if report.diff is None else ():
-        yield "\n".join(_entry(path, cause, style)) + "\n\n"
+    if report.diff is None:
+        yield from ("\n".join(_entry(path, cause, style)) + "\n\n" for cause in wording.entries(report, style))
     yield from (f"{style.paint('note', 'note')}: {path}: {printable(note)}\n" for note in report.fix_notes)
 
 
@@ -44,7 +46,8 @@ def _entry(path: str, cause: Cause, style: Style) -> Iterator[str]:
         yield f"{bar} {' ' * width(printable(text[:start]))}{style.paint(marks, lead.severity)}"
     else:
         yield f"{bar} {printable(location.subject)}"
-        yield from [f"{bar} {style.paint(label, lead.severity)}"] if label else ()
+        if label:
+            yield f"{bar} {style.paint(label, lead.severity)}"
     yield from (_remark(margin, kind, text, style) for kind, text in wording.remarks(cause))
 
 

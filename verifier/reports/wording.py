@@ -4,34 +4,54 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
-from ..results import Cause, FileReport, Fix, Location
+from ..results import Cause, FileReport, Fix, Location, Severity
 from ..words import plural
 from .style import Style
+
+_MAX_MEMBERS_NAMED = 3
 
 
 def entries(report: FileReport, style: Style) -> Sequence[Cause]:
     return [Cause(diagnostic, 1) for diagnostic in report.diagnostics] if style.show_all else report.causes
 
 
+def severity_rank(cause: Cause) -> int:
+    """Returns a key that sorts errors first."""
+    return get_args(Severity).index(cause.lead.severity)
+
+
 def place(path: str, location: Location) -> str:
+    """Returns a place as editors know it, or by its graph and operator where the file has no lines."""
     if location.line:
         return f"{path}:{location.line}:{location.column or 1}"
-    return ": ".join(filter(None, (path, location.member, location.graph_path)))
+    return ": ".join(filter(None, (path, place_in_file(location))))
+
+
+def place_in_file(location: Location) -> str:
+    return ": ".join(filter(None, (location.member, location.graph_path)))
+
+
+def member_beside_line(location: Location) -> str | None:
+    """Returns the member that a place is in, if `place` gives a line and so leaves it out."""
+    return location.member if location.line else None
 
 
 def remarks(cause: Cause) -> Iterator[tuple[str, str]]:
+    """Yields what there is to say besides the message, each with a word for its kind."""
     lead = cause.lead
-    kinds = [("from", lead.location.source), *(("note", note) for note in cause.notes), ("help", lead.help)]
+    kinds = [("in", member_beside_line(lead.location)), ("from", lead.location.source)]
+    kinds += [*(("note", note) for note in cause.notes), ("help", lead.help)]
     return ((kind, text) for kind, text in kinds if text)
 
 
 def paragraph(cause: Cause) -> list[str]:
-    """A cause in full, for a service that shows the line itself. A binary has no line, so its operator is named."""
+    """Returns a cause's lines, for a service that shows the source itself. In a binary, its operator is named."""
     location = cause.lead.location
     lines = [cause.lead.message]
-    if location.graph_path and not location.line:
-        lines.append(f"at {location.graph_path}: {location.subject}")
+    if not location.line and (where := place_in_file(location)):
+        lines.append(": ".join(filter(None, (f"at {where}", location.subject))))
     return [*lines, *filter(None, [cause.label]), *(f"{kind}: {text}" for kind, text in remarks(cause))]
 
 
@@ -48,7 +68,7 @@ def fix_effects(fix: Fix) -> Iterator[str]:
 
 
 def summary(report: FileReport) -> str:
-    """What follows a file's name."""
+    """Returns the verdict on a file, as it follows the file's name."""
     if report.status == "unreadable":
         return "could not be checked"
     counts = Counter(diagnostic.severity for diagnostic in report.diagnostics)
@@ -60,7 +80,20 @@ def summary(report: FileReport) -> str:
     parts += [f"{plural(report.undecided, 'check')} undecided"] if report.undecided else []
     parts += [f"{report.ignored} ignored"] if report.ignored else []
     parts += [f"{report.baselined} in the baseline"] if report.baselined else []
-    return "; ".join([f"{', '.join(parts)} ({report.target})", *_fixing(report)])
+    return "; ".join([f"{', '.join(parts)} ({report.target})", *_members(report), *_fixing(report)])
+
+
+def _members(report: FileReport) -> Iterator[str]:
+    if len(report.members) < 2:
+        return
+    failing = [member.name for member in report.members if member.status != "pass"]
+    if not failing:
+        yield f"{len(report.members)} graphs"
+        return
+    names = ", ".join(failing[:_MAX_MEMBERS_NAMED])
+    if len(failing) > _MAX_MEMBERS_NAMED:
+        names += f" and {len(failing) - _MAX_MEMBERS_NAMED} more"
+    yield f"{len(failing)} of {len(report.members)} graphs failed ({names})"
 
 
 def _fixing(report: FileReport) -> Iterator[str]:
