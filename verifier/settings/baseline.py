@@ -48,12 +48,11 @@ class Baseline:
         return self._files.get(self._name(path), Counter())
 
     def record(self, report: FileReport) -> None:
-        """Replaces what was known of the file, unless it could not be read."""
-        if report.status != "unreadable":
-            self._files[self._name(report.path)] = Counter((d.rule, d.location.signature) for d in report.diagnostics)
+        """Replaces what was known of a file with the findings of its report."""
+        self._files[self._name(report.path)] = Counter((d.rule, d.location.signature) for d in report.diagnostics)
 
     def text(self) -> str:
-        """Sorted, with an entry to a line, so that a change to it is easy to review."""
+        """Returns the file's text, sorted and with an entry to a line, so that a change is easy to review."""
         files: dict[str, dict[str, dict[str, int]]] = {}
         for name, known in self._files.items():
             for (rule, signature), count in known.items():

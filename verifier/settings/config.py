@@ -26,16 +26,13 @@ class Config(NamedTuple):
 
 
 def find_config() -> Config | None:
-    """That of the working folder, or else of the nearest folder above it."""
+    """Returns the configuration of the working folder, or else of the nearest folder above it that has one."""
     folder, shown = os.getcwd(), ""
     while True:
         if os.path.isfile(path := os.path.join(shown, OWN_FILE)):
             return load_config(path)
-        # Most projects' files do not mention this tool, and need no parser.
-        if os.path.isfile(path := os.path.join(shown, SHARED_FILE)) and _mentions_table(data := _read(path)):
-            table = _tool_table(_parse(data, path), path)
-            if table is not None:
-                return _config(table, path)
+        if os.path.isfile(path := os.path.join(shown, SHARED_FILE)) and (table := _shared_table(path)) is not None:
+            return _config(table, path)
         if folder == os.path.dirname(folder):
             return None
         folder, shown = os.path.dirname(folder), os.path.join(shown, os.pardir)
@@ -57,9 +54,16 @@ def _read(path: str) -> bytes:
         raise UsageError(f"{path}: {error.strerror}") from None
 
 
-def _mentions_table(data: bytes) -> bool:
-    bare = data.translate(None, b" \t\"'\0").replace(b"_", b"-")
-    return b"tool.tosa-verify" in bare or (b"tosa-verify" in bare and (b"[tool]" in bare or b"tool={" in bare))
+def _shared_table(path: str) -> object:
+    data = _read(path)
+    try:
+        document = _parse(data, path)
+    except UsageError:
+        # A broken file that does not name this tool, even in UTF-16, is another tool's to report.
+        if b"tosa" in data.replace(b"\0", b""):
+            raise
+        return None
+    return _tool_table(document, path)
 
 
 def _parse(data: bytes, path: str) -> dict[str, Any]:

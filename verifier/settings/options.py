@@ -77,7 +77,7 @@ def _severities(value: object) -> dict[str, object]:
 
 
 def overlaid(below: Layer, above: Layer) -> Layer:
-    """Each key of `above` replaces its namesake, but ignored rules and severities add up. `select` starts afresh."""
+    """Merges two layers. `above` wins each key, but ignored rules and severities add up; `select` starts afresh."""
     ignored = () if "select" in above else below.get("ignore", ())
     return {
         **below,

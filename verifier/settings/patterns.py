@@ -15,7 +15,7 @@ class Patterns(NamedTuple):
     patterns: tuple[str, ...]
 
     def match(self, path: str) -> bool:
-        """Whether one of them matches the path, or a folder that it is in."""
+        """Says whether a pattern matches the path, or a folder that it is in."""
         if not self.patterns:
             return False
         names = relative_path(path, self.folder).split("/")

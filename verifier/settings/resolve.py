@@ -9,12 +9,14 @@ from functools import reduce
 from ..diagnostics.policy import UNREADABLE, Policy
 from ..errors import UsageError
 from ..rulebook.profiles import TargetOptions, TargetResolver
+from .baseline import Baseline
 from .config import Config
 from .options import Layer, overlaid, target_options
+from .selectors import check_selector
 
 
 class Settings:
-    """Checks everything at once, so that a mistake shows before the first file is read, whichever files it is for."""
+    """The options for every file of a run. All are checked at once, so that a mistake shows before any file is read."""
 
     def __init__(self, given: Layer, config: Config | None = None) -> None:
         self._given = given
@@ -32,15 +34,12 @@ class Settings:
             for layer in configured:
                 self._check_selectors(layer)
         self._check_selectors(given)
-        self._baseline = None
-        if path := given.get("baseline", self._base.get("baseline")):
-            from .baseline import Baseline
-
-            self._baseline = Baseline(path).load()
+        baseline = given.get("baseline", self._base.get("baseline"))
+        self._baseline = Baseline(baseline).load() if baseline else None
 
     @property
     def resolvers(self) -> list[TargetResolver]:
-        """The one for files that no override is for, then the others."""
+        """Every target resolver, starting with the one for files that no override matches."""
         return list(dict.fromkeys([self.resolver, *self._resolvers.values()]))
 
     def for_path(self, path: str) -> tuple[TargetResolver, Policy]:
@@ -61,8 +60,6 @@ class Settings:
         if UNREADABLE in lenient:
             raise UsageError(f"`{UNREADABLE}` is always an error; to pass over a file, exclude it")
         for selector in (*layer.get("select", ()), *lenient):
-            from .selectors import check_selector
-
             check_selector(selector, self.resolvers)
 
 

@@ -19,13 +19,13 @@ from ..words import nearest
 class Entry(NamedTuple):
     rule: Rule
     target: Target
-    """The first one found that has the rule."""
+    """The first target found that has the rule."""
     flags: str
     """The options that choose that target, where it is not among the user's own."""
 
 
 def own_targets(resolver: TargetResolver) -> Iterator[Target]:
-    """For each version that a file may turn out to be in, the likeliest first."""
+    """Yields a target for each version that a file may turn out to be in, the likeliest first."""
     versions = [resolver.version] if resolver.version else [versions_file()["default"], *version_names()]
     for version in dict.fromkeys(versions):
         # A profile need not exist in every version.
@@ -34,7 +34,7 @@ def own_targets(resolver: TargetResolver) -> Iterator[Target]:
 
 
 def targets(resolvers: Iterable[TargetResolver]) -> Iterator[tuple[Target, str]]:
-    """The user's own, then the others. Built as they are asked for."""
+    """Yields the user's own targets and then the shipped ones, each with the flags that choose it."""
     for resolver in resolvers:
         yield from ((target, "") for target in own_targets(resolver))
     for target in own_targets(TargetResolver(TargetOptions())):
@@ -70,7 +70,7 @@ def check_selector(selector: str, resolvers: Sequence[TargetResolver]) -> None:
 
 
 def _ids(selector: str, resolvers: Sequence[TargetResolver]) -> Iterator[str]:
-    """Every id, but first those that the selector is likely to name: loading them all would double a run's time."""
+    """Yields every id, starting with those that the selector is likely to name. Loading all doubles a run's time."""
     name = family(selector)
     for target, _ in targets(resolvers):
         yield from (check.rule.id for check in target.tensor_checks)
