@@ -1,12 +1,15 @@
 """The Python API."""
 
 import gc
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import tosa_verify
 from tests.graphs import GOOD, NEEDS_BF16, UNSUPPORTED, put
+from tosa_verify import pipeline
 
 
 def test_path_bytes_and_text_give_the_same_report():
@@ -63,3 +66,14 @@ def test_leaves_the_collector_as_it_was(enabled):
         assert gc.isenabled() == enabled
     finally:
         gc.enable()
+
+
+def test_pauses_the_collector_only_where_no_other_thread_runs(monkeypatch):
+    check, enabled = pipeline.check, []
+    monkeypatch.setattr(pipeline, "check", lambda *given: enabled.append(gc.isenabled()) or check(*given))
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(tosa_verify.verify, GOOD).result()
+        tosa_verify.verify(GOOD)
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    tosa_verify.verify(GOOD)
+    assert enabled == [True, True, False]

@@ -8,7 +8,9 @@ UsageError. No configuration is read unless `config` names it.
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from . import pipeline, reports
@@ -23,7 +25,8 @@ from .settings.options import OPTION_KEYS, Options, Path, checked_layer
 from .settings.resolve import Settings
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from contextlib import AbstractContextManager, nullcontext
+from typing_extensions import Unpack
 
 GraphSource = Path | bytes | bytearray | memoryview
 
@@ -35,7 +38,7 @@ def verify(
 ) -> FileReport:
     """Checks a graph. `name` stands for its path in the report, the configuration's overrides and the baseline."""
     name, content = _named(source, name)
-    with gc_paused():
+    with _gc_paused_if_alone():
         return pipeline.verify(pipeline.Job(name, content, *_settings(options, config).for_path(name)))
 
 
@@ -60,7 +63,7 @@ def fix(
     chunks: list[bytes] = []
     destination = chunks.extend if output is None else os.fspath(output)
     try:
-        with gc_paused():
+        with _gc_paused_if_alone():
             report = pipeline.fix_file(job, destination, unsafe=unsafe, emit=emit)
     except (UnreadableError, UnwritableError) as error:
         return FixResult(unreadable(name, error), None)
@@ -68,16 +71,21 @@ def fix(
 
 
 def requirements(source: GraphSource, *, name: str | None = None, spec: str | None = None) -> Requirements:
-    """The least target that accepts a graph, within the version `spec` if it is given. Raises UnreadableError."""
+    """Finds the least target that accepts a graph, within the version `spec` if given. Raises UnreadableError."""
     name, content = _named(source, name)
-    with gc_paused():
+    with _gc_paused_if_alone():
         return pipeline.requirements(pipeline.Job(name, content, _settings({"spec": spec}, None).resolver))
 
 
 def render(results: FileReport | Iterable[FileReport], format: str = "text", *, show_all: bool = False) -> str:
-    """What the command would print for these reports."""
+    """Returns what the command would print for these reports."""
     listed = [results] if isinstance(results, FileReport) else results
     return "".join(reports.render(listed, format, Style(show_all=show_all)))
+
+
+def _gc_paused_if_alone() -> AbstractContextManager[None]:
+    """Pauses the collector, unless the host program has other threads, whose garbage would pile up meanwhile."""
+    return gc_paused() if threading.active_count() == 1 else nullcontext()
 
 
 def _settings(options: Mapping[str, object], config: Path | None) -> Settings:

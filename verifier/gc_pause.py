@@ -9,7 +9,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
-    """A graph is one large, long-lived structure; scanning it again and again makes time grow faster than it does."""
+    """Turns the collector off for the whole process, and leaves it as it was when the block ends.
+
+    A graph is one large structure that lives to the end of its check, so scanning it again and again frees nothing.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
