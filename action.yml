@@ -24,9 +24,9 @@ runs:
     - name: Install tosa-verify
       shell: bash
       run: |
-        python3 -m venv "$RUNNER_TEMP/tosa-verify"
-        PATH="$RUNNER_TEMP/tosa-verify/bin:$RUNNER_TEMP/tosa-verify/Scripts:$PATH"
-        python -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        if [ "$RUNNER_OS" = Windows ]; then python=python bin=Scripts; else python=python3 bin=bin; fi
+        "$python" -m venv "$RUNNER_TEMP/tosa-verify"
+        "$RUNNER_TEMP/tosa-verify/$bin/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
     - name: Check the graphs
       shell: bash
       # Inputs arrive as variables, so the shell never reads them as code.
@@ -36,7 +36,9 @@ runs:
         ARGS: ${{ inputs.args }}
         SUMMARY: ${{ inputs.summary }}
       run: |
-        PATH="$RUNNER_TEMP/tosa-verify/bin:$RUNNER_TEMP/tosa-verify/Scripts:$PATH"
+        # PATH cannot hold the folder on Windows, where the colon after its drive would split it in two.
+        if [ "$RUNNER_OS" = Windows ]; then bin=Scripts; else bin=bin; fi
+        command=$RUNNER_TEMP/tosa-verify/$bin/tosa-verify
         read -r -d '' -a words <<< "$ARGS" || true
         if [ -n "$PROFILE" ]; then words+=(--profile "$PROFILE"); fi
         words+=(--)
@@ -44,8 +46,8 @@ runs:
           if [ -n "$path" ]; then words+=("$path"); fi
         done <<< "$PATHS"
         code=0
-        tosa-verify --format github "${words[@]}" || code=$?
+        "$command" --format github "${words[@]}" || code=$?
         if [ "$SUMMARY" = true ]; then
-          tosa-verify --format markdown "${words[@]}" >> "$GITHUB_STEP_SUMMARY" || true
+          "$command" --format markdown "${words[@]}" >> "$GITHUB_STEP_SUMMARY" || true
         fi
         exit "$code"

@@ -55,7 +55,7 @@ pre-commit validate-config .pre-commit-config.yaml
 
 step SARIF against its schema
 check-jsonschema --schemafile "$scratch"/package/lib/schemas/sarif-2.1.0-rtm.5.json --regex-variant python \
-  --default-filetype json "$root/tests/linter/snapshots/sarif.txt"
+  --default-filetype json "$root/tests/reports/snapshots/sarif.txt"
 
 step "The action's steps, run as a runner does"
 python - "$root/action.yml" "$scratch" <<'PYTHON'
@@ -65,7 +65,7 @@ from pathlib import Path
 for number, step in enumerate(yaml.safe_load(Path(sys.argv[1]).read_text())["runs"]["steps"]):
     Path(sys.argv[2], f"step{number}.sh").write_text(step["run"])
 PYTHON
-export RUNNER_TEMP=$scratch GITHUB_ACTION_PATH=$scratch/source GITHUB_STEP_SUMMARY=$scratch/summary.md
+export RUNNER_OS=Linux RUNNER_TEMP=$scratch GITHUB_ACTION_PATH=$scratch/source GITHUB_STEP_SUMMARY=$scratch/summary.md
 export GITHUB_WORKSPACE=$PWD PROFILE=main ARGS='--level none' SUMMARY=true
 bash -eo pipefail "$scratch/step0.sh"
 PATHS=$'models/graph.json\nmodels\n' expect 1 '::error file=models/f64.mlir,line=2' bash -eo pipefail "$scratch/step1.sh"

@@ -9,7 +9,7 @@ import pytest
 
 from tests.graphs import DYNAMIC, GOOD, NEEDS_BF16, UNSUPPORTED, WARNED, files, put
 from tosa_verify import __version__, pipeline
-from tosa_verify.cli.arguments import _parser
+from tosa_verify.cli.arguments import FLAGS
 
 
 def test_highest_exit_code_wins_and_every_file_is_checked(cli):
@@ -62,6 +62,10 @@ def test_options_may_stand_between_paths(cli):
         ("a.mlir --write-baseline b.json --format json", "prints summaries"),
         ("a.mlir --fix -o b.mlir", "use --fix-output"),
         ("a.mlir --fix-output b.json -o b.json", "the same file"),
+        ("a.mlir --fix --emit tosa", "keeps a file's format"),
+        ("a.mlir --emit toza", "did you mean tosa?"),
+        ("a.mlir --emit tosa --diff", "cannot be used together"),
+        (". --emit tosa", "--emit takes one file"),
         ("a.mlir --list-rules", "checks no file"),
         ("--explain type/f46", "did you mean type/f64?"),
         ("--explain level", "level/max-rank"),
@@ -79,13 +83,13 @@ def test_help_fits_a_screen_and_names_every_flag(cli):
     assert code == 0
     assert len(out.splitlines()) <= 32
     assert max(map(len, out.splitlines())) <= 80
-    assert set(re.findall(r"--[a-z-]+", out)) == set(_parser()[1])
+    assert set(re.findall(r"--[a-z-]+", out)) == set(FLAGS)
     assert cli("--version").out == f"tosa-verify {__version__}\n"
 
 
 def test_manual_names_every_flag():
     page = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
-    assert [flag for flag in _parser()[1] if not re.search(f"`{flag}[ `]", page)] == []
+    assert [flag for flag in FLAGS if not re.search(f"`{flag}[ `]", page)] == []
 
 
 def test_text_groups_by_cause_and_json_lists_everything(cli):
@@ -162,12 +166,6 @@ def test_output_file_takes_the_report_and_the_terminal_the_summary(cli):
         assert result == (1, "a.mlir: 1 error (TOSA 1.0, main, level 8K)\n", "")
     assert json.loads(Path("reports/a.json").read_text())["files"][0]["status"] == "fail"
     assert [path.name for path in Path("reports").iterdir()] == ["a.json"]
-
-
-def test_output_file_never_replaces_a_graph(cli):
-    assert "would replace the graph" in cli(put("a.json", GOOD), "--output-file", "./a.json").err
-    assert "cannot write a.json/report" in cli("a.json", "--output-file", "a.json/report").err
-    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("a.json", GOOD)]
 
 
 def test_a_fault_in_the_program_fails_that_file_alone(cli, monkeypatch):

@@ -1,11 +1,16 @@
 """Which files a run checks."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.graphs import GOOD, UNSUPPORTED, files, put
+from tosa_verify import formats
+from tosa_verify.cli.discovery import SUFFIXES
+from tosa_verify.errors import NotAGraphError
 from tosa_verify.settings.patterns import Patterns
 
 JSON_GRAPH = (Path(__file__).parents[2] / "examples" / "graph.json").read_bytes()
@@ -43,6 +48,25 @@ def test_what_may_be_a_graph_is_never_passed_over(cli, name, content):
     put(name, content)
     put("a.mlir", GOOD)
     assert files(cli("--format", "json", "."))[name]["status"] == "unreadable"
+
+
+def test_a_program_without_tosa_is_passed_over_in_a_folder_and_by_the_hook(cli, monkeypatch):
+    def read(content):
+        if content.read(4, 8) == b"ET12":
+            raise NotAGraphError("the program has no TOSA partition")
+        return real(content)
+
+    real = formats.read
+    monkeypatch.setattr(formats, "read", read)
+    put("other.pte", b"\0\0\0\0ET12")
+    put("a.pte", GOOD)
+    assert checked(cli, ".") == checked(cli, "--force-exclude", "a.pte", "other.pte") == ["a.pte"]
+    assert cli("other.pte").code == 2
+
+
+def test_the_hook_matches_every_suffix_but_json():
+    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text("utf-8"))
+    assert [suffix for suffix in SUFFIXES if not re.search(hook["files"], f"a{suffix}")] == [".json"]
 
 
 @pytest.mark.parametrize("format", ["text", "json", "sarif"])

@@ -4,6 +4,8 @@ import json
 import os
 from pathlib import Path
 
+import pytest
+
 import tosa_verify
 from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, files, put
 
@@ -73,6 +75,28 @@ def test_standard_input_is_fixed_to_standard_output(cli):
     assert (code, len(json.loads(err)["files"][0]["fixes"])) == (0, 1)
     assert out == cli(put("a.mlir", FIXABLE), "--fix-output", "-").out == tosa_verify.fix(FIXABLE).content.decode()
     assert cli("--fix", "-", stdin=GOOD).out == GOOD
+
+
+def test_emit_alone_prints_the_fixed_graph_and_keeps_the_file(cli):
+    code, out, err = cli(put("a.mlir", FIXABLE), "--emit", "json")
+    assert (code, "regions" in json.loads(out), "1 fix made" in err) == (0, True, True)
+    assert cli("--fix", "--emit", "json", "-", stdin=FIXABLE).out == out
+    assert cli("a.mlir", "--fix", "--emit", "json", "--fix-output", "b.bin").code == 0
+    assert (Path("a.mlir").read_text(), Path("b.bin").read_text()) == (FIXABLE, out)
+
+
+@pytest.mark.parametrize(("emit", "mark"), [("tosa", b"\0TOSA"), ("json", b'"regions"'), ("mlir", b"func.func")])
+def test_api_emits_the_format_that_is_named_or_that_the_suffix_names(emit, mark):
+    report, content = tosa_verify.fix(FIXABLE, emit=emit)
+    assert (report.passed, mark in content, tosa_verify.verify(content).passed) == (True, True, True)
+    tosa_verify.fix(FIXABLE, output=f"by-suffix.{emit}")
+    tosa_verify.fix(FIXABLE, output="named.tosa", emit=emit)
+    assert Path(f"by-suffix.{emit}").read_bytes() == Path("named.tosa").read_bytes() == content
+
+
+def test_api_refuses_an_unknown_format():
+    with pytest.raises(tosa_verify.UsageError, match="tosa, json, mlir"):
+        tosa_verify.fix(FIXABLE, emit="onnx")
 
 
 def test_api_writes_only_to_its_output():

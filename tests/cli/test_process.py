@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.graphs import GOOD, UNSUPPORTED, chain, files, put
+from tests.graphs import FIXABLE, GOOD, UNSUPPORTED, chain, files, put
 from tosa_verify.cli import terminal, work
 from tosa_verify.graph.model import Graph
 
@@ -53,7 +53,7 @@ def test_a_killed_worker_costs_one_file(cli, monkeypatch):
 @pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the patch must reach the workers")
 def test_a_run_ends_even_if_its_workers_miss_their_signal(cli):
     many(6)
-    program = "from tosa_verify.cli import workers; workers._unwind = lambda *_: None; import tosa_verify.cli as c"
+    program = "import multiprocessing as m; m.Process.terminate = lambda _: None; import tosa_verify.cli as c"
     command = [sys.executable, "-c", f"{program}; raise SystemExit(c.main())", "m", "--jobs", "3"]
     assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout == cli("m", "--jobs", "1").out
 
@@ -129,6 +129,14 @@ def test_colour_follows_the_terminal_and_the_environment(cli, monkeypatch):
     assert "\x1b" not in cli(path, "--color", "never").out
 
 
+def test_a_terminal_gets_a_graph_as_plain_text_and_never_as_a_binary():
+    path = put("a.mlir", FIXABLE + "// \x1b[2J\n".rjust(300))
+    printed = on_terminal(path, "--emit", "mlir", NO_COLOR="1")
+    assert (b"func.func @main" in printed, b"\\x1b[2J" in printed, b"\x1b" in printed) == (True, True, False)
+    printed = on_terminal(path, "--emit", "tosa")
+    assert (b"not printed to a terminal" in printed, b"\0" in printed) == (True, False)
+
+
 def test_progress_shows_only_on_a_terminal_and_is_erased(cli, monkeypatch):
     monkeypatch.setattr(terminal, "_SECONDS_BEFORE_BAR", 0)
     assert cli(*many(3)).err == ""
@@ -139,7 +147,6 @@ def test_progress_shows_only_on_a_terminal_and_is_erased(cli, monkeypatch):
 
 
 def test_a_plain_run_imports_nothing_heavy():
-    put("pyproject.toml", '[project]\nname = "tosa-verify"')
     program = "import sys; before = set(sys.modules); from tosa_verify.cli import main; main(sys.argv[1:]); "
     program += "print(*set(sys.modules) - before)"
     result = subprocess.run([sys.executable, "-c", program, put("a.mlir", GOOD)], capture_output=True, text=True)

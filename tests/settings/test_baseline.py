@@ -77,7 +77,7 @@ def test_accepts_undecided_checks_under_strict(cli):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (GOOD, "not a baseline"),
+        ("some notes", "not a baseline"),
         ("[]", "not a baseline"),
         ('{"schema_version": 1, "files": []}', "not a baseline"),
         ('{"schema_version": 2}', "needs a newer tosa-verify"),

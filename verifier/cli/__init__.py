@@ -1,4 +1,4 @@
-"""The command line's entry: whatever happens, an exit code and no traceback."""
+"""The command line. `main` gives an exit code and no traceback, whatever happens; `command.run` does the work."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Without `argv`, takes the process's arguments, and expects the process to end next."""
+    """Runs the command. Without `argv`, it takes the process's arguments, and expects the process to end next."""
     try:
         with gc_paused():
             code = _run(sys.argv[1:] if argv is None else argv)
@@ -31,9 +31,9 @@ def _run(argv: Sequence[str]) -> int:
 
     prepare_streams()
     try:
-        from .dispatch import dispatch
+        from .command import run
 
-        return dispatch(argv)
+        return run(argv)
     except Exception as error:
         complain("error", str(error) if isinstance(error, TosaVerifyError) else describe_crash(error))
         return 2

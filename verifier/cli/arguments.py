@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from ..errors import UsageError
 from ..formats import WRITABLE
+from ..formats.io.streams import is_standard_output
 from ..reports import FORMATS
 from ..settings.options import OPTION_KEYS, Layer, checked_layer
 from ..words import nearest
@@ -18,7 +19,7 @@ STANDARD_STREAM = "-"
 HELP = """\
 usage: tosa-verify [options] PATH...    files, folders, or - for standard input
 
-Checks TOSA graphs (.tosa, JSON, MLIR) against a target, and fixes what it can.
+Checks TOSA graphs (.tosa, JSON, MLIR, .pte) against a target, and fixes them.
 
   tosa-verify model.tosa                         against the profile `main`
   tosa-verify --profile ethos-u55 exports/       every graph in a folder
@@ -36,7 +37,7 @@ Fixes
   --fix                 make the fixes that change no result; --diff shows them
   --unsafe-fixes        also those that may change results or the interface
   --fix-output PATH     write the fixed graph there, and keep the original
-  --emit tosa|json|mlir   its format, where the suffix of PATH does not say
+  --emit tosa|json|mlir   in this format; printed, if there is no --fix-output
 Output
   --format text|concise|json|sarif|github|gitlab|junit|markdown
   --output-file FILE    write the report there, and print the summary
@@ -50,20 +51,70 @@ Reference
 Exit code 0: no error. 1: a graph breaks a rule. 2: bad file, options or rules.
 """
 
-_SWITCHES = (
-    *("--requirements", "--no-baseline", "--fix", "--unsafe-fixes", "--diff", "--show-all", "--show-undecided"),
-    *("--exit-zero", "--isolated", "--force-exclude", "--list-rules", "--list-profiles"),
-)
-_VALUES = (
-    *("--level", "--spec", "--write-baseline", "--baseline", "--fix-output", "--config", "--stdin-filename"),
-    *("--explain", "--emit"),
-)
-_CHOICES = {"--format": FORMATS, "--color": ("auto", "always", "never")}
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _output(path: str) -> str:
+    return STANDARD_STREAM if is_standard_output(path) else path
+
+
+class _Flag(NamedTuple):
+    keywords: dict[str, Any]
+    """What argparse is told of it."""
+    short: str | None = None
+    choices: Sequence[str] = ()
+
+
+_SWITCH = _Flag({"action": "store_true"})
+_VALUE = _Flag({})
+_REPEATED = _Flag({"action": "append"})
+_NAMES = _Flag({"action": "extend", "type": _names})
+FLAGS = {
+    "--profile": _REPEATED,
+    "--extension": _Flag({**_NAMES.keywords, "dest": "extensions"}),
+    "--rules": _REPEATED,
+    "--level": _VALUE,
+    "--spec": _VALUE,
+    "--requirements": _SWITCH,
+    "--select": _NAMES,
+    "--ignore": _NAMES,
+    # When it is absent, the configuration decides.
+    "--strict": _Flag({"action": "store_true", "default": None}),
+    "--write-baseline": _VALUE,
+    "--baseline": _VALUE,
+    "--no-baseline": _SWITCH,
+    "--fix": _SWITCH,
+    "--diff": _SWITCH,
+    "--unsafe-fixes": _SWITCH,
+    "--fix-output": _Flag({"type": _output}),
+    "--emit": _Flag({}, choices=WRITABLE),
+    "--format": _Flag({"default": "text"}, choices=FORMATS),
+    "--output-file": _Flag({"type": _output}, "-o"),
+    "--show-all": _SWITCH,
+    "--show-undecided": _SWITCH,
+    "--quiet": _Flag(_SWITCH.keywords, "-q"),
+    "--color": _Flag({"default": "auto"}, choices=("auto", "always", "never")),
+    "--exit-zero": _SWITCH,
+    "--config": _VALUE,
+    "--isolated": _SWITCH,
+    "--exclude": _REPEATED,
+    "--force-exclude": _SWITCH,
+    "--stdin-filename": _VALUE,
+    "--jobs": _Flag({"type": int}, "-j"),
+    "--explain": _VALUE,
+    "--list-rules": _SWITCH,
+    "--list-profiles": _SWITCH,
+    "--version": _Flag(_SWITCH.keywords, "-V"),
+    "--help": _Flag(_SWITCH.keywords, "-h"),
+}
 _REFERENCE = ("--explain", "--list-rules", "--list-profiles")
 # At most one flag of each group.
 _EXCLUSIVE = (
     (*_REFERENCE, "--requirements", "--write-baseline", "--fix"),
     (*_REFERENCE, "--requirements", "--write-baseline", "--fix-output", "--diff"),
+    (*_REFERENCE, "--requirements", "--write-baseline", "--emit", "--diff"),
     (*_REFERENCE, "--requirements", "--write-baseline", "--output-file"),
     ("--write-baseline", "--baseline", "--no-baseline"),
     ("--config", "--isolated"),
@@ -75,8 +126,7 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}; see tosa-verify --help")
 
 
-def _parser() -> tuple[_Parser, list[str]]:
-    """With every flag that it knows."""
+def _parser() -> _Parser:
     parser = _Parser(
         prog="tosa-verify",
         usage="",
@@ -85,41 +135,24 @@ def _parser() -> tuple[_Parser, list[str]]:
         # With no width, argparse imports shutil to find one, for a help that is never shown.
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
     )
-    add = parser.add_argument
-    actions = [
-        add("paths", nargs="*"),
-        *(add(flag, action="store_true") for flag in _SWITCHES),
-        *(add(flag) for flag in _VALUES),
-        *(add(flag, default=choices[0]) for flag, choices in _CHOICES.items()),
-        *(add(flag, action="append") for flag in ("--profile", "--rules", "--exclude")),
-        *(add(flag, action="extend", type=_names) for flag in ("--select", "--ignore")),
-        add("--extension", action="extend", type=_names, dest="extensions"),
-        add("--strict", action="store_const", const=True),
-        add("-o", "--output-file"),
-        add("-j", "--jobs", type=int),
-        add("-q", "--quiet", action="store_true"),
-        add("-V", "--version", action="store_true"),
-        add("-h", "--help", action="store_true"),
-    ]
-    return parser, [flag for action in actions for flag in action.option_strings if flag.startswith("--")]
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+    parser.add_argument("paths", nargs="*")
+    for name, flag in FLAGS.items():
+        parser.add_argument(*filter(None, (flag.short, name)), **flag.keywords)
+    return parser
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser, flags = _parser()
+    """Parses a command line. Raises UsageError."""
     end = argv.index("--") if "--" in argv else len(argv)
-    arguments, rest = parser.parse_known_args(argv[:end])
+    arguments, rest = _parser().parse_known_args(argv[:end])
     for word in rest:
         if word.startswith("-") and word != STANDARD_STREAM:
             flag = word.partition("=")[0]
-            raise UsageError(f"unknown option `{flag}`{nearest(flag, flags) or '; see tosa-verify --help'}")
+            raise UsageError(f"unknown option `{flag}`{nearest(flag, FLAGS) or '; see tosa-verify --help'}")
     # argparse takes only the first run of paths.
     arguments.paths = [*arguments.paths, *rest, *argv[end + 1 :]]
     if not arguments.help and not arguments.version:
-        _check(arguments, {flag: getattr(arguments, flag[2:].replace("-", "_"), None) for flag in flags})
+        _check(arguments, {flag: getattr(arguments, flag[2:].replace("-", "_"), None) for flag in FLAGS})
     return arguments
 
 
@@ -127,13 +160,9 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
     for flag, value in values.items():
         if value == "":
             raise UsageError(f"{flag} is empty")
-        if flag in _CHOICES and value not in _CHOICES[flag]:
-            hint = nearest(str(value), _CHOICES[flag]) or f"; it takes {', '.join(_CHOICES[flag])}"
+        if (choices := FLAGS[flag].choices) and value not in (None, *choices):
+            hint = nearest(str(value), choices) or f"; it takes {', '.join(choices)}"
             raise UsageError(f"unknown {flag} `{value}`{hint}")
-    if arguments.emit not in (None, *WRITABLE):
-        raise UsageError(f"unknown --emit `{arguments.emit}`; it takes {', '.join(WRITABLE)}")
-    if arguments.emit and not arguments.fix_output and arguments.paths != [STANDARD_STREAM]:
-        raise UsageError("--emit needs --fix-output PATH, or --fix-output - for standard output")
     for group in _EXCLUSIVE:
         if len(given := [flag for flag in group if values[flag]]) > 1:
             raise UsageError(f"{given[0]} and {given[1]} cannot be used together")
@@ -142,8 +171,6 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
             raise UsageError(f"{flag} prints text or json, not {arguments.format}")
     if arguments.write_baseline and arguments.format not in ("text", "concise"):
         raise UsageError(f"--write-baseline prints summaries, not {arguments.format}")
-    if (arguments.output_file or "").lower().endswith((".tosa", ".mlir")):
-        raise UsageError("--output-file is for the report; for a fixed graph, use --fix-output")
     outputs = [os.path.realpath(path) for path in (arguments.output_file, arguments.fix_output) if path]
     if len(set(outputs)) < len(outputs):
         raise UsageError("--output-file and --fix-output name the same file")

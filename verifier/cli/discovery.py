@@ -8,38 +8,55 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import UsageError
+from ..formats.io import streams
 from ..settings.patterns import Patterns
 from .arguments import STANDARD_STREAM
 
-# Bytecode cannot be read, and saying so is better than passing a folder whose model was never checked.
-SUFFIXES = (".tosa", ".mlir", ".json", ".mlirbc")
+SUFFIXES = (".tosa", ".mlir", ".mlirbc", ".json", ".pte")
 _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
 
 
 class Input(NamedTuple):
+    """One file to process."""
+
     name: str
     source: str | bytes
     """A path, or what standard input held."""
     may_be_foreign: bool = False
-    """JSON that a search came across, and that is passed over if it is no graph."""
+    """Whether it is passed over if it holds no graph, as most JSON and many ExecuTorch programs do not."""
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether it is standard input or a pipe, which can be read once and cannot be fixed in place."""
+        return isinstance(self.source, bytes) or streams.is_stream(self.source)
 
 
 def find_inputs(
     paths: Sequence[str], excludes: Sequence[Patterns], *, force_exclude: bool, stdin_name: str | None
 ) -> list[Input]:
-    """In the order given, each folder's files sorted, and no file twice."""
+    """Returns the inputs in the order given, with each folder's files sorted, and no file twice."""
     found: dict[str, Input] = {}
-    for path in dict.fromkeys(paths):
+    for path in dict.fromkeys(match for given in paths for match in _expanded(given)):
         if path == STANDARD_STREAM:
             found[path] = Input(stdin_name or path, _standard_input())
         elif force_exclude and _is_excluded(path, excludes):
             continue
         elif os.path.isdir(path):
             for file in _search(path, excludes):
-                found.setdefault(os.path.abspath(file), Input(file, file, file.lower().endswith(".json")))
+                found.setdefault(os.path.abspath(file), Input(file, file, file.lower().endswith((".json", ".pte"))))
         else:
-            found[os.path.abspath(path)] = Input(path, path)
+            # A hook names every program that has changed, whichever backend it is for.
+            found[os.path.abspath(path)] = Input(path, path, force_exclude and path.lower().endswith(".pte"))
     return list(found.values())
+
+
+def _expanded(path: str) -> list[str]:
+    """Expands `*` and `?` on Windows, whose shells leave that to the program. What matches nothing stays."""
+    if os.name != "nt" or not {"*", "?"} & set(path):
+        return [path]
+    from glob import glob
+
+    return sorted(glob(path.replace("[", "[[]"), recursive=True)) or [path]
 
 
 def _standard_input() -> bytes:
@@ -70,8 +87,9 @@ def _search(top: str, excludes: Sequence[Patterns]) -> Iterator[str]:
         folders[:] = [name for name in sorted(folders) if is_wanted(os.path.join(folder, name))]
         for name in sorted(names):
             path = os.path.join(folder, name).removeprefix(os.curdir + os.sep)
-            if name.lower().endswith(SUFFIXES) and not name.startswith(".") and not _is_excluded(path, excludes):
-                # Opening a pipe would wait for ever. A broken link is kept, to be reported.
-                yield from [path] if os.path.isfile(path) or not os.path.exists(path) else ()
+            is_candidate = name.lower().endswith(SUFFIXES) and not name.startswith(".")
+            # Opening a pipe would wait for ever. A broken link is kept, to be reported.
+            if is_candidate and not _is_excluded(path, excludes) and not streams.is_stream(path):
+                yield path
     # Opening such a folder fails in the same way, so it is reported like a file.
     yield from (error.filename for error in unreadable)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shlex
 import textwrap
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from ..examples import Example, examples
@@ -18,7 +19,15 @@ _WIDTH = 100
 _EXAMPLE_PROFILE = "example.yaml"
 
 
-def explain(rule_id: str, resolvers: Sequence[TargetResolver], format: str, style: Style) -> Iterator[str]:
+def render(arguments: Namespace, resolvers: Sequence[TargetResolver], style: Style) -> Iterator[str]:
+    if arguments.explain:
+        return _explain(arguments.explain, resolvers, arguments.format, style)
+    if arguments.list_rules:
+        return _list_rules(resolvers, arguments.format)
+    return _list_profiles(arguments.format)
+
+
+def _explain(rule_id: str, resolvers: Sequence[TargetResolver], format: str, style: Style) -> Iterator[str]:
     rule, target, flags = find_rule(rule_id, resolvers)
     passing, failing = examples(rule, target)
     shown = {title: _example(example, flags) for title, example in (("fails", failing), ("passes", passing)) if example}
@@ -58,14 +67,14 @@ def _fields(rule: Rule) -> dict[str, object]:
     }
 
 
-def list_rules(resolvers: Sequence[TargetResolver], format: str) -> Iterator[str]:
+def _list_rules(resolvers: Sequence[TargetResolver], format: str) -> Iterator[str]:
     rules = [entry.rule for entry in every_rule(resolvers).values()]
     if format == "json":
         return document("rules", map(_fields, rules))
     return _columns([(rule.id, rule.severity, rule.summary.partition(". ")[0].rstrip(".")) for rule in rules])
 
 
-def list_profiles(format: str) -> Iterator[str]:
+def _list_profiles(format: str) -> Iterator[str]:
     profiles = [
         {"name": name, "summary": " ".join(profile.get("summary", "").split()), "aliases": profile.get("aliases", [])}
         for name, profile in shipped_profiles().items()

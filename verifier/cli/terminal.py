@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import sys
@@ -21,12 +22,15 @@ _ERASE_LINE = "\r\x1b[K"
 
 
 def prepare_streams() -> None:
+    """Makes the standard streams take any text, and write the same bytes on every system."""
+    # Windows would give a pipe its legacy code page.
+    encoding = "utf-8" if os.name == "nt" else None
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
 
 
 def wants_colour(choice: str, stream: TextIO) -> bool:
@@ -40,7 +44,7 @@ def _is_terminal(stream: TextIO) -> bool:
 
 
 def write(stream: IO[Any], pieces: Iterable[str | bytes]) -> None:
-    """Takes every piece even if the reader has gone, so that the exit code is still the verdict on every file."""
+    """Writes to a stream. It takes every piece even if the reader has gone, so that every file still gets a verdict."""
     for piece in pieces:
         with _writing(stream):
             stream.write(piece)
@@ -56,7 +60,8 @@ def _writing(stream: IO[Any]) -> Iterator[None]:
         # Python flushes once more as it exits, and would complain then.
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())
-        if not isinstance(error, BrokenPipeError):
+        # Windows calls a closed pipe an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
             raise UsageError(f"the output could not be written: {error.strerror}") from None
 
 
@@ -66,9 +71,25 @@ def complain(kind: str, message: str) -> None:
 
 
 def write_graph(chunks: Iterable[bytes]) -> None:
-    if sys.stdout.isatty():
-        raise UsageError("a fixed graph is not printed to a terminal; redirect it, or use --fix-output or --diff")
-    write(sys.stdout.buffer, chunks)
+    """Writes a graph to standard output: its exact bytes, or for a terminal, its text with nothing that could act."""
+    if not sys.stdout.isatty():
+        write(sys.stdout.buffer, chunks)
+        return
+    graph = b"".join(chunks)
+    if b"\0" in graph:
+        raise UsageError("a binary graph is not printed to a terminal; redirect it, or use --fix-output or --emit mlir")
+    write_lines(graph.decode(errors="surrogateescape"))
+
+
+def write_lines(text: str) -> None:
+    """Prints text with control characters escaped. Tabs and line ends stay, so that a diff still applies."""
+    if text:
+        write(sys.stdout, map(_printable_line, text.removesuffix("\n").split("\n")))
+
+
+def _printable_line(line: str) -> str:
+    text = line.removesuffix("\r")
+    return "\t".join(map(printable, text.split("\t"))) + line[len(text) :] + "\n"
 
 
 def with_progress(items: Iterable[_Item], count: int) -> Iterator[_Item]:

@@ -1,13 +1,16 @@
-"""Does what the command asks to each file, here or in a worker."""
+"""Takes each file through the pipeline, in this process or in several."""
 
 from __future__ import annotations
 
 import gc
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from .. import pipeline
 from ..diagnostics.report import unreadable
-from ..errors import NotAGraphError, UnreadableError, UnwritableError, UsageError, describe_crash
+from ..errors import NotAGraphError, TosaVerifyError, UnreadableError, describe_crash
 from ..results import FileReport, Requirements
 from ..settings.config import Config
 from ..settings.options import Layer
@@ -16,35 +19,32 @@ from .arguments import STANDARD_STREAM
 from .discovery import Input
 from .terminal import write_graph
 
+Action = Literal["check", "requirements", "fix", "diff"]
 FileResult = FileReport | Requirements | None
-"""None for a file that turned out to be no graph."""
+"""What came of one file; None if it turned out to be no graph."""
+
+# Below both of these, starting workers takes longer than they save.
+_FILES_WORTH_WORKERS = 100
+_BYTES_WORTH_WORKERS = 2 << 20
+# Windows waits on no more pipes at once.
+_MAX_WORKERS = 60
 
 
 class Request(NamedTuple):
-    """All that a worker needs to be told."""
+    """What to do with each file. It is all that a worker needs to be told."""
 
     options: Layer
     config: Config | None
-    action: Literal["check", "requirements", "fix", "diff"] = "check"
+    action: Action = "check"
     unsafe: bool = False
     fix_output: str | None = None
     emit: str | None = None
 
-
-def release_graph() -> None:
-    """The collector is off, so the youngest generation holds just what the last file left behind."""
-    gc.collect(0)
-
-
-def guarded(request: Request, settings: Settings, item: Input) -> FileResult:
-    try:
-        return _process(request, settings, item)
-    except UnreadableError as error:
-        return None if item.may_be_foreign and isinstance(error, NotAGraphError) else unreadable(item.name, error)
-    except (UsageError, UnwritableError) as error:
-        return unreadable(item.name, error)
-    except Exception as error:
-        return unreadable(item.name, UnreadableError(describe_crash(error)))
+    def destination(self, item: Input) -> str:
+        """Returns where an input's fixed graph goes: a path, or `-` for standard output."""
+        if self.fix_output:
+            return self.fix_output
+        return STANDARD_STREAM if self.emit or item.is_stream else item.name
 
 
 def _process(request: Request, settings: Settings, item: Input) -> FileResult:
@@ -55,6 +55,55 @@ def _process(request: Request, settings: Settings, item: Input) -> FileResult:
         return pipeline.requirements(job)
     if request.action == "diff":
         return pipeline.preview_fixes(job, unsafe=request.unsafe)
-    path = request.fix_output or (item.source if isinstance(item.source, str) else STANDARD_STREAM)
+    path = request.destination(item)
     destination = write_graph if path == STANDARD_STREAM else path
     return pipeline.fix_file(job, destination, unsafe=request.unsafe, emit=request.emit)
+
+
+def _guarded(request: Request, settings: Settings, item: Input) -> FileResult:
+    """Processes one file, and turns any failure into a report, so that the other files go on."""
+    try:
+        return _process(request, settings, item)
+    except NotAGraphError as error:
+        return None if item.may_be_foreign else unreadable(item.name, error)
+    except TosaVerifyError as error:
+        return unreadable(item.name, error)
+    except Exception as error:
+        return unreadable(item.name, UnreadableError(describe_crash(error)))
+
+
+def file_results(
+    request: Request, settings: Settings, inputs: Sequence[Input], jobs: int | None
+) -> Iterator[FileResult]:
+    """Gives one result for each input, in their order."""
+    if (workers := _worker_count(inputs, jobs)) > 1:
+        from .workers import in_parallel
+
+        yield from in_parallel(partial(_worker, request), inputs, workers, _killed)
+        return
+    for number, item in enumerate(inputs):
+        if number:
+            # The collector is off, so the youngest generation holds just what the last file left behind.
+            gc.collect(0)
+        yield _guarded(request, settings, item)
+
+
+def _worker(request: Request) -> Callable[[Input], FileResult]:
+    return partial(_guarded, request, Settings(request.options, request.config))
+
+
+def _killed(item: Input) -> FileResult:
+    return unreadable(item.name, UnreadableError("the process that checked it was killed, perhaps for its memory"))
+
+
+def _worker_count(inputs: Sequence[Input], jobs: int | None) -> int:
+    # A pipe is open in this process alone.
+    if any(item.is_stream for item in inputs):
+        return 1
+    files = [item.name for item in inputs if os.path.isfile(item.name)]
+    if jobs is None:
+        sizes = sorted(map(os.path.getsize, files))
+        if len(files) < _FILES_WORTH_WORKERS and sum(sizes[:-1]) < _BYTES_WORTH_WORKERS:
+            return 1
+        jobs = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(jobs, len(files), _MAX_WORKERS)

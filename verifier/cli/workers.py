@@ -9,34 +9,39 @@ from __future__ import annotations
 import gc
 import multiprocessing
 import signal
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
 
-from ..diagnostics.report import unreadable
-from ..errors import UnreadableError
-from ..settings.resolve import Settings
-from .discovery import Input
-from .work import FileResult, Request, guarded, release_graph
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 # How far the others may run ahead of a slow file, whose outcome must come first.
 _FILES_AHEAD_PER_WORKER = 32
-_KILLED = "the process that checked it was killed, perhaps for its memory"
 
 
-def in_parallel(request: Request, inputs: Sequence[Input], workers: int) -> Iterator[FileResult]:
+def in_parallel(
+    prepare: Callable[[], Callable[[_Item], _Result]],
+    inputs: Sequence[_Item],
+    workers: int,
+    killed: Callable[[_Item], _Result],
+) -> Iterator[_Result]:
+    """Gives a result for each input, in their order.
+
+    Each worker calls `prepare` once, for the function that does an input. `killed` answers for a worker that has died.
+    """
     processes: list[multiprocessing.Process] = []
     idle: list[Connection] = []
     busy: dict[Connection, int] = {}
-    done: dict[int, FileResult] = {}
+    done: dict[int, _Result] = {}
     sent = 0
     try:
         for wanted in range(len(inputs)):
             limit = min(len(inputs), wanted + workers * _FILES_AHEAD_PER_WORKER)
             while True:
                 while sent < limit and len(busy) < workers:
-                    pipe = idle.pop() if idle else _start(request, processes)
+                    pipe = idle.pop() if idle else _start(prepare, processes)
                     # A worker that has gone shows when its answer is read.
                     with suppress(OSError):
                         pipe.send(inputs[sent])
@@ -50,10 +55,10 @@ def in_parallel(request: Request, inputs: Sequence[Input], workers: int) -> Iter
                         done[index] = pipe.recv()
                         idle.append(pipe)
                     except (EOFError, OSError):
-                        done[index] = unreadable(inputs[index].name, UnreadableError(_KILLED))
+                        done[index] = killed(inputs[index])
             yield done.pop(wanted)
     finally:
-        # A signal that comes just before a worker starts to wait does not wake it. The end of its pipe does.
+        # The end of its pipe wakes a worker that has missed its signal.
         for pipe in (*idle, *busy):
             pipe.close()
         for process in processes:
@@ -62,29 +67,25 @@ def in_parallel(request: Request, inputs: Sequence[Input], workers: int) -> Iter
             process.join()
 
 
-def _start(request: Request, processes: list[multiprocessing.Process]) -> Connection:
+def _start(prepare: Callable[[], Any], processes: list[multiprocessing.Process]) -> Connection:
     ours, theirs = multiprocessing.Pipe()
-    process = multiprocessing.Process(target=_serve, args=(request, theirs, ours), daemon=True)
+    process = multiprocessing.Process(target=_serve, args=(prepare, theirs, ours), daemon=True)
     process.start()
     processes.append(process)
     theirs.close()
     return ours
 
 
-def _serve(request: Request, pipe: Connection, parents_end: Connection) -> None:
+def _serve(prepare: Callable[[], Any], pipe: Connection, parents_end: Connection) -> None:
     gc.disable()
-    # Ctrl-C reaches every process. The parent answers it by ending the workers, which unwind to remove their files.
+    # Ctrl-C reaches every process, and the parent answers it by ending the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _unwind)
+    # A handler that came with the fork would remove the parent's unfinished report.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # With that end closed here, the pipe breaks when the parent is killed.
     parents_end.close()
-    settings = Settings(request.options, request.config)
+    process = prepare()
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(guarded(request, settings, pipe.recv()))
-            release_graph()
-
-
-def _unwind(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    sys.exit(1)
+            pipe.send(process(pipe.recv()))
+            gc.collect(0)

@@ -20,7 +20,7 @@ _NUMBER_LINE = re.compile(r"\s*[0-9]+,\s*")
 
 
 class _Change(NamedTuple):
-    """Whole lines."""
+    """The whole lines that a splice touches, in the old file and in the new."""
 
     old: Span
     new: Span
@@ -125,7 +125,7 @@ def _count_lines(content: Content, span: Span) -> int:
 
 
 def _shown(sign: str, content: Content, span: Span) -> Iterator[str]:
-    """JSON may give each byte of a weight its own line."""
+    """Yields a span's lines. A long run of numbers is cut short, since JSON may give each byte of a weight a line."""
     start, numbers = span.start, 0
     while start < span.stop:
         stop = _line_stop(content, start)

@@ -4,46 +4,103 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from ...errors import UnwritableError
+from .streams import is_stream
 
 Write = Callable[[Iterable[bytes]], None]
+_ANY_WRITE_BIT = 0o222
 
 
 @contextmanager
 def replacing(path: str) -> Iterator[Write]:
     """Gives a function that writes a draft of the file at `path`, or of the one that it links to.
 
-    The draft takes the file's place when the block ends without an error. Windows cannot replace an open file, so
-    whatever reads the old one is closed inside the block. If no draft is written, the file is left alone.
+    The draft takes the file's place when the block ends without an error, unless the file has changed since the block
+    began. So the old file is opened inside the block, and closed there too, since Windows cannot replace an open file.
+    If no draft is written, the file is left alone. Other hard links to it keep the old bytes.
     """
     real = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(real), f".tosa-verify-{os.urandom(8).hex()}.tmp")
+    state = _state(real)
 
     def write(chunks: Iterable[bytes]) -> None:
         with _naming(path):
-            if os.path.exists(path) and not os.path.isfile(path):
-                # A device or a pipe is written to, never replaced.
-                with open(path, "wb") as stream:
+            if is_stream(path):
+                with open(path, "ab") as stream:
                     stream.writelines(chunks)
-                return
-            with open(draft, "xb") as file:
-                with suppress(FileNotFoundError):
-                    shutil.copymode(real, draft)
-                file.writelines(chunks)
-                file.flush()
-                os.fsync(file.fileno())
+            else:
+                _write_draft(draft, real, chunks)
 
-    try:
+    with _temporary(draft):
         yield write
         if os.path.exists(draft):
             with _naming(path):
+                if _state(real) != state:
+                    raise OSError("another program changed it meanwhile, so it is left as it is")
                 os.replace(draft, real)
+
+
+def _state(path: str) -> tuple[int, ...] | None:
+    """Returns what differs once a file has been written to or replaced, or None if there is no such file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _write_draft(draft: str, original: str, chunks: Iterable[bytes]) -> None:
+    with open(draft, "xb") as file:
+        if os.path.exists(original):
+            _copy_permissions(original, draft)
+        file.writelines(chunks)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _copy_permissions(original: str, draft: str) -> None:
+    old, new = os.stat(original), os.stat(draft)
+    # A rename asks only whether the folder may be written, and root may write anything.
+    if not old.st_mode & _ANY_WRITE_BIT or not os.access(original, os.W_OK):
+        raise OSError("the file is read-only")
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except PermissionError:
+            raise OSError("its owner and group could not be kept; write to another file") from None
+    shutil.copystat(original, draft)
+
+
+@contextmanager
+def _temporary(path: str) -> Iterator[None]:
+    """Removes a file when the block ends, or when a signal ends the process without unwinding it."""
+
+    def remove() -> None:
+        with suppress(OSError):
+            os.unlink(path)
+
+    def remove_and_end(number: int, _frame: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    # Only the main thread can set a handler, and one that the host program has set is its own affair.
+    fatal = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    is_main = threading.current_thread() is threading.main_thread()
+    handled = [each for each in fatal if is_main and signal.getsignal(each) == signal.SIG_DFL]
+    for each in handled:
+        signal.signal(each, remove_and_end)
+    try:
+        yield
     finally:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            os.unlink(draft)
+        remove()
+        for each in handled:
+            signal.signal(each, signal.SIG_DFL)
 
 
 @contextmanager

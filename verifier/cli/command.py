@@ -1,0 +1,181 @@
+"""Does what the arguments ask: finds the files, has each processed, and sends the reports where they belong."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TextIO
+
+from .. import __version__, reports
+from ..errors import UsageError
+from ..reports import summary
+from ..reports.style import Style, printable
+from ..results import FileReport, Requirements
+from ..settings.baseline import Baseline
+from ..settings.config import Config, find_config, load_config
+from ..settings.patterns import Patterns
+from ..settings.resolve import Settings
+from ..words import plural
+from .arguments import HELP, STANDARD_STREAM, options_of, parse
+from .discovery import SUFFIXES, Input, find_inputs
+from .terminal import complain, wants_colour, with_progress, write, write_lines
+from .work import Action, Request, file_results
+
+
+def run(argv: Sequence[str]) -> int:
+    """Runs one command line, and returns its exit code. Raises UsageError."""
+    arguments = parse(argv)
+    if arguments.help or arguments.version:
+        write(sys.stdout, [HELP if arguments.help else f"tosa-verify {__version__}\n"])
+        return 0
+    request = Request(
+        options_of(arguments),
+        _config(arguments),
+        _action(arguments),
+        unsafe=arguments.unsafe_fixes,
+        fix_output=arguments.fix_output,
+        emit=arguments.emit,
+    )
+    settings = Settings(request.options, request.config)
+    if arguments.paths:
+        return _Batch(arguments, request, settings).execute()
+    from .reference import render
+
+    style = Style(wants_colour(arguments.color, sys.stdout))
+    write(sys.stdout, render(arguments, settings.resolvers, style))
+    return 0
+
+
+def _config(arguments: Namespace) -> Config | None:
+    if arguments.isolated:
+        return None
+    return load_config(arguments.config) if arguments.config else find_config()
+
+
+def _action(arguments: Namespace) -> Action:
+    if arguments.diff:
+        return "diff"
+    if arguments.fix or arguments.fix_output or arguments.emit:
+        return "fix"
+    if arguments.unsafe_fixes:
+        complain("warning", "--unsafe-fixes does nothing without --fix or --diff")
+    return "requirements" if arguments.requirements else "check"
+
+
+class _Batch:
+    """A run over files."""
+
+    def __init__(self, arguments: Namespace, request: Request, settings: Settings) -> None:
+        self._arguments, self._request, self._settings = arguments, request, settings
+        self._exit_code = 0
+        excludes = [Patterns(os.getcwd(), tuple(arguments.exclude))] if arguments.exclude else []
+        excludes += [request.config.exclude] if request.config else []
+        self._inputs = find_inputs(
+            arguments.paths, excludes, force_exclude=arguments.force_exclude, stdin_name=arguments.stdin_filename
+        )
+        if request.action == "fix":
+            _check_destinations(arguments, self._inputs)
+
+    def execute(self) -> int:
+        arguments, stream = self._arguments, self._report_stream()
+        colour = wants_colour(arguments.color, stream)
+        style = Style(colour, arguments.show_all, arguments.show_undecided, arguments.quiet)
+        if arguments.requirements:
+            from ..reports.requirements import render
+
+            write(stream, render(self._answers(), arguments.format, style))
+        elif arguments.write_baseline:
+            self._write_baseline(arguments.write_baseline, style)
+        else:
+            self._report(stream, style)
+        # Findings that were just accepted do not fail the run that accepts them.
+        return 0 if self._exit_code == 1 and (arguments.exit_zero or arguments.write_baseline) else self._exit_code
+
+    def _report_stream(self) -> TextIO:
+        """Returns standard output, or standard error if standard output carries a graph or a diff."""
+        request = self._request
+        prints_graph = request.action == "fix" and STANDARD_STREAM in map(request.destination, self._inputs)
+        return sys.stderr if prints_graph or self._prints_diffs() else sys.stdout
+
+    def _prints_diffs(self) -> bool:
+        is_in_report = self._arguments.format == "json" and not self._arguments.output_file
+        return self._request.action == "diff" and not is_in_report
+
+    def _answers(self) -> Iterator[FileReport | Requirements]:
+        """Gives each graph's result. Waits for the first, so that a run with no graph prints nothing but its error."""
+        arguments = self._arguments
+        results = file_results(self._request, self._settings, self._inputs, arguments.jobs)
+        answers = (self._counted(each) for each in with_progress(results, len(self._inputs)) if each is not None)
+        first = next(answers, None)
+        if first is not None:
+            return chain([first], answers)
+        if arguments.force_exclude and not any(map(os.path.isdir, arguments.paths)):
+            return answers
+        raise UsageError(f"no TOSA graph ({', '.join(SUFFIXES)}) was found in {', '.join(arguments.paths)}")
+
+    def _counted(self, answer: FileReport | Requirements) -> FileReport | Requirements:
+        code = answer.exit_code if isinstance(answer, FileReport) else int(answer.flags is None)
+        self._exit_code = max(self._exit_code, code)
+        return answer
+
+    def _file_reports(self) -> Iterator[FileReport]:
+        found = (answer for answer in self._answers() if isinstance(answer, FileReport))
+        return _printing_diffs(found) if self._prints_diffs() else found
+
+    def _report(self, stream: TextIO, style: Style) -> None:
+        format, path = self._arguments.format, self._arguments.output_file
+        if path in (None, STANDARD_STREAM):
+            write(stream, reports.render(self._file_reports(), format, style))
+            return
+        from .report_file import report_file
+
+        with report_file("--output-file", path, self._inputs) as save:
+            found = _printing_summaries(self._file_reports(), stream, style)
+            save(reports.render(found, format, style._replace(colour=False)))
+
+    def _write_baseline(self, path: str, style: Style) -> None:
+        from .report_file import report_file
+
+        baseline, findings = Baseline(path), 0
+        with report_file("--write-baseline", path, self._inputs) as save:
+            # What is known of other files stays, and a file of another kind is refused.
+            if os.path.isfile(path) and os.path.getsize(path):
+                baseline.load()
+            for report in _printing_summaries(self._file_reports(), sys.stdout, style):
+                if report.status != "unreadable":
+                    baseline.record(report)
+                    findings += len(report.diagnostics)
+            save([baseline.text()])
+        write(sys.stdout, [f"recorded {plural(findings, 'finding')} in {printable(path)}\n"])
+
+
+def _check_destinations(arguments: Namespace, inputs: Sequence[Input]) -> None:
+    """Refuses a run in which several fixed graphs would go to one place, or a file would change its format."""
+    has_streams = any(item.is_stream for item in inputs)
+    if arguments.fix and arguments.emit and not arguments.fix_output and not has_streams:
+        raise UsageError("--fix keeps a file's format; with --emit, use --fix-output PATH, or leave --fix out to print")
+    if len(inputs) > 1 or any(map(os.path.isdir, arguments.paths)):
+        if arguments.fix_output or arguments.emit:
+            flag = "--fix-output" if arguments.fix_output else "--emit"
+            raise UsageError(f"{flag} takes one file; to fix several, copy them and use --fix")
+        if has_streams:
+            raise UsageError("--fix takes a pipe or standard input alone, or files alone")
+
+
+def _printing_summaries(found: Iterable[FileReport], stream: TextIO, style: Style) -> Iterator[FileReport]:
+    statuses: Counter[str] = Counter()
+    for report in found:
+        statuses[report.status] += 1
+        write(stream, summary.file_lines(report, style))
+        yield report
+    write(stream, summary.total_line(statuses, style))
+
+
+def _printing_diffs(found: Iterable[FileReport]) -> Iterator[FileReport]:
+    for report in found:
+        write_lines(report.diff or "")
+        yield report
