@@ -1,0 +1,6 @@
+format: 1
+summary: What Arm's ML SDK model converter 0.11 turns into a VGF file
+spec: "1.0"
+extends: main
+# The converter lowers neither control flow nor variables.
+extensions: [int16, int4, bf16, fp8e4m3, fp8e5m2, fft, dynamic, doubleround, inexactround]
