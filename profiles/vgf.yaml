@@ -1,5 +1,6 @@
 format: 1
 summary: What Arm's ML SDK model converter 0.11 turns into a VGF file
+device: vgf
 spec: "1.0"
 extends: main
 # The converter lowers neither control flow nor variables.

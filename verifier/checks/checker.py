@@ -14,6 +14,7 @@ from ..rulebook.specification import version_number
 from ..rulebook.target import Target
 from . import type_support, variables
 from .constant_data import check_constant
+from .device import check_device
 from .operators import OperatorChecker
 from .predicates import Outcome
 from .structure import check_structure
@@ -25,6 +26,7 @@ def check(graph: Graph, target: Target) -> Checked:
     checked = Checked(graph, target, use_def, Facts(use_def, target), [], Counter(graph.undecided))
     findings = checked.findings
     findings += _check_version(graph, target)
+    findings += check_device(graph, target)
     findings += check_structure(graph, use_def, target)
     tensors = TensorChecker(target)
     operators = OperatorChecker(target, checked.facts, tensors)

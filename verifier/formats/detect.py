@@ -1,4 +1,4 @@
-"""Which format a file is in, going by its content alone."""
+"""Tells which format a file is in, going by its content alone."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ _NOT_TOSA = "not a TOSA graph; export or convert the model to TOSA first"
 # The offset of a signature, its bytes, and what it shows the file to be.
 _SIGNATURES = (
     (0, b"VGF1", "a VGF file, whose SPIR-V is not read; check the .tosa file that it was converted from"),
+    (4, b"BP08", "an ExecuTorch bundled program (.bpte); check the .pte file that it was made from"),
+    (4, b"FT01", "the data of an ExecuTorch program (.ptd); check the .pte file that it belongs to"),
     (0, b"version https://git-lfs.", "a Git LFS pointer, not the file it stands for; run `git lfs pull`"),
     (0, b"\x1f\x8b", "compressed with gzip; decompress it first"),
     (0, b"\xfd7zXZ\0", "compressed with xz; decompress it first"),
@@ -69,7 +71,7 @@ def _foreign_kind(head: bytes) -> str | None:
 
 
 def _after_comments(text: str) -> str:
-    """The first few characters that are neither blank nor in a comment. JSON for flatc may have comments too."""
+    """Returns the first few characters that are neither blank nor in a comment, which JSON for flatc may have."""
     start = 0
     while start < len(text):
         closer = {"//": "\n", "/*": "*/"}.get(text[start : start + 2])

@@ -10,15 +10,20 @@ CHUNK_BYTES = 1 << 20
 
 
 class Content:
-    """A seekable stream, which must stay open for as long as its graph is in use."""
+    """A seekable stream, or a stretch of one. The stream must stay open for as long as its graph is in use."""
 
-    def __init__(self, stream: BinaryIO) -> None:
+    def __init__(self, stream: BinaryIO, origin: int = 0, size: int | None = None) -> None:
         self.stream = stream
-        self.size = stream.seek(0, io.SEEK_END)
+        self._origin = origin
+        self.size = stream.seek(0, io.SEEK_END) - origin if size is None else size
 
     def read(self, start: int, stop: int) -> bytes:
-        self.stream.seek(start)
+        self.stream.seek(self._origin + start)
         return self.stream.read(max(0, min(stop, self.size) - start))
+
+    def window(self, start: int, size: int) -> Content:
+        """Returns a stretch that lies within these bytes as a file of its own, without copying it."""
+        return Content(self.stream, self._origin + start, size)
 
     def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
         stop = self.size if stop is None else stop

@@ -1,0 +1,133 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.formats.executorch.samples import FOLDER, changed, program
+from tests.support import rules_broken, selection, verify
+from tosa_verify import formats, pipeline
+from tosa_verify.errors import NotAGraphError
+from tosa_verify.formats.io.content import Content
+
+
+def command(*arguments):
+    return subprocess.run([sys.executable, "-m", "tosa_verify", *arguments], capture_output=True, text=True)
+
+
+def test_each_partition_of_each_method_is_checked_under_its_own_target():
+    report = verify(program("methods"))
+    assert report.status == "pass"
+    assert [(member[0], member.target) for member in report.members] == [
+        ("decode/partition[0]", "TOSA 1.0, pro-fp+bf16, level 8K"),
+        ("encode/partition[0]", "TOSA 1.0, pro-fp, level 8K"),
+        ("encode/partition[1]", "TOSA 1.0, pro-fp, level 8K"),
+    ]
+
+
+def test_the_users_profile_takes_the_place_of_the_declared_one():
+    report = verify(program("methods"), "--profile base")
+    assert {(found.location.member, found.op) for found in report.diagnostics if found.severity == "error"} == {
+        ("decode/partition[0]", "ABS"),
+        ("encode/partition[0]", "TANH"),
+        ("encode/partition[1]", "TANH"),
+    }
+
+
+def test_a_partition_fails_a_declared_target_that_it_does_not_meet():
+    assert rules_broken(program("int8")) == []
+    assert set(rules_broken(changed("int8", b"TOSA-1.0+INT", b"TOSA-1+FP+8k"))) == {"type/needs-profile"}
+
+
+def test_an_extension_adds_to_the_declared_target():
+    assert verify(program("int8"), "--extension int16").target == "TOSA 1.0, pro-int+int16, level 8K"
+
+
+def test_a_partition_is_found_inline_too():
+    assert b"eh00" not in program("inline")
+    assert verify(program("inline")).status == "pass"
+    assert [found.op for found in verify(program("inline"), "--profile base").diagnostics] == ["TANH"]
+
+
+def test_a_partition_has_the_findings_of_its_tosa_file():
+    data = program("int8")
+    found = [verify(file, "--profile pro-fp").diagnostics for file in (data, data[data.rindex(b"TOSA") - 4 :])]
+    assert found[0]
+    assert [each._replace(location=each.location._replace(member=None)) for each in found[0]] == list(found[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "profile", "words"),
+    [
+        ("u55_cpu", "ethos-u55", "ethos-u55-128, with 64 bytes of scratch and 80 bytes of weights"),
+        ("u85", "ethos-u85", "ethos-u85-256, with 288 bytes of scratch and 272 bytes of weights"),
+        ("u65_external", "ethos-u65", "ethos-u65-256, with 32 bytes of scratch and weights that are in another file"),
+    ],
+)
+def test_a_compiled_partition_gives_its_npu_and_its_memory(name, profile, words):
+    report = verify(program(name))
+    note = report.diagnostics[0]
+    assert (note.rule, note.severity, note.location.member) == ("program/compiled", "note", "forward/partition[0]")
+    assert note.message == f"Vela compiled this partition for {words}"
+    assert (report.status, report.undecided, report.target) == ("pass", 0, f"TOSA 1.0, {profile}, level 8K")
+
+
+def test_an_npu_that_has_no_profile_is_still_reported():
+    report = verify(changed("u85", b"ethos-u85-256", b"ethos-u99-256"))
+    assert report.status == "pass"
+    assert "ethos-u99-256" in report.diagnostics[0].message
+
+
+def test_the_scratch_memory_of_an_older_release_is_its_block():
+    (note,) = verify(changed("u85", b"scratch_size", b"scratch_data")).diagnostics
+    assert "with 4 bytes of scratch" in note.message
+
+
+@pytest.mark.parametrize(("name", "backend"), [("inline", b"TOSABackend"), ("u85", b"EthosUBackend")])
+def test_the_one_backend_of_older_releases_goes_by_its_output_format(name, backend):
+    old = changed(
+        name, bytes([len(backend), 0, 0, 0]) + backend, b"\x0a\0\0\0" + b"ArmBackend".ljust(len(backend), b"\0")
+    )
+    assert verify(old).members == verify(program(name)).members
+
+
+@pytest.mark.parametrize(("name", "word"), [("vgf", "VGF"), ("tosa_and_xnnpack", "XnnpackBackend")])
+def test_another_delegate_is_named_and_undecided(name, word):
+    report = verify(program(name))
+    assert (report.status, len(report.members)) == ("pass", 1)
+    assert report.undecided_rules == (("program/unchecked-partition", 1),)
+    assert [word in found.message for found in report.diagnostics] == [True]
+
+
+def test_strict_fails_unchecked_partitions_and_work_on_the_cpu():
+    paths = [str(FOLDER / f"{name}.pte") for name in ("vgf", "tosa_and_xnnpack", "u55_cpu", "u85", "int8")]
+    files = json.loads(command("--strict", "--format", "json", *paths).stdout)["files"]
+    assert [file["status"] for file in files] == ["fail", "fail", "fail", "pass", "pass"]
+
+
+@pytest.mark.parametrize(("name", "words"), [("cpu_only", "nothing"), ("xnnpack", "only to XnnpackBackend")])
+def test_a_program_with_no_arm_delegate_is_not_a_graph(name, words):
+    with pytest.raises(NotAGraphError, match=words):
+        formats.read(Content(io.BytesIO(program(name))))
+
+
+def test_fixing_in_place_leaves_a_program_as_it_is(tmp_path):
+    path = tmp_path / "model.pte"
+    path.write_bytes(program("methods"))
+    report = pipeline.fix_file(pipeline.Job("model.pte", str(path), selection()), str(path), unsafe=True)
+    assert (report.status, path.read_bytes()) == ("pass", program("methods"))
+    assert all(
+        "export it again" in graph.read_only for graph in formats.read(Content(io.BytesIO(path.read_bytes()))).graphs
+    )
+
+
+def test_a_programs_rule_is_explained():
+    run = command("--explain", "program/on-cpu")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "Quantising and dequantising" in run.stdout
+
+
+def test_a_window_reads_only_its_own_bytes():
+    window = Content(io.BytesIO(b"0123456789")).window(2, 6).window(1, 4)
+    assert (window.size, window.read(1, 99), b"".join(window.chunks())) == (4, b"456", b"3456")

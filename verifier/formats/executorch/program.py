@@ -1,0 +1,181 @@
+"""Reads a .pte file into its methods, with every index and offset checked and followed."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from ...errors import UnreadableError
+from ...graph.types import Type
+from ..io.content import Content
+from ..io.limits import MAX_RANK
+from ..tosa.binary.buffer import Buffer, Span
+from ..tosa.binary.decoder import Decoder
+from ..tosa.records import Record, Records
+from .schema import ELEMENTS, IDENTIFIER, ROOT, SCHEMA
+
+_Item = TypeVar("_Item")
+
+# It follows the identifier in a file that has segments: its magic and length, the flatbuffer's size, where the segments
+# start, and their size. The header of older releases ends before that last field.
+_EXTENDED_HEADER = struct.Struct("<8x4sIQQQ")
+_HEADER_MAGIC = b"eh00"
+_SHORT_HEADER_BYTES = 24
+_LONG_HEADER_BYTES = 32
+_LONGEST_NAME = 100
+
+
+class Delegate(NamedTuple):
+    """A partition: a part of a method that a backend has taken over."""
+
+    backend: str
+    data: Span
+    compile_specs: dict[str, Span]
+
+
+class Call(NamedTuple):
+    """One run of an operator on the CPU, or of a delegate."""
+
+    operator: str | None
+    """As `aten::relu`. It is None for a delegate."""
+    arguments: Sequence[int]
+    """Indices among the method's values. An operator's last argument is its result."""
+
+
+class Method(NamedTuple):
+    """One entry point of a program."""
+
+    name: str
+    types: list[Type | None]
+    """The type of each value that is a tensor. A list of tensors has the type of its first."""
+    interface: Sequence[int]
+    """The indices of its inputs and outputs."""
+    calls: list[Call]
+    delegates: list[Delegate]
+
+
+def damaged(reason: str) -> UnreadableError:
+    return UnreadableError(f"the ExecuTorch program is damaged: {reason}")
+
+
+def read_methods(content: Content) -> list[Method]:
+    """Returns the methods of a program. Raises UnreadableError."""
+    if (identifier := content.read(4, 8)) != IDENTIFIER:
+        raise UnreadableError(
+            f"the ExecuTorch program has the format {identifier.decode()}, and only {IDENTIFIER.decode()} is read"
+        )
+    flatbuffer_size, segments_start = _layout(content)
+    program = _read_lists(Decoder(Buffer(content.window(0, flatbuffer_size)), SCHEMA).root(ROOT))
+    # Where a delegate's bytes can be, by the names of DataLocation.
+    stores = {
+        "INLINE": [entry.get("data", Span(content, 0, 0)) for entry in program.get("backend_delegate_data", ())],
+        "SEGMENT": [_segment(content, segments_start, segment) for segment in program.get("segments", ())],
+    }
+    for entry in (*program.get("named_data", ()), *program.get("mutable_data_segments", ())):
+        _at(stores["SEGMENT"], entry.get("segment_index", 0), "segment")
+    if not program.get("execution_plan"):
+        raise damaged("it has no method")
+    return [_method(plan, stores) for plan in program["execution_plan"]]
+
+
+def _layout(content: Content) -> tuple[int, int]:
+    """Returns the size of the flatbuffer, and where the segments start, which is 0 in a file that has none."""
+    _within(content, 0, _EXTENDED_HEADER.size)
+    magic, length, flatbuffer_size, start, size = _EXTENDED_HEADER.unpack(content.read(0, _EXTENDED_HEADER.size))
+    if magic != _HEADER_MAGIC:
+        # A flatbuffer is padded to a multiple of four bytes.
+        return _within(content, 0, content.size + -content.size % 4).size, 0
+    if length < _SHORT_HEADER_BYTES or 0 < start < flatbuffer_size:
+        raise damaged("its extended header is not valid")
+    _within(content, start, size if length >= _LONG_HEADER_BYTES else 0)
+    return _within(content, 0, flatbuffer_size).size, start
+
+
+def _within(content: Content, start: int, size: int) -> Span:
+    if start + size > content.size:
+        raise UnreadableError(
+            f"the ExecuTorch program is truncated or damaged: it has {content.size:,} bytes, and needs {start + size:,}"
+        )
+    return Span(content, start, size)
+
+
+def _segment(content: Content, segments_start: int, segment: Record) -> Span:
+    if not segment.get("size"):
+        return Span(content, 0, 0)
+    if not segments_start:
+        raise damaged("it has segments, and no header that says where they start")
+    return _within(content, segments_start + segment.get("offset", 0), segment["size"])
+
+
+def _read_lists(record: Record) -> Record:
+    """Reads every list of tables under a record, which the decoder leaves until it is iterated over."""
+    for field, value in record.items():
+        if isinstance(value, Records):
+            record[field] = list(map(_read_lists, value))
+    return record
+
+
+def _at(items: Sequence[_Item], index: int, noun: str) -> _Item:
+    if not 0 <= index < len(items):
+        raise damaged(f"it refers to {noun} {index:,}, and has {len(items):,}")
+    return items[index]
+
+
+def _name(record: Record, field: str, noun: str) -> str:
+    name: str = record.get(field, "")
+    if not name:
+        raise damaged(f"{noun} has no name")
+    return name[:_LONGEST_NAME]
+
+
+def _method(plan: Record, stores: dict[str, list[Span]]) -> Method:
+    if not plan.get("chains"):
+        raise damaged("a method has no list of instructions")
+    delegates = [_delegate(delegate, stores) for delegate in plan.get("delegates", ())]
+    types = _types(plan.get("values", ()))
+    interface = (*plan.get("inputs", ()), *plan.get("outputs", ()))
+    calls = list(_calls(plan))
+    for indices in (interface, *(call.arguments for call in calls)):
+        for index in indices:
+            _at(types, index, "value")
+    return Method(_name(plan, "name", "a method"), types, interface, calls, delegates)
+
+
+def _delegate(delegate: Record, stores: dict[str, list[Span]]) -> Delegate:
+    reference = delegate.get("processed")
+    if reference is None or (location := reference.get("location", "INLINE")) not in stores:
+        raise damaged("a delegate does not say where its data is")
+    data = _at(stores[location], reference.get("index", 0), f"{location.lower()} data")
+    specs = {spec.get("key", ""): spec["value"] for spec in delegate.get("compile_specs", ()) if "value" in spec}
+    return Delegate(_name(delegate, "id", "a delegate"), data, specs)
+
+
+def _types(values: Sequence[Record]) -> list[Type | None]:
+    types: list[Type | None] = [None] * len(values)
+    for index, value in enumerate(values):
+        kind, fields = value.get("val_type"), value.get("val", {})
+        if kind == "Tensor":
+            sizes = fields.get("sizes", ())
+            if len(sizes) > MAX_RANK or min(sizes, default=0) < 0:
+                raise damaged(f"the sizes of value {index:,} are not those of a tensor")
+            types[index] = Type(ELEMENTS.get(fields.get("scalar_type", 0), "?"), sizes)
+        elif kind == "TensorList" and fields.get("items"):
+            types[index] = _at(types, fields["items"][0], "value")
+    return types
+
+
+def _calls(plan: Record) -> Iterator[Call]:
+    operators = [_name(operator, "name", "an operator") for operator in plan.get("operators", ())]
+    for chain in plan["chains"]:
+        for instruction in chain.get("instructions", ()):
+            kind, fields = instruction.get("instr_args_type"), instruction.get("instr_args")
+            if fields is None:
+                raise damaged("an instruction is of no known kind")
+            if kind == "KernelCall":
+                if not fields.get("args"):
+                    raise damaged("an operator is called with no argument")
+                yield Call(_at(operators, fields.get("op_index", 0), "operator"), fields["args"])
+            elif kind == "DelegateCall":
+                _at(plan.get("delegates", ()), fields.get("delegate_index", 0), "delegate")
+                yield Call(None, fields.get("args", ()))

@@ -1,0 +1,145 @@
+"""The reader of .pte files. It gives a graph for each Arm partition, and one for what is said of the whole program."""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Mapping, Sequence
+
+from ...errors import NotAGraphError, UnreadableError
+from ...graph.model import Block, Graph, ReaderFinding
+from ..io.content import Content
+from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS
+from ..tosa import binary, schema
+from ..tosa.locations import RecordSource
+from . import cpu, vela
+from .program import Delegate, Method, damaged, read_methods
+
+# What each of Arm's backends holds, in the words of the compile spec `output_format`.
+_ARM_FORMATS = {"TOSABackend": "tosa", "EthosUBackend": "vela", "VgfBackend": "vgf"}
+# Up to ExecuTorch 0.5, one backend held every format.
+_OLD_ARM_BACKEND = "ArmBackend"
+_NPUS_WITH_PROFILES = ("ethos-u55", "ethos-u65", "ethos-u85")
+_READ_ONLY = "an ExecuTorch program cannot be rewritten; change the model and export it again"
+_UNCHECKED = "program/unchecked-partition"
+
+
+def read(content: Content) -> list[Graph]:
+    methods = read_methods(content)
+    if sum(len(method.delegates) for method in methods) > MAX_PARTITIONS:
+        raise UnreadableError(f"there are more partitions than the limit of {MAX_PARTITIONS:,}")
+    partitions = _Partitions(content.size)
+    graphs, other_backends = [], []
+    for method in methods:
+        for number, delegate in enumerate(method.delegates):
+            member = f"{method.name}/partition[{number}]"
+            try:
+                graph = partitions.read(delegate)
+            except UnreadableError as error:
+                raise UnreadableError(f"in {member}, {error}") from None
+            if graph:
+                graph.member = member
+                graphs.append(graph)
+            else:
+                other_backends.append(delegate.backend)
+    if not graphs:
+        uses = f"only to {', '.join(dict.fromkeys(other_backends))}" if other_backends else "nothing"
+        raise NotAGraphError(
+            f"the ExecuTorch program holds no TOSA: it delegates {uses}; lower it with one of Arm's partitioners"
+        )
+    graphs.append(_whole_program(methods, other_backends))
+    for graph in graphs:
+        graph.read_only = _READ_ONLY
+    return graphs
+
+
+def _whole_program(methods: Sequence[Method], other_backends: Sequence[str]) -> Graph:
+    graph = _without_operators("program")
+    if work := [call for method in methods for call in cpu.work_on_cpu(method)]:
+        where = Block(", ".join(dict.fromkeys(call.method for call in work)))
+        graph.reader_findings.append(ReaderFinding("program/on-cpu", where, cpu.describe(work)))
+    for backend in dict.fromkeys(other_backends):
+        _add_finding(graph, _UNCHECKED, {"contents": f"what is delegated to {backend}"})
+    graph.undecided += [_UNCHECKED] * len(other_backends)
+    return graph
+
+
+class _Partitions:
+    """Reads the partitions of one file, within limits that hold for all of them together."""
+
+    def __init__(self, file_size: int) -> None:
+        self._bytes_left = file_size
+        self._operators_left = MAX_OPERATORS
+        # ExecuTorch stores equal partitions once.
+        self._graphs: dict[object, Graph] = {}
+
+    def read(self, delegate: Delegate) -> Graph | None:
+        """Returns None for a backend that is not Arm's."""
+        format = _ARM_FORMATS.get(delegate.backend)
+        if delegate.backend == _OLD_ARM_BACKEND:
+            format = _compile_spec(delegate, "output_format")
+        if format == "tosa":
+            return self._tosa(delegate)
+        if format == "vela":
+            return _compiled_by_vela(delegate)
+        return _vgf(delegate) if format == "vgf" else None
+
+    def _tosa(self, delegate: Delegate) -> Graph:
+        data = delegate.data
+        if data not in self._graphs:
+            if data.read(4, 8) != schema.IDENTIFIER:
+                raise damaged("the partition lacks the identifier of a TOSA flatbuffer")
+            self._bytes_left -= data.size
+            if self._bytes_left < 0:
+                raise damaged("its partitions overlap")
+            (self._graphs[data],) = binary.FORMAT.read(data.content.window(data.start, data.size))
+        graph = copy.copy(self._graphs[data])
+        self._operators_left -= sum(len(block.operators) for block in graph.blocks())
+        if self._operators_left < 0:
+            raise UnreadableError(TOO_MANY_OPERATORS)
+        graph.default_profile = _compile_spec(delegate, "tosa_spec")
+        # Any other text would be taken for the name or the path of a profile.
+        if not re.fullmatch(r"TOSA-[0-9.]{1,9}(\+\w{1,30}){1,30}", graph.default_profile):
+            raise damaged("the partition's tosa_spec is not a target such as TOSA-1.0+INT")
+        return graph
+
+
+def _compiled_by_vela(delegate: Delegate) -> Graph:
+    memory = vela.read_memory(delegate.data)
+    npus = re.findall(r"--accelerator-config[= ](\S{1,40})", _compile_spec(delegate, "compile_flags").lower())
+    if not npus:
+        raise damaged("the partition's compile_flags name no NPU")
+    graph = _without_operators(delegate.backend)
+    # Vela goes by the last.
+    graph.compiled_for = npus[-1]
+    graph.default_profile = next((name for name in _NPUS_WITH_PROFILES if npus[-1].startswith(f"{name}-")), None)
+    weights = "weights that are in another file" if memory.weights is None else f"{memory.weights:,} bytes of weights"
+    _add_finding(graph, "program/compiled", {"npu": npus[-1], "scratch": f"{memory.scratch:,}", "weights": weights})
+    return graph
+
+
+def _vgf(delegate: Delegate) -> Graph:
+    if delegate.data.read(0, 4) != b"VGF1":
+        raise damaged("the partition lacks the identifier of a VGF file")
+    graph = _without_operators(delegate.backend)
+    graph.compiled_for = graph.default_profile = "vgf"
+    _add_finding(graph, _UNCHECKED, {"contents": "the SPIR-V of this VGF partition"})
+    graph.undecided.append(_UNCHECKED)
+    return graph
+
+
+def _compile_spec(delegate: Delegate, key: str) -> str:
+    if key not in delegate.compile_specs:
+        raise damaged(f"the partition has no {key}")
+    return delegate.compile_specs[key].read(0, MAX_NAME_LENGTH).decode("utf-8", "replace")
+
+
+def _without_operators(name: str) -> Graph:
+    """Returns a graph that serves only to carry findings."""
+    graph = Graph(RecordSource(0))
+    graph.declarations.name = name
+    return graph
+
+
+def _add_finding(graph: Graph, rule: str, details: Mapping[str, object]) -> None:
+    graph.reader_findings.append(ReaderFinding(rule, graph.declarations, details))
