@@ -40,7 +40,7 @@ CAUSES = [
     (b"\x10\0\0\0TO", "truncated"),
     (b"\x10\0\0\0TOSA", "truncated"),
     (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "git lfs pull"),
-    (b"ML\xefR\x0dMLIR22\0", "bytecode.*mlir-opt"),
+    (b"ML\xefR\x0dMLIR22\0", "bytecode is truncated"),
     (MLIR.encode("utf-16"), "UTF-16"),
     (MLIR.encode("utf-16-be"), "UTF-16"),
     (gzip.compress(b"{}", mtime=0), "gzip"),

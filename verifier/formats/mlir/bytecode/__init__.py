@@ -1,13 +1,13 @@
-"""MLIR bytecode."""
+"""MLIR bytecode, as LLVM 17 to 24 write it."""
 
-from ....errors import UnreadableError
 from ....graph.model import Graph
 from ...interface import Format
 from ...io.content import Content
+from .reader import Reader
 
 
 def _read(content: Content) -> list[Graph]:
-    raise UnreadableError("the file is MLIR bytecode; convert it to text with mlir-opt")
+    return Reader(content).read()
 
 
 FORMAT = Format("bytecode", _read)

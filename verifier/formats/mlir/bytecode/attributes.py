@@ -1,0 +1,186 @@
+"""Gives the attributes and types of a file the values that the text reader gives them. Weights stay in the file."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from ....errors import UnreadableError
+from ....graph.constants import Constant, Packed, Sparse, Splat
+from ....graph.model import Attributes
+from ....graph.types import Type
+from ...io.content import Content
+from ...io.sharing import SharedData
+from ..attributes import dense_constant, element_stride, set_attribute
+from ..text.scanner import Scanner
+from ..text.skeleton import Skeleton
+from ..text.statements import StatementParser
+from .assembly import Assembly, read_shape
+from .codes import AttributeCode, TypeCode
+from .container import Container, Entry, OperationName, decoded
+from .cursor import Cursor, Span, damaged
+from .properties import Layout, Property, has_layouts, layouts, possible_releases
+
+_Parsed = TypeVar("_Parsed")
+_Named = list[tuple[str, object]]
+
+
+class Decoder:
+    """Decodes each entry once, when something first refers to it."""
+
+    def __init__(self, container: Container) -> None:
+        self._container = container
+        self._releases = possible_releases(container.producer)
+        self._assembly = Assembly(container)
+        self._data = SharedData(container.content.size)
+        self._types: dict[Entry, Type] = {}
+        self._scalar_tensors: dict[Entry, Type] = {}
+        self._values: dict[Entry, object] = {}
+        self._layouts: dict[str, list[Layout]] = {}
+        self._attributes: dict[tuple[OperationName, Entry | None, Span | None], Attributes] = {}
+        self._unread_properties: str | None = None
+
+    @property
+    def unread(self) -> str | None:
+        """Names something that only another dialect can decode, which the graph therefore lacks."""
+        return self._unread_properties or self._assembly.unread
+
+    def type(self, entry: Entry) -> Type:
+        if entry not in self._types:
+            self._types[entry] = self._decode_type(entry)
+        return self._types[entry]
+
+    def attributes(self, name: OperationName, dictionary: Entry | None, properties: Span | None) -> Attributes:
+        """Returns an operation's properties and other attributes together."""
+        key = name, dictionary, properties
+        if key not in self._attributes:
+            named = self._properties(name, properties) if properties else []
+            attributes: dict[str, object] = {}
+            for attribute, value in [*named, *(self._dictionary(dictionary) if dictionary else ())]:
+                if attribute in attributes:
+                    raise damaged(f"the attribute {attribute[:80]!r} is given twice")
+                set_attribute(attributes, attribute, value)
+            self._attributes[key] = attributes
+        return self._attributes[key]
+
+    def _parse(self, text: str, parse: Callable[[StatementParser], _Parsed]) -> _Parsed:
+        try:
+            scanner = Scanner(Skeleton(Content(io.BytesIO(text.encode("latin-1", "replace")))))
+            parsed = parse(StatementParser(scanner, range(0), self._data))
+            if not scanner.at_end():
+                raise scanner.expected("nothing more")
+        except UnreadableError as error:
+            # Its line and column are in no file.
+            raise UnreadableError(f"in {text[:60]!r}, which the MLIR bytecode holds: {error}") from None
+        return parsed
+
+    def _decode_type(self, entry: Entry) -> Type:
+        code, cursor = entry.open("a type")
+        if code != TypeCode.TENSOR:
+            return self._parse(self._assembly.type(entry), lambda parser: parser.types.type())
+        # Many shapes share an element type, which may have thousands of scales.
+        shape, element = read_shape(cursor), cursor.one_of(self._container.types)
+        cursor.expect_end()
+        if element not in self._scalar_tensors:
+            text = f"tensor<{self._assembly.type(element)}>"
+            self._scalar_tensors[element] = self._parse(text, lambda parser: parser.types.type())
+        return self._scalar_tensors[element]._replace(shape=shape)
+
+    def _value(self, entry: Entry) -> object:
+        if entry not in self._values:
+            self._values[entry] = self._decode_value(entry)
+        return self._values[entry]
+
+    def _decode_value(self, entry: Entry) -> object:
+        code, cursor = entry.open("an attribute")
+        if code == AttributeCode.UNIT:
+            return True
+        if code not in (AttributeCode.DENSE, AttributeCode.DENSE_RESOURCE, AttributeCode.SPARSE):
+            return self._parse(self._assembly.attribute(entry), lambda parser: parser.attributes.value())
+        type = self.type(cursor.one_of(self._container.types))
+        if code == AttributeCode.DENSE:
+            constant = _dense(type, cursor.blob())
+        elif code == AttributeCode.SPARSE:
+            constant = self._sparse(type, cursor)
+        else:
+            blob, stride = cursor.one_of(self._container.resources), element_stride(type)
+            constant = self._data.shared(Packed(type, blob, stride)) if blob and stride else Constant(type)
+        cursor.expect_end()
+        return constant
+
+    def _sparse(self, type: Type, cursor: Cursor) -> Constant:
+        indices, values = self._sparse_part(cursor), self._sparse_part(cursor)
+        shape = indices.type.shape
+        if indices.type.element != "i64" or not indices.is_readable or not shape or len(shape) > 2:
+            raise damaged("a sparse constant's indices are not a table of integers")
+        count, length = shape[0] or 0, (shape[-1] or 0) if len(shape) == 2 else 1
+        # No index takes fewer than eight bytes, unless all of them are the same.
+        if count * max(length, 1) > self._container.content.size:
+            raise damaged("a sparse constant has more indices than the file has bytes")
+        flat = [int(index) for chunk in indices.chunks() for index in chunk]
+        if isinstance(indices, Splat):
+            flat *= count * length
+        return Sparse(type, [tuple(flat[row * length : (row + 1) * length]) for row in range(count)], values)
+
+    def _sparse_part(self, cursor: Cursor) -> Constant:
+        entry = cursor.one_of(self._container.attributes)
+        is_dense = entry.open("a constant")[0] in (AttributeCode.DENSE, AttributeCode.DENSE_STRINGS)
+        if not is_dense or not isinstance(part := self._value(entry), Constant):
+            raise damaged("a part of a sparse constant is not dense")
+        return part
+
+    def _dictionary(self, entry: Entry) -> Iterator[tuple[str, object]]:
+        code, cursor = entry.open("a dictionary")
+        if code != AttributeCode.DICTIONARY:
+            raise damaged("an operator's attributes are not a dictionary")
+        for _ in range(cursor.count()):
+            name = decoded(self._container.string(cursor.one_of(self._container.attributes)))
+            yield name, self._value(cursor.one_of(self._container.attributes))
+        cursor.expect_end()
+
+    def _properties(self, name: OperationName, span: Span) -> _Named:
+        cursor = Cursor(span, "a list of properties")
+        if not name.is_registered:
+            # A writer that does not know an operation keeps its properties as it found them, with their names.
+            return list(self._dictionary(cursor.one_of(self._container.attributes)))
+        if not has_layouts(name.text):
+            self._unread_properties = f"the properties of {name.text[:80]}"
+            return []
+        if not self._releases:
+            raise self._container.refusal("stores properties by position, and its release of LLVM is not known here")
+        if name.text not in self._layouts:
+            self._layouts[name.text] = layouts(name.text, self._releases)
+        numbers = []
+        while not cursor.at_end():
+            numbers.append(cursor.unsigned())
+        readings = {layout: self._reading(layout, numbers) for layout in self._layouts[name.text]}
+        fitting = [(layout, named) for layout, named in readings.items() if named is not None]
+        # Two layouts that differ in one name are the same but for a renaming, as of `value` to `values`.
+        if not fitting or len(set(fitting[0][0]) - set(fitting[-1][0])) > 1:
+            reason = f"has the properties of {name.text[:80]} in a layout that is not known here, or is damaged"
+            raise self._container.refusal(reason)
+        return fitting[-1][1]
+
+    def _reading(self, layout: Sequence[Property], numbers: Sequence[int]) -> _Named | None:
+        """Names the properties by a layout. Returns None where they are not as many, or not of the right kinds."""
+        if len(layout) != len(numbers):
+            return None
+        named, table = [], self._container.attributes
+        for property, number in zip(layout, numbers, strict=True):
+            # One that is optional is zero where absent, and otherwise has its lowest bit set.
+            if property.is_optional and not number:
+                continue
+            index, is_present = divmod(number, 2) if property.is_optional else (number, 1)
+            if not is_present or index >= len(table) or not property.accepts(value := self._value(table[index])):
+                return None
+            named.append((property.name, value))
+        return named
+
+
+def _dense(type: Type, blob: Span) -> Constant:
+    """MLIR keeps exactly the bytes of one element or of all, so any other length is damage."""
+    constant = dense_constant(type, blob)
+    if isinstance(constant, Packed) and constant.bytes_needed != blob.size:
+        raise damaged(f"a constant of type {type} has {blob.size} bytes")
+    return constant
