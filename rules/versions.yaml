@@ -2,8 +2,10 @@ format: 1
 default: "1.0"
 
 # Oldest first. Each has a folder beside this file, which states what differs from the version it builds on.
-# MLIR text that declares no version is known by its `marks`: the attributes, and the numbers of inputs, that an operator
-# has in that version's spelling alone. One mark of the default version outweighs all others.
+# MLIR text that declares no version is known by its `marks`: the attributes, the numbers of inputs and the names in MLIR
+# that an operator has in that version's spelling alone. The version with the most marks wins, and the default wins a tie.
+# A later version is spelled as the default is. Its marks, and the operators and element types that it adds, count only
+# for a target with the features of `marked_under`, as `dialect` has; any other reports that they need that version.
 versions:
   "0.80":
     title: TOSA 0.80.0
@@ -13,6 +15,7 @@ versions:
       AVG_POOL2D: [1]
       CLAMP: [min_int, max_int, min_fp, max_fp]
       CONST: [value]
+      CONST_SHAPE: [value]
       CONV2D: [3]
       CONV3D: [3]
       CUSTOM: [identifier]
@@ -31,39 +34,38 @@ versions:
       TILE: [multiples]
       TRANSPOSE: [2]
       TRANSPOSE_CONV2D: [3, out_shape]
+      VARIABLE_READ: [tosa.variable.read]
+      VARIABLE_WRITE: [tosa.variable.write]
   "1.0":
     title: TOSA 1.0.2
     also: ["1", 1.0.0, 1.0.1, 1.0.2]
     marks:
-      ARGMAX: [nan_mode]
       AVG_POOL2D: [2, 3]
-      CLAMP: [min_val, max_val, nan_mode]
+      CLAMP: [min_val, max_val]
       CONST: [values]
-      CONST_SHAPE: [0]
-      CONV2D: [4, 5, acc_type]
-      CONV3D: [4, 5, acc_type]
-      DEPTHWISE_CONV2D: [4, 5, acc_type]
+      CONST_SHAPE: [values]
+      CONV2D: [4, 5]
+      CONV3D: [4, 5]
+      DEPTHWISE_CONV2D: [4, 5]
       INTDIV: [2]
       MATMUL: [3, 4]
-      MAX_POOL2D: [nan_mode]
-      MAXIMUM: [nan_mode]
-      MINIMUM: [nan_mode]
-      MUL: [3]
       NEGATE: [2, 3]
-      REDUCE_MAX: [nan_mode]
-      REDUCE_MIN: [nan_mode]
       REDUCE_PRODUCT: [1]
       RESCALE: [5, rounding_mode]
       RESHAPE: [2]
       RESIZE: [4]
       SLICE: [3]
-      TILE: [2]
       TRANSPOSE: [perms]
-      TRANSPOSE_CONV2D: [4, 5, acc_type]
+      TRANSPOSE_CONV2D: [4, 5]
   "1.1":
     title: the TOSA 1.1 draft of 2026-08-07 (revision cd5acdd)
     also: [1.1.0, 1.1.draft, 1.1-draft]
     builds_on: "1.0"
+    marks:
+      CAST: [input_unsigned]
+    marked_under: [PLUS-F64, QUANTIZED-TYPES, DYNAMIC-SIZES, RESHAPE-PLACEHOLDER]
+    # MLIR has always had it.
+    unmarked_elements: [i64]
 
 # What no TOSA version allows and a graph on its way to deployment may have. `--extension` takes these names too.
 relaxations:

@@ -3,7 +3,8 @@
 An operator's `example` gives a type for each input and output, and a value for each attribute. `2x3x_` takes its
 element type from the first type row that fits; `= 1` after it makes the input a constant. A rule's `passes` and `fails`
 give only what differs, and may choose a row by its type variables. Each may be a list of examples. As `fails`, or as an
-item of either list, two strings are an `[old, new]` edit of the first passing example.
+item of either list, two strings are an `[old, new]` edit of the first passing example. A rule of no one operator
+names one with `op`, and may name its version with `spec`.
 
 What is written for a constant input serves also in a version where that argument is an attribute. `spelled` is the
 operator's name in MLIR, and `written_as` has MLIR's types where they are not the usual ones: an element type or
@@ -20,6 +21,7 @@ from .rulebook import catalog
 from .rulebook.documents import Table
 from .rulebook.rules import Rule
 from .rulebook.signature import INTEGERS, SHAPE, Argument, Attribute, OperatorRule
+from .rulebook.specification import specification
 from .rulebook.target import Target, shipped_operator
 
 _FLAGS_LINE = re.compile(r"// flags: (.*)\n")
@@ -77,10 +79,13 @@ def _example(written: Any, operator: str | None, flags: str, target: Target) -> 
     if isinstance(written, str):
         return _from_text(written) if "\n" in written else Example(_passing_on(written), flags)
     name = written.get("op", operator)
-    rule = name and target.operator(name)
+    spec = specification(str(written["spec"])) if "spec" in written else None
+    rule = name and (shipped_operator(spec, name) if spec else target.operator(name))
     if not rule:
         return Example(_passing_on(written["type"]), written.get("flags", flags))
     example = operator_example(rule, written)
+    if spec:
+        example = example._replace(flags=f"--spec {spec.version} {example.flags}".strip())
     return _replaced(example, *written["replace"]) if "replace" in written else example
 
 
@@ -180,14 +185,15 @@ class _Writer:
         return f"dense<{_literal(literal, self._element(type_text, declared))}> : {type}", type
 
     def _input(self, name: str, written: str, declared: str | None) -> tuple[str, str]:
+        values = self._constant_attribute()
         if written.startswith(f"{SHAPE} = "):
             sizes = written.partition(" = ")[2]
             length = len(re.findall(r"\d+", sizes))
             type, literal = f"!tosa.shape<{length}>", f"dense<{sizes if length else ''}> : tensor<{length}xindex>"
-            self._lines.append(f'{name} = "tosa.const_shape"() <{{values = {literal}}}> : () -> {type}')
+            self._lines.append(f'{name} = "tosa.const_shape"() <{{{values} = {literal}}}> : () -> {type}')
         elif " = " in written:
             literal, type = self._dense(written, declared)
-            self._lines.append(f'{name} = "tosa.const"() <{{{self._constant_attribute()} = {literal}}}> : () -> {type}')
+            self._lines.append(f'{name} = "tosa.const"() <{{{values} = {literal}}}> : () -> {type}')
         else:
             type = self._type(written, declared)
             self._parameters.append(f"{name}: {type}")
@@ -201,7 +207,8 @@ class _Writer:
     def _attributes(self) -> list[str]:
         entries, records = [], dict[str, list[Attribute]]()
         for attribute in self._rule.attributes:
-            written = self._written.get(attribute.name, "_" if attribute.kind == "type" else None)
+            follows_row = attribute.kind == "type" and not attribute.is_optional
+            written = self._written.get(attribute.name, "_" if follows_row else None)
             record, _, name = attribute.spellings[0].rpartition(".")
             if record:
                 records.setdefault(record, []).append(attribute)

@@ -1,5 +1,5 @@
 format: 1
-# The specification's arguments are given here as MLIR writes them in LLVM 17 to 19.
+# The specification's arguments are given here as MLIR writes them in LLVM 17 to 20.
 
 # Each profile includes the one before it. A type row with no `needs` is in all three.
 profiles:
@@ -56,4 +56,4 @@ aliases:
   REDUCE_PROD: REDUCE_PRODUCT
 
 # MLIR's custom form of COND_IF has no list of inputs: its branches read the enclosing graph's values.
-lacks: [CONST_SHAPE, COS, SIN, graph/not-isolated]
+lacks: [COS, SIN, graph/not-isolated]

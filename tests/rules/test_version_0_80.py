@@ -1,4 +1,4 @@
-"""TOSA 0.80 as LLVM 17 to 19 write it: its spellings, where its rules differ from 1.0's, and how it is recognised."""
+"""TOSA 0.80 as LLVM 17 to 20 write it: its spellings, where its rules differ from 1.0's, and how it is recognised."""
 
 import pytest
 
@@ -100,7 +100,6 @@ BROKEN = {
         one("slice", ["4xf32"], "3xf32", "start = array<i64: 1>, size = array<i64: -1>"),
         "slice/size-positive",
     ),
-    "no shift": (one("mul", ["4xf32", "4xf32"], "4xf32"), "attribute/missing"),
     "apply_scale": (one("apply_scale", ["4xi32", "4xi32", "4xi8"], "4xi32", "double_round = true"), "operator/unknown"),
     "sin": (one("sin", ["4xf32"], "4xf32"), "operator/needs-version"),
     "fp8": (one("identity", ["4xf8E5M2"], "4xf8E5M2"), "type/needs-version"),
@@ -203,12 +202,6 @@ def test_training_means_0_80_unless_the_graph_says_otherwise():
     [
         transpose("i32").replace("value", "values"),
         function("", constant("%a", 1, "2xi32"), constant("%b", 1, "2xi32", "values")),
-        one(
-            "conv2d",
-            ["1x1x1x1xf32", "1x1x1x1xf32", "1xf32"],
-            "1x1x1x1xf32",
-            "acc_type = f32, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>",
-        ),
         one("mul", ["4xf32", "4xf32"], "4xf32"),
     ],
 )

@@ -1,4 +1,4 @@
-# The rules describe TOSA 0.80 as MLIR writes it in LLVM 17 to 19, so most differences are of spelling.
+# The rules describe TOSA 0.80 as MLIR writes it in LLVM 17 to 20, so most differences are of spelling.
 - why: An attribute that names an element type is a type variable, so the type rows say which values it may have.
   differences:
     "enum acc_size *": 3
@@ -67,6 +67,11 @@
     "TABLE argument input*": 2
     "VARIABLE* argument uid: the XML has attribute; the rules have nothing": 3
     "VARIABLE* argument name: the XML has nothing; the rules have attribute": 3
+- why: LLVM 20 is on its way to TOSA 1.0, and writes these as 1.0 does.
+  differences:
+    "operator CONST_SHAPE: the XML has nothing; the rules have it": 1
+    "* argument acc_type: the XML has nothing; the rules have attribute": 5
+    "* argument *_input: the XML has nothing; the rules have input": 1
 - why: LLVM 19 has this attribute of TOSA 1.0, which bears only on accuracy.
   differences:
     "RFFT2D argument local_bound: the XML has nothing; the rules have attribute": 1

@@ -1,16 +1,32 @@
-"""Which version of TOSA a graph is written in."""
+"""Works out which version of TOSA a graph is written in."""
 
 from __future__ import annotations
 
-from ..graph.model import Graph
-from ..rulebook.documents import Table
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from ..graph.model import Graph, Operator
 from ..rulebook.profiles import TargetResolver
-from ..rulebook.specification import version_names, version_number, versions_file
+from ..rulebook.specification import Specification, specification, version_names, version_number, versions_file
+
+# Enough to outweigh stray marks, and few enough that a large graph need not be walked to its end.
+_MARKS_WEIGHED = 1000
 
 
 def version_of(graph: Graph, resolver: TargetResolver) -> str:
-    """The version that the options choose, or that the graph declares, or that its spelling shows."""
-    return resolver.version or _declared(graph) or _spelled(graph) or resolver.fallback_version()
+    """Returns the version that the options choose, or that the graph declares, or that its spelling shows."""
+    if stated := resolver.version or _declared(graph):
+        return stated
+    version = _spelled(graph) or resolver.fallback_version()
+    if version != versions_file()["default"]:
+        return version
+    target = resolver.target(version)
+    for newer in version_names()[version_names().index(version) + 1 :]:
+        is_welcome = target.features.issuperset(versions_file()["versions"][newer].get("marked_under", ()))
+        if is_welcome and _uses_additions(graph, specification(version), specification(newer)):
+            version = newer
+    return version
 
 
 def _declared(graph: Graph) -> str | None:
@@ -22,18 +38,53 @@ def _declared(graph: Graph) -> str | None:
 
 
 def _spelled(graph: Graph) -> str | None:
-    versions, default = versions_file()["versions"], versions_file()["default"]
-    # A graph that mixes spellings is broken, and is best explained in the default version's terms.
-    candidates = (default, *(name for name in versions if name != default))
-    return next((name for name in candidates if _has_mark(graph, versions[name].table("marks"))), None)
+    """Returns the version with the most marks in the graph, among those up to the default."""
+    default = versions_file()["default"]
+    # The first wins a tie: a graph that mixes spellings is broken, and is best explained in the default's terms.
+    candidates = (default, *version_names()[: version_names().index(default)])
+    votes = Counter(islice(_marks_found(graph, candidates), _MARKS_WEIGHED))
+    return max(candidates, key=votes.__getitem__) if votes else None
 
 
-def _has_mark(graph: Graph, table: Table) -> bool:
-    marks = {name: frozenset(items) for name, items in table.items()}
-    for block in graph.blocks() if marks else ():
-        for operator in block.operators:
-            if operator.name in marks:
-                own, attributes = marks[operator.name], operator.attributes
-                if len(operator.operands) in own or (attributes and not own.isdisjoint(attributes)):
-                    return True
-    return False
+def _marks_found(graph: Graph, versions: Sequence[str]) -> Iterator[str]:
+    """Yields a version once for each of its marks."""
+    by_operator: dict[str, list[tuple[str, str | int]]] = {}
+    for version in versions:
+        for name, marks in versions_file()["versions"][version].table("marks").items():
+            by_operator.setdefault(name, []).extend((version, mark) for mark in marks)
+    written_names: dict[str, str] = {}
+    for operator in _operators(graph):
+        for version, mark in by_operator.get(operator.name, ()):
+            if isinstance(mark, int):
+                is_found = mark == len(operator.operands)
+            elif mark.startswith("tosa."):
+                # Finding a line is slow, so the first operator of a name speaks for all.
+                if operator.name not in written_names:
+                    written_names[operator.name] = _marked_text(graph, operator)
+                is_found = mark in written_names[operator.name]
+            else:
+                is_found = mark in operator.attributes
+            if is_found:
+                yield version
+
+
+def _marked_text(graph: Graph, operator: Operator) -> str:
+    location = graph.source.text_location(operator.position)
+    return location.excerpt[location.start : location.start + location.length] if location else ""
+
+
+def _uses_additions(graph: Graph, older: Specification, newer: Specification) -> bool:
+    """Says whether the graph has an operator, an element type or a mark that only the newer version has."""
+    unmarked = versions_file()["versions"][newer.version].get("unmarked_elements", ())
+    elements = set(newer.elements).difference(older.elements, unmarked)
+    names = set(newer.operator_names()).difference(older.operator_names())
+    values = chain(*(block.inputs for block in graph.blocks()), *(operator.results for operator in _operators(graph)))
+    return (
+        any(operator.name in names for operator in _operators(graph))
+        or any(value.type and value.type.element in elements for value in values)
+        or any(_marks_found(graph, [newer.version]))
+    )
+
+
+def _operators(graph: Graph) -> Iterator[Operator]:
+    return chain.from_iterable(block.operators for block in graph.blocks())

@@ -7,8 +7,7 @@ types:
   - {in_out_t: [bool, i8, i16, i32]}
 let:
   # Scalars join into a vector.
-  whole: >-
-    [len(input1)] if rank == 0 else first[:axis] + [sum(part.shape[axis] for part in input1)] + first[axis + 1:]
+  shares: "[part.shape[axis] if part.rank != 0 else 1 for part in input1]"
 limits:
   MAX_TENSOR_LIST_SIZE: null
 checks:

@@ -2,8 +2,10 @@ format: 1
 op: TILE
 inputs:
   multiples: null
+  # LLVM 20 has this in place of the attribute.
+  multiples_input: {type: shape, optional: true, constant: unless DYNAMIC-SIZES}
 attributes:
-  multiples: sizes
+  multiples: {kind: sizes, default: []}
 let:
-  times: multiples
-  length: len(multiples)
+  times: multiples_input.values if len(inputs) == 2 else multiples
+  length: multiples_input.size if len(inputs) == 2 else len(multiples)

@@ -8,8 +8,8 @@ let:
   order: perms.values
 checks:
   - amends: perms-length
-    require: LENGTH == input1.rank
-    message: perms has {LENGTH} entries, but the input has rank {input1.rank}
+    require: LENGTH == rank
+    message: perms has {LENGTH} entries, but the {ranked_side} has rank {rank}
     fails: {perms: "1x_ = [0]"}
   - {amends: perms-in-range, fails: {perms: "2x_ = [2, 0]"}}
   - {amends: perms-distinct, fails: {perms: "2x_ = [1, 1]"}}

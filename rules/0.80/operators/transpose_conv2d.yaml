@@ -2,6 +2,10 @@ format: 1
 op: TRANSPOSE_CONV2D
 attributes:
   out_shape: [shape_n, shape_h, shape_w, shape_c]
+let:
+  sides: >-
+    [('height', IH, first_known([OH, placeholders_as_dynamic(out_shape)[1]]), KH, stride_y, out_pad_top, out_pad_bottom),
+     ('width', IW, first_known([OW, placeholders_as_dynamic(out_shape)[2]]), KW, stride_x, out_pad_left, out_pad_right)]
 checks:
   - id: out-shape
     summary: out_shape is the output's shape. MLIR writes -1 for a size that it leaves to the output's type.

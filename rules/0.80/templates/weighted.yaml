@@ -3,7 +3,7 @@ inputs:
   input_zp: null
   weight_zp: null
 attributes:
-  acc_type: null
+  acc_type: {kind: type, optional: true}
   input_zp: {kind: int, spelled: quantization_info.input_zp, default: 0}
   weight_zp: {kind: int, spelled: quantization_info.weight_zp, default: 0}
 types:
@@ -15,4 +15,12 @@ let:
   zero_points: "[('input_zp', input.storage, input_zp), ('weight_zp', weight.storage, weight_zp)]"
 checks:
   - {amends: zero-point-range, passes: {in_t: i8, input_zp: 127}, fails: {in_t: i8, input_zp: 128}}
+  - id: accumulator-type
+    summary: The acc_type that LLVM 20 writes is the output's type, or f32 for an output of f16.
+    clause: Supported Data Types
+    require: acc_type == out_t or (acc_type == 'f32' and out_t == 'f16')
+    message: acc_type is {acc_type}, but the output is {out_t}
+    help: Give acc_type the output's type.
+    passes: [{acc_type: f32}, {in_t: i8, acc_type: i32}, {in_t: f16, out_t: f16, acc_type: f32}]
+    fails: [{acc_type: f16}, {in_t: i8, acc_type: f32}, {in_t: f16, out_t: f16, acc_type: i32}]
 example: {input_zp: null, weight_zp: null, written_as: {quantization_info: conv_quant}}

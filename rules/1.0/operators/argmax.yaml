@@ -15,6 +15,7 @@ types:
   - {in_t: i8, out_t: i32, needs: PRO-INT}
   - {in_t: i16, out_t: i32, needs: EXT-INT16}
 let:
+  rank: first_known([input.rank, output.rank + 1])
   remaining: input.shape[:axis] + input.shape[axis + 1:]
 checks:
   - id: output-shape

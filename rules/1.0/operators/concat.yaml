@@ -16,8 +16,10 @@ types:
   - {in_out_t: fp8e4m3, needs: EXT-FP8E4M3}
   - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
 let:
-  first: input1[0].shape
-  whole: first[:axis] + [sum(part.shape[axis] for part in input1)] + first[axis + 1:]
+  rank: first_known([operand.rank for operand in inputs + outputs])
+  first: common_shape([part.shape for part in input1])
+  shares: "[part.shape[axis] for part in input1]"
+  whole: first[:axis] + [sum(shares)] + first[axis + 1:]
 limits:
   MAX_TENSOR_LIST_SIZE: len(input1)
 checks:
@@ -34,7 +36,9 @@ checks:
     after: has-inputs
     each: part in input1[1:]
     require: part.rank == rank
-    message: "{part.name} has rank {part.rank} and input1[0] has rank {rank}, but they must be equal"
+    message: >-
+      {part.name} has rank {part.rank} and {[other.name for other in input1 if known(other.rank)][0]} has rank {rank},
+      but they must be equal
     help: Reshape the inputs to one rank.
     fails: {input1: [2x3x_, 8x_]}
   - id: sizes-match
@@ -43,7 +47,9 @@ checks:
     after: [axis-in-range, ranks-match]
     each: part in input1[1:]
     require: part.shape[:axis] == first[:axis] and part.shape[axis + 1:] == first[axis + 1:]
-    message: "{part.name} has the shape {part.shape} and input1[0] has {first}, but only axis {axis} may differ"
+    message: >-
+      {part.name} has the shape {part.shape} and {'input1[0] has' if known(input1[0].shape) else 'those before it have'}
+      {first}, but only axis {axis} may differ
     help: Pad, slice or tile the inputs to agree; CONCAT does not broadcast.
     fails: {input1: [2x3x_, 1x4x_]}
   - id: output-shape
@@ -54,6 +60,15 @@ checks:
     message: the output has the shape {output.shape}, but joining along axis {axis} gives {whole}
     help: Give the output that shape.
     fails: {output: 2x6x_}
+  - id: output-too-small
+    summary: Along the axis, the output has room for the static inputs and for one element of each dynamic one.
+    clause: ERROR_IF
+    when: not known(shares)
+    require: output.shape[axis] >= sum(first_known([share, 1]) for share in shares)
+    message: the output's size along axis {axis} is {output.shape[axis]}, too small for inputs of the sizes {shares}
+    help: Give the output the sum of the inputs' sizes, or a dynamic size.
+    passes: {flags: --profile dialect, input1: ["2x?x_", 2x4x_], output: 2x5x_}
+    fails: {flags: --profile dialect, input1: ["2x?x_", 2x4x_], output: 2x4x_}
 computes: joined(input1, axis)
 nonnegative: all(part.is_nonnegative for part in input1)
 example: {input1: [2x3x_, 2x4x_], axis: 1, output: 2x7x_}

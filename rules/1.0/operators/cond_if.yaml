@@ -26,6 +26,20 @@ checks:
     message: "{branch.name} takes {branch.inputs}, but is given {input_list}"
     help: Give both branches one input for each of the operator's, even if they do not use it.
     fails: ["^else(%b: tensor<4xf32>)", "^else(%b: tensor<4xf32>, %spare: tensor<4xf32>)"]
+  - id: branches-agree
+    summary: The branches take the same inputs, also where the operator's are dynamic.
+    clause: ERROR_IF
+    when: not all(known(operand.shape) for operand in input_list)
+    require: same_types(then_graph.inputs, else_graph.inputs)
+    message: then_graph takes {then_graph.inputs} and else_graph takes {else_graph.inputs}, but they get the same values
+    help: Give both branches' inputs the same types.
+    fails: |
+      // flags: --profile dialect
+      func.func @main(%c: tensor<i1>, %x: tensor<?xf32>) {
+        "tosa.cond_if"(%c, %x) ({ ^then(%a: tensor<2xf32>): tosa.yield }, { ^else(%b: tensor<3xf32>): tosa.yield })
+          : (tensor<i1>, tensor<?xf32>) -> ()
+        return
+      }
   - id: branch-outputs
     summary: Each branch gives the operator's outputs.
     clause: ERROR_IF

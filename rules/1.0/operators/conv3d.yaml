@@ -26,6 +26,9 @@ checks:
   - {amends: window-fits, fails: {stride: [4, 2, 2]}}
   - {amends: output-size, fails: {stride: [1, 2, 2]}}
   - {amends: dilation-positive, fails: {dilation: [0, 1, 1]}}
+  - amends: output-reachable
+    passes: {flags: --profile dialect, weight: "*x_", output: 1x5x4x4x6x_}
+    fails: {flags: --profile dialect, weight: "*x_", output: 1x6x4x4x6x_}
 example:
   input: 1x9x9x9x3x_
   weight: 6x3x3x3x3x_

@@ -10,13 +10,13 @@ outputs:
   output: {type: in_out_t, min_rank: 1}
 let:
   amounts: padding.values
-  padded: "[amounts[2 * d] + size + amounts[2 * d + 1] for d, size in enumerate(input1.shape)]"
+  padded: "[amounts[2 * d] + size + amounts[2 * d + 1] for d, size in enumerate(input_shape)]"
 checks:
   - id: padding-length
     summary: The padding has two entries for each dimension.
     clause: Arguments
-    require: padding.size == 2 * input1.rank
-    message: the padding has {padding.size} entries, but rank {input1.rank} needs {2 * input1.rank}
+    require: padding.size == 2 * rank
+    message: the padding has {padding.size} entries, but rank {rank} needs {2 * rank}
     help: Give the amount before and after for each dimension, outermost first.
     fails: {padding: "shape = [1, 1]"}
   - id: padding-not-negative
@@ -34,5 +34,16 @@ checks:
     message: the output has the shape {output.shape}, but {input1.shape} padded by {amounts} is {padded}
     help: Give the output that shape.
     fails: {output: 2x4x_}
+  - id: output-too-small
+    summary: The output has room for the padding and for one element of a dynamic input.
+    clause: ERROR_IF
+    each: d in [d for d, size in enumerate(input_shape) if not known(size)]
+    require: output.shape[d] > amounts[2 * d] + amounts[2 * d + 1]
+    message: >-
+      the output's size in dimension {d} is {output.shape[d]}, but the padding alone takes
+      {amounts[2 * d] + amounts[2 * d + 1]}
+    help: Give the output the input's size plus the padding, or a dynamic size.
+    passes: {flags: --profile dialect, input1: "?x?x_", padding: [0, 1, 2, 3], output: 2x6x_}
+    fails: {flags: --profile dialect, input1: "?x?x_", padding: [0, 1, 2, 3], output: 2x5x_}
 nonnegative: input1.is_nonnegative and pad_const.is_nonnegative
 example: {input1: 2x3x_, padding: "shape = [0, 0, 1, 1]", pad_const: 1x_ = 0, output: 2x5x_}

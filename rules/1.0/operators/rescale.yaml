@@ -20,7 +20,7 @@ types:
   - {in_t: i48, out_t: [i8, i16, i32], mul_t: [i16, i32], needs: EXT-INT16}
 let:
   sides: "[('input', in_t, input_unsigned, input_zero), ('output', out_t, output_unsigned, output_zero)]"
-  channels: input.shape[-1] if per_channel else 1
+  channels: S[-1] if per_channel else 1
   multipliers: multiplier.values
   shifts: shift.values
   # The inputs that decide each channel's range: their index, their value less the zero point, and their channel.
@@ -84,7 +84,7 @@ checks:
   - id: per-channel-rank
     summary: Scaling per channel needs a dimension to hold the channels.
     clause: ERROR_IF
-    require: not per_channel or input.rank >= 1
+    require: not per_channel or len(S) >= 1
     message: per_channel is true, but the input has rank 0
     help: Set per_channel to false.
     fails: {input: _, output: _, per_channel: true}

@@ -107,6 +107,21 @@ checks:
     message: the output's {side} is {out}, but the scale, offset and border give {span // denominator + 1}
     help: Give the output that size, or change the border.
     fails: {output: 1x8x7x3x_}
+  - id: output-reachable
+    summary: Where the input's size is dynamic, some size gives the output's.
+    clause: ERROR_IF
+    each: >-
+      side, size, out, span, numerator in
+      [('height', IH, OH, (OH - 1) * scale_y_d + offset_y - border_y, scale_y_n),
+       ('width', IW, OW, (OW - 1) * scale_x_d + offset_x - border_x, scale_x_n)]
+    require: known(size) or (span >= 0 and span % numerator == 0)
+    message: the output's {side} is {out}, which the scale, offset and border give for no input
+    help: Give the output another size, or change the border.
+    passes: {flags: --profile dialect, input: "*x_", output: 1x1x9x3x_}
+    fails:
+      - {flags: --profile dialect, input: "*x_", output: 1x8x7x3x_}
+      - {flags: --profile dialect, input: "*x_", output: 1x7x8x3x_}
+      - {flags: --profile dialect, input: "*x_", scale: [1, 1, 2, 1], offset: [-1, 0], output: 1x1x7x3x_}
 nonnegative: input.is_nonnegative
 example:
   input: 1x4x4x3x_

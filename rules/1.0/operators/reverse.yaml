@@ -6,6 +6,8 @@ inputs:
   input1: {type: in_out_t, shape: S, min_rank: 1}
 outputs:
   output: {type: in_out_t, shape: S, min_rank: 1}
+let:
+  rank: first_known([input1.rank, output.rank])
 computes: flipped(input1, axis)
 nonnegative: input1.is_nonnegative
 example: {input1: 2x3x_, axis: 1, output: 2x3x_}

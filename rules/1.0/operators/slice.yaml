@@ -12,12 +12,15 @@ let:
   starts: start.values
   sizes: size.values
   lengths: "[start.size, size.size]"
+  # The dialect's size of -1 means "to the end".
+  extents: "[input_shape[d] - starts[d] if extent == -1 else extent for d, extent in enumerate(sizes)]"
+  window: refine(extents, output.shape)
 checks:
   - id: lengths-match
     summary: There is one start and one size for each dimension.
     clause: ERROR_IF
-    require: lengths == [input1.rank, input1.rank]
-    message: start has {lengths[0]} entries and size has {lengths[1]}, but the input has rank {input1.rank}
+    require: lengths == [rank, rank] and lengths[0] == lengths[1]
+    message: start has {lengths[0]} entries and size has {lengths[1]}, but the {ranked_side} has rank {rank}
     help: Give one of each for every dimension.
     fails: {start: "shape = [0]"}
   - id: start-not-negative
@@ -31,9 +34,10 @@ checks:
     summary: Each size is at least 1.
     clause: ERROR_IF
     symptom_of: tensor/dynamic-size
-    # Exporters write -1 for "to the end" along a dimension whose size is dynamic.
     each: d, extent in enumerate(sizes)
-    require: extent >= 1 or (extent == -1 and 'DYNAMIC-SIZES' in features and not known(input1.shape[d]))
+    require: >-
+      extent >= 1 or (extent == -1 and
+      ('RESHAPE-PLACEHOLDER' in features or ('DYNAMIC-SIZES' in features and not known(input1.shape[d]))))
     message: size is {sizes}, but must be at least 1
     help: Write out how many elements to take.
     fails: {size: "shape = [2, 0]"}
@@ -42,9 +46,10 @@ checks:
     clause: ERROR_IF
     after: [lengths-match, start-not-negative, size-positive]
     each: d, available in enumerate(input1.shape)
-    require: starts[d] + (sizes[d] if known(sizes) else output.shape[d]) <= available
+    # The last two follow from the first, unless the start or the size is unknown or -1.
+    require: starts[d] + window[d] <= available and starts[d] < available and window[d] <= available
     message: >-
-      dimension {d} has {available} elements, but the window takes {sizes[d] if known(sizes) else output.shape[d]}
+      dimension {d} has {available} elements, but the window takes {first_known([sizes[d], window[d]])}
       from {starts[d]} on
     help: Start earlier or take fewer.
     fails: {start: "shape = [0, 2]"}
@@ -52,10 +57,10 @@ checks:
     summary: The output has the window's sizes.
     clause: ERROR_IF
     after: [output-rank, lengths-match, size-positive]
-    require: output.shape == placeholders_as_dynamic(sizes)
-    message: the output has the shape {output.shape}, but size is {sizes}
+    require: output.shape == extents
+    message: the output has the shape {output.shape}, but size is {extents if known(extents) else sizes}
     help: Give the output that shape.
     fails: {output: 2x1x_}
-computes: sliced(input1, starts, sizes)
+computes: sliced(input1, starts, extents)
 nonnegative: input1.is_nonnegative
 example: {input1: 2x3x_, start: "shape = [0, 1]", size: "shape = [2, 2]", output: 2x2x_}

@@ -10,13 +10,13 @@ outputs:
 let:
   times: multiples.values
   length: multiples.size
-  repeated: "[size * count for size, count in zip(input1.shape, placeholders_as_dynamic(times))]"
+  repeated: "[size * count for size, count in zip(input_shape, placeholders_as_dynamic(times))]"
 checks:
   - id: multiples-length
     summary: There is one multiple for each dimension.
     clause: Arguments
-    require: length == input1.rank
-    message: multiples has {length} entries, but the input has rank {input1.rank}
+    require: length == rank
+    message: multiples has {length} entries, but the {ranked_side} has rank {rank}
     help: Give a multiple of 1 for each dimension that is not repeated.
     fails: {multiples: "shape = [2]"}
   - id: multiple-positive
@@ -37,6 +37,15 @@ checks:
     message: the output has the shape {output.shape}, but {input1.shape} repeated {times} times is {repeated}
     help: Give the output that shape.
     fails: {output: 2x9x_}
+  - id: output-not-multiple
+    summary: Where the input's size is dynamic, the multiple divides the output's.
+    clause: ERROR_IF
+    each: d, count in enumerate(times)
+    require: known(input_shape[d]) or output.shape[d] % count == 0
+    message: the output's size in dimension {d} is {output.shape[d]}, which is not a multiple of {count}
+    help: Give the output the input's size times the multiple, or a dynamic size.
+    passes: {flags: --profile dialect, input1: "2x?x_"}
+    fails: {flags: --profile dialect, input1: "2x?x_", output: 2x7x_}
 computes: tiled(input1, times)
 nonnegative: input1.is_nonnegative
 example: {input1: 2x3x_, multiples: "shape = [1, 2]", output: 2x6x_}

@@ -15,8 +15,8 @@ checks:
   - id: perms-length
     summary: perms has one entry for each dimension.
     clause: Arguments
-    require: len(order) == input1.rank
-    message: perms has {len(order)} entries, but the input has rank {input1.rank}
+    require: len(order) == rank
+    message: perms has {len(order)} entries, but the {ranked_side} has rank {rank}
     help: List every dimension, also those that stay in place.
     fails: {perms: [0]}
   - id: perms-in-range

@@ -38,4 +38,22 @@ checks:
       {[before, after]} gives {(size - 1) * step + before + after + kernel}
     help: Give the output that size, or change out_pad.
     fails: {output: 1x18x19x6x_}
+  - id: output-reachable
+    summary: Where the input's or the kernel's size is dynamic, some size gives the output's.
+    clause: ERROR_IF
+    each: side, size, out, kernel, step, before, after in sides
+    require: >-
+      known([size, kernel]) or (out - before - after >= (first_known([size, 1]) - 1) * step + first_known([kernel, 1])
+      and (out - before - after - kernel) % step == 0)
+    message: >-
+      the output's {side} is {out}, which no {'kernel' if known(size) else 'input'} gives with stride {step} and out_pad
+      {[before, after]}
+    help: Give the output another size, or a dynamic one.
+    passes:
+      - {flags: --profile dialect, weight: "*x_", out_pad: [1, 1, 0, 0]}
+      - {flags: --profile dialect, input: "*x_", out_pad: [8, 8, 0, 0]}
+    fails:
+      - {flags: --profile dialect, weight: "*x_", out_pad: [2, 1, 0, 0]}
+      - {flags: --profile dialect, input: "*x_", out_pad: [1, 0, 0, 0]}
+      - {flags: --profile dialect, input: "*x_", out_pad: [9, 9, 0, 0]}
 example: {out_pad: [0, 0, 0, 0], output: 1x19x19x6x_}

@@ -9,6 +9,8 @@ graphs: [cond_graph, body_graph]
 outputs:
   output_list: {list: true}
 needs: EXT-CONTROLFLOW
+let:
+  carried: "[cond_graph.inputs, body_graph.inputs, body_graph.outputs, output_list]"
 checks:
   - id: outputs-match
     summary: The loop's outputs have the types of its inputs.
@@ -32,10 +34,28 @@ checks:
     message: body_graph gives {body_graph.outputs}, but the loop carries {input_list}
     help: A carried value keeps its type and shape from one round to the next.
     fails: ["tosa.yield %next : tensor<1xi32>", "tosa.yield %next, %j : tensor<1xi32>, tensor<1xi32>"]
+  - id: carried-agree
+    summary: The graphs and the outputs agree on what the loop carries, also where its inputs are dynamic.
+    clause: ERROR_IF
+    when: not all(known(operand.shape) for operand in input_list)
+    each: one in carried
+    require: all(same_types(one, other) for other in carried)
+    message: >-
+      cond_graph takes {cond_graph.inputs}, body_graph takes {body_graph.inputs} and gives {body_graph.outputs}, and the
+      outputs are {output_list}, but all four must be the same
+    help: A carried value keeps its type and shape from one round to the next.
+    fails: |
+      // flags: --profile dialect
+      func.func @main(%x: tensor<?xi1>) {
+        %y = "tosa.while_loop"(%x) ({ ^condition(%i: tensor<1xi1>): tosa.yield %i : tensor<1xi1> }, {
+        ^body(%j: tensor<?xi1>): tosa.yield %j : tensor<?xi1> }) : (tensor<?xi1>) -> tensor<2xi1>
+        return
+      }
   - id: condition
     summary: The condition gives a single boolean.
     clause: ERROR_IF
-    require: len(cond_graph.outputs) == 1 and cond_graph.outputs[0].element == 'bool' and cond_graph.outputs[0].size == 1
+    require: >-
+      [(result.element, all(size == 1 for size in result.shape)) for result in cond_graph.outputs] == [('bool', true)]
     message: cond_graph gives {cond_graph.outputs}, but must give one bool tensor of one element
     help: End it with a comparison of scalars, or with REDUCE_ALL or REDUCE_ANY.
     fails: ["tosa.yield %more : tensor<1xi1>", "tosa.yield %i : tensor<1xi32>"]

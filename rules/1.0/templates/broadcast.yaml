@@ -1,14 +1,16 @@
 format: 1
 let:
   operands: "[input1, input2]"
-  dimensions: "[[operand.shape[d] for operand in operands] for d in range(input1.rank)]"
+  first_ranked: "[operand for operand in operands if known(operand.rank)][0]"
+  dimensions: "[[operand.shape[d] for operand in operands] for d in range(first_ranked.rank)]"
 checks:
   - id: ranks-match
     summary: Inputs that are broadcast together have the same rank.
     clause: broadcast_shape
     each: other in operands[1:]
-    require: other.rank == input1.rank
-    message: "{other.name} has rank {other.rank} and input1 has rank {input1.rank}, but they must be equal"
+    require: other.rank == first_ranked.rank
+    message: >-
+      {other.name} has rank {other.rank} and {first_ranked.name} has rank {first_ranked.rank}, but they must be equal
     help: TOSA adds no dimensions by itself. Reshape the smaller input, with sizes of 1 in front.
     fails: {input2: 3x_}
   - id: broadcast

@@ -5,14 +5,16 @@ inputs:
 outputs:
   output: {type: in_out_t, min_rank: 1}
 let:
-  reduced: input.shape[:axis] + [1] + input.shape[axis + 1:]
+  rank: first_known([input.rank, output.rank])
+  reduced: with_rank(input.shape, rank)[:axis] + [1] + with_rank(input.shape, rank)[axis + 1:]
 checks:
   - id: output-shape
     summary: The output is the input with a size of 1 at the axis.
     clause: ERROR_IF
     after: axis-in-range
     require: output.shape == reduced
-    message: the output has the shape {output.shape}, but reducing axis {axis} of {input.shape} gives {reduced}
+    message: >-
+      the output has the shape {output.shape}, but reducing axis {axis} of {with_rank(input.shape, rank)} gives {reduced}
     help: A reduction keeps its axis with a size of 1. Reshape afterwards to drop it.
     fails: {output: 2x_}
 nonnegative: input.is_nonnegative

@@ -1,4 +1,8 @@
 format: 1
+let:
+  rank: first_known([input1.rank, output.rank])
+  ranked_side: "'input' if known(input1.rank) else 'output'"
+  input_shape: with_rank(input1.shape, rank)
 checks:
   - id: output-rank
     summary: The output has the input's rank.

@@ -15,6 +15,7 @@ types:
   - {in_t: i16, out_t: i32, needs: EXT-INT16}
   - {in_t: [i8, i16, i32, i64], out_t: i64, needs: EXT-INT64}
 let:
+  rank: first_known([input.rank, output.rank + 1])
   remaining: input.shape[:axis] + input.shape[axis + 1:]
 checks:
   - id: output-shape

@@ -21,7 +21,7 @@ types:
   - {in_t: fp8e5m2, scale_t: fp8ue8m0, out_t: bf16, needs: EXT-MX-COMMON and EXT-MX-FP8E5M2 and EXT-BF16}
   - {in_t: mxint8, scale_t: fp8ue8m0, out_t: bf16, needs: EXT-MX-COMMON and EXT-MX-INT8 and EXT-BF16}
 let:
-  scaled: "[(input_data, input_scale)]"
+  scaled: "[(input_data, input_scale)] + ([] if known(input_data.shape) else [(output_data, input_scale)])"
 checks:
   - {amends: whole-blocks, fails: {input_data: 2x48x_, output_data: 2x48x_}}
   - {amends: scale-shape, fails: {input_scale: 2x1x_}}

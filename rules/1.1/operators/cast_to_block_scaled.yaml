@@ -22,7 +22,7 @@ types:
   - {in_t: bf16, out_t: fp8e5m2, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-FP8E5M2 and EXT-BF16}
   - {in_t: bf16, out_t: mxint8, scale_t: fp8ue8m0, needs: EXT-MX-COMMON and EXT-MX-INT8 and EXT-BF16}
 let:
-  scaled: "[(output_data, output_scale)]"
+  scaled: "[(output_data, output_scale)] + ([] if known(output_data.shape) else [(input_data, output_scale)])"
 checks:
   - {amends: whole-blocks, fails: {input_data: 2x48x_, output_data: 2x48x_}}
   - {amends: scale-shape, fails: {output_scale: 2x1x_}}

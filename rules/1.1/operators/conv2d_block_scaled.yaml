@@ -25,6 +25,9 @@ checks:
   - {amends: dilation-positive, message: "the dilation is {dilation.values}, but must be at least 1"}
   - {amends: whole-blocks, fails: {input_data: 1x9x9x48x_, weight_data: 6x3x3x48x_}}
   - {amends: scale-shape, fails: {input_scale: 1x9x9x1x_, weight_scale: 6x3x3x1x_}}
+  - amends: output-reachable
+    passes: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x5x4x6x_}
+    fails: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x6x4x6x_}
 example:
   flags: --extension mxfp-conv --extension mx-common --extension mx-fp4e2m1
   input_data: 1x9x9x64x_

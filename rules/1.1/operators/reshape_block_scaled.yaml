@@ -23,6 +23,7 @@ let:
   scaled: "[(input, input_scale), (output, output_scale)] if has_scales else []"
   sizes: new_value_shape.values
   result: refine(sizes, output.shape)
+  result_scales: result[:-1] + [result[-1] // block]
 checks:
   - {amends: whole-blocks, fails: {new_value_shape: [8, 16], output: 8x16x_}}
   - {amends: scale-shape, fails: {output_scale: 2x2x_}}
@@ -52,4 +53,19 @@ checks:
       the output has the shape {output.shape}, but the sizes given are {sizes if known(sizes) else new_value_shape}
     help: Give the output that shape.
     fails: {output: 2x64x_, output_scale: 2x2x_}
+  - id: scale-count
+    summary: The new sizes are whole blocks, with as many scales as before, also where the values' own sizes are dynamic.
+    clause: ERROR_IF
+    when: has_scales and not known(input.shape + output.shape)
+    require: >-
+      result[-1] % block == 0 and counts_can_match(input_scale.shape, result_scales)
+      and output_scale.shape == result_scales
+    message: >-
+      scales of the shape {input_scale.shape} become {output_scale.shape}, which does not fit values of the shape
+      {result} in blocks of {block}
+    help: Keep one scale for each block of the innermost dimension.
+    fails:
+      - {flags: --profile dialect, input: "*x_", input_scale: 2x3x_}
+      - {flags: --profile dialect, output: "*x_", output_scale: 2x2x_}
+      - {flags: --profile dialect, input: "*x_", new_value_shape: [4, 33], output: "*x_"}
 example: {input: 2x64x_, input_scale: 2x2x_, new_value_shape: [4, 32], output: 4x32x_, output_scale: 4x1x_}

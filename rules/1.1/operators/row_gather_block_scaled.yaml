@@ -30,7 +30,9 @@ types:
   - {in_out_t: i64, scale_t: none, index_t: i64, needs: EXT-INT64}
 let:
   has_scales: len(inputs) == 4
-  scaled: "[(values, values_scale)] if has_scales else []"
+  scaled: >-
+    [(values, values_scale)] + ([] if known(values.shape + values_scale.shape) else [(output, output_scale)])
+    if has_scales else []
 checks:
   - {amends: whole-blocks, fails: {values: 1x5x48x_, output: 1x6x48x_}}
   - {amends: scale-shape, fails: {values_scale: 1x5x1x_, output_scale: 1x6x1x_}}

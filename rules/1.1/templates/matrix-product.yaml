@@ -3,8 +3,9 @@ format: 1
 let:
   depth: B.shape[-2]
   width: B.shape[-1]
-  batches: >-
-    zip([1 for d in range(B.rank - A.rank)] + A.shape[:-2], [1 for d in range(A.rank - B.rank)] + B.shape[:-2])
+  A_batch: with_rank(A.shape, output.rank)[:-2]
+  B_batch: with_rank(B.shape, output.rank)[:-2]
+  batches: zip([1 for size in B_batch[len(A_batch):]] + A_batch, [1 for size in A_batch[len(B_batch):]] + B_batch)
   result: "[broadcast(sizes) for sizes in batches] + [A.shape[-2], width]"
 checks:
   - id: depths-match

@@ -12,8 +12,10 @@ checks:
     summary: The output has row_count rows for each index.
     clause: Arguments
     after: row-count-positive
-    require: OW == W * rows
-    message: the output has {OW} rows, but {W} indices with a row_count of {rows} give {W * rows}
+    require: OW == W * rows and OW % rows == 0
+    message: >-
+      the output has {OW} rows, but {W} indices with a row_count of {rows} give
+      {'' if known(W) else 'a multiple of '}{static_product([W, rows])}
     help: Give the output that many rows.
     fails: {row_count: 1x_ = 2}
   - id: too-many-rows

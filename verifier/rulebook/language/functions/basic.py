@@ -93,6 +93,12 @@ def known(value: Any) -> bool:
     return value is not None and not (isinstance(value, tuple) and None in value)
 
 
+@function
+def first_known(items: Items) -> Any:
+    """The first item that is known."""
+    return next((item for item in items if item is not None), None)
+
+
 # Numbers and element types
 
 
@@ -208,6 +214,19 @@ def refine(shape: Shape | None, other: Shape | None) -> Shape | None:
     if shape is None or other is None or len(shape) != len(other):
         return other if shape is None else shape
     return tuple(theirs if ours is None else ours for ours, theirs in zip(shape, other, strict=True))
+
+
+@function
+def common_shape(shapes: tuple[Shape | None, ...]) -> Shape | None:
+    """The first of the shapes that has a rank, with each dynamic size taken from the first other that has it."""
+    common: Shape | None = functools.reduce(refine, shapes, None)
+    return common
+
+
+@function_of_unknowns
+def with_rank(shape: Shape | None, rank: int | None) -> Shape | None:
+    """A shape; where even its rank is unknown, `rank` dynamic sizes."""
+    return tuple(None for _ in _range(rank)) if shape is None and rank is not None else shape
 
 
 @function

@@ -1,0 +1,6 @@
+format: 1
+op: CONST_SHAPE
+# LLVM 20 writes the specification's shape_t so, for PAD and TILE.
+attributes:
+  values: {kind: constant, type: index, spelled: value}
+needs: null
