@@ -15,7 +15,8 @@ from ..io.limits import MAX_RANK
 TENSOR_NAME = "tosa.tensor_name"
 # The attributes that name a function's argument or result, in order of preference.
 _NAMING = (TENSOR_NAME, "tf_saved_model.index_path", "ml_program.identifier", "iree.abi.name")
-_TARGET = "tosa.target_env"
+VERSION, TARGET = "tosa.fbs_version", "tosa.target_env"
+_DRAFT = "1.1"
 _LARGEST_FLATTENED_RECORD = 16
 
 
@@ -110,21 +111,28 @@ def variable_attributes(written: Attributes) -> Attributes:
 
 
 def declared_version(module: Attributes) -> str | None:
-    for name in ("tosa.fbs_version", f"{_TARGET}.specification_version"):
+    for name in (VERSION, f"{TARGET}.specification_version"):
         written = module.get(name)
         if isinstance(written, str) and (version := re.match(r"[0-9]{1,4}\.[0-9]{1,4}", written)):
             return version[0]
     return None
 
 
+def version_text(version: str, in_target: bool = False) -> str:
+    """Spells a version as `tosa.fbs_version` does, or as `tosa.target_env` does."""
+    if version == _DRAFT:
+        return f"{version}.draft" if in_target else f"{version}.0d"
+    return version if in_target else f"{version}.0"
+
+
 def declared_target(module: Attributes) -> DeclaredTarget | None:
-    if f"{_TARGET}.profiles" not in module:
+    if f"{TARGET}.profiles" not in module:
         return None
     profiles, extensions = (
-        tuple(str(word).replace("_", "-") for word in _items(module.get(f"{_TARGET}.{field}")) if word != "none")
+        tuple(str(word).replace("_", "-") for word in _items(module.get(f"{TARGET}.{field}")) if word != "none")
         for field in ("profiles", "extensions")
     )
-    level = module.get(f"{_TARGET}.level")
+    level = module.get(f"{TARGET}.level")
     return DeclaredTarget(profiles, extensions, level if isinstance(level, str) else None)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import IO, TYPE_CHECKING
 
@@ -19,6 +19,12 @@ def _read(content: Content) -> list[Graph]:
     return Reader(content).read()
 
 
+def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:
+    from .writer import write
+
+    return write(graphs)
+
+
 def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> Edited:
     from ...io.diff import unified_diff
     from ...io.splices import Spliced
@@ -29,4 +35,4 @@ def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> 
     return Edited(edited, partial(unified_diff, old=content, new=edited, changes=spliced.changes))
 
 
-FORMAT = Format("mlir", _read, edit=_edit, has_calls=True)
+FORMAT = Format("mlir", _read, _write, _edit, has_calls=True)

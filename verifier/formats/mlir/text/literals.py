@@ -10,6 +10,7 @@ from ....graph.types import Type
 from ...io.sharing import SharedData
 from ..attributes import dense_constant, element_stride
 from .blobs import HexBlob, read_blob
+from .block_scaled import with_scales
 from .lists import ListError, NumberList, shape_of
 from .numerals import NUMERAL, number_at
 from .scanner import COMMENT_PATTERN, Scanner
@@ -69,17 +70,19 @@ class LiteralParser:
         scanner.expect("<")
         if scanner.at(("tensor", "!")):
             # LLVM 24 writes the type first where the element type is a dialect's.
-            type = self._types.type()
+            start, type = scanner.position, self._types.type()
+            written = slice(start, scanner.end)
             scanner.expect(":")
             body = self._body()
             if scanner.accept(":"):
                 self._types.type()
             scanner.expect(">")
-            return self._constant(type, body)
+            return with_scales(self._constant(type, body), lambda: scanner.text[written])
         if _STRINGS_OR_PAIRS.match(scanner.text, scanner.position):
             return self._strings_or_pairs(opening)
         body = self._body()
-        return self._constant(self._closing_type(), body)
+        start, type = scanner.position, self._closing_type()
+        return with_scales(self._constant(type, body), lambda: scanner.text[start : scanner.end])
 
     def _strings_or_pairs(self, opening: int) -> Constant:
         """LLVM 22 writes an mxint8 as `"0x7F"`. Other dialects have constants of strings and of complex numbers."""

@@ -85,16 +85,18 @@ class Scanner:
         self.advance(match.end())
         return match.start() + 1, match.end() - 1
 
-    def string(self) -> str:
+    def string(self) -> str | bytes:
+        """Reads a string. One that is not UTF-8 stays bytes, so that it can be written again."""
         start, stop = self.skip_string()
         if self.text.find(CUT, start, stop) < 0:
-            return unescape(self.text, start, stop)
-        return unescape(b"".join(self.skeleton.chunks(start, stop)).decode("latin-1"))
+            return _unescaped(self.text, start, stop)
+        written = b"".join(self.skeleton.chunks(start, stop)).decode("latin-1")
+        return _unescaped(written, 0, len(written))
 
     def name(self, description: str) -> str:
         """Reads a word, or a string in its place."""
         position = self.position
-        return self.bounded(self.string(), position) if self.at('"') else self.take(WORD, description)
+        return self.bounded(_as_text(self.string()), position) if self.at('"') else self.take(WORD, description)
 
     def symbol(self) -> str:
         """Reads `@name`. One in another module, `@outer::@name`, gives `outer::name`, which no call can name."""
@@ -163,16 +165,28 @@ class Scanner:
         return self.skeleton.error(message, self.position if position is None else position)
 
 
-def unescape(text: str, start: int = 0, stop: int | None = None) -> str:
-    """Returns the value of the string whose characters in the skeleton are `text[start:stop]`."""
-    stop, value = len(text) if stop is None else stop, ""
+def unescape(written: str) -> str:
+    """Returns the text of a string, from the skeleton's characters between its quotes."""
+    return _as_text(_unescaped(written, 0, len(written)))
+
+
+def _as_text(value: str | bytes) -> str:
+    return value if isinstance(value, str) else value.decode(errors="backslashreplace")
+
+
+def _unescaped(text: str, start: int, stop: int) -> str | bytes:
+    """Works in pieces, because a substitution keeps a list of all its matches."""
+    value = ""
     while start < stop:
         end = min(start + _PIECE, stop)
         if end < stop and (escape := text.find("\\", end - 2, end)) >= 0:
             end = escape
         value += re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, text[start:end])
         start = end
-    return value if value.isascii() else value.encode("latin-1").decode(errors="backslashreplace")
+    try:
+        return value if value.isascii() else value.encode("latin-1").decode()
+    except UnicodeDecodeError:
+        return value.encode("latin-1")
 
 
 def _escaped_character(match: re.Match[str]) -> str:

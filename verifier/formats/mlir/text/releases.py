@@ -1,0 +1,75 @@
+"""Works out which releases of LLVM can have written a text, so that an edit is one that they parse."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ....graph.model import Graph, Operator
+
+OLDEST, NEWEST = 17, 24
+FIRST_OF_1_0 = 21
+PORTABLE = 22
+"""The generic form of this release is parsed by the later ones too."""
+
+
+class Releases(NamedTuple):
+    first: int
+    last: int
+
+    @property
+    def likeliest(self) -> int:
+        """The release to write for: today's exporters' if it is possible, else the nearest in common use."""
+        if self.last == 20 and self.first < 20:
+            return 19
+        return min(max(PORTABLE, self.first), self.last)
+
+
+# Spellings that reading makes alike, each with the releases that use it.
+_TEXT_MARKS = {
+    r"axis = -?\d+ : i64|shift = (?:\d+ : |array<)i32": Releases(17, 17),
+    r"tosa\.div\b": Releases(17, 18),
+    r"tosa\.variable\.|tosa\.reduce_prod\b|tosa\.int_div\b": Releases(17, 20),
+    r'mode = "': Releases(17, 21),
+    r'"tosa\.variable"[^\n]*?[{ ]name = ': Releases(17, 21),
+    r"tosa\.variable_|tosa\.reduce_product\b|tosa\.intdiv\b": Releases(21, 24),
+    r"mode = [#A-Z]|tosa\.target_env": Releases(22, 24),
+    r"tosa\.const\s+values\(": Releases(24, 24),
+}
+# Before TOSA 1.0, these operators had this many operands; the others were attributes.
+_OLD_OPERAND_COUNTS = {
+    "AVG_POOL2D": 1, "CONV2D": 3, "CONV3D": 3, "DEPTHWISE_CONV2D": 3, "FULLY_CONNECTED": 3, "MATMUL": 2, "MUL": 2,
+    "NEGATE": 1, "RESCALE": 1, "RESHAPE": 1, "RESIZE": 1, "SLICE": 1, "TILE": 1, "TRANSPOSE": 2, "TRANSPOSE_CONV2D": 3,
+}  # fmt: skip
+
+
+def releases_of(text: str, graph: Graph) -> Releases:
+    """Narrows the range by each mark in turn. One that contradicts those before it is passed over."""
+    first, last = OLDEST, NEWEST
+    text_marks = (releases for pattern, releases in _TEXT_MARKS.items() if re.search(pattern, text))
+    operators = (operator for block in graph.blocks() for operator in block.operators)
+    for mark in (*_version_marks(graph), *_operator_marks(operators), *text_marks):
+        if mark.first <= last and first <= mark.last:
+            first, last = max(first, mark.first), min(last, mark.last)
+    return Releases(first, last)
+
+
+def _version_marks(graph: Graph) -> Iterator[Releases]:
+    if graph.version:
+        yield Releases(17, 20) if graph.version.startswith("0.") else Releases(21, 24)
+
+
+def _operator_marks(operators: Iterable[Operator]) -> Iterator[Releases]:
+    for operator in operators:
+        name, attributes, types = operator.name, operator.attributes, [value.type for value in operator.operands]
+        if operator.is_foreign:
+            continue
+        if "value" in attributes or "min_int" in attributes or _OLD_OPERAND_COUNTS.get(name) == len(types):
+            yield Releases(17, 20)
+        elif "values" in attributes or "min_val" in attributes or "perms" in attributes:
+            yield Releases(21, 24)
+        if name == "PAD" and len(types) > 1 and types[1] and types[1].kind == "tensor":
+            yield Releases(17, 19)
+        if name == "CONST_SHAPE" or "nan_mode" in attributes:
+            yield Releases(20, 24)

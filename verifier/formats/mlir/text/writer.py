@@ -1,0 +1,140 @@
+"""Writes graphs as a new file, in the generic form that LLVM 22 and later parse."""
+
+from __future__ import annotations
+
+import graphlib
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ....errors import UnwritableError
+from ....graph import dtypes
+from ....graph.model import CALL, Block, DeclaredTarget, Graph, Operator, Value
+from ...io.content import CHUNK_BYTES
+from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS
+from ...io.splices import Piece, Span
+from ..attributes import VERSION, version_text
+from ..names import FUNCTION, MODULE, RETURN
+from .printer import INDENT, Printer, naming_dictionaries
+from .spelling import key_text, string_text, type_text
+
+
+def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
+    """Yields one module for each graph, in pieces of about a megabyte."""
+    pending = bytearray()
+    for graph in graphs:
+        for piece in _ModuleWriter(graph).module(is_named=len(graphs) > 1):
+            assert not isinstance(piece, Span)
+            for chunk in [piece] if isinstance(piece, bytes) else piece:
+                pending += chunk
+                if len(pending) >= CHUNK_BYTES:
+                    yield bytes(pending)
+                    pending.clear()
+    yield bytes(pending)
+
+
+class _ModuleWriter(Printer):
+    def __init__(self, graph: Graph) -> None:
+        super().__init__()
+        self._graph = graph
+        self._functions = {function.name for function in graph.functions}
+        self._names: dict[Value, str] = {}
+        # A region that two operators share is printed twice, so values are counted apart from `_names`.
+        self._defined = 0
+        self._operators_left = MAX_OPERATORS
+
+    def module(self, is_named: bool) -> Iterator[Piece]:
+        graph = self._graph
+        name = f" <{{sym_name = {string_text(graph.member)}}}>" if is_named and graph.member else ""
+        yield f'"{MODULE}"(){name} ({{\n'.encode()
+        for operator in self.operators_of(graph.declarations):
+            yield from (INDENT.encode(), *self.operator(operator, INDENT), b"\n")
+        for function in graph.functions:
+            yield from self._function(function)
+        attributes = [f"{VERSION} = {string_text(version_text(graph.version))}"] if graph.version else []
+        if graph.version and graph.declared_target and graph.declared_target.profiles:
+            attributes.append(_target_text(graph.version, graph.declared_target))
+        yield f"}}) {{{', '.join(attributes)}}} : () -> ()\n".encode()
+
+    def _function(self, function: Block) -> Iterator[Piece]:
+        properties = {"function_type": self.signature(function.inputs, function.outputs)}
+        properties["sym_name"] = string_text(function.name)
+        if function.is_private:
+            properties["sym_visibility"] = '"private"'
+        sides = (
+            ("arg_attrs", function.input_names, function.inputs),
+            ("res_attrs", function.output_names, function.outputs),
+        )
+        for key, names, values in sides:
+            if names and len(names) == len(values):
+                properties[key] = naming_dictionaries(names)
+        text = ", ".join(f"{key} = {value}" for key, value in sorted(properties.items()))
+        yield f'{INDENT}"{FUNCTION}"() <{{{text}}}> ('.encode()
+        self._names, self._defined = {}, 0
+        yield from self.region(function, INDENT, RETURN)
+        yield b") : () -> ()\n"
+
+    def name(self, value: Value) -> str:
+        if value not in self._names:
+            raise UnwritableError(f"`{value.name}` is used where nothing defines it")
+        return self._names[value]
+
+    def define(self, values: Sequence[Value]) -> list[str]:
+        names = [f"%{self._defined + index}" for index in range(len(values))]
+        self._names.update(zip(values, names, strict=True))
+        self._defined += len(values)
+        return names
+
+    def type(self, value: Value) -> str:
+        type = value.type
+        if type and type.kind == "tensor":
+            if not dtypes.width(type.element) or any(size and size < 0 for size in type.shape or ()):
+                raise UnwritableError(f"MLIR has no type {type}, which `{value.name}` has")
+            # An encoding means nothing to TOSA, and may name aliases that the new file lacks.
+            return type_text(type._replace(encoding=None) if type.encoding else type)
+        return super().type(value)
+
+    def location(self, subject: Operator | Value) -> list[Piece]:
+        origin = self._graph.source.origin(subject)
+        if not origin:
+            return []
+        # An exporter's name for a node may end in a number too, as in `input:0`.
+        frame = re.fullmatch(r"(.+\.\w+):([1-9][0-9]{0,8})", origin)
+        text = f"{string_text(frame[1])}:{frame[2]}:0" if frame else string_text(origin)
+        return [f" loc({text})".encode()]
+
+    def operators_of(self, block: Block) -> Sequence[Operator]:
+        self._operators_left -= len(block.operators) + 1
+        if self._operators_left < 0:
+            raise UnwritableError(TOO_MANY_OPERATORS)
+        for operator in block.operators:
+            if operator.name == CALL and (callee := operator.attributes.get("callee")) not in self._functions:
+                raise UnwritableError(f"the file has no body for the function `{callee}`")
+        return _producers_first(block.operators)
+
+
+def _producers_first(operators: Sequence[Operator]) -> Sequence[Operator]:
+    """Puts each definition before its uses, as a flatbuffer need not. Operators with effects keep their order."""
+    indices = {value: index for index, operator in enumerate(operators) for value in operator.results}
+    if all(indices.get(value, -1) < index for index, op in enumerate(operators) for value in op.operands):
+        return operators
+    sorter = graphlib.TopologicalSorter[int]()
+    for index, operator in enumerate(operators):
+        sorter.add(index, *(indices[value] for value in operator.operands if value in indices))
+    effects = [index for index, op in enumerate(operators) if op.regions or op.name.startswith(("VARIABLE", "CUSTOM"))]
+    for earlier, later in pairwise(effects):
+        sorter.add(later, earlier)
+    try:
+        return [operators[index] for index in sorter.static_order()]
+    except graphlib.CycleError:
+        raise UnwritableError("an operator depends on its own output") from None
+
+
+def _target_text(version: str, target: DeclaredTarget) -> str:
+    profiles, extensions = (
+        ", ".join(key_text(word.replace("-", "_")) for word in words or ["none"])
+        for words in (target.profiles, target.extensions)
+    )
+    fields = f"level = {key_text(target.level or '8k')}, profiles = [{profiles}], extensions = [{extensions}]"
+    specification = string_text(version_text(version, in_target=True))
+    return f"tosa.target_env = #tosa.target_env<specification_version = {specification}, {fields}>"
