@@ -61,8 +61,9 @@ def _output(path: str) -> str:
 
 
 class _Flag(NamedTuple):
+    """How one flag is parsed: argparse's keywords for it, its short form, and the values that it takes."""
+
     keywords: dict[str, Any]
-    """What argparse is told of it."""
     short: str | None = None
     choices: Sequence[str] = ()
 

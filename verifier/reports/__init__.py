@@ -1,4 +1,4 @@
-"""One thin renderer per output format. Each yields its text as the files' reports arrive."""
+"""One renderer for each output format. All but the two with a cap yield their text as the files' reports arrive."""
 
 from __future__ import annotations
 
