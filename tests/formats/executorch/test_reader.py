@@ -2,14 +2,22 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.formats.executorch.samples import FOLDER, changed, program
+from tests.formats.executorch.samples import FOLDER, NAMES, changed, program
 from tests.support import rules_broken, selection, verify
 from tosa_verify import formats, pipeline
-from tosa_verify.errors import NotAGraphError
+from tosa_verify.errors import NotAGraphError, UnwritableError
 from tosa_verify.formats.io.content import Content
+
+NARROWING = """
+func.func @main(%x: tensor<4xi64>) -> tensor<4xi32> {
+  %y = tosa.cast %x : (tensor<4xi64>) -> tensor<4xi32>
+  return %y : tensor<4xi32>
+}
+"""
 
 
 def command(*arguments):
@@ -112,14 +120,29 @@ def test_a_program_with_no_arm_delegate_is_not_a_graph(name, words):
         formats.read(Content(io.BytesIO(program(name))))
 
 
-def test_fixing_in_place_leaves_a_program_as_it_is(tmp_path):
-    path = tmp_path / "model.pte"
-    path.write_bytes(program("methods"))
-    report = pipeline.fix_file(pipeline.Job("model.pte", str(path), selection()), str(path), unsafe=True)
-    assert (report.status, path.read_bytes()) == ("pass", program("methods"))
-    assert all(
-        "export it again" in graph.read_only for graph in formats.read(Content(io.BytesIO(path.read_bytes()))).graphs
-    )
+def with_partition(mlir):
+    """Returns a program whose one partition is this graph."""
+    pieces, data = [], program("int8")
+    pipeline.fix_file(pipeline.Job("graph", mlir.encode(), selection()), pieces.extend, emit="tosa")
+    start = data.rindex(b"TOSA") - 4
+    return data[:start] + b"".join(pieces).ljust(len(data) - start, b"\0")
+
+
+def test_a_fix_is_neither_offered_nor_written_in_place(tmp_path):
+    data, path = with_partition(NARROWING), tmp_path / "model.pte"
+    path.write_bytes(data)
+    found = verify(data).diagnostics[0]
+    assert (found.rule, found.fix) == ("type/i64", "none")
+    assert "export it again" in found.help
+    with pytest.raises(UnwritableError, match="export it again"):
+        pipeline.fix_file(pipeline.Job("model.pte", str(path), selection()), str(path), unsafe=True)
+    assert path.read_bytes() == data
+
+
+def test_a_folder_search_passes_over_programs_with_no_arm_delegate():
+    run = command("--format", "json", str(FOLDER))
+    found = {Path(file["path"]).stem for file in json.loads(run.stdout)["files"]}
+    assert (run.returncode, set(NAMES) - found) == (0, {"cpu_only", "xnnpack"})
 
 
 def test_a_programs_rule_is_explained():
