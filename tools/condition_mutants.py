@@ -92,7 +92,7 @@ def _comparisons(left: ast.expr, op: ast.cmpop, right: ast.expr) -> Iterator[ast
     else:
         others = [_NEGATIONS[type(op)]]
     if isinstance(op, ast.Eq) and _may_be_number(left) and _may_be_number(right):
-        others += [ast.LtE(), ast.GtE()]
+        others += [ast.GtE()] if _is_floor_of(right, left) else [ast.LtE(), ast.GtE()]
     yield from (ast.Compare(left, [other], [right]) for other in others)
 
 
@@ -103,6 +103,14 @@ def _may_be_number(node: ast.expr) -> bool:
         case ast.Attribute(_, name) | ast.Name(name):
             return name not in ("shape", "element") and not name.endswith("_t")
     return True
+
+
+def _is_floor_of(bound: ast.expr, node: ast.expr) -> bool:
+    """No length or remainder is below 0, so `<= 0` would be no edit."""
+    match bound, node:
+        case ast.Constant(0), ast.Call(ast.Name("len")) | ast.BinOp(_, ast.Mod()):
+            return True
+    return False
 
 
 def _plus(node: ast.expr, step: int) -> ast.expr:

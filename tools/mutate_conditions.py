@@ -1,8 +1,9 @@
 """Mutates every condition of the shipped rules and profiles, and fails unless the rules' examples notice.
 
 The conditions are each check's `require`, `when` and `each`, the `limits`, and the `let`s that these rest on. A mutant
-is caught if a passing example has a finding, or a failing one loses its rule's. Mutants that no example could tell
-apart are listed in equivalent_mutants/*.yaml, as `file: {reason: [mutant, ...]}`.
+is caught if a failing example loses its rule's finding, or a passing one has a finding or, with static sizes, leaves
+its rule undecided. Mutants that no example could tell apart are listed in equivalent_mutants/*.yaml, as `file:
+{reason: [mutant, ...]}`.
 
 Run it as `python -m tools.mutate_conditions [PATH...]`.
 """
@@ -17,7 +18,7 @@ import shlex
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
@@ -31,12 +32,13 @@ from tosa_verify import formats
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.checks.checker import check
 from tosa_verify.errors import UsageError
-from tosa_verify.examples import Example, all_examples
+from tosa_verify.examples import Example, all_examples, operator_example
 from tosa_verify.formats.io.content import Content
 from tosa_verify.graph.model import Graph
 from tosa_verify.rulebook import catalog
 from tosa_verify.rulebook.documents import record_name
 from tosa_verify.rulebook.language.expressions import Expression, Scope
+from tosa_verify.rulebook.language.names import Origin, scope_key
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
 from tosa_verify.rulebook.rules import Check, Limits
 from tosa_verify.rulebook.specification import version_names, versions_file
@@ -44,32 +46,43 @@ from tosa_verify.rulebook.target import Target
 
 EQUIVALENTS = Path(__file__).with_name("equivalent_mutants")
 
-Key = tuple[str, str]
-"""An expression's place and text. A template's expressions have the same keys in every operator that extends it."""
+Key = tuple[Origin, str]
+"""An expression's origin and text. A template's expressions have the same keys in every operator that extends it."""
 
 
 class Condition(NamedTuple):
-    key: Key
+    expression: Expression
     owner: str
     """The check, `let` or limit that it belongs to."""
     role: str
 
     @property
     def file(self) -> str:
-        return record_name(self.key[0].rpartition(":")[0])
+        return record_name(self.expression.origin.path)
+
+    @property
+    def key(self) -> Key:
+        return self.expression.origin, self.expression.text
+
+    def rewritten(self, text: str) -> Expression:
+        return Expression(text, self.expression._names, self.expression.origin)
 
 
 class Trial(NamedTuple):
     graph: Graph
     target: Target
     broken_rule: str | None
+    decided_rules: Collection[str]
 
     def holds(self) -> bool:
         try:
-            found = {finding.violation.rule.id for finding in check(self.graph, self.target).findings}
+            checked = check(self.graph, self.target)
         except UsageError:
             return False
-        return self.broken_rule in found if self.broken_rule else not found
+        found = {finding.violation.rule.id for finding in checked.findings}
+        if self.broken_rule:
+            return self.broken_rule in found
+        return not found and checked.undecided.keys().isdisjoint(self.decided_rules)
 
 
 @cache
@@ -110,9 +123,10 @@ def _conditions(checks: Sequence[Check], limits: Limits, lets: Mapping[str, Expr
     while pending:
         expression, owner, role = pending.pop()
         if expression:
-            yield Condition((expression.place, expression.text), owner, role)
+            yield Condition(expression, owner, role)
             names = re.findall(r"(?<![.'\w])\w+", expression.text)
-            pending += [(unused.pop(name, None), name, "let") for name in names]
+            namespaces = range(expression.origin.namespace + 1)
+            pending += [(unused.pop(scope_key(name, each), None), name, "let") for name in names for each in namespaces]
 
 
 def all_trials(folder: Path) -> Iterator[Trial]:
@@ -124,9 +138,15 @@ def all_trials(folder: Path) -> Iterator[Trial]:
             passing, failing = all_examples(rule, target)
             for examples, broken_rule in ((failing, rule.id), (passing, None)):
                 for example in examples:
-                    if (key := (flags, repr(example), broken_rule)) not in seen:
+                    if (key := (flags, repr(example), rule.id, broken_rule)) not in seen:
                         seen.add(key)
-                        yield Trial(*_loaded(example, flags, folder / f"{len(seen)}.yaml"), broken_rule)
+                        graph, own_target = _loaded(example, flags, folder / f"{len(seen)}.yaml")
+                        yield Trial(graph, own_target, broken_rule, [rule.id] if example.is_static else [])
+    for version in version_names():
+        for operator in resolver_for("").target(version).operator_rules():
+            example = operator_example(operator)
+            graph, own_target = _loaded(example, f"--spec {version}", folder / f"{version}-{operator.name}.yaml")
+            yield Trial(graph, own_target, None, [each.rule.id for each in operator.checks])
 
 
 def _loaded(example: Example, flags: str, profile: Path) -> tuple[Graph, Target]:
@@ -149,7 +169,7 @@ class Substitution:
         evaluate = Expression.__call__
 
         def call(expression: Expression, scope: Scope) -> Any:
-            key = expression.place, expression.text
+            key = expression.origin, expression.text
             self.evaluated.add(key)
             return evaluate(self.mutant.get(key, expression), scope)
 
@@ -169,8 +189,8 @@ def run_mutants(conditions: Sequence[Condition], trials: Sequence[Trial]) -> Ite
                 reaching[key].append(trial)
         for condition in conditions:
             candidates = reaching[condition.key]
-            for mutant in mutants(condition.key[1], condition.role):
-                substitution.mutant = {condition.key: Expression(mutant.text, None, condition.key[0])}
+            for mutant in mutants(condition.expression.text, condition.role):
+                substitution.mutant = {condition.key: condition.rewritten(mutant.text)}
                 catcher = next((index for index, trial in enumerate(candidates) if not trial.holds()), None)
                 if catcher is not None:
                     # It is likely to catch the next mutant too.
@@ -191,7 +211,7 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", default=[""], help="only the files that start so, as rules/ or profiles/")
     paths = tuple(parser.parse_args().paths)
     by_key = {condition.key: condition for _, target, _ in shipped_targets() for condition in conditions_of(target)}
-    conditions = sorted(condition for condition in by_key.values() if condition.file.startswith(paths))
+    conditions = [by_key[key] for key in sorted(by_key) if by_key[key].file.startswith(paths)]
     if not conditions:
         parser.error(f"no condition is in {' or '.join(paths)}")
     with tempfile.TemporaryDirectory() as folder:

@@ -45,6 +45,11 @@ class Example(NamedTuple):
     profile: Table | None = None
     """The keys of a profile that extends `main`, where the example needs one."""
 
+    @property
+    def is_static(self) -> bool:
+        """Whether the graph gives every rank and size."""
+        return not any(mark in self.graph for mark in ("?", "<*", '"shape": [-1]'))
+
 
 def examples(rule: Rule, target: Target) -> tuple[Example | None, Example | None]:
     """Returns the first passing example and the first failing one."""

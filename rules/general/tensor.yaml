@@ -29,7 +29,12 @@ rules:
     require: all(size >= 1 for size in tensor.shape if known(size))
     message: "{tensor} has a size below 1, but every size must be at least 1"
     help: Remove the empty tensor, and whatever reads it, from the model.
-    fails: 2x0xf32
+    passes:
+      - 2x1xf32
+      - {flags: --profile dialect, type: "?x1xf32"}
+    fails:
+      - 2x0xf32
+      - {flags: --profile dialect, type: "?x0xf32"}
   - id: tensor/partial-block
     summary: A block-scaled tensor has an innermost dimension, and that holds a whole number of blocks.
     clause: ERROR_IF of each operator that takes block_scale_t
@@ -37,13 +42,17 @@ rules:
     require: tensor.rank >= 1 and tensor.shape[-1] % block_of(tensor.element) == 0
     message: "{tensor} is block-scaled, so it needs an innermost size that is a multiple of {block_of(tensor.element)}"
     help: Pad or reshape it before casting to the block-scaled type.
-    passes: |
-      // flags: --spec 1.1 --extension mx-common --extension mx-fp4e2m1
-      !blocks = tensor<2x64x!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:f4E2M1FN>>
-      func.func @main(%x: !blocks) -> !blocks {
-        return %x : !blocks
-      }
-    fails: [2x64x, 2x48x]
+    passes:
+      - |
+        // flags: --spec 1.1 --extension mx-common --extension mx-fp4e2m1
+        !blocks = tensor<2x64x!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:f4E2M1FN>>
+        func.func @main(%x: !blocks) -> !blocks {
+          return %x : !blocks
+        }
+      - [2x64x, 32x]
+    fails:
+      - [2x64x, 2x48x]
+      - [2x64x, ""]
   - id: tensor/too-many-elements
     summary: A tensor has at most INT64_MAX elements.
     clause: tensor_size
@@ -51,4 +60,7 @@ rules:
     require: bit_length(static_product(tensor.shape)) <= 63
     message: "{tensor} has {static_product(tensor.shape)} elements, more than INT64_MAX"
     help: Look for a size that overflowed in the exporter.
+    passes:
+      - 2x3xf32
+      - {flags: --level none, type: 9223372036854775807xi8}
     fails: 4294967296x2147483648xi8

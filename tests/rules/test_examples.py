@@ -53,6 +53,7 @@ def test_rule_has_a_text_a_clause_and_examples_that_pass_and_fail(flags, rule, t
     for example in passing:
         passed = run(example, flags, tmp_path)
         assert [(d.rule, d.message) for d in passed.diagnostics] == [], example.graph
+        assert rule.id not in dict(passed.undecided_rules) or not example.is_static, example.graph
 
     for example in failing:
         failed = run(example, flags, tmp_path)
@@ -60,7 +61,7 @@ def test_rule_has_a_text_a_clause_and_examples_that_pass_and_fail(flags, rule, t
         assert found, (example.graph, [(d.rule, d.message) for d in failed.diagnostics])
         assert found[0].severity == rule.severity
         assert (failed.status == "pass") == (rule.severity != "error")
-        if "?" not in example.graph and '"shape": [-1]' not in example.graph:
+        if example.is_static:
             assert "?" not in found[0].message.removesuffix("?") + (found[0].help or ""), "a placeholder had no value"
 
 

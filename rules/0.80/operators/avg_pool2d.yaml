@@ -13,5 +13,9 @@ types:
 let:
   zero_points: "[('input_zp', input.storage, input_zp), ('output_zp', output.storage, output_zp)]"
 checks:
-  - {amends: zero-point-range, passes: {in_out_t: i8, input_zp: 127}, fails: {in_out_t: i8, input_zp: 128}}
+  - amends: zero-point-range
+    passes:
+      - {in_out_t: i8, input_zp: 127}
+      - {flags: --profile dialect, input: "1x8x8x3x!quant.uniform<u8:f32, 0.5>", in_out_t: i8, input_zp: 255}
+    fails: {in_out_t: i8, input_zp: 128}
 example: {input_zp: null, output_zp: null, written_as: {quantization_info: unary_quant}}

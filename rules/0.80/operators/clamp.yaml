@@ -21,7 +21,7 @@ checks:
       {'min_fp' if is_float(in_out_t) else 'min_int'} is {min_val},
       above {'max_fp' if is_float(in_out_t) else 'max_int'} {max_val}
     passes: {min_fp: 6, min_int: 7}
-    fails: {min_fp: 7}
+    fails: [{min_fp: 7}, {in_out_t: i8, min_int: 7}]
   - id: bounds-in-range
     summary: Some value of an integer type lies between the bounds. A bound past its end of the type stands for that end.
     clause: Arguments
@@ -30,8 +30,8 @@ checks:
     require: min_int <= limits(input.storage)[1] and max_int >= limits(input.storage)[0]
     message: the bounds are {[min_int, max_int]}, but {input.storage} holds {limits(input.storage)}
     help: Give the bounds as stored values, with the zero point added.
-    passes: {in_out_t: i8, min_int: 127, max_int: 2147483647}
-    fails: {in_out_t: i8, min_int: 128, max_int: 255}
+    passes: [{in_out_t: i8, min_int: 127, max_int: 2147483647}, {in_out_t: i8, min_int: -1000, max_int: -128}]
+    fails: [{in_out_t: i8, min_int: 128, max_int: 255}, {in_out_t: i8, min_int: -1000, max_int: -129}]
 example:
   min_int: 0
   max_int: 6

@@ -15,3 +15,8 @@ checks:
     require: 0 <= axis < max(1, rank)
     message: axis is {axis}, but inputs of rank {rank} are joined along one of the axes 0 to {max(1, rank) - 1}
     passes: {input1: [_, _], axis: 0, output: 2x_}
+    fails:
+      - {axis: 2}
+      - {axis: -1}
+      - {input1: [_, _], axis: 1, output: 2x_}
+      - {flags: --profile dialect, input1: ["*x_", "*x_"], axis: 2}

@@ -26,7 +26,12 @@ checks:
     require: fits(input_zp, input1.storage)
     message: input_zp is {input_zp}, but {input1.storage} holds {limits(input1.storage)}
     help: Check whether the data is unsigned; an unsigned zero point is 128 above the signed one.
-    passes: {in_out_t: i8, pad_const: null, input_zp: 127}
+    passes:
+      - {in_out_t: i8, pad_const: null, input_zp: 127}
+      - {in_out_t: i8, input_zp: 128}
+      - {in_out_t: f16, pad_const: null, input_zp: 100000}
     fails: {in_out_t: i8, pad_const: null, input_zp: 128}
+  - amends: output-shape
+    passes: {padding: "2x2x_ = [[1, 2], [4, 8]]", output: 5x15x_}
 nonnegative: input1.is_nonnegative and (input_zp >= 0 if len(inputs) == 2 else pad_const.is_nonnegative)
 example: {padding: "2x2x_ = [[0, 0], [1, 1]]", pad_const: _ = 0, written_as: {quantization_info: pad_quant}}

@@ -28,8 +28,11 @@ let:
 drop: both-unsigned
 checks:
   - amends: unsigned-zero-point
-    passes: {in_t: ui16, input_zp: 32768}
-    fails: {in_t: ui16, input_zp: 5}
+    passes:
+      - {in_t: ui16, input_zp: 32768}
+      - {in_t: i16, input_unsigned: true, input_zp: 32768}
+      - {out_t: i16, output_unsigned: true, output_zp: 32768}
+    fails: [{in_t: ui16, input_zp: 5}, {out_t: ui16, output_zp: 5}]
   - id: zero-point-range
     summary: A zero point is a value of its tensor's type.
     clause: Arguments
@@ -38,8 +41,12 @@ checks:
     require: zero_point == 0 or fits(zero_point, element) or (is_unsigned and 0 <= zero_point < 1 << bits(element))
     message: "{side}_zp is {zero_point}, but {element} holds {limits(element)[0]} to {limits(element)[1]}"
     help: If the data is unsigned, give the {side} an unsigned type.
-    passes: {in_t: ui8, input_zp: 255}
-    fails: {input_zp: 128}
+    passes: [{in_t: ui8, input_zp: 255}, {input_unsigned: true, input_zp: 255}]
+    fails:
+      - {input_zp: 128}
+      - {input_zp: -129}
+      - {input_unsigned: true, input_zp: 256}
+      - {input_unsigned: true, input_zp: -129}
   - amends: scale32-i48
     passes: {in_t: i48, scale32: false}
     fails: {in_t: i48}
@@ -57,8 +64,14 @@ checks:
       and not (writes_unsigned and bits(out_t) == 16 and in_t == 'i32')
     message: the {'input' if out_t == 'i32' else 'output'} is unsigned and 16 bits wide, so the other side cannot be i32
     help: Go through signed i16 with a second RESCALE.
-    passes: {in_t: ui8, out_t: i32}
-    fails: {in_t: ui16, out_t: i32}
+    passes:
+      - {in_t: ui8, out_t: i32}
+      - {in_t: i16, out_t: i32}
+      - {in_t: i32, out_t: i16}
+      - {in_t: i32, out_t: ui8}
+      - {in_t: i16, out_t: ui16}
+      - {in_t: i32, out_t: i32, input_unsigned: true, output_unsigned: true}
+    fails: [{in_t: ui16, out_t: i32}, {in_t: i32, out_t: ui16}]
   - amends: per-channel-rank
     clause: Arguments
   - amends: multiplier-type
@@ -67,7 +80,7 @@ checks:
     each: index, value in enumerate(multiplier)
     require: fits(value, 'i16')
     message: the multiplier at {[index]} is {value}, but must fit i16 since scale32 is false
-    passes: {scale32: false, multiplier: [32767]}
+    passes: [{scale32: false, multiplier: [32767]}, {multiplier: [32768]}]
     fails: {scale32: false, multiplier: [32768]}
   - amends: channel-count
     require: len(multiplier) == len(shift) == channels
@@ -75,6 +88,11 @@ checks:
       there are {len(multiplier)} multipliers and {len(shift)} shifts, but per_channel = {per_channel} needs {channels}
       of each
     passes: {per_channel: true, multiplier: [16384, 16384, 16384], shift: [30, 30, 30]}
+    fails:
+      - {per_channel: true}
+      - {multiplier: [16384, 16384]}
+      - {multiplier: [16384, 16384], shift: [30, 30]}
+      - {per_channel: true, shift: [30, 30, 30]}
   - amends: multiplier-not-negative
     each: index, value in [([channel], value) for channel, value in enumerate(multiplier)]
   - amends: shift-range

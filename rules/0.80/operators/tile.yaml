@@ -9,3 +9,6 @@ attributes:
 let:
   times: multiples_input.values if len(inputs) == 2 else multiples
   length: multiples_input.size if len(inputs) == 2 else len(multiples)
+checks:
+  - amends: multiples-length
+    passes: [{}, {multiples: null, multiples_input: [1, 2]}]

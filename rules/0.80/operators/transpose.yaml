@@ -10,7 +10,7 @@ checks:
   - amends: perms-length
     require: LENGTH == rank
     message: perms has {LENGTH} entries, but the {ranked_side} has rank {rank}
-    fails: {perms: "1x_ = [0]"}
+    fails: [{perms: "1x_ = [0]"}, {perms: "3x_ = [1, 0, 2]"}]
   - {amends: perms-in-range, fails: {perms: "2x_ = [2, 0]"}}
   - {amends: perms-distinct, fails: {perms: "2x_ = [1, 1]"}}
 example: {perms: "2x_ = [1, 0]"}

@@ -16,5 +16,17 @@ checks:
     message: out_shape is {out_shape}, but the output has the shape {[N, OH, OW, OC]}
     help: Make out_shape repeat the output's shape.
     passes: {out_shape: [-1, 19, 19, -1]}
-    fails: {out_shape: [1, 18, 19, 6]}
+    fails:
+      - {out_shape: [1, 18, 19, 6]}
+      - {out_shape: [1, 19, 19, 7]}
+      - {out_shape: [-2, 19, 19, 6]}
+      - {flags: --profile dialect, input: "*x_", output: "*x_", out_shape: [0, 19, 19, 6]}
+  - amends: stride-positive
+    passes: {stride: [1, 1], output: 1x11x11x6x_, out_shape: [1, 11, 11, 6]}
+  - amends: output-size
+    fails:
+      - {output: 1x18x19x6x_}
+      - {output: 1x19x20x6x_}
+      - {flags: --profile dialect, output: "*x_", out_shape: [1, 18, 19, 6]}
+      - {flags: --profile dialect, output: "*x_", out_shape: [1, 19, 18, 6]}
 example: {out_shape: [1, 19, 19, 6]}

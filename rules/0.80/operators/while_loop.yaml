@@ -1,6 +1,10 @@
 format: 1
 op: WHILE_LOOP
 needs: null
+checks:
+  - amends: graph-inputs
+    fails:
+      - ["^body(%j: tensor<1xi32>)", "^body(%j: tensor<1xi32>, %spare: tensor<1xi32>)"]
 example: |
   func.func @main(%x: tensor<1xi32>, %limit: tensor<1xi32>) -> tensor<1xi32> {
     %y = tosa.while_loop (%i = %x) : (tensor<1xi32>) -> tensor<1xi32> // the loop's result

@@ -8,3 +8,4 @@ checks:
     message: the shift amount at {index} is {amount}, outside 0 to 31
     help: Clamp the amount.
     passes: {in_out_t: i8, input2: "1x3x_ = [[0, 1, 31]]"}
+    fails: [{input2: "1x3x_ = [[0, 1, 32]]"}, {input2: "1x3x_ = [[0, 1, -1]]"}]

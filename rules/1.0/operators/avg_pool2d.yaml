@@ -20,6 +20,6 @@ let:
 checks:
   - amends: zero-point
     passes: {in_out_t: i8, output_zp: 1x_ = -128}
-    fails: {output_zp: 1x_ = 1}
+    fails: [{output_zp: 1x_ = 1}, {input_zp: 1x_ = -1}]
 nonnegative: is_float(in_out_t) and input.is_nonnegative
 example: {input_zp: 1x_ = 0, output_zp: 1x_ = 0}

@@ -18,7 +18,7 @@ checks:
     require: not is_nan(min_val) and not is_nan(max_val)
     message: the bounds are {[min_val, max_val]}, and one is NaN
     help: Use an infinity for a side that has no bound.
-    fails: {max_val: nan}
+    fails: [{max_val: nan}, {min_val: nan}]
   - id: bounds-ordered
     summary: The lower bound is not above the upper one.
     clause: ERROR_IF

@@ -29,6 +29,7 @@ checks:
     require: len(input1) > 0
     message: the list of inputs is empty, but must hold at least one tensor
     help: Remove the operator.
+    passes: {input1: [2x7x_]}
     fails: {input1: []}
   - id: ranks-match
     summary: All inputs have the same rank.
@@ -40,7 +41,10 @@ checks:
       {part.name} has rank {part.rank} and {[other.name for other in input1 if known(other.rank)][0]} has rank {rank},
       but they must be equal
     help: Reshape the inputs to one rank.
-    fails: {input1: [2x3x_, 8x_]}
+    fails:
+      - {input1: [2x3x_, 8x_]}
+      - {input1: [2x3x_, 2x4x1x_]}
+      - {flags: --profile dialect, input1: ["*x_", 2x3x_, 8x_], output: "*x_"}
   - id: sizes-match
     summary: The inputs differ only along the axis.
     clause: ERROR_IF
@@ -51,7 +55,11 @@ checks:
       {part.name} has the shape {part.shape} and {'input1[0] has' if known(input1[0].shape) else 'those before it have'}
       {first}, but only axis {axis} may differ
     help: Pad, slice or tile the inputs to agree; CONCAT does not broadcast.
-    fails: {input1: [2x3x_, 1x4x_]}
+    passes: {input1: [2x3x5x_, 2x4x5x_], output: 2x7x5x_}
+    fails:
+      - {input1: [2x3x_, 1x4x_]}
+      - {input1: [2x3x5x_, 2x4x6x_], output: 2x7x5x_}
+      - {flags: --profile dialect, input1: ["?x1x_", 2x1x_, 3x1x_], output: "?x3x_"}
   - id: output-shape
     summary: The output's size along the axis is the sum of the inputs'.
     clause: ERROR_IF
@@ -68,7 +76,9 @@ checks:
     message: the output's size along axis {axis} is {output.shape[axis]}, too small for inputs of the sizes {shares}
     help: Give the output the sum of the inputs' sizes, or a dynamic size.
     passes: {flags: --profile dialect, input1: ["2x?x_", 2x4x_], output: 2x5x_}
-    fails: {flags: --profile dialect, input1: ["2x?x_", 2x4x_], output: 2x4x_}
+    fails:
+      - {flags: --profile dialect, input1: ["2x?x_", 2x4x_], output: 2x4x_}
+      - {flags: --profile dialect, input1: ["*x_", "*x_"], output: 2x1x_}
 computes: joined(input1, axis)
 nonnegative: all(part.is_nonnegative for part in input1)
 example: {input1: [2x3x_, 2x4x_], axis: 1, output: 2x7x_}

@@ -17,7 +17,12 @@ checks:
     require: all(size == 1 for size in condition.shape)
     message: the condition is {condition}, but must have exactly one element
     help: Reduce it with REDUCE_ALL or REDUCE_ANY, or use SELECT to choose element by element.
-    fails: [tensor<i1>, tensor<2xi1>]
+    passes:
+      - {}
+      - [tensor<i1>, tensor<1x1xi1>]
+    fails:
+      - [tensor<i1>, tensor<2xi1>]
+      - [tensor<i1>, tensor<0xi1>]
   - id: branch-inputs
     summary: Each branch takes the operator's inputs.
     clause: ERROR_IF
@@ -25,7 +30,9 @@ checks:
     require: same_types(branch.inputs, input_list)
     message: "{branch.name} takes {branch.inputs}, but is given {input_list}"
     help: Give both branches one input for each of the operator's, even if they do not use it.
-    fails: ["^else(%b: tensor<4xf32>)", "^else(%b: tensor<4xf32>, %spare: tensor<4xf32>)"]
+    fails:
+      - ["^else(%b: tensor<4xf32>)", "^else(%b: tensor<4xf32>, %spare: tensor<4xf32>)"]
+      - ["^then(%a: tensor<4xf32>)", "^then(%a: tensor<4xf32>, %spare: tensor<4xf32>)"]
   - id: branches-agree
     summary: The branches take the same inputs, also where the operator's are dynamic.
     clause: ERROR_IF
@@ -47,7 +54,9 @@ checks:
     require: same_types(branch.outputs, output_list)
     message: "{branch.name} gives {branch.outputs}, but the operator's outputs are {output_list}"
     help: Make both branches end in those types.
-    fails: ["tosa.yield %b : tensor<4xf32>", "tosa.yield %b, %b : tensor<4xf32>, tensor<4xf32>"]
+    fails:
+      - ["tosa.yield %b : tensor<4xf32>", "tosa.yield %b, %b : tensor<4xf32>, tensor<4xf32>"]
+      - ["tosa.yield %absolute : tensor<4xf32>", "tosa.yield"]
 example: |
   // flags: --extension controlflow
   func.func @main(%condition: tensor<i1>, %x: tensor<4xf32>) -> tensor<4xf32> {

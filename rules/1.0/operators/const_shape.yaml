@@ -17,5 +17,6 @@ checks:
     require: values.shape == [output.size] or (output.size == 0 and values.shape == [1])
     message: the values have the shape {values.shape}, but the output is a list of {output.size}
     help: Give the output the values' length.
-    fails: {output: shape<3>}
+    passes: [{}, {values: "1xindex = [0]", output: shape<0>}, {values: "0xindex = []", output: shape<0>}]
+    fails: [{output: shape<3>}, {values: "1xindex = [3]"}, {output: shape<0>}]
 example: {values: "2xindex = [3, 4]", output: shape<2>}

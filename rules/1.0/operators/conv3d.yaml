@@ -22,13 +22,16 @@ limits:
   MAX_STRIDE: [stride_d, stride_y, stride_x]
 checks:
   - {amends: stride-positive, fails: {stride: [0, 2, 2]}}
-  - {amends: pad-not-negative, fails: {pad: [-2, 0, 0, 0, 0, 0]}}
+  - amends: pad-not-negative
+    fails: [{pad: [-2, 0, 0, 0, 0, 0]}, {pad: [0, 0, 0, -1, 0, 0]}, {pad: [0, 0, 0, 0, -1, 0]}]
   - {amends: window-fits, fails: {stride: [4, 2, 2]}}
   - {amends: output-size, fails: {stride: [1, 2, 2]}}
-  - {amends: dilation-positive, fails: {dilation: [0, 1, 1]}}
+  - amends: dilation-positive
+    passes: {dilation: [2, 2, 2], output: 1x3x3x3x6x_}
+    fails: {dilation: [0, 1, 1]}
   - amends: output-reachable
-    passes: {flags: --profile dialect, weight: "*x_", output: 1x5x4x4x6x_}
-    fails: {flags: --profile dialect, weight: "*x_", output: 1x6x4x4x6x_}
+    passes: {flags: --profile dialect, weight: "?x?x?x?x?x_", output: 1x5x4x4x6x_}
+    fails: {flags: --profile dialect, weight: "?x?x?x?x?x_", output: 1x6x4x4x6x_}
 example:
   input: 1x9x9x9x3x_
   weight: 6x3x3x3x3x_

@@ -16,5 +16,15 @@ checks:
       the output has {OC} channels, but {C} channels with a multiplier of {M} give
       {'' if known(C * M) else 'a multiple of '}{static_product([C, M])}
     help: Give the output that many channels.
-    fails: {output: 1x4x4x3x_}
+    passes: [{}, {flags: --profile dialect, weight: "*x_", output: 1x4x4x9x_, bias: 9x_}]
+    fails:
+      - {output: 1x4x4x3x_}
+      - {output: 1x4x4x12x_}
+      - {flags: --profile dialect, weight: "*x_", output: 1x4x4x7x_}
+      - {flags: --profile dialect, input: "*x_", weight: "3x3x?x2x_", output: 1x4x4x7x_}
+  - amends: bias-length
+    fails:
+      - {bias: 5x_}
+      - {flags: --profile dialect, weight: "*x_", bias: 3x_}
+      - {flags: --profile dialect, output: "*x_", bias: 3x_}
 example: {weight: 3x3x3x2x_}

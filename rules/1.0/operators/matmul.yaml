@@ -23,5 +23,5 @@ checks:
   # The pseudocode of 1.0.2 inverts this condition. Its own comment, and every other operator, have it as here.
   - amends: zero-point
     passes: {in_t: i8, A_zp: 1x_ = 7}
-    fails: {B_zp: 1x_ = 7}
+    fails: [{B_zp: 1x_ = 7}, {A_zp: 1x_ = -1}]
 example: {A: 1x2x3x_, B: 1x3x4x_, A_zp: 1x_ = 0, B_zp: 1x_ = 0, output: 1x2x4x_}

@@ -9,4 +9,10 @@ types:
   - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
   - {in_out_t: i8, needs: PRO-INT}
   - {in_out_t: i16, needs: EXT-INT16}
+checks:
+  - amends: window-fits
+    passes: {input: 1x1x8x3x_, kernel: [3, 2], pad: [1, 1, 0, 0], output: 1x1x4x3x_}
+    fails: [{stride: [4, 2]}, {input: 1x1x8x3x_, stride: [1, 2]}]
+  - amends: output-size
+    fails: [{stride: [1, 2]}, {output: 1x4x5x3x_}]
 nonnegative: input.is_nonnegative

@@ -20,7 +20,7 @@ checks:
     require: in_t == 'i32' or shift_amount == 0
     message: shift is {shift_amount}, but must be 0 for {in_t}
     help: Set it to 0, and scale the product with another operator.
-    fails: {shift: 1x_ = 1}
+    fails: [{shift: 1x_ = 1}, {shift: 1x_ = -1}]
   - id: shift-range
     summary: The shift is between 0 and 63.
     clause: REQUIRE
@@ -29,7 +29,7 @@ checks:
     message: shift is {shift_amount}, outside 0 to 63
     help: A shift goes right only, and by less than the product's 64 bits.
     passes: {in_t: i32, shift: 1x_ = 63}
-    fails: {in_t: i32, shift: 1x_ = 64}
+    fails: [{in_t: i32, shift: 1x_ = 64}, {in_t: i32, shift: 1x_ = -1}]
   - id: overflow
     summary: A shifted product that constants decide fits i32.
     clause: REQUIRE
@@ -39,7 +39,14 @@ checks:
     require: fits((a * b + (1 << shift_amount - 1)) >> shift_amount, 'i32')
     message: the product of the constants {a} and {b}, shifted by {shift_amount}, overflows i32
     help: Shift further.
-    passes: {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 2}
-    fails: {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 1}
+    passes:
+      - {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 2}
+      - {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536}
+      - {in_t: i32, input1: 2x3x_ = 65536, shift: 1x_ = 1}
+      - {in_t: i32, input2: 1x3x_ = 65536, shift: 1x_ = 1}
+      - {in_t: i32, input1: 2x3x_ = 1908874353, input2: 1x3x_ = 9, shift: 1x_ = 3}
+    fails:
+      - {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 1}
+      - {in_t: i32, input1: 2x3x_ = 1431655765, input2: 1x3x_ = 12, shift: 1x_ = 3}
 nonnegative: is_float(in_t) and (same_value(input1, input2) or (input1.is_nonnegative and input2.is_nonnegative))
 example: {input1: 2x3x_, input2: 1x3x_, shift: 1x_ = 0, output: 2x3x_}

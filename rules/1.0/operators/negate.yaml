@@ -14,5 +14,7 @@ let:
 checks:
   - amends: zero-point
     passes: {in_out_t: i8, input1_zp: 1x_ = 3}
-    fails: {in_out_t: i16, input1_zp: 1x_ = 3}
+    fails: [{in_out_t: i16, input1_zp: 1x_ = 3}, {in_out_t: i16, output_zp: 1x_ = -1}]
+  - amends: overflow
+    passes: [{in_out_t: i32, input1: 2x3x_ = -2147483647}, {in_out_t: i16, input1: 2x3x_ = -32768}, {in_out_t: i32}]
 example: {input1_zp: 1x_ = 0, output_zp: 1x_ = 0}

@@ -18,7 +18,11 @@ checks:
     require: padding.size == 2 * rank
     message: the padding has {padding.size} entries, but rank {rank} needs {2 * rank}
     help: Give the amount before and after for each dimension, outermost first.
-    fails: {padding: "shape = [1, 1]"}
+    fails:
+      - {padding: "shape = [1, 1]"}
+      - {padding: [0, 0, 1, 1, 0]}
+      - {flags: --profile dialect, input1: "*x_", padding: [1, 1]}
+      - {flags: --profile dialect, output: "*x_", padding: [1, 1]}
   - id: padding-not-negative
     summary: Padding is not negative.
     clause: ERROR_IF
@@ -33,6 +37,7 @@ checks:
     require: output.shape == padded
     message: the output has the shape {output.shape}, but {input1.shape} padded by {amounts} is {padded}
     help: Give the output that shape.
+    passes: [{}, {padding: [1, 2, 4, 8], output: 5x15x_}]
     fails: {output: 2x4x_}
   - id: output-too-small
     summary: The output has room for the padding and for one element of a dynamic input.

@@ -13,7 +13,7 @@ checks:
       {[value for index, value in extremes(operand) if not is_finite(value)][0]} at
       {[index for index, value in extremes(operand) if not is_finite(value)][0]}
     help: Use finite numbers.
-    fails: {input2: 1x3x_ = nan}
+    fails: [{input2: 1x3x_ = nan}, {input1: "2x3x_ = [[1, 2, 3], [4, 5, 0x7F800000]]"}]
   - id: negative-base
     summary: A constant base is not negative.
     clause: REQUIRE
@@ -24,7 +24,7 @@ checks:
     message: the base at {index} is {base}, below 0
     help: Raise the absolute value, and restore the sign with a MUL.
     passes: {input1: 2x3x_ = 2}
-    fails: {input1: 2x3x_ = -2}
+    fails: [{input1: 2x3x_ = -2}, {input1: 2x3x_ = -0.5}]
   - id: zero-base
     summary: A constant base of 0 has a positive exponent.
     clause: REQUIRE
@@ -34,7 +34,10 @@ checks:
     require: base > 0 or exponent > 0
     message: a base of 0 meets the exponent {exponent}, which is not positive
     help: Add a small number to the base.
-    passes: {input1: 2x3x_ = 0, input2: 1x3x_ = 2}
+    passes:
+      - {input1: 2x3x_ = 0, input2: 1x3x_ = 2}
+      - {input1: 2x3x_ = 0}
+      - {input1: "2x3x_ = [[0, 0.5, 1], [0, 0.5, 1]]", input2: "1x3x_ = [[0.5, -1, 0]]"}
     fails: {input1: 2x3x_ = 0, input2: 1x3x_ = 0}
   - id: base-may-be-negative
     severity: warning

@@ -12,5 +12,10 @@ checks:
     require: fits(total, in_out_t)
     message: summing the constant along axis {axis} reaches {total}, which overflows {in_out_t}
     help: Scale the constant down; TOSA neither wraps nor saturates here.
-    passes: {in_out_t: i32, input: "2x3x_ = [[2147483646, 1, -1], [0, 0, 0]]"}
+    passes:
+      - {in_out_t: i32, input: "2x3x_ = [[2147483646, 1, -1], [0, 0, 0]]"}
+      - {in_out_t: i32}
+      - {input: 2x3x_ = 3.0e38}
     fails: {in_out_t: i32, input: "2x3x_ = [[2147483647, 1, -1], [0, 0, 0]]"}
+  - amends: axis-in-range
+    fails: [{axis: 2}, {flags: --profile dialect, output: "*x_", axis: 2}]

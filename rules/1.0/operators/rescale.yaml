@@ -36,7 +36,10 @@ checks:
     message: "{side}_zp is {zero_point}, but must be 0 for {'unsigned' if is_unsigned else 'signed'} {element}"
     help: Set it to 0, and apply the offset with an ADD.
     passes: {input_zp: 1x_ = 5}
-    fails: {in_t: i16, input_zp: 1x_ = 5}
+    fails:
+      - {in_t: i16, input_zp: 1x_ = 5}
+      - {out_t: i16, output_zp: 1x_ = -1}
+      - {in_t: i32, input_unsigned: true, input_zp: 1x_ = 1}
   - id: unsigned-zero-point
     summary: The zero point of unsigned 16-bit values is 0 or 32768.
     clause: ERROR_IF
@@ -44,7 +47,7 @@ checks:
     require: not (bits(element) == 16 and is_unsigned) or zero_point % 65536 in [0, 32768]
     message: "{side}_zp is {zero_point % 65536}, but must be 0 or 32768 for unsigned 16-bit values"
     help: Quantise symmetrically.
-    passes: {in_t: i16, input_unsigned: true, input_zp: 1x_ = -32768}
+    passes: [{in_t: i16, input_unsigned: true, input_zp: 1x_ = -32768}, {in_t: i16, input_unsigned: true}]
     fails: {in_t: i16, input_unsigned: true, input_zp: 1x_ = 5}
   - id: scale32-i48
     summary: An i48 input takes a 16-bit multiplier.
@@ -79,14 +82,15 @@ checks:
       {'input' if input_unsigned else 'output'}_unsigned is true from {in_t} to {out_t}, but an unsigned rescale is
       between i8 and i16 only
     help: Go through signed i8 or i16 with a second RESCALE.
-    passes: {in_t: i16, output_unsigned: true}
-    fails: {in_t: i32, output_unsigned: true}
+    passes: [{in_t: i16, output_unsigned: true}, {out_t: i16, input_unsigned: true}]
+    fails: [{in_t: i32, output_unsigned: true}, {out_t: i32, input_unsigned: true}]
   - id: per-channel-rank
     summary: Scaling per channel needs a dimension to hold the channels.
     clause: ERROR_IF
     require: not per_channel or len(S) >= 1
     message: per_channel is true, but the input has rank 0
     help: Set per_channel to false.
+    passes: [{input: _, output: _}, {input: 1x_, output: 1x_, per_channel: true}]
     fails: {input: _, output: _, per_channel: true}
   - id: multiplier-type
     summary: The multiplier is i32 under scale32, and i16 otherwise.
@@ -103,8 +107,13 @@ checks:
     require: NC == channels
     message: there are {NC} multipliers and shifts, but per_channel = {per_channel} needs {channels}
     help: Channels are the input's last dimension.
-    passes: {per_channel: true, multiplier: 3x_ = 16384, shift: 3x_ = 30}
-    fails: {per_channel: true}
+    passes:
+      - {per_channel: true, multiplier: 3x_ = 16384, shift: 3x_ = 30}
+      - {per_channel: true, input: 3x2x1x_, output: 3x2x1x_}
+    fails:
+      - {per_channel: true}
+      - {multiplier: 3x_ = 16384, shift: 3x_ = 30}
+      - {flags: --profile dialect, per_channel: true, input: "*x_"}
   - id: multiplier-not-negative
     summary: No multiplier is negative.
     clause: REQUIRE
@@ -123,8 +132,8 @@ checks:
     help: >-
       {'The scale is too large: split it over two RESCALEs.' if amount < 2 else
       'The scale is nearly 0: shift the multiplier right by the excess and use 62.'}
-    passes: {shift: 1x_ = 2}
-    fails: {shift: 1x_ = 1}
+    passes: [{shift: 1x_ = 2}, {shift: 1x_ = 62}]
+    fails: [{shift: 1x_ = 1}, {shift: 1x_ = 63}]
   - id: input-range
     summary: A constant input, less its zero point, fits in as many bits as the 32-bit multiplier's shift.
     clause: REQUIRE
@@ -134,8 +143,18 @@ checks:
     require: bit_length(value) < shifts[channel]
     message: the input at {index}, less its zero point, is {value}, too large for a shift of {shifts[channel]}
     help: Raise the shift, and the multiplier with it.
-    passes: {input: 2x3x_ = 7, shift: 1x_ = 4}
-    fails: {input: 2x3x_ = 8, shift: 1x_ = 4}
+    passes:
+      - {input: 2x3x_ = 7, shift: 1x_ = 4}
+      - {input: 2x3x_ = -13, input_zp: 1x_ = -5, shift: 1x_ = 4}
+      - {input: 2x3x_ = -121, input_zp: 1x_ = -128, input_unsigned: true, shift: 1x_ = 4}
+      - {input: 2x3x_ = -1, input_zp: 1x_ = 5, output_unsigned: true, shift: 1x_ = 4}
+      - {input: "2x3x_ = [[0, 0, 0], [0, 0, 7]]", shift: 1x_ = 4}
+    fails:
+      - {input: 2x3x_ = 8, shift: 1x_ = 4}
+      - {input: 2x3x_ = -14, input_zp: 1x_ = -5, shift: 1x_ = 4}
+      - {input: 2x3x_ = -120, input_zp: 1x_ = -128, input_unsigned: true, shift: 1x_ = 4}
+      - {input: "1x1x2x_ = [[[0, 8]]]", output: 1x1x2x_, per_channel: true, multiplier: "2x_ = [1, 1]",
+         shift: "2x_ = [9, 4]"}
   - id: result-range
     summary: A constant input that a 16-bit multiplier scales fits i32, with and without the output's zero point.
     clause: REQUIRE
@@ -147,8 +166,17 @@ checks:
     require: fits(scaled, 'i32') and fits(scaled + sides[1][3], 'i32')
     message: the input at {index} scales to {scaled}, which with the zero point {sides[1][3]} overflows i32
     help: Lower the scale; TOSA saturates only after this step.
-    passes: {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524287, shift: 1x_ = 2}
-    fails: {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2}
+    passes:
+      - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524287, shift: 1x_ = 2}
+      - {in_t: i32, mul_t: i16, scale32: false}
+      - {in_t: i32, input: 2x3x_ = 2047, multiplier: 1x_ = 2147483647, shift: 1x_ = 12}
+      - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 1908874353, multiplier: 1x_ = 9, shift: 1x_ = 3}
+    fails:
+      - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2}
+      - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 1431655765, multiplier: 1x_ = 12, shift: 1x_ = 3}
+      - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2, output_zp: 1x_ = -1}
+      - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = -524288, shift: 1x_ = 2, output_zp: 1x_ = -1}
+      - {flags: --extension int16, in_t: i48, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2}
 example:
   input: 2x3x_
   multiplier: 1x_ = 16384

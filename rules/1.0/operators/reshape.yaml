@@ -20,7 +20,7 @@ checks:
     require: length == output.rank
     message: "{length} sizes are given for an output of rank {output.rank}"
     help: Give one size for each dimension.
-    fails: {shape: "shape = [3, 4, 1]"}
+    fails: [{shape: "shape = [3, 4, 1]"}, {shape: [12]}]
   - id: size-positive
     summary: Each size is at least 1. A 0 does not copy the input's size, as it does in ONNX.
     clause: tensor_size
@@ -28,7 +28,8 @@ checks:
     require: size >= 1 or size == -1
     message: size {d} of {sizes} is {size}, but must be at least 1
     help: "{'A 0 does not copy the size of the input. ' if size == 0 else ''}Write the size out."
-    fails: {shape: "shape = [0, -1]"}
+    passes: {shape: [1, 12], output: 1x12x_}
+    fails: [{shape: "shape = [0, -1]"}, {shape: [-2, 6]}]
   - id: one-placeholder
     summary: At most one size is -1.
     clause: tensor_size
@@ -54,7 +55,10 @@ checks:
     require: bit_length(static_product(asked)) <= 63
     message: "{sizes} makes at least {static_product(asked)} elements, more than INT64_MAX"
     help: Look for a size that overflowed in the exporter.
-    fails: {flags: --profile dialect, input1: "?x_", shape: "shape = [4294967296, 4294967296]", output: "?x?x_"}
+    passes: [{}, {flags: --profile dialect, input1: "?x_", shape: [4294967296, 2147483647], output: "?x?x_"}]
+    fails:
+      - {flags: --profile dialect, input1: "?x_", shape: "shape = [4294967296, 4294967296]", output: "?x?x_"}
+      - {flags: --profile dialect, input1: "?x_", shape: [4294967296, 2147483648], output: "?x?x_"}
   - id: element-count
     summary: The number of elements stays the same.
     clause: ERROR_IF
@@ -64,7 +68,7 @@ checks:
       {input1.shape} has {'' if known(input1.shape) else 'a multiple of '}{static_product(input1.shape)} elements,
       but {result} has {'' if known(result) else 'a multiple of '}{static_product(result)}
     help: A reshape neither adds nor drops elements. Slice or pad first.
-    fails: {shape: "shape = [5, 2]", output: 5x2x_}
+    fails: [{shape: "shape = [5, 2]", output: 5x2x_}, {flags: --profile dialect, input1: "?x5x_"}]
   - id: output-shape
     summary: The output has the sizes that are given.
     clause: Arguments
@@ -72,7 +76,10 @@ checks:
     require: output.shape == resolved
     message: the output has the shape {output.shape}, but the sizes given are {resolved}
     help: Give the output that shape.
-    fails: {output: 4x3x_}
+    fails:
+      - {output: 4x3x_}
+      - {flags: --profile dialect, shape: [-1, 4], output: "?x6x_"}
+      - {flags: --profile dialect, input1: "*x_", output: 4x3x_}
   - id: placeholder
     summary: A deployed graph has no -1 among a reshape's sizes.
     clause: tensor_size
@@ -97,8 +104,13 @@ checks:
     require: known(grouping(input1.shape, result))
     message: "{input1.shape} to {result} is no pure collapse or expansion, so it lowers through a flat tensor"
     help: Check that the static sizes are meant to differ; two reshapes, one merging and one splitting, may say it better.
-    passes: {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 24]", output: "?x24x_"}
-    fails: {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 8]", output: "?x8x_"}
+    passes:
+      - {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 24]", output: "?x24x_"}
+      - {flags: --profile dialect, input1: "*x_"}
+      - {flags: --profile dialect}
+    fails:
+      - {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 8]", output: "?x8x_"}
+      - {flags: --profile dialect, input1: "?x3x_", shape: [3, 4], output: 3x4x_}
 computes: input1
 nonnegative: input1.is_nonnegative
 example: {input1: 2x6x_, shape: "shape = [3, 4]", output: 3x4x_}

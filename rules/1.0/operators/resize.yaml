@@ -31,8 +31,11 @@ checks:
     require: out_t == (wide_t if mode == 'BILINEAR' else in_t)
     message: the output is {out_t}, but {mode} of {in_t} gives {wide_t if mode == 'BILINEAR' else in_t}
     help: Give the output that type, and RESCALE it afterwards.
-    passes: {in_t: i8, out_t: i32}
-    fails: {in_t: i8, out_t: i8}
+    passes: [{in_t: i8, out_t: i32}, {flags: --extension int16, in_t: i16, out_t: i48}]
+    fails:
+      - {in_t: i8, out_t: i8}
+      - {in_t: i8, out_t: i32, mode: NEAREST_NEIGHBOR}
+      - {flags: --extension int16, in_t: i16, out_t: i16}
   - id: image-size
     summary: Heights and widths are below 16384.
     clause: ERROR_IF
@@ -41,7 +44,11 @@ checks:
     message: the {name} is {size}, but must be below 16384
     help: Resize the image in tiles.
     passes: {input: 1x8192x4x3x_, output: 1x16383x7x3x_}
-    fails: {input: 1x8192x4x3x_, border: "shape = [1, 0]", output: 1x16384x7x3x_}
+    fails:
+      - {input: 1x8192x4x3x_, border: "shape = [1, 0]", output: 1x16384x7x3x_}
+      - {input: 1x16384x4x3x_}
+      - {input: 1x4x16384x3x_}
+      - {output: 1x7x16384x3x_}
   - id: scale-positive
     summary: Each numerator and denominator of the scale is at least 1.
     clause: ERROR_IF
@@ -49,7 +56,7 @@ checks:
     require: numerator >= 1 and denominator >= 1
     message: the scale of the {side} is {numerator}/{denominator}, but both must be at least 1
     help: Write the scale as a positive fraction.
-    fails: {scale: "shape = [2, 0, 2, 1]"}
+    fails: [{scale: "shape = [2, 0, 2, 1]"}, {scale: [2, 1, 0, 1]}]
   - id: scale-numerator
     summary: Each numerator of the scale is at most 2048.
     clause: ERROR_IF
@@ -58,7 +65,7 @@ checks:
     message: the scale of the {side} is {numerator}/{denominator}, but the numerator must be at most 2048
     help: Reduce the fraction, or approximate it.
     passes: {scale: "shape = [2048, 1024, 2, 1]"}
-    fails: {scale: "shape = [2050, 1025, 2, 1]"}
+    fails: [{scale: "shape = [2050, 1025, 2, 1]"}, {scale: [2, 1, 2049, 1024]}]
   - id: downscale
     summary: An image shrinks by a factor below 16.
     clause: ERROR_IF
@@ -77,8 +84,8 @@ checks:
     require: -numerator <= amount < 16 * numerator
     message: the offset of the {side} is {amount}, outside {-numerator} to {16 * numerator - 1}
     help: Slice or pad the input to move the image further.
-    passes: {offset: "shape = [-2, 0]", output: 1x9x7x3x_}
-    fails: {offset: "shape = [-3, 0]", output: 1x10x7x3x_}
+    passes: [{offset: "shape = [-2, 0]", output: 1x9x7x3x_}, {input: 1x4x20x3x_, offset: [0, 31], output: 1x7x8x3x_}]
+    fails: [{offset: "shape = [-3, 0]", output: 1x10x7x3x_}, {input: 1x4x20x3x_, offset: [0, 32], output: 1x7x7x3x_}]
   - id: border-range
     summary: Each border is at least -16 times the scale's numerator, and below the numerator.
     clause: ERROR_IF
@@ -87,8 +94,8 @@ checks:
     require: -16 * numerator <= amount < numerator
     message: the border of the {side} is {amount}, outside {-16 * numerator} to {numerator - 1}
     help: Slice or pad the output to move its edge further.
-    passes: {border: "shape = [1, 0]", output: 1x8x7x3x_}
-    fails: {border: "shape = [2, 0]", output: 1x9x7x3x_}
+    passes: [{border: "shape = [1, 0]", output: 1x8x7x3x_}, {input: 1x4x20x3x_, border: [0, -32], output: 1x7x7x3x_}]
+    fails: [{border: "shape = [2, 0]", output: 1x9x7x3x_}, {input: 1x4x20x3x_, border: [0, -33], output: 1x7x6x3x_}]
   - id: scale-fits
     summary: The last output element falls exactly on the border.
     clause: ERROR_IF in idiv_check
@@ -106,7 +113,7 @@ checks:
     require: out == span // denominator + 1
     message: the output's {side} is {out}, but the scale, offset and border give {span // denominator + 1}
     help: Give the output that size, or change the border.
-    fails: {output: 1x8x7x3x_}
+    fails: [{output: 1x8x7x3x_}, {output: 1x7x6x3x_}]
   - id: output-reachable
     summary: Where the input's size is dynamic, some size gives the output's.
     clause: ERROR_IF
@@ -117,11 +124,13 @@ checks:
     require: known(size) or (span >= 0 and span % numerator == 0)
     message: the output's {side} is {out}, which the scale, offset and border give for no input
     help: Give the output another size, or change the border.
-    passes: {flags: --profile dialect, input: "*x_", output: 1x1x9x3x_}
+    passes:
+      - {flags: --profile dialect, input: "1x?x?x3x_", output: 1x1x9x3x_}
+      - {flags: --profile dialect, input: "1x?x?x3x_", scale: [5, 2, 5, 2], offset: [2, 2], border: [1, 1], output: 1x3x3x3x_}
     fails:
-      - {flags: --profile dialect, input: "*x_", output: 1x8x7x3x_}
-      - {flags: --profile dialect, input: "*x_", output: 1x7x8x3x_}
-      - {flags: --profile dialect, input: "*x_", scale: [1, 1, 2, 1], offset: [-1, 0], output: 1x1x7x3x_}
+      - {flags: --profile dialect, input: "1x?x?x3x_", output: 1x8x7x3x_}
+      - {flags: --profile dialect, input: "1x?x?x3x_", output: 1x7x8x3x_}
+      - {flags: --profile dialect, input: "1x?x?x3x_", scale: [1, 1, 2, 1], offset: [-1, 0], output: 1x1x7x3x_}
 nonnegative: input.is_nonnegative
 example:
   input: 1x4x4x3x_

@@ -16,5 +16,5 @@ checks:
     require: OW == W // 2 + 1
     message: the outputs' width is {OW}, but an input width of {W} gives {W // 2 + 1}
     help: Give the outputs that width; the other half follows by symmetry.
-    fails: {output_real: 1x4x8x_, output_imag: 1x4x8x_}
+    fails: [{output_real: 1x4x8x_, output_imag: 1x4x8x_}, {output_real: 1x4x4x_, output_imag: 1x4x4x_}]
 example: {output_real: 1x4x5x_, output_imag: 1x4x5x_}

@@ -16,5 +16,8 @@ types:
   - {in_out_t: [i8, i16, i32], needs: PRO-INT}
 let:
   operands: "[input1, input2, input3]"
+checks:
+  - amends: broadcast
+    fails: [{input2: 2x4x_}, {input3: 2x4x_}]
 nonnegative: input2.is_nonnegative and input3.is_nonnegative
 example: {input1: 2x3x_, input2: 1x3x_, input3: 2x1x_, output: 2x3x_}

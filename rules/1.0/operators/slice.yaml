@@ -22,7 +22,11 @@ checks:
     require: lengths == [rank, rank] and lengths[0] == lengths[1]
     message: start has {lengths[0]} entries and size has {lengths[1]}, but the {ranked_side} has rank {rank}
     help: Give one of each for every dimension.
-    fails: {start: "shape = [0]"}
+    fails:
+      - {start: "shape = [0]"}
+      - {flags: --profile dialect, input1: "*x_", output: "*x_", start: [0]}
+      - {flags: --profile dialect, input1: "*x_", output: "*x_", size: [1]}
+      - {start: [0], size: [1]}
   - id: start-not-negative
     summary: No start is negative.
     clause: ERROR_IF
@@ -40,7 +44,17 @@ checks:
       ('RESHAPE-PLACEHOLDER' in features or ('DYNAMIC-SIZES' in features and not known(input1.shape[d]))))
     message: size is {sizes}, but must be at least 1
     help: Write out how many elements to take.
-    fails: {size: "shape = [2, 0]"}
+    passes:
+      - {size: [1, 1], output: 1x1x_}
+      - {flags: --extension reshape-placeholder, size: [-1, -1]}
+      - {flags: --extension dynamic-sizes, input1: "?x3x_", size: [-1, 2]}
+    fails:
+      - {size: "shape = [2, 0]"}
+      - {size: [2, -1]}
+      - {flags: --extension dynamic-sizes, size: [2, -1]}
+      - {input1: "?x3x_", size: [-1, 2]}
+      - {flags: --profile dialect, size: [2, -2]}
+      - {flags: --profile dialect, size: [2, 0]}
   - id: inside-input
     summary: The window lies inside the input.
     clause: ERROR_IF
@@ -52,7 +66,8 @@ checks:
       dimension {d} has {available} elements, but the window takes {first_known([sizes[d], window[d]])}
       from {starts[d]} on
     help: Start earlier or take fewer.
-    fails: {start: "shape = [0, 2]"}
+    passes: [{}, {flags: --profile dialect, start: [1, 2], size: [-1, -1], output: 1x1x_}]
+    fails: [{start: "shape = [0, 2]"}, {flags: --profile dialect, start: [0, 3], size: [2, -1], output: "2x?x_"}]
   - id: output-shape
     summary: The output has the window's sizes.
     clause: ERROR_IF
@@ -60,7 +75,7 @@ checks:
     require: output.shape == extents
     message: the output has the shape {output.shape}, but size is {extents if known(extents) else sizes}
     help: Give the output that shape.
-    fails: {output: 2x1x_}
+    fails: [{output: 2x1x_}, {flags: --profile dialect, size: [2, -1], output: 2x3x_}]
 computes: sliced(input1, starts, extents)
 nonnegative: input1.is_nonnegative
 example: {input1: 2x3x_, start: "shape = [0, 1]", size: "shape = [2, 2]", output: 2x2x_}

@@ -22,7 +22,7 @@ checks:
     require: TABLE_SIZE == entries
     message: the table has {TABLE_SIZE} entries, but {in_t} needs {entries}
     help: Resample the table to that length.
-    fails: {table: 255x_ = 1}
+    fails: [{table: 255x_ = 1}, {table: 257x_ = 1}, {flags: --extension int16, in_t: i16, table: 512x_ = 1}]
   - id: slope
     summary: No constant i16 input falls between two entries whose difference does not fit i16.
     clause: REQUIRE
@@ -35,11 +35,12 @@ checks:
       difference overflows i16
     help: Spread the step over more entries.
     passes:
-      flags: --extension int16
-      in_t: i16
-      input1: 2x3x_ = 128
-      table: 513x_ = 1
-      replace: &step ["dense<1> : tensor<513x", "sparse<[[256], [257]], [-1, 32767]> : tensor<513x"]
+      - flags: --extension int16
+        in_t: i16
+        input1: 2x3x_ = 128
+        table: 513x_ = 1
+        replace: &step ["dense<1> : tensor<513x", "sparse<[[256], [257]], [-1, 32767]> : tensor<513x"]
+      - {input1: 2x3x_ = 1}
     fails: {flags: --extension int16, in_t: i16, input1: 2x3x_ = 127, table: 513x_ = 1, replace: *step}
   - id: steep-step
     severity: warning
@@ -53,5 +54,8 @@ checks:
       result is unpredictable for inputs from {(steep[0] - 256) * 128} to {(steep[0] - 256) * 128 + 127}
     help: Spread the step over more entries.
     passes: {flags: --extension int16, in_t: i16, table: 513x_ = 1}
-    fails: {flags: --extension int16, in_t: i16, table: 513x_ = 1, replace: *step}
+    fails:
+      - {flags: --extension int16, in_t: i16, table: 513x_ = 1, replace: *step}
+      - {flags: --extension int16, in_t: i16, table: 513x_ = 1,
+         replace: ["dense<1> : tensor<513x", "sparse<[[511], [512]], [1, -32768]> : tensor<513x"]}
 example: {input1: 2x3x_, table: 256x_ = 1, output: 2x3x_}

@@ -18,7 +18,7 @@ checks:
     require: length == rank
     message: multiples has {length} entries, but the {ranked_side} has rank {rank}
     help: Give a multiple of 1 for each dimension that is not repeated.
-    fails: {multiples: "shape = [2]"}
+    fails: [{multiples: "shape = [2]"}, {multiples: [1, 2, 1]}]
   - id: multiple-positive
     summary: Each multiple is at least 1.
     clause: ERROR_IF
@@ -28,7 +28,13 @@ checks:
     require: count >= 1 or (count == -1 and 'DYNAMIC-SIZES' in features and not known(output.shape[d]))
     message: multiples is {times}, but must be at least 1
     help: Give a multiple of 1 for each dimension that is not repeated.
-    fails: {multiples: "shape = [1, 0]"}
+    passes: [{}, {flags: --extension dynamic-sizes, multiples: [1, -1], output: "2x?x_"}]
+    fails:
+      - {multiples: "shape = [1, 0]"}
+      - {flags: --extension dynamic-sizes, multiples: [1, -1]}
+      - {multiples: [1, -1], output: "2x?x_"}
+      - {flags: --extension dynamic-sizes, multiples: [1, -2], output: "2x?x_"}
+      - {flags: --extension dynamic-sizes, multiples: [1, 0], output: "2x?x_"}
   - id: output-shape
     summary: Each of the output's sizes is the input's times its multiple.
     clause: ERROR_IF

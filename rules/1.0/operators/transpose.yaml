@@ -18,7 +18,7 @@ checks:
     require: len(order) == rank
     message: perms has {len(order)} entries, but the {ranked_side} has rank {rank}
     help: List every dimension, also those that stay in place.
-    fails: {perms: [0]}
+    fails: [{perms: [0]}, {perms: [1, 0, 2]}]
   - id: perms-in-range
     summary: Each entry of perms is one of the dimensions.
     clause: ERROR_IF
@@ -27,7 +27,7 @@ checks:
     require: 0 <= d < len(order)
     message: perms is {order}, and {d} is outside the dimensions 0 to {len(order) - 1}
     help: Number the dimensions from 0, and not from the end.
-    fails: {perms: [2, 0]}
+    fails: [{perms: [2, 0]}, {perms: [-1, 0]}]
   - id: perms-distinct
     summary: No dimension occurs twice in perms.
     clause: ERROR_IF

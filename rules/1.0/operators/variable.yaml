@@ -18,7 +18,20 @@ checks:
     require: size >= 1 or (size == -1 and 'DYNAMIC-SIZES' in features)
     message: the variable has the shape {var_shape}, but each size must be static and at least 1
     help: Declare it with the sizes that it will hold.
-    fails: ["= dense<0.0> : tensor<4xf32>", "= dense<0.0> : tensor<4xf32>\ntosa.variable @empty : tensor<0xf32>"]
+    passes:
+      - {}
+      - [4xf32, 1xf32]
+      - |
+        // flags: --extension variable --extension dynamic-sizes
+        tosa.variable @state : tensor<?xf32>
+    fails:
+      - ["= dense<0.0> : tensor<4xf32>", "= dense<0.0> : tensor<4xf32>\ntosa.variable @empty : tensor<0xf32>"]
+      - |
+        // flags: --extension variable
+        tosa.variable @state : tensor<?xf32>
+      - |
+        // flags: --profile dialect
+        tosa.variable @state : tensor<0xf32>
   - id: initial-shape
     summary: The initial value has the variable's shape.
     clause: REQUIRE

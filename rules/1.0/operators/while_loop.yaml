@@ -26,7 +26,9 @@ checks:
     require: same_types(graph.inputs, input_list)
     message: "{graph.name} takes {graph.inputs}, but the loop carries {input_list}"
     help: Give both graphs one input for each of the loop's, even if they do not use it.
-    fails: ["^body(%j: tensor<1xi32>)", "^body(%j: tensor<1xi32>, %spare: tensor<1xi32>)"]
+    fails:
+      - ["^body(%j: tensor<1xi32>)", "^body(%j: tensor<1xi32>, %spare: tensor<1xi32>)"]
+      - ["^condition(%i: tensor<1xi32>)", "^condition(%i: tensor<1xi32>, %spare: tensor<1xi32>)"]
   - id: body-outputs
     summary: The body gives the values that the loop carries.
     clause: ERROR_IF
@@ -58,7 +60,11 @@ checks:
       [(result.element, all(size == 1 for size in result.shape)) for result in cond_graph.outputs] == [('bool', true)]
     message: cond_graph gives {cond_graph.outputs}, but must give one bool tensor of one element
     help: End it with a comparison of scalars, or with REDUCE_ALL or REDUCE_ANY.
-    fails: ["tosa.yield %more : tensor<1xi1>", "tosa.yield %i : tensor<1xi32>"]
+    fails:
+      - ["tosa.yield %more : tensor<1xi1>", "tosa.yield %i : tensor<1xi32>"]
+      - ["tosa.yield %more : tensor<1xi1>", "tosa.yield %more, %more : tensor<1xi1>, tensor<1xi1>"]
+      - [tensor<1xi1>, tensor<1x2xi1>]
+      - [tensor<1xi1>, tensor<0xi1>]
 example: |
   // flags: --extension controlflow
   func.func @main(%x: tensor<1xi32>) -> tensor<1xi32> {

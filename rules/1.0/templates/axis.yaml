@@ -10,4 +10,4 @@ checks:
     require: 0 <= axis < rank
     message: axis is {axis}, but an input of rank {rank} has the axes 0 to {rank - 1}
     help: "{'TOSA does not count axes from the end: add the rank.' if axis < 0 else 'Choose an axis below the rank.'}"
-    fails: {axis: 2}
+    fails: [{axis: 2}, {axis: -1}]

@@ -12,7 +12,7 @@ checks:
     message: >-
       {other.name} has rank {other.rank} and {first_ranked.name} has rank {first_ranked.rank}, but they must be equal
     help: TOSA adds no dimensions by itself. Reshape the smaller input, with sizes of 1 in front.
-    fails: {input2: 3x_}
+    fails: [{input2: 3x_}, {input2: 1x1x3x_}]
   - id: broadcast
     summary: In each dimension, the inputs' sizes are equal or 1.
     clause: broadcast_shape
@@ -29,4 +29,4 @@ checks:
     require: output.shape == [broadcast(sizes) for sizes in dimensions]
     message: the output has the shape {output.shape}, but the inputs broadcast to {[broadcast(s) for s in dimensions]}
     help: Give the output that shape.
-    fails: {output: 2x1x_}
+    fails: [{output: 2x1x_}, {flags: --profile dialect, input1: "*x_", output: 1x2x3x_}]

@@ -17,7 +17,8 @@ checks:
     require: is_window_valid
     message: the dilation is {dilation}, but must be at least 1
     help: A dilation of 1 is an ordinary convolution.
-    fails: {dilation: [0, 1]}
+    passes: {dilation: [2, 2], output: 1x3x3x6x_}
+    fails: [{dilation: [0, 1]}, {dilation: [1, 0]}]
   - id: output-reachable
     summary: Where the input's or the kernel's size is dynamic, some size gives the output's.
     clause: ERROR_IF
@@ -31,9 +32,9 @@ checks:
       padding {[before, after]}
     help: Give the output another size, or a dynamic one.
     passes:
-      - {flags: --profile dialect, weight: "*x_", pad: [1, 1, 0, 0], output: 1x6x4x6x_}
+      - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 1, 0, 0], output: 1x6x4x6x_}
       - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 2, 0, 0], output: 1x2x4x6x_}
     fails:
-      - {flags: --profile dialect, weight: "*x_", pad: [1, 0, 0, 0], output: 1x6x4x6x_}
+      - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 0, 0, 0], output: 1x6x4x6x_}
       - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 3, 0, 0], output: 1x2x4x6x_}
 example: {pad: [0, 0, 0, 0], dilation: [1, 1], output: 1x4x4x6x_}

@@ -17,4 +17,4 @@ checks:
     message: the index at {position} is {index}, outside the rows 0 to {K - 1}
     help: "{'TOSA does not count from the end: add the number of rows.' if index < 0 else 'Keep indices below K.'}"
     passes: {indices: "1x2x_ = [[0, 4]]"}
-    fails: {indices: "1x2x_ = [[0, 5]]"}
+    fails: [{indices: "1x2x_ = [[0, 5]]"}, {indices: "1x2x_ = [[-1, 4]]"}]

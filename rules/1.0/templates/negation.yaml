@@ -10,5 +10,7 @@ checks:
       the constant at {find(input1, limits(in_out_t)[0])[0]} is {limits(in_out_t)[0]},
       whose negation overflows {in_out_t}
     help: Keep the constant above the type's least value.
-    passes: {in_out_t: i32, input1: 2x3x_ = -2147483647}
+    passes:
+      - {in_out_t: i32, input1: 2x3x_ = -2147483647}
+      - {input1: 2x3x_ = -1}
     fails: {in_out_t: i32, input1: 2x3x_ = -2147483648}

@@ -23,7 +23,8 @@ checks:
     require: is_window_valid
     message: the kernel is {[kernel_y, kernel_x]}, but each side must be at least 1
     help: A kernel of [1, 1] leaves each element as it is.
-    fails: {kernel: [0, 2]}
+    passes: {kernel: [1, 1], input: 1x7x7x3x_}
+    fails: [{kernel: [0, 2]}, {kernel: [2, 0]}]
   - id: pad-below-kernel
     summary: Padding is smaller than the kernel, so that every window holds some input.
     clause: ERROR_IF
@@ -32,5 +33,6 @@ checks:
     require: before < extent and after < extent
     message: the padding of the {side} is {[before, after]}, but must be below the kernel's {extent}
     help: Pad with a PAD operator first, or enlarge the kernel.
-    fails: {pad: [2, 0, 0, 0], output: 1x5x4x3x_}
+    passes: {pad: [1, 1, 1, 1], output: 1x5x5x3x_}
+    fails: [{pad: [2, 0, 0, 0], output: 1x5x4x3x_}, {pad: [0, 0, 0, 2], output: 1x4x5x3x_}]
 example: {input: 1x8x8x3x_, kernel: [2, 2], stride: [2, 2], pad: [0, 0, 0, 0], output: 1x4x4x3x_}

@@ -16,6 +16,7 @@ checks:
     message: >-
       the output has the shape {output.shape}, but reducing axis {axis} of {with_rank(input.shape, rank)} gives {reduced}
     help: A reduction keeps its axis with a size of 1. Reshape afterwards to drop it.
-    fails: {output: 2x_}
+    passes: [{}, {input: 2x3x4x_, output: 2x1x4x_}]
+    fails: [{output: 2x_}, {flags: --profile dialect, input: "*x_", output: 2x3x_}]
 nonnegative: input.is_nonnegative
 example: {input: 2x3x_, axis: 1, output: 2x1x_}

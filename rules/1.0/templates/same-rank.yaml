@@ -10,4 +10,4 @@ checks:
     require: output.rank == input1.rank
     message: the output has rank {output.rank}, but must have the input's, {input1.rank}
     help: Only RESHAPE changes the rank.
-    fails: {output: 6x_}
+    fails: [{output: 6x_}, {output: 1x2x3x_}]

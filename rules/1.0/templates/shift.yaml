@@ -10,4 +10,4 @@ checks:
     message: the shift amount at {index} is {amount}, outside 0 to {bits(in_out_t) - 1} for {in_out_t}
     help: Clamp the amount, or shift in a wider type.
     passes: {input2: "1x3x_ = [[0, 1, 31]]"}
-    fails: {input2: "1x3x_ = [[0, 1, 32]]"}
+    fails: [{input2: "1x3x_ = [[0, 1, 32]]"}, {input2: "1x3x_ = [[0, 1, -1]]"}]

@@ -30,12 +30,13 @@ limits:
 checks:
   - amends: zero-point
     passes: {in_t: i8, input_zp: 1x_ = -128}
-    fails: {input_zp: 1x_ = 1}
+    fails: [{input_zp: 1x_ = 1}, {weight_zp: 1x_ = -1}]
   - id: bias-length
     summary: The bias has one element for each output channel, or one for all.
     clause: ERROR_IF
     require: BC == channels or BC == 1
     message: the bias has {BC} elements, but must have {channels}{'' if channels == 1 else ' or 1'}
     help: Give it one element for each output channel.
-    fails: {bias: 5x_}
+    passes: [{}, {bias: 1x_}]
+    fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}]
 example: {input: 1x9x9x3x_, weight: 6x3x3x3x_, bias: 6x_, input_zp: 1x_ = 0, weight_zp: 1x_ = 0, stride: [2, 2]}

@@ -17,7 +17,7 @@ checks:
     require: before >= 0 and after >= 0
     message: the padding of the {side} is {[before, after]}, but must be at least 0
     help: Crop with a SLICE instead.
-    fails: {pad: [-2, 0, 0, 0]}
+    fails: [{pad: [-2, 0, 0, 0]}, {pad: [-1, 0, 0, 0]}, {pad: [0, 0, 0, -1]}]
   - id: window-fits
     summary: The stride takes the window exactly to the end of the padded input.
     clause: ERROR_IF in idiv_check

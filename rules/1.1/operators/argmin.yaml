@@ -25,6 +25,10 @@ checks:
     require: output.shape == remaining
     message: the output has the shape {output.shape}, but {input.shape} without axis {axis} is {remaining}
     help: ARGMIN drops its axis. Reshape afterwards to keep it.
+    passes: [{}, {input: 2x3x4x_, output: 2x4x_}]
     fails: {output: 2x1x_}
+  - amends: axis-in-range
+    passes: [{}, {flags: --profile dialect, input: "*x_"}]
+    fails: [{axis: 2}, {flags: --profile dialect, input: "*x_", axis: 2}]
 nonnegative: true
 example: {flags: --extension argmin, input: 2x3x_, axis: 1, output: 2x_}

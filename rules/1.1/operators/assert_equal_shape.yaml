@@ -14,6 +14,6 @@ checks:
       the shapes are {input1.values} and {input2.values}, but their entries must be
       equal{' or 1' if allow_broadcast else ''}
     help: The model was exported for other input sizes than these.
-    passes: {input2: [1, 7], allow_broadcast: true}
-    fails: {input2: [1, 7]}
+    passes: [{input2: [1, 7], allow_broadcast: true}, {input1: [1, 7], allow_broadcast: true}]
+    fails: [{input2: [1, 7]}, {input2: [8, 7]}, {input2: [2, 7], allow_broadcast: true}]
 example: {input2: [6, 7], allow_broadcast: false}

@@ -16,6 +16,6 @@ checks:
     require: not input_unsigned or is_integer(in_t)
     message: input_unsigned is true, but the input is {in_t} and not an integer
     help: Set it to false.
-    passes: {in_t: i8, input_unsigned: true}
+    passes: [{in_t: i8, input_unsigned: true}, {}]
     fails: {input_unsigned: true}
 computes: converted(input, out_t) if not input_unsigned or input.is_nonnegative else false

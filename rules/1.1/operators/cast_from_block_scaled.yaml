@@ -24,5 +24,7 @@ let:
   scaled: "[(input_data, input_scale)] + ([] if known(input_data.shape) else [(output_data, input_scale)])"
 checks:
   - {amends: whole-blocks, fails: {input_data: 2x48x_, output_data: 2x48x_}}
-  - {amends: scale-shape, fails: {input_scale: 2x1x_}}
+  - amends: scale-shape
+    passes: {input_data: 32x_, input_scale: 1x_, output_data: 32x_}
+    fails: [{input_scale: 2x1x_}, {flags: --profile dialect, input_data: "*x_", input_scale: 2x1x_}]
 example: {input_data: 2x64x_, input_scale: 2x2x_, output_data: 2x64x_}

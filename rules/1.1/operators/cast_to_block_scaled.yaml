@@ -25,5 +25,6 @@ let:
   scaled: "[(output_data, output_scale)] + ([] if known(output_data.shape) else [(input_data, output_scale)])"
 checks:
   - {amends: whole-blocks, fails: {input_data: 2x48x_, output_data: 2x48x_}}
-  - {amends: scale-shape, fails: {output_scale: 2x1x_}}
+  - amends: scale-shape
+    fails: [{output_scale: 2x1x_}, {flags: --profile dialect, output_data: "*x_", output_scale: 2x1x_}]
 example: {input_data: 2x64x_, output_data: 2x64x_, output_scale: 2x2x_}

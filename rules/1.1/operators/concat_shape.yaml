@@ -14,6 +14,7 @@ checks:
     require: len(input) > 0
     message: the list of inputs is empty, but must hold at least one shape
     help: Use CONST_SHAPE for an empty shape.
+    passes: {input: ["shape = [2, 3, 4]"]}
     fails: {input: []}
   - id: input-not-empty
     summary: No input is the empty shape.
@@ -30,6 +31,6 @@ checks:
     require: length == sum(part.size for part in input)
     message: the output has {length} entries, but the inputs have {sum(part.size for part in input)}
     help: Give the output that length.
-    fails: {output: shape<2>}
+    fails: [{output: shape<2>}, {output: shape<4>}]
 computes: joined(input, 0)
 example: {input: ["shape = [2]", "shape = [3, 4]"], output: shape<3>}

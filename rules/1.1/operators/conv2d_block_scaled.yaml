@@ -22,9 +22,14 @@ let:
   scaled: "[(input_data, input_scale), (weight_data, weight_scale)]"
   is_window_valid: dilation_y >= 1 and dilation_x >= 1
 checks:
-  - {amends: dilation-positive, message: "the dilation is {dilation.values}, but must be at least 1"}
+  - amends: dilation-positive
+    message: "the dilation is {dilation.values}, but must be at least 1"
   - {amends: whole-blocks, fails: {input_data: 1x9x9x48x_, weight_data: 6x3x3x48x_}}
-  - {amends: scale-shape, fails: {input_scale: 1x9x9x1x_, weight_scale: 6x3x3x1x_}}
+  - amends: scale-shape
+    fails:
+      - {input_scale: 1x9x9x1x_, weight_scale: 6x3x3x1x_}
+      - {flags: --profile dialect, input_data: "*x_", input_scale: "*x_", weight_scale: 6x3x3x1x_}
+      - {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", input_scale: 1x9x9x1x_}
   - amends: output-reachable
     passes: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x5x4x6x_}
     fails: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x6x4x6x_}

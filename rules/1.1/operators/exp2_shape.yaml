@@ -10,5 +10,5 @@ checks:
     message: the input is {input.values}, with an entry outside 0 to {MAX_LOG2_SIZE - 1}
     help: Bound it with MIN_SHAPE and MAX_SHAPE.
     passes: {input: [0, 30]}
-    fails: {input: [0, 31]}
+    fails: [{input: [0, 31]}, {input: [-1, 30]}]
 computes: "[1 << size for size in input.values if 0 <= size < MAX_LOG2_SIZE]"

@@ -16,5 +16,10 @@ types:
   - {in_t: i16, B_t: i16, out_t: i48, needs: EXT-INT16}
 checks:
   - amends: batches-broadcast
-    passes: {A: 5x1x2x3x_, B: 6x3x4x_, output: 5x6x2x4x_}
+    passes:
+      - {A: 5x1x2x3x_, B: 6x3x4x_, output: 5x6x2x4x_}
+      - {A: 6x2x3x_, B: 5x1x3x4x_, output: 5x6x2x4x_}
+      - {A: 2x3x_, B: 3x4x_, output: 2x4x_}
     fails: {A: 5x2x2x3x_, B: 6x3x4x_, output: 5x6x2x4x_}
+  - amends: output-shape
+    fails: [{output: 1x2x5x_}, {flags: --profile dialect, A: "*x_", output: 1x2x5x_}]

@@ -33,6 +33,10 @@ checks:
     fails: {A: 5x2x3x_, B: 2x4x3x_, output: 5x2x4x_}
   - amends: zero-point
     passes: {A_t: i8, A_zp: 1xi8 = 7, B_zp: 1xi8 = 0}
-    fails: {B_zp: 1xf32 = 7}
-  - {amends: zero-point-type, fails: {B_zp: 1xf16 = 0}}
+    fails: [{B_zp: 1xf32 = 7}, {A_zp: 1xf32 = -1}]
+  - amends: zero-point-type
+    passes:
+      - {}
+      - {flags: --extension mx-common --extension mx-int8, A_t: bs32_fp8ue8m0_mxint8, A: 1x2x32x_, B: 1x4x32x_}
+    fails: [{B_zp: 1xf16 = 0}, {A_zp: 1xf16 = 0}]
 example: {A: 1x2x3x_, B: 1x4x3x_, A_zp: 1xf32 = 0, B_zp: 1xf32 = 0, output: 1x2x4x_}

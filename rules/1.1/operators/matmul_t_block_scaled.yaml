@@ -20,7 +20,11 @@ let:
   scaled: "[(A_data, A_scale), (B_data, B_scale)]"
 checks:
   - {amends: whole-blocks, fails: {A_data: 3x2x48x_, B_data: 1x4x48x_}}
-  - {amends: scale-shape, fails: {A_scale: 3x2x1x_, B_scale: 1x4x1x_}}
+  - amends: scale-shape
+    fails:
+      - {A_scale: 3x2x1x_, B_scale: 1x4x1x_}
+      - {flags: --profile dialect, A_data: "*x_", A_scale: "*x_", B_scale: 1x4x1x_}
+      - {flags: --profile dialect, B_data: "*x_", B_scale: "*x_", A_scale: 3x2x1x_}
   - id: batches-broadcast
     summary: B has one matrix for each of A's, or one for all.
     clause: ERROR_IF
@@ -28,5 +32,5 @@ checks:
     message: B has {D} matrices and A has {N}, but B must have as many as A or just one
     help: Only B is broadcast. Tile or slice an input to make them agree.
     passes: {B_data: 3x4x64x_, B_scale: 3x4x2x_}
-    fails: {B_data: 2x4x64x_, B_scale: 2x4x2x_}
+    fails: [{B_data: 2x4x64x_, B_scale: 2x4x2x_}, {B_data: 4x4x64x_, B_scale: 4x4x2x_}]
 example: {A_data: 3x2x64x_, A_scale: 3x2x2x_, B_data: 1x4x64x_, B_scale: 1x4x2x_, output_data: 3x2x4x_}

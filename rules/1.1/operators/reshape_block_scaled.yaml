@@ -25,7 +25,8 @@ let:
   result: refine(sizes, output.shape)
   result_scales: result[:-1] + [result[-1] // block]
 checks:
-  - {amends: whole-blocks, fails: {new_value_shape: [8, 16], output: 8x16x_}}
+  - amends: whole-blocks
+    fails: [{new_value_shape: [8, 16], output: 8x16x_}, {input: 8x16x_}, {input: _}]
   - {amends: scale-shape, fails: {output_scale: 2x2x_}}
   - id: size-positive
     summary: Each size is at least 1.
@@ -33,7 +34,8 @@ checks:
     require: all(size >= 1 for size in sizes)
     message: the sizes are {sizes}, but each must be at least 1
     help: Write the sizes out.
-    fails: {new_value_shape: [-1, 32]}
+    passes: {new_value_shape: [1, 128], output: 1x128x_, output_scale: 1x4x_}
+    fails: [{new_value_shape: [-1, 32]}, {new_value_shape: [0, 32]}]
   - id: element-count
     summary: The number of elements stays the same.
     clause: ERROR_IF
@@ -43,7 +45,9 @@ checks:
       {input.shape} has {'' if known(input.shape) else 'a multiple of '}{static_product(input.shape)} elements,
       but {result} has {'' if known(result) else 'a multiple of '}{static_product(result)}
     help: A reshape neither adds nor drops elements. Slice or pad first.
-    fails: {new_value_shape: [3, 32], output: 3x32x_, output_scale: 3x1x_}
+    fails:
+      - {new_value_shape: [3, 32], output: 3x32x_, output_scale: 3x1x_}
+      - {flags: --profile dialect, input: "?x96x_", input_scale: "?x3x_"}
   - id: output-shape
     summary: The output has the sizes that are given.
     clause: Arguments
@@ -64,8 +68,11 @@ checks:
       scales of the shape {input_scale.shape} become {output_scale.shape}, which does not fit values of the shape
       {result} in blocks of {block}
     help: Keep one scale for each block of the innermost dimension.
+    passes: {flags: --profile dialect, input: "*x_", output: "*x_"}
     fails:
       - {flags: --profile dialect, input: "*x_", input_scale: 2x3x_}
       - {flags: --profile dialect, output: "*x_", output_scale: 2x2x_}
       - {flags: --profile dialect, input: "*x_", new_value_shape: [4, 33], output: "*x_"}
+  - amends: block-size
+    passes: [{}, {in_out_t: f32, input_scale: [], output_scale: [], block_size: BLOCK_SIZE_1}]
 example: {input: 2x64x_, input_scale: 2x2x_, new_value_shape: [4, 32], output: 4x32x_, output_scale: 4x1x_}

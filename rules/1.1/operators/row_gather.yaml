@@ -13,4 +13,7 @@ types:
     index_t: [i32, i64]
     needs: DEDUCED
   - {in_out_t: i16, index_t: [i32, i64], needs: EXT-INT16 and DEDUCED}
+checks:
+  - amends: too-many-rows
+    passes: {row_count: 1x_ = 5, output: 1x10x64x_}
 nonnegative: values.is_nonnegative

@@ -35,5 +35,13 @@ let:
     if has_scales else []
 checks:
   - {amends: whole-blocks, fails: {values: 1x5x48x_, output: 1x6x48x_}}
-  - {amends: scale-shape, fails: {values_scale: 1x5x1x_, output_scale: 1x6x1x_}}
+  - amends: scale-shape
+    fails:
+      - {values_scale: 1x5x1x_, output_scale: 1x6x1x_}
+      - {flags: --profile dialect, values: "*x_", output_scale: 1x6x1x_, values_scale: 1x5x1x_}
+      - {flags: --profile dialect, values_scale: "*x_", output_scale: 1x6x1x_}
+  - amends: block-size
+    passes: [{}, {in_out_t: f32, values_scale: [], output_scale: [], block_size: BLOCK_SIZE_1}]
+  - amends: scales-kept
+    fails: [{output_scale: []}, {in_out_t: f32, values_scale: [], block_size: BLOCK_SIZE_1}]
 example: {values_scale: 1x5x2x_, output_scale: 1x6x2x_}

@@ -18,9 +18,11 @@ checks:
       size: [2, 32]
       output: 2x32x_
     fails:
-      flags: --extension mx-common --extension mx-int8
-      in_out_t: bs32_fp8ue8m0_mxint8
-      input1: 2x64x_
-      start: [0, 16]
-      size: [2, 32]
-      output: 2x32x_
+      - flags: --extension mx-common --extension mx-int8
+        in_out_t: bs32_fp8ue8m0_mxint8
+        input1: 2x64x_
+        start: [0, 16]
+        size: [2, 32]
+        output: 2x32x_
+      - {flags: --extension mx-common --extension mx-int8, in_out_t: bs32_fp8ue8m0_mxint8, input1: 64x_, start: [1],
+         size: [32], output: 32x_}

@@ -15,6 +15,7 @@ checks:
     require: first >= 0
     message: start is {first}, but must be at least 0
     help: "TOSA does not count from the end: add the shape's length."
+    passes: {start: 1x_ = 0}
     fails: {start: 1x_ = -1}
   - id: size-positive
     summary: The size is at least 1.
@@ -22,6 +23,7 @@ checks:
     require: taken >= 1
     message: size is {taken}, but must be at least 1
     help: Write out how many entries to take.
+    passes: {size: 1x_ = 1, output: shape<1>}
     fails: {size: 1x_ = 0}
   - id: inside-input
     summary: The run lies inside the input.
@@ -38,6 +40,6 @@ checks:
     require: length == taken
     message: the output has {length} entries, but size is {taken}
     help: Give the output that length.
-    fails: {output: shape<1>}
+    fails: [{output: shape<1>}, {output: shape<3>}]
 computes: "[entry for i, entry in enumerate(input.values) if first <= i < first + taken]"
 example: {input: [2, 3, 4], start: 1x_ = 1, size: 1x_ = 2, output: shape<2>}

@@ -14,7 +14,7 @@ checks:
     require: A.shape[-1] == depth
     message: A {A.shape} has {A.shape[-1]} elements to sum over, but B {B.shape} has {depth}
     help: Check whether B needs transposing; MATMUL sums over its rows and MATMUL_T over its columns.
-    fails: {A: 1x2x5x_}
+    fails: [{A: 1x2x5x_}, {A: 1x2x2x_}]
   - id: batches-broadcast
     summary: Counted from the matrices outwards, the batch sizes of A and B are equal or 1.
     clause: Arguments

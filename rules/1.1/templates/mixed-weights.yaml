@@ -32,5 +32,6 @@ checks:
   - amends: zero-point
     passes: {in_t: i8, input_zp: 1xi8 = -128, weight_zp: 1xi8 = 0}
     fails: {input_zp: 1xf32 = 1}
-  - {amends: zero-point-type, fails: {weight_zp: 1xf16 = 0}}
+  - amends: zero-point-type
+    fails: [{weight_zp: 1xf16 = 0}, {input_zp: 1xf16 = 0}]
 example: {input_zp: 1xf32 = 0, weight_zp: 1xf32 = 0}

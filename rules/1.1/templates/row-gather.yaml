@@ -7,6 +7,7 @@ checks:
     require: rows >= 1
     message: row_count is {rows}, but must be at least 1
     help: A row_count of 1 is an ordinary GATHER.
+    passes: {row_count: 1x_ = 1, indices: 1x6x_}
     fails: {row_count: 1x_ = 0}
   - id: output-rows
     summary: The output has row_count rows for each index.
@@ -17,7 +18,7 @@ checks:
       the output has {OW} rows, but {W} indices with a row_count of {rows} give
       {'' if known(W) else 'a multiple of '}{static_product([W, rows])}
     help: Give the output that many rows.
-    fails: {row_count: 1x_ = 2}
+    fails: [{row_count: 1x_ = 2}, {indices: 1x3x_}, {flags: --profile dialect, indices: "*x_", row_count: 1x_ = 4}]
   - id: too-many-rows
     summary: An index picks no more rows than there are.
     clause: REQUIRE
@@ -35,5 +36,5 @@ checks:
     message: the index at {position} is {index}, outside 0 to {K - rows} for {rows} of {K} rows
     help: "{'TOSA does not count from the end: add the number of rows.' if index < 0 else 'Start at an earlier row.'}"
     passes: {indices: "1x2x_ = [[0, 2]]"}
-    fails: {indices: "1x2x_ = [[0, 3]]"}
+    fails: [{indices: "1x2x_ = [[0, 3]]"}, {indices: "1x2x_ = [[-1, 2]]"}]
 example: {values: 1x5x64x_, indices: 1x2x_, row_count: 1x_ = 3, output: 1x6x64x_}
