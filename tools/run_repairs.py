@@ -1,9 +1,10 @@
 """Runs each model of a set, as it was exported, and compares the outputs with those that its framework gave.
 
-    python -m tools.run_repairs FOLDER [--group NAME]
+    python -m tools.run_repairs SET [--group NAME]
 
-FOLDER holds a models.jsonl. Each line names a `file`, its `group`, a `reference` .npz of in0, in1... and out0, out1...,
-and the tolerances `rtol` and `atol`. The exit code is 1 if a model cannot be run or gives other outputs.
+A set is a folder or archive with a models.jsonl. Each line names a `file`, its `group`, a `reference` .npz of in0,
+in1... and out0, out1..., and the tolerances `rtol` and `atol`. The exit code is 1 if a model cannot be run or gives
+other outputs.
 """
 
 from __future__ import annotations
@@ -11,7 +12,11 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+import tarfile
+import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +25,30 @@ import numpy as np
 from tosa_verify import formats
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.errors import TosaVerifyError
-from tosa_verify.interpreter import Array, Run, run_graph
+from tosa_verify.graph.model import Graph
+from tosa_verify.interpreter import Array, run_graph
 from tosa_verify.pipeline import open_content
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
+from tosa_verify.rulebook.target import Target
 
-_RESOLVER = TargetResolver(TargetOptions())
+
+@contextmanager
+def unpacked(source: Path) -> Iterator[Path]:
+    """Gives the folder of a set, which may be an archive."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if source.is_file():
+            with tarfile.open(source) as archive:
+                archive.extractall(scratch, filter="data")
+        yield Path(scratch) if source.is_file() else source
 
 
-def run_file(path: Path, inputs: list[Array]) -> Run:
+@contextmanager
+def opened(path: Path, version: str | None = None) -> Iterator[tuple[Graph, Target]]:
+    """Gives a file's graph, with a target of the version that it is written in."""
+    resolver = TargetResolver(TargetOptions())
     with open_content(str(path)) as content:
         (graph,) = formats.read(content).graphs
-        return run_graph(graph, _RESOLVER.target(version_of(graph, _RESOLVER)), inputs)
+        yield graph, resolver.target(version or version_of(graph, resolver))
 
 
 def recorded(path: Path, side: str) -> list[Array]:
@@ -41,7 +59,8 @@ def recorded(path: Path, side: str) -> list[Array]:
 def fault_of(folder: Path, model: dict[str, Any]) -> str | None:
     """Says how a model's run differs from its record, and prints the requirements that it breaks."""
     try:
-        run = run_file(folder / model["file"], recorded(folder / model["reference"], "in"))
+        with opened(folder / model["file"]) as (graph, target):
+            run = run_graph(graph, target, recorded(folder / model["reference"], "in"))
     except TosaVerifyError as error:
         return str(error)
     for broken in run.broken_requirements[:1]:
@@ -62,18 +81,19 @@ def fault_of(folder: Path, model: dict[str, Any]) -> str | None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("set", type=Path)
     parser.add_argument("--group", action="append", help="only the models of this group; repeatable")
     options = parser.parse_args()
     tried, reproduced = Counter[str](), Counter[str]()
-    for model in map(json.loads, (options.folder / "models.jsonl").read_text().splitlines()):
-        if "reference" not in model or (options.group and model["group"] not in options.group):
-            continue
-        fault = fault_of(options.folder, model)
-        tried[model["group"]] += 1
-        reproduced[model["group"]] += fault is None
-        if fault:
-            print(f"{model['file']}: {fault}")
+    with unpacked(options.set) as folder:
+        for model in map(json.loads, (folder / "models.jsonl").read_text().splitlines()):
+            if "reference" not in model or (options.group and model["group"] not in options.group):
+                continue
+            fault = fault_of(folder, model)
+            tried[model["group"]] += 1
+            reproduced[model["group"]] += fault is None
+            if fault:
+                print(f"{model['file']}: {fault}")
     groups = ", ".join(f"{group} {reproduced[group]}/{count}" for group, count in tried.items())
     print(f"{reproduced.total()} of {tried.total()} models reproduce their outputs ({groups})")
     return 0 if tried and reproduced == tried else 1

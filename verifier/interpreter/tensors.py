@@ -46,7 +46,8 @@ def dtype_of(element: str) -> np.dtype[Any]:
         return np.dtype(f"u{size}" if element.startswith("u") else f"i{size}")
     if element not in _DTYPES:
         raise RunError(f"values of the type {element} cannot be computed")
-    return np.dtype(_DTYPES[element])
+    dtype: np.dtype[Any] = np.dtype(_DTYPES[element])
+    return dtype
 
 
 def storage_of(type: Type) -> str:
