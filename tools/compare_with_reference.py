@@ -2,8 +2,8 @@
 
     python -m tools.compare_with_reference --tosa-tools BIN [--sample N] [--seed N] SET...
 
-A set is a folder or archive with an expected.jsonl. Each graph runs twice. Tame inputs keep every REQUIRE, and the outputs
-must agree. Wild inputs cover each type's whole range, with NaN and infinity: where the model calls the result
+A set is a folder or archive with an expected.jsonl. Each graph runs twice. Tame inputs keep every REQUIRE, and the
+outputs must agree. Wild inputs cover each type's whole range, with NaN and infinity: where the model calls the result
 unpredictable the interpreter must record a broken requirement, and where neither objects the outputs must agree.
 Graphs with block-scaled operators or types are counted and left out. The exit code is 1 on any other difference.
 """
@@ -27,7 +27,7 @@ import numpy as np
 from tools.run_repairs import opened, unpacked
 from tosa_verify.graph import dtypes
 from tosa_verify.graph.model import Block, Graph, Value
-from tosa_verify.interpreter import Array, Run, RunError, dtype_of, entry_function, run_graph, sample_inputs
+from tosa_verify.interpreter import Array, Run, RunError, entry_function, run_graph, sample_inputs
 from tosa_verify.interpreter.tensors import convert, is_integer
 from tosa_verify.rulebook.target import Target
 
@@ -248,7 +248,7 @@ def main() -> int:
                     counts.update(outcomes(binary, path, version, options.seed))
                 except (Difference, RunError) as error:
                     counts["differences"] += 1
-                    print(f"{version} {path.name}: {error}", flush=True)
+                    print(f"{version} {path.relative_to(folder)}: {error}", flush=True)
     for outcome, count in sorted(counts.items()):
         print(f"{count:5} {outcome}")
     return 1 if counts["differences"] or not counts["graphs"] else 0

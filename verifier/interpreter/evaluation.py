@@ -12,16 +12,16 @@ import numpy as np
 from ..graph.model import Operator, Value
 from ..rulebook.binding import BoundOperator
 from ..rulebook.signature import match_arguments
+from ..words import plural
 from .kernels import FOREIGN_KERNELS, KERNELS
-from .outcomes import BrokenRequirement, LimitError, Limits, RunError
+from .outcomes import DEFAULT_LIMITS, BrokenRequirement, LimitError, Limits, RunError
 from .step import Step
 from .tensors import Array, convert, fits_shape, storage_of
 
 Evaluated = tuple[list[Array], list[BrokenRequirement]]
-_DEFAULT_LIMITS = Limits()
 
 
-def evaluate(bound: BoundOperator, operands: Sequence[Array], limits: Limits = _DEFAULT_LIMITS) -> Evaluated:
+def evaluate(bound: BoundOperator, operands: Sequence[Array], limits: Limits = DEFAULT_LIMITS) -> Evaluated:
     """Returns an operator's results, and the requirements that it broke. Raises RunError.
 
     Control flow and variables need a whole graph. No operand is changed, but a result may be a view of one.
@@ -37,6 +37,9 @@ def evaluate(bound: BoundOperator, operands: Sequence[Array], limits: Limits = _
 
 def evaluate_foreign(operator: Operator, operands: Sequence[Array], limits: Limits) -> Evaluated:
     """Evaluates an operator of another dialect, which has no rule to name its arguments."""
+    if operator.is_foreign and not (operator.operands or operator.results or operator.regions):
+        # A marker, such as onnx.EntryPoint.
+        return [], []
     step = Step(operator, None, limits)
     with blaming(operator, operands):
         if operator.name not in FOREIGN_KERNELS or len(operator.results) != 1:
@@ -71,7 +74,7 @@ def named_arguments(bound: BoundOperator, operands: Sequence[Array]) -> dict[str
     matched = match_arguments(rule.inputs, len(operands))
     if matched is None:
         names = ", ".join(argument.name for argument in rule.inputs) or "none"
-        raise RunError(f"it has {len(operands)} operands, but its inputs are {names}")
+        raise RunError(f"it has {plural(len(operands), 'operand')}, but its inputs are {names}")
     arguments = {name: bound.scope.get(name) for name in rule.specification.limit_names} | bound.attributes
     for attribute in rule.attributes:
         spelled = next((spelling for spelling in attribute.spellings if spelling in written), None)

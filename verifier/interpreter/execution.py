@@ -7,22 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..graph.constants import Constant
 from ..graph.model import CALL, Block, Graph, Operator, Value
 from ..rulebook.binding import BoundOperator
 from ..rulebook.target import Target, shipped_operator
 from .evaluation import blaming, evaluate, evaluate_foreign, named_arguments, stored
 from .inputs import entry_function, match_inputs
-from .kernels.registry import Kernel
-from .outcomes import BrokenRequirement, LimitError, Limits, RunError
+from .outcomes import DEFAULT_LIMITS, BrokenRequirement, LimitError, Limits, RunError
 from .schedule import Scheduler
 from .step import Step
-from .tensors import Array, to_array
+from .tensors import Array
+from .variables import Variables
 
 Observer = Callable[[Operator, Sequence[Array], Sequence[Array]], None]
 """Is given an operator that has just run, its operands and its results. It must not change the arrays."""
 _Values = Mapping[Value, Array]
-_DEFAULT_LIMITS = Limits()
 
 
 class Run(NamedTuple):
@@ -36,11 +34,11 @@ def run_graph(
     target: Target,
     inputs: Sequence[Any] | Mapping[str, Any],
     observe: Observer | None = None,
-    limits: Limits = _DEFAULT_LIMITS,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Run:
     """Runs a graph's entry function once, on inputs as `match_inputs` takes them. Raises RunError.
 
-    The target gives the version whose operators the graph uses; its profiles and level play no part. The graph's file
+    The target gives the version whose operators the graph uses; the graph need not conform to it. The graph's file
     must still be open, since constants are read as they are needed. One that nothing reads is not run or observed.
     """
     function = entry_function(graph)
@@ -63,9 +61,7 @@ class Execution:
         self._functions = {function.name: function for function in graph.functions}
         self._scheduler = Scheduler(limits.depth)
         self._bound: dict[Operator, BoundOperator | None] = {}
-        # None until it is written.
-        self._variables: dict[str, Array | None] = {}
-        self._variable_shapes: dict[str, tuple[int, ...]] = {}
+        self._variables = Variables(self._record)
         self._iterations = self._depth = self._live_bytes = 0
         self.broken: dict[tuple[Operator, str | None], BrokenRequirement] = {}
 
@@ -75,7 +71,7 @@ class Execution:
             for operator in block.operators:
                 if operator.name == "VARIABLE" and (bound := self._bind(operator)):
                     with blaming(operator, ()):
-                        Kernel(self._declare).call(Step(operator, None, self._limits), named_arguments(bound, ()))
+                        self._variables.declare(Step(operator, bound.rule, self._limits), named_arguments(bound, ()))
 
     def run_block(self, block: Block, arguments: Sequence[Array], outer: _Values) -> list[Array]:
         if self._depth > self._limits.depth:
@@ -166,37 +162,17 @@ class Execution:
             operands = self.run_block(body_graph, operands, values)
         return operands
 
-    def _declare(self, step: Step, name: str, var_shape: Any = (), initial_value: Constant | None = None) -> list[Any]:
-        shape = tuple(max(size, 0) for size in var_shape)
-        step.reserve(shape)
-        step.reserve([initial_value.type.size or 0] if initial_value else [])
-        self._variable_shapes.setdefault(name, shape)
-        self._variables.setdefault(name, to_array(initial_value) if initial_value else None)
-        return []
-
     def _variable(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
         return []
 
     def _variable_write(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
         if len(operands) != 1:
             raise RunError(f"it has {len(operands)} operands, not 1")
-        self._variables[self._variable_name(operator)] = operands[0]
+        self._variables.write(operator, operands[0])
         return []
 
     def _variable_read(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        name = self._variable_name(operator)
-        array = self._variables[name]
-        if array is None:
-            message = f"the variable {name} is read before it is written"
-            self._record(BrokenRequirement(operator, message, "variable/never-written"))
-            array = np.zeros(self._variable_shapes[name], np.int8)
-        return [array]
-
-    def _variable_name(self, operator: Operator) -> str:
-        name = str(operator.attributes.get("name"))
-        if name not in self._variables:
-            raise RunError(f"the variable {name} is not declared")
-        return name
+        return [self._variables.read(operator)]
 
 
 STATEFUL = {

@@ -11,7 +11,7 @@ from ..graph import dtypes
 from ..graph.model import Block, Graph, Value
 from ..graph.types import Type
 from ..words import plural
-from .outcomes import InputError, RunError
+from .outcomes import DEFAULT_LIMITS, InputError, RunError
 from .tensors import Array, as_64_bits, convert, dtype_of, fits_shape, is_integer, storage_of
 
 _MOST_LISTED = 32
@@ -36,6 +36,8 @@ def match_inputs(function: Block, given: Sequence[Any] | Mapping[str, Any]) -> l
     taken as the bits of bf16 or fp8. Unsigned integers are also taken for a signless input that is read as unsigned.
     """
     try:
+        if isinstance(given, np.ndarray):
+            raise InputError("the arrays must come in a list or a mapping")
         arrays = _by_position(function, given) if isinstance(given, Mapping) else given
         if len(arrays) != len(function.inputs):
             raise InputError(f"{plural(len(arrays), 'array')} given for {plural(len(function.inputs), 'input')}")
@@ -132,6 +134,7 @@ def sample_inputs(function: Block, seed: int) -> list[Array]:
         if type.is_dynamic:
             raise InputError(f"no sample can be made for {value.name}, since {type} is not static")
         element, shape = storage_of(type), tuple(size or 0 for size in type.shape or ())
+        DEFAULT_LIMITS.check_size(shape)
         if dtypes.is_float(element):
             numbers: Array = random.standard_normal(shape)
         else:

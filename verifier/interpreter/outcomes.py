@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,3 +47,10 @@ class Limits(NamedTuple):
     """How deeply calls and regions may nest."""
     bytes: int = 8 << 30
     """For all live values together. One tensor may have an eighth as many elements, as kernels compute in 64 bits."""
+
+    def check_size(self, shape: Sequence[int]) -> None:
+        if math.prod(shape) > self.bytes // 8:
+            raise LimitError(f"a tensor of the shape {list(shape)} passes the limit of {self.bytes // 8:,} elements")
+
+
+DEFAULT_LIMITS = Limits()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from ..graph import dtypes
 from ..graph.model import Operator
 from ..graph.types import Type
 from ..rulebook.signature import OperatorRule
-from .outcomes import BrokenRequirement, LimitError, Limits
+from .outcomes import BrokenRequirement, Limits
 from .tensors import Array, as_64_bits, convert, is_integer, storage_of
 
 
@@ -49,9 +48,7 @@ class Step:
         """Refuses a tensor that is too large. A kernel calls it before it makes one larger than its operands."""
         if min(shape, default=0) < 0:
             raise ValueError(f"it would make a tensor of the shape {list(shape)}")
-        most = self._limits.bytes // 8
-        if math.prod(shape) > most:
-            raise LimitError(f"a tensor of the shape {list(shape)} passes the limit of {most:,} elements")
+        self._limits.check_size(shape)
 
     def require(self, holds: Any, check: str, message: str, **values: Any) -> bool:
         """Records the first element at which `holds` is false, and returns whether there was none.
@@ -70,8 +67,8 @@ class Step:
         return False
 
     def _rule_id(self, check: str) -> str | None:
-        ids = [each.rule.id for each in self._rule.checks] if self._rule else []
-        return next((rule_id for rule_id in ids if rule_id == f"{self.name.lower()}/{check}"), None)
+        rule_id = f"{self.name.lower()}/{check}"
+        return rule_id if self._rule and any(each.rule.id == rule_id for each in self._rule.checks) else None
 
     def require_range(self, values: Array, least: Any, greatest: Any, check: str, what: str) -> bool:
         """Requires integers to lie between two bounds, which may be arrays too."""

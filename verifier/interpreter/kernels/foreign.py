@@ -111,12 +111,13 @@ def requantize(step: Step, operand: Array) -> Array:
 
 FOREIGN_KERNELS.update(
     {
-        "arith.constant": constant,
+        **dict.fromkeys(["arith.constant", "tfl.pseudo_const", "tfl.pseudo_qconst"], constant),
         **dict.fromkeys([*_ARITHMETIC, *_DIVISIONS], arithmetic),
         **dict.fromkeys(["arith.index_cast", "arith.extsi", "arith.trunci"], reinterpret),
         **dict.fromkeys(["builtin.unrealized_conversion_cast", "quant.scast", "tensor.cast"], reinterpret),
         **dict.fromkeys(["quant.qcast", "quant.dcast", "tfl.quantize", "tfl.dequantize"], requantize),
         **dict.fromkeys(["tensor.collapse_shape", "tensor.expand_shape"], regroup),
+        "tfl.densify": reinterpret,
         "tensor.dim": dim,
         "tensor.extract": extract,
         "tensor.from_elements": from_elements,

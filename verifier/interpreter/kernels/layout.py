@@ -30,8 +30,9 @@ def identity(step: Step, input1: Array) -> Array:
 
 @kernel("CONCAT")
 def concat(step: Step, input1: list[Array], axis: int) -> Array:
+    """TOSA 0.80 joins scalars into a list."""
     step.reserve([sum(array.size for array in input1)])
-    return np.concatenate(input1, axis)
+    return np.concatenate([np.atleast_1d(array) for array in input1], axis)
 
 
 @kernel("PAD")

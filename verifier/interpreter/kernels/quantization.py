@@ -8,7 +8,7 @@ import numpy as np
 
 from ...graph import dtypes
 from ..step import Step
-from ..tensors import Array, as_64_bits, as_unsigned, dtype_of, is_integer
+from ..tensors import Array, as_64_bits, as_unsigned, convert, dtype_of, is_integer
 from .registry import Number, kernel
 
 
@@ -39,8 +39,7 @@ def apply_scale(
     step.require_range(shift, 2, 62, "shift-range", "the shift")
     shift = np.clip(shift, 0, 62)
     half = np.int64(1) << shift >> 1
-    if scale32:
-        step.require_range(values, -half, half - 1, "input-range", "the value to be scaled")
+    is_bounded = scale32 and step.require_range(values, -half, half - 1, "input-range", "the value to be scaled")
     result = values * multiplier
     if double_round and scale32:
         # The rounding term is 2**30 more for a value that is not negative, and 2**30 less for one that is.
@@ -49,6 +48,8 @@ def apply_scale(
         result -= values >> 63 & 2 * extra
     result += half
     result >>= shift
+    if scale32:
+        return result if is_bounded else as_64_bits(convert(result, "i32"))
     return step.narrow(result, "i32", "result-range", "the scaled value")
 
 

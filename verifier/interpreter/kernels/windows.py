@@ -10,7 +10,7 @@ import numpy as np
 
 from ...graph import dtypes
 from ..step import Step
-from ..tensors import Array, as_64_bits, is_integer
+from ..tensors import Array, as_64_bits, convert, is_integer
 from .registry import Ints
 
 Index = tuple[Any, ...]
@@ -91,8 +91,8 @@ def sum_products(
     dtype: Any = np.result_type(values, weights, np.float32)
     if are_integers:
         greatest = _magnitude(values) * _magnitude(weights) * terms
-        if greatest >> (dtypes.integer_width(element) or 64) - 1:
-            return _sum_term_by_term(step, shape, values, weights, taps, element, multiply)
+        if not _fits(greatest, element):
+            return _sum_with_checks(step, shape, values, weights, taps, element, multiply)
         dtype = next(
             each for each, bits in ((np.float32, 24), (np.float64, 53), (np.int64, 63)) if not greatest >> bits
         )
@@ -107,7 +107,7 @@ def _magnitude(integers: Array) -> int:
     return max(-int(integers.min(initial=0)), int(integers.max(initial=0)))
 
 
-def _sum_term_by_term(
+def _sum_with_checks(
     step: Step,
     shape: Sequence[int],
     values: Array,
@@ -116,15 +116,26 @@ def _sum_term_by_term(
     element: str,
     multiply: Callable[[Array, Array], Array],
 ) -> Array:
-    values, weights, total = as_64_bits(values), as_64_bits(weights), np.zeros(shape, np.int64)
+    """Finds the first partial sum that overflows, by halving a run of channels until it is safe or is a single term."""
+    values, weights, total = values.astype(np.int64), weights.astype(np.int64), np.zeros(shape, np.int64)
+    greatest_term = _magnitude(values) * _magnitude(weights)
     for tap in taps:
-        a, b = values[tap.input], weights[tap.position]
-        pairs = [(a, b)]
-        if multiply is matrix_product:
-            pairs = [(a[..., c : c + 1], b[..., c : c + 1, :]) for c in range(a.shape[-1])]
-        # As large as the output, so that an overflow is reported by its index there.
-        term = np.zeros(shape, np.int64)
-        for pair in pairs:
-            term[tap.output] = multiply(*pair)
-            total = step.exactly(np.add, [total, term], element, "a partial sum")
-    return total
+        pending = [(values[tap.input], weights[tap.position])]
+        while pending:
+            a, b = pending.pop()
+            terms = a.shape[-1] if multiply is matrix_product else 1
+            if step.broken_requirements or _fits(_magnitude(total) + greatest_term * terms, element):
+                total[tap.output] += multiply(a, b)
+            elif terms > 1:
+                half = terms // 2
+                pending += [(a[..., half:], b[..., half:, :]), (a[..., :half], b[..., :half, :])]
+            else:
+                # As large as the output, so that an overflow is reported by its index there.
+                term = np.zeros(shape, np.int64)
+                term[tap.output] = multiply(a, b)
+                total = step.exactly(np.add, [total, term], element, "a partial sum")
+    return as_64_bits(convert(total, element)) if dtypes.integer_width(element) else total
+
+
+def _fits(magnitude: int, element: str) -> bool:
+    return magnitude.bit_length() < (dtypes.integer_width(element) or 64)
