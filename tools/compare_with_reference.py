@@ -141,19 +141,21 @@ def input_sets(graph: Graph, target: Target, seed: int) -> Iterator[tuple[str, l
     """Yields tame inputs and then wild ones, each with the interpreter's run."""
     function, generator = entry_function(graph), np.random.default_rng(seed)
     roles, samples = _roles(function, target), sample_inputs(function, seed)
+    has_loop = any(operator.name == "WHILE_LOOP" for operator in function.operators)
     tame, wild = [], []
     for value, sample in zip(function.inputs, samples, strict=True):
         operator, name, first = roles.get(value, ("", "", None))
-        # An ERROR_IF restricts a zero point, and a loop's count must stay small.
         if name.endswith("_zp") and sample.dtype != np.int8:
-            sample = np.zeros_like(sample)
-        elif any(each.name == "WHILE_LOOP" for each in function.operators):
-            sample = sample // 8 if is_integer(sample) else sample
+            # An ERROR_IF allows no other zero point.
+            sample = unruly = np.zeros_like(sample)
+        elif has_loop and is_integer(sample):
+            sample = unruly = sample // 8
         else:
-            wild.append(_wild(generator, value, sample))
-            sample = wild[-1] if is_integer(sample) and name not in ("input2", "bias") else sample
+            unruly = _wild(generator, value, sample)
+            if is_integer(sample) and name not in ("input2", "bias"):
+                sample = unruly
+        wild.append(unruly)
         tame.append(np.asarray(_tame(generator, sample, operator, name, first)).astype(sample.dtype))
-        wild += tame[len(wild) :]
     # Integers shrink until nothing overflows.
     for _ in range(64):
         run = run_graph(graph, target, tame)
@@ -175,7 +177,7 @@ def compare(ours: Array, theirs: Array, graph: Graph) -> None:
         # The specification lets INEXACT_ROUND be four roundings of float32 and one of an integer from the exact result.
         agree = np.abs(ours.astype(float) - theirs) <= 1 + np.abs(ours * 2.0**-22) if is_inexact else ours == theirs
     else:
-        limits = ml_dtypes.finfo(ours.dtype)
+        limits = ml_dtypes.finfo(ours.dtype)  # type: ignore[no-untyped-call]
         a, b = ours.astype(float), theirs.astype(float)
         least = _LEAST_TANH if any(operator.name == "TANH" for operator in operators) else 0
         allowed = max(_ULPS.get(operator.name, 0) for operator in operators) * np.maximum(np.abs(b), least)

@@ -75,7 +75,12 @@ def truths(*numbers):
         ("CLAMP", [f32(NAN, -1, 7)], {"min_val": 0.0, "max_val": 6.0}, [NAN, 0, 6]),
         ("CLAMP", [f32(NAN)], {"min_val": 1.0, "max_val": 6.0, "nan_mode": "IGNORE"}, [1]),
         ("CLAMP", [array("i64", [-(2**62), 2**62 + 1])], {"min_val": -(2**63), "max_val": 2**62}, [-(2**62), 2**62]),
-        ("CLAMP", [i8(-128, 9)], {"version": "0.80", "min_int": -999, "max_int": 6, "min_fp": 0, "max_fp": 1}, [-128, 6]),
+        (
+            "CLAMP",
+            [i8(-128, 9)],
+            {"version": "0.80", "min_int": -999, "max_int": 6, "min_fp": 0, "max_fp": 1},
+            [-128, 6],
+        ),
         ("CLAMP", [f32(-5, 9)], {"version": "0.80", "min_int": -999, "max_int": 6, "min_fp": 0, "max_fp": 1}, [0, 1]),
         ("ARITHMETIC_RIGHT_SHIFT", [i8(-7, 6, 7), i8(2, 2, 0)], {"round": False}, [-2, 1, 7]),
         ("ARITHMETIC_RIGHT_SHIFT", [i8(-7, -6, 6, 7), i8(2, 2, 2, 0)], {"round": True}, [-2, -1, 2, 7]),
@@ -181,7 +186,9 @@ def test_rescale_follows_the_pseudocode_in_both_versions(double_round):
     (output,), failures = rescale(values, multipliers, shifts, to="i32", rounding=rounding)
     assert (output.tolist(), failures) == (expected, [])
     attributes = {"multiplier": tuple(multipliers), "shift": tuple(shifts), "input_zp": 0, "output_zp": 0}
-    old = result("RESCALE", values, version="0.80", scale32=True, per_channel=True, double_round=double_round, **attributes)
+    old = result(
+        "RESCALE", values, version="0.80", scale32=True, per_channel=True, double_round=double_round, **attributes
+    )
     assert old.tolist() == expected
 
 

@@ -107,7 +107,9 @@ def test_the_values_in_use_are_limited_together():
     def sums(keeps_all):
         names = [f"%v{index}" for index in range(4)]
         steps = "".join(add(name, last, last) for name, last in zip(names, ["%x", *names], strict=False))
-        return main(steps + (add("%s", "%v0", "%v1") + add("%y", "%v2", "%v3") if keeps_all else add("%y", "%v3", "%x")))
+        return main(
+            steps + (add("%s", "%v0", "%v1") + add("%y", "%v2", "%v3") if keeps_all else add("%y", "%v3", "%x"))
+        )
 
     assert run(sums(False), 1, limits=Limits(bytes=12)).outputs == [17]
     with pytest.raises(LimitError, match="the values in use pass the limit of 12 bytes"):
@@ -140,7 +142,10 @@ def test_operators_run_after_their_producers_whatever_the_order():
         (calling("missing"), "no body for the function missing"),
         (f"%y = tosa.variable_read @missing : {T}", "the variable missing is not declared"),
         (f'%y = "tf.Relu"(%x) : ({T}) -> {T}', "tf.Relu cannot be run: the interpreter has no kernel"),
-        (f'%y = "tosa.const"() <{{values = dense_resource<__elided__> : {T}}}> : () -> {T}', "does not hold the numbers"),
+        (
+            f'%y = "tosa.const"() <{{values = dense_resource<__elided__> : {T}}}> : () -> {T}',
+            "does not hold the numbers",
+        ),
         (f"%y = tosa.abs %x : ({T}) -> tensor<2xi32>", r"%y comes out with the shape \[\], but its type is tensor<2x"),
     ],
 )

@@ -34,7 +34,9 @@ def covered(image, kernel, stride, dilation, pad):
     counts = (sizes - 1 + pad[::2] + pad[1::2] - (np.array(kernel) - 1) * dilation) // stride + 1
     windows = {}
     for output in np.ndindex(*counts):
-        places = {tap: np.multiply(output, stride) - pad[::2] + np.multiply(tap, dilation) for tap in np.ndindex(kernel)}
+        places = {
+            tap: np.multiply(output, stride) - pad[::2] + np.multiply(tap, dilation) for tap in np.ndindex(kernel)
+        }
         windows[output] = [(tap, tuple(at)) for tap, at in places.items() if all(at >= 0) and all(at < sizes)]
     return counts, windows
 
@@ -172,7 +174,9 @@ def test_resize(mode, scale, offset, border):
         (iy, dy), (ix, dx) = divmod(oy * y_d + offset[0], y_n), divmod(ox * x_d + offset[1], x_n)
         rows, columns = (max(iy, 0), min(iy + 1, 3)), (max(ix, 0), min(ix + 1, 2))
         if mode == "BILINEAR":
-            corners = itertools.product(zip(rows, (y_n - dy, dy), strict=True), zip(columns, (x_n - dx, dx), strict=True))
+            corners = itertools.product(
+                zip(rows, (y_n - dy, dy), strict=True), zip(columns, (x_n - dx, dx), strict=True)
+            )
             expected[oy, ox] = sum(pixels[y][x] * y_weight * x_weight for (y, y_weight), (x, x_weight) in corners)
         else:
             expected[oy, ox] = pixels[rows[2 * dy >= y_n]][columns[2 * dx >= x_n]]

@@ -93,17 +93,23 @@ def _fitted(function: Block, index: int, given: Any) -> Array:
         converted = convert(array, element)
         if converted is array:
             return array
-        before, after = as_64_bits(array), as_64_bits(converted)
-        # Comparing an integer with a float rounds it, so the way back is checked too.
-        is_kept = (before == after) & (after.astype(before.dtype) == before) & ((before < 0) == (after < 0))
-    if not is_integer(converted):
-        is_kept |= np.isnan(before) & np.isnan(after)
+        is_kept = _are_equal(as_64_bits(array), as_64_bits(converted))
     if not is_kept.all():
         lost = array.reshape(-1)[np.argmin(is_kept)]
         raise InputError(
             f"the {array.dtype} array for {name} has the value {lost}, which {element} cannot hold exactly"
         )
     return converted
+
+
+def _are_equal(a: Array, b: Array) -> Any:
+    """Compares exactly, where numpy would round a 64-bit integer to a float first."""
+    if is_integer(a) and is_integer(b):
+        return (a.astype(b.dtype) == b) & ((a < 0) == (b < 0))
+    if not is_integer(a) and not is_integer(b):
+        return (a == b) | (np.isnan(a) & np.isnan(b))
+    whole, real = (a, b) if is_integer(a) else (b, a)
+    return (whole == real) & (real < float(np.iinfo(whole.dtype).max + 1)) & (real.astype(whole.dtype) == whole)
 
 
 def _holds_bits(array: Array, element: str, function: Block, value: Value) -> bool:

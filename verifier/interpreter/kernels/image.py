@@ -26,10 +26,9 @@ def average_pool(
     taps = list(window.taps(input.shape[1:-1], sizes))
     values = less_zero_point(input, input_zp)
     accumulator = "i32" if input.itemsize < 4 else "i64"
-    terms = [tap._replace(position=()) for tap in taps]
-    total = sum_products(
-        step, shape, values, np.ones((), np.int8), terms, terms=len(taps), element=accumulator, multiply=np.multiply
-    )
+    # Every position has the same weight.
+    one, alike = np.ones((), np.int8), [tap._replace(position=()) for tap in taps]
+    total = sum_products(step, shape, values, one, alike, terms=len(taps), element=accumulator, multiply=np.multiply)
     count = np.zeros((1, *sizes, 1), np.int64)
     for tap in taps:
         count[tap.output] += 1
