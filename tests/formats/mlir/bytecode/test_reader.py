@@ -117,3 +117,15 @@ def test_another_dialects_properties_are_passed_over_and_never_dropped_by_a_fix(
 def test_a_module_with_no_function_is_not_a_graph():
     with pytest.raises(NotAGraphError):
         read(stored("empty.mlirbc"))
+
+
+@pytest.mark.parametrize("emit", ["mlir", "tosa"])
+def test_a_fix_is_written_in_another_format(emit):
+    result = tosa_verify.fix(stored("tm_vit.mlirbc"), unsafe=True, emit=emit)
+    assert result.report.fixes
+    assert tosa_verify.verify(result.content).passed
+
+
+def test_a_conversion_does_not_drop_what_could_not_be_read():
+    data = with_attribute(numbers(24, 0, 0, 0))
+    assert "would be lost" in refusal(tosa_verify.fix(data, emit="mlir"))

@@ -94,7 +94,7 @@ class Decoder:
 
     def _decode_value(self, entry: Entry) -> object:
         code, cursor = entry.open("an attribute")
-        if code == AttributeCode.UNIT:
+        if code == AttributeCode.UNIT and cursor.at_end():
             return True
         if code not in (AttributeCode.DENSE, AttributeCode.DENSE_RESOURCE, AttributeCode.SPARSE):
             return self._parse(self._assembly.attribute(entry), lambda parser: parser.attributes.value())

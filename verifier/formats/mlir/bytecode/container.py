@@ -49,13 +49,16 @@ class OperationName(NamedTuple):
     """Whether the writer knew the operation, and so stored its properties by position."""
 
 
-class Entry(NamedTuple):
+class Entry:
     """An attribute or a type."""
 
-    dialect: str
-    is_assembly: bool
-    """Whether it is stored as MLIR text. Otherwise it is in its dialect's own encoding."""
-    span: Span
+    __slots__ = ("dialect", "is_assembly", "span")
+
+    def __init__(self, dialect: str, is_assembly: bool, span: Span) -> None:
+        self.dialect = dialect
+        # Whether it is stored as MLIR text. Otherwise it is in its dialect's own encoding.
+        self.is_assembly = is_assembly
+        self.span = span
 
     def open(self, what: str) -> tuple[int | None, Cursor]:
         """Returns the code of a builtin encoding, or None for any other entry, and a cursor on what follows."""

@@ -48,26 +48,35 @@ class Cursor:
         if not self.at_end():
             raise damaged(f"{self.what} is longer than its contents")
 
+    def _load(self, size: int) -> int:
+        """Moves the window to the position, where there must be that many bytes. Returns the position's index in it."""
+        self._base = self.position
+        self._window = self._content.read(self.position, min(self.stop, self.position + _WINDOW_BYTES))
+        if len(self._window) < size:
+            raise damaged(f"{self.what} ends too soon")
+        return 0
+
     def byte(self) -> int:
         index = self.position - self._base
         if index >= len(self._window):
-            self._base, index = self.position, 0
-            self._window = self._content.read(self.position, min(self.stop, self.position + _WINDOW_BYTES))
-            if not self._window:
-                raise damaged(f"{self.what} ends too soon")
+            index = self._load(1)
         self.position += 1
         return self._window[index]
 
     def unsigned(self) -> int:
         """Reads an integer whose first byte ends in one zero bit for each byte that follows it."""
-        first = self.byte()
+        index = self.position - self._base
+        if index >= len(self._window):
+            index = self._load(1)
+        first = self._window[index]
         if first & 1:
+            self.position += 1
             return first >> 1
-        if first & 2:
-            return first >> 2 | self.byte() << 6
-        following = (first & -first).bit_length() - 1 if first else 8
-        rest = int.from_bytes(bytes(self.byte() for _ in range(following)), "little")
-        return (rest << 8 | first) >> following + 1 if first else rest
+        size = (first & -first).bit_length() or 9
+        if index + size > len(self._window):
+            index = self._load(size)
+        self.position += size
+        return int.from_bytes(self._window[index : index + size], "little") >> (size if first else 8)
 
     def signed(self) -> int:
         zigzag = self.unsigned()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....graph.model import Subject, TextLocation
@@ -13,65 +14,86 @@ from .cursor import damaged
 _LONGEST_TEXT = 1000
 
 
+class _Location(NamedTuple):
+    text: str = ""
+    """A path if there is a line, and otherwise a name."""
+    line: int | None = None
+    inner: Sequence[Entry] = ()
+    """A callee comes before its caller."""
+
+
 class _Origin(NamedTuple):
     frame: str | None = None
     name: str | None = None
 
 
 class BytecodeSource:
+    """A call stack can be deeper than Python's, so nothing here is recursive."""
+
     def __init__(self, container: Container) -> None:
         self._container = container
-        self._by_position: dict[int, _Origin] = {}
-        self._by_entry: dict[Entry, _Origin] = {}
+        self._by_position: dict[int, Entry] = {}
+        self._locations: dict[Entry, _Location] = {}
+        self._texts: dict[Entry, str] = {}
+        self._origins: dict[Entry, _Origin] = {}
+
+    def locate(self, position: int, location: Entry) -> None:
+        """Gives a position its location, which is decoded now so that damage to it is seen."""
+        self._by_position[position] = location
+        pending = [location]
+        while pending:
+            if (entry := pending.pop()) not in self._locations:
+                self._locations[entry] = decoded = self._decode(entry)
+                pending += decoded.inner
 
     def text_location(self, position: int) -> TextLocation | None:
         return None
 
     def origin(self, subject: Subject) -> str | None:
-        origin = self._by_position.get(subject.position, _Origin())
-        return origin.frame or origin.name
-
-    def locate(self, position: int, location: Entry) -> None:
-        """Settles each location once, after those inside it. A call stack can be deeper than Python's."""
-        origins = self._by_entry
-        pending: list[tuple[Entry, list[Entry] | None]] = [(location, None)]
+        if not (root := self._by_position.get(subject.position)):
+            return None
+        origins, pending = self._origins, [(root, False)]
+        # Each location is settled once, after those inside it.
         while pending:
-            entry, inner = pending.pop()
-            if inner is not None:
+            entry, is_ready = pending.pop()
+            text, line, inner = self._locations[entry]
+            if is_ready:
                 frames, names = zip(origins[entry], *(origins[each] for each in inner), strict=True)
                 origins[entry] = _Origin(next(filter(None, frames), None), next(filter(None, names), None))
             elif entry not in origins:
-                origins[entry], inner = self._decode(entry)
-                if inner:
-                    pending += [(entry, inner), *((each, None) for each in inner)]
-        self._by_position[position] = origins[location]
+                origins[entry] = _Origin(name=text) if line is None else _Origin(frame=model_frame([(text, line)]))
+                pending += [(entry, True), *((each, False) for each in inner)]
+        return origins[root].frame or origins[root].name
 
-    def _decode(self, entry: Entry) -> tuple[_Origin, list[Entry]]:
-        """Returns what a location itself says, and those inside it. A callee comes before its caller."""
+    def _decode(self, entry: Entry) -> _Location:
         code, cursor = entry.open("a location")
-        origin, count, table = _Origin(), 0, self._container.attributes
+        text, line, count, table = "", None, 0, self._container.attributes
         match code:
-            case None | AttributeCode.UNKNOWN_LOCATION:
-                return origin, []
-            case AttributeCode.FILE_LOCATION | AttributeCode.RANGE_LOCATION:
-                path = self._text(cursor.one_of(table))
-                numbers = [
-                    cursor.unsigned() for _ in range(2 if code == AttributeCode.FILE_LOCATION else cursor.count())
-                ]
-                origin = _Origin(frame=model_frame([(path, line) for line in numbers[:1]]))
+            case AttributeCode.FILE_LOCATION:
+                text, line, _column = self._text(cursor.one_of(table)), cursor.unsigned(), cursor.unsigned()
+            case AttributeCode.RANGE_LOCATION:
+                text = self._text(cursor.one_of(table))
+                line, *_ = [cursor.unsigned() for _ in range(cursor.count())] or [0]
             case AttributeCode.NAME_LOCATION:
-                origin, count = _Origin(name=self._text(cursor.one_of(table))), 1
+                text, count = self._text(cursor.one_of(table)), 1
             case AttributeCode.CALL_SITE_LOCATION:
                 count = 2
             case AttributeCode.FUSED_LOCATION | AttributeCode.FUSED_LOCATION_WITH_METADATA:
                 count = cursor.count()
+            case AttributeCode.UNKNOWN_LOCATION:
+                pass
+            case None:
+                # Some other dialect's location, which says nothing of a source line.
+                return _Location()
             case _:
                 raise damaged("a location is some other kind of attribute")
-        inner = [cursor.one_of(table) for _ in range(count)]
+        inner = [cursor.one_of(table) for _ in range(count)] if count else ()
         if code == AttributeCode.FUSED_LOCATION_WITH_METADATA:
             cursor.one_of(table)
         cursor.expect_end()
-        return origin, inner
+        return _Location(text, line, inner)
 
     def _text(self, entry: Entry) -> str:
-        return self._container.string(entry)[:_LONGEST_TEXT].decode(errors="backslashreplace")
+        if entry not in self._texts:
+            self._texts[entry] = self._container.string(entry)[:_LONGEST_TEXT].decode(errors="backslashreplace")
+        return self._texts[entry]

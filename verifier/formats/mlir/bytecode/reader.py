@@ -120,7 +120,8 @@ class Reader:
         early = [value for value in operands if value.type is None]
         results = numbering.define_results(types)
         user = self._builder.add(region, Operation(name.text, position, operands, results, attributes, regions))
-        self._early_uses += [(region.graph, user, value) for value in early]
+        for value in early:
+            self._early_uses.append((region.graph, user, value))
 
     def _regions(
         self, cursor: Cursor, parent: Region, outer: Numbering, owner: str, position: int, regions: list[Region]
