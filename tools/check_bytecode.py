@@ -18,16 +18,17 @@ import sys
 import tarfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import tosa_verify
-from tosa_verify import formats
+from tosa_verify import formats, pipeline
 from tosa_verify.errors import UnreadableError
 from tosa_verify.formats.io.content import Content
 from tosa_verify.graph import dtypes
 from tosa_verify.graph.constants import Constant, Sparse
 from tosa_verify.graph.model import Graph, Scalar
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 # A writer stores these attributes where the text leaves them out.
 _DEFAULTS = {"nan_mode": "PROPAGATE", "local_bound": False, "input_unsigned": False, "output_unsigned": False}
@@ -57,14 +58,20 @@ def cases(path: Path) -> Iterator[Case]:
     yield from (Case(name, files[name], labels[name]) for name in sorted(labels) if name in files)
 
 
-def findings(content: bytes, label: list[str]) -> list[object]:
-    """Lists what a report says, less the names of values, which bytecode does not keep."""
+@cache
+def _resolver(*label: str) -> TargetResolver:
     parser = argparse.ArgumentParser()
     parser.add_argument("--spec")
     parser.add_argument("--level")
-    parser.add_argument("--profile", action="append")
-    parser.add_argument("--extension", action="extend", dest="extensions", type=lambda names: names.split(","))
-    report = tosa_verify.verify(content, **vars(parser.parse_known_args(label)[0]))
+    parser.add_argument("--profile", action="append", default=[])
+    parser.add_argument("--extension", action="extend", default=[], type=lambda names: names.split(","))
+    given = parser.parse_known_args(label)[0]
+    return TargetResolver(TargetOptions(tuple(given.profile), tuple(given.extension), given.level, given.spec))
+
+
+def findings(content: bytes, label: list[str]) -> list[object]:
+    """Lists what a report says, less the names of values, which bytecode does not keep."""
+    report = pipeline.verify(pipeline.Job("-", content, _resolver(*label)))
     found = [
         (each.rule, each.severity, each.op, each.location.graph_path, _VALUE_NAME.sub("%", each.message))
         for each in report.diagnostics

@@ -42,15 +42,17 @@ def region(*operations, values=0):
     return numbers(1 << 1, 1, values, len(operations) << 1) + b"".join(operations)
 
 
-def bytecode(*operations, attributes=(), types=(), properties=(), values=0, producer=b"MLIR22.1.0"):
+def bytecode(*operations, attributes=(), types=(), properties=(), values=0, foreign_types=(), producer=b"MLIR22.1.0"):
     """Writes a module whose one function holds these operations. An attribute or type is encoded, or text."""
     attributes = [
         *(numbers(15), numbers(2, 8), numbers(2, 9), numbers(2, 10), numbers(6, 1), numbers(1, 2, 2, 1, 3, 4)),
         *attributes,
     ]
-    entries = [*attributes, numbers(5), numbers(2, 0, 0), *types]
+    entries = [*attributes, numbers(5), numbers(2, 0, 0), *types, *foreign_types]
     data = [each.encode() + b"\0" if isinstance(each, str) else each for each in entries]
     sizes = [len(encoded) << 1 | isinstance(each, bytes) for each, encoded in zip(entries, data, strict=True)]
+    builtin = len(entries) - len(foreign_types)
+    groups = [0, builtin, *sizes[:builtin], 3, len(foreign_types), *sizes[builtin:]]
     body = region(*operations, operation(RETURN), values=values)
     function = operation(FUNCTION, 0x11, numbers(FUNCTION_ATTRIBUTES) + body)
     names = numbers(0, 1, 4 << 1 | 1, 1, 2, 1 << 1 | 1, 5 << 1 | 1, 2, 1, 6 << 1 | 1, 3, 1, 7 << 1)
@@ -58,7 +60,7 @@ def bytecode(*operations, attributes=(), types=(), properties=(), values=0, prod
         0: numbers(len(STRINGS), *(len(each) + 1 for each in reversed(STRINGS))) + b"\0".join([*STRINGS, b""]),
         1: numbers(4, 0, 2, 4, 6, 5) + names,
         2: b"".join(data),
-        3: numbers(len(attributes), len(entries) - len(attributes), 0, len(entries), *sizes),
+        3: numbers(len(attributes), len(entries) - len(attributes), *groups),
         4: numbers(1 << 1) + operation(MODULE, 0x10, region(function)),
         8: numbers(len(properties)) + b"".join(map(sized, properties)),
     }

@@ -55,7 +55,7 @@ REFUSED = {
     "rank is past the limit": with_attribute(numbers(6, FIRST_TYPE), types=[tensor(*[1] * 65)]),
     "negative size": with_attribute(numbers(6, FIRST_TYPE), types=[numbers(13, 1, 3, F32)]),
     "not dense": with_attribute(numbers(20, FIRST_TYPE, FIRST_ATTRIBUTE, FIRST_ATTRIBUTE), types=[tensor(3)]),
-    "more indices than the file has bytes": with_attribute(
+    "than the file's size allows": with_attribute(
         numbers(18, FIRST_TYPE + 1) + sized(bytes(8)),
         numbers(20, FIRST_TYPE + 1, FIRST_ATTRIBUTE, FIRST_ATTRIBUTE),
         types=[numbers(0, 64 << 2), tensor(HUGE // 2, 1, element=FIRST_TYPE)],
@@ -64,6 +64,7 @@ REFUSED = {
     "not among the values": bytecode(operation(FOREIGN, 0x04, numbers(1, 0))),
     "more values than it declares": bytecode(operation(FOREIGN, 0x02, numbers(1, F32))),
     "fewer values than it declares": bytecode(operation(FOREIGN, 0x04, numbers(1, 0)), values=1),
+    "regions and blocks are past": bytecode(operation(FOREIGN, 0x10, numbers(2_000_000 << 1) + bytes(2_000_000))),
     "no known kind": bytecode(operation(FOREIGN, 0x80)),
     "regions nest deeper": nested_regions(302),
     "unknown or repeated": bytecode() + b"\x04" + sized(b""),

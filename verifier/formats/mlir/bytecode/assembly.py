@@ -11,23 +11,22 @@ from ....errors import UnreadableError
 from ....graph.constants import Splat
 from ....graph.dtypes import Number
 from ....graph.types import Type
-from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_RANK, MAX_TEXT_BYTES
+from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_RANK
 from ..attributes import dense_constant
 from ..names import element_name
 from .codes import PLAIN_TYPES, AttributeCode, QuantCode, TypeCode
 from .container import Container, Entry
-from .cursor import Cursor, damaged
+from .cursor import Budget, Cursor, damaged
 
 _DYNAMIC = -(1 << 63)
 _SIGNS = ("i", "si", "ui")
 _WIDTH = re.compile(r"(?:[su]?i|[bt]?f)([0-9]{1,8})")
 _IDENTITY_MAP = re.compile(r"affine_map<(\([^()]*\)) -> \1>")
-# Entries refer to each other, so a small file could otherwise stand for any amount of text.
-_TEXT_PER_FILE_BYTE, _TEXT_OF_ANY_FILE = 64, 1 << 22
-_TEXT_PER_SCALE = 8
+TEXT_PER_ITEM = 8
+"""About what a number or a named attribute would take as text."""
 
 
-def quoted(string: bytes) -> str:
+def _quoted(string: bytes) -> str:
     return '"' + re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%02X" % match[0][0], string).decode() + '"'
 
 
@@ -44,13 +43,13 @@ def read_shape(cursor: Cursor) -> tuple[int | None, ...]:
 class Assembly:
     """Each text has one character for each byte, as the text parser expects."""
 
-    def __init__(self, container: Container) -> None:
+    def __init__(self, container: Container, budget: Budget) -> None:
         self._container = container
         self._attributes: dict[Entry, str] = {}
         self._types: dict[Entry, str] = {}
         self._depth = 0
-        self._text_left = min(MAX_TEXT_BYTES, _TEXT_OF_ANY_FILE + _TEXT_PER_FILE_BYTE * container.content.size)
-        # Something that could not be spelled, and that a file written from the graph would lack.
+        self._budget = budget
+        # A type that could not be spelled, whose stand-in must not be written to a new file.
         self.unread: str | None = None
 
     def attribute(self, entry: Entry) -> str:
@@ -65,20 +64,15 @@ class Assembly:
             if self._depth > MAX_BRACKET_DEPTH:
                 raise damaged(f"{what} contains itself, or nests deeper than the limit of {MAX_BRACKET_DEPTH}")
             if entry.is_assembly:
-                self._charge(entry.span.size)
+                self._budget.spend(entry.span.size)
                 memo[entry] = entry.span.read(0, entry.span.size).decode("latin-1")
             else:
                 cursor = Cursor(entry.span, what)
                 memo[entry] = decode(entry, cursor)
                 cursor.expect_end()
             self._depth -= 1
-        self._charge(len(memo[entry]))
+        self._budget.spend(len(memo[entry]))
         return memo[entry]
-
-    def _charge(self, length: int) -> None:
-        self._text_left -= length
-        if self._text_left < 0:
-            raise UnreadableError("the attributes and types stand for far more text than the file's size allows")
 
     def _next_attribute(self, cursor: Cursor) -> str:
         return self.attribute(cursor.one_of(self._container.attributes))
@@ -91,25 +85,19 @@ class Assembly:
 
     def _next_string(self, cursor: Cursor) -> str:
         string = cursor.one_of(self._container.strings)
-        self._charge(len(string))
-        return quoted(string)
+        self._budget.spend(len(string))
+        return _quoted(string)
 
     def _next_name(self, cursor: Cursor) -> str:
         name = self._next_attribute(cursor)
         return name[1:-1] if re.fullmatch(r'"[A-Za-z_][\w$.]*"', name, re.ASCII) else name
-
-    def _pass_over(self, sigil: str, entry: Entry, cursor: Cursor) -> str:
-        """Stands in for what only its own dialect can decode. The offset keeps two such things apart."""
-        self.unread = f"{cursor.what} of the {entry.dialect[:80]!r} dialect"
-        cursor.position = cursor.stop
-        return f"{sigil}{entry.dialect}.encoded<{entry.span.start}>"
 
     def _unknown(self, entry: Entry, cursor: Cursor, code: int) -> UnreadableError:
         return self._container.refusal(f"has {cursor.what} in an unknown encoding ({entry.dialect} {code})")
 
     def _encoded_attribute(self, entry: Entry, cursor: Cursor) -> str:
         if entry.dialect not in ("builtin", "tosa"):
-            return self._pass_over("#", entry, cursor)
+            return _pass_over("#", entry, cursor)
         code = cursor.unsigned()
         if entry.dialect == "tosa" or code > max(AttributeCode):
             raise self._unknown(entry, cursor, code)
@@ -145,14 +133,14 @@ class Assembly:
                 type, blob = self._next_type(cursor), cursor.blob()
                 return f'dense<"0x{blob.read(0, blob.size).hex().upper()}"> : {type}'
         # No operator of TOSA takes any of the rest, and a constant comes here only from inside another attribute.
-        return self._pass_over("#", entry, cursor)
+        return _pass_over("#", entry, cursor)
 
     def _dense_array(self, cursor: Cursor) -> str:
         type, count, blob = self._next_type(cursor), cursor.unsigned(), cursor.blob()
         step = -(-_width(type) // 8)
         if not 0 < step <= 16 or count * step != blob.size:
             raise damaged("an array's length is not that of its data")
-        self._charge(blob.size)
+        self._budget.spend(blob.size)
         data = blob.read(0, blob.size)
         bits = (int.from_bytes(data[start : start + step], "little") for start in range(0, len(data), step))
         return f"array<{type}: {', '.join(_numeral(type, each) for each in bits)}>" if count else f"array<{type}>"
@@ -166,7 +154,8 @@ class Assembly:
 
     def _encoded_type(self, entry: Entry, cursor: Cursor) -> str:
         if entry.dialect not in ("builtin", "quant", "tosa"):
-            return self._pass_over("!", entry, cursor)
+            self.unread = f"a type of the {entry.dialect[:80]!r} dialect"
+            return _pass_over("!", entry, cursor)
         code = cursor.unsigned()
         if entry.dialect == "builtin" and (text := PLAIN_TYPES.get(code) or self._builtin_type(code, cursor)):
             return text
@@ -248,10 +237,16 @@ class Assembly:
             raise damaged("a table of scales is not dense")
         type, blob = self._next_type(dense), dense.blob()
         sizes, element = _sizes_of(type), element_name(type.rpartition("x")[2].removesuffix(">"))
-        self._charge(_TEXT_PER_SCALE * max(math.prod(sizes), blob.size))
+        self._budget.spend(TEXT_PER_ITEM * max(math.prod(sizes), blob.size))
         constant = dense_constant(Type(element, tuple(sizes)), blob)
         numbers = [number for chunk in constant.chunks() for number in chunk]
         return sizes, numbers * math.prod(sizes) if isinstance(constant, Splat) else numbers
+
+
+def _pass_over(sigil: str, entry: Entry, cursor: Cursor) -> str:
+    """Stands in for what is not decoded. The offset keeps two such things apart."""
+    cursor.position = cursor.stop
+    return f"{sigil}{entry.dialect}.encoded<{entry.span.start}>"
 
 
 def _sizes_of(shaped_type: str) -> list[int]:

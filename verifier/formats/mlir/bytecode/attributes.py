@@ -11,17 +11,21 @@ from ....graph.constants import Constant, Packed, Sparse, Splat
 from ....graph.model import Attributes
 from ....graph.types import Type
 from ...io.content import Content
+from ...io.limits import MAX_TEXT_BYTES
 from ...io.sharing import SharedData
 from ..attributes import dense_constant, element_stride, set_attribute
 from ..text.scanner import Scanner
 from ..text.skeleton import Skeleton
 from ..text.statements import StatementParser
-from .assembly import Assembly, read_shape
+from .assembly import TEXT_PER_ITEM, Assembly, read_shape
 from .codes import AttributeCode, TypeCode
 from .container import Container, Entry, OperationName, decoded
-from .cursor import Cursor, Span, damaged
+from .cursor import Budget, Cursor, Span, damaged
 from .properties import Layout, Property, has_layouts, layouts, possible_releases
 
+# Entries refer to each other, so a small file could otherwise stand for any amount of text.
+_TEXT_PER_FILE_BYTE, _TEXT_OF_ANY_FILE = 64, 1 << 22
+_MOST_PROPERTIES = 32
 _Parsed = TypeVar("_Parsed")
 _Named = list[tuple[str, object]]
 
@@ -32,7 +36,11 @@ class Decoder:
     def __init__(self, container: Container) -> None:
         self._container = container
         self._releases = possible_releases(container.producer)
-        self._assembly = Assembly(container)
+        self._budget = Budget(
+            min(MAX_TEXT_BYTES, _TEXT_OF_ANY_FILE + _TEXT_PER_FILE_BYTE * container.content.size),
+            "the attributes and types stand for far more text than the file's size allows",
+        )
+        self._assembly = Assembly(container, self._budget)
         self._data = SharedData(container.content.size)
         self._types: dict[Entry, Type] = {}
         self._scalar_tensors: dict[Entry, Type] = {}
@@ -115,9 +123,7 @@ class Decoder:
         if indices.type.element != "i64" or not indices.is_readable or not shape or len(shape) > 2:
             raise damaged("a sparse constant's indices are not a table of integers")
         count, length = shape[0] or 0, (shape[-1] or 0) if len(shape) == 2 else 1
-        # No index takes fewer than eight bytes, unless all of them are the same.
-        if count * max(length, 1) > self._container.content.size:
-            raise damaged("a sparse constant has more indices than the file has bytes")
+        self._budget.spend(TEXT_PER_ITEM * count * max(length, 1))
         flat = [int(index) for chunk in indices.chunks() for index in chunk]
         if isinstance(indices, Splat):
             flat *= count * length
@@ -136,6 +142,7 @@ class Decoder:
             raise damaged("an operator's attributes are not a dictionary")
         for _ in range(cursor.count()):
             name = decoded(self._container.string(cursor.one_of(self._container.attributes)))
+            self._budget.spend(TEXT_PER_ITEM + len(name))
             yield name, self._value(cursor.one_of(self._container.attributes))
         cursor.expect_end()
 
@@ -151,8 +158,8 @@ class Decoder:
             raise self._container.refusal("stores properties by position, and its release of LLVM is not known here")
         if name.text not in self._layouts:
             self._layouts[name.text] = layouts(name.text, self._releases)
-        numbers = []
-        while not cursor.at_end():
+        numbers: list[int] = []
+        while not cursor.at_end() and len(numbers) <= _MOST_PROPERTIES:
             numbers.append(cursor.unsigned())
         readings = {layout: self._reading(layout, numbers) for layout in self._layouts[name.text]}
         fitting = [(layout, named) for layout, named in readings.items() if named is not None]

@@ -17,6 +17,20 @@ def damaged(reason: str) -> UnreadableError:
     return UnreadableError(f"the MLIR bytecode is truncated or damaged: {reason}")
 
 
+class Budget:
+    """A limit on the total of something that a few bytes can stand for any amount of."""
+
+    def __init__(self, limit: int, message: str) -> None:
+        self._left = limit
+        self._message = message
+
+    def spend(self, amount: int) -> int:
+        self._left -= amount
+        if self._left < 0:
+            raise UnreadableError(self._message)
+        return amount
+
+
 class Span(NamedTuple):
     """A stretch of the file that has not been loaded."""
 

@@ -14,7 +14,7 @@ from ..names import FUNCTION
 from ..to_graph import GraphBuilder, Operation, Region, name_members
 from .attributes import Decoder
 from .container import Container, Section, Since
-from .cursor import Cursor, damaged
+from .cursor import Budget, Cursor, damaged
 from .locations import BytecodeSource
 from .values import Numbering
 
@@ -23,6 +23,7 @@ Steps: TypeAlias = Iterator["Steps"]
 
 # A module and a function enclose every operator's regions.
 _ENCLOSING_REGIONS = 2
+_MOST_BLOCKS, _MOST_VALUES = 2 * MAX_OPERATORS, 10 * MAX_OPERATORS
 # The bits that say which parts an operation has.
 _ATTRIBUTES, _RESULTS, _OPERANDS, _SUCCESSORS, _REGIONS, _USE_LIST_ORDERS, _PROPERTIES, _UNKNOWN = (
     1 << bit for bit in range(8)
@@ -35,7 +36,9 @@ class Reader:
         self._decoder = Decoder(self._container)
         self._source = BytecodeSource(self._container)
         self._builder = GraphBuilder(self._source)
-        self._operators_left = MAX_OPERATORS
+        self._operators = Budget(MAX_OPERATORS, TOO_MANY_OPERATORS)
+        self._blocks_and_regions = Budget(_MOST_BLOCKS, f"regions and blocks are past the limit of {_MOST_BLOCKS:,}")
+        self._values = Budget(_MOST_VALUES, f"values and their uses are past the limit of {_MOST_VALUES:,}")
         self._early_uses: list[tuple[Graph, Subject, Value]] = []
 
     def read(self) -> list[Graph]:
@@ -71,16 +74,14 @@ class Reader:
 
     def _block(self, cursor: Cursor, region: Region, numbering: Numbering) -> Steps:
         count, has_arguments = cursor.flagged()
-        self._operators_left -= cursor.bounded(count)
-        if self._operators_left < 0:
-            raise UnreadableError(TOO_MANY_OPERATORS)
+        self._operators.spend(cursor.bounded(count))
         if has_arguments:
             self._arguments(cursor, region, numbering)
         for _ in range(count):
             yield from self._operation(cursor, region, numbering)
 
     def _arguments(self, cursor: Cursor, region: Region, numbering: Numbering) -> None:
-        container, count = self._container, cursor.count()
+        container, count = self._container, self._values.spend(cursor.count())
         for _ in range(count):
             position = cursor.position
             is_optional = container.version >= Since.OPTIONAL_ARGUMENT_LOCATIONS
@@ -106,9 +107,10 @@ class Reader:
         types: list[Type] = []
         operands: list[Value] = []
         if parts & _RESULTS:
-            types = [self._decoder.type(cursor.one_of(container.types)) for _ in range(cursor.count())]
+            count = self._values.spend(cursor.count())
+            types = [self._decoder.type(cursor.one_of(container.types)) for _ in range(count)]
         if parts & _OPERANDS:
-            operands = [numbering.use(cursor.unsigned()) for _ in range(cursor.count())]
+            operands = [numbering.use(cursor.unsigned()) for _ in range(self._values.spend(cursor.count()))]
         if parts & _SUCCESSORS:
             for _ in range(cursor.count()):
                 cursor.unsigned()
@@ -133,8 +135,8 @@ class Reader:
             if number != Section.IR:
                 raise damaged("a region is in the wrong kind of section")
             cursor = Cursor(span, "a region")
-        for _ in range(cursor.bounded(count)):
-            start, blocks = cursor.position, cursor.count()
+        for _ in range(self._blocks_and_regions.spend(cursor.bounded(count))):
+            start, blocks = cursor.position, self._blocks_and_regions.spend(cursor.count())
             # A function with an empty region is only declared.
             if blocks or owner != FUNCTION:
                 regions.append(self._builder.open_region(parent, owner, position, start))
