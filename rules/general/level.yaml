@@ -129,6 +129,7 @@ rules:
     passes:
       - {op: CONCAT, input1: 64 of 2x1x_, output: 2x64x_}
       - {op: CUSTOM, input_list: 64 of 1xf32, output_list: 64 of 1xf32}
+      - {op: CONCAT_SHAPE, spec: "1.1", profile: {limits: {MAX_TENSOR_LIST_SIZE: 2}}}
     fails:
       - {op: CONCAT, input1: 65 of 2x1x_, output: 2x65x_}
       - {op: CUSTOM, input_list: 65 of 1xf32}

@@ -20,3 +20,5 @@ checks:
       - {axis: -1}
       - {input1: [_, _], axis: 1, output: 2x_}
       - {flags: --profile dialect, input1: ["*x_", "*x_"], axis: 2}
+  - amends: output-shape
+    fails: [{output: 2x6x_}, {input1: [_, _], axis: 0, output: 3x_}]

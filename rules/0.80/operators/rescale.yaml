@@ -38,7 +38,7 @@ checks:
     clause: Arguments
     after: [zero-point, unsigned-zero-point]
     each: side, element, is_unsigned, zero_point in sides
-    require: zero_point == 0 or fits(zero_point, element) or (is_unsigned and 0 <= zero_point < 1 << bits(element))
+    require: fits(zero_point, element) or (is_unsigned and 0 <= zero_point < 1 << bits(element))
     message: "{side}_zp is {zero_point}, but {element} holds {limits(element)[0]} to {limits(element)[1]}"
     help: If the data is unsigned, give the {side} an unsigned type.
     passes: [{in_t: ui8, input_zp: 255}, {input_unsigned: true, input_zp: 255}]

@@ -24,6 +24,7 @@ checks:
   - amends: stride-positive
     passes: {stride: [1, 1], output: 1x11x11x6x_, out_shape: [1, 11, 11, 6]}
   - amends: output-size
+    passes: [{}, {flags: --profile dialect, output: "*x_"}]
     fails:
       - {output: 1x18x19x6x_}
       - {output: 1x19x20x6x_}

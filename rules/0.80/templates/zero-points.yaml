@@ -9,6 +9,6 @@ checks:
     clause: Arguments
     after: zero-point
     each: name, element, zero_point in zero_points
-    require: zero_point == 0 or fits(zero_point, element)
+    require: fits(zero_point, element)
     message: "{name} is {zero_point}, but {element} holds {limits(element)[0]} to {limits(element)[1]}"
     help: Check whether the data is unsigned; an unsigned zero point is 128 above the signed one.

@@ -43,8 +43,8 @@ checks:
     fails: |
       // flags: --profile dialect
       func.func @main(%c: tensor<i1>, %x: tensor<?xf32>) {
-        "tosa.cond_if"(%c, %x) ({ ^then(%a: tensor<2xf32>): tosa.yield }, { ^else(%b: tensor<3xf32>): tosa.yield })
-          : (tensor<i1>, tensor<?xf32>) -> ()
+        "tosa.cond_if"(%c, %c, %x) ({ ^then(%p: tensor<i1>, %a: tensor<2xf32>): tosa.yield }, {
+        ^else(%q: tensor<i1>, %b: tensor<3xf32>): tosa.yield }) : (tensor<i1>, tensor<i1>, tensor<?xf32>) -> ()
         return
       }
   - id: branch-outputs

@@ -22,5 +22,5 @@ checks:
     require: (limits(in_out_t)[0], -1) not in pairs(input1, input2)
     message: dividing the constant {limits(in_out_t)[0]} by -1 overflows {in_out_t}
     help: Keep the dividend above the type's least value.
-    passes: [{input1: 2x3x_ = -2147483647, input2: 1x3x_ = -1}, {input1: 2x3x_ = -2147483648}]
+    passes: [{input1: 2x3x_ = -2147483647, input2: 1x3x_ = -1}, {input1: 2x3x_ = -2147483648}, {input2: 1x3x_ = -1}]
     fails: {input1: 2x3x_ = -2147483648, input2: 1x3x_ = -1}

@@ -111,6 +111,7 @@ checks:
     fails:
       - {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 8]", output: "?x8x_"}
       - {flags: --profile dialect, input1: "?x3x_", shape: [3, 4], output: 3x4x_}
+      - {flags: --profile dialect, shape: [-1, 4], output: "?x4x_"}
 computes: input1
 nonnegative: input1.is_nonnegative
 example: {input1: 2x6x_, shape: "shape = [3, 4]", output: 3x4x_}

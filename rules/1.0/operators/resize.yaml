@@ -36,6 +36,7 @@ checks:
       - {in_t: i8, out_t: i8}
       - {in_t: i8, out_t: i32, mode: NEAREST_NEIGHBOR}
       - {flags: --extension int16, in_t: i16, out_t: i16}
+      - {flags: --extension int16, in_t: i16, out_t: i48, mode: NEAREST_NEIGHBOR}
   - id: image-size
     summary: Heights and widths are below 16384.
     clause: ERROR_IF

@@ -9,6 +9,7 @@ outputs:
   output_imag: {type: in_out_t, shape: [N, H, OW]}
 checks:
   - amends: power-of-two
+    passes: [{}, {input_real: 1x1x8x_, output_real: 1x1x5x_, output_imag: 1x1x5x_}]
     fails: {input_real: 1x4x9x_}
   - id: output-width
     summary: The outputs are half as wide as the input, plus one.

@@ -67,7 +67,9 @@ checks:
       from {starts[d]} on
     help: Start earlier or take fewer.
     passes: [{}, {flags: --profile dialect, start: [1, 2], size: [-1, -1], output: 1x1x_}]
-    fails: [{start: "shape = [0, 2]"}, {flags: --profile dialect, start: [0, 3], size: [2, -1], output: "2x?x_"}]
+    fails:
+      - {start: "shape = [0, 2]"}
+      - {flags: --profile dialect, start: [0, 3], size: [2, -1], output: "2x?x_"}
   - id: output-shape
     summary: The output has the window's sizes.
     clause: ERROR_IF

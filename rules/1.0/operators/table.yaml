@@ -53,7 +53,9 @@ checks:
       the table steps from {points[steep[0]]} to {points[steep[0] + 1]} at entry {steep[0]}, which overflows i16, so the
       result is unpredictable for inputs from {(steep[0] - 256) * 128} to {(steep[0] - 256) * 128 + 127}
     help: Spread the step over more entries.
-    passes: {flags: --extension int16, in_t: i16, table: 513x_ = 1}
+    passes:
+      - {flags: --extension int16, in_t: i16, table: 513x_ = 1}
+      - {flags: --profile dialect, in_t: i16, table: 513x_}
     fails:
       - {flags: --extension int16, in_t: i16, table: 513x_ = 1, replace: *step}
       - {flags: --extension int16, in_t: i16, table: 513x_ = 1,

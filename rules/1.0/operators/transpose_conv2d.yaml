@@ -53,6 +53,7 @@ checks:
     passes:
       - {flags: --profile dialect, weight: "6x?x3x3x_", out_pad: [1, 1, 0, 0]}
       - {flags: --profile dialect, input: "*x_", out_pad: [8, 8, 0, 0]}
+      - {flags: --profile dialect, input: "*x_", out_pad: [1, 1, 0, 0]}
     fails:
       - {flags: --profile dialect, weight: "6x?x3x3x_", out_pad: [2, 1, 0, 0]}
       - {flags: --profile dialect, input: "*x_", out_pad: [1, 0, 0, 0]}

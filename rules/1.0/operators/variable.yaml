@@ -32,6 +32,9 @@ checks:
       - |
         // flags: --profile dialect
         tosa.variable @state : tensor<0xf32>
+      - |
+        // flags: --profile dialect
+        "tosa.variable"() <{sym_name = "state", type = f32, var_shape = dense<-2> : tensor<1xindex>}> : () -> ()
   - id: initial-shape
     summary: The initial value has the variable's shape.
     clause: REQUIRE

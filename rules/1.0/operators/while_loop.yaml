@@ -46,13 +46,21 @@ checks:
       cond_graph takes {cond_graph.inputs}, body_graph takes {body_graph.inputs} and gives {body_graph.outputs}, and the
       outputs are {output_list}, but all four must be the same
     help: A carried value keeps its type and shape from one round to the next.
-    fails: |
+    passes: |
       // flags: --profile dialect
-      func.func @main(%x: tensor<?xi1>) {
-        %y = "tosa.while_loop"(%x) ({ ^condition(%i: tensor<1xi1>): tosa.yield %i : tensor<1xi1> }, {
-        ^body(%j: tensor<?xi1>): tosa.yield %j : tensor<?xi1> }) : (tensor<?xi1>) -> tensor<2xi1>
+      func.func @main(%c: tensor<i1>, %x: tensor<?xf32>) {
+        %y:2 = "tosa.while_loop"(%c, %x) ({ ^condition(%p: tensor<i1>, %i: tensor<2xf32>):
+          tosa.yield %p : tensor<i1>
+        }, { ^body(%q: tensor<i1>, %j: tensor<?xf32>):
+          %next = tosa.abs %j : (tensor<?xf32>) -> tensor<*xf32>
+          tosa.yield %q, %next : tensor<i1>, tensor<*xf32>
+        }) : (tensor<i1>, tensor<?xf32>) -> (tensor<i1>, tensor<?xf32>)
         return
       }
+    fails:
+      - ["tensor<?xf32>)\n  return", "tensor<3xf32>)\n  return"]
+      - ["tensor<?xf32>):\n    %next = tosa.abs %j : (tensor<?x", "tensor<3xf32>):\n    %next = tosa.abs %j : (tensor<3x"]
+      - ["*x", 3x]
   - id: condition
     summary: The condition gives a single boolean.
     clause: ERROR_IF

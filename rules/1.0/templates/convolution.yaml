@@ -34,6 +34,7 @@ checks:
     passes:
       - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 1, 0, 0], output: 1x6x4x6x_}
       - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 2, 0, 0], output: 1x2x4x6x_}
+      - {flags: --profile dialect, input: "1x?x9x3x_", pad: [4, 4, 0, 0], output: 1x5x4x6x_}
     fails:
       - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 0, 0, 0], output: 1x6x4x6x_}
       - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 3, 0, 0], output: 1x2x4x6x_}

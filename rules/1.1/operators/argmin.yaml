@@ -29,6 +29,9 @@ checks:
     fails: {output: 2x1x_}
   - amends: axis-in-range
     passes: [{}, {flags: --profile dialect, input: "*x_"}]
-    fails: [{axis: 2}, {flags: --profile dialect, input: "*x_", axis: 2}]
+    fails:
+      - {axis: 2}
+      - {flags: --profile dialect, input: "*x_", axis: 2}
+      - {flags: --profile dialect, output: "*x_", axis: 2}
 nonnegative: true
 example: {flags: --extension argmin, input: 2x3x_, axis: 1, output: 2x_}

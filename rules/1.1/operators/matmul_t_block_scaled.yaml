@@ -32,5 +32,8 @@ checks:
     message: B has {D} matrices and A has {N}, but B must have as many as A or just one
     help: Only B is broadcast. Tile or slice an input to make them agree.
     passes: {B_data: 3x4x64x_, B_scale: 3x4x2x_}
-    fails: [{B_data: 2x4x64x_, B_scale: 2x4x2x_}, {B_data: 4x4x64x_, B_scale: 4x4x2x_}]
+    fails:
+      - {B_data: 2x4x64x_, B_scale: 2x4x2x_}
+      - {B_data: 4x4x64x_, B_scale: 4x4x2x_}
+      - {B_data: 0x4x64x_, B_scale: 0x4x2x_}
 example: {A_data: 3x2x64x_, A_scale: 3x2x2x_, B_data: 1x4x64x_, B_scale: 1x4x2x_, output_data: 3x2x4x_}

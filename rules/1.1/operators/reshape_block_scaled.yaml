@@ -56,7 +56,7 @@ checks:
     message: >-
       the output has the shape {output.shape}, but the sizes given are {sizes if known(sizes) else new_value_shape}
     help: Give the output that shape.
-    fails: {output: 2x64x_, output_scale: 2x2x_}
+    fails: [{output: 2x64x_, output_scale: 2x2x_}, {new_value_shape: shape<1>}, {new_value_shape: shape<3>}]
   - id: scale-count
     summary: The new sizes are whole blocks, with as many scales as before, also where the values' own sizes are dynamic.
     clause: ERROR_IF
@@ -68,11 +68,14 @@ checks:
       scales of the shape {input_scale.shape} become {output_scale.shape}, which does not fit values of the shape
       {result} in blocks of {block}
     help: Keep one scale for each block of the innermost dimension.
-    passes: {flags: --profile dialect, input: "*x_", output: "*x_"}
+    passes:
+      - {flags: --profile dialect, input: "*x_", output: "*x_"}
+      - {flags: --profile dialect, input: "*x_", new_value_shape: [2, 2, 32], output: 2x2x32x_, output_scale: 2x2x1x_}
     fails:
       - {flags: --profile dialect, input: "*x_", input_scale: 2x3x_}
       - {flags: --profile dialect, output: "*x_", output_scale: 2x2x_}
       - {flags: --profile dialect, input: "*x_", new_value_shape: [4, 33], output: "*x_"}
   - amends: block-size
     passes: [{}, {in_out_t: f32, input_scale: [], output_scale: [], block_size: BLOCK_SIZE_1}]
+    fails: [{block_size: BLOCK_SIZE_1}, {in_out_t: f32, input_scale: [], output_scale: []}]
 example: {input: 2x64x_, input_scale: 2x2x_, new_value_shape: [4, 32], output: 4x32x_, output_scale: 4x1x_}

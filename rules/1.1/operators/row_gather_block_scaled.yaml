@@ -42,6 +42,7 @@ checks:
       - {flags: --profile dialect, values_scale: "*x_", output_scale: 1x6x1x_}
   - amends: block-size
     passes: [{}, {in_out_t: f32, values_scale: [], output_scale: [], block_size: BLOCK_SIZE_1}]
+    fails: [{block_size: BLOCK_SIZE_1}, {in_out_t: f32, values_scale: [], output_scale: []}]
   - amends: scales-kept
     fails: [{output_scale: []}, {in_out_t: f32, values_scale: [], block_size: BLOCK_SIZE_1}]
 example: {values_scale: 1x5x2x_, output_scale: 1x6x2x_}

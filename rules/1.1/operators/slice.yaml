@@ -26,3 +26,8 @@ checks:
         output: 2x32x_
       - {flags: --extension mx-common --extension mx-int8, in_out_t: bs32_fp8ue8m0_mxint8, input1: 64x_, start: [1],
          size: [32], output: 32x_}
+  - amends: inside-input
+    fails:
+      - {start: "shape = [0, 2]"}
+      - {flags: --profile dialect, start: [0, 3], size: [2, -1], output: "2x?x_"}
+      - {flags: --profile dialect, input1: "?x3x_", start: shape<2>, size: [2, 4], output: 2x4x_}
