@@ -14,6 +14,43 @@ rules:
         }
       }
     fails: [1.0.2, 1.1.0]
+  - id: file/operator-order
+    severity: warning
+    summary: A flatbuffer lists each operator after those that produce its inputs.
+    clause: the serialization schema
+    message: "{name} is read here, and produced by a later operator"
+    help: Arm's readers abort on this order. --fix-output writes the operators in order when it converts the format.
+    passes: |
+      {"version": {"_major": 1, "_minor": 0}, "regions": [{"name": "main", "blocks": [{"name": "main",
+        "operators": [{"op": "EXP", "inputs": ["x"], "outputs": ["y"]}, {"op": "LOG", "inputs": ["y"], "outputs": ["z"]}],
+        "tensors": [{"name": "x", "type": "FP32"}, {"name": "y", "type": "FP32"}, {"name": "z", "type": "FP32"}],
+        "inputs": ["x"], "outputs": ["z"]}]}]}
+    fails:
+      - '{"op": "EXP", "inputs": ["x"], "outputs": ["y"]}, {"op": "LOG", "inputs": ["y"], "outputs": ["z"]}'
+      - '{"op": "LOG", "inputs": ["y"], "outputs": ["z"]}, {"op": "EXP", "inputs": ["x"], "outputs": ["y"]}'
+  - id: file/malformed
+    summary: A flatbuffer gives each region its blocks, main's own first, and each tensor a type.
+    clause: the serialization schema
+    message: "{what}"
+    help: Arm's readers abort on this. Write the file with a serialization library that matches its schema.
+    passes: |
+      {"version": {"_major": 1, "_minor": 0}, "regions": [{"name": "main", "blocks": [{"name": "main",
+        "operators": [{"op": "EXP", "inputs": ["x"], "outputs": ["y"]}, {"op": "LOG", "inputs": ["y"], "outputs": ["z"]}],
+        "tensors": [{"name": "x", "type": "FP32"}, {"name": "y", "type": "FP32"}, {"name": "z", "type": "FP32"},
+          {"name": "spare", "type": "INT8"}],
+        "inputs": ["x"], "outputs": ["z"]}]}]}
+    fails: [', "type": "INT8"', ""]
+  - id: file/early-draft
+    severity: warning
+    summary: A flatbuffer is not from the drafts of 2024, which gave types and operators other numbers.
+    clause: the file's version
+    message: the file is stamped {declared}.0 draft and has no list of shapes, as the drafts of 2024 were written
+    help: If it is that old, its f32 reads as f16 and its i8 as i16, here and in every current tool. Export it again.
+    passes: |
+      {"version": {"_major": 1, "_minor": 0, "_patch": 0}, "regions": [{"name": "main", "blocks": [{"name": "main",
+        "tensors": [{"name": "x", "type": "FP16", "variable_name": ""}], "shapes": [],
+        "inputs": ["x"], "outputs": ["x"]}]}]}
+    fails: [' "shapes": [],', ""]
   - id: file/unreadable
     summary: The file holds a graph in a format that can be read, for a version that the profile has. Exit code 2.
     clause: the file's format

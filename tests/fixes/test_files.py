@@ -88,12 +88,13 @@ def test_a_json_output_keeps_its_name():
     graph["regions"][0]["blocks"][0]["outputs"] = ["y", "sum"]
     main = json.loads(fix(json.dumps(graph)).text)["regions"][0]["blocks"][0]
     assert main["outputs"] == ["y", "sum"]
-    assert main["operators"][1] == operator("IDENTITY", ["c"], ["y"])
+    assert main["operators"] == [operator("CONST", [], ["y"]), operator("ADD", ["x", "y"], ["sum"])]
 
 
 def test_json_gains_operators_and_tensors_and_has_its_attributes_narrowed():
     def bounds(code):
-        return {"min_val": list(struct.pack(code, -1)), "max_val": list(struct.pack(code, 6)), "nan_mode": "IGNORE"}
+        low, high = (list(struct.pack(code, bound).ljust(8, b"\0")) for bound in (-1, 6))
+        return {"min_val": low, "max_val": high, "nan_mode": "IGNORE"}
 
     operators = [
         operator("CONST", [], ["three"]),
@@ -128,7 +129,8 @@ def test_a_json_variable_is_still_written():
     main = graph["regions"][0]["blocks"][0]
     main["tensors"][-1]["variable"] = True
     main = json.loads(fix(json.dumps(graph), "--extension variable").text)["regions"][0]["blocks"][0]
-    assert main["operators"][1:] == [operator("IDENTITY", ["c"], ["y"]), operator("ADD", ["x", "y"], ["sum"])]
+    write = {**operator("VARIABLE_WRITE", ["c"], ["y"]), "op": "IDENTITY"}
+    assert main["operators"][1:] == [write, operator("ADD", ["x", "y"], ["sum"])]
 
 
 def test_the_diff_is_unified():

@@ -26,7 +26,7 @@ def block(name, operators=(), tensors=(), inputs=(), outputs=(), **fields):
 
 def document(*blocks, version=(1, 0)):
     regions = [{"name": each["name"], "blocks": [each]} for each in blocks]
-    return {"version": {"_major": version[0], "_minor": version[1], "_patch": 0}, "regions": regions}
+    return {"version": {"_major": version[0], "_minor": version[1], "_patch": 2}, "regions": regions}
 
 
 def model():

@@ -99,7 +99,7 @@ def test_byte_spans_of_objects_and_their_fields(text):
     written = model()["regions"][0]["blocks"][0]["tensors"][0]
     position = graph.functions[0].operators[0].results[0].position
     assert json.loads(data[slice(*graph.source.layout.span(position))]) == written
-    members = graph.source.layout.members(position)
+    members = graph.source.layout.members(position).values()
     assert {member.key: json.loads(data[member.value_start : member.stop]) for member in members} == written
 
 

@@ -10,7 +10,7 @@ from ...graph.model import Block, Graph, Operator, Value
 from ...graph.types import Type
 from .attributes import REGION_FIELDS
 from .locations import location_text
-from .names import UniqueNames, name_values
+from .names import UniqueNames, given, name_values
 from .order import in_order
 from .records import Record
 from .schema import ENTRY, FEATURES, TABLES, VERSIONS
@@ -89,7 +89,11 @@ class _Recorder:
 
     def _block(self, block: Block) -> Record:
         names: dict[Value, str] = {}
-        copies, outputs = name_values(block, names, UniqueNames(self._variables.values()))
+        output_names = given(block.output_names, block.outputs)
+        if self._regions[block] == ENTRY:
+            # This gives each output a tensor of its own. Vela fails on a graph that returns its input's.
+            output_names = [name or f"output_{index}" for index, name in enumerate(output_names)]
+        copies, outputs = name_values(block, output_names, names, UniqueNames(self._variables.values()))
 
         def name_of(value: Value) -> str:
             if value not in names:

@@ -9,6 +9,7 @@ import re
 from ...graph.constants import Blob
 from ...graph.model import Block, Operator, Source, Subject, TextLocation
 from ..io.content import Content
+from .variables import Variables
 
 _LONGEST_TEXT = 1 << 20
 _LONGEST_LABEL = 200
@@ -22,10 +23,19 @@ class RecordSource:
         self.file_size = file_size
         # Only texts that overlap can add up to more than their file.
         self._bytes_left = file_size
+        self.variables = Variables()
+        # The position of each block, by the position that stands for its list of outputs.
+        self.exits: dict[int, int] = {}
         # The text of each operator's location, by the operator's position.
         self.texts: dict[int, str | Blob] = {}
         self._decoded: dict[Blob, str] = {}
         self._origins: dict[str | Blob, str | None] = {}
+
+    def new_exit(self, block_position: int) -> int:
+        """Returns a position for a block's list of outputs. It lies past the file's end, where no record does."""
+        position = self.file_size + len(self.exits)
+        self.exits[position] = block_position
+        return position
 
     def text_location(self, position: int) -> TextLocation | None:
         return None

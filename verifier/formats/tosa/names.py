@@ -34,20 +34,24 @@ def own_name(value: Value) -> str:
 
 
 def name_values(
-    block: Block, names: dict[Value, str], unique: UniqueNames, preferred: Callable[[Value], str] = own_name
+    block: Block,
+    output_names: Sequence[str],
+    names: dict[Value, str],
+    unique: UniqueNames,
+    preferred: Callable[[Value], str] = own_name,
 ) -> tuple[list[Operator], list[Value]]:
     """Adds the values that a block defines to `names`, and gives its inputs and outputs the names that callers know.
 
     A tensor has one name, so an output that already has another is copied by an IDENTITY. Returns those operators,
     which go last, and the block's outputs with their results in place.
     """
-    for value, name in zip(block.inputs, _given(block.input_names, block.inputs), strict=True):
+    for value, name in zip(block.inputs, given(block.input_names, block.inputs), strict=True):
         if value not in names:
             names[value] = unique.take(name or preferred(value))
     results = dict.fromkeys(value for operator in block.operators for value in operator.results)
     copies: dict[tuple[Value, str], Operator] = {}
     outputs = []
-    for value, name in zip(block.outputs, _given(block.output_names, block.outputs), strict=True):
+    for value, name in zip(block.outputs, given(output_names, block.outputs), strict=True):
         if name and value in results and value not in names:
             names[value] = unique.take(name)
         elif name and names.get(value, value.name) != name:
@@ -63,5 +67,6 @@ def name_values(
     return list(copies.values()), outputs
 
 
-def _given(names: Sequence[str], values: Sequence[Value]) -> Sequence[str]:
+def given(names: Sequence[str], values: Sequence[Value]) -> Sequence[str]:
+    """Returns a name for each value, which is empty where the file gives none."""
     return names if len(names) == len(values) else [""] * len(values)

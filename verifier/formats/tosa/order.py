@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from ...errors import UnwritableError
@@ -17,9 +15,9 @@ def first_early_use(operators: Sequence[Operator]) -> tuple[Operator, Value] | N
     """Returns the first operator that is listed before the producer of an operand, with that operand."""
     to_come = {value for operator in operators for value in operator.results}
     for operator in operators:
+        to_come.difference_update(operator.results)
         if not to_come.isdisjoint(operator.operands):
             return operator, next(value for value in operator.operands if value in to_come)
-        to_come.difference_update(operator.results)
     return None
 
 
@@ -27,6 +25,9 @@ def in_order(operators: Sequence[Operator]) -> Sequence[Operator]:
     """Sorts topologically, always taking the earliest operator that is ready. Those with effects keep their order."""
     if first_early_use(operators) is None:
         return operators
+    import heapq
+    from graphlib import CycleError, TopologicalSorter
+
     producers = {value: index for index, operator in enumerate(operators) for value in operator.results}
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for index, operator in enumerate(operators):

@@ -14,6 +14,8 @@ ROOT = "TosaGraph"
 ENTRY = "main"
 """The name of the region that Arm's readers start from."""
 DATA_ALIGNMENT = 8
+RELEASE = (2026, 11)
+"""The release of Arm's serialization library whose schema this is."""
 
 # In the order of their numbers, from 1: each operator, with its attribute table and that table's fields.
 _OPERATORS: dict[str, tuple[str, list[str]]] = {

@@ -14,8 +14,8 @@ from ..io.sharing import SharedData
 from .records import Record
 from .schema import DATA_ALIGNMENT, DTYPES
 
-Outside = Callable[[int, int], Blob | None]
-"""Finds data that follows the flatbuffer, by offset and size. None where the file cannot hold such data."""
+Outside = Callable[[int, int], Blob] | None
+"""Finds data that follows the flatbuffer, by offset and size. None for JSON, which cannot hold such data."""
 
 _ELEMENTS = {dtype: element for element, dtype in DTYPES.items()}
 
@@ -60,7 +60,7 @@ class Tensors:
         return self._types.setdefault(type, type)
 
     def constant(self, record: Record, type: Type) -> Constant | None:
-        """None where the record has no data."""
+        """Returns the constant that a record holds, or None where it has no data."""
         get = record.get
         if not (get("data", NO_DATA).size or get("offset") or get("scale_data", NO_DATA).size or get("scale_offset")):
             return None
@@ -79,7 +79,7 @@ class Tensors:
     def _blob(self, record: Record, data: str, offset: str, size: str) -> Blob | None:
         # A writer puts 1 in an offset that it has yet to fill in.
         if record.get(offset, 0) > 1:
-            return self._outside(record[offset], record.get(size, 0))
+            return self._outside(record[offset], record.get(size, 0)) if self._outside else None
         blob: Blob = record.get(data, NO_DATA)
         return blob
 

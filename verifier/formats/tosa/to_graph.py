@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
-from ...errors import UnreadableError
+from ...errors import UnreadableError, UnwritableError
 from ...graph.constants import Constant
 from ...graph.model import Block, Graph, Operator, ReaderFinding, Value
 from ..io.limits import MAX_OPERATORS, MAX_REGION_DEPTH
 from .attributes import NO_ATTRIBUTES, SharedAttributes, names_regions, region_names
+from .compatibility import declared_version, note_early_draft
 from .locations import RecordSource
+from .order import first_early_use, in_order
 from .records import POSITION, Record
 from .schema import ATTRIBUTE_TABLES, ENTRY, TABLES
 from .tensors import NO_DATA, Outside, Tensors, packed
-from .variables import Variables
 
 _MOST = {"operators": MAX_OPERATORS, **dict.fromkeys(("tensors", "shapes", "blocks", "regions"), 2 * MAX_OPERATORS)}
 _CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if names_regions(table))
@@ -24,18 +26,11 @@ _SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
 _EMPTY_TABLES = frozenset(table for table in ATTRIBUTE_TABLES.values() if not TABLES[table])
 
 
-def declared_version(version: Record) -> str:
-    """Refuses a file from before 1.0, whose other tables would be misread."""
-    major, minor = version.get("_major", -1), version.get("_minor", -1)
-    if major >= 1 and minor >= 0:
-        return f"{major}.{minor}"
-    # The earliest schemas had their own version for a default, so their files leave it out.
-    found = f"is TOSA 0.{minor}" if major <= 0 < minor else "declares no TOSA version"
-    raise UnreadableError(f"the file {found}; flatbuffers and their JSON are read from 1.0 on, so export it again")
-
-
-def build(graph: Graph, document: Record, source: RecordSource, outside: Outside) -> None:
+def build(document: Record, source: RecordSource, outside: Outside) -> Graph:
+    """Returns the graph of a root record. Raises UnreadableError."""
+    graph = Graph(source, declared_version(document))
     _Builder(graph, source, outside).build(document)
+    return graph
 
 
 class _Scope(dict[str, Value]):
@@ -67,10 +62,14 @@ class _Unread(NamedTuple):
 class _Builder:
     def __init__(self, graph: Graph, source: RecordSource, outside: Outside) -> None:
         self._graph = graph
-        self._texts = source.texts
+        self._source = source
+        self._is_binary = outside is not None
+        self._has_shapes = False
+        # Whether a tensor has a field that only a program would leave empty.
+        self._is_generated = False
         self._tensors = Tensors(outside, source.file_size)
         self._attributes = SharedAttributes()
-        self._variables = Variables(graph.declarations)
+        self._variables = source.variables
         self._regions: dict[str, Block] = {}
         self._blocks: dict[str, Block] = {}
         self._unread: dict[Block, _Unread] = {}
@@ -97,23 +96,32 @@ class _Builder:
         for block in self._graph.functions:
             block.input_names = [value.name for value in block.inputs]
             block.output_names = [value.name for value in block.outputs]
+        self._graph.declarations.operators = self._variables.declarations
+        # Writers since 2025 give each block a list of shapes, empty or not. JSON by hand names its types outright.
+        if not self._has_shapes and (self._is_binary or self._is_generated):
+            note_early_draft(self._graph, document, self._has_shapes)
 
     def _index(self, region: Record) -> None:
         name = region.get("name", "")
         siblings: dict[str, Block] = {}
+        if "blocks" not in region:
+            self._malformed(self._graph.declarations, f"the region {name} has no list of blocks")
         self._count(region, "blocks")
         for record in region.get("blocks", ()):
             self._count(record, "operators", "tensors", "shapes")
             block = Block(record.get("name") or name, record[POSITION])
-            block.exit_position += 1
+            block.exit_position = self._source.new_exit(block.position)
+            self._has_shapes |= "shapes" in record
             self._unread[block] = _Unread(record, siblings)
             self._blocks.setdefault(block.name, block)
             if siblings.setdefault(block.name, block) is not block:
-                self._fault("graph/defined-twice", block, name=block.name)
+                self._report("graph/defined-twice", block, name=block.name)
         if siblings and name:
             first = siblings.get(name) or next(iter(siblings.values()))
+            if name == ENTRY and first is not next(iter(siblings.values())):
+                self._malformed(first, f"the block {name} is not the first of its region")
             if self._regions.setdefault(name, first) is not first:
-                self._fault("graph/defined-twice", first, name=name)
+                self._report("graph/defined-twice", first, name=name)
 
     def _read(self, block: Block, enclosing: _Scope | None, depth: int) -> None:
         record, siblings = self._unread.pop(block)
@@ -122,7 +130,9 @@ class _Builder:
         block.inputs = [scope[name] for name in record.get("inputs", ())]
         control_flow = self._read_operators(block, record.get("operators", ()), scope)
         block.outputs = [scope[name] for name in record.get("outputs", ())]
+        self._check_types(block, scope)
         self._variables.normalize(block)
+        self._check_order(block)
 
         height = 0
         for operator, names in control_flow:
@@ -130,7 +140,7 @@ class _Builder:
             for name in dict.fromkeys(names):
                 region = self._regions.get(name) or siblings.get(name) or self._blocks.get(name)
                 if region is None:
-                    self._fault("graph/unknown-region", operator, name=name)
+                    self._report("graph/unknown-region", operator, name=name)
                     continue
                 if depth + self._heights.get(region, 0) >= MAX_REGION_DEPTH:
                     raise UnreadableError(f"control flow is nested more than {MAX_REGION_DEPTH} deep")
@@ -140,12 +150,28 @@ class _Builder:
                     regions[name] = region
                     height = max(height, self._heights[region] + 1)
                 else:
-                    self._fault("graph/recursion", operator, name=name)
+                    self._report("graph/recursion", operator, name=name)
             # With one region missing, the other would be taken for the wrong one.
             if regions.keys() == set(names):
                 operator.regions = [regions[name] for name in names]
                 self._nested.update(operator.regions)
         self._heights[block] = height
+
+    def _check_order(self, block: Block) -> None:
+        early = first_early_use(block.operators)
+        if early and early[1] not in block.inputs:
+            # A cycle has no right order, and is an error of its own.
+            with suppress(UnwritableError):
+                in_order(block.operators)
+                self._report("file/operator-order", early[0], name=early[1].name)
+
+    def _check_types(self, block: Block, scope: _Scope) -> None:
+        """The rules on types reach only the tensors that the graph uses."""
+        if untyped := [value for value in scope.values() if value.type and value.type.element == "UNKNOWN"]:
+            used = {*block.inputs, *(value for op in block.operators for value in (*op.operands, *op.results))}
+            for value in untyped:
+                if value not in used:
+                    self._malformed(block, f"the tensor {value.name} has no type")
 
     def _declare(self, block: Block, record: Record, scope: _Scope) -> None:
         tensors = self._tensors
@@ -154,11 +180,13 @@ class _Builder:
                 name, type = declaration.get("name", ""), type_of(declaration)
                 value = Value(name, type, declaration[POSITION])
                 if scope.setdefault(name, value) is not value:
-                    self._fault("graph/defined-twice", value, name=name)
+                    self._report("graph/defined-twice", value, name=name)
                     continue
                 constant = tensors.constant(declaration, type)
                 if constant is not None:
                     scope.constants[value] = constant
+                if declaration.get("variable_name") == "":
+                    self._is_generated = True
                 if declaration.get("variable"):
                     self._variables.declare(block, value, declaration.get("variable_name") or name, constant)
 
@@ -182,7 +210,7 @@ class _Builder:
         return control_flow
 
     def _operator(self, record: Record, scope: _Scope) -> tuple[Operator, Record]:
-        """The operator, and its attribute table, which is empty unless it is of the right kind."""
+        """Returns the operator, and its attribute table, which is empty unless it is of the right kind."""
         get = record.get
         name = get("op", "UNKNOWN")
         operands = tuple(map(scope.__getitem__, get("inputs", ())))
@@ -190,7 +218,7 @@ class _Builder:
         operator = Operator(name, operands, results, NO_ATTRIBUTES, record[POSITION])
         text = record["location"].get("text") if "location" in record else None
         if text and (isinstance(text, str) or text.size):
-            self._texts[operator.position] = text
+            self._source.texts[operator.position] = text
 
         expected, actual = ATTRIBUTE_TABLES.get(name), get("attribute_type", "NONE")
         if expected is None:
@@ -199,15 +227,21 @@ class _Builder:
             operator.attributes = self._attributes.of(operator, expected, record["attribute"])
             return operator, record["attribute"]
         elif actual not in (expected, "NONE") and not _EMPTY_TABLES.issuperset((expected, actual)):
-            self._fault("operator/attribute-table", operator, expected=expected, actual=actual)
+            self._report("operator/attribute-table", operator, expected=expected, actual=actual)
+        # CAST's table was empty before TOSA 1.1, and JSON that is written by hand leaves it out.
+        elif TABLES[expected] and (self._is_binary or name != "CAST"):
+            self._report("operator/attribute-table", operator, expected=expected, actual="missing")
         return operator, {}
 
     def _count(self, record: Record, *fields: str) -> None:
-        """Before any of them is read."""
+        """Refuses lists that are too long, before any of their records is read."""
         for field in fields:
             self._counts[field] += len(record.get(field, ()))
             if self._counts[field] > _MOST[field]:
                 raise UnreadableError(f"there are more {field} than the limit of {_MOST[field]:,}")
 
-    def _fault(self, rule: str, subject: Operator | Value | Block, **details: object) -> None:
+    def _malformed(self, block: Block, what: str) -> None:
+        self._report("file/malformed", block, what=what)
+
+    def _report(self, rule: str, subject: Operator | Value | Block, **details: object) -> None:
         self._graph.reader_findings.append(ReaderFinding(rule, subject, details))

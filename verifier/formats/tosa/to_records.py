@@ -13,10 +13,10 @@ from .attributes import REGION_FIELDS, SPECIFICATION_NAMES, operand_element
 from .data import constant_data
 from .records import Record
 from .schema import ATTRIBUTE_TABLES, DATA_ALIGNMENT, DTYPES, ENUMS, TABLES
+from .variables import ACCESSES
 
 _INT32 = range(-(1 << 31), 1 << 31)
 _SCHEMA_NAMES = {ours: theirs for theirs, ours in SPECIFICATION_NAMES.items()}
-ACCESSES = ("VARIABLE_READ", "VARIABLE_WRITE")
 
 
 def kind_fields(operator: Operator, region_names: Sequence[str] = ()) -> Record:

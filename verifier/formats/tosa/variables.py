@@ -7,17 +7,29 @@ tensor as an input, and writes it by giving it as an output. That operator is us
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ...graph.constants import Constant
 from ...graph.model import Attributes, Block, Operator, Value
 from ...graph.types import Type
 
-_ACCESSES = frozenset({"VARIABLE_READ", "VARIABLE_WRITE"})
+ACCESSES = frozenset({"VARIABLE_READ", "VARIABLE_WRITE"})
+
+
+class VariableTensor(NamedTuple):
+    """A tensor that stands for the variable `name` in one block."""
+
+    block: Block
+    tensor: Value
+    name: str
 
 
 class Variables:
-    def __init__(self, declarations: Block) -> None:
-        self._declarations = declarations
+    def __init__(self) -> None:
+        self.declarations: list[Operator] = []
+        self.tensors: list[VariableTensor] = []
+        # The reads and writes that are no operator of the file.
+        self.implied: set[Operator] = set()
         # For each tensor that is a variable, the attributes of its reads and writes.
         self._uses: dict[Value, Attributes] = {}
         self._declared: dict[tuple[str, Type], tuple[dict[str, object], Attributes, set[Block]]] = {}
@@ -32,15 +44,16 @@ class Variables:
             declaration: dict[str, object] = {"name": name, "type": type.element}
             if type.shape is not None:
                 declaration["var_shape"] = tuple(-1 if size is None else size for size in type.shape)
-            self._declarations.operators.append(Operator("VARIABLE", (), (), declaration, tensor.position))
+            self.declarations.append(Operator("VARIABLE", (), (), declaration, tensor.position))
             known = self._declared[name, type] = (declaration, {"name": name}, set())
         declaration, self._uses[tensor], blocks = known
         blocks.add(block)
+        self.tensors.append(VariableTensor(block, tensor, name))
         if initial_value is not None:
             declaration.setdefault("initial_value", initial_value)
 
     def normalize(self, block: Block) -> None:
-        if not self._uses and _ACCESSES.isdisjoint([operator.name for operator in block.operators]):
+        if not self._uses and ACCESSES.isdisjoint([operator.name for operator in block.operators]):
             return
         operators: list[Operator] = []
         block.inputs = self._written(block.inputs, block.position, operators)
@@ -70,19 +83,21 @@ class Variables:
         return self._uses.get(tensor) or {"name": tensor.name}
 
     def _read(self, tensors: Sequence[Value], position: int, reads: list[Operator]) -> list[Value]:
-        """`tensors`, with each variable replaced by the result of a read, which is added to `reads`."""
+        """Returns `tensors`, with each variable replaced by the result of a read, which is added to `reads`."""
         values = self._stand_ins(tensors)
         for tensor, value in zip(tensors, values, strict=True):
             if value is not tensor:
                 reads.append(Operator("VARIABLE_READ", (), (value,), self._uses[tensor], position))
+                self.implied.add(reads[-1])
         return values
 
     def _written(self, tensors: Sequence[Value], position: int, writes: list[Operator]) -> list[Value]:
-        """`tensors`, with each variable replaced by the operand of a write, which is added to `writes`."""
+        """Returns `tensors`, with each variable replaced by the operand of a write, which is added to `writes`."""
         values = self._stand_ins(tensors)
         for tensor, value in zip(tensors, values, strict=True):
             if value is not tensor:
                 writes.append(Operator("VARIABLE_WRITE", (value,), (), self._uses[tensor], position))
+                self.implied.add(writes[-1])
         return values
 
     def _stand_ins(self, tensors: Sequence[Value]) -> list[Value]:

@@ -1,94 +1,115 @@
-"""What flatc reads beyond strict JSON: bare words, single quotes, comments, trailing commas and `\\x` escapes."""
+"""What flatc reads beyond strict JSON: bare words, single quotes, comments, trailing commas and `\\x` escapes.
+
+Python's matcher keeps a frame for each repetition of a group. So every repeated group here has a bound, and a loop
+takes the rest: millions of comments or escapes would otherwise take many times the memory of their text.
+"""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
+from typing import AnyStr
 
-# Each also matches when it is cut short by the end of the text, so that no search fails after a long scan.
-_DOUBLE_QUOTED = r'"[^"\\]*(?:\\[\s\S]?[^"\\]*)*(?:"|\Z)'
-_SINGLE_QUOTED = r"'[^'\\]*(?:\\[\s\S]?[^'\\]*)*(?:'|\Z)"
-STRING = f"{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}"
-COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
-_WORD = r"[\w.+-]+"
-_STRICT_WORD = r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"
+_BATCH_PIECES = 1 << 12
+_MOST = "{0,256}"
+# It also matches when it is cut short by the end of the text, so that no search fails after a long scan.
+_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_PLAIN_STRING = r'"[^"\\]*"'
+_GAP = rf"(?:\s+|{_COMMENT}){_MOST}"
+_STRICT_WORD = r"(?:true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?)(?![\w.+-])"
+# One character, where its bytes are escaped.
+_HEX_ESCAPES = r"\\x[0-9a-fA-F]{2}(?:\\x[89abAB][0-9a-fA-F]){0,3}"
 
+# Each of these passes over what is of no interest, and then takes a token if one comes next. A quote opens a string.
+TOKENS = rf"""{_GAP}({_PLAIN_STRING}|[^\s,:\[\]{{}}/"']+|[^\s/]|)"""
+BRACES = rf"""(?:[^{{}}"'/]+|{_PLAIN_STRING}|{_COMMENT}){_MOST}([{{}}"']|)"""
+_STRINGS_AND_COMMENTS = rf"""(?:[^"'/]+|{_PLAIN_STRING}){_MOST}((?:{_COMMENT}){_GAP}|["']|)"""
 # A comma is a token where it may trail. One that opens a list stays, to be refused.
-_TOKEN = rf"{STRING}|{COMMENT}|{_WORD}|[\[{{]\s*,|,(?=\s*[\]}}/])"
-# What needs no change, matched in bulk. The bound keeps the matcher's own memory small.
-_UNCHANGED = rf"""(?:[\s:\]}}]+|"[^"\\]*"|,(?!\s*[\]}}/])|[\[{{](?!\s*,)|(?:{_STRICT_WORD})(?![\w.+-])){{0,256}}"""
-_STEP = rf"{_UNCHANGED}({_TOKEN}|)"
-_GAP = rf"(?:\s+|{COMMENT})*"
-_ESCAPE = r"""(?:\\x[0-9a-fA-F]{2})+|\\.|\""""
+_STRICT = rf"[\s:\]}}]+|{_PLAIN_STRING}|,(?!\s*[\]}}/])|[\[{{](?!\s*,)|{_STRICT_WORD}"
+_NOT_STRICT = rf"""(?:{_STRICT}){_MOST}((?:{_COMMENT}){_GAP}|[\w.+-]+|[\[{{]\s*,|[,"']|)"""
+
+
+def _compiled(pattern: str, text: AnyStr) -> re.Pattern[AnyStr]:
+    return re.compile(pattern if isinstance(text, str) else pattern.encode())
+
+
+def scan(pattern: str, text: AnyStr, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, int]]:
+    """Gives the start and the stop of each token. A string that is never closed stops one past the end of the text."""
+    match, stop = _compiled(pattern, text).match, len(text) if stop is None else stop
+    while start < stop and (found := match(text, start, stop)):
+        first, last = found.span(1)
+        if last - first == 1 and ord(found[1]) in b"\"'":
+            last = _repeated(rf"(?:[^\x{ord(found[1]):x}\\]+|\\[\s\S]?){_MOST}", text, last) + 1
+        if first < last:
+            yield first, last
+        start = max(last, start + 1)
+
+
+def _repeated(pattern: str, text: AnyStr, start: int) -> int:
+    """Matches a pattern for as long as it advances, and returns where that ends."""
+    match = _compiled(pattern, text).match
+    while (found := match(text, start)) and found.end() > start:
+        start = found.end()
+    return start
 
 
 def left_open(text: bytes) -> bytes:
-    """The opening of the string or comment that `text` ends in; empty if none. `text` ends in a bracket."""
+    """Returns the opening of the string or comment that `text` ends in, if any. `text` ends in a bracket."""
     if not any(character in text for character in b"\\'/"):
         return b'"' * (text.count(b'"') % 2)
-    for token in re.finditer(f"{STRING}|{COMMENT}".encode(), text):
-        if token.end() == len(text):
-            return token[0][: 2 if token[0].startswith(b"/") else 1]
+    for start, stop in scan(_STRINGS_AND_COMMENTS, text):
+        if stop > len(text):
+            return text[start : start + 1]
+        if stop == len(text):
+            return re.findall(_COMMENT.encode(), text[start:])[-1][:2]  # type: ignore[no-any-return]
     return b""
 
 
 def to_strict(text: str) -> str:
-    return "".join(_strict_pieces(text))
-
-
-def _strict_pieces(text: str) -> Iterator[str]:
-    """Joins as it goes, since a piece for each token would take many times the memory of the text."""
-    translate, tokens, start = _Translator(), re.finditer(_STEP, text), 0
-    while batch := list(islice(tokens, 4096)):
-        pieces: list[str] = []
-        for token in batch:
-            pieces += (text[start : token.start(1)], translate(token))
-            start = token.end()
-        yield "".join(pieces)
-    yield text[start:]
+    batches, copied = [], 0
+    pieces: list[str] = []
+    for start, stop, translation in _translations(text):
+        pieces += (text[copied:start], translation)
+        copied = stop
+        # A piece for each token would take many times the memory of the text.
+        if len(pieces) > _BATCH_PIECES:
+            batches.append("".join(pieces))
+            pieces.clear()
+    return "".join([*batches, *pieces, text[copied:]])
 
 
 def original_offset(text: str, strict_offset: int) -> int:
-    """Where in `text` an offset in `to_strict(text)` comes from."""
-    translate, growth = _Translator(), 0
-    for token in re.finditer(_STEP, text):
-        if token.start(1) + growth >= strict_offset:
+    """Returns where in `text` an offset in `to_strict(text)` comes from."""
+    growth = 0
+    for start, stop, translation in _translations(text):
+        if start + growth >= strict_offset:
             break
-        growth += len(translate(token)) - len(token[1])
-        if token.end() + growth > strict_offset:
-            return token.start(1) if len(translate(token)) != len(token[1]) else strict_offset - growth
+        if start + growth + len(translation) > strict_offset:
+            return start if len(translation) != stop - start else strict_offset - growth
+        growth += len(translation) - (stop - start)
     return strict_offset - growth
 
 
-class _Translator:
-    def __init__(self) -> None:
-        self._is_strict = re.compile(_STRICT_WORD).fullmatch
-        self._gap = re.compile(_GAP).match
-
-    def __call__(self, match: re.Match[str]) -> str:
-        token = match[1]
-        first = token[:1]
-        if first == '"':
-            return token if "\\" not in token else _string(token)
-        if first == "'":
-            return _string(token)
-        if first == "/":
-            return " "
-        if first == ",":
-            gap = self._gap(match.string, match.end())
-            return " " if gap and match.string.startswith(("]", "}"), gap.end()) else token
-        return token if first in "[{" or self._is_strict(token) else f'"{token}"'
+def _translations(text: str) -> Iterator[tuple[int, int, str]]:
+    """Gives each stretch that strict JSON spells otherwise, with that spelling."""
+    is_strict = re.compile(_STRICT_WORD).match
+    for start, stop in scan(_NOT_STRICT, text):
+        first = text[start]
+        if first in "\"'":
+            yield start, stop, '"' if stop > len(text) else f'"{_strict_string(text, start + 1, stop - 1)}"'
+        elif first == "/" or (first == "," and text.startswith(("]", "}"), _repeated(_GAP, text, stop))):
+            yield start, stop, " "
+        elif first not in ",[{" and not is_strict(text, start):
+            yield start, stop, f'"{text[start:stop]}"'
 
 
-def _string(token: str) -> str:
-    if len(token) < 2 or token[-1] != token[0]:
-        return '"'
-    return f'"{re.sub(_ESCAPE, _escape, token[1:-1])}"'
+def _strict_string(text: str, start: int, stop: int) -> str:
+    stretches = re.compile(rf"(?:[^\\]+|{_HEX_ESCAPES}|\\[\s\S]){_MOST}").finditer(text, start, stop)
+    return "".join(re.sub(rf"""{_HEX_ESCAPES}|\\.|\"""", _strict_escape, stretch[0]) for stretch in stretches)
 
 
-def _escape(match: re.Match[str]) -> str:
+def _strict_escape(match: re.Match[str]) -> str:
     escape = match[0]
     if escape.startswith("\\x") and len(escape) > 2:
         return json.dumps(bytes.fromhex(escape.replace("\\x", "")).decode("utf-8", "backslashreplace"))[1:-1]

@@ -1,30 +1,34 @@
-"""Writes a revision into a graph's JSON."""
+"""Writes a revision into a graph's JSON.
+
+An operator or tensor that lives on keeps its object, in which only the members that differ are replaced. New ones are
+written as the writer would write them.
+"""
 
 from __future__ import annotations
 
 import codecs
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import IO, cast
 
-from ....errors import UnwritableError
-from ....graph import arrays
-from ....graph.constants import Blob, Constant, Packed, Splat
-from ....graph.edits import Edit, Transaction, Use
-from ....graph.model import Block, Operator, Scalar, Value
-from ....graph.revision import Change, Revision
+from ....graph.model import Block, Operator, Value
+from ....graph.revision import Revision
+from ....graph.types import Type
 from ...interface import Edited
 from ...io.content import Content
 from ...io.diff import unified_diff
 from ...io.splices import Splice, Spliced
-from ..schema import ATTRIBUTE_TABLES, ELEMENTS
-from ..tensors import Bytes
-from .objects import JsonObjects, Members, NewValue
+from ..attributes import operand_element
+from ..from_graph import version_fields
+from ..names import UniqueNames, name_values
+from ..records import Record
+from ..schema import ATTRIBUTE_TABLES, TABLES
+from ..to_records import data_fields, kind_fields, link_fields, list_of, type_fields, variable_fields, variable_type
+from ..variables import ACCESSES
+from .dialect import TOKENS, scan
+from .objects import JsonObjects, Whole
 from .reader import JsonSource
-
-_DTYPES = {element: name for name, element in ELEMENTS.items()} | {"f64": "FP64"}
-
+from .stand_ins import StandIns
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -32,12 +36,12 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+_NO_DATA = dict.fromkeys(("data", "offset", "size", "scale_data", "scale_offset", "scale_size"))
 
 
 def edit(content: Content, revision: Revision, store: IO[bytes]) -> Edited:
     """Splices a revision into the text as UTF-8, and gives the result in the file's own encoding."""
     source = cast(JsonSource, revision.original.source)
-    _keep_named_results(revision)
     spliced = Spliced(source.text.content, list(_Editor(source, revision).splices()), store)
     edited = spliced.as_content()
     diff = partial(unified_diff, old=spliced.original, new=edited, changes=spliced.changes)
@@ -48,131 +52,164 @@ def edit(content: Content, revision: Revision, store: IO[bytes]) -> Edited:
     return Edited(Spliced(content, [Splice(len(mark), content.size, [iter(encoded)])], store).as_content(), diff)
 
 
-def _named_uses(block: Block) -> Iterator[Use]:
-    """Where a tensor's name means something: as an output, or as a variable that its operator writes."""
-    yield from ((block, index) for index in range(len(block.outputs)))
-    yield from ((operator, 0) for operator in block.operators if operator.name == "VARIABLE_WRITE")
-
-
-def _keep_named_results(revision: Revision) -> None:
-    """Where such a tensor's operator would go, it stays as an IDENTITY."""
-    successors, edit = revision.successors(), Edit()
-    for block, original in revision.blocks.items():
-        producers = {value: operator for operator in original.operators for value in operator.results}
-        kept: dict[Value, Value] = {}
-        for (user, index), (old_user, _) in zip(_named_uses(block), _named_uses(original), strict=True):
-            is_output = isinstance(user, Block) and isinstance(old_user, Block)
-            new, old = (
-                each.outputs[index] if isinstance(each, Block) else each.operands[0] for each in (user, old_user)
-            )
-            if old in successors or old not in producers or not (is_output or producers[old].position == user.position):
-                continue
-            if old not in kept:
-                kept[old] = Value(old.name, new.type, old.position)
-                identity = Operator("IDENTITY", [new], [kept[old]], {}, producers[old].position)
-                block.operators.append(identity)
-                revision.places[identity], revision.stands_for[kept[old]] = producers[old], old
-            edit.redirected[user, index] = kept[old]
-    Transaction(revision.graph, [edit], lambda operator: False)
-
-
-def _data(constant: Constant) -> Blob:
-    if isinstance(constant, Splat):
-        constant = arrays.dense(constant)
-    if isinstance(constant, Packed):
-        return constant.blob
-    return Bytes(b"".join(arrays.encode("i64", piece) for piece in arrays.pieces(constant)))
-
-
 class _Editor:
     def __init__(self, source: JsonSource, revision: Revision) -> None:
+        self._source = source
         self._revision = revision
         self._objects = JsonObjects(source)
-        self._successors = revision.successors()
-        taken = {name.decode() for name in re.findall(rb"fixed_\w+", source.text.skeleton())}
-        self._names = revision.names(self._successors, taken, "fixed")
-        # The tensors that are variables. The graph shows each read of one as an operator that the file does not have.
-        self._variables = {operator.position for operator in revision.original.declarations.operators}
-        self._gone: list[int] = []
+        self._stand_ins = StandIns(revision, source.variables)
+        successors = {old: new for old, new in revision.successors().items() if not self._stand_ins.is_one(old)}
+        self._predecessors = {new: old for old, new in successors.items()}
+        # The file may declare tensors that the graph does not have, so a new name is none of its words.
+        text = source.text.skeleton()
+        self._taken = {text[start:stop].strip(b"\"'").decode() for start, stop in scan(TOKENS, text)}
+        self._fresh_names = UniqueNames(self._taken)
+        self._names = {value: value.name for value in self._stand_ins.kept}
+        # By their positions, the objects that go; and by block and list, the records that come.
+        self._removed: set[int] = set()
+        self._added: dict[tuple[Block, str], dict[int | None, list[Record]]] = {}
 
     def splices(self) -> Iterator[Splice]:
-        for change in self._revision.changes(self._successors):
-            yield from self._operators(change)
-            yield from self._tensors(change)
-        for block, original in self._revision.blocks.items():
-            for before, after in zip(original.inputs, block.inputs, strict=True):
-                if after.type and before.type != after.type:
-                    yield from self._objects.change(before.position, {"type": _DTYPES[after.type.element]})
-            yield from self._objects.change(block.position, self._list("outputs", original.outputs, block.outputs))
-        yield from self._objects.remove(self._gone)
+        graph, original = self._revision.graph, self._revision.original
+        if graph.version != original.version:
+            yield from self._objects.change(self._source.layout.root, {"version": version_fields(graph.version)})
+        blocks = [block for block in graph.blocks() if block is not graph.declarations]
+        yield from self._variables(blocks)
+        for block in blocks:
+            yield from self._block(block, self._revision.blocks[block])
+        for block in blocks:
+            for key in ("operators", "tensors", "shapes"):
+                yield from self._objects.edit_list(
+                    block.position, key, self._removed, self._added.get((block, key), {})
+                )
+        unreachable = self._revision.blocks.keys() - {graph.declarations, *blocks}
+        yield from self._objects.remove(block.position for block in unreachable)
 
-    def _list(self, key: str, old: Sequence[Value], new: Sequence[Value]) -> dict[str, NewValue]:
-        names = [self._names.get(value, value.name) for value in new]
-        if names == [value.name for value in old]:
-            return {}
-        written = {value.name for value in old}
-        if any(value.position in self._variables and value.name not in written for value in new):
-            raise UnwritableError("a variable would be read at another time")
-        return {key: names}
+    def _add(self, block: Block, key: str, records: list[Record], before: int | None = None) -> None:
+        if records:
+            self._added.setdefault((block, key), {}).setdefault(before, []).extend(records)
 
-    def _operators(self, change: Change) -> Iterator[Splice]:
-        original, operators, successor = change
-        if not operators:
-            self._gone.append(original.position)
-            return
-        kept = successor or operators[-1]
-        is_after = False
+    def _variables(self, blocks: list[Block]) -> Iterator[Splice]:
+        """A variable has a tensor in each block that uses it."""
+        old, new = (
+            {operator.attributes["name"]: operator for operator in graph.declarations.operators}
+            for graph in (self._revision.original, self._revision.graph)
+        )
+        for _, tensor, name in self._source.variables.tensors:
+            if name not in new:
+                self._removed.add(tensor.position)
+            elif new[name].attributes is not old[name].attributes:
+                type, initial = variable_type(new[name]), new[name].attributes.get("initial_value")
+                members = _retyped(tensor.type, type) | _NO_DATA | (data_fields(initial, type) if initial else {})
+                yield from self._objects.change(tensor.position, members)
+        for block in blocks:
+            fresh = [{"name": name, **variable_fields(new[name])} for name in new if name not in old]
+            self._add(block, "tensors", fresh)
+
+    def _variable_tensors(self, block: Block, original: Block) -> dict[object, str]:
+        """Returns the name of each variable's tensor, which is the block's own if it has one."""
+        accessed = (op.attributes["name"] for op in (*block.operators, *original.operators) if op.name in ACCESSES)
+        tensors = {name: str(name) for name in accessed}
+        for variable in sorted(self._source.variables.tensors, key=lambda variable: variable.block is original):
+            tensors[variable.name] = variable.tensor.name
+        return tensors
+
+    def _preferred_name(self, value: Value) -> str:
+        if value in self._predecessors:
+            return self._predecessors[value].name
+        return self._fresh_names.take(f"fixed_{value.type.element if value.type else ''}")
+
+    def _name(self, value: Value) -> str:
+        return self._names.get(value, value.name)
+
+    def _block(self, block: Block, original: Block) -> Iterator[Splice]:
+        variables = self._variable_tensors(block, original)
+        declared = (variable.tensor.name for variable in self._source.variables.tensors if variable.block is original)
+        copies, outputs = name_values(
+            block, block.output_names, self._names, UniqueNames(declared, self._taken), self._preferred_name
+        )
+        operators = [operator for operator in block.operators if not self._stand_ins.is_implied(operator)]
+        yield from self._operators(block, original, operators, variables)
+        self._add(block, "operators", [kind_fields(copy) | link_fields(copy, self._name, {}) for copy in copies])
+        yield from self._tensors(block, original, [*operators, *copies])
+        old = {"inputs": [v.name for v in original.inputs], "outputs": [v.name for v in original.outputs]}
+        new = {"inputs": list(map(self._name, block.inputs)), "outputs": list(map(self._name, outputs))}
+        yield from self._objects.change(block.position, _differences(old, new))
+
+    def _operators(
+        self, block: Block, original: Block, operators: list[Operator], variables: Mapping[object, str]
+    ) -> Iterator[Splice]:
+        places = self._revision.places
+        written = set(original.operators) - self._source.variables.implied
+        # New operators go before the one at whose place they stand, so the last of its kind takes over its object.
+        heirs = {places[new]: new for new in operators if places[new] in written and places[new].name == new.name}
+        self._removed.update(operator.position for operator in written - heirs.keys())
+        waiting: list[Record] = []
         for operator in operators:
-            members = self._operator_members(operator, original)
-            if operator is kept:
-                is_after = True
-                yield from self._objects.change(original.position, members)
-            else:
-                yield self._objects.add(original.position, members, is_after)
+            old, links = places[operator], link_fields(operator, self._name, variables)
+            if heirs.get(old) is not operator:
+                text = self._source.attached_text(old)
+                record = kind_fields(operator, [region.name for region in operator.regions]) | links
+                waiting.append(record | ({"location": {"text": text}} if text else {}))
+                continue
+            self._add(block, "operators", waiting, old.position)
+            waiting = []
+            old_links = link_fields(old, lambda value: value.name, variables)
+            yield from self._objects.change(old.position, _attributes(old, operator) | _differences(old_links, links))
+        self._add(block, "operators", waiting)
 
-    def _operator_members(self, operator: Operator, original: Operator) -> Members:
-        members = self._list("inputs", original.operands, operator.operands)
-        members |= self._list("outputs", original.results, operator.results)
-        if operator.name != original.name:
-            return {"op": operator.name, "attribute_type": ATTRIBUTE_TABLES[operator.name], "attribute": {}, **members}
-        changed: dict[str, NewValue] = {
-            name: list(arrays.encode_one(value.element, value.value))
-            if isinstance(value, Scalar)
-            else _DTYPES[str(value)]
-            for name, value in operator.attributes.items()
-            if not isinstance(value, Constant) and value is not original.attributes.get(name)
-        }
-        return {"attribute": changed, **members} if changed else members
+    def _tensors(self, block: Block, original: Block, operators: list[Operator]) -> Iterator[Splice]:
+        old_constants = _constants(original.inputs, original.operators)
+        self._removed.update(value.position for value in old_constants if not self._stand_ins.is_one(value))
+        for value, constant in _constants(block.inputs, operators).items():
+            old, name, type = self._predecessors.get(value), self._name(value), value.type
+            if type is None or value in self._stand_ins.kept:
+                continue
+            if not (old and old.type and (old.type == type or old.type.kind == type.kind == "tensor")):
+                data = {} if constant is None else data_fields(constant, type)
+                self._add(block, list_of(type), [{"name": name, **type_fields(type), **data}])
+                continue
+            self._removed.discard(old.position)
+            members = _differences({"name": old.name}, {"name": name})
+            if old.type != type or constant is not old_constants.get(old):
+                members |= _retyped(old.type, type) | _NO_DATA
+                members |= {} if constant is None else data_fields(constant, type)
+            yield from self._objects.change(old.position, members)
 
-    def _tensors(self, change: Change) -> Iterator[Splice]:
-        original, stands_for = change.original, self._revision.stands_for
-        edited: dict[Value, Members] = {}
-        for operator in change.operators:
-            constant = next((item for item in operator.attributes.values() if isinstance(item, Constant)), None)
-            for value in operator.results:
-                model = stands_for.get(value) or original.results[0]
-                members = self._tensor_members(value, model)
-                if constant is not original.attributes.get("values"):
-                    members["data"] = _data(constant) if constant else None
-                if self._successors.get(model) is value:
-                    edited[model] = members
-                elif model.position in self._variables:
-                    raise UnwritableError("an operator that writes a variable would be split")
-                else:
-                    yield self._objects.add(model.position, members, after=False)
-        for value in original.results:
-            if value not in edited:
-                self._gone.append(value.position)
-            else:
-                yield from self._objects.change(value.position, edited[value])
 
-    def _tensor_members(self, value: Value, model: Value) -> dict[str, NewValue | None]:
-        assert value.type and model.type
-        members: dict[str, NewValue | None] = {}
-        if (name := self._names.get(value, value.name)) != model.name:
-            members["name"] = name
-        if value.type.shape != model.type.shape:
-            members["shape"] = [-1 if size is None else size for size in value.type.shape or ()]
-        if value.type.element != model.type.element:
-            members["type"] = _DTYPES[value.type.element]
-        return members
+def _constants(inputs: list[Value], operators: list[Operator]) -> dict[Value, object]:
+    """Returns each value that a block defines, with its constant or None."""
+    results = {value: operator.attributes.get("values") for operator in operators for value in operator.results}
+    return {**dict.fromkeys(inputs), **results}
+
+
+def _differences(old: Record, new: Record) -> Record:
+    return {key: value for key, value in new.items() if old.get(key) != value}
+
+
+def _retyped(old: Type | None, new: Type) -> Record:
+    """Returns the members of a tensor that change with its type."""
+    if old == new:
+        return {}
+    members = dict.fromkeys(("is_unranked", "scale_type", "block_shape")) | type_fields(new)
+    if old and old.shape == new.shape:
+        del members["shape"]
+    return members
+
+
+def _attributes(old: Operator, new: Operator) -> Record:
+    """Returns the members of an operator that change with its attributes."""
+    # Bounds are stored in the operand's type.
+    has_stale_bounds = "min_val" in new.attributes and operand_element(old) != operand_element(new)
+    has_fields = bool(TABLES.get(ATTRIBUTE_TABLES.get(new.name, "")))
+    if not has_fields or (new.attributes == old.attributes and not has_stale_bounds):
+        return {}
+    fields = kind_fields(new, [region.name for region in new.regions])
+    if old.attributes.keys() != fields["attribute"].keys():
+        return {"attribute_type": fields["attribute_type"], "attribute": Whole(fields["attribute"])}
+    changed = {
+        name: value
+        for name, value in fields["attribute"].items()
+        if isinstance(value, bytes) or new.attributes.get(name) != old.attributes[name]
+    }
+    return {"attribute": changed}

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-import re
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .dialect import COMMENT, STRING, to_strict
+from .dialect import BRACES, TOKENS, scan, to_strict
 from .text import JsonText
+
+_NESTING = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
 
 
 class Member(NamedTuple):
@@ -23,46 +24,62 @@ class Member(NamedTuple):
 
 
 class JsonLayout:
-    """For a file that has been parsed. Positions are those of its records, and so of its graph."""
+    """The layout of a file that has been parsed. An object's position is the number of objects that close before it."""
 
     def __init__(self, text: JsonText) -> None:
         self._text = text
         self._skeleton = text.skeleton()
-        self._tokens = re.compile(rf"{COMMENT}|({STRING}|[^\s,:\[\]{{}}/]+|\S)".encode()).finditer
         self._starts, self._stops = array("q"), array("q")
+        self._members: dict[int, dict[str, Member]] = {}
         opened = []
-        for brace in re.finditer(rf"""(?:[^{{}}"'/]+|{STRING}|{COMMENT})*([{{}}]?)""".encode(), self._skeleton):
-            if brace[1] == b"{":
-                opened.append(brace.start(1))
-            elif brace[1]:
+        for start, stop in scan(BRACES, self._skeleton):
+            if self._skeleton.startswith(b"{", start):
+                opened.append(start)
+            elif self._skeleton.startswith(b"}", start):
                 self._starts.append(opened.pop())
-                self._stops.append(brace.end())
+                self._stops.append(stop)
+        self.root = len(self._stops) - 1
 
     def span(self, position: int) -> tuple[int, int]:
-        """From an object's opening brace to just past its closing one."""
+        """Returns the offsets of an object's opening brace, and of just past its closing one."""
         offset = self._text.file_offset
-        return offset(self._starts[position // 2]), offset(self._stops[position // 2])
+        return offset(self._starts[position]), offset(self._stops[position])
 
     def position_of(self, member: Member) -> int:
-        """Of the object that is a member's value."""
-        return 2 * bisect_left(self._stops, member.stop, key=self._text.file_offset)
+        """Returns the position of the object that is a member's value."""
+        return bisect_left(self._stops, member.stop, key=self._text.file_offset)
 
-    def members(self, position: int) -> Iterator[Member]:
-        offset = self._text.file_offset
-        start, stop = self._starts[position // 2], self._stops[position // 2]
-        tokens = (token for token in self._tokens(self._skeleton, start + 1, stop - 1) if token[1])
-        for key in tokens:
-            if key[0] == b",":
+    def items(self, member: Member) -> list[int]:
+        """Returns the positions of the objects in the list that is a member's value."""
+        positions = []
+        position = bisect_right(self._stops, member.stop, key=self._text.file_offset) - 1
+        while position >= 0 and self.span(position)[0] > member.value_start:
+            positions.append(position)
+            position = bisect_right(self._stops, self._starts[position]) - 1
+        return positions[::-1]
+
+    def comma_after(self, position: int) -> int | None:
+        """Returns the offset of the comma that follows an object, if one does."""
+        start, _ = next(scan(TOKENS, self._skeleton, self._stops[position]))
+        return self._text.file_offset(start) if self._skeleton.startswith(b",", start) else None
+
+    def members(self, position: int) -> dict[str, Member]:
+        if position not in self._members:
+            self._members[position] = {member.key: member for member in self._each_member(position)}
+        return self._members[position]
+
+    def _each_member(self, position: int) -> Iterator[Member]:
+        offset, text = self._text.file_offset, self._skeleton
+        spans = scan(TOKENS, text, self._starts[position] + 1, self._stops[position] - 1)
+        for key_start, key_stop in spans:
+            if text.startswith(b",", key_start):
                 continue
-            _colon, first = next(tokens), next(tokens)
-            last, depth = first, _NESTING.get(first[0], 0)
+            _colon, (start, stop) = next(spans), next(spans)
+            depth = _NESTING.get(text[start : start + 1], 0)
             while depth:
-                last = next(tokens)
-                depth += _NESTING.get(last[0], 0)
-            yield Member(_key(key[0]), offset(key.start()), offset(first.start()), offset(last.end()))
-
-
-_NESTING = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
+                last, stop = next(spans)
+                depth += _NESTING.get(text[last : last + 1], 0)
+            yield Member(_key(text[key_start:key_stop]), offset(key_start), offset(start), offset(stop))
 
 
 def _key(token: bytes) -> str:

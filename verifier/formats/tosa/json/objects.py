@@ -2,32 +2,84 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-from ....graph.constants import Blob
 from ...io.splices import Piece, Span, Splice, patched
-from .dialect import COMMENT, STRING
+from ..data import Data
+from ..records import Record
+from .dialect import TOKENS, scan
+from .encoder import encode, numerals, scalar
 from .layout import Member
 from .reader import JsonSource
 
-NewValue = str | int | list[str] | list[int] | Blob | Mapping[str, "NewValue"]
-Members = Mapping[str, NewValue | None]
-"""None empties a list. An object is changed member by member, and an empty one replaces it."""
-
 _NEAR_BYTES = 1 << 10
-_PIECE_BYTES = 3 << 14
-_NUMERALS = [str(number).encode() for number in range(256)]
-_COMMA_AFTER = re.compile(rf"((?:\s|{COMMENT})*),\s*".encode())
 _OPENING = re.compile(rb"\[(\s*)(?:[^,\]\s]+(\s*,\s*))?")
-_NAME = re.compile(rf"{COMMENT}|({STRING}|[\w.+-]+)".encode())
+
+
+class Whole(NamedTuple):
+    """An object that replaces the one in the file, where a plain record would only change some of its members."""
+
+    record: Record
 
 
 class JsonObjects:
     def __init__(self, source: JsonSource) -> None:
         self._content = source.text.content
         self._layout = source.layout
+
+    def change(self, position: int, changes: Record) -> Iterator[Splice]:
+        """Sets members of an object. None gives a member its default, if the object has it at all."""
+        if not changes:
+            return
+        members = self._layout.members(position)
+        last = next(reversed(members.values()), None)
+        for key, value in changes.items():
+            member = members.get(key)
+            if member and isinstance(value, dict) and self._head(member).startswith(b"{"):
+                yield from self.change(self._layout.position_of(member), value)
+            elif member:
+                yield Splice(member.value_start, member.stop, self._restyled(value, member))
+            elif value is not None and last:
+                blank = self._blank_before(last.start)
+                written = self._content.read(last.start, last.value_start).replace(last.key.encode(), key.encode(), 1)
+                yield Splice(last.stop, last.stop, [b"," + blank + written, _text(value, blank)])
+
+    def edit_list(
+        self, owner: int, key: str, removed: Container[int], added: Mapping[int | None, list[Record]]
+    ) -> Iterator[Splice]:
+        """Edits a list of objects. `added` holds the records that go before each object, and under None the last."""
+        member = self._layout.members(owner).get(key)
+        items = self._layout.items(member) if member else []
+        kept = [item for item in items if item not in removed]
+        if not kept:
+            if items or added:
+                yield from self.change(owner, {key: added.get(None, [])})
+            return
+        yield from self.remove(item for item in items if item in removed)
+        for before, records in added.items():
+            start, stop = self._layout.span(kept[-1] if before is None else before)
+            blank = self._blank_before(start)
+            for record in records:
+                if before is None:
+                    yield Splice(stop, stop, [b"," + blank, _text(record, blank)])
+                else:
+                    yield Splice(start, start, [_text(record, blank), b"," + blank])
+
+    def remove(self, positions: Iterable[int]) -> Iterator[Splice]:
+        """Removes objects from their lists, each with the comma after it; or, at the end of a list, the one before."""
+        run_start = run_stop = -1
+        for position in sorted(positions):
+            start, stop = self._layout.span(position)
+            run_start = run_start if start == run_stop else start
+            comma = self._layout.comma_after(position)
+            run_stop = stop if comma is None else comma + 1 + len(self._blank_after(comma + 1))
+            between = b"" if comma is None else self._content.read(stop, comma)
+            yield Splice(start, run_stop, [between] if between.strip() else ())
+            # A file with a comment there is in flatc's dialect, where a comma may trail.
+            if comma is None and (previous := re.search(rb"(?<=\})\s*,\s*\Z", self._before(run_start))):
+                yield Splice(run_start - len(previous[0]), run_start)
 
     def _before(self, offset: int) -> bytes:
         return self._content.read(max(0, offset - _NEAR_BYTES), offset)
@@ -36,67 +88,49 @@ class JsonObjects:
         before = self._before(offset)
         return before[len(before.rstrip()) :]
 
-    def change(self, position: int, changes: Members) -> Iterator[Splice]:
-        members = {member.key: member for member in self._layout.members(position)} if changes else {}
-        for key, value in changes.items():
-            member, last = members.get(key), next(reversed(members.values()))
-            if member and isinstance(value, Mapping) and value:
-                yield from self.change(self._layout.position_of(member), value)
-            elif member:
-                yield Splice(member.value_start, member.stop, [self._text(value, member)])
-            elif value is not None:
-                written = self._content.read(last.start, last.value_start).replace(last.key.encode(), key.encode(), 1)
-                yield Splice(last.stop, last.stop, [b"," + self._blank_before(last.start) + written, self._text(value)])
+    def _blank_after(self, offset: int) -> bytes:
+        after = self._content.read(offset, offset + _NEAR_BYTES)
+        return after.removesuffix(after.lstrip())
 
-    def add(self, model: int, changes: Members, after: bool) -> Splice:
-        """A changed copy of an object, beside it in its list."""
-        span = Span(*self._layout.span(model))
-        separator, copy = b"," + self._blank_before(span.start), patched(span, self.change(model, changes))
-        if after:
-            return Splice(span.stop, span.stop, [separator, *copy])
-        return Splice(span.start, span.start, [*copy, separator])
+    def _head(self, member: Member) -> bytes:
+        return self._content.read(member.value_start, min(member.stop, member.value_start + _NEAR_BYTES))
 
-    def remove(self, positions: Iterable[int]) -> Iterator[Splice]:
-        """Each with the comma after it; or, at the end of a list, the one before."""
-        run_start = run_stop = -1
-        for start, stop in sorted(map(self._layout.span, positions)):
-            run_start = run_start if start == run_stop else start
-            comma = _COMMA_AFTER.match(self._content.read(stop, stop + _NEAR_BYTES))
-            run_stop = stop + comma.end() if comma else stop
-            yield Splice(start, run_stop, [comma[1]] if comma and comma[1].strip() else ())
-            # A file with a comment there is in flatc's dialect, where a comma may trail.
-            if not comma and (previous := re.search(rb"(?<=\})\s*,\s*\Z", self._before(run_start))):
-                yield Splice(run_start - len(previous[0]), run_start)
-
-    def _text(self, value: NewValue | None, member: Member | None = None) -> Piece:
-        start, stop = (member.value_start, member.stop) if member else (0, 0)
-        head = self._content.read(start, min(stop, start + _NEAR_BYTES))
+    def _restyled(self, value: object, member: Member) -> list[Piece]:
+        """Returns a member's new value, quoted and spaced as the old one is."""
+        head = self._head(member)
         if value is None:
-            return b"[]"
-        if isinstance(value, str):
-            return value.encode() if head[:1].isalpha() and value.isidentifier() else _quoted(value)
-        if isinstance(value, int | Mapping):
-            return json.dumps(value).encode()
+            return [b"[]" if head.startswith(b"[") else b"null"]
+        if isinstance(value, str) and head[:1].isalpha() and value.isidentifier() and value.isupper():
+            return [value.encode()]
         opening = _OPENING.match(head)
-        lead, trail = (opening[1], self._blank_before(stop - 1)) if opening and head[1:].strip() != b"]" else (b"", b"")
-        separator = (opening and opening[2]) or b"," + (lead or b" ")
-        if not isinstance(value, list):
-            return _byte_list(value, lead, separator, trail)
-        items = [_quoted(item) for item in value]
-        written = self._content.read(start, stop)
-        if items and isinstance(value[0], str) and sum(bool(name) for name in _NAME.findall(written)) == len(items):
-            items.reverse()
-            return _NAME.sub(lambda match: items.pop() if match[1] else match[0], written)
-        return b"[" + lead + separator.join(items) + trail + b"]" if items else b"[]"
+        if not _is_flat_list(value) or not opening or head[1:].strip() == b"]":
+            return [_text(value, self._blank_before(member.start))]
+        lead, trail = opening[1], self._blank_before(member.stop - 1)
+        separator = opening[2] or b"," + (lead or b" ")
+        if isinstance(value, Data | bytes):
+            return [b"[" + lead, numerals(value, separator), trail + b"]"]
+        assert isinstance(value, list | tuple)
+        items = list(map(scalar, value))
+        written = self._content.read(member.value_start, member.stop)
+        spans = [span for span in scan(TOKENS, written) if written[span[0]] not in b"[,]"]
+        if len(spans) == len(items):
+            # Comments between the items stay.
+            at = member.value_start
+            splices = [Splice(at + start, at + stop, [item]) for (start, stop), item in zip(spans, items, strict=True)]
+            return patched(Span(at, member.stop), splices)
+        return [b"[" + lead + separator.join(items) + trail + b"]" if items else b"[]"]
 
 
-def _quoted(item: str | int) -> bytes:
-    return json.dumps(item, ensure_ascii=False).encode()
+def _is_flat_list(value: object) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    return isinstance(value, Data | bytes | tuple) and not isinstance(value, Whole)
 
 
-def _byte_list(blob: Blob, lead: bytes, separator: bytes, trail: bytes) -> Iterator[bytes]:
-    yield b"[" + lead
-    for start in range(0, blob.size, _PIECE_BYTES):
-        data = blob.read(start, min(start + _PIECE_BYTES, blob.size))
-        yield separator * bool(start) + separator.join(map(_NUMERALS.__getitem__, data))
-    yield trail + b"]"
+def _text(value: object, blank: bytes) -> Piece:
+    """Returns a new value for a place that follows `blank`: on several lines if that starts a line, else on one."""
+    value = value.record if isinstance(value, Whole) else value
+    if b"\n" not in blank:
+        return encode(value, b"", b"")
+    newline = b"\r\n" if b"\r\n" in blank else b"\n"
+    return encode(value, newline + blank.rpartition(b"\n")[2], b"\t" if blank.endswith(b"\t") else b"  ")

@@ -14,11 +14,12 @@ from ....graph.constants import Blob
 from ....graph.model import Graph, TextLocation
 from ...io.content import CHUNK_BYTES, Content
 from ...io.limits import MAX_NAME_LENGTH
+from ..compatibility import note_unknown
 from ..locations import RecordSource
 from ..records import POSITION, Record, Records
-from ..schema import ENUMS, ROOT, TABLES
+from ..schema import DTYPES, ENUMS, ROOT, TABLES
 from ..tensors import NO_DATA, Bytes
-from ..to_graph import build, declared_version
+from ..to_graph import build
 from .layout import JsonLayout, Member
 from .misspellings import is_near_miss
 from .text import JsonText, Run
@@ -30,6 +31,7 @@ _RANGES = {
     "uint64": range(1 << 64),
     "byte": range(1 << 8),
 }
+_ENUMERATORS = {kind: set(names.values()) for kind, names in ENUMS.items()} | {"DType": {"UNKNOWN", *DTYPES.values()}}
 _EXPECTED = {
     "bool": "true or false",
     "int32": "a 32-bit integer",
@@ -57,10 +59,10 @@ def read(content: Content) -> list[Graph]:
         raise NotAGraphError(_NOT_A_GRAPH)
     if repeated:
         raise source.error(f"the JSON is malformed: the key {json.dumps(repeated[1][:80])} is repeated", *repeated)
-    root = _Checker(source).table(ROOT, document)
-    graph = Graph(source, declared_version(root.get("version", {})))
+    checker = _Checker(source)
     # Data that followed the flatbuffer is not in its JSON.
-    build(graph, root, source, lambda offset, size: None)
+    graph = build(checker.table(ROOT, document), source, outside=None)
+    note_unknown(graph, checker.unknown)
     return [graph]
 
 
@@ -110,8 +112,9 @@ class JsonSource(RecordSource):
             return None
         if position not in self._marks:
             # An opening brace is often alone on its line, where it would tell a reader nothing.
-            member = self._member(position, ("outputs",) if position % 2 else ("op", "name"))
-            self._marks[position] = (member.start, member.stop) if member else self.layout.span(position)
+            owner = self.exits.get(position, position)
+            member = self._member(owner, ("op", "name") if owner == position else ("outputs",))
+            self._marks[position] = (member.start, member.stop) if member else self.layout.span(owner)
         return self.text.lines.text_location(*self._marks[position])
 
     def error(self, message: str, position: int, key: str) -> UnreadableError:
@@ -119,7 +122,7 @@ class JsonSource(RecordSource):
         return self.text.error(message, member.start if member else self.layout.span(position)[0])
 
     def _member(self, position: int, keys: tuple[str, ...]) -> Member | None:
-        return next((member for member in self.layout.members(position) if member.key in keys), None)
+        return next((member for member in self.layout.members(position).values() if member.key in keys), None)
 
 
 class _WrittenBytes:
@@ -162,12 +165,14 @@ class _Checker:
     """Each conversion raises ValueError or TypeError on a value that is not of its kind."""
 
     def __init__(self, source: JsonSource) -> None:
+        # A field or enumerator that the schema lacks, in words.
+        self.unknown: str | None = None
         self._source = source
         self._tables: dict[str, dict[str, Callable[[Any], object]]] = {}
         self._lookalikes: dict[tuple[str, str], list[str]] = {}
         self._conversions: dict[str, Callable[[Any], object]] = {
             **{kind: partial(_integer, kind) for kind in _RANGES},
-            **{kind: partial(_enumerator, names) for kind, names in ENUMS.items()},
+            **{kind: partial(self._enumerator, kind) for kind in ENUMS},
             "bool": _bool,
             "string": _string,
             "text": partial(_typed, str),
@@ -187,6 +192,7 @@ class _Checker:
             if field not in conversions:
                 if field != POSITION:
                     self._refuse_misspelling(name, field, written)
+                    self.unknown = f"the field {json.dumps(field[:80])} in a {name}"
             # To flatc, null means the default.
             elif value is not None:
                 try:
@@ -226,6 +232,15 @@ class _Checker:
         # Each is let go of as it is read, which makes room for the graph.
         written.reverse()
         return Records(len(written), (self.table(name, written.pop()) for _ in range(len(written))))
+
+    def _enumerator(self, kind: str, value: Any) -> str:
+        if type(value) is str and value.isidentifier():
+            name = _string(value)
+        else:
+            name = ENUMS[kind].get(number := _integer("uint32", value)) or str(number)
+        if name not in _ENUMERATORS[kind]:
+            self.unknown = f"the {kind} {json.dumps(name[:80])}"
+        return name
 
     def _run(self, numbers: list[Any]) -> Run | None:
         return self._source.text.runs.get(numbers[0]) if numbers and isinstance(numbers[0], str) else None
@@ -273,10 +288,3 @@ def _integer(kind: str, value: Any) -> int:
 
 def _bool(value: Any) -> bool:
     return value in (True, "true") if type(value) is bool or value in ("true", "false") else _integer("byte", value) > 0
-
-
-def _enumerator(names: dict[int, str], value: Any) -> str:
-    if type(value) is str and value.isidentifier():
-        return _string(value)
-    number = _integer("uint32", value)
-    return names.get(number) or str(number)

@@ -68,9 +68,9 @@ class JsonText:
         return UnreadableError(message, *self.lines.line_and_column(file_offset))
 
     def parse(self) -> tuple[Any, tuple[int, str] | None]:
-        """The document, and the position and key of an object that repeats a key.
+        """Returns the document, and the position and key of an object that repeats a key.
 
-        An object's position is twice the number of objects that close before it.
+        An object's position is the number of objects that close before it.
         """
         try:
             text = self.skeleton().decode()
@@ -98,7 +98,7 @@ class JsonText:
         return self.error(f"the JSON is malformed: {reason[0].lower()}{reason[1:]}", self.file_offset(offset))
 
     def numbers(self, run: Run) -> Iterator[list[int]]:
-        """In pieces of bounded size."""
+        """Gives the numbers of a run, in pieces of bounded size."""
         rest = b""
         for start in range(run.start, run.stop, _FIRST_PIECE_BYTES):
             piece = self.content.read(start, min(start + _FIRST_PIECE_BYTES, run.stop))
@@ -124,12 +124,12 @@ def _refuse_too_many(text: str) -> None:
 
 
 def _load(text: str) -> tuple[Any, tuple[int, str] | None]:
-    position = -2
+    position = -1
     repeated = None
 
     def record(pairs: list[tuple[str, object]]) -> dict[str, object]:
         nonlocal position, repeated
-        position += 2
+        position += 1
         members = dict(pairs)
         if len(members) != len(pairs) and repeated is None:
             keys = sorted(key for key, _ in pairs)
@@ -163,7 +163,7 @@ def _runs(content: Content, start: int) -> Iterator[Run]:
 
 
 def _run(content: Content, start: int) -> Run:
-    """As far as there are only digits, blanks and commas, and no two commas in a row.
+    """Returns the run that goes as far as there are only digits, blanks and commas, and no two commas in a row.
 
     Checking the range of every weight would take many times longer than all else that is done. It is checked
     here early in the file and for the first few hundred of each array, and for others when they are read.
