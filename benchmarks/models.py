@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tools.flatbuffer_writer import Outside, write_to
+from tosa_verify.formats.tosa.binary.encoder import encode
+from tosa_verify.formats.tosa.data import Data
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES
 
 OPERATORS_PER_LAYER = 10
@@ -19,7 +20,6 @@ _CODES = {"f32": "f", "f64": "d", "i8": "b"}
 # MLIR prints a longer constant as bytes.
 _LONGEST_LIST = 100
 _PATTERN_ELEMENTS = 1 << 14
-_LARGEST_FLATBUFFER = 1 << 31
 
 
 class Recipe(NamedTuple):
@@ -138,8 +138,7 @@ def _document(recipe: Recipe) -> dict[str, Any]:
         tensor: dict[str, Any] = {"name": name, "shape": list(shape), "type": _DTYPES[element]}
         if step.op == "CONST":
             data = _data(step, generator)
-            is_outside = recipe.weight_bytes >= _LARGEST_FLATBUFFER and len(shape) > 1
-            tensor["data"] = Outside(data) if is_outside else data
+            tensor["data"] = Data(len(data), [data].__iter__)
         tensors.append(tensor)
         if step.op != "INPUT":
             attribute = {} if step.axis is None else {"axis": step.axis}
@@ -157,7 +156,7 @@ def write(recipe: Recipe, path: Path) -> None:
     if path.suffix == ".mlir":
         write_mlir(recipe, path)
     elif path.suffix == ".json":
-        path.write_text(json.dumps(_document(recipe), default=list))
+        path.write_text(json.dumps(_document(recipe), default=lambda data: list(b"".join(data.pieces()))))
     else:
         with path.open("wb") as file:
-            write_to(file, _document(recipe))
+            file.writelines(encode(_document(recipe)))

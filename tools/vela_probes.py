@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tools import flatbuffer_writer
+from tosa_verify.formats.tosa.binary.encoder import to_bytes
 from tosa_verify import pipeline
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
@@ -129,7 +129,7 @@ class Probe(random.Random):
     def file(self, output: Tensor) -> bytes:
         region = {"name": "main", "blocks": [{**self.block, "name": "main", "outputs": [output.name]}]}
         version = {"_major": 1, "_minor": 0, "_patch": 0, "_draft": False}
-        return flatbuffer_writer.write({"version": version, "regions": [region]})
+        return to_bytes({"version": version, "regions": [region]})
 
 
 def rescaled(p: Probe, x: Tensor, multiplier: int = 12345, shift: int = 20, unsigned: str = "") -> Tensor:

@@ -5,7 +5,7 @@ import re
 import struct
 
 from tests.formats.tosa.samples import block, document, operator, read_bytes, tensor
-from tools.flatbuffer_writer import write
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS, TABLES
 from tosa_verify.graph import dtypes, elements
 from tosa_verify.graph.model import Scalar

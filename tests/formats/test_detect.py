@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.formats.tosa.samples import model, read_bytes
-from tools.flatbuffer_writer import write
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify import formats
 from tosa_verify.errors import NotAGraphError, UnreadableError
 from tosa_verify.formats.io.content import Content

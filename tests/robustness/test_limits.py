@@ -9,7 +9,7 @@ import pytest
 from tests.formats.tosa.samples import model
 from tests.formats.tosa.test_binary import CountingStream
 from tests.support import selection, verify
-from tools.flatbuffer_writer import write
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tools.fuzz import extremes
 from tosa_verify import formats, pipeline
 from tosa_verify.errors import UnreadableError, UsageError

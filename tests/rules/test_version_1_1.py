@@ -7,7 +7,7 @@ import pytest
 
 from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.support import rules_broken, verify
-from tools.flatbuffer_writer import write
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 
 SHAPES = "--spec 1.1 --extension shape"
 MXFP8 = "!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:f8E4M3FN>"

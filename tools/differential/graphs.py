@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from tools import flatbuffer_writer
+from tosa_verify.formats.tosa.binary.encoder import to_bytes
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS
 from tosa_verify.graph import dtypes
 
@@ -116,7 +116,7 @@ def _read_block(record: dict[str, Any]) -> Block:
 def to_flatbuffer(graph: Graph) -> bytes:
     try:
         regions = [{"name": name, "blocks": [_block_record(name, block)]} for name, block in graph.items()]
-        return flatbuffer_writer.write({**_VERSIONS, "regions": regions})
+        return to_bytes({**_VERSIONS, "regions": regions})
     except struct.error:
         raise UnwritableError from None
 

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from tools.flatbuffer_writer import Outside, write
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.formats.io import limits
 from tosa_verify.rulebook import documents
 from tosa_verify.rulebook.language import expressions
@@ -103,7 +103,7 @@ def _shared_alias() -> str:
 def _shared_blob(step: int) -> bytes:
     """Each constant starts `step` bytes after the last."""
     size = 4 * SHARED_ELEMENTS
-    tensors: list[dict[str, Any]] = [{"name": "all", "data": Outside(b"\1\0\0\0" * 2 * SHARED_ELEMENTS)}]
+    tensors: list[dict[str, Any]] = [{"name": "all", "data": b"\1\0\0\0" * 2 * SHARED_ELEMENTS}]
     operators: list[dict[str, Any]] = []
     for number in range(SHARERS):
         name, result, type = f"c{number}", f"r{number}", {"type": "INT32", "shape": [SHARED_ELEMENTS]}

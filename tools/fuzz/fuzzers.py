@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import yaml
 
-from tools.flatbuffer_writer import write
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tools.fuzz import mutations, pipeline, seeds
 from tools.fuzz.pipeline import Case
 

@@ -3,7 +3,7 @@
 import io
 import json
 
-from tools.flatbuffer_writer import write
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.formats import read
 from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES

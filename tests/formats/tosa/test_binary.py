@@ -17,12 +17,13 @@ from tests.formats.tosa.samples import (
     read_bytes,
     tensor,
 )
-from tools import flatbuffer_writer
-from tools.flatbuffer_writer import Outside, write, write_to
+from tosa_verify.formats.tosa.binary.encoder import encode
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
+from tosa_verify.formats.tosa.data import Data
 from tosa_verify.errors import UnreadableError
 from tosa_verify.formats import read
 from tosa_verify.formats.io.content import Content
-from tosa_verify.formats.tosa.schema import TABLES
+from tosa_verify.formats.tosa.schema import SCHEMA, TABLES
 
 SAMPLE = write(model())
 
@@ -56,12 +57,17 @@ def test_weights_are_not_read():
 
 
 def test_data_past_two_gigabytes(tmp_path):
-    written = constant(2, Outside(b"\x07\xff"))
-    written["regions"][0]["blocks"][0]["tensors"].insert(0, tensor("hole", data=Outside(1 << 31)))
+    hole, zeros = 1 << 31, bytes(1 << 20)
+    written = constant(300, Data(300, [b"\x07\xff" * 150].__iter__))
+    written["regions"][0]["blocks"][0]["tensors"].insert(0, tensor("hole", data=Data(hole, ([zeros] * 2048).__iter__)))
     path = tmp_path / "large.tosa"
     with path.open("w+b") as stream:
-        write_to(stream, written)
-        assert numbers(values(read(Content(stream)).graphs[0])) == [7, -1]
+        for piece in encode(written):
+            if piece is zeros:
+                stream.seek(len(piece), io.SEEK_CUR)
+            else:
+                stream.write(piece)
+        assert numbers(values(read(Content(stream)).graphs[0])) == [7, -1] * 150
         stream.truncate(path.stat().st_size - 1)
         with pytest.raises(UnreadableError, match="truncated"):
             read(Content(stream))
@@ -80,12 +86,20 @@ def test_names_across_page_boundaries():
     assert [value.name for value in main.inputs] == names
 
 
-def test_fields_from_a_newer_schema_are_passed_over(monkeypatch):
+def test_fields_from_a_newer_schema_are_passed_over_and_stop_fixes():
     written = model()
     written["regions"][0]["blocks"][0]["tensors"][0]["layout"] = "tiled"
     newer = {**TABLES, "TosaTensor": {**TABLES["TosaTensor"], "layout": "string"}}
-    monkeypatch.setattr(flatbuffer_writer, "TABLES", newer)
-    assert outline(read_binary(written)) == outline(read_bytes(SAMPLE))
+    graph = read_bytes(b"".join(encode(written, SCHEMA._replace(tables=newer))))
+    assert outline(graph) == outline(read_bytes(SAMPLE))
+    assert "a further field in a TosaTensor" in graph.read_only
+    assert read_bytes(SAMPLE).read_only is None
+
+
+def test_a_field_in_a_table_that_was_empty_stops_fixes():
+    written = document(block("main", [operator("ADD", saturate=True)]))
+    newer = SCHEMA._replace(tables={**TABLES, "AddAttribute": {"saturate": "bool"}})
+    assert "AddAttribute" in read_bytes(b"".join(encode(written, newer))).read_only
 
 
 def test_one_huge_table_shared_many_times_is_refused():

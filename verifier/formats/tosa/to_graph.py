@@ -99,7 +99,7 @@ class _Builder:
         self._graph.declarations.operators = self._variables.declarations
         # Writers since 2025 give each block a list of shapes, empty or not. JSON by hand names its types outright.
         if not self._has_shapes and (self._is_binary or self._is_generated):
-            note_early_draft(self._graph, document, self._has_shapes)
+            note_early_draft(self._graph, document)
 
     def _index(self, region: Record) -> None:
         name = region.get("name", "")

@@ -37,6 +37,11 @@ def encode(document: Record, schema: Schema = SCHEMA, most_bytes: int = MOST_BUF
         yield from data.pieces()
 
 
+def to_bytes(document: Record) -> bytes:
+    """Returns the whole file of a small root record."""
+    return b"".join(encode(document))
+
+
 class _Layout(NamedTuple):
     """How a table with a certain set of fields is written."""
 
