@@ -15,8 +15,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tosa_verify.formats.tosa.binary.encoder import to_bytes
 from tosa_verify import pipeline
+from tosa_verify.formats.tosa.binary.encoder import to_bytes
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 

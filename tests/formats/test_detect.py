@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from tests.formats.tosa.samples import model, read_bytes
-from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify import formats
 from tosa_verify.errors import NotAGraphError, UnreadableError
 from tosa_verify.formats.io.content import Content
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 
 MLIR = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {\n  return %x : tensor<2xf32>\n}\n"
 JSON = json.dumps(model())

@@ -13,8 +13,8 @@ import pytest
 
 from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.graphs import GOOD, UNSUPPORTED, WARNED, chain, files, put
-from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify import __version__, render, verify
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.reports import FORMATS, markdown, sarif
 from tosa_verify.results import Member
 

@@ -9,13 +9,13 @@ import pytest
 from tests.formats.tosa.samples import model
 from tests.formats.tosa.test_binary import CountingStream
 from tests.support import selection, verify
-from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tools.fuzz import extremes
 from tosa_verify import formats, pipeline
 from tosa_verify.errors import UnreadableError, UsageError
 from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.mlir.text import reader
 from tosa_verify.formats.tosa import to_graph
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.formats.tosa.json import text as json_text
 
 job = pipeline.Job("graph", b"", selection())

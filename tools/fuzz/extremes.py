@@ -7,8 +7,8 @@ import struct
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.formats.io import limits
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.rulebook import documents
 from tosa_verify.rulebook.language import expressions
 

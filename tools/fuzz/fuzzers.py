@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import yaml
 
-from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tools.fuzz import mutations, pipeline, seeds
 from tools.fuzz.pipeline import Case
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 
 NAMES = ("mlir", "json", "flatbuffer", "rules")
 # A changed document may be one that the format has no way to write down.

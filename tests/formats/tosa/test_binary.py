@@ -17,12 +17,12 @@ from tests.formats.tosa.samples import (
     read_bytes,
     tensor,
 )
-from tosa_verify.formats.tosa.binary.encoder import encode
-from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
-from tosa_verify.formats.tosa.data import Data
 from tosa_verify.errors import UnreadableError
 from tosa_verify.formats import read
 from tosa_verify.formats.io.content import Content
+from tosa_verify.formats.tosa.binary.encoder import encode
+from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
+from tosa_verify.formats.tosa.data import Data
 from tosa_verify.formats.tosa.schema import SCHEMA, TABLES
 
 SAMPLE = write(model())

@@ -50,11 +50,6 @@ def note_unknown(graph: Graph, unknown: str | None) -> None:
 def note_early_draft(graph: Graph, document: Record) -> None:
     """Warns of a file that is stamped as the drafts of 2024 were, which gave types and operators other numbers."""
     version = document["version"]
-    if (
-        version.get("_draft", True)
-        and version.get("_patch") == 0
-       
-        and "software_version" not in document
-    ):
+    if version.get("_draft", True) and version.get("_patch") == 0 and "software_version" not in document:
         graph.reader_findings.append(ReaderFinding("file/early-draft", graph.functions[0], {"declared": graph.version}))
         graph.read_only = "the file looks like a draft of 2024, whose types would be misread"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...errors import UnwritableError
 from ...graph import dtypes, elements
 from ...graph.constants import Blob, Constant, Packed, Sparse, Splat
-from .tensors import stride_of
+from .tensors import padded_size, stride_of
 
 _PIECE_BYTES = 1 << 18
 # A few characters of MLIR can ask for a splat that would fill the disk.
@@ -30,8 +30,11 @@ def constant_data(constant: Constant) -> Data:
     if not constant.is_readable:
         raise UnwritableError("its weights are missing from the file, or do not fill its shape")
     if isinstance(constant, Packed):
-        if constant.blob.size > max(constant.bytes_needed or 0, constant.alignment > 1) + constant.alignment - 1:
+        if constant.alignment == 1 and constant.blob.size != constant.bytes_needed:
             raise UnwritableError("it has more data than its shape holds")
+        if constant.alignment > 1 and constant.blob.size > padded_size(size):
+            # More than padding stays, and so does the warning that it draws.
+            size = constant.blob.size
         if constant.stride == stride:
             return Data(size, partial(_blob_pieces, constant.blob, size))
     else:

@@ -17,6 +17,7 @@ from .schema import DATA_ALIGNMENT, DTYPES
 Outside = Callable[[int, int], Blob] | None
 """Finds data that follows the flatbuffer, by offset and size. None for JSON, which cannot hold such data."""
 
+_MOST_REPEATED_BYTES = 1 << 18
 _ELEMENTS = {dtype: element for element, dtype in DTYPES.items()}
 
 
@@ -68,6 +69,8 @@ class Tensors:
         scale_blob = self._blob(record, "scale_data", "scale_offset", "scale_size")
         if blob is None or scale_blob is None:
             return Constant(type)
+        if blob.size > DATA_ALIGNMENT and type.shape == (1,):
+            blob = _without_repeats(blob, stride_of(type.element) // 8)
         block = _block_length(record)
         if not block or not type.shape:
             return self._data.shared(packed(type, blob))
@@ -87,6 +90,21 @@ class Tensors:
 def stride_of(element: str) -> int:
     """Returns the bits from one element to the next: a byte for a bool, and its own width for every other type."""
     return 8 if element == "bool" else width(element) or 8
+
+
+def padded_size(size: int) -> int:
+    """Returns the most bytes that Arm's writers store for data of a size."""
+    return -(-max(size, 1) // DATA_ALIGNMENT) * DATA_ALIGNMENT
+
+
+def _without_repeats(blob: Blob, element_bytes: int) -> Blob:
+    """ExecuTorch stores a zero point of one element once for each channel. Every reader takes the first."""
+    if not element_bytes or blob.size > _MOST_REPEATED_BYTES:
+        return blob
+    data = blob.read(0, blob.size)
+    first = data[:element_bytes]
+    unpadded = data[: -DATA_ALIGNMENT + 1] + data[-DATA_ALIGNMENT + 1 :].rstrip(b"\0")
+    return Bytes(first) if (first * (len(data) // element_bytes + 1)).startswith(unpadded) else blob
 
 
 def packed(type: Type, blob: Blob, scales: Packed | None = None) -> Packed:
