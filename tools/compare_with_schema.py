@@ -85,7 +85,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("schema", type=Path, help="tosa_tools/bin/tosa.fbs in the package tosa-tools")
     found = list(differences(parser.parse_args().schema.read_text()))
-    print(*found, f"{len(schema.TABLES)} tables and {len(schema.ENUMS)} enumerations: {len(found)} differences", sep="\n")
+    print(
+        *found, f"{len(schema.TABLES)} tables and {len(schema.ENUMS)} enumerations: {len(found)} differences", sep="\n"
+    )
     return 1 if found else 0
 
 

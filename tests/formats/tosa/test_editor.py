@@ -26,7 +26,9 @@ def meaning(graph):
     """Describes a graph without the names of its values, and without the IDENTITY that only gives a name."""
     numbers, lines = {}, []
     for each in graph.blocks():
-        lines.append([(numbers.setdefault(value, len(lines) + at / 100), value.type) for at, value in enumerate(each.inputs)])
+        lines.append(
+            [(numbers.setdefault(value, len(lines) + at / 100), value.type) for at, value in enumerate(each.inputs)]
+        )
         for op in each.operators:
             if op.name == "IDENTITY":
                 numbers[op.results[0]] = numbers[op.operands[0]]

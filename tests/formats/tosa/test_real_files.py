@@ -31,7 +31,9 @@ def test_a_convolution_has_the_values_that_flatc_shows():
 
 
 def test_each_flag_of_a_rescale_has_its_own_slot():
-    flags = [[name for name, value in each.items() if value is True] for each in attributes("every_field.tosa", "RESCALE")]
+    flags = [
+        [name for name, value in each.items() if value is True] for each in attributes("every_field.tosa", "RESCALE")
+    ]
     assert flags[:4] == [["scale32"], ["per_channel"], ["input_unsigned"], ["output_unsigned"]]
 
 
