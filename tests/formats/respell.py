@@ -6,11 +6,10 @@ import struct
 
 from tests.formats.tosa.samples import block, document, operator, read_bytes, tensor
 from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
-from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ELEMENTS, TABLES
+from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, DTYPES, TABLES
 from tosa_verify.graph import dtypes, elements
 from tosa_verify.graph.model import Scalar
 
-_DTYPES = {element: dtype for dtype, element in ELEMENTS.items()}
 _GENERIC = re.compile(r'"(tosa\.\w+)"\(([^)]*)\)(?: <\{(.*)\}>)? :')
 _ATTRIBUTE = re.compile(r"(\w+) = (.*?)(?=, \w+ = |$)")
 
@@ -50,7 +49,7 @@ def _field(name, value):
         return list(value.encode())
     if isinstance(value, Scalar):
         return value.value
-    return _DTYPES[value] if name == "acc_type" else list(value) if isinstance(value, tuple) else value
+    return DTYPES[value] if name == "acc_type" else list(value) if isinstance(value, tuple) else value
 
 
 def as_document(generic):
@@ -61,8 +60,9 @@ def as_document(generic):
         if value.type.kind == "shape":
             shapes.append({"name": value.name, "rank": value.type.size, **data})
         else:
-            sizes = [-1 if size is None else size for size in value.type.shape]
-            tensors.append(tensor(value.name, sizes, _DTYPES[value.type.element], **data))
+            sizes = [-1 if size is None else size for size in value.type.shape or ()]
+            is_unranked = value.type.shape is None
+            tensors.append(tensor(value.name, sizes, DTYPES[value.type.element], is_unranked=is_unranked, **data))
 
     for value in function.inputs:
         declare(value)

@@ -103,7 +103,7 @@ def _shared_alias() -> str:
 def _shared_blob(step: int) -> bytes:
     """Each constant starts `step` bytes after the last."""
     size = 4 * SHARED_ELEMENTS
-    tensors: list[dict[str, Any]] = [{"name": "all", "data": b"\1\0\0\0" * 2 * SHARED_ELEMENTS}]
+    tensors: list[dict[str, Any]] = [{"name": "all", "type": "INT8", "data": b"\1\0\0\0" * 2 * SHARED_ELEMENTS}]
     operators: list[dict[str, Any]] = []
     for number in range(SHARERS):
         name, result, type = f"c{number}", f"r{number}", {"type": "INT32", "shape": [SHARED_ELEMENTS]}
