@@ -78,4 +78,10 @@ relaxations:
 # The words of ExecuTorch's target strings, such as TOSA-1.0+INT+cf, that differ from ours.
 executorch:
   profiles: {int: pro-int, fp: pro-fp, bi: base, mi: main, u55: ethos-u55}
-  extensions: {cf: controlflow, var: variable}
+  # A word may stand for several extensions, or for none where the 1.1 draft has nothing like it.
+  extensions:
+    cf: controlflow
+    var: variable
+    mxfp: fp8e4m3 fp8e5m2 mx-common mx-fp4e2m1 mx-fp6e2m3 mx-fp6e3m2 mx-fp8e4m3 mx-fp8e5m2 mx-int8 mxfp-conv
+    random: ""
+    blockscale-ue5m3: ""

@@ -39,7 +39,8 @@ from tosa_verify.rulebook import catalog
 from tosa_verify.rulebook.documents import record_name
 from tosa_verify.rulebook.language.expressions import Expression, Scope
 from tosa_verify.rulebook.language.names import Origin, scope_key
-from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
+from tosa_verify.rulebook.profile_files import shipped_profiles
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.rulebook.rules import Check, Limits
 from tosa_verify.rulebook.specification import version_names, versions_file
 from tosa_verify.rulebook.target import Target

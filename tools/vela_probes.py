@@ -132,8 +132,10 @@ class Probe(random.Random):
         return to_bytes({"version": version, "regions": [region]})
 
 
-def rescaled(p: Probe, x: Tensor, multiplier: int = 12345, shift: int = 20, unsigned: str = "") -> Tensor:
-    element, scale32 = p.choice(_INTEGERS), x.element != "i48" and p.random() < 0.8
+def rescaled(
+    p: Probe, x: Tensor, multiplier: int = 12345, shift: int = 20, unsigned: str = "", element: str = ""
+) -> Tensor:
+    element, scale32 = element or p.choice(_INTEGERS), x.element != "i48" and p.random() < 0.8
     per_channel = p.random() < 0.25
     channels = x.shape[-1:] if per_channel else [1]
     scale = [p.constant("i32" if scale32 else "i16", channels, multiplier), p.constant("i8", channels, shift)]
@@ -261,6 +263,25 @@ def transpose(p: Probe) -> Tensor:
     return p.add("TRANSPOSE", [x], x.element, [x.shape[d] for d in perms], perms=perms)
 
 
+def shuffle(p: Probe) -> Tensor:
+    """Returns a TRANSPOSE of rank 4 to 6 whose sizes fold to about the NPU's limits, as a pixel shuffle's do."""
+    shape = p.choices((1, 2, 2, 3, 4), k=p.choice((4, 5, 6)))
+    for size in p.choices((16, 32, 64, 65, 128, 256, 257), k=2):
+        shape[p.randrange(len(shape))] = size
+    x, perms = p.value(p.choice(_INTEGERS), shape), p.sample(range(len(shape)), len(shape))
+    return p.add("TRANSPOSE", [x], x.element, [shape[d] for d in perms], perms=perms)
+
+
+def long_sum(p: Probe) -> Tensor:
+    """Returns a sum between two RESCALEs, as exporters write a quantised sum or mean."""
+    shape = [*p.choice(([], [1], [2], [1, 2, 1])), p.choice((65536, 65537, 65537, 140000))]
+    x = p.input(p.choice(("i8", "i8", *_INTEGERS)), shape)
+    if x.element != "i32" or p.random() < 0.5:
+        x = rescaled(p, x, *p.choice(((1 << 14, 14), (1 << 14, 14), (12345, 14))), element="i32")
+    total = p.add("REDUCE_SUM", [x], "i32", [*shape[:-1], 1], axis=len(shape) - 1)
+    return rescaled(p, total, p.choice((1, 1 << 14, 12345)), p.choice((13, 14, 31, 32)))
+
+
 def layout(p: Probe) -> Tensor:
     op = p.choice(("CONCAT", "PAD", "RESHAPE", "REVERSE", "REVERSE", "SLICE", "TILE", "IDENTITY"))
     x = p.input(p.choice(("bool", *_INTEGERS, *["i48", "i4"] * (op == "IDENTITY"))), p.sizes())
@@ -321,7 +342,7 @@ def indexed(p: Probe) -> Tensor:
 
 FAMILIES: Sequence[Callable[[Probe], Tensor]] = (
     *(convolution, convolution, pool, resize, reduction, layout, transpose) * 2,
-    *(transposed_convolution, matmul, rescale, binary, unary, indexed),
+    *(transposed_convolution, matmul, rescale, binary, unary, indexed, shuffle, long_sum),
 )
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .analysis.versions import version_of
-from .checks.checker import check
+from .checks.checker import check_against
 from .diagnostics.findings import Finding
 from .graph.model import Graph
 from .results import Obstacle, Operators, Part, Requirements
@@ -43,7 +43,7 @@ def _versions_that_read(version: str) -> list[Specification]:
 
 def _errors(graphs: Sequence[Graph], spec: Specification, features: Features, level: str) -> list[Finding]:
     target = Target(spec, "the target", features, level)
-    return [finding for graph in graphs for finding in check(graph, target).errors]
+    return [finding for graph in graphs for finding in check_against(graph, target).errors]
 
 
 def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_before: list[Finding]) -> Requirements:

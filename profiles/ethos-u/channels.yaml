@@ -1,12 +1,14 @@
 format: 1
 op: [AVG_POOL2D, CONV2D, CONV3D, DEPTHWISE_CONV2D, MAX_POOL2D, RESIZE, TRANSPOSE_CONV2D]
+let:
+  MAX_NPU_CHANNELS: 65536
 checks:
   - id: ethos-u/channels
     summary: A convolution, a pool or a resize reads at most 65536 channels.
     clause: Vela's constraints
     when: op != 'RESIZE' or output.shape != input.shape
-    require: input.shape[-1] <= 65536
-    message: the input has {input.shape[-1]} channels, but the NPU reads at most 65536
+    require: input.shape[-1] <= MAX_NPU_CHANNELS
+    message: the input has {input.shape[-1]} channels, but the NPU reads at most {MAX_NPU_CHANNELS}
     help: SLICE the channels into groups, and combine the results.
     passes: {op: MAX_POOL2D, in_out_t: i8, input: 1x8x8x65536x_, output: 1x4x4x65536x_}
     fails: {op: MAX_POOL2D, in_out_t: i8, input: 1x8x8x65537x_, output: 1x4x4x65537x_}

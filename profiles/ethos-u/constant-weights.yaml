@@ -1,6 +1,8 @@
 format: 1
-# Shared by the Ethos-U profiles. Each says first, with `encodes_weights`, where its device needs constant weights.
 op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D]
+parameters:
+  encodes_weights:
+    summary: Whether Vela encodes this operator's weights for the device, which then cannot read them at run time.
 checks:
   - id: ethos-u/constant-weights
     summary: >-

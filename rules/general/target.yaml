@@ -15,3 +15,19 @@ rules:
     help: Export the model with another type.
     passes: {op: IDENTITY, profile: {forbid: {types: [f16]}}}
     fails: {op: IDENTITY, in_out_t: f16, profile: {forbid: {types: [f16]}}}
+  - id: target/breaks-declared
+    severity: warning
+    summary: A module keeps to the target that it declares in `tosa.target_env`, whichever it is checked against.
+    clause: MLIR's TOSA dialect
+    grouped_by: message
+    message: "{fault}, which breaks the module's own target ({declared})"
+    help: Correct `tosa.target_env`, or export for that target. LLVM's validator goes by the declaration.
+    passes: |
+      module attributes {tosa.target_env = #tosa.target_env<
+          specification_version = "1.0", level = "8k", profiles = [pro_fp], extensions = []>} {
+        func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+          %y = tosa.exp %x : (tensor<4xf32>) -> tensor<4xf32>
+          return %y : tensor<4xf32>
+        }
+      }
+    fails: [pro_fp, pro_int]

@@ -78,6 +78,25 @@ def bilinear(p):
     return p.add("RESIZE", inputs, "i32", [1, 7, 7, 3], mode="BILINEAR")
 
 
+def pool(p):
+    window = {"kernel": [4, 4], "stride": [4, 4], "pad": [1, 1, 1, 1], "nan_mode": "PROPAGATE"}
+    return p.add("MAX_POOL2D", [p.input("i8", [1, 6, 6, 3])], "i8", [1, 2, 2, 3], **window)
+
+
+def pixel_shuffle(p, height=128, width=129):
+    x = p.input("i8", [1, height, width, 3, 2, 2])
+    return p.add("TRANSPOSE", [x], "i8", [1, 3, height, 2, width, 2], perms=[0, 3, 1, 4, 2, 5])
+
+
+def small_pixel_shuffle(p):
+    return pixel_shuffle(p, 64, 64)
+
+
+def pixel_unshuffle(p):
+    x = p.input("i8", [1, 3, 270, 2, 320, 2])
+    return p.add("TRANSPOSE", [x], "i8", [1, 3, 2, 2, 270, 320], perms=[0, 1, 3, 5, 2, 4])
+
+
 def gather(p):
     return p.add("GATHER", [p.input("i8", [1, 4, 3]), p.input("i32", [1, 2])], "i8", [1, 2, 3])
 
@@ -114,10 +133,13 @@ ONLY_ON_U85 = [
     (reshaped_input_as_weights, "ethos-u/constant-weights"),
     (transposed_weights, "ethos-u/constant-weights"),
     (bilinear, "ethos-u55/resize-mode"),
+    (pool, "ethos-u55/pool-stride"),
+    (pixel_shuffle, "ethos-u55/transpose-steps"),
+    (pixel_unshuffle, "ethos-u55/transpose-steps"),
     (gather, "target/forbidden-operator"),
     (cast_to_bool, "target/forbidden-type"),
 ]
-ON_EVERY_DEVICE = [wide_rescaled, reshaped_weights, weights_transposed_in_place]
+ON_EVERY_DEVICE = [wide_rescaled, reshaped_weights, weights_transposed_in_place, small_pixel_shuffle]
 BEYOND_THE_REPORT = [strided, strided_after_pad, narrowing_cast, table_of_i16, reverse_of_i32, shift_without_rounding]
 
 
@@ -155,6 +177,25 @@ def test_a_users_profile_can_drop_a_devices_check(tmp_path):
     assert rules_broken(graph_of(wide), f"--profile '{profile}'") == []
 
 
+@pytest.mark.parametrize(
+    ("entry", "build", "rules"),
+    [
+        ("{op: CONV2D, let: {is_conv2d: false}}", strided, ["ethos-u55/convolution-stride"]),
+        ("{op: CONV2D, let: {encodes_weights: false}}", transposed_weights, []),
+        (
+            "{op: CONV2D, checks: [{amends: ethos-u55/convolution-stride, when: not is_padded}]}",
+            strided_with_padding,
+            [],
+        ),
+        ("{op: MAX_POOL2D, checks: [{amends: ethos-u55/pool-stride, require: step <= extent + before}]}", pool, []),
+    ],
+)
+def test_a_users_profile_can_use_and_change_a_devices_names(entry, build, rules, tmp_path):
+    profile = tmp_path / "newer.yaml"
+    profile.write_text(f"format: 1\nextends: ethos-u55\nrules:\n  - {entry}\n")
+    assert rules_broken(graph_of(build), f"--profile '{profile}'") == rules != rules_broken(graph_of(build), U55)
+
+
 def test_generated_graphs_leave_no_device_check_undecided():
     reports = [verify(graph, U55) for _, graph in probes(count=40, seed=0)]
     assert {report.status for report in reports} == {"pass", "fail"}
@@ -170,7 +211,7 @@ def test_a_graph_loads_the_rules_of_its_own_operators_only(tmp_path):
         opened = []
         sys.addaudithook(lambda event, arguments: event == "open" and opened.append(str(arguments[0])))
         pipeline.verify(pipeline.Job("graph", sys.argv[1], TargetResolver(TargetOptions(("ethos-u55",)))))
-        print(*(os.path.basename(path) for path in opened if os.path.dirname(path).endswith("operators")))
+        print(*(os.path.basename(path) for path in opened if os.path.dirname(path).endswith(("operators", "u55"))))
     """
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "cast.tosa"], capture_output=True, text=True)
     assert run.stdout.split() == ["cast.yaml"], run.stderr

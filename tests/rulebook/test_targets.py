@@ -37,6 +37,7 @@ def test_features(flags, features):
         ("", "TOSA 1.0, main, level 8K"),
         ("--profile dialect", "TOSA 1.0, dialect, level none"),
         ("--profile base --extension EXT-INT16 --level NONE --spec 1.1", "TOSA 1.1, base+int16, level none"),
+        ("--profile TOSA-1.1+FP+cf+mxfp+random", "TOSA 1.1, pro-fp+controlflow+mxfp, level 8K"),
         ("--profile TOSA-0.80+BI", "TOSA 0.80, base, level 8K"),
     ],
 )
@@ -106,3 +107,80 @@ def test_an_extension_without_its_profile_asks_for_the_profile():
 )
 def test_a_target_knows_its_devices(flags, devices):
     assert target(flags).devices == devices
+
+
+U55 = {"PRO-INT", "EXT-INT16", "EXT-INT4", "EXT-DOUBLEROUND"}
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--profile TOSA-1.0+INT+FP+u55",
+        "--profile TOSA-1.1+INT+FP+int64+mxfp+cf+u55",
+        "--profile ethos-u55 --profile main",
+        "--profile pro-fp --profile ethos-u65 --extension bf16 --extension plus-f64",
+        "--profile ethos-u55 --profile ethos-u85",
+    ],
+)
+def test_no_option_gives_a_device_what_it_lacks(flags):
+    assert target(flags).features == U55
+    assert {"PRO-FP", "EXT-BF16", "EXT-CONTROLFLOW", "PLUS-F64"} <= target(flags).unavailable
+
+
+def test_a_devices_optional_extensions_can_be_added():
+    assert "EXT-INEXACTROUND" not in target("--profile ethos-u55").unavailable
+    assert target("--profile ethos-u55 --extension inexactround").features == U55 | {"EXT-INEXACTROUND"}
+
+
+def test_only_a_device_has_unavailable_features():
+    assert target("--profile base").unavailable == set()
+
+
+@pytest.mark.parametrize(
+    ("keys", "flags", "added"),
+    [
+        ("extends: ethos-u55\nprofiles: [PRO-FP]", "", {"PRO-FP"}),
+        ("extends: [ethos-u55, main]", "--extension bf16", {"PRO-FP"}),
+        ("extends: ethos-u55\nextensions: [controlflow]", "--profile ethos-u55", {"EXT-CONTROLFLOW"}),
+        ("extends: ethos-u55\nextensions: [controlflow]", "--profile ethos-u65", set()),
+        ("extends: [ethos-u55, ethos-u85]", "", set()),
+        ("extends: main", "--profile ethos-u55", set()),
+    ],
+)
+def test_only_a_profile_that_extends_a_device_adds_to_it(keys, flags, added, tmp_path):
+    (tmp_path / "own.yaml").write_text(f"format: 1\n{keys}\n")
+    assert target(f"--profile '{tmp_path / 'own.yaml'}' {flags}").features == U55 | added
+
+
+@pytest.mark.parametrize(
+    ("text", "version"),
+    [("1", "1.0"), ("1.00", "1.0"), ("1.00.0", "1.0"), ("1.0.9", "1.0"), ("01.01.0", "1.1"), ("1.1.draft", "1.1")],
+)
+def test_a_target_strings_version_is_its_first_two_numbers(text, version):
+    assert selection(f"--profile TOSA-{text}+INT").version == version
+
+
+def test_every_word_of_executorchs_strings_is_taken():
+    words = "int16+int4+var+cf+shape+int64+bf16+fp8e4m3+fp8e5m2+fft+random+mxfp+blockscale_ue5m3+8k"
+    everything = target(f"--profile TOSA-1.1+FP+INT+{words}")
+    left_out = set(everything.spec.extensions) - everything.features
+    assert left_out == {"EXT-DYNAMIC", "EXT-DOUBLEROUND", "EXT-INEXACTROUND", "EXT-ARGMIN"}
+    assert target("--profile TOSA-1.1+FP+random+blockscale_ue5m3").features == {"PRO-FP"}
+
+
+@pytest.mark.parametrize(
+    ("rule_file", "complaint"),
+    [
+        (None, "own.yaml:3: there is no file or folder"),
+        ("op: ADD", "rule.yaml:2: a file with `op` is listed by its path alone"),
+        ("checks: [{id: own/x, require: nonsense, message: m}]", "rule.yaml:2"),
+        ("checks: [{id: type/x, require: true, message: m}]", "is taken by the built-in rules"),
+    ],
+)
+def test_a_mistake_in_a_users_deferred_file_shows_at_once(rule_file, complaint, tmp_path):
+    (tmp_path / "own.yaml").write_text("format: 1\nrules:\n  - {op: ABS, file: rule.yaml}\n")
+    if rule_file:
+        (tmp_path / "rule.yaml").write_text(f"format: 1\n{rule_file}\n")
+    with pytest.raises(UsageError) as refusal:
+        selection(f"--profile '{tmp_path / 'own.yaml'}'")
+    assert complaint in str(refusal.value)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import selection, verify
 from tosa_verify.examples import all_examples, operator_example
-from tosa_verify.rulebook.profiles import shipped_profiles
+from tosa_verify.rulebook.profile_files import shipped_profiles
 from tosa_verify.rulebook.specification import version_names, versions_file
 
 DEFAULT = versions_file()["default"]

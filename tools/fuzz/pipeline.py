@@ -11,7 +11,8 @@ from typing import NamedTuple
 from tosa_verify import pipeline
 from tosa_verify.api import render
 from tosa_verify.errors import UsageError
-from tosa_verify.rulebook.profiles import DEFAULT_PROFILE, TargetOptions, TargetResolver, shipped_profiles
+from tosa_verify.rulebook.profile_files import shipped_profiles
+from tosa_verify.rulebook.profiles import DEFAULT_PROFILE, TargetOptions, TargetResolver
 from tosa_verify.rulebook.specification import version_names
 
 _BETWEEN_RULES_AND_GRAPH = b"\n===\n"

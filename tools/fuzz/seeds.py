@@ -12,7 +12,8 @@ from tools.fuzz.mutations import to_yaml
 from tools.fuzz.pipeline import Case, default_target, join_rules_and_graph, widest_target
 from tosa_verify.examples import examples, operator_example
 from tosa_verify.rulebook.documents import shipped
-from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
+from tosa_verify.rulebook.profile_files import shipped_profiles
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.rulebook.specification import version_names
 from tosa_verify.rulebook.target import Target
 

@@ -22,6 +22,17 @@ from .tensors import TensorChecker
 
 
 def check(graph: Graph, target: Target) -> Checked:
+    checked = check_against(graph, target)
+    if graph.declared_target:
+        from .declared_target import breaches, narrower_target
+
+        if declared := narrower_target(graph.declared_target, graph.version, target):
+            checked.findings.extend(breaches(check_against(graph, declared), checked))
+    return checked
+
+
+def check_against(graph: Graph, target: Target) -> Checked:
+    """Checks a graph against this target alone, whatever it declares of itself."""
     use_def = UseDef(graph)
     checked = Checked(graph, target, use_def, Facts(use_def, target), [], Counter(graph.undecided))
     findings = checked.findings
@@ -67,7 +78,7 @@ def _check_interface(checked: Checked, tensors: TensorChecker, value: Value, out
 
 
 def _check_data(use_def: UseDef, target: Target) -> Iterator[Finding]:
-    """Constants and variables, which differ from one operator to the next even where the operators look alike."""
+    """Checks constants and variables, which differ even between operators that look alike."""
     by_name: dict[str, list[Operator]] = {}
     for block in use_def.blocks:
         for operator in block.operators:
@@ -78,7 +89,9 @@ def _check_data(use_def: UseDef, target: Target) -> Iterator[Finding]:
         if rule is None:
             continue
         variable_operators += [(trait, op) for trait in variables.TRAITS if trait in rule.traits for op in operators]
-        for operator in operators if any(attribute.kind == "constant" for attribute in rule.attributes) else ():
+        if all(attribute.kind != "constant" for attribute in rule.attributes):
+            continue
+        for operator in operators:
             holder = operator.results[0].type if operator.results else None
             for constant in operator.attributes.values():
                 if isinstance(constant, Constant):

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from ..examples import Example, examples
 from ..reports.json import document
 from ..reports.style import Style, printable
-from ..rulebook.profiles import TargetResolver, shipped_profiles
+from ..rulebook.profile_files import shipped_profiles
+from ..rulebook.profiles import TargetResolver
 from ..rulebook.rules import Rule
 from ..settings.selectors import every_rule, find_rule
 

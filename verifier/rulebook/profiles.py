@@ -1,19 +1,21 @@
-"""Finds profiles by name or path, and turns the options that choose a target into a Target."""
+"""Turns the options that choose a target into a Target."""
 
 from __future__ import annotations
 
-import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import UsageError
 from ..words import nearest
-from .documents import Table, load, load_shipped, shipped
+from .documents import Table
+from .executorch import extensions_named, parse_target_string
+from .needs import Features
+from .profile_files import Profile, ProfileLoader, rule_files, rules_of
 from .specification import Specification, canonical_version, relaxations, specification, version_names, versions_file
 from .target import Target, extension_flag
 
 DEFAULT_PROFILE = "main"
 _EVERY_EXTENSION = "all"
-_MAX_PROFILE_FILES = 64
 
 
 class TargetOptions(NamedTuple):
@@ -26,27 +28,25 @@ class TargetOptions(NamedTuple):
     rules: tuple[str, ...] = ()
 
 
-def shipped_profiles() -> dict[str, Table]:
-    names = sorted(name.removesuffix(".yaml") for name in os.listdir(shipped("profiles")) if name.endswith(".yaml"))
-    return {name: load_shipped(shipped("profiles", f"{name}.yaml"), "profile") for name in names}
+class _UnavailableProfileError(UsageError):
+    pass
 
 
 class TargetResolver:
-    """Checked options. The target itself may depend on each file's version."""
+    """Checks the options, and gives their target under each version, since that may differ from file to file."""
 
     def __init__(self, options: TargetOptions) -> None:
         self._options = options
         self._by_default_profile: dict[str, TargetResolver] = {}
-        options = _without_executorch_strings(options)
-        self._profiles: dict[str, Table] = {}
-        self._devices: dict[str, tuple[str, ...]] = {}
-        given = options.profiles or (DEFAULT_PROFILE,)
-        self._names = [self._add(name, "", None, (), namespace) for namespace, name in enumerate(given, 1)]
-        self._given = [_find_profile(name, "")[0] for name in given]
-        self._extensions = [_feature(name, "extension") for name in options.extensions]
+        options = _without_target_strings(options)
+        loader = ProfileLoader()
+        names = options.profiles or (DEFAULT_PROFILE,)
+        self._given = [loader.load(name, namespace) for namespace, name in enumerate(names, 1)]
+        self._tables = [profile.table for profile in loader.loaded.values()]
+        self._extensions = dict(map(_flag_and_features, options.extensions))
         self._level = options.level
-        self._rule_files = [file for profile in self._profiles.values() for file in _own_rule_files(profile)]
-        self._rule_files += [file for path in options.rules for file in _rule_files(path, len(given) + 1)]
+        self._rule_files = [rule for profile in self._tables for rule in rules_of(profile)]
+        self._rule_files += [file for path in options.rules for file in rule_files(path, len(names) + 1)]
         self._targets: dict[str, Target] = {}
         self.version = canonical_version(options.spec) if options.spec else self._pinned_version()
         self._compile_for_some_version()
@@ -73,25 +73,8 @@ class TargetResolver:
         if errors:
             raise errors[0]
 
-    def _add(self, name: str, folder: str, parent: Table | None, chain: tuple[str, ...], namespace: int) -> str:
-        """Adds a profile after those that it extends, and returns the name that it goes by."""
-        try:
-            path, profile = _find_profile(name, folder)
-        except _UnknownProfileError as error:
-            raise parent.error("extends", str(error)) if parent else error from None
-        if parent and (path in chain or len(chain) + len(self._profiles) > _MAX_PROFILE_FILES):
-            raise parent.error("extends", f"extending `{name}` leads round in a circle, or through too many files")
-        if path not in self._profiles:
-            for base in profile.items_of("extends"):
-                self._add(base, os.path.dirname(path), profile, (*chain, path), namespace)
-            bases = [_find_profile(base, os.path.dirname(path))[0] for base in profile.items_of("extends")]
-            inherited = [device for base in bases for device in self._devices[base]]
-            self._devices[path] = tuple(profile.items_of("device") or inherited)
-            self._profiles[path] = profile.in_namespace(namespace)
-        return str(profile.get("name", os.path.splitext(os.path.basename(path))[0]))
-
     def _pinned_version(self) -> str | None:
-        pins = {_version_of(profile, "spec") for profile in self._profiles.values() if "spec" in profile}
+        pins = {_version_of(profile, "spec") for profile in self._tables if "spec" in profile}
         if len(pins) > 1:
             raise UsageError(f"the profiles are for TOSA {' and '.join(sorted(pins))}; choose one with --spec")
         return pins.pop() if pins else None
@@ -105,10 +88,10 @@ class TargetResolver:
         return self._by_default_profile[profile]
 
     def fallback_version(self) -> str:
-        """For a graph that shows no version: the default, unless only another has the profiles."""
+        """Returns the version for a graph that shows none: the default, unless only another has the profiles."""
         default: str = versions_file()["default"]
         for version in (default, *version_names()):
-            if not any("unavailable" in _under_version(profile, version) for profile in self._profiles.values()):
+            if not any("unavailable" in _under_version(profile, version) for profile in self._tables):
                 return version
         return default
 
@@ -118,39 +101,42 @@ class TargetResolver:
         return self._targets[version]
 
     def _build(self, spec: Specification, is_lenient: bool) -> Target:
-        profiles = [_for_version(profile, spec.version) for profile in self._profiles.values()]
+        profiles = [_for_version(profile, spec.version) for profile in self._tables]
         features = {feature for profile in profiles for feature in _features(profile, spec)}
-        added = [name for name in dict.fromkeys(self._extensions) if name not in features]
+        added = {flag: own for flag, own in self._extensions.items() if not features.issuperset(own)}
         stated_levels = [_level_of(profile, spec) for profile in profiles if "level" in profile]
-        level = spec.level(self._level) if self._level else stated_levels[-1] if stated_levels else spec.level("8k")
-        name = "+".join([*dict.fromkeys(self._names), *map(extension_flag, added)])
-        devices = tuple(dict.fromkeys(device for path in self._given for device in self._devices[path]))
-        requested = frozenset({*features, *added})
-        return Target(spec, name, requested, level, profiles, self._rule_files, devices=devices, is_lenient=is_lenient)
+        level = spec.level(self._level or ["8k", *stated_levels][-1])
+        names = dict.fromkeys(profile.name for profile in self._given)
+        devices = tuple(dict.fromkeys(device for profile in self._given for device in profile.devices))
+        return Target(
+            spec,
+            "+".join([*names, *added]),
+            frozenset(features.union(*added.values())),
+            level,
+            profiles,
+            self._rule_files,
+            devices=devices,
+            unavailable=spec.features - _common_to_devices(self._given, spec, {}) if devices else frozenset(),
+            is_lenient=is_lenient,
+        )
 
 
-class _UnknownProfileError(UsageError):
-    pass
+def _common_to_devices(profiles: Sequence[Profile], spec: Specification, memo: dict[int, Features]) -> Features:
+    """Returns the features that every device among the profiles can have. Profiles of one device add up."""
+    by_device: dict[tuple[str, ...], Features] = {}
+    for profile in profiles:
+        if profile.devices:
+            by_device[profile.devices] = by_device.get(profile.devices, frozenset()) | _offered(profile, spec, memo)
+    return frozenset[str].intersection(*by_device.values()) if by_device else frozenset()
 
 
-class _UnavailableProfileError(UsageError):
-    pass
-
-
-def _find_profile(name: str, folder: str) -> tuple[str, Table]:
-    wanted = name.lower().replace("_", "-")
-    path = shipped("profiles", f"{wanted}.yaml")
-    if os.path.basename(wanted) == wanted and os.path.isfile(path):
-        return path, load_shipped(path, "profile")
-    if name.endswith((".yaml", ".yml")) or os.path.basename(name) != name:
-        path = os.path.normpath(os.path.join(folder, name))
-        return path, load(path, "profile")
-    profiles = shipped_profiles()
-    for known, profile in profiles.items():
-        if wanted in profile.get("aliases", ()):
-            return _find_profile(known, folder)
-    suggestion = nearest(name, profiles) or f"; the profiles are {', '.join(profiles)}"
-    raise _UnknownProfileError(f"unknown profile `{name}`{suggestion}")
+def _offered(profile: Profile, spec: Specification, memo: dict[int, Features]) -> Features:
+    """Returns the features that a profile has or lets an option add, beside those of the devices that it extends."""
+    if id(profile) not in memo:
+        own = _features(_under_version(profile.table, spec.version), spec, "optional_extensions")
+        others = [_offered(base, spec, memo) for base in profile.bases if not base.devices]
+        memo[id(profile)] = _common_to_devices(profile.bases, spec, memo).union(own, *others)
+    return memo[id(profile)]
 
 
 def _version_of(profile: Table, key: str, text: str | None = None) -> str:
@@ -181,70 +167,49 @@ def _for_version(profile: Table, version: str) -> Table:
     return profile
 
 
-def _features(profile: Table, spec: Specification) -> set[str]:
-    features = set()
-    for key in ("profiles", "extensions"):
+def _features(profile: Table, spec: Specification, *other_keys: str) -> set[str]:
+    features: set[str] = set()
+    for key in ("profiles", "extensions", *other_keys):
+        kind = "profile" if key == "profiles" else "extension"
         for name in profile.items_of(key):
             try:
-                features |= set(spec.extensions) if name == _EVERY_EXTENSION else {_feature(name, key[:-1], spec)}
+                features.update(spec.extensions if name == _EVERY_EXTENSION else features_named(name, kind, spec))
             except UsageError as error:
                 raise profile.error(key, str(error)) from None
     return features
 
 
-def _feature(name: str, kind: str, likeliest: Specification | None = None) -> str:
-    """The specification's name for a profile or extension of any version."""
-    wanted = extension_flag(name)
-    wanted = versions_file()["executorch"]["extensions"].get(wanted, wanted)
+def features_named(name: str, kind: str, likeliest: Specification | None = None) -> list[str]:
+    """Returns the specification's names for the profile or the extensions, of any version, that a word stands for."""
+    return [_feature(flag, name, kind, likeliest) for flag in extensions_named(extension_flag(name))]
+
+
+def _flag_and_features(extension: str) -> tuple[str, list[str]]:
+    """Returns what a target's name calls an extension, which is our own word unless it stands for several."""
+    features = features_named(extension, "extension")
+    return extension_flag(features[0] if len(features) == 1 else extension), features
+
+
+def _feature(flag: str, written: str, kind: str, likeliest: Specification | None) -> str:
     known: dict[str, str] = {}
     for version in (likeliest.version if likeliest else versions_file()["default"], *version_names()):
         spec = specification(version)
         names = spec.profiles if kind == "profile" else [*spec.extensions, *relaxations()]
         known |= {extension_flag(feature): feature for feature in names}
-        if wanted in known:
-            return known[wanted]
-    raise UsageError(f"unknown {kind} `{name}`{nearest(wanted, known)}")
+        if flag in known:
+            return known[flag]
+    raise UsageError(f"unknown {kind} `{written}`{nearest(flag, known)}")
 
 
-def _without_executorch_strings(options: TargetOptions) -> TargetOptions:
-    """Spells out each profile such as TOSA-1.0+INT+int16+cf."""
-    profiles, extensions, level, spec = [], list(options.extensions), options.level, options.spec
+def _without_target_strings(options: TargetOptions) -> TargetOptions:
+    """Spells out each of ExecuTorch's target strings among the profiles."""
+    profiles: list[str] = []
+    extensions, level, spec = list(options.extensions), options.level, options.spec
     for name in options.profiles:
-        head, *parts = name.lower().split("+")
-        if not head.startswith("tosa-") or head.endswith((".yaml", ".yml")):
-            profiles.append(name)
-            continue
-        spec = spec or head.removeprefix("tosa-")
-        profile_names = versions_file()["executorch"]["profiles"]
-        if not any(part in profile_names for part in parts):
-            raise UsageError(f"`{name}` names no profile; add +INT or +FP")
-        for part in parts:
-            if part in profile_names:
-                profiles.append(profile_names[part])
-            elif part in ("8k", "none"):
-                level = level or part
-            else:
-                extensions.append(part)
-    return TargetOptions(tuple(profiles), tuple(extensions), level, spec, options.rules)
-
-
-def _own_rule_files(profile: Table) -> list[Table]:
-    folder = os.path.dirname(profile.origin.path)
-    files: list[Table] = []
-    for entry in profile.items_of("rules"):
-        if isinstance(entry, Table):
-            files.append(entry)
-        elif os.path.exists(path := os.path.join(folder, entry)):
-            files += _rule_files(path, profile.origin.namespace)
+        if parts := parse_target_string(name):
+            profiles += parts.profiles
+            extensions += parts.extensions
+            level, spec = level or parts.level, spec or parts.version
         else:
-            raise profile.error("rules", f"there is no file or folder {path}")
-    return files
-
-
-def _rule_files(path: str, namespace: int) -> list[Table]:
-    if not os.path.isdir(path):
-        return [load(path, "operator").in_namespace(namespace)]
-    names = sorted(name for name in os.listdir(path) if name.endswith((".yaml", ".yml")))
-    if not names:
-        raise UsageError(f"{path}: the folder holds no .yaml file")
-    return [load(os.path.join(path, name), "operator").in_namespace(namespace) for name in names]
+            profiles.append(name)
+    return TargetOptions(tuple(profiles), tuple(extensions), level, spec, options.rules)

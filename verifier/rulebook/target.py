@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,6 +16,7 @@ from .documents import Table
 from .language.names import Names
 from .layers import merge
 from .needs import Features, is_met
+from .profile_files import deferred_rule
 from .rules import Check, Rule, compile_checks
 from .signature import OperatorRule
 from .specification import Specification, foreign_layers, specification, type_set, version_names
@@ -58,6 +59,7 @@ class Target:
         rule_files: Sequence[Table] = (),
         *,
         devices: tuple[str, ...] = (),
+        unavailable: Features = frozenset(),
         is_lenient: bool = False,
     ) -> None:
         """A lenient target is for a version that the users' rules were not written for.
@@ -69,15 +71,20 @@ class Target:
         self.spec = spec
         self.name = name
         self.devices = devices
+        # The features that a device lacks, and that no option can therefore add.
+        self.unavailable = unavailable
         # An extension may have been asked for and yet lack its profile.
-        self.requested = features
-        self.features = spec.effective(features)
+        self.requested = features - unavailable
+        self.features = spec.effective(self.requested)
         self.level = level
         self.limits = {limit: Limit(value, f"level {level}") for limit, value in spec.levels[level].items()}
         self.forbidden_operators: set[str] = set()
         self.forbidden_elements: set[str] = set()
+        # For each CUSTOM operator that the profiles list, the attributes that identify it.
+        self.custom_operators: list[Mapping[str, str]] = []
         self._own_tensor_checks: list[Table] = []
         self._additions: dict[str, list[Table]] = {}
+        self._deferred: dict[int, Table] = {}
         self._operators: dict[str, OperatorRule | None] = {}
         self._signature_files: dict[str, list[Table]] = {}
         self._signatures: dict[str, list[tuple[Table, OperatorRule]]] = {}
@@ -109,6 +116,8 @@ class Target:
             if not type_set(name) and width(name) is None:
                 raise forbid.error("types", f"unknown type `{name}`{nearest(name, self.spec.elements)}")
             self.forbidden_elements.update(type_set(name) or [name])
+        for listed in profile.items_of("custom_operators"):
+            self.custom_operators.append({"operator_name": listed} if isinstance(listed, str) else listed)
         self._own_tensor_checks += profile.get("tensor_checks", ())
 
     def _compile_own_tensor_checks(self) -> tuple[Check, ...]:
@@ -148,6 +157,16 @@ class Target:
                 elif defines_operator or name in known or "." in name:
                     self._additions.setdefault(name, []).append(file)
 
+    def _read_if_deferred(self, rule: Table) -> Table:
+        """Returns a rule, or the one in the `file` that it names, which is not read until an operator needs it."""
+        if "file" not in rule:
+            return rule
+        if id(rule) not in self._deferred:
+            self._deferred[id(rule)] = deferred_rule(rule)
+            for check in self._deferred[id(rule)].get("checks", ()):
+                _refuse_general_id(check)
+        return self._deferred[id(rule)]
+
     def compile_users_rules(self) -> None:
         """Compiles them at once, so that a mistake shows whether or not a graph has the operator."""
         rules = [rule for name in self._signature_files for _, rule in self._signatures_of(name)]
@@ -172,7 +191,7 @@ class Target:
     def _rule(self, spelled: str) -> OperatorRule | None:
         if spelled not in self._operators:
             name = self.spec.operator_name(spelled)
-            if additions := self._additions.get(name):
+            if additions := [self._read_if_deferred(rule) for rule in self._additions.get(name, ())]:
                 self._operators[spelled] = self._compile(name, [*_shipped_layers(self.spec, name), *additions])
             else:
                 self._operators[spelled] = shipped_operator(self.spec, name)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..diagnostics.policy import family
 from ..errors import UsageError
 from ..rulebook import catalog
-from ..rulebook.profiles import TargetOptions, TargetResolver, shipped_profiles
+from ..rulebook.profile_files import shipped_profiles
+from ..rulebook.profiles import TargetOptions, TargetResolver
 from ..rulebook.rules import Rule
 from ..rulebook.specification import version_names, versions_file
 from ..rulebook.target import Target

@@ -1,0 +1,13 @@
+format: 1
+# REVERSE on the Ethos-U55.
+checks:
+  - id: ethos-u55/reverse-axis
+    summary: REVERSE leaves the last axis alone, unless the rank is above 4, or is 4 with a batch.
+    clause: Vela's constraints
+    after: axis-in-range
+    when: rank < 4 or (rank == 4 and input1.shape[0] == 1)
+    require: axis != rank - 1
+    message: the axis is {axis}, but the NPU cannot reverse the last axis of {input1.shape}
+    help: RESHAPE to add a last dimension of 1, and reverse that tensor.
+    passes: {in_out_t: i8, axis: 0}
+    fails: {in_out_t: i8, axis: 1}

@@ -1,0 +1,42 @@
+"""Warns where a graph breaks the target that it declares, though the target being checked allows it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ..diagnostics.findings import Checked, Finding, violation
+from ..errors import UsageError
+from ..graph.model import DeclaredTarget
+from ..rulebook.profiles import features_named
+from ..rulebook.specification import relaxations, specification, version_names, version_number
+from ..rulebook.target import Target
+
+
+def narrower_target(declared: DeclaredTarget, version: str | None, target: Target) -> Target | None:
+    """Returns the declared target, unless it allows all that `target` does and so can add no finding."""
+    spec = specification(version) if version in version_names() else target.spec
+    # A declaration has no word for a relaxation, so it says nothing against one.
+    features = set(target.features.intersection(relaxations()))
+    for kind, words in (("profile", declared.profiles), ("extension", declared.extensions)):
+        for word in words:
+            # A newer LLVM may know a word that the rules do not, and then no rule needs it.
+            with suppress(UsageError):
+                features.update(features_named(word, kind, spec))
+    level = next((name for name in spec.levels if name.lower() == (declared.level or "").lower()), target.level)
+    name = "+".join([*declared.profiles, *declared.extensions]) or "no profile"
+    own = Target(spec, name, frozenset(features), level)
+    is_older = version_number(spec.version) < version_number(target.spec.version)
+    is_smaller = any(own.limits.get(key, limit).value < limit.value for key, limit in target.limits.items())
+    return own if is_older or is_smaller or not target.features <= own.features else None
+
+
+def breaches(as_declared: Checked, as_asked: Checked) -> list[Finding]:
+    """Returns a warning for each operator or value that the declared target alone refuses."""
+    already_refused = {found.subject for found in as_asked.errors}
+    warnings: dict[object, Finding] = {}
+    for found in as_declared.errors:
+        if found.subject not in already_refused:
+            details = {"declared": str(as_declared.target), "fault": found.violation.message}
+            warning = found._replace(violation=violation("target/breaks-declared", details))
+            warnings.setdefault(warning.key, warning)
+    return list(warnings.values())

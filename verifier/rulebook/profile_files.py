@@ -1,0 +1,109 @@
+"""Finds profiles by name or path, with the profiles that they extend and the rule files that they name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..errors import UsageError
+from ..words import nearest
+from .documents import Table, load, load_shipped, shipped
+
+_MAX_PROFILE_FILES = 64
+
+
+class Profile(NamedTuple):
+    name: str
+    table: Table
+    bases: tuple[Profile, ...]
+    """The profiles that it extends."""
+    devices: tuple[str, ...]
+    """The device that it names, or else those of its bases."""
+
+
+class _UnknownProfileError(UsageError):
+    pass
+
+
+def shipped_profiles() -> dict[str, Table]:
+    names = sorted(name.removesuffix(".yaml") for name in os.listdir(shipped("profiles")) if name.endswith(".yaml"))
+    return {name: load_shipped(shipped("profiles", f"{name}.yaml"), "profile") for name in names}
+
+
+class ProfileLoader:
+    """Loads each profile once, however many others extend it."""
+
+    def __init__(self) -> None:
+        # By path, each after those that it extends.
+        self.loaded: dict[str, Profile] = {}
+
+    def load(self, name: str, namespace: int) -> Profile:
+        return self._add(*_find(name, ""), namespace, ())
+
+    def _add(self, path: str, table: Table, namespace: int, chain: tuple[str, ...]) -> Profile:
+        if path not in self.loaded:
+            bases = tuple(self._base(name, table, namespace, (*chain, path)) for name in table.items_of("extends"))
+            devices = table.items_of("device") or dict.fromkeys(device for base in bases for device in base.devices)
+            name = table.get("name", os.path.splitext(os.path.basename(path))[0])
+            self.loaded[path] = Profile(name, table.in_namespace(namespace), bases, tuple(devices))
+        return self.loaded[path]
+
+    def _base(self, name: str, child: Table, namespace: int, chain: tuple[str, ...]) -> Profile:
+        try:
+            path, table = _find(name, os.path.dirname(chain[-1]))
+        except _UnknownProfileError as error:
+            raise child.error("extends", str(error)) from None
+        if path in chain or len(chain) + len(self.loaded) > _MAX_PROFILE_FILES:
+            raise child.error("extends", f"extending `{name}` leads round in a circle, or through too many files")
+        return self._add(path, table, namespace, chain)
+
+
+def _find(name: str, folder: str) -> tuple[str, Table]:
+    wanted = name.lower().replace("_", "-")
+    path = shipped("profiles", f"{wanted}.yaml")
+    if os.path.basename(wanted) == wanted and os.path.isfile(path):
+        return path, load_shipped(path, "profile")
+    if name.endswith((".yaml", ".yml")) or os.path.basename(name) != name:
+        path = os.path.normpath(os.path.join(folder, name))
+        return path, load(path, "profile")
+    profiles = shipped_profiles()
+    for known, profile in profiles.items():
+        if wanted in profile.get("aliases", ()):
+            return _find(known, folder)
+    suggestion = nearest(name, profiles) or f"; the profiles are {', '.join(profiles)}"
+    raise _UnknownProfileError(f"unknown profile `{name}`{suggestion}")
+
+
+def rules_of(profile: Table) -> Iterator[Table]:
+    """Yields the entries of a profile's `rules`, with the files and folders among them read."""
+    for entry in profile.items_of("rules"):
+        if isinstance(entry, Table):
+            yield entry
+        else:
+            yield from rule_files(_path_from(profile, "rules", entry), profile.origin.namespace)
+
+
+def rule_files(path: str, namespace: int) -> list[Table]:
+    """Reads a rule file, or those of a folder."""
+    if not os.path.isdir(path):
+        return [load(path, "operator").in_namespace(namespace)]
+    names = sorted(name for name in os.listdir(path) if name.endswith((".yaml", ".yml")))
+    if not names:
+        raise UsageError(f"{path}: the folder holds no .yaml file")
+    return [load(os.path.join(path, name), "operator").in_namespace(namespace) for name in names]
+
+
+def deferred_rule(entry: Table) -> Table:
+    """Reads the `file` of an entry in a profile's `rules`."""
+    rule = load(_path_from(entry, "file", entry["file"]), "operator")
+    for key in sorted(rule.keys() & {"op", "matches"}):
+        raise rule.error(key, f"a file with `{key}` is listed by its path alone, and not as at {entry.origin}")
+    return rule.in_namespace(entry.origin.namespace)
+
+
+def _path_from(table: Table, key: str, relative: str) -> str:
+    path = os.path.join(os.path.dirname(table.origin.path), relative)
+    if not os.path.exists(path):
+        raise table.error(key, f"there is no file or folder {path}")
+    return path
