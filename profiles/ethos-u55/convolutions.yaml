@@ -5,12 +5,8 @@ parameters:
     summary: Whether the operator is a CONV2D, or Vela rewrites it as one. Only then can it unroll a large stride.
 let:
   # A stride has no effect on an output of 1, and a dilation none on a kernel of 1.
-  steps:
-    - 1 if OH == 1 else stride_y
-    - 1 if OW == 1 else stride_x
-  gaps:
-    - 1 if KH == 1 else dilation_y
-    - 1 if KW == 1 else dilation_x
+  steps: "[1 if OH == 1 else stride_y, 1 if OW == 1 else stride_x]"
+  gaps: "[1 if KH == 1 else dilation_y, 1 if KW == 1 else dilation_x]"
   # Vela applies padding beforehand where it is as wide as the kernel, and merges a narrower PAD of zeros.
   is_padded: >-
     max(pad_top, pad_bottom, pad_left, pad_right) > 0

@@ -1,20 +1,20 @@
 format: 1
 # AVG_POOL2D and MAX_POOL2D on the Ethos-U55.
-let:
-  pool_sides:
-    height: {size: IH, out: OH, extent: kernel_y, step: stride_y, before: pad_top, after: pad_bottom}
-    width: {size: IW, out: OW, extent: kernel_x, step: stride_x, before: pad_left, after: pad_right}
 checks:
   - id: ethos-u55/pool-stride
     summary: A padded pool has strides of at most 3.
     clause: Vela's constraints
     after: output-size
     when: max(pad) > 0
-    each: row in pool_sides
-    # A profile that amends this check may use any of these names.
+    each: side in ['height', 'width']
     let:
-      {side: row.name, size: row.size, out: row.out, extent: row.extent, step: row.step, before: row.before,
-       after: row.after}
+      step: stride_y if side == 'height' else stride_x
+      out: OH if side == 'height' else OW
+      # These are for profiles that amend the check.
+      size: IH if side == 'height' else IW
+      extent: kernel_y if side == 'height' else kernel_x
+      before: pad_top if side == 'height' else pad_left
+      after: pad_bottom if side == 'height' else pad_right
     require: step <= MAX_NPU_STRIDE or out == 1
     message: the stride of the {side} is {step}, but with padding the NPU takes at most {MAX_NPU_STRIDE}
     help: Pad with a PAD operator first.

@@ -1,10 +1,7 @@
 format: 1
 # REDUCE_SUM on the Ethos-U55. What limits a sum along the last axis is the RESCALE after it: see rescale.yaml.
 let:
-  folded:
-    - product(input.shape[:axis])
-    - input.shape[axis]
-    - product(input.shape[axis + 1:])
+  folded: "[product(input.shape[:axis]), input.shape[axis], product(input.shape[axis + 1:])]"
 checks:
   - id: ethos-u55/sum-size
     summary: Unless it is the last, the summed axis spans at most 65536, and so do the axes before it and after it.

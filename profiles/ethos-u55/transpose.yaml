@@ -12,7 +12,7 @@ let:
   sorted_2: "[perms[1] if d == sorted_1[1] else sorted_1[1] if d == perms[1] else d for d in sorted_1]"
   sorted_3: "[perms[2] if d == sorted_2[2] else sorted_2[2] if d == perms[2] else d for d in sorted_2]"
   sorted_4: "[perms[3] if d == sorted_3[3] else sorted_3[3] if d == perms[3] else d for d in sorted_3]"
-  sorting_orders: [sorted_0, sorted_1, sorted_2, sorted_3, sorted_4]
+  sorting_orders: "[sorted_0, sorted_1, sorted_2, sorted_3, sorted_4]"
   # Before that, it joins two TRANSPOSEs in a row, and moves one ahead of a RESHAPE that only adds or drops ones.
   is_merged_transpose: >-
     input1.producer == 'TRANSPOSE' and len(input1.users) == 1 or output.users == ['TRANSPOSE']
