@@ -1,6 +1,8 @@
 """Conversions between constants and arrays."""
 
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -66,3 +68,8 @@ def test_only_equal_bits_make_a_splat():
 def test_a_type_without_a_dtype_is_refused():
     with pytest.raises(RunError, match="i128 cannot be computed"):
         dtype_of("i128")
+
+
+def test_ml_dtypes_is_loaded_only_for_the_small_floats():
+    script = "import sys, tosa_verify.interpreter as i; i.dtype_of('f16'); sys.exit('ml_dtypes' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

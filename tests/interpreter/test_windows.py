@@ -199,3 +199,9 @@ def test_fourier_transforms(inverse):
         of_real[:, 0, oy, ox] += x * math.cos(angle), -x * math.sin(angle)
     np.testing.assert_allclose(evaluated("FFT2D", real, imaginary, results=2, inverse=inverse)[0], expected, atol=1e-12)
     np.testing.assert_allclose(evaluated("RFFT2D", real, results=2)[0], of_real[..., :3], atol=1e-12)
+
+
+def test_one_nan_reaches_every_output_of_its_own_transform():
+    real = array("f32", [[[math.nan, 1]], [[2, 1]]])
+    outputs, _ = evaluated("FFT2D", real, np.zeros_like(real), results=2, inverse=False)
+    np.testing.assert_array_equal(outputs, [[[[math.nan] * 2], [[3, 1]]], [[[math.nan] * 2], [[0, 0]]]])

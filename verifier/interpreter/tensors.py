@@ -9,7 +9,6 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,18 +19,15 @@ from .outcomes import RunError
 
 Array = NDArray[Any]
 
-_DTYPES: dict[str, Any] = {
-    "bool": np.bool_,
-    "f64": np.float64,
-    "f32": np.float32,
-    "f16": np.float16,
-    "bf16": ml_dtypes.bfloat16,
-    "fp8e4m3": ml_dtypes.float8_e4m3fn,
-    "fp8e5m2": ml_dtypes.float8_e5m2,
-    "fp8ue8m0": ml_dtypes.float8_e8m0fnu,
-    "fp6e2m3": ml_dtypes.float6_e2m3fn,
-    "fp6e3m2": ml_dtypes.float6_e3m2fn,
-    "fp4e2m1": ml_dtypes.float4_e2m1fn,
+_NUMPY_NAMES = {"bool": "bool", "f64": "float64", "f32": "float32", "f16": "float16"}
+_ML_DTYPES_NAMES = {
+    "bf16": "bfloat16",
+    "fp8e4m3": "float8_e4m3fn",
+    "fp8e5m2": "float8_e5m2",
+    "fp8ue8m0": "float8_e8m0fnu",
+    "fp6e2m3": "float6_e2m3fn",
+    "fp6e3m2": "float6_e3m2fn",
+    "fp4e2m1": "float4_e2m1fn",
 }
 # ml_dtypes reaches these by way of float32, which would round a wider number twice.
 _ROUNDED_TWICE = ("bf16", "fp8e4m3", "fp8e5m2")
@@ -44,9 +40,14 @@ def dtype_of(element: str) -> np.dtype[Any]:
     if bits is not None and bits <= 64:
         size = next(size for size in (1, 2, 4, 8) if bits <= 8 * size)
         return np.dtype(f"u{size}" if element.startswith("u") else f"i{size}")
-    if element not in _DTYPES:
+    if element in _NUMPY_NAMES:
+        return np.dtype(_NUMPY_NAMES[element])
+    if element not in _ML_DTYPES_NAMES:
         raise RunError(f"values of the type {element} cannot be computed")
-    dtype: np.dtype[Any] = np.dtype(_DTYPES[element])
+    # It takes several times as long to load as numpy, and most graphs do without it.
+    import ml_dtypes
+
+    dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, _ML_DTYPES_NAMES[element]))
     return dtype
 
 

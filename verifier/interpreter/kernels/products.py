@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -120,16 +119,23 @@ def fully_connected(
     return _add_bias(step, matmul(step, input, weight.T, input_zp, weight_zp), bias)
 
 
+def _parts(transform: Array, values: Array) -> list[Array]:
+    """Splits a transform into its real and imaginary parts, which are NaN for an image that is not all finite.
+
+    In the pseudocode every input is a term of every output, while a fast transform skips products with 0.
+    """
+    is_finite = np.isfinite(values).all((-2, -1), keepdims=True)
+    return [np.where(is_finite, part, np.nan) for part in (transform.real, transform.imag)]
+
+
 @kernel("FFT2D")
-def fft2d(step: Step, input_real: Numbers, input_imag: Numbers, inverse: bool) -> list[Any]:
+def fft2d(step: Step, input_real: Numbers, input_imag: Numbers, inverse: bool) -> list[Array]:
     """Neither direction divides by the size."""
     values = input_real.astype(np.complex128)
     values.imag = input_imag
-    result = np.fft.ifft2(values, norm="forward") if inverse else np.fft.fft2(values)
-    return [result.real, result.imag]
+    return _parts(np.fft.ifft2(values, norm="forward") if inverse else np.fft.fft2(values), values)
 
 
 @kernel("RFFT2D")
-def rfft2d(step: Step, input_real: Numbers) -> list[Any]:
-    result = np.fft.rfft2(input_real.astype(np.float64))
-    return [result.real, result.imag]
+def rfft2d(step: Step, input_real: Numbers) -> list[Array]:
+    return _parts(np.fft.rfft2(input_real.astype(np.float64)), input_real)
