@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 import random
 import subprocess
 import sys
@@ -25,16 +26,18 @@ from typing import Any, NamedTuple
 
 import ml_dtypes
 import numpy as np
+from numpy.typing import NDArray
 
 from tosa_verify import pipeline
 from tosa_verify.errors import TosaVerifyError
 from tosa_verify.formats.tosa.schema import ELEMENTS
+from tosa_verify.formats.tosa.tensors import stride_of
 from tosa_verify.graph import dtypes
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 Document = dict[str, Any]
 
-# How the reference model takes each type in a .npy file.
+# How the reference model takes each type in a .npy file. It takes narrower floats as packed bytes.
 _NUMPY_TYPES: dict[str, Any] = {
     "BOOL": np.bool_,
     "INT4": np.int8,
@@ -43,15 +46,12 @@ _NUMPY_TYPES: dict[str, Any] = {
     "INT32": np.int32,
     "INT48": np.int64,
     "INT64": np.int64,
-    "MXINT8": np.int8,
+    "FP8E5M2": np.uint8,
+    "MXINT8": np.uint8,
     "FP16": np.float16,
     "FP32": np.float32,
     "BF16": ml_dtypes.bfloat16,
     "FP8E4M3": ml_dtypes.float8_e4m3fn,
-    "FP8E5M2": ml_dtypes.float8_e5m2,
-    "FP6E2M3": ml_dtypes.float6_e2m3fn,
-    "FP6E3M2": ml_dtypes.float6_e3m2fn,
-    "FP4E2M1": ml_dtypes.float4_e2m1fn,
     "FP8UE8M0": ml_dtypes.float8_e8m0fnu,
 }
 
@@ -102,11 +102,12 @@ class Tools:
         inputs = [f"in{index}.npy" for index in range(len(main["inputs"]))]
         outputs = [f"out{index}.npy" for index in range(len(main["outputs"]))]
         for name, file in zip(main["inputs"], inputs, strict=True):
-            tensor = tensors[name]
-            # Small positive numbers are legal as divisors, shifts, loop counts and most indices.
-            numbers = generator.uniform(1, 3, tensor.get("shape", []))
-            array = np.array(numbers > 2 if tensor["type"] == "BOOL" else numbers)
-            np.save(self._scratch / file, array.astype(_NUMPY_TYPES[tensor["type"]]))
+            tensor, path = tensors[name], self._scratch / file
+            shape = tensor.get("shape", [])
+            np.save(path, _random_array(tensor["type"], shape, generator))
+            if "scale_type" in tensor:
+                scales = _random_array(tensor["scale_type"], [*shape[:-1], shape[-1] // 32], generator)
+                np.save(path.with_stem(f"{path.stem}_scale"), scales)
         description = {"ifm_name": main["inputs"], "ifm_file": inputs, "ofm_name": main["outputs"], "ofm_file": outputs}
         (self._scratch / "desc.json").write_text(json.dumps({"tosa_file": "graph.tosa", **description}))
         for stale in self._scratch.glob("out*"):
@@ -114,6 +115,14 @@ class Tools:
         has_run = self._succeeds("tosa_reference_model", "--test_desc", "desc.json")
         written = sorted(self._scratch.glob("out*"))
         return [path.read_bytes() for path in written] if has_run and written else None
+
+
+def _random_array(type: str, shape: list[int], generator: np.random.Generator) -> NDArray[Any]:
+    if type not in _NUMPY_TYPES:
+        return generator.integers(0, 256, -(-math.prod(shape) * stride_of(ELEMENTS[type]) // 8), np.uint8)
+    # Small positive numbers are legal as divisors, shifts, loop counts and most indices.
+    numbers = generator.uniform(1, 3, shape)
+    return np.array(numbers > 2 if type == "BOOL" else numbers).astype(_NUMPY_TYPES[type])
 
 
 def _main_block(document: Document) -> Document:
@@ -137,7 +146,7 @@ def _constants(document: Document) -> Iterator[bytes]:
 
 def _numbers(tensor: Document, element: str) -> list[float]:
     numbers = dtypes.decode(element, bytes(tensor["data"]), dtypes.width(element) or 8)
-    return list(numbers[: int(np.prod(tensor.get("shape", [])))])
+    return list(numbers[: math.prod(tensor.get("shape", []))])
 
 
 @cache
