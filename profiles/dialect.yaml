@@ -1,7 +1,7 @@
 format: 1
 summary: Well formed but not yet deployable, as a graph is part of the way through a compiler
 extends: main
-extensions: [all, plus-f64, quantized-types, dynamic-sizes, reshape-placeholder]
+extensions: [all, plus-f64, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
 level: none
 versions:
   "0.80": {profiles: [MT]}

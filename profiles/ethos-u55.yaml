@@ -6,7 +6,7 @@ aliases: [ethos-u55-32, ethos-u55-64, ethos-u55-128, ethos-u55-256]
 spec: "1.0"
 extends: base
 extensions: [int16, int4, doubleround]
-optional_extensions: [inexactround, variable, quantized-types, dynamic-sizes, reshape-placeholder, foreign-constants]
+optional_extensions: [inexactround, variable, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
 
 forbid:
   types: [bool]

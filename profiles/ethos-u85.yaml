@@ -6,7 +6,7 @@ spec: "1.0"
 extends: base
 # Vela calls its support for control flow experimental.
 extensions: [int16, int4, doubleround, controlflow]
-optional_extensions: [inexactround, variable, quantized-types, dynamic-sizes, reshape-placeholder, foreign-constants]
+optional_extensions: [inexactround, variable, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
 
 forbid:
   operators: [CUSTOM]

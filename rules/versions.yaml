@@ -72,7 +72,7 @@ relaxations:
   PLUS-F64: f64 on CONST and CAST
   QUANTIZED-TYPES: quantised element types
   DYNAMIC-SIZES: dynamic sizes and unranked tensors
-  FOREIGN-CONSTANTS: arith.constant
+  DIALECT: unsigned and i64 tensors, arith.constant, and regions that read outer values
   RESHAPE-PLACEHOLDER: one -1 among a reshape's sizes
 
 # The words of ExecuTorch's target strings, such as TOSA-1.0+INT+cf, that differ from ours.

@@ -25,8 +25,7 @@ from .settings.options import OPTION_KEYS, Options, Path, checked_layer
 from .settings.resolve import Settings
 
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager, nullcontext
-from typing_extensions import Unpack
+    from typing_extensions import Unpack
 
 GraphSource = Path | bytes | bytearray | memoryview
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .analysis.versions import version_of
-from .checks.checker import check_against
+from .checks.checker import Checker
 from .diagnostics.findings import Finding
 from .graph.model import Graph
 from .results import Obstacle, Operators, Part, Requirements
-from .rulebook.needs import Features
+from .rulebook.needs import DIALECT, Features
 from .rulebook.profiles import TargetResolver
 from .rulebook.specification import Specification, relaxations, specification, version_number, versions_file
 from .rulebook.target import Target, flags_for
@@ -42,8 +42,9 @@ def _versions_that_read(version: str) -> list[Specification]:
 
 
 def _errors(graphs: Sequence[Graph], spec: Specification, features: Features, level: str) -> list[Finding]:
-    target = Target(spec, "the target", features, level)
-    return [finding for graph in graphs for finding in check_against(graph, target).errors]
+    # That relaxation would hide which version or fix a graph with i64 needs.
+    target = Target(spec, "the target", features - {DIALECT}, level)
+    return [finding for graph in graphs for finding in Checker(target).check_against_target(graph).errors]
 
 
 def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_before: list[Finding]) -> Requirements:

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import IO, TYPE_CHECKING, BinaryIO, NamedTuple, cast
 
 from . import formats
+from .analysis.input_shapes import InputShape, match_input_shapes
 from .analysis.versions import version_of
 from .checks.checker import check
 from .diagnostics.findings import Checked
@@ -18,7 +19,8 @@ from .diagnostics.report import file_report, unreadable
 from .errors import UnreadableError, UnwritableError, UsageError
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
-from .graph.model import Graph
+from .graph.model import Graph, Value
+from .graph.types import Shape
 from .results import FileReport, Requirements
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
@@ -39,6 +41,7 @@ class Job(NamedTuple):
     """A path, or a file's bytes."""
     resolver: TargetResolver
     policy: Policy = Policy()
+    input_shapes: Sequence[InputShape] = ()
 
 
 def verify(job: Job) -> FileReport:
@@ -52,7 +55,7 @@ def verify(job: Job) -> FileReport:
 def check_file(job: Job) -> FileReport:
     """Checks an input. Raises UnreadableError."""
     with open_content(job.source) as content:
-        return _report(job, _check(formats.read(content), job))
+        return _report(job, _at_input_shapes(_check(formats.read(content), job), job))
 
 
 def requirements(job: Job) -> Requirements:
@@ -60,7 +63,11 @@ def requirements(job: Job) -> Requirements:
     from .least_target import requirements_of
 
     with open_content(job.source) as content:
-        return requirements_of(job.name, formats.read(content).graphs, job.resolver)
+        document = formats.read(content)
+        if job.input_shapes:
+            graphs = [checked.graph for checked in _at_input_shapes(_check(document, job), job)]
+            document = document._replace(graphs=graphs)
+        return requirements_of(job.name, document.tosa_graphs(), job.resolver)
 
 
 def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: str | None = None) -> FileReport:
@@ -90,7 +97,7 @@ def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
     with open_content(job.source) as content, _scratch_file(None) as store:
         repair = _repair(job, content, unsafe, None, store)
-        report = _report(job, [each.original for each in repair.fixed], repair.fixed)
+        report = _report(job, _at_input_shapes([each.original for each in repair.fixed], job), repair.fixed)
         return report._replace(diff=repair.edited.diff(job.name) if repair.edited else "")
 
 
@@ -102,14 +109,37 @@ def open_content(source: str | bytes) -> Iterator[Content]:
         return
     try:
         with open(source, "rb", buffering=0) as file:
-            # A pipe can be read only once, and the readers go back for constants.
-            yield Content(file if os.path.isfile(source) else io.BytesIO(file.read()))
+            if not os.path.isfile(source):
+                # A pipe can be read only once, and the readers go back for constants.
+                yield Content(io.BytesIO(file.read()))
+                return
+            before = os.fstat(file.fileno())
+            yield Content(file)
+            after = os.fstat(file.fileno())
+            if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
+                raise UnreadableError("the file changed while it was being read, and was left alone")
     except OSError as error:
         raise UnreadableError(error.strerror or str(error)) from None
 
 
 def _check(document: Document, job: Job) -> list[Checked]:
     return [check(graph, _target(graph, job.resolver)) for graph in document.graphs]
+
+
+def _at_input_shapes(checked: list[Checked], job: Job) -> list[Checked]:
+    """Checks each graph again as it would be at the input shapes that the user gives."""
+    if not job.input_shapes:
+        return checked
+    from .fixes.driver import pinned
+
+    return [pinned(each, pins) if pins else each for each, pins in zip(checked, _pins(checked, job), strict=True)]
+
+
+def _pins(checked: Sequence[Checked], job: Job) -> list[dict[Value, Shape]]:
+    try:
+        return match_input_shapes([each.graph for each in checked], job.input_shapes)
+    except UsageError as error:
+        raise UnreadableError(str(error)) from None
 
 
 def _target(graph: Graph, resolver: TargetResolver) -> Target:
@@ -152,13 +182,16 @@ def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: I
     from .fixes.driver import fix
 
     document = formats.read(content)
-    originals = _check(document, job)
-    fixed = [fix(checked, unsafe=unsafe, admits=job.policy.filter) for checked in originals]
     format = formats.named(emit) if emit else document.format
+    if format is not document.format and document.format.unpack:
+        document = document._replace(graphs=document.format.unpack(document.graphs))
+    originals = _check(document, job)
+    pairs = zip(originals, _pins(originals, job), strict=True)
+    fixed = [fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins) for checked, pins in pairs]
     if format is document.format and not any(each.fixes for each in fixed):
         return _Repair(fixed, None, originals)
     try:
-        if format is document.format and format.edit:
+        if format is document.format and format.edit and not any(each.revision.has_new_functions for each in fixed):
             edited = format.edit(content, [each.revision for each in fixed], store)
         else:
             edited = _write(format, fixed, store)

@@ -82,6 +82,9 @@ class Fix(NamedTuple):
     """How many of its constants' values did."""
     signature: str | None = None
     """A function's signature before and after, where it changed."""
+    added_operators: int = 0
+    added_multiplications: int = 0
+    """What it adds to a run of the graph, constants aside."""
 
 
 class RuleInfo(NamedTuple):

@@ -14,6 +14,7 @@ rules:
     clause: Supported Number Formats
     message: i64 is not in TOSA {version}; it needs TOSA {newer} with {needs}
     help: Compute in i32.
+    unless: DIALECT
     spread: {what: i64, verb: compute in it}
     fails: {op: ADD, in_out_t: i64}
   - id: type/unsigned
@@ -25,6 +26,7 @@ rules:
     help: >-
       Use {signless}, and convert with a RESCALE{', the one operator that takes ui8 and ui16' if version == '0.80' else
       ' that has input_unsigned or output_unsigned set'}.
+    unless: DIALECT
     spread: {what: the unsigned type, verb: carry it}
     fails: {op: CLAMP, in_out_t: ui8}
   - id: type/unknown
@@ -49,6 +51,24 @@ rules:
     message: "{name} is {actual} and {other} is {expected}, but {op} needs them to be the same"
     help: TOSA converts nothing by itself. Insert a CAST or a RESCALE.
     fails: {op: ADD, input2: 1x3xf16}
+  - id: type/quantization-changes
+    summary: >-
+      An operator that only moves data keeps their scale, zero point and sign. Otherwise the same bits would stand for
+      other numbers, and nothing would show it once the quantised types are gone.
+    clause: Quantized Convolutions and Elementwise Operators
+    message: "{name} is {given}, but the result is {result}, and {op} copies the bits as they are"
+    help: Give the result the input's quantised type, and RESCALE it.
+    passes: |
+      // flags: --profile dialect
+      func.func @main(%x: tensor<2x!quant.uniform<i8:f32, 0.5:3>>) -> tensor<2x!quant.uniform<i8:f32, 5.0e-01:3>> {
+        %y = tosa.reverse %x {axis = 0 : i32}
+          : (tensor<2x!quant.uniform<i8:f32, 0.5:3>>) -> tensor<2x!quant.uniform<i8:f32, 5.0e-01:3>>
+        return %y : tensor<2x!quant.uniform<i8:f32, 5.0e-01:3>>
+      }
+    fails:
+      - ["5.0e-01:3", "0.25:3"]
+      - ["5.0e-01:3", "0.5:4"]
+      - ["i8:f32, 5.0e-01", "u8:f32, 0.5"]
   - id: type/operand
     summary: An argument whose element type is fixed has that type.
     clause: Operator Arguments

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.fixes.support import fix, graph_of, mlir
+from tests.fixes.support import constant_cast, fix, graph_of, mlir
+from tests.support import verify
 from tosa_verify.graph import elements
 
 RESHAPES = mlir("""func.func @main(%a: <12xf32>, %b: <8xf32>, %c: <?xf32>) -> (<3x4xf32>, <2x4xf32>, <?x4xf32>) {
@@ -24,7 +25,7 @@ def test_each_reshape_gets_its_own_size_for_a_shared_minus_one():
     operators = graph_of(fixed.text).functions[0].operators
     shapes = {op.results[0]: elements.expand(op.attributes["values"]) for op in operators if not op.operands}
     assert [shapes[op.operands[1]] for op in operators if op.operands] == [(3, 4), (2, 4), (-1, 4)]
-    assert fixed.notes == ("no fix at line 5: the size that -1 stands for is dynamic",)
+    assert fixed.notes[1:] == ("no fix at line 5: the size that -1 stands for is dynamic",)
 
 
 def test_minus_one_stays_where_the_target_has_it():
@@ -58,7 +59,7 @@ func.func @main() -> <2x2x!q> {{
     ("literal", "quantized", "form", "expected"),
     [
         ("dense<1.0>", "i8:f32, 0.5:-3", "Splat", (-1, -1, -1, -1)),
-        ("dense<[[0.25, -0.25], [1000.0, 0xFF800000]]>", "i8<-127:127>:f32, 0.5", "Listed", (1, -1, 127, -127)),
+        ("dense<[[0.5, -0.5], [1000.3, 0xFF800000]]>", "i8<-127:127>:f32, 0.5", "Listed", (1, -1, 127, -127)),
         ("dense<[[1.0, 1.0], [2.0, 2.0]]>", "i8:f32:1, {0.5, 0.25:1}", "Listed", (2, 5, 4, 9)),
         ("dense<1.0>", "i8:f32:0, {0.5, 0.25}", "Packed", (2, 2, 4, 4)),
         ("sparse<[[1, 0], [0, 1]], 1.0>", "i8:f32:0, {0.5, 0.25}", "Sparse", (0, 2, 4, 0)),
@@ -71,6 +72,43 @@ def test_qcast_of_a_constant_is_folded(literal, quantized, form, expected, flags
     ((value, constant),) = constants(fixed.text).items()
     assert (type(constant).__name__, elements.expand(constant), fixed.left) == (form, expected, [])
     assert bool(value.type.quantization) == bool(flags)
+
+
+@pytest.mark.parametrize(
+    ("literal", "scale", "expected"),
+    [("dense<[[0.7, -0.7], [1.5, 2.9]]>", "1.0", (1, -1, 2, 3)), ("dense<0.7>", "0.1", (7, 7, 7, 7))],
+)
+def test_a_qcast_that_rounds_is_an_unsafe_fix_and_says_how_it_rounds(literal, scale, expected):
+    graph = qcast(literal, f"i8:f32, {scale}")
+    assert "quant.qcast" in fix(graph).text
+    fixed = fix(graph, unsafe=True)
+    assert [elements.expand(constant) for constant in constants(fixed.text).values()] == [expected]
+    assert [each.kind for each in fixed.fixes if "halves away from zero" in each.message] == ["unsafe"]
+
+
+def test_quantised_types_stay_where_an_operator_that_moves_data_changes_them():
+    graph = mlir("""func.func @main(%x: <2x!quant.uniform<i8:f32, 0.5>>) -> <2x!quant.uniform<i8:f32, 0.25>> {
+  %y = tosa.identity %x : (<2x!quant.uniform<i8:f32, 0.5>>) -> <2x!quant.uniform<i8:f32, 0.25>>
+  return %y : <2x!quant.uniform<i8:f32, 0.25>>
+}""")
+    fixed = fix(graph, unsafe=True)
+    assert (fixed.text, "type/quantization-changes" in fixed.left) == (graph, True)
+
+
+@pytest.mark.parametrize("element", ["index", "i24"])
+def test_an_arith_constant_that_tosa_has_no_type_for_stays(element):
+    graph = mlir(f"""func.func @main(%x: <2xf32>) -> <2x1xf32> {{
+  %s = arith.constant dense<[2, 1]> : <2x{element}>
+  %r = tensor.reshape %x(%s) : (<2xf32>, <2x{element}>) -> <2x1xf32>
+  return %r : <2x1xf32>
+}}""")
+    assert fix(graph, unsafe=True).text == graph
+
+
+def test_the_check_and_the_fix_count_the_same_values_as_infinite():
+    graph = constant_cast("dense<1.0e300>", "1000xf64", "1000xf32")
+    assert verify(graph).causes[0].notes == ("in f32 its constants would have 1000 values become infinite",)
+    assert fix(graph).fixes[0].became_infinite == 1000
 
 
 @pytest.mark.parametrize(("flags", "element"), [("", "i8"), ("--profile dialect", "ui8")])

@@ -1,8 +1,8 @@
-"""What is known of a value from the operators before it. The rules' `computes` and `nonnegative` say how."""
+"""What is known of a value from the operators before it. Each fact is worked out when a rule first asks for it."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -17,16 +17,11 @@ from ..rulebook.signature import INTEGERS, OperatorRule
 from ..rulebook.target import Target
 
 Question = tuple[Slot, Fact]
-
-# How far back a question is followed on Python's stack. A longer chain is answered in pieces, from its far end.
+# How far back a question is followed on Python's stack.
 _MAX_DEPTH = 24
 _MAX_COMPARED_ELEMENTS = 64
 # In the whole graph. A line of text can ask for thousands, and they are kept. Small results are always worked out.
 _MAX_COMPUTED_ELEMENTS = 1 << 21
-
-
-class _TooDeepError(Exception):
-    """Its argument is the question to answer first."""
 
 
 class Facts:
@@ -39,6 +34,7 @@ class Facts:
         self._elements_left = _MAX_COMPUTED_ELEMENTS
 
     def ask(self, operator: Operator, slot: Slot, fact: Fact) -> Any:
+        """Answers a rule's question about one of an operator's values or constant attributes."""
         if isinstance(slot, str):
             constant = operator.attributes[slot]
             return constant if fact == "constant" else fact == "is_nonnegative" and _is_nonnegative(constant)
@@ -47,7 +43,7 @@ class Facts:
         return self.of(_value_at(operator, slot), fact)
 
     def fingerprints(self, operator: Operator, questions: Iterable[Question]) -> tuple[Hashable, ...]:
-        """Equal fingerprints mean answers that no rule can tell apart."""
+        """Returns a key for the answers. Equal fingerprints mean answers that no rule can tell apart."""
         values, known, found = [*operator.operands, *operator.results], self._fingerprints, []
         for slot, fact in questions:
             if isinstance(slot, str) or fact == "first_use":
@@ -57,54 +53,91 @@ class Facts:
             found.append(known[key] if key in known else known.setdefault(key, _fingerprint(self.of(*key))))
         return tuple(found)
 
+    def operand(self, value: Value, name: str = "") -> Operand | None:
+        """Returns a value as expressions see it."""
+        return Operand(name, value.type, partial(self.of, value)) if value.type else None
+
     def of(self, value: Value, fact: Fact) -> Any:
         key = value, fact
-        if key in self._answers:
-            return self._answers[key]
-        if self._depth >= _MAX_DEPTH:
-            raise _TooDeepError(key)
-        pending = [key]
-        while pending:
+        if key not in self._answers:
             # A cycle finds this in place of the answer.
-            self._answers[pending[-1]] = None
+            self._answers[key] = None
             self._depth += 1
             try:
-                self._answers[pending[-1]] = self._work_out(*pending[-1])
-                pending.pop()
-            except _TooDeepError as error:
-                if self._depth > 1:
-                    del self._answers[key]
-                    raise
-                pending.append(error.args[0])
+                if self._depth % _MAX_DEPTH == 0 and fact in _FROM_OPERANDS:
+                    # Answered from its far end, the rest of a long chain needs no more stack.
+                    for ancestor in self._unanswered_ancestors(value, fact):
+                        self.of(ancestor, fact)
+                self._answers[key] = _WORK_OUT[fact](self, value)
             finally:
                 self._depth -= 1
         return self._answers[key]
 
-    def _work_out(self, value: Value, fact: Fact) -> Any:
-        if fact == "users":
-            return tuple(user.name if isinstance(user, Operator) else "" for user in self._use_def.users(value))
+    def _unanswered_ancestors(self, value: Value, fact: Fact) -> Iterator[Value]:
+        """Yields the values that one is computed from, each after its own."""
+        seen, stack = {value}, [(value, self._operands(value))]
+        while stack:
+            operand = next((each for each in stack[-1][1] if each not in seen), None)
+            if operand is None:
+                yield stack.pop()[0]
+            elif (operand, fact) not in self._answers:
+                seen.add(operand)
+                stack.append((operand, self._operands(operand)))
+
+    def _operands(self, value: Value) -> Iterator[Value]:
         producer = self._use_def.producers.get(value)
-        rule = self._target.operator(producer.name) if producer else None
-        if producer is None or rule is None:
-            # Of an undefined value or a foreign operator's, nothing is known: that fault has its own error.
-            is_passed_in = producer.name == CALL if producer else value in self._use_def.inputs
-            return False if fact == "is_literal" and is_passed_in else None
-        if fact == "producer":
-            return rule.name
-        if fact == "sources":
-            return tuple(
-                Operand(f"input {slot}", source.type, partial(self.ask, producer, slot)) if source.type else None
-                for slot, source in enumerate(producer.operands)
-            )
-        if fact == "is_literal":
-            return rule.makes_literal
-        if fact == "is_integer_list":
-            users = self._use_def.users(value)
-            return rule.makes_literal and bool(users) and all(self._reads_as_list(user, value) for user in users)
-        if fact == "constant":
-            return self._constant(value, producer, rule)
-        constant = self.of(value, "constant")
-        return _is_nonnegative(constant) if constant else self._evaluate(rule.nonnegative, producer, rule)
+        return iter(producer.operands if producer else ())
+
+    def _bound_producer(self, value: Value) -> BoundOperator | None:
+        producer, rule = self._use_def.producers.get(value), self._rule_of(value)
+        return BoundOperator(rule, producer, self._target, partial(self.ask, producer)) if producer and rule else None
+
+    def _rule_of(self, value: Value) -> OperatorRule | None:
+        producer = self._use_def.producers.get(value)
+        return self._target.description(producer.name) if producer else None
+
+    def _evaluate(self, formula: Expression | None, value: Value) -> Any:
+        bound = self._bound_producer(value) if formula else None
+        if formula is None or bound is None:
+            return None
+        try:
+            return formula(bound.scope)
+        except SilencedError:
+            return None
+        except OperandError:
+            # The operator has the wrong types, and its own check says so.
+            if formula.origin.is_shipped:
+                return None
+            raise
+
+    def _value(self, value: Value) -> Value:
+        return value
+
+    def _users(self, value: Value) -> tuple[str, ...]:
+        return tuple(user.name if isinstance(user, Operator) else "" for user in self._use_def.users(value))
+
+    def _producer(self, value: Value) -> str | None:
+        producer = self._use_def.producers.get(value)
+        return self._target.spec.operator_name(producer.name) if producer else None
+
+    def _sources(self, value: Value) -> tuple[Operand | None, ...]:
+        return tuple(self.operand(source, f"input {slot}") for slot, source in enumerate(self._operands(value)))
+
+    def _producer_attributes(self, value: Value) -> tuple[tuple[str, Any], ...]:
+        bound = self._bound_producer(value)
+        return tuple(bound.attributes.items()) if bound else ()
+
+    def _is_literal(self, value: Value) -> bool | None:
+        """Of an undefined value or an unknown operator's, nothing is said: that fault has its own error."""
+        producer = self._use_def.producers.get(value)
+        if rule := self._rule_of(value):
+            return rule.makes_literal or (False if producer and self._target.operator(producer.name) else None)
+        is_passed_in = producer.name == CALL if producer else value in self._use_def.inputs
+        return False if is_passed_in else None
+
+    def _is_integer_list(self, value: Value) -> bool:
+        users = self._use_def.users(value)
+        return bool(self.of(value, "is_literal") and users) and all(self._reads_as_list(u, value) for u in users)
 
     def _reads_as_list(self, user: Operator | Block, value: Value) -> bool:
         if not isinstance(user, Operator) or not (rule := self._target.operator(user.name)):
@@ -112,8 +145,17 @@ class Facts:
         lists = {slot for slot, argument in enumerate(rule.inputs) if argument.element == INTEGERS}
         return all(slot in lists for slot, operand in enumerate(user.operands) if operand is value)
 
-    def _constant(self, value: Value, producer: Operator, rule: OperatorRule) -> Constant | None:
-        if value.type is None:
+    def _entries(self, value: Value) -> tuple[Any, ...] | None:
+        """Gives the entries of a shape value, of which some may be unknown."""
+        rule = self._rule_of(value)
+        entries = self._evaluate(rule.computes, value) if rule else None
+        return (
+            entries if isinstance(entries, tuple) and value.type and value.type.size in (None, len(entries)) else None
+        )
+
+    def _constant(self, value: Value) -> Constant | None:
+        producer, rule = self._use_def.producers.get(value), self._rule_of(value)
+        if value.type is None or producer is None or rule is None:
             return None
         if "constant" in rule.traits:
             written = (producer.attributes.get(name) for attribute in rule.attributes for name in attribute.spellings)
@@ -122,7 +164,7 @@ class Facts:
             is_constant = rule.computes and all(self.of(operand, "constant") for operand in producer.operands)
             return Constant(value.type) if is_constant else None
         else:
-            result = self._evaluate(rule.computes, producer, rule)
+            result = self._evaluate(rule.computes, value)
         if isinstance(result, Operand):
             result = result.ask("constant")
         elif isinstance(result, tuple):
@@ -134,18 +176,27 @@ class Facts:
             return elements.from_numbers(value.type.element, ())
         return result if value.type.size in (None, result.type.size) else Constant(value.type)
 
-    def _evaluate(self, formula: Expression | None, operator: Operator, rule: OperatorRule) -> Any:
-        if formula is None:
-            return None
-        try:
-            return formula(BoundOperator(rule, operator, self._target, partial(self.ask, operator)).scope)
-        except SilencedError:
-            return None
-        except OperandError:
-            # The operator has the wrong types, and its own check says so.
-            if formula.origin.is_shipped:
-                return None
-            raise
+    def _is_nonnegative(self, value: Value) -> Any:
+        if constant := self.of(value, "constant"):
+            return _is_nonnegative(constant)
+        rule = self._rule_of(value)
+        return self._evaluate(rule.nonnegative, value) if rule else None
+
+
+_WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
+    "constant": Facts._constant,
+    "entries": Facts._entries,
+    "is_integer_list": Facts._is_integer_list,
+    "is_literal": Facts._is_literal,
+    "is_nonnegative": Facts._is_nonnegative,
+    "producer": Facts._producer,
+    "producer_attributes": Facts._producer_attributes,
+    "sources": Facts._sources,
+    "users": Facts._users,
+    "value": Facts._value,
+}
+# The facts that rest on the same fact about the producer's operands.
+_FROM_OPERANDS = ("constant", "entries", "is_nonnegative")
 
 
 def _value_at(operator: Operator, slot: int) -> Value:
@@ -159,8 +210,8 @@ def _fingerprint(answer: Any) -> Hashable:
         if (answer.type.size or 0) <= _MAX_COMPARED_ELEMENTS:
             fingerprint = elements.expand(answer)
         elif answer.memo is not None:
-            # Constants that share their bytes share their answers.
-            fingerprint = id(answer.memo), answer.type
+            # Constants that share their bytes share their memo.
+            fingerprint = answer.memo.setdefault(_fingerprint, object()), answer.type
     return fingerprint
 
 

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..analysis.facts import Facts
-from ..diagnostics.findings import Checked, Finding, finding, violation
+from ..analysis.memo import OperatorMemo
+from ..diagnostics.findings import Checked, Finding, Violation, finding, violation
 from ..graph.constants import Constant
 from ..graph.model import Block, Graph, Operator, Value
 from ..graph.use_def import UseDef
@@ -22,36 +23,83 @@ from .tensors import TensorChecker
 
 
 def check(graph: Graph, target: Target) -> Checked:
-    checked = check_against(graph, target)
-    if graph.declared_target:
-        from .declared_target import breaches, narrower_target
-
-        if declared := narrower_target(graph.declared_target, graph.version, target):
-            checked.findings.extend(breaches(check_against(graph, declared), checked))
-    return checked
+    return Checker(target).check(graph)
 
 
-def check_against(graph: Graph, target: Target) -> Checked:
-    """Checks a graph against this target alone, whatever it declares of itself."""
-    use_def = UseDef(graph)
-    checked = Checked(graph, target, use_def, Facts(use_def, target), [], Counter(graph.undecided))
-    findings = checked.findings
-    findings += _check_version(graph, target)
-    findings += check_device(graph, target)
-    findings += check_structure(graph, use_def, target)
-    tensors = TensorChecker(target)
-    operators = OperatorChecker(target, checked.facts, tensors)
-    for block in use_def.blocks:
-        for value in block.inputs:
-            _check_interface(checked, tensors, value, None)
-        for operator, outcome in operators.check(block.operators):
-            findings += [Finding(found, operator) for found in outcome.violations]
-            if outcome.undecided:
-                checked.undecided.update(outcome.undecided)
-        for value in dict.fromkeys(block.outputs):
-            _check_interface(checked, tensors, value, block)
-    findings += _check_data(use_def, target)
-    return checked
+def has_sound_structure(checked: Checked) -> bool:
+    """Whether every value is made once, before its uses, and every call and region is in order."""
+    rules = {
+        finding.violation.rule.id for finding in checked.findings if finding.violation.rule.id.startswith("graph/")
+    }
+    return rules <= {"graph/not-isolated", "graph/shape-interface"}
+
+
+class Checker:
+    """Checks a graph and its revisions against one target, deciding each distinct operator once."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._tensors = TensorChecker(target)
+        self._operators = OperatorMemo(OperatorChecker(target, self._tensors).decide)
+
+    def check(self, graph: Graph) -> Checked:
+        checked = self.check_against_target(graph)
+        if graph.declared_target:
+            from .declared_target import breaches, narrower_target
+
+            if declared := narrower_target(graph.declared_target, graph.version, self._target):
+                checked.findings.extend(breaches(Checker(declared).check_against_target(graph), checked))
+        return checked
+
+    def check_against_target(self, graph: Graph) -> Checked:
+        """Checks a graph against the target alone, whatever it declares of itself."""
+        checked = self._check_as_written(graph)
+        # Every dynamic size leaves a limit undecided, so a static graph is spared the search for one.
+        if checked.undecided and _has_dynamic_size(checked.use_def) and has_sound_structure(checked):
+            return self._with_inferred_sizes(checked)
+        return checked
+
+    def violations(self, operator: Operator, facts: Facts) -> list[Violation]:
+        return self._operators.result(operator, facts).violations
+
+    def _check_as_written(self, graph: Graph) -> Checked:
+        target, use_def = self._target, UseDef(graph)
+        checked = Checked(graph, target, self, use_def, Facts(use_def, target), [], Counter(graph.undecided))
+        findings = checked.findings
+        findings += _check_version(graph, target)
+        findings += check_device(graph, target)
+        findings += check_structure(graph, use_def, target)
+        for block in use_def.blocks:
+            for value in block.inputs:
+                _check_interface(checked, self._tensors, value, None)
+            for operator, outcome in self._operators.results(block.operators, checked.facts):
+                if outcome.violations:
+                    findings += [Finding(found, operator) for found in outcome.violations]
+                if outcome.undecided:
+                    checked.undecided.update(outcome.undecided)
+            for value in dict.fromkeys(block.outputs):
+                _check_interface(checked, self._tensors, value, block)
+        findings += _check_data(use_def, target)
+        return checked
+
+    def _with_inferred_sizes(self, checked: Checked) -> Checked:
+        """Adds what is wrong with an operator once the sizes that follow from the inputs are filled in."""
+        from ..analysis.shapes import infer_shapes
+
+        revision = infer_shapes(checked.graph, self._target)
+        if all(copy.type == original.type for copy, original in revision.stands_for.items()):
+            return checked
+        inferred, known = self._check_as_written(revision.graph), {finding.key for finding in checked.findings}
+        for found in inferred.errors:
+            # A call's own types need not match its function's once either has been refined.
+            if found.operator in revision.places and not found.violation.rule.id.startswith(("graph/", "tensor/")):
+                found = found._replace(subject=revision.original_of(found.subject))
+                checked.findings.extend([found] if found.key not in known else ())
+        return checked._replace(undecided=inferred.undecided)
+
+
+def _has_dynamic_size(use_def: UseDef) -> bool:
+    return any(value.type and value.type.is_dynamic for value in (*use_def.inputs, *use_def.producers))
 
 
 def _check_version(graph: Graph, target: Target) -> Iterator[Finding]:
@@ -73,7 +121,8 @@ def _check_interface(checked: Checked, tensors: TensorChecker, value: Value, out
         # Where an operator reads it, that operator's rows decide.
         if found and not any(isinstance(user, Operator) for user in checked.use_def.users(value)):
             outcome.violations.append(found)
-    checked.findings.extend(Finding(found, value, outputs_of) for found in outcome.violations)
+    violations = (found for found in outcome.violations if not type_support.is_waived(found, target))
+    checked.findings.extend(Finding(found, value, outputs_of) for found in violations)
     checked.undecided.update(outcome.undecided)
 
 

@@ -1,17 +1,11 @@
-"""Checks operators against their rules, deciding each distinct one once."""
+"""Checks operators against their rules."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
-from typing import Any
-
-from ..analysis.facts import Facts, Question
 from ..diagnostics.findings import Violation, violation
-from ..graph.constants import Constant
-from ..graph.model import CALL, Attributes, Operator
+from ..graph.model import CALL, Operator
 from ..rulebook import needs
-from ..rulebook.binding import Ask, BoundOperator, Slot
-from ..rulebook.language.operands import Fact
+from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target, flags_for
 from . import type_support
@@ -19,59 +13,15 @@ from .predicates import Outcome
 from .tensors import TensorChecker
 
 
-class _Decisions:
-    """The outcomes for one combination of operator, types and attributes, by the answers that they rested on."""
-
-    __slots__ = ("outcomes", "questions")
-
-    def __init__(self) -> None:
-        self.questions: dict[Question, None] = {}
-        self.outcomes: dict[tuple[Hashable, ...], Outcome] = {}
-
-
 class OperatorChecker:
-    def __init__(self, target: Target, facts: Facts, tensors: TensorChecker) -> None:
+    def __init__(self, target: Target, tensors: TensorChecker) -> None:
         self._target = target
-        self._facts = facts
         self._tensors = tensors
-        self._decisions: dict[tuple[Any, ...], _Decisions] = {}
-        self._attribute_numbers: dict[int, int] = {}
-        self._distinct_attributes: dict[Hashable, int] = {}
 
-    def check(self, operators: Iterable[Operator]) -> Iterator[tuple[Operator, Outcome]]:
-        """Those that have a problem or an undecided check. The loop runs for every operator, so it calls little."""
-        numbers, known = self._attribute_numbers, self._decisions
-        for operator in operators:
-            parts: list[Hashable] = [operator.name]
-            for value in operator.operands:
-                parts.append(value.type)
-            parts.append(numbers.get(id(operator.attributes)) or self._number(operator.attributes))
-            for value in operator.results:
-                parts.append(value.type)
-            for region in operator.regions:
-                parts += (tuple(value.type for value in side) for side in (region.inputs, region.outputs))
-            key = tuple(parts)
-            decisions = known.get(key) or known.setdefault(key, _Decisions())
-            answers = self._facts.fingerprints(operator, decisions.questions) if decisions.questions else ()
-            outcome = decisions.outcomes.get(answers) or self._decide_and_keep(operator, decisions)
-            if outcome.violations or outcome.undecided:
-                yield operator, outcome
-
-    def _decide_and_keep(self, operator: Operator, decisions: _Decisions) -> Outcome:
-        def ask(slot: Slot, fact: Fact) -> Any:
-            decisions.questions.setdefault((slot, fact))
-            return self._facts.ask(operator, slot, fact)
-
+    def decide(self, operator: Operator, ask: Ask) -> Outcome:
         outcome = self._decide(operator, ask)
-        decisions.outcomes[self._facts.fingerprints(operator, decisions.questions)] = outcome
+        outcome.violations = [found for found in outcome.violations if not type_support.is_waived(found, self._target)]
         return outcome
-
-    def _number(self, attributes: Attributes) -> int:
-        """The same number for attributes that differ at most in the numbers inside a constant."""
-        key = tuple([(k, v.type) if isinstance(v, Constant) else (k, repr(v)) for k, v in attributes.items()])
-        number = self._distinct_attributes.setdefault(key, len(self._distinct_attributes) + 1)
-        self._attribute_numbers[id(attributes)] = number
-        return number
 
     def _decide(self, operator: Operator, ask: Ask) -> Outcome:
         outcome, target = Outcome(), self._target
@@ -96,16 +46,17 @@ class OperatorChecker:
         outcome.violations += type_support.in_newer_rows(mismatches, rule, operator, target)
         outcome.undecided += binding.undecided
         types = [value.type for value in (*operator.operands, *operator.results)]
-        elements = binding.elements
+        elements = type_support.as_in_rows(rule, binding.elements, target)
         # A constant that only spells a list of integers is no i64 tensor to the specification.
         lists = [i for i, type in enumerate(types) if type and type.element == "i64" and ask(i, "is_integer_list")]
         if lists:
             types = [type for slot, type in enumerate(types) if slot not in lists]
             elements = {variable: element for variable, element in elements.items() if element != "i64"}
         # A type that the version lacks altogether is the tensor's fault, unless a row admits it here.
-        unknown_elements = {type.element for type in types if type and type.kind == "tensor"}.difference(
-            target.spec.elements
-        )
+        present = {type.element for type in types if type and type.kind == "tensor"}
+        unknown_elements = {
+            e for e in present.difference(target.spec.elements) if not type_support.is_relaxed(e, target)
+        }
         admitted = bool(unknown_elements and rule.rows) and unknown_elements <= set(elements.values())
         admitted = admitted and bool(type_support.deployable(rule.need_of(elements), target))
         if checks_tensors:
@@ -114,6 +65,8 @@ class OperatorChecker:
         found = [type_support.unmet_need("operator", rule.name, rule.need, target)]
         if rule.rows and elements and (admitted or unknown_elements.isdisjoint(elements.values())):
             found.append(type_support.row_violation(rule, elements, target))
+        if "moves-data" in rule.traits:
+            found.append(type_support.quantization_change(binding))
         found += self._argument_violations(rule, binding)
         outcome.violations += filter(None, found)
         outcome.run_checks(rule.checks, binding.scope, target)

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Mapping
 
 from ..diagnostics.findings import Violation, violation
+from ..graph.dtypes import integer_width
 from ..graph.model import Operator, Scalar
+from ..graph.types import Quantization
 from ..rulebook import needs
 from ..rulebook.binding import BoundOperator
-from ..rulebook.needs import Need
+from ..rulebook.language.expressions import show
+from ..rulebook.needs import DIALECT, Need
 from ..rulebook.signature import Argument, Attribute, OperatorRule
 from ..rulebook.specification import Specification, relaxations, specification, version_names
 from ..rulebook.target import Target, flags_for, shipped_operator
 from ..words import nearest
+
+_INTEGERS = ("i32", "i16", "i8", "i48")
 
 
 def _newer_rules(name: str, target: Target) -> Iterator[OperatorRule]:
@@ -127,3 +133,56 @@ def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> 
                 what = f"{rule.name}'s attribute {attribute.name}"
                 yield violation("attribute/needs-version", _version_details(what, newer.specification, (), target))
                 unknown.remove(attribute.name)
+
+
+def is_waived(found: Violation, target: Target) -> bool:
+    """Whether the target has what a general rule's `unless` names. A check's own `unless` is met before it runs."""
+    unless = found.rule.definition.get("unless")
+    return unless in target.features
+
+
+def is_relaxed(element: str, target: Target) -> bool:
+    """Whether it is an integer type that only MLIR's dialect has, and the target admits those."""
+    return DIALECT in target.features and (element == "i64" or (element[0] == "u" and bool(integer_width(element))))
+
+
+def as_in_rows(rule: OperatorRule, elements: dict[str, str], target: Target) -> dict[str, str]:
+    """Gives each relaxed integer type a stand-in, with which the operator has a row if it has one with any."""
+    relaxed = sorted({element for element in elements.values() if is_relaxed(element, target)})
+    if not relaxed or deployable(rule.need_of(elements), target):
+        return elements
+    candidates = (
+        {variable: dict(zip(relaxed, stand_ins, strict=True)).get(e, e) for variable, e in elements.items()}
+        for stand_ins in itertools.product(_INTEGERS, repeat=len(relaxed))
+    )
+    first = next(candidates)
+    return next((each for each in (first, *candidates) if deployable(rule.need_of(each), target)), first)
+
+
+def quantization_change(bound: BoundOperator) -> Violation | None:
+    """Finds a result of an operator that only moves data, whose quantised type gives those data another meaning."""
+    rule = bound.rule
+    quantized = [
+        (a, o, q) for a, o in bound.arguments if (q := o.type.quantization) and a.element == rule.outputs[0].element
+    ]
+    inputs = [(operand, quantization) for argument, operand, quantization in quantized if argument not in rule.outputs]
+    for result in (quantization for argument, _, quantization in quantized if argument in rule.outputs):
+        for operand, given in inputs:
+            ours, theirs = ({*zip(each.scales, each.zero_points, strict=False)} for each in (given, result))
+            # Along a quantised axis, the operator may drop or add channels.
+            if given.storage != result.storage or (ours and theirs and not ours <= theirs and not theirs <= ours):
+                details = {
+                    "op": rule.name,
+                    "name": operand.name,
+                    "given": _parameters(given),
+                    "result": _parameters(result),
+                }
+                return violation("type/quantization-changes", details)
+    return None
+
+
+def _parameters(quantization: Quantization) -> str:
+    scales, zero_points = (
+        show(each[0] if len(each) == 1 else each) for each in (quantization.scales, quantization.zero_points)
+    )
+    return f"{quantization.storage} with scale {scales} and zero point {zero_points}"

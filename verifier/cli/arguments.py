@@ -28,6 +28,7 @@ Checks TOSA graphs (.tosa, JSON, MLIR, .pte) against a target, and fixes them.
 Target
   --profile NAME|FILE   --extension NAME   --rules PATH    each repeatable
   --level 8k|none       --spec 0.80|1.0|1.1
+  --input-shape NAME=1x224x224x3   check a dynamic graph at this size
   --requirements        print the least target that accepts each graph
 Findings
   --select RULES  --ignore RULES   ids or families, separated by commas
@@ -78,6 +79,7 @@ FLAGS = {
     "--rules": _REPEATED,
     "--level": _VALUE,
     "--spec": _VALUE,
+    "--input-shape": _REPEATED,
     "--requirements": _SWITCH,
     "--select": _NAMES,
     "--ignore": _NAMES,

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..analysis.facts import Facts
 from ..graph.model import Block, Graph, Operator, Subject
+from ..graph.revision import Revision
 from ..graph.types import Type
 from ..graph.use_def import UseDef
 from ..results import FixKind
@@ -73,16 +74,27 @@ def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
     return Finding(violation(rule_id, details), subject)
 
 
+class Rechecker(Protocol):
+    """What checked a graph, and can check a revision of it without deciding its operators again."""
+
+    def check(self, graph: Graph) -> Checked: ...
+
+    def violations(self, operator: Operator, facts: Facts) -> list[Violation]: ...
+
+
 class Checked(NamedTuple):
     """A graph with everything that checking it found."""
 
     graph: Graph
     target: Target
+    checker: Rechecker
     use_def: UseDef
     facts: Facts
     findings: list[Finding]
     undecided: Counter[str]
     """How often each rule could not be decided."""
+    revision: Revision | None = None
+    """Set where the graph is an edited copy, whose findings are to be located in the original."""
 
     @property
     def errors(self) -> list[Finding]:

@@ -25,8 +25,9 @@ class Locator:
         }
         self._block_numbers = {block: number for number, block in enumerate(checked.use_def.blocks)}
         self._steps: dict[Operator, Step] = {}
+        revision = checked.revision
         for block in checked.use_def.blocks:
-            for index, operator in enumerate(block.operators):
+            for index, operator in revision.numbered(block) if revision else enumerate(block.operators):
                 self._steps[operator] = block, index
                 rule = checked.target.operator(operator.name) if operator.regions else None
                 for number, region in enumerate(operator.regions):

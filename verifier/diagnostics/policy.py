@@ -86,7 +86,11 @@ def _beyond(known: Counter[tuple[str, str]], findings: list[Finding]) -> Iterato
 
 def _undecided_findings(checked: Checked, undecided: tuple[tuple[str, int], ...]) -> Iterator[Finding]:
     graph, rules = checked.graph, checked.target.rules()
+    # A reader that could not decide a rule has said why.
+    explained = {found.rule for found in graph.reader_findings}
     for rule_id, count in undecided:
+        if rule_id in explained:
+            continue
         message = f"undecided in {plural(count, 'place')}, where a size is dynamic or a value is unknown"
         help = "--strict fails what it cannot decide. Export with static shapes and the weights in place."
         yield Finding(Violation(rules[rule_id], message, help), (*graph.functions, graph.declarations)[0])

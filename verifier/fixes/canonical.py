@@ -18,13 +18,19 @@ def canonical(checked: Checked, *, inline_calls: bool) -> Graph:
     spec, default = checked.target.spec, versions_file()["default"]
     if version_number(spec.version) < version_number(default):
         raise UnwritableError(f"a TOSA {spec.version} graph is written only once it is upgraded; add --spec {default}")
+    for finding in checked.errors:
+        # Only the rule's own attributes are written, so that fault would be lost.
+        if finding.violation.rule.id.startswith("attribute/") and not finding.violation.lacking:
+            raise UnwritableError(f"nothing was written: {finding.violation.message}")
     graph = Revision(checked.graph).graph
-    graph.version = spec.version
+    if not any(finding.violation.rule.id.endswith("/needs-version") for finding in checked.errors):
+        graph.version = spec.version
+    graph.version = graph.version or spec.version
     # Operators share their mappings, which the writers count on for their speed.
     explicit: dict[tuple[str, int], Attributes] = {}
     for block in graph.blocks():
         for operator in block.operators:
-            if rule := checked.target.operator(operator.name):
+            if not operator.is_foreign and (rule := checked.target.description(operator.name)):
                 key = rule.name, id(operator.attributes)
                 if key not in explicit:
                     explicit[key] = _explicit_attributes(rule, operator.attributes)

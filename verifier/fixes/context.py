@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TypeGuard
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any, TypeGuard
 
-from ..diagnostics.findings import Checked
+from ..checks.checker import has_sound_structure
+from ..checks.predicates import Outcome
+from ..checks.type_support import is_relaxed
+from ..diagnostics.findings import Checked, Violation
 from ..graph import dtypes
 from ..graph.constants import Constant
-from ..graph.model import Operator, Value
+from ..graph.model import Block, Operator, Subject, Value
 from ..graph.types import Type
 from ..rulebook import needs
+from ..rulebook.binding import BoundOperator
+from ..rulebook.fix_rules import FixRule
+from ..rulebook.language.expressions import OperandError, SilencedError
 from ..rulebook.signature import Argument, OperatorRule, match_arguments
 from ..rulebook.target import Target
+from .builder import Builder, BuildError
+from .plans import Proposal
+from .registry import NARROWER
 
-NARROWER = {"f64": "f32", "i64": "i32"}
 _STEPPING_STONES = ("i32", "f32", "i8")
 
 
@@ -45,34 +55,91 @@ def can_skip(source: str, middle: str, result: str) -> bool:
 
 
 def refuses(target: Target, element: str) -> bool:
-    need = target.spec.elements.get(element, needs.IMPOSSIBLE)
+    need = needs.NOTHING if is_relaxed(element, target) else target.spec.elements.get(element, needs.IMPOSSIBLE)
     return element in target.forbidden_elements or not needs.is_met(need, target.features)
 
 
 def arguments_for(arguments: Sequence[Argument], count: int) -> list[Argument]:
-    """The argument that each of `count` values is given for; nothing where the count is wrong."""
+    """Returns the argument that each of `count` values is given for; nothing where the count is wrong."""
     return [argument for argument, indices in match_arguments(arguments, count) or () for _ in indices]
 
 
 class FixContext:
-    def __init__(self, checked: Checked) -> None:
+    """A checked graph, with what passes ask of it and of the rules. It lasts until the next fix is made."""
+
+    def __init__(self, checked: Checked, admits: Callable[[str], bool] | None) -> None:
         self.checked = checked
         self.target = checked.target
         self.use_def = checked.use_def
+        self.builder = Builder(checked.target, checked.use_def, checked.facts)
+        # Whether the user wants a rule's findings reported, and so fixed.
+        self.admits = admits or (lambda rule_id: True)
+        self.wanted_findings = [finding for finding in checked.findings if self.admits(finding.violation.rule.id)]
+        self._broken: dict[Subject, set[str]] = {}
+        for finding in checked.findings:
+            self._broken.setdefault(finding.subject, set()).add(finding.violation.rule.id)
         # What such an operator means is open to doubt, so it is left as it is.
-        self.malformed = {
-            finding.subject
-            for finding in checked.findings
-            if finding.violation.rule.id.startswith(("graph/", "constant/", "operator/input-", "operator/output-"))
-            and finding.violation.rule.id != "graph/not-isolated"
-        }
+        self.malformed = {finding.subject for finding in checked.errors if _is_malformation(finding.violation.rule.id)}
         self.malformed.update(filter(self._lacks_inputs, (finding.operator for finding in checked.findings)))
         self.ill_quantized = {
-            finding.subject
-            for finding in checked.findings
-            if finding.violation.rule.id.startswith("quant/") and finding.violation.rule.id != "quant/not-deployable"
+            finding.subject for finding in checked.findings if _is_ill_quantized(finding.violation.rule.id)
         }
+        # For what several stages work out from the same graph.
+        self.memo: dict[Hashable, Any] = {}
         self._admitted: dict[tuple[str, ...], bool] = {}
+
+    @property
+    def is_well_formed(self) -> bool:
+        return has_sound_structure(self.checked)
+
+    def operators(self) -> Iterator[Operator]:
+        return (operator for block in self.use_def.blocks for operator in block.operators)
+
+    def block_of(self, operator: Operator) -> Block:
+        return self._blocks[operator]
+
+    @cached_property
+    def _blocks(self) -> dict[Operator, Block]:
+        return {operator: block for block in self.use_def.blocks for operator in block.operators}
+
+    def broken_rules(self, subject: Subject) -> set[str]:
+        return self._broken.get(subject) or set()
+
+    def violations(self, operator: Operator) -> list[Violation]:
+        """Checks one operator, which need not be in the graph yet. Notes are left out."""
+        found = self.checked.checker.violations(operator, self.checked.facts)
+        return [violation for violation in found if violation.rule.severity != "note"]
+
+    def keeps_its_conditions(self, operator: Operator) -> bool:
+        """Whether an operator passes the checks of the rule that describes it, whichever version that is of."""
+        bound, outcome = self.bind(operator), Outcome()
+        if not bound.mismatches:
+            outcome.run_checks(
+                [c for c in bound.rule.checks if c.rule.definition.origin.namespace == 0], bound.scope, self.target
+            )
+        return not bound.mismatches and all(found.rule.severity != "error" for found in outcome.violations)
+
+    def bind(self, operator: Operator) -> BoundOperator:
+        rule = self.target.description(operator.name)
+        if rule is None:
+            raise BuildError(f"what {operator.name} does is not known")
+        return BoundOperator(rule, operator, self.target, partial(self.checked.facts.ask, operator))
+
+    def fixes(self, operator: Operator) -> list[FixRule]:
+        rule = self.target.description(operator.name)
+        return self.target.fixes(rule) if rule and rule.fixable_rules else []
+
+    def multiplications(self, operator: Operator) -> int:
+        """Returns how many multiplications an operator takes to run, as far as its rule and its sizes say."""
+        rule = self.target.description(operator.name)
+        with suppress(SilencedError, OperandError):
+            return int(rule.multiplications(self.bind(operator).scope) or 0) if rule and rule.multiplications else 0
+        return 0
+
+    def is_shape_arithmetic(self, operator: Operator) -> bool:
+        values = operator.results or operator.operands
+        is_of_shapes = bool(values) and all(value.type and value.type.kind == "shape" for value in values)
+        return is_of_shapes and self.target.description(operator.name) is not None
 
     def _lacks_inputs(self, operator: Operator | None) -> TypeGuard[Operator]:
         """A list of inputs may be empty without the count being wrong."""
@@ -87,14 +154,20 @@ class FixContext:
         return rule is not None and not rule.traits.isdisjoint(traits)
 
     def is_disposable(self, operator: Operator) -> bool:
-        return self.has(operator, "constant", "casts", "moves-data") and operator not in self.malformed
+        """Whether an operator may go once nothing uses it."""
+        if operator.is_foreign:
+            is_plain = bool(operator.results) and self.target.description(operator.name) is not None
+        else:
+            is_plain = self.has(operator, "constant", "casts", "moves-data")
+        is_plain = is_plain or (bool(operator.results) and self.is_shape_arithmetic(operator))
+        return is_plain and operator not in self.malformed
 
     def failing(self, *rule_ids: str) -> list[Operator]:
         found = (finding.operator for finding in self.checked.findings if finding.violation.rule.id in rule_ids)
         return [operator for operator in dict.fromkeys(found) if operator and operator not in self.malformed]
 
     def literal(self, value: Value) -> Constant | None:
-        """The constant that a constant operator gives as this value, whether or not its numbers are in the file."""
+        """Returns the constant that a constant operator gives as this value, be its numbers in the file or not."""
         producer = self.use_def.producers.get(value)
         if producer is None or producer in self.malformed or not self.has(producer, "constant"):
             return None
@@ -106,13 +179,14 @@ class FixContext:
         return next((a.spellings[0] for a in (rule.attributes if rule else ()) if a.kind == "constant"), "")
 
     def constant_operator(self, constant: Constant, result: Value, model: Operator) -> Operator:
-        """One that stands where `model` does, and keeps its other attributes if it is a constant too."""
-        name = "CONST_SHAPE" if result.type and result.type.kind == "shape" else "CONST"
-        kept = model.attributes if model.name == name else {}
-        return Operator(name, [], [result], {**kept, self._constant_key(name): constant}, model.position)
+        """Returns a constant operator in the place of `model`, with its other attributes if it is one too."""
+        operator = self.builder.constant_operator(constant, result, model.position)
+        if model.name == operator.name:
+            operator.attributes = {**model.attributes, **operator.attributes}
+        return operator
 
     def is_plain_cast(self, operator: Operator) -> bool:
-        """One that no attribute or quantised type gives another meaning."""
+        """Whether it is a cast that no attribute or quantised type gives another meaning."""
         rule = self.rule(operator)
         if rule is None or "casts" not in rule.traits or len(operator.operands) != 1 or len(operator.results) != 1:
             return False
@@ -123,23 +197,23 @@ class FixContext:
         return not is_unsigned and source.kind == result.kind == "tensor"
 
     def data_slots(self, operator: Operator) -> list[int]:
-        """The operands that have the result's type variable."""
+        """Returns the operands that have the result's type variable."""
         rule = self.rule(operator)
         if rule is None or len(rule.outputs) != 1:
             return []
         arguments = arguments_for(rule.inputs, len(operator.operands))
         return [index for index, argument in enumerate(arguments) if argument.element == rule.outputs[0].element]
 
-    def admits(self, name: str, first_input: str = "", output: str = "") -> bool:
+    def has_row(self, name: str, first_input: str = "", output: str = "") -> bool:
         """Whether the target has the operator on these types, or will have once wide ones are narrowed in turn."""
         key = name, first_input, output
         if key not in self._admitted:
             narrowed = NARROWER.get(first_input, first_input), NARROWER.get(output, output)
             is_moot = name == "CAST" and narrowed[0] == narrowed[1]
-            self._admitted[key] = is_moot or self._has_row(*key) or self._has_row(name, *narrowed)
+            self._admitted[key] = is_moot or self._has_exact_row(*key) or self._has_exact_row(name, *narrowed)
         return self._admitted[key]
 
-    def _has_row(self, name: str, first_input: str, output: str) -> bool:
+    def _has_exact_row(self, name: str, first_input: str, output: str) -> bool:
         rule, target = self.target.operator(name), self.target
         if rule is None or name in target.forbidden_operators or target.forbidden_elements & {first_input, output}:
             return False
@@ -148,16 +222,29 @@ class FixContext:
         return needs.is_met(rule.need_of(elements), target.features)
 
     def route(self, source: str, result: str) -> tuple[str, ...] | None:
-        """The types that legal casts lead through, `result` last, with the effect of one cast."""
+        """Returns the types that legal casts lead through, `result` last, with the effect of one cast."""
         if source == result:
             return ()
-        if self.admits("CAST", source, result):
+        if self.has_row("CAST", source, result):
             return (result,)
         for middle in _STEPPING_STONES:
-            is_legal = self.admits("CAST", source, middle) and self.admits("CAST", middle, result)
+            is_legal = self.has_row("CAST", source, middle) and self.has_row("CAST", middle, result)
             if is_legal and middle not in (source, result) and can_skip(source, middle, result):
                 return middle, result
         return None
+
+
+Stage = Callable[[FixContext], Iterable[Proposal]]
+"""Proposes fixes that can be made together."""
+
+
+def _is_malformation(rule_id: str) -> bool:
+    prefixes = ("graph/", "constant/", "operator/input-", "operator/output-")
+    return rule_id.startswith(prefixes) and rule_id != "graph/not-isolated"
+
+
+def _is_ill_quantized(rule_id: str) -> bool:
+    return rule_id.startswith(("quant/", "type/quantization-")) and rule_id != "quant/not-deployable"
 
 
 def _is_computable(element: str) -> bool:

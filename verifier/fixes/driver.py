@@ -1,35 +1,29 @@
-"""Runs the families of fixes on a copy of a graph until none has more to do, and checks the copy after each."""
+"""Runs the passes on a copy of a graph, in bounded rounds, and keeps each fix that adds no error."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ..checks.checker import check
 from ..diagnostics.findings import Checked, Finding
 from ..errors import UnwritableError
 from ..graph.edits import Transaction
-from ..graph.model import Block
+from ..graph.model import Block, Value
 from ..graph.revision import Revision
+from ..graph.types import Shape
 from ..results import Fix
-from . import summary
-from .context import NARROWER, FixContext, element_of
-from .passes import foreign_constants, narrow_safe, narrow_unsafe, powers, quantization, reshapes
-from .plans import Applied, Blocked, Kind, Plan, Proposal
+from ..rulebook.fix_rules import Safety
+from .context import FixContext, Stage
+from .patterns import Rewriter, would_break
+from .plans import Applied, Blocked, Plan
+from .registry import PASSES, Pass
 
 Site = tuple[str, int, int]
-"""A finding's rule, its position, and which output it is about. A fix leaves these as they are."""
-
+"""A finding's rule, its position, and which output it is about. Unlike its subject, these outlast an edit."""
+Pins = Mapping[Value, Shape]
+MAX_ROUNDS = 20
 # With these, who makes or uses a value is not known, and a fix may be wrong or be made again without end.
 _UNCLEAR_FLOW = frozenset({"graph/multiple-blocks", "graph/defined-twice", "graph/cycle"})
-
-
-class _Family(NamedTuple):
-    mends: tuple[str, ...]
-    """How the ids of the rules that it is about start."""
-    propose: Callable[[FixContext], Iterable[Proposal]]
 
 
 class Fixed(NamedTuple):
@@ -43,17 +37,31 @@ class Fixed(NamedTuple):
     """The fixes that were blocked, each with the reason."""
 
 
-def fix(original: Checked, *, unsafe: bool, admits: Callable[[str], bool] | None = None) -> Fixed:
+def fix(
+    original: Checked, *, unsafe: bool, admits: Callable[[str], bool] | None = None, pins: Pins | None = None
+) -> Fixed:
     """Fixes a copy of a graph. Findings of the rules that `admits` refuses are left as they are."""
+    from . import summary
+
     driver = Driver(original, admits)
+    if pins:
+        driver.pin(pins)
     driver.run("safe")
     if unsafe:
         driver.run("unsafe")
     if driver.applied and original.graph.read_only:
         raise UnwritableError(original.graph.read_only)
     fixes = summary.fixes(driver.applied, driver.revision, original)
-    notes = summary.notes((blocked for blocked, _ in driver.blocked), driver.revision, original)
-    return Fixed(original, driver.revision, driver.context.checked, fixes, notes)
+    return Fixed(
+        original, driver.revision, driver.checked, fixes, summary.notes(driver.blocked, driver.revision, original)
+    )
+
+
+def pinned(original: Checked, pins: Pins) -> Checked:
+    """Checks a graph as it would be if it were written for inputs of these shapes."""
+    driver = Driver(original)
+    driver.pin(pins)
+    return driver.checked._replace(revision=driver.revision)
 
 
 def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
@@ -65,111 +73,129 @@ def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
         yield (finding.violation.rule.id, finding.position, outputs[block][finding.subject] if block else -1), finding
 
 
-def error_kind(finding: Finding) -> str | None:
-    """A constant may pass from one wide type to the other on its way to a narrow one, so they count as one fault."""
-    rule = finding.violation.rule
-    return None if rule.severity != "error" else "type/f64" if rule.id == "type/i64" else rule.id
-
-
 class Driver:
-    def __init__(self, checked: Checked, admits: Callable[[str], bool] | None = None) -> None:
-        # Whether the user wants findings of a rule reported, and so fixed.
+    def __init__(self, original: Checked, admits: Callable[[str], bool] | None = None) -> None:
+        """`admits` says whether the user wants a rule's findings reported, and so fixed."""
         self._admits = admits
-        self.revision = Revision(checked.graph)
-        self.context = FixContext(check(self.revision.graph, checked.target))
-        self._sites = dict(sites(self.context.checked.findings))
+        self._checker = original.checker
+        self._safety: Safety = "safe"
+        self.revision = Revision(original.graph)
+        self._context = FixContext(self._checker.check(self.revision.graph), admits)
+        self._sites = dict(sites(self.checked.findings))
         self.applied: list[Applied] = []
-        # From the last round, in which nothing changed; with the rules that each is about.
-        self.blocked: list[tuple[Blocked, tuple[str, ...]]] = []
+        # From the last round, in which nothing changed.
+        self.blocked: list[Blocked] = []
         # For each finding that went: the kind of run that it took, and the help of the fix that did it.
-        self.mended: dict[Site, tuple[Kind, str]] = {}
-        self._kind: Kind = "safe"
+        self.mended: dict[Site, tuple[Safety, str]] = {}
 
-    def run(self, kind: Kind) -> None:
-        """Safe fixes all come first, so an unsafe one is made only where no safe one will do."""
-        for finding in self.context.checked.findings:
-            if finding.violation.rule.id in _UNCLEAR_FLOW:
-                self.blocked = [(Blocked(finding.subject, f"{finding.violation.rule.id} must be mended first", ()), ())]
-                return
-        count, self._kind = -1, kind
-        while count != len(self.applied):
+    @property
+    def checked(self) -> Checked:
+        return self._context.checked
+
+    def pin(self, pins: Pins) -> None:
+        """Gives inputs of the original graph static shapes, and the rest of the graph all that follows."""
+        from .passes.static_shapes import pin
+
+        if not self._has_unclear_flow():
+            for stage in pin({self.revision.copy_of(value): shape for value, shape in pins.items()}):
+                self._run_stage(stage, None)
+
+    def run(self, safety: Safety) -> None:
+        """Makes fixes until none is left. Run the safe ones first, so that an unsafe one is a last resort."""
+        if self._has_unclear_flow():
+            return
+        self._safety = safety
+        for _ in range(MAX_ROUNDS):
             count, self.blocked = len(self.applied), []
-            for family_kind, family in self._families(kind):
-                if self._is_waived(family.mends):
-                    continue
-                proposals = list(family.propose(self.context))
-                refused = self._apply([plan for plan in proposals if isinstance(plan, Plan)], family_kind)
-                self.blocked += [(item, family.mends) for item in (*proposals, *refused) if isinstance(item, Blocked)]
+            for each in PASSES:
+                if (safety == "unsafe" or not each.is_unsafe) and self._is_wanted(each):
+                    for stage in each.load()(self._context):
+                        self._run_stage(stage, each)
+            if len(self.applied) == count:
+                return
+        reason = f"the fixes had not ended after {MAX_ROUNDS} rounds, so two of them may undo each other"
+        self.blocked = [Blocked(self.applied[-1].plan.subject, reason, ())]
 
-    def _is_waived(self, mends: tuple[str, ...], element: str | None = None) -> bool:
-        """Whether there are findings of these rules, about this element type if one is given, and all are ignored."""
-        if self._admits is None:
-            return False
-        findings = (found for found in self.context.checked.findings if found.violation.rule.id.startswith(mends))
-        rules = {found.violation.rule.id for found in findings if element is None or f"{element}>" in found.signature}
-        return bool(rules) and not any(map(self._admits, rules))
+    def _has_unclear_flow(self) -> bool:
+        for finding in self.checked.findings:
+            if finding.violation.rule.id in _UNCLEAR_FLOW:
+                self.blocked = [Blocked(finding.subject, f"{finding.violation.rule.id} must be mended first", ())]
+                return True
+        return False
 
-    def _families(self, kind: Kind) -> Iterator[tuple[Kind, _Family]]:
-        about_types = ("type/", "target/forbidden-type")
-        yield "safe", _Family(("operator/foreign",), foreign_constants.adopt_constants)
-        yield "safe", _Family(("reshape/placeholder",), reshapes.write_out_placeholders)
-        use_def = self.context.use_def
-        present = set(map(element_of, (*use_def.producers, *use_def.inputs)))
-        widths = [wide for wide in NARROWER if wide in present and narrow_safe.is_refused(self.context, wide)]
-        widths = [wide for wide in widths if not self._is_waived(about_types, wide)]
-        for wide in widths:
-            yield "safe", _Family(about_types, partial(narrow_safe.unused, wide=wide))
-            for element in narrow_safe.cast_results(self.context, wide):
-                yield "safe", _Family(about_types, partial(narrow_safe.narrow_chains, wide=wide, element=element))
-        yield "safe", _Family(("operator/foreign",), foreign_constants.fold_quantization)
-        yield "safe", _Family(("quant/not-deployable",), quantization.strip_quantization)
-        if kind == "unsafe":
-            for wide in widths:
-                yield "unsafe", _Family(about_types, partial(narrow_unsafe.narrow_regions, wide=wide))
-            yield "unsafe", _Family(("pow/",), powers.expand_powers)
+    def _is_wanted(self, each: Pass) -> bool:
+        found = (finding for finding in self._context.wanted_findings if each.is_about(finding, self.checked))
+        return not each.needs_finding or next(found, None) is not None
 
-    def _apply(self, plans: list[Plan], kind: Kind) -> list[Blocked]:
-        """Makes the plans that add no error, and returns the others."""
+    def _run_stage(self, stage: Stage, each: Pass | None) -> None:
+        proposals = list(stage(self._context))
+        plans = [plan for plan in proposals if isinstance(plan, Plan)]
+        blocked = [item for item in proposals if isinstance(item, Blocked)] + self._apply(plans)
+        self.blocked += [item._replace(source=each) for item in blocked]
+
+    def _apply(self, plans: list[Plan]) -> list[Blocked]:
+        """Makes the plans that add no error, and says why not the others."""
         refused: list[Blocked] = []
-        before = self.context.checked
         while plans:
-            transaction = Transaction(self.revision.graph, plans, self.context.is_disposable)
-            after = check(self.revision.graph, before.target)
-            culprits = _culprits(plans, _added_errors(before, after), after)
+            transactions, follow_ups, after = self._try(plans)
+            culprits = _culprits(plans, _added_errors(self.checked, after, plans), after)
             if not culprits:
+                self._record(plans, follow_ups, after)
                 break
-            transaction.undo()
+            for transaction in reversed(transactions):
+                transaction.undo()
             for plan, error in culprits.items():
-                reason = f"the result would break {error.violation.rule.id}: {error.violation.message}"
-                refused.append(Blocked(plan.subject, reason, plan.positions()))
+                refused.append(Blocked(plan.subject, would_break(error.violation), plan.positions(), plan.rules))
             plans = [plan for plan in plans if plan not in culprits]
-        if plans:
-            self._record([Applied(kind, plan) for plan in plans], after)
         return refused
 
-    def _record(self, applied: list[Applied], after: Checked) -> None:
-        self.applied += applied
-        self.revision.record(plan for _, plan in applied)
-        owners = {position: each for each in reversed(applied) for position in each.plan.positions()}
+    def _try(self, plans: list[Plan]) -> tuple[list[Transaction], list[Plan], Checked]:
+        """Makes the plans, then the declared fixes for any errors that they bring, such as a CLAMP that became i32."""
+        graph = self.revision.graph
+        transactions = [Transaction(graph, plans, self._context.is_disposable)]
+        after = self._checker.check(graph)
+        added: dict[object, set[str]] = {}
+        for finding in _added_errors(self.checked, after, plans):
+            added.setdefault(finding.subject, set()).add(finding.violation.rule.id)
+        if not added:
+            return transactions, [], after
+        context = FixContext(after, self._admits)
+        rewriter, follow_ups = Rewriter(context, self._safety if plans[0].is_unsafe else "safe"), []
+        for operator in filter(added.__contains__, context.operators()):
+            fixes = [fix for fix in context.fixes(operator) if not added[operator].isdisjoint(fix.rules)]
+            if isinstance(proposal := rewriter.propose(operator, fixes), Plan):
+                follow_ups.append(proposal)
+        if follow_ups:
+            transactions.append(Transaction(graph, follow_ups, context.is_disposable))
+            after = self._checker.check(graph)
+        return transactions, follow_ups, after
+
+    def _record(self, plans: list[Plan], follow_ups: list[Plan], after: Checked) -> None:
+        self.applied += [Applied("unsafe" if plan.is_unsafe else "safe", plan) for plan in plans]
+        self.revision.record([*plans, *follow_ups])
+        owners = {position: plan for plan in reversed(plans) for position in plan.positions()}
         remaining = dict(sites(after.findings))
         for site in self._sites.keys() - remaining.keys():
-            self.mended[site] = self._kind, owners.get(site[1], applied[0]).plan.help
-        self._sites, self.context = remaining, FixContext(after)
+            self.mended[site] = self._safety, owners.get(site[1], plans[0]).help
+        self._sites, self._context = remaining, FixContext(after, self._admits)
 
 
-def _added_errors(before: Checked, after: Checked) -> list[Finding]:
-    known = Counter((error_kind(finding), finding.position) for finding in before.findings)
-    added = []
-    for finding in after.findings:
-        key = error_kind(finding), finding.position
-        known[key] -= 1
-        if key[0] and known[key] < 0:
-            added.append(finding)
-    return added
+def _error_key(finding: Finding) -> tuple[str, int]:
+    """A constant may pass from one wide type to the other on its way to a narrow one, so they count as one error."""
+    rule_id = finding.violation.rule.id
+    return "type/f64" if rule_id == "type/i64" else rule_id, finding.position
+
+
+def _added_errors(before: Checked, after: Checked, plans: list[Plan]) -> list[Finding]:
+    """New operators have the position of the one that they replace, and may have the errors that it had."""
+    if all(plan.uncovers_errors for plan in plans):
+        return []
+    known = set(map(_error_key, before.errors))
+    return [finding for finding in after.errors if _error_key(finding) not in known]
 
 
 def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[Plan, Finding]:
-    """Each error is put down to the plan that changed its operator, or the nearest one before it."""
+    """Puts each error down to the plan that changed its operator, or else the nearest one before it."""
     if not errors:
         return {}
     owners: dict[object, Plan] = {}

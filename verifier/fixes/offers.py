@@ -3,45 +3,49 @@
 from __future__ import annotations
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
-from ..graph.model import Value
+from ..errors import TosaVerifyError
+from .registry import PASSES
 
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
-_RULES = {"reshape/placeholder", "quant/not-deployable", "pow/base-may-be-negative", "pow/negative-base"}
-_FOREIGN = {"arith.constant", "quant.qcast"}
 
 
 def offers(checked: Checked) -> dict[FindingKey, Offer]:
-    if not any(map(_may_be_fixable, checked.findings)):
+    if not any(each.is_about(finding, checked) for finding in checked.findings for each in PASSES):
         return {}
+    try:
+        return _try_fixes(checked)
+    except TosaVerifyError:
+        raise
+    except Exception:
+        # The diagnosis stands without offers. --fix meets the same failure, and reports it.
+        return {}
+
+
+def _try_fixes(checked: Checked) -> dict[FindingKey, Offer]:
     from .driver import Driver, sites
+    from .plans import Blocked
 
     driver = Driver(checked)
     driver.run("safe")
     driver.run("unsafe")
-    remaining = dict(sites(driver.context.checked.findings))
-    obstacles: dict[int, list[tuple[str, tuple[str, ...]]]] = {}
-    for blocked, rules in reversed(driver.blocked):
+    remaining = dict(sites(driver.checked.findings))
+    obstacles: dict[int, list[Blocked]] = {}
+    for blocked in reversed(driver.blocked):
         for position in blocked.positions:
-            obstacles.setdefault(position, []).append((blocked.reason, rules))
-    offered: dict[FindingKey, Offer] = {}
+            obstacles.setdefault(position, []).append(blocked)
+
+    def is_about(blocked: Blocked, finding: Finding) -> bool:
+        if blocked.rules:
+            return finding.violation.rule.id in blocked.rules
+        return blocked.source is not None and blocked.source.is_about(finding, checked)
+
+    offered = {}
     for site, finding in sites(checked.findings):
-        if site not in remaining:
-            kind, help = driver.mended[site]
-            read_only = checked.graph.read_only
-            help = f"{_OPTIONS[kind]} {help}"
-            offered[finding.key] = Offer("none", f"{help}, but {read_only}") if read_only else Offer(kind, help)
-        elif _may_be_fixable(finding):
-            reasons = (reason for reason, rules in obstacles.get(site[1], ()) if site[0].startswith(rules))
-            if reason := next(reasons, None):
-                offered[finding.key] = Offer(
-                    "none", f"{finding.violation.help or ''} There is no fix: {reason}.".lstrip()
-                )
+        if site not in remaining and site in driver.mended:
+            safety, help = driver.mended[site]
+            help, read_only = f"{_OPTIONS[safety]} {help}", checked.graph.read_only
+            offered[finding.key] = Offer("none", f"{help}, but {read_only}") if read_only else Offer(safety, help)
+        elif found := next((each for each in obstacles.get(site[1], ()) if is_about(each, finding)), None):
+            usual = f"{finding.violation.help or ''} There is no fix: {found.reason}.".lstrip()
+            offered[finding.key] = Offer("none", found.help or usual)
     return offered
-
-
-def _may_be_fixable(finding: Finding) -> bool:
-    rule_id, operator = finding.violation.rule.id, finding.operator
-    if rule_id.startswith(("type/", "target/forbidden-type")):
-        values = (*operator.operands, *operator.results) if operator else (finding.subject,)
-        return any(isinstance(v, Value) and v.type and v.type.element in ("f64", "i64") for v in values)
-    return rule_id in _RULES or (rule_id == "operator/foreign" and operator is not None and operator.name in _FOREIGN)

@@ -5,37 +5,25 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
-
-import numpy as np
 
 from ..diagnostics.findings import Checked
 from ..diagnostics.locator import Locator
-from ..graph import arrays
-from ..graph.constants import Constant, Sparse, Splat
+from ..diagnostics.precision import precision_loss, total_loss
 from ..graph.model import Block, Value
 from ..graph.revision import Revision
 from ..results import Fix
 from .plans import Applied, Blocked, Plan
 
 
-class _Effect(NamedTuple):
-    absolute: float = 0.0
-    relative: float = 0.0
-    infinite: int = 0
-    zero: int = 0
-
-
 def fixes(applied: Sequence[Applied], revision: Revision, original: Checked) -> tuple[Fix, ...]:
-    locator, signatures, effect_of = Locator(original), _signatures(applied, revision), cache(_effect)
+    locator, signatures, loss_of = Locator(original), _signatures(applied, revision), cache(precision_loss)
     made = []
     for kind, plan in applied:
-        effects = [_Effect(), *itertools.starmap(effect_of, plan.conversions.items())]
-        absolute, relative, infinite, zero = zip(*effects, strict=True)
+        loss = total_loss(itertools.starmap(loss_of, plan.conversions.items()))
         location = locator.locate_subject(revision.original_of(plan.subject))
         signature = "; ".join(signatures.get(plan, ())) or None
         made.append(
-            Fix(kind, plan.message, location, max(absolute), max(relative), sum(infinite), sum(zero), signature)
+            Fix(kind, plan.message, location, *loss, signature, _added_operators(plan), plan.added_multiplications)
         )
     return tuple(sorted(made, key=lambda fix: fix.location.line or 0))
 
@@ -49,26 +37,14 @@ def notes(blocked_fixes: Iterable[Blocked], revision: Revision, original: Checke
     return tuple(sorted(said, key=said.__getitem__))
 
 
-def _effect(before: Constant, after: Constant) -> _Effect:
-    stored = before.values if isinstance(before, Sparse) else before
-    repeats = (stored.type.size or 0) if isinstance(stored, Splat) else 1
-    absolute, relative, infinite, zero = _Effect()
-    for old, new in zip(arrays.pieces(before), arrays.pieces(after), strict=True):
-        counted = np.isfinite(old) & (old != 0)
-        old, new = old[counted].astype(np.float64), new[counted].astype(np.float64)
-        infinite += int(np.isinf(new).sum()) * repeats
-        zero += int((new == 0).sum()) * repeats
-        kept = np.isfinite(new) & (new != 0)
-        change = np.abs(new[kept] - old[kept])
-        absolute = max(absolute, float(change.max(initial=0)))
-        with np.errstate(over="ignore"):
-            relative = max(relative, float((change / np.abs(old[kept])).max(initial=0)))
-    return _Effect(absolute, relative, infinite, zero)
+def _added_operators(plan: Plan) -> int:
+    """Counts what a declared fix adds, constants aside. The other fixes only change operators or take them away."""
+    return sum(bool(operator.operands) for operator in plan.inserted) - len(plan.removed) if plan.rules else 0
 
 
 def _signatures(applied: Sequence[Applied], revision: Revision) -> dict[Plan, list[str]]:
-    """Each function's whole change, under the last fix that had a part in it."""
-    functions = revision.graph.functions
+    """Describes how each function's signature changed in all, and files that under the last fix that touched it."""
+    functions = [function for function in revision.graph.functions if function in revision.blocks]
     owners = {value: function for function in functions for value in (*function.inputs, *function.outputs)}
     last: dict[Block, Plan] = {}
     for _, plan in applied:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, TYPE_CHECKING, NamedTuple
 
+from ..errors import UnreadableError
 from ..graph.model import Graph
 from .io.content import Content
 
@@ -33,6 +34,8 @@ class Format(NamedTuple):
     """Writes revisions of a file's graphs into it and keeps its other bytes. New text is kept in the stream given."""
     has_calls: bool = False
     """Whether it can hold a function call. For one that cannot, calls are inlined before the graph is written."""
+    unpack: Callable[[list[Graph]], list[Graph]] | None = None
+    """For a container: gives the graphs that can stand for the whole file in another format."""
 
 
 class Document(NamedTuple):
@@ -40,3 +43,9 @@ class Document(NamedTuple):
 
     format: Format
     graphs: list[Graph]
+
+    def tosa_graphs(self) -> list[Graph]:
+        """Leaves out the graphs of a container that only carry findings. Raises UnreadableError if all do."""
+        if held := [graph for graph in self.graphs if graph.functions or not self.format.unpack]:
+            return held
+        raise UnreadableError("the program holds no TOSA: its partitions are already compiled")

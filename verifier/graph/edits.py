@@ -29,6 +29,11 @@ class Edit:
         self.redirected: dict[Use, Value] = {}
         # In every use.
         self.replaced: dict[Value, Value] = {}
+        # These go whatever uses them, since new operators give their results.
+        self.removed: list[Operator] = []
+        self.functions: list[Block] = []
+        # The version that the graph is in from now on.
+        self.version: str | None = None
         # These go if nothing uses them any more.
         self.retired: list[Operator] = []
         # Each new value, and the one that it stands in for. It takes that one's name if that one goes.
@@ -41,8 +46,13 @@ class Transaction:
     def __init__(self, graph: Graph, edits: Sequence[Edit], is_disposable: Callable[[Operator], bool]) -> None:
         self._blocks = list(graph.blocks())
         self._former: list[tuple[object, str, Any]] = []
-        self._insert({new: anchor for edit in edits for new, anchor in edit.inserted.items()})
+        inserted = {new: anchor for edit in edits for new, anchor in edit.inserted.items()}
+        self._insert(inserted, {operator for edit in edits for operator in edit.removed})
         for edit in edits:
+            if edit.functions:
+                self._set(graph, "functions", [*graph.functions, *edit.functions])
+            if edit.version:
+                self._set(graph, "version", edit.version)
             for operator, model in edit.rewritten.items():
                 for field in ("name", "operands", "attributes"):
                     self._set(operator, field, getattr(model, field))
@@ -60,12 +70,13 @@ class Transaction:
         self._former.append((subject, field, getattr(subject, field)))
         setattr(subject, field, value)
 
-    def _insert(self, inserted: dict[Operator, Operator]) -> None:
+    def _insert(self, inserted: dict[Operator, Operator], removed: set[Operator]) -> None:
         before: dict[Operator, list[Operator]] = {}
         for operator, anchor in inserted.items():
             before.setdefault(anchor, []).append(operator)
         for block in self._blocks:
-            self._set(block, "operators", [new for old in block.operators for new in (*before.get(old, ()), old)])
+            operators = [new for old in block.operators for new in (*before.get(old, ()), old) if new not in removed]
+            self._set(block, "operators", operators)
 
     def _users(self) -> Iterable[Operator | Block]:
         for block in self._blocks:

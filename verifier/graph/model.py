@@ -7,7 +7,7 @@ A `position` is an integer that only the graph's `Source` can interpret.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from .dtypes import Number
 from .types import Type
@@ -119,6 +119,21 @@ class Block:
             self.input_names,
             self.output_names,
         )
+        return copy
+
+    def deep_copy(self, copies: dict[Any, Any]) -> Block:
+        """Returns a copy with values, operators and regions of its own, which `copies` records by their originals."""
+
+        def defined(values: Sequence[Value]) -> list[Value]:
+            return [copies.setdefault(value, Value(value.name, value.type, value.position)) for value in values]
+
+        copy = self.empty_copy()
+        copy.inputs = defined(self.inputs)
+        for old in self.operators:
+            operands, regions = [copies.get(v, v) for v in old.operands], [r.deep_copy(copies) for r in old.regions]
+            copies[old] = Operator(old.name, operands, defined(old.results), old.attributes, old.position, regions)
+            copy.operators.append(copies[old])
+        copy.outputs = [copies.get(value, value) for value in self.outputs]
         return copy
 
 

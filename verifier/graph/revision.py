@@ -23,7 +23,7 @@ class Revision:
     def __init__(self, original: Graph) -> None:
         self.original = original
         self.graph = shallow_copy(original)
-        # These three lead from the copy to the original. A new operator leads to the one at whose place it stands.
+        # The original of each block, operator and value of the copy. A new operator has the one that it replaces.
         self.blocks: dict[Block, Block] = {}
         self.places: dict[Operator, Operator] = {}
         self.stands_for: dict[Value, Value] = {}
@@ -64,10 +64,23 @@ class Revision:
     def record(self, edits: Iterable[Edit]) -> None:
         """Notes where the operators and values of edits that were made came from."""
         for edit in edits:
-            self.places.update({new: self.places[anchor] for new, anchor in edit.inserted.items()})
+            self.places.update({new: self.places.get(anchor, anchor) for new, anchor in edit.inserted.items()})
             self.stands_for.update(
                 {new: self.stands_for[old] for new, old in edit.stands_for.items() if old in self.stands_for}
             )
+
+    def copy_of(self, original: Value) -> Value:
+        return self._values[original]
+
+    @property
+    def has_new_functions(self) -> bool:
+        """Whether the graph has outgrown its file's text, and must be written anew."""
+        return not all(function in self.blocks for function in self.graph.functions)
+
+    def numbered(self, block: Block) -> Iterator[tuple[int, Operator]]:
+        """Yields each operator of a block with the index that it, or the one that it replaces, has in the original."""
+        indices = {operator: index for index, operator in enumerate(self.blocks.get(block, block).operators)}
+        return ((indices.get(self.places.get(operator, operator), 0), operator) for operator in block.operators)
 
     def original_of(self, subject: Subject) -> Subject:
         if isinstance(subject, Value):

@@ -8,7 +8,7 @@ from .model import CALL, Block, Graph, Operator, Value
 
 
 class UseDef:
-    """A snapshot: it does not follow later changes to the graph."""
+    """The use-def chains of a graph as it is now. They do not follow later edits."""
 
     def __init__(self, graph: Graph) -> None:
         self.blocks = list(graph.blocks())
@@ -16,9 +16,16 @@ class UseDef:
         self.producers: dict[Value, Operator] = {
             result: operator for block in self.blocks for operator in block.operators for result in operator.results
         }
+        # Operators that were built since, and are in no block yet.
+        self.adopted: list[Operator] = []
+
+    def adopt(self, operator: Operator) -> None:
+        """Makes a new operator known as the producer of its results."""
+        self.adopted.append(operator)
+        self.producers.update(dict.fromkeys(operator.results, operator))
 
     def callee(self, operator: Operator) -> Block | None:
-        """None unless the operator calls a function whose body is in the file."""
+        """Returns the function that an operator calls, if its body is in the file."""
         return self.functions.get(str(operator.attributes.get("callee"))) if operator.name == CALL else None
 
     @cached_property
@@ -33,7 +40,7 @@ class UseDef:
         return users
 
     def users(self, value: Value) -> list[Operator | Block]:
-        """One for each use. A block uses its outputs."""
+        """Returns a user for each use of a value. A block uses its outputs."""
         return self._users.get(value, [])
 
     @cached_property

@@ -56,16 +56,9 @@ Signatures = Callable[[str], Iterator[OperatorRule]]
 """Gives an operator's rule in each version that has it, the target's first."""
 
 
-def declared_fixes(rule: OperatorRule) -> Iterator[tuple[tuple[str, ...], Table]]:
-    """Yields each fix of an operator with the rules that it is for: those of its checks, then its own."""
-    for check in rule.checks:
-        yield from (((check.rule.id,), fix) for fix in check.rule.definition.items_of("fix"))
-    for fix in rule.definition.table("fixes").values():
-        ids = (name if "/" in name else f"{rule.name.lower()}/{name}" for name in fix.items_of("for"))
-        yield tuple(ids), fix
-
-
 def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, signatures: Signatures) -> FixRule:
+    if "build" not in definition:
+        raise definition.error(None, "a fix needs `build`")
     names = with_local_definitions(definition.table("let"), rule.names)
     when = Expression(definition["when"], names, definition.where("when")) if "when" in definition else None
     message, help, otherwise = (

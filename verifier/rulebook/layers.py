@@ -6,7 +6,7 @@ from .documents import Table
 from .language.names import scope_key
 from .specification import Specification
 
-_OVERLAID_KEYS = ("inputs", "attributes", "outputs", "parameters", "let", "limits", "fixes", "example")
+_OVERLAID_KEYS = ("inputs", "attributes", "outputs", "parameters", "let", "limits", "example")
 
 
 def merge(layers: list[Table], specification: Specification, is_lenient: bool = False) -> Table:
@@ -21,6 +21,7 @@ def merge(layers: list[Table], specification: Specification, is_lenient: bool = 
         for key in _OVERLAID_KEYS:
             if isinstance(layer.get(key), Table) and isinstance(before.get(key, Table()), Table):
                 merged[key] = before.table(key).overlaid(layer[key])
+        merged["fixes"] = _merge_fixes(before.table("fixes"), layer.table("fixes"))
         merged["types"] = [*merged.get("types", ()), *layer.get("more_types", ())]
         merged["checks"] = _merge_checks(before.get("checks", []), layer, is_lenient)
     return merged
@@ -51,6 +52,15 @@ def _with_own_let(layer: Table) -> Table:
     own.update(layer, let=let)
     own.origins = layer.origins
     return own
+
+
+def _merge_fixes(inherited: Table, changes: Table) -> Table:
+    """A fix with the name of an inherited one changes the keys that it gives."""
+    fixes = inherited.overlaid(changes)
+    fixes.update(
+        {name: inherited[name].overlaid(changes[name]) for name in fixes if name in inherited and name in changes}
+    )
+    return fixes
 
 
 def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> list[Table]:

@@ -14,6 +14,8 @@ Need = tuple[Features, ...]
 
 NOTHING: Need = (frozenset(),)
 IMPOSSIBLE: Need = ()
+DIALECT = "DIALECT"
+"""The relaxation for what MLIR's dialect has, and no version of TOSA."""
 DEDUCED = "DEDUCED"
 """In a type row, stands for what each of the row's element types needs."""
 

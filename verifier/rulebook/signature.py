@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -114,6 +115,18 @@ class OperatorRule:
             Expression(definition[key], names, definition.where(key)) if key in definition else None
             for key in ("computes", "nonnegative", "multiplications")
         )
+
+    def declared_fixes(self) -> Iterator[tuple[tuple[str, ...], Table]]:
+        """Yields each fix as written, with the ids of the rules that it is for: those of the checks, then the rest."""
+        for check in self.checks:
+            yield from (((check.rule.id,), fix) for fix in check.rule.definition.items_of("fix"))
+        for fix in self.definition.table("fixes").values():
+            yield tuple(name if "/" in name else f"{self.name.lower()}/{name}" for name in fix.items_of("for")), fix
+
+    @cached_property
+    def fixable_rules(self) -> frozenset[str | None]:
+        """The ids of the rules that it has a fix for. None stands for a fix that needs no finding."""
+        return frozenset(rule_id for ids, _ in self.declared_fixes() for rule_id in ids or [None])
 
     def need_of(self, elements: Mapping[str, str]) -> Need:
         """What these types for the variables need; IMPOSSIBLE where no row has them."""

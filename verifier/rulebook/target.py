@@ -213,11 +213,11 @@ class Target:
 
     def fixes(self, rule: OperatorRule) -> list[FixRule]:
         """Returns the fixes that an operator's rule declares, in the order in which they are tried."""
-        from .fix_rules import compile_fix, declared_fixes
+        from .fix_rules import compile_fix
 
         if rule not in self._fixes:
             self._fixes[rule] = [
-                compile_fix(fix, ids, rule, self.in_every_version) for ids, fix in declared_fixes(rule)
+                compile_fix(fix, ids, rule, self.in_every_version) for ids, fix in rule.declared_fixes()
             ]
         return self._fixes[rule]
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, get_args
 
+from ..analysis.input_shapes import InputShape, parse_input_shape
 from ..errors import UsageError
 from ..results import Severity
 from ..rulebook.profiles import TargetOptions
@@ -32,12 +33,15 @@ class Options(TypedDict, total=False):
     severity: Mapping[str, Severity]
     strict: bool
     baseline: Path
+    input_shape: str | Sequence[str] | Mapping[str | int, str | Sequence[int]]
 
 
 OPTION_KEYS = tuple(Options.__annotations__)
 
 
 def checked_layer(given: Mapping[str, object], keys: Sequence[str]) -> Layer:
+    # A configuration writes its keys as flags are written.
+    given = {"input_shape" if key == "input-shape" else key: value for key, value in given.items()}
     for key in given:
         if key not in keys:
             raise UsageError(f"unknown key `{key}`{nearest(key, keys) or '; the keys are ' + ', '.join(keys)}")
@@ -53,6 +57,8 @@ def _checked(key: str, value: object) -> object:
     if key in _WORDS:
         # `spec = 1.0` is a number to TOML.
         return str(value) if key == "spec" and type(value) in (int, float) else _text(key, value)
+    if key == "input_shape":
+        return _input_shapes(value)
     if key == "severity":
         return _severities(value)
     if not isinstance(value, bool):
@@ -64,6 +70,17 @@ def _text(key: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike) or not value:
         raise UsageError(f"`{key}` must be {'a name or a list of names' if key in _LISTS else 'text'}, not {value!r}")
     return os.fsdecode(value)
+
+
+def _input_shapes(value: object) -> tuple[InputShape, ...]:
+    """Takes `NAME=1x3`, a list of those, or a table from names to sizes."""
+    if isinstance(value, Mapping):
+        sizes = ("x".join(map(str, each)) if isinstance(each, list | tuple) else each for each in value.values())
+        value = [f"{name}={each}" for name, each in zip(value, sizes, strict=True)]
+    return tuple(
+        parse_input_shape(_text("input_shape", item))
+        for item in (value if isinstance(value, list | tuple) else [value])
+    )
 
 
 def _severities(value: object) -> dict[str, object]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 
+from ..analysis.input_shapes import InputShape
 from ..diagnostics.policy import UNREADABLE, Policy
 from ..errors import UsageError
 from ..rulebook.profiles import TargetOptions, TargetResolver
@@ -42,12 +43,12 @@ class Settings:
         """Every target resolver, starting with the one for files that no override matches."""
         return list(dict.fromkeys([self.resolver, *self._resolvers.values()]))
 
-    def for_path(self, path: str) -> tuple[TargetResolver, Policy]:
+    def for_path(self, path: str) -> tuple[TargetResolver, Policy, tuple[InputShape, ...]]:
         matching = [layer for patterns, layer in self._overrides if patterns.match(path)]
         layer = reduce(overlaid, [*matching, self._given], self._base)
         known = self._baseline.known(path) if self._baseline else None
         policy = Policy(layer.get("select"), layer["ignore"], layer["severity"], layer.get("strict", False), known)
-        return self._resolver(layer), policy
+        return self._resolver(layer), policy, layer.get("input_shape", ())
 
     def _resolver(self, layer: Layer) -> TargetResolver:
         options = target_options(layer)

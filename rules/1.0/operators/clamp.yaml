@@ -28,5 +28,16 @@ checks:
     help: Swap the bounds.
     passes: {min_val: 6}
     fails: {min_val: 7}
+fixes:
+  maximum-and-minimum:
+    for: [type/unsupported, type/needs-version]
+    summary: CLAMP of i32 becomes MAXIMUM and MINIMUM.
+    safety: safe
+    when: in_out_t == 'i32'
+    build:
+      # TOSA 0.80 writes its bounds as i64.
+      raised: {op: MAXIMUM, input1: input, input2: "max(min_val, limits(in_out_t)[0])"}
+      output: {op: MINIMUM, input1: raised, input2: "min(max_val, limits(in_out_t)[1])"}
+    example: {in_out_t: i32}
 nonnegative: min_val >= 0 or (input.is_nonnegative and max_val >= 0)
 example: {min_val: 0, max_val: 6}

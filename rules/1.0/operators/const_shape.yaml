@@ -14,7 +14,8 @@ checks:
     summary: The shape is as long as its list of values.
     clause: Arguments
     # LLVM once wrote the empty shape with a single unused value.
-    require: values.shape == [output.size] or (output.size == 0 and values.shape == [1])
+    when: values.shape != [1] or not known(output.size) or output.size != 0
+    require: output.shape == values.shape
     message: the values have the shape {values.shape}, but the output is a list of {output.size}
     help: Give the output the values' length.
     passes: [{}, {values: "1xindex = [0]", output: shape<0>}, {values: "0xindex = []", output: shape<0>}]

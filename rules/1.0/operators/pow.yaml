@@ -53,4 +53,32 @@ checks:
     help: Multiply the base by itself instead.
     passes: {input2: 1x3x_ = 0.5}
     fails: {input2: 1x3x_ = 3}
+fixes:
+  multiply:
+    for: [negative-base, base-may-be-negative]
+    summary: POW by a whole constant from -16 to 16, of a base that may be negative, becomes multiplications.
+    let:
+      exponent: extremes(input2)[0][1]
+      is_small: exponent == extremes(input2)[1][1] and is_whole(input2) and abs(exponent) <= 16
+      digits: "[abs(exponent) // weight % 2 == 1 for weight in [16, 8, 4, 2, 1]]"
+      products: max(4 - i for i, is_set in enumerate(digits) if is_set) + count(digits, true) - 1
+    when: is_small and not input1.is_nonnegative and same_type(input1, output)
+    otherwise: >-
+      {'the exponent is not one whole number from -16 to 16' if not known(is_small) or not is_small else
+      "the base does not have the result's type and shape"}
+    message: >-
+      replaced POW by {exponent} with {'a constant 1' if exponent == 0 else 'its base' if exponent == 1 else products}
+      {'' if exponent in [0, 1] else 'multiplication' if products == 1 else 'multiplications'}
+      {'and a reciprocal' if exponent < 0 else ''}
+    help: multiplies the base by itself
+    build:
+      x2: {op: MUL, input1: input1, input2: input1, shift: 0}
+      x4: {op: MUL, input1: x2, input2: x2, shift: 0}
+      x8: {op: MUL, input1: x4, input2: x4, shift: 0}
+      x16: {op: MUL, input1: x8, input2: x8, shift: 0}
+      power: {op: MUL, fold: "[x for x, is_set in zip([x16, x8, x4, x2, input1], digits) if is_set]", shift: 0}
+      reciprocal: {op: RECIPROCAL, input1: power}
+      one: {op: CONST, values: 1, output_type: in_out_t, output_shape: output.shape}
+      output: one if exponent == 0 else reciprocal if exponent < 0 else power
+    example: [{input2: 1x3x_ = 2}, {input2: 1x3x_ = 13}, {input2: 1x3x_ = -3}, {input2: 1x3x_ = 0}]
 nonnegative: input1.is_nonnegative or input2.value % 2 == 0

@@ -93,6 +93,19 @@ checks:
       if known(refine(resolved, output.shape)) else 'a dynamic size'}
     help: "{'Write the size out.' if known(refine(resolved, output.shape)) else 'Export with static shapes.'}"
     fails: {shape: "shape = [-1, 4]"}
+    fix:
+      summary: A reshape's -1 becomes the size that it stands for, where that is static.
+      safety: safe
+      with_pinning: true
+      let:
+        whole: refine(resolved, output.shape)
+        size: "[size for size, given in zip(whole, sizes) if given == -1][0]"
+      when: -1 in sizes and known(whole)
+      otherwise: "{'the size that -1 stands for is dynamic' if known(sizes) and -1 in sizes else ''}"
+      message: wrote out the -1 of a reshape as {size}
+      help: writes it out as {size}
+      build:
+        output: {like: this, shape: whole}
   - id: no-grouping
     severity: note
     summary: >-

@@ -32,5 +32,5 @@ checks:
     message: the output has {length} entries, but the inputs have {sum(part.size for part in input)}
     help: Give the output that length.
     fails: [{output: shape<2>}, {output: shape<4>}]
-computes: joined(input, 0)
+computes: flattened(part.values for part in input)
 example: {input: ["shape = [2]", "shape = [3, 4]"], output: shape<3>}

@@ -154,3 +154,9 @@ def test_a_programs_rule_is_explained():
 def test_a_window_reads_only_its_own_bytes():
     window = Content(io.BytesIO(b"0123456789")).window(2, 6).window(1, 4)
     assert (window.size, window.read(1, 99), b"".join(window.chunks())) == (4, b"456", b"3456")
+
+
+def test_a_program_that_is_one_partition_is_written_out_fixed():
+    job, chunks = pipeline.Job("model.pte", with_partition(NARROWING), selection()), []
+    report = pipeline.fix_file(job, chunks.extend, unsafe=True, emit="tosa")
+    assert (report.status, verify(b"".join(chunks)).status, b"".join(chunks)[4:8]) == ("pass", "pass", b"TOSA")

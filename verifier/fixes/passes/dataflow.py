@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import Enum, auto
 
@@ -55,7 +54,7 @@ class Node:
 
 class Flow:
     def __init__(self, context: FixContext, follows: Callable[[Type], bool]) -> None:
-        self._context = weakref.proxy(context)
+        self._context = context
         self._follows = follows
         self._functions = context.use_def.functions
         self._ports = DisjointSets()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
+from functools import partial
 
 import numpy as np
 
@@ -11,37 +11,48 @@ from ...graph import arrays, dtypes
 from ...graph.constants import Constant, memoised
 from ...graph.types import Type
 from ...words import plural
-from ..context import NARROWER, FixContext, can_skip, element_of, holds, refuses
+from ..context import FixContext, Stage, can_skip, element_of, holds, refuses
 from ..plans import Blocked, Plan, Proposal
+from ..registry import NARROWER, TYPE_RULES, wide_elements
 from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of
+from .dead_code import removal
 from .retype import Retyper, converted
-
-_FLOWS: WeakKeyDictionary[FixContext, dict[str, Flow]] = WeakKeyDictionary()
 
 
 def flow_of(context: FixContext, wide: str) -> Flow:
     def is_wide(type: Type) -> bool:
         return type.element == wide and type.kind == "tensor" and not type.quantization
 
-    flows = _FLOWS.setdefault(context, {})
-    if wide not in flows:
-        flows[wide] = Flow(context, is_wide)
-    return flows[wide]
+    if (flow_of, wide) not in context.memo:
+        context.memo[flow_of, wide] = Flow(context, is_wide)
+    flow: Flow = context.memo[flow_of, wide]
+    return flow
 
 
-def is_refused(context: FixContext, wide: str) -> bool:
-    """No target computes in f64, though some let a constant be cast from it."""
-    return wide == "f64" or refuses(context.target, wide)
+def narrow_safely(context: FixContext) -> Iterator[Stage]:
+    for wide in refused_widths(context):
+        yield partial(unused, wide=wide)
+        yield from (partial(narrow_chains, wide=wide, element=element) for element in cast_results(context, wide))
+
+
+def refused_widths(context: FixContext) -> list[str]:
+    """Returns the wide types that the graph has and the target refuses, unless the user ignores all that they cause."""
+    present = set(map(element_of, (*context.use_def.producers, *context.use_def.inputs)))
+    # No target computes in f64, though some let a constant be cast from it.
+    widths = [wide for wide in NARROWER if wide in present and (wide == "f64" or refuses(context.target, wide))]
+    findings = [finding for finding in context.checked.findings if finding.violation.rule.id.startswith(TYPE_RULES)]
+    rules = {wide: {found.violation.rule.id for found in findings if wide in wide_elements(found)} for wide in widths}
+    return [wide for wide in widths if not rules[wide] or any(map(context.admits, rules[wide]))]
 
 
 def refused_at(context: FixContext, wide: str) -> set[int]:
-    """Positions. A target that lacks only an extension for i64 says so under other rules."""
+    """Returns the positions of findings. A target that lacks only an extension for i64 says so under other rules."""
     findings = context.checked.findings
     return {finding.position for finding in findings if wide == "i64" or finding.violation.rule.id == "type/f64"}
 
 
 def cast_results(context: FixContext, wide: str) -> list[str]:
-    """The types to try in its place. The narrow type is last, since it takes whatever the others leave."""
+    """Returns the types to try in its place. The narrow type is last, since it takes whatever the others leave."""
     operators = (operator for block in context.use_def.blocks for operator in block.operators)
     casts = (op for op in operators if op.operands and element_of(op.operands[0]) == wide and op.results)
     results = {element_of(operator.results[0]) for operator in casts if context.is_plain_cast(operator)}
@@ -50,7 +61,7 @@ def cast_results(context: FixContext, wide: str) -> list[str]:
 
 @memoised
 def first_misfit(constant: Constant, element: str, allowed: tuple[int, ...] = ()) -> dtypes.Number | None:
-    """A number that the type does not hold."""
+    """Returns a number of the constant that the type does not hold, if there is one."""
     for array in arrays.pieces(constant):
         misfits = array[(arrays.cast(array, element) != array) & ~np.isnan(array) & ~np.isin(array, allowed)]
         if len(misfits):
@@ -73,9 +84,7 @@ def unused(context: FixContext, wide: str) -> Iterator[Proposal]:
         operator = node.operator
         is_unused = bool(node.makes) and not flow.readers_of(node)
         if operator and is_unused and operator.position in failing and context.is_disposable(operator):
-            plan = Plan(operator, f"removed an unused {wide} {operator.name}", "removes it, since nothing uses it")
-            plan.retired.append(operator)
-            yield plan
+            yield removal(operator, f"{wide} {operator.name}")
 
 
 def narrow_chains(context: FixContext, wide: str, element: str) -> Iterator[Proposal]:
@@ -104,6 +113,13 @@ class _Narrowing:
             yield Blocked(start_of([node]), reason, positions_in([node]))
 
     def _chosen(self) -> set[Node]:
+        """Returns the nodes that can take the new type with no change to any output.
+
+        The search runs back from the `ends`, where wide values are cast or compared. A cast to the new type lets its
+        operand be rounded early; every other end is `exacting`, and needs values that the new type holds exactly. An
+        end is `stuck` if anything upstream cannot be converted, or is inexact where that matters. The nodes upstream
+        of the other ends are chosen.
+        """
         flow = self._flow
         ends = [node for node in flow.nodes if node.role in (Role.EXIT, Role.READER) and not node.obstacle]
         ends = [node for node in ends if self._is_narrow or self._is_cast_to_element(node)]
@@ -138,9 +154,9 @@ class _Narrowing:
         if self._skips_entry(node):
             return True
         if node.is_source:
-            return context.admits("CONST", output=element) and self._is_foldable(node)
+            return context.has_row("CONST", output=element) and self._is_foldable(node)
         if node.role is Role.MOVER:
-            return context.is_plain_cast(operator) or context.admits(operator.name, output=element)
+            return context.is_plain_cast(operator) or context.has_row(operator.name, output=element)
         if node.role is Role.EXIT:
             result = element_of(operator.results[0])
             return result == "bool" or context.route(element, result) is not None

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...graph.constants import Constant
 from ...words import plural
-from ..context import NARROWER, FixContext
+from ..context import FixContext, Stage
 from ..plans import Blocked, Plan, Proposal
+from ..registry import NARROWER
 from .dataflow import Flow, Node, Role, positions_in, reachable, start_of
-from .narrow_safe import elided, first_misfit, flow_of, refused_at, too_large
+from .narrow_safe import elided, first_misfit, flow_of, refused_at, refused_widths, too_large
 from .retype import Retyper, integer_bounds, saturated
 
 _OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
+
+
+def narrow_unsafely(context: FixContext) -> list[Stage]:
+    return [partial(narrow_regions, wide=wide) for wide in refused_widths(context)]
 
 
 def narrow_regions(context: FixContext, wide: str) -> Iterator[Proposal]:
@@ -38,11 +44,13 @@ def narrow_regions(context: FixContext, wide: str) -> Iterator[Proposal]:
             what = plural(count, "operator") if count else "an input or output"
             message = f"changed {what} from {wide} to {narrow}"
             interface = ", which changes a signature" if any(node.is_interface for node in region) else ""
-            yield retyper.retype(region, Plan(start_of(region), message, f"computes it in {narrow}{interface}"))
+            plan = Plan(start_of(region), message, f"computes it in {narrow}{interface}")
+            plan.is_unsafe = True
+            yield retyper.retype(region, plan)
 
 
 def _counted_with(context: FixContext, flow: Flow) -> set[Node]:
-    """The nodes for which an operand is more than a bound: they compute with it, or hand it to one that does."""
+    """Returns the nodes that compute with their operands, or hand them to one that does, and do not only compare."""
 
     def passes_on(node: Node) -> bool:
         return node.role is Role.MOVER or (node.role is Role.CHANNEL and not node.is_interface)

@@ -10,7 +10,7 @@ from ...graph.constants import Constant, Listed, Packed, Sparse
 from ...graph.model import Operator, Scalar
 from ...graph.types import Type
 from ...words import plural
-from ..context import FixContext, arguments_for, element_of, with_element
+from ..context import FixContext, Stage, arguments_for, element_of, with_element
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import Flow, Node, positions_in, start_of
 
@@ -18,9 +18,11 @@ _STORAGE_CAST = "quant.scast"
 _ZERO_POINT = "_zp"
 
 
-def strip_quantization(context: FixContext) -> Iterator[Proposal]:
-    if not any(finding.violation.rule.id == "quant/not-deployable" for finding in context.checked.findings):
-        return
+def strip_quantization(context: FixContext) -> list[Stage]:
+    return [_propose]
+
+
+def _propose(context: FixContext) -> Iterator[Proposal]:
     flow = Flow(context, lambda type: type.kind == "tensor" and type.quantization is not None)
     # MLIR wants an operator's tensors all quantised or none, so a constant ties its readers together too.
     for region in flow.regions(set(flow.nodes)):
@@ -64,7 +66,7 @@ def _signless(value: object) -> object:
 def _obstacle(context: FixContext, node: Node) -> str | None:
     operator = node.operator
     if not context.ill_quantized.isdisjoint([operator, *node.makes]):
-        return "a quantised type in it is not well formed"
+        return "its quantised types are not well formed, or do not agree"
     if operator and operator.name == _STORAGE_CAST and len(operator.operands) == len(operator.results) == 1:
         source, result = operator.operands[0], operator.results[0]
         is_same = with_element(source, element_of(source)) == with_element(result, element_of(result))

@@ -87,8 +87,6 @@ class Retyper:
         if not node.makes:
             plan.rewritten[operator] = copy
             return []
-        if not self._context.admits(operator.name, output=self._element) and (steps := self._unclamped(copy)):
-            return steps
         if self._context.is_plain_cast(operator):
             # It cast the wide type to itself, and no narrow type may be.
             if operator.operands[0].type == operator.results[0].type:
@@ -97,34 +95,12 @@ class Retyper:
             copy.name, copy.attributes = "IDENTITY", {}
         return [copy]
 
-    def _unclamped(self, operator: Operator) -> list[Operator]:
-        """A clamp as a maximum and a minimum, which TOSA has for more integer types."""
-        bounds = integer_bounds(self._context, operator)
-        source, result, position = operator.operands[0], operator.results[0], operator.position
-        if len(bounds) != 2 or result.type is None or result.type.shape is None:
-            return []
-        steps, type = [], Type(self._element, (1,) * len(result.type.shape))
-        for name, bound, made in zip(("MAXIMUM", "MINIMUM"), bounds, (Value("", result.type), result), strict=True):
-            narrowed = saturated(Splat(Type(self._wide, type.shape), bound), type.element)
-            constant = self._context.constant_operator(narrowed, Value("", type), operator)
-            steps += [constant, Operator(name, [source, *constant.results], [made], {}, position)]
-            source = made
-        return steps
-
     def _casts(self, source: Value, result: Value, model: Operator, element: str | None = None) -> list[Operator]:
-        """Legal operators with the effect of a cast, where there are any."""
+        """Returns operators with the effect of a cast. One that the target lacks is left to CAST's own fixes."""
         element, position = element or element_of(source), model.position
         route = self._context.route(element, element_of(result))
         if route == ():
             return [Operator("IDENTITY", [source], [result], {}, position)]
-        if route is None and element_of(result) == "bool" and source.type and source.type.shape is not None:
-            type = Type(element, (1,) * len(source.type.shape))
-            zero, is_zero = Value("", type), Value("", result.type)
-            return [
-                self._context.constant_operator(Splat(type, 0.0 if dtypes.is_float(element) else 0), zero, model),
-                Operator("EQUAL", [source, zero], [is_zero], {}, position),
-                Operator("LOGICAL_NOT", [is_zero], [result], {}, position),
-            ]
         values = [source, *(Value("", with_element(result, step)) for step in (route or ())[:-1]), result]
         steps = zip(values, values[1:], strict=False)  # noqa: RUF007
         return [Operator(model.name, [before], [after], model.attributes, position) for before, after in steps]
@@ -150,7 +126,7 @@ class Retyper:
 
 
 def integer_bounds(context: FixContext, operator: Operator) -> list[int]:
-    """Those that a clamp's attributes give, the lower one first."""
+    """Returns the bounds that a clamp's attributes give, the lower one first."""
     rule = context.rule(operator) if context.has(operator, "picks-extreme") else None
     given = (operator.attributes.get(a.spellings[0]) for a in (rule.attributes if rule else ()) if a.kind == "number")
     bounds = (bound.value if isinstance(bound, Scalar) else bound for bound in given)

@@ -1,6 +1,6 @@
 """ExecuTorch programs (.pte), which are read and never written."""
 
 from ..interface import Format
-from .reader import read
+from .reader import read, unpack
 
-FORMAT = Format("pte", read)
+FORMAT = Format("pte", read, unpack=unpack)

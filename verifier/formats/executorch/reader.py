@@ -6,7 +6,7 @@ import copy
 import re
 from collections.abc import Mapping, Sequence
 
-from ...errors import NotAGraphError, UnreadableError
+from ...errors import NotAGraphError, UnreadableError, UnwritableError
 from ...graph.model import Block, Graph, ReaderFinding
 from ..io.content import Content
 from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS
@@ -20,7 +20,10 @@ _ARM_FORMATS = {"TOSABackend": "tosa", "EthosUBackend": "vela", "VgfBackend": "v
 # Up to ExecuTorch 0.5, one backend held every format.
 _OLD_ARM_BACKEND = "ArmBackend"
 _NPUS_WITH_PROFILES = ("ethos-u55", "ethos-u65", "ethos-u85")
-_READ_ONLY = "an ExecuTorch program cannot be rewritten; change the model and export it again"
+_READ_ONLY = (
+    "an ExecuTorch program cannot be rewritten; export it again, or, if it is one TOSA partition, "
+    "write that with --fix-output FILE.tosa"
+)
 _UNCHECKED = "program/unchecked-partition"
 
 
@@ -49,7 +52,7 @@ def read(content: Content) -> list[Graph]:
         )
     graphs.append(_whole_program(methods, other_backends))
     for graph in graphs:
-        graph.read_only = _READ_ONLY
+        graph.read_only = graph.read_only or _READ_ONLY
     return graphs
 
 
@@ -143,3 +146,13 @@ def _without_operators(name: str) -> Graph:
 
 def _add_finding(graph: Graph, rule: str, details: Mapping[str, object]) -> None:
     graph.reader_findings.append(ReaderFinding(rule, graph.declarations, details))
+
+
+def unpack(graphs: list[Graph]) -> list[Graph]:
+    """Returns the only partition of a program that is nothing else, as a graph that can be fixed and written."""
+    held = [graph for graph in graphs if graph.functions]
+    if len(held) != 1 or any(graph.reader_findings for graph in graphs if graph not in held):
+        raise UnwritableError("nothing was written: only a program that is one TOSA partition, and no more, can be")
+    (graph,) = held
+    graph.member, graph.read_only = None, None if graph.read_only == _READ_ONLY else graph.read_only
+    return held

@@ -150,7 +150,7 @@ class Template:
     def __call__(self, scope: Scope) -> str:
         text = "".join(part if isinstance(part, str) else _shown(part, scope) for part in self._parts)
         # An empty placeholder leaves its spaces behind.
-        return text.replace("  ", " ")
+        return text.replace("  ", " ").rstrip(" ")
 
 
 def _shown(placeholder: Expression, scope: Scope) -> str:

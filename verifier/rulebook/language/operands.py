@@ -11,8 +11,9 @@ from ...graph.dtypes import Number, width
 from ...graph.types import Shape, Type
 
 Fact = Literal[
-    "constant", "is_literal", "is_integer_list", "is_nonnegative", "producer", "sources", "users", "first_use"
-]
+    "constant", "entries", "first_use", "is_integer_list", "is_literal", "is_nonnegative", "producer",
+    "producer_attributes", "sources", "users", "value",
+]  # fmt: skip
 """What only the rest of the graph can say of a value. Two operands with one `first_use` are the same value."""
 
 
@@ -73,6 +74,9 @@ class Operand:
     @property
     def values(self) -> tuple[Number, ...] | None:
         constant = self.constant
+        if constant is None and self.type.kind == "shape":
+            entries: tuple[Number, ...] | None = self.ask("entries")
+            return entries
         return elements.expand(constant) if constant else None
 
     @property

@@ -82,6 +82,12 @@ def _enumerate(items: Items) -> Items:
 
 
 @function
+def flattened(lists: Items) -> Items | None:
+    """The items of several lists, as one list."""
+    return None if None in lists else functools.reduce(logic.add, lists, ())
+
+
+@function
 def count(items: Items, wanted: Any) -> int:
     """How many items are known to equal `wanted`."""
     return items.count(wanted)
@@ -188,6 +194,12 @@ def broadcast(sizes: Items) -> int | None:
     """The size that the sizes of one dimension broadcast to."""
     static: list[int] = [size for size in sizes if size not in (1, None)]
     return static[0] if static else None if None in sizes else 1
+
+
+@function
+def same_type(first: Operand, second: Operand) -> bool:
+    """Whether two tensors are declared alike, with the same sizes dynamic in both. Never undecided."""
+    return first.type == second.type
 
 
 @function

@@ -1,9 +1,15 @@
-"""Constants that another dialect makes become TOSA's own."""
+"""Folds quant.qcast of a constant.
+
+The dialect leaves the rounding open: LLVM's lowering truncates, while its folder and TFLite round to nearest. So the
+fold is safe only where every number is whole once it is scaled.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,22 +17,21 @@ from ...graph import arrays, dtypes
 from ...graph.constants import Constant, Sparse, Splat
 from ...graph.model import Operator
 from ...graph.types import Quantization, Type
-from ..context import FixContext
+from ..context import FixContext, Stage
 from ..plans import Blocked, Plan, Proposal
 
 _MOST_WRITTEN_OUT = 1 << 28
 
 
-def adopt_constants(context: FixContext) -> Iterator[Proposal]:
-    for operator in context.failing("operator/foreign"):
-        constant = operator.attributes.get("value")
-        if operator.name == "arith.constant" and len(operator.results) == 1 and isinstance(constant, Constant):
-            plan = Plan(operator, "replaced arith.constant with tosa.const", "replaces it with tosa.const")
-            plan.rewritten[operator] = context.constant_operator(constant, operator.results[0], operator)
-            yield plan
+def fold_exactly(context: FixContext) -> list[Stage]:
+    return [partial(_propose, may_round=False)]
 
 
-def fold_quantization(context: FixContext) -> Iterator[Proposal]:
+def fold_by_rounding(context: FixContext) -> list[Stage]:
+    return [partial(_propose, may_round=True)]
+
+
+def _propose(context: FixContext, may_round: bool) -> Iterator[Proposal]:
     for operator in context.failing("operator/foreign"):
         if operator.name != "quant.qcast" or len(operator.operands) != 1 or len(operator.results) != 1:
             continue
@@ -37,9 +42,23 @@ def fold_quantization(context: FixContext) -> Iterator[Proposal]:
         if reason := _obstacle(context, operator, constant, type.quantization):
             yield Blocked(operator, reason, [operator.position])
             continue
-        message = f"folded quant.qcast of a constant into {type.element}"
-        plan = Plan(operator, message, "stores the constant quantised")
-        stored = _quantized(constant, type, type.quantization)
+        stored = _quantized(constant, type, type.quantization, _rounded)
+        # In f32, as a lowering computes, a whole number may come out just below itself.
+        others = (
+            _quantized(constant, type, type.quantization, _truncated, dtype) for dtype in (np.float64, np.float32)
+        )
+        is_exact = all(_are_equal(stored, other) for other in others)
+        if not is_exact and not may_round:
+            yield Blocked(
+                operator, "it would have to choose a rounding, which --unsafe-fixes allows", [operator.position]
+            )
+            continue
+        rounding = (
+            "" if is_exact else ", rounding to nearest with halves away from zero, where LLVM's lowering truncates"
+        )
+        message = f"folded quant.qcast of a constant into {type.element}{rounding}"
+        plan = Plan(operator, message, f"stores the constant quantised{rounding}")
+        plan.is_unsafe = not is_exact
         plan.rewritten[operator] = context.constant_operator(stored, result, operator)
         plan.retired.append(context.use_def.producers[operator.operands[0]])
         yield plan
@@ -66,19 +85,38 @@ def _loses_form(constant: Constant, quantization: Quantization) -> bool:
     return isinstance(constant, Splat) and not is_uniform
 
 
-def _quantized(constant: Constant, type: Type, quantization: Quantization) -> Constant:
-    """As LLVM quantises a constant: in f64, with halves away from zero, and clamped to the storage bounds."""
-    scales, zero_points = np.array(quantization.scales), np.array(quantization.zero_points)
+def _rounded(scaled: arrays.Array) -> arrays.Array:
+    whole: arrays.Array = np.trunc(scaled)
+    whole += np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)
+    return whole
+
+
+def _truncated(scaled: arrays.Array) -> arrays.Array:
+    whole: arrays.Array = np.trunc(scaled)
+    return whole
+
+
+def _are_equal(first: Constant, second: Constant) -> bool:
+    return all(np.array_equal(*pair) for pair in zip(arrays.pieces(first), arrays.pieces(second), strict=True))
+
+
+def _quantized(
+    constant: Constant,
+    type: Type,
+    quantization: Quantization,
+    to_whole: Callable[[arrays.Array], arrays.Array],
+    dtype: Any = np.float64,
+) -> Constant:
+    """Returns `value / scale + zero point`, clamped to the storage bounds."""
+    scales, zero_points = np.array(quantization.scales, dtype), np.array(quantization.zero_points, dtype)
     least, greatest = quantization.bounds or dtypes.integer_range(quantization.storage) or (0, 0)
     axis, element = quantization.axis, quantization.storage
     inner = 1 if axis is None else math.prod(size or 1 for size in (type.shape or ())[axis + 1 :])
 
     def quantize(array: arrays.Array, channels: arrays.Array) -> arrays.Array:
-        with np.errstate(over="ignore"):
-            scaled = np.clip(array / scales[channels] + zero_points[channels], least, greatest)
-        whole: arrays.Array = np.trunc(scaled)
-        whole += np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)
-        return whole.astype(np.int64)
+        with np.errstate(all="ignore"):
+            scaled = (array.astype(dtype) / scales[channels] + zero_points[channels]).astype(np.float64)
+            return to_whole(np.clip(scaled, least, greatest)).astype(np.int64)
 
     if isinstance(constant, Splat | Sparse) and _loses_form(constant, quantization):
         constant = arrays.dense(constant)

@@ -1,0 +1,130 @@
+"""--input-shape checks a dynamic graph at one size, and with --fix writes it at that size."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tosa_verify
+from tests.analysis.test_shapes import CALLS
+from tests.fixes.support import fix, graph_of, mlir
+from tosa_verify.errors import UsageError
+
+MODEL = """func.func @main(%image: <{n}x{h}x{h}x3xf32>) -> <{n}x{flat}xf32> {{
+  %p = tosa.max_pool2d %image {{kernel = array<i64: 2, 2>, stride = array<i64: 2, 2>, pad = array<i64: 0, 0, 0, 0>}}
+    : (<{n}x{h}x{h}x3xf32>) -> <{n}x{o}x{o}x3xf32>
+  %r = tosa.reduce_sum %p {{axis = 1 : i32}} : (<{n}x{o}x{o}x3xf32>) -> <{n}x1x{o}x3xf32>
+  %s = shape [{first}, {second}]
+  %y = tosa.reshape %r, %s : (<{n}x1x{o}x3xf32>, !tosa.shape<2>) -> <{n}x{flat}xf32>
+  return %y : <{n}x{flat}xf32>
+}}
+"""
+
+
+def static(n, h):
+    return mlir(MODEL.format(n=n, h=h, o=h // 2, flat=h // 2 * 3, first=n, second=h // 2 * 3))
+
+
+def dynamic(n):
+    return mlir(MODEL.format(n="?", h="?", o="?", flat="?", first=n, second=-1))
+
+
+def findings(report):
+    return [(found.rule, found.message, found.location.line, found.location.graph_path) for found in report.diagnostics]
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.sampled_from([1, 2, 64, 4096]), st.integers(2, 600))
+def test_checking_at_a_size_gives_the_findings_of_the_static_graph(n, h):
+    pinned, written = tosa_verify.verify(dynamic(n), input_shape=f"{n}x{h}x{h}x3"), tosa_verify.verify(static(n, h))
+    assert (findings(pinned), pinned.undecided) == (findings(written), 0)
+
+
+@pytest.mark.parametrize(
+    ("shape", "rule", "words"),
+    [("1x225x225x3", "max_pool2d/window-fits", "225"), ("64x2048x2048x3", "level/max-log2-size", "64x2048x2048x3")],
+)
+def test_a_fault_is_reported_with_the_size_that_causes_it(shape, rule, words):
+    cause = tosa_verify.verify(dynamic(shape.partition("x")[0]), input_shape=shape).causes[0]
+    assert (cause.lead.rule, words in cause.lead.message) == (rule, True)
+
+
+@pytest.mark.parametrize(
+    "given", ["0=2x8x8x3", "image=2x8x8x3", ["%image=2X8X8X3"], {0: (2, 8, 8, 3)}, {"image": "2x8x8x3"}]
+)
+def test_the_fix_is_safe_and_writes_the_static_graph(given):
+    result = tosa_verify.fix(dynamic(2), input_shape=given)
+    assert result.content.decode().replace("= tosa.const_shape", "") == static(2, 8).replace("= tosa.const_shape", "")
+    assert (result.report.status, {each.kind for each in result.report.fixes}) == ("pass", {"safe"})
+    assert "tensor<2x8x8x3xf32>" in result.report.fixes[0].signature
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ("x=1x8x8x3", "no input `x`"),
+        ("1=1x8x8x3", "no input `1`"),
+        ("1x8x8x4", "contradicts"),
+        ("8x8x3", "contradicts"),
+    ],
+)
+def test_a_wrong_name_or_size_is_an_error_that_lists_the_inputs(given, words):
+    report = tosa_verify.verify(dynamic(1), input_shape=given)
+    assert report.status == "unreadable"
+    assert words in report.diagnostics[0].message
+    assert "0 (%image: tensor<?x?x?x3xf32>)" in report.diagnostics[0].message
+
+
+@pytest.mark.parametrize("given", ["1x0x3", "1x?x3", "x=1,2", "x=-1x3"])
+def test_a_shape_that_is_no_shape_is_a_wrong_option(given):
+    with pytest.raises(UsageError, match="must look like"):
+        tosa_verify.verify(dynamic(1), input_shape=given)
+
+
+def test_the_flag_that_the_finding_gives_can_be_pasted(cli):
+    Path("m.mlir").write_text(dynamic(1))
+    help = tosa_verify.verify("m.mlir").causes[0].lead.help
+    flag = help.partition("as in ")[2].partition(";")[0].split()
+    assert cli("m.mlir", *flag).code == 0
+    assert Path("m.mlir").read_text() == dynamic(1)
+
+
+def test_the_configuration_pins_by_path(cli):
+    Path("m.mlir").write_text(dynamic(1))
+    Path("tosa-verify.toml").write_text('[[overrides]]\npaths = ["m.mlir"]\ninput-shape = {image = [1, 8, 8, 3]}\n')
+    assert cli("m.mlir").code == 0
+
+
+@pytest.mark.parametrize("size", [2, 5])
+def test_static_inputs_need_no_flag_even_where_one_function_is_called_at_two_sizes(size):
+    fixed = fix(mlir(CALLS.replace("SIZE", str(size))))
+    assert (fixed.left, "?" in fixed.text, "tensor.cast" in fixed.text) == ([], False, False)
+    assert [value.type.shape for value in graph_of(fixed.data).functions[0].outputs] == [(4,), (2 * size,)]
+
+
+SHAPES = mlir("""module attributes {tosa.fbs_version = "1.1.0"} {
+func.func @main(%x: <?x4xf32>) -> <?xf32> {
+  %zero = arith.constant 0 : index
+  %unused = tensor.dim %x, %zero : <?x4xf32>
+  %n = tosa.dim %x {axis = 0 : i32} : (<?x4xf32>) -> !tosa.shape<1>
+  %k = shape [4]
+  %s = tosa.mul_shape %n, %k : (!tosa.shape<1>, !tosa.shape<1>) -> !tosa.shape<1>
+  %twelve = shape [12]
+  tosa.assert_equal_shape %s, %twelve {allow_broadcast = false} : (!tosa.shape<1>, !tosa.shape<1>) -> ()
+  %y = tosa.reshape %x, %s : (<?x4xf32>, !tosa.shape<1>) -> <?xf32>
+  return %y : <?xf32>
+}}""")
+
+
+@pytest.mark.parametrize("emit", [None, "tosa", "json"])
+def test_shape_arithmetic_is_folded_and_the_file_becomes_one_of_1_0(emit):
+    result = tosa_verify.fix(SHAPES, input_shape="3x4", spec="1.0", emit=emit)
+    graph = graph_of(result.content)
+    assert [operator.name for operator in graph.functions[0].operators] == ["CONST_SHAPE", "RESHAPE"]
+    assert (graph.version, result.report.diagnostics) == ("1.0", ())
+
+
+def test_an_assertion_that_fails_at_the_size_is_not_folded_away():
+    report = tosa_verify.fix(SHAPES, input_shape="2x4", extensions="shape").report
+    assert [found.rule for found in report.diagnostics] == ["assert_equal_shape/shapes-equal"]

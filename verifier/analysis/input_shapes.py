@@ -1,0 +1,90 @@
+"""Matches the shapes that a user gives, as `NAME=1x224x224x3`, to a graph's inputs."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+
+from ..errors import UsageError
+from ..graph.model import Block, Graph, Value
+from ..graph.types import Shape
+from ..rulebook.language.expressions import show
+from ..rulebook.language.logic import equal
+
+InputShape = tuple[str, tuple[int, ...]]
+"""An input's name or index, which is empty for the only one, and its sizes."""
+_MAX_LISTED = 20
+
+
+def parse_input_shape(text: str) -> InputShape:
+    name, _, sizes = text.rpartition("=")
+    parts = sizes.strip().lower().split("x") if sizes.strip() or not name else []
+    if not all(part.isascii() and part.isdecimal() and len(part) < 20 and int(part) > 0 for part in parts):
+        raise UsageError(f"the input shape `{text}` must look like NAME=1x224x224x3, with every size at least 1")
+    return name.strip(), tuple(map(int, parts))
+
+
+def entry_function(graph: Graph) -> Block | None:
+    """Returns `main`, or else the first function that can be called from outside."""
+    public = [function for function in graph.functions if not function.is_private] or graph.functions
+    return next((function for function in public if function.name == "main"), public[0] if public else None)
+
+
+def open_inputs(function: Block) -> list[Value]:
+    return [value for value in function.inputs if value.type and value.type.is_dynamic]
+
+
+def flag_for(function: Block, value: Value) -> str:
+    """Returns what to call an input on the command line: its name where the file gives a plain one, else its index."""
+    index = function.inputs.index(value)
+    name = function.input_names[index] if function.input_names else ""
+    is_plain = name == shlex.quote(name) and not name.isdecimal() and _index_of(function, name) == index
+    return name if is_plain else str(index)
+
+
+def match_input_shapes(graphs: Sequence[Graph], shapes: Sequence[InputShape]) -> list[dict[Value, Shape]]:
+    """Returns the dynamic inputs of each graph that the shapes pin. Raises UsageError, listing the inputs.
+
+    A shape applies to each graph of the file that has an input of its name, and must apply to one.
+    """
+    functions = list(map(entry_function, graphs))
+    pins: list[dict[Value, Shape]] = [{} for _ in graphs]
+    for name, sizes in shapes:
+        found = [
+            (own, f, index)
+            for own, f in zip(pins, functions, strict=True)
+            if f and (index := _index_of(f, name)) is not None
+        ]
+        if not found:
+            problem = f"there is no input `{name}`" if name else "an input shape needs the input's name or index"
+            raise UsageError(f"{problem}; {'; '.join(_listing(function) for function in functions if function)}")
+        for own, function, index in found:
+            value = function.inputs[index]
+            declared = own.get(value, value.type and value.type.shape)
+            if not value.type or value.type.kind != "tensor" or equal(declared, sizes) is False:
+                problem = f"{'x'.join(map(str, sizes))} contradicts the shape {show(declared)} of input {name or index}"
+                raise UsageError(f"{problem}; {_listing(function)}")
+            if value.type.is_dynamic:
+                own[value] = sizes
+    return pins
+
+
+def _index_of(function: Block, name: str) -> int | None:
+    inputs = function.inputs
+    if not name:
+        candidates = inputs if len(inputs) == 1 else open_inputs(function)
+        return inputs.index(candidates[0]) if len(candidates) == 1 else None
+    for names in (function.input_names, [value.name for value in inputs], [value.name.lstrip("%") for value in inputs]):
+        if name in names and not name.isdecimal():
+            return list(names).index(name)
+    return int(name) if name.isascii() and name.isdecimal() and len(name) < 10 and int(name) < len(inputs) else None
+
+
+def _listing(function: Block) -> str:
+    names = function.input_names or [value.name for value in function.inputs]
+    inputs = [
+        f"{index} ({show(name)}: {value.type})"
+        for index, (name, value) in enumerate(zip(names, function.inputs, strict=True))
+    ]
+    more = f" and {len(inputs) - _MAX_LISTED} more" if len(inputs) > _MAX_LISTED else ""
+    return f"the inputs of {show(function.name)} are {', '.join(inputs[:_MAX_LISTED]) or 'none'}{more}"

@@ -1,0 +1,77 @@
+"""Memoises work on operators, so that each distinct one is worked on once.
+
+The key is an operator's name, types and attributes. Whatever the work asks about the rest of the graph, such as a
+constant's value, is recorded, and the answers join the key. No rule has to declare what it reads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, Generic, TypeVar
+
+from ..graph.constants import Constant
+from ..graph.model import Attributes, Operator
+from ..rulebook.binding import Ask, Slot
+from ..rulebook.language.operands import Fact
+from .facts import Facts, Question
+
+_Result = TypeVar("_Result")
+
+
+class _Entry(Generic[_Result]):
+    """The results for one combination of operator, types and attributes, by the answers that they rested on."""
+
+    __slots__ = ("questions", "results")
+
+    def __init__(self) -> None:
+        self.questions: dict[Question, None] = {}
+        self.results: dict[tuple[Hashable, ...], _Result] = {}
+
+
+class OperatorMemo(Generic[_Result]):
+    """Holds nothing of any one graph, so it serves a graph and its revisions alike."""
+
+    def __init__(self, work: Callable[[Operator, Ask], _Result]) -> None:
+        self._work = work
+        self._entries: dict[tuple[Any, ...], _Entry[_Result]] = {}
+        # By the mapping's id, which stays its own because the mapping is kept alive here.
+        self._attribute_numbers: dict[int, int] = {}
+        self._mappings: list[Attributes] = []
+        self._distinct_attributes: dict[Hashable, int] = {}
+
+    def results(self, operators: Iterable[Operator], facts: Facts) -> Iterator[tuple[Operator, _Result]]:
+        """Yields each operator with its result. The loop runs for every operator of a graph, so it calls little."""
+        numbers, entries = self._attribute_numbers, self._entries
+        for operator in operators:
+            parts: list[Hashable] = [operator.name]
+            for value in operator.operands:
+                parts.append(value.type)
+            parts.append(numbers.get(id(operator.attributes)) or self._number(operator.attributes))
+            for value in operator.results:
+                parts.append(value.type)
+            for region in operator.regions:
+                parts += (tuple(value.type for value in side) for side in (region.inputs, region.outputs))
+            key = tuple(parts)
+            entry = entries.get(key) or entries.setdefault(key, _Entry())
+            result = entry.results.get(facts.fingerprints(operator, entry.questions) if entry.questions else ())
+            yield operator, self._work_and_keep(operator, entry, facts) if result is None else result
+
+    def result(self, operator: Operator, facts: Facts) -> _Result:
+        return next(self.results([operator], facts))[1]
+
+    def _work_and_keep(self, operator: Operator, entry: _Entry[_Result], facts: Facts) -> _Result:
+        def ask(slot: Slot, fact: Fact) -> Any:
+            entry.questions.setdefault((slot, fact))
+            return facts.ask(operator, slot, fact)
+
+        result = self._work(operator, ask)
+        entry.results[facts.fingerprints(operator, entry.questions)] = result
+        return result
+
+    def _number(self, attributes: Attributes) -> int:
+        """Gives the same number to attributes that differ at most in the numbers inside a constant."""
+        key = tuple([(k, v.type) if isinstance(v, Constant) else (k, repr(v)) for k, v in attributes.items()])
+        number = self._distinct_attributes.setdefault(key, len(self._distinct_attributes) + 1)
+        self._attribute_numbers[id(attributes)] = number
+        self._mappings.append(attributes)
+        return number

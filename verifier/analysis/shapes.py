@@ -1,0 +1,186 @@
+"""Infers the dynamic sizes of a graph in one forward pass, through calls, branches, loops and variables."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import reduce
+
+from ..graph.constants import Constant
+from ..graph.model import Block, Graph, Operator, Value
+from ..graph.revision import Revision
+from ..graph.types import Shape
+from ..graph.use_def import UseDef
+from ..rulebook.binding import Ask
+from ..rulebook.language.reshapes import PLACEHOLDER, placeholders_as_dynamic
+from ..rulebook.target import Target
+from .equations import output_shapes
+from .facts import Facts
+from .memo import OperatorMemo
+
+Shapes = Sequence[Shape | None]
+# Nested loops are visited again and again. Past this many visits for each operator, sizes stay as they are.
+_VISITS_PER_OPERATOR = 64
+
+
+def infer_shapes(graph: Graph, target: Target, pinned: Mapping[Value, Shape] | None = None) -> Revision:
+    """Returns a copy of a well-formed graph, with these shapes for its inputs and every size that follows.
+
+    A size that the graph declares is never changed, so that a contradiction shows when the copy is checked. A
+    function that is called with different shapes is cloned for each.
+    """
+    revision = Revision(graph)
+    inference = _Inference(revision.graph, target)
+    for function in inference.entry_functions():
+        inference.visit(function, [(pinned or {}).get(revision.stands_for[value]) for value in function.inputs])
+    return revision
+
+
+def refined(declared: Shape | None, inferred: Shape | None) -> Shape | None:
+    """Returns `declared`, with whatever it leaves open taken from `inferred`."""
+    if declared is None or inferred is None or len(declared) != len(inferred):
+        return inferred if declared is None else declared
+    return tuple(theirs if ours is None else ours for ours, theirs in zip(declared, inferred, strict=True))
+
+
+def _common(first: Shape | None, second: Shape | None) -> Shape | None:
+    """Returns what two shapes agree on."""
+    if first is None or second is None or len(first) != len(second):
+        return None
+    return tuple(ours if ours == theirs else None for ours, theirs in zip(first, second, strict=True))
+
+
+def _all_common(first: Shapes, second: Shapes) -> Shapes:
+    return list(map(_common, first, second))
+
+
+def _shapes(values: Sequence[Value]) -> Shapes:
+    return [value.type.shape if value.type else None for value in values]
+
+
+class _Inference:
+    def __init__(self, graph: Graph, target: Target) -> None:
+        self._graph = graph
+        self._target = target
+        self._use_def = UseDef(graph)
+        self._facts = Facts(self._use_def, target)
+        self._memo = OperatorMemo(self._output_shapes)
+        self._operators = [operator for block in self._use_def.blocks for operator in block.operators]
+        self._visits_left = _VISITS_PER_OPERATOR * len(self._operators)
+        # Each visit starts again from the shapes that the file gives.
+        self._declared: dict[Value, Shape | None] = {}
+        self._entered: dict[Block, Shapes] = {}
+        self._clones: dict[tuple[Block, tuple[Shape | None, ...]], Block] = {}
+        self._callees = {operator: callee for operator in self._operators if (callee := self._use_def.callee(operator))}
+        self._variables = {op.attributes.get("name"): op for op in self._having("declares-variable")}
+        self._write_counts = Counter(op.attributes.get("name") for op in self._having("writes-variable"))
+
+    def _having(self, trait: str) -> list[Operator]:
+        return [op for op in self._operators if (rule := self._target.operator(op.name)) and trait in rule.traits]
+
+    def entry_functions(self) -> list[Block]:
+        called = set(self._callees.values())
+        return [block for block in self._graph.functions if not block.is_private or block not in called]
+
+    def visit(self, block: Block, given: Shapes) -> Shapes:
+        """Infers a block's shapes from those given to it, now and on any earlier visit, and returns its outputs'."""
+        if block in self._entered:
+            given = _all_common(given, self._entered[block])
+            # What was known of the block's values, such as a DIM's result, held for the earlier shapes alone.
+            self._facts = Facts(self._use_def, self._target)
+        self._entered[block] = given
+        self._assign(block.inputs, given)
+        for operator in block.operators:
+            self._visits_left -= 1
+            self._assign(operator.results, self._infer(operator) if self._visits_left >= 0 else ())
+        return _shapes(block.outputs)
+
+    def _assign(self, values: Sequence[Value], shapes: Shapes) -> None:
+        for value, shape in zip(values, shapes if len(shapes) == len(values) else [None] * len(values), strict=True):
+            if value.type and (value.type.is_dynamic or value in self._declared):
+                declared = self._declared.setdefault(value, value.type.shape)
+                value.type = value.type._replace(shape=refined(declared, shape))
+
+    def _infer(self, operator: Operator) -> Shapes:
+        if operator in self._callees:
+            return self._call(operator, self._callees[operator])
+        rule = self._target.description(operator.name)
+        traits = rule.traits if rule else frozenset()
+        if "branches" in traits and operator.regions:
+            return reduce(
+                _all_common, [self.visit(block, _shapes(operator.operands[1:])) for block in operator.regions]
+            )
+        if "loops" in traits and len(operator.regions) == 2:
+            return self._loop(operator, *operator.regions)
+        if not traits.isdisjoint(("reads-variable", "writes-variable")):
+            return self._access(operator)
+        if rule and any(
+            value.type and (value.type.is_dynamic or value in self._declared) for value in operator.results
+        ):
+            return self._memo.result(operator, self._facts)
+        return ()
+
+    def _output_shapes(self, operator: Operator, ask: Ask) -> Shapes:
+        rule, target = self._target.description(operator.name), self._target
+        shapes: Shapes = [None] * len(operator.results)
+        for each in filter(None, (rule, *target.signatures(operator.name, operator.attributes))):
+            shapes = list(map(refined, shapes, output_shapes(each, operator, target, ask)))
+        return shapes
+
+    def _loop(self, operator: Operator, condition: Block, body: Block) -> Shapes:
+        """Assumes that the shapes stay as they start, and gives up each size that the body is seen to change."""
+        carried = _shapes(operator.operands)
+        while (after := _all_common(carried, self.visit(body, carried))) != carried:
+            carried = after
+        self.visit(condition, carried)
+        return carried
+
+    def _call(self, operator: Operator, callee: Block) -> Shapes:
+        declared = [
+            self._declared.get(value, shape) for value, shape in zip(callee.inputs, _shapes(callee.inputs), strict=True)
+        ]
+        given = tuple(map(refined, declared, _shapes(operator.operands)))
+        if (callee, given) not in self._clones:
+            is_taken = callee in self._entered or not callee.is_private
+            is_as_declared = not callee.is_private and list(given) == declared
+            self._clones[callee, given] = self._clone(callee) if is_taken and not is_as_declared else callee
+            self.visit(self._clones[callee, given], given)
+        function = self._clones[callee, given]
+        if function.name != operator.attributes["callee"]:
+            operator.attributes = {**operator.attributes, "callee": function.name}
+        return _shapes(function.outputs)
+
+    def _clone(self, function: Block) -> Block:
+        copies: dict[object, object] = {}
+        clone = function.deep_copy(copies)
+        clone.is_private = True
+        while clone.name in self._use_def.functions:
+            clone.name = (
+                f"{function.name}_{len(self._graph.functions)}" if clone.name == function.name else f"{clone.name}_"
+            )
+        for old, new in copies.items():
+            if isinstance(old, Value) and isinstance(new, Value) and old in self._declared:
+                self._declared[new] = self._declared[old]
+            elif isinstance(old, Operator) and isinstance(new, Operator) and old in self._callees:
+                self._callees[new] = self._callees[old]
+        self._graph.functions.append(clone)
+        self._use_def = UseDef(self._graph)
+        self._facts = Facts(self._use_def, self._target)
+        return clone
+
+    def _access(self, operator: Operator) -> Shapes:
+        """A variable has the shape that it is declared with, that it starts with, or that its only write gives it."""
+        name = operator.attributes.get("name")
+        declaration = self._variables.get(name)
+        if declaration is None:
+            return ()
+        written, initial = (declaration.attributes.get(key) for key in ("var_shape", "initial_value"))
+        declared = shape = placeholders_as_dynamic(written) if type(written) is tuple else None
+        if isinstance(initial, Constant):
+            shape = refined(shape, initial.type.shape)
+        elif operator.operands and self._write_counts[name] == 1:
+            shape = refined(shape, _shapes(operator.operands)[0])
+        if shape is not None and shape != declared:
+            sizes = tuple(PLACEHOLDER if size is None else size for size in shape)
+            declaration.attributes = {**declaration.attributes, "var_shape": sizes}
+        return [shape] * len(operator.results)

@@ -1,0 +1,292 @@
+"""Builds valid operators for a version, from their arguments' names and plain values.
+
+A caller need not know how the version takes an argument. A list of sizes becomes a CONST_SHAPE, a CONST or an
+attribute, a number becomes a constant of the right type and rank or an attribute, and the results' types are inferred.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from ..analysis.equations import output_shapes
+from ..analysis.facts import Facts
+from ..graph import dtypes, elements
+from ..graph.constants import Constant, Listed, Packed, Splat
+from ..graph.model import Attributes, Operator, Scalar, Value
+from ..graph.types import Shape, Type, shape_type
+from ..graph.use_def import UseDef
+from ..rulebook.binding import BoundOperator
+from ..rulebook.language.expressions import show
+from ..rulebook.language.operands import Operand
+from ..rulebook.signature import INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable
+from ..rulebook.target import Target
+
+Arguments = Mapping[str, Any]
+"""By the rule's names: values of the graph, constants, numbers, words, and tuples of these."""
+_CONSTANT_OPERATORS = {"tensor": "CONST", "shape": "CONST_SHAPE"}
+
+
+class BuildError(Exception):
+    """An operator cannot be built. The message says why, as the end of "There is no fix: ..."."""
+
+
+class Builder:
+    """Builds operators in no block. Each is known to `use_def` and `facts` from then on, so that it can be checked."""
+
+    def __init__(self, target: Target, use_def: UseDef, facts: Facts) -> None:
+        self._target = target
+        self._use_def = use_def
+        self._facts = facts
+
+    def operator(
+        self,
+        name: str,
+        arguments: Arguments,
+        position: int,
+        *,
+        like: BoundOperator | None = None,
+        element: str | None = None,
+        shape: Shape | None = None,
+    ) -> list[Value]:
+        """Builds an operator and the constants that it needs, and returns its results.
+
+        Arguments that the version lacks are left out. Those that are not given come from `like`, which may be of
+        another version. `element` and `shape` are the results', where the arguments do not decide them.
+        """
+        rule = self._target.operator(name)
+        if rule is None:
+            raise BuildError(f"TOSA {self._target.spec.version} has no operator {name}")
+        given = {key: _plain(value) for key, value in arguments.items()}
+        if rule.traits & {"constant"}:
+            (values,) = given.values()
+            kind = rule.outputs[0].element
+            return [self.constant(values, SHAPE if kind == SHAPE else element, shape, position)]
+        inherited = {key: _plain(value) for key, value in {**like.attributes, **like.inputs}.items()} if like else {}
+        if like and len(like.operator.results) == 1 and (type := like.operator.results[0].type):
+            is_retyped = _first_element(rule, given) not in (None, _first_element(rule, inherited))
+            element = element or (None if is_retyped else type.element)
+        every = {**inherited, **given}
+        types = _type_variables(rule, every, element)
+        operands = [value for input in rule.inputs for value in self._operands(rule, input, every, types, position)]
+        operator = Operator(rule.name, operands, (), self._attributes(rule, every, types, given, like), position)
+        if like and (like.operator.regions or any(output.is_list or output.element is None for output in rule.outputs)):
+            operator.regions = like.operator.regions
+            operator.results = [Value("", value.type) for value in like.operator.results]
+        else:
+            self._infer_results(rule, operator, types, shape)
+        self._use_def.adopt(operator)
+        return list(operator.results)
+
+    def constant(self, values: Any, element: str | None, shape: Shape | None, position: int) -> Value:
+        """Builds a constant from a number, a list that may be nested, or another constant. `element` may be SHAPE."""
+        constant = self._constant(values, "index" if element == SHAPE else element, shape)
+        type = shape_type(constant.type.size or 0) if element == SHAPE else constant.type
+        operator = self.constant_operator(constant, Value("", type), position)
+        self._use_def.adopt(operator)
+        return operator.results[0]
+
+    def constant_operator(self, constant: Constant, result: Value, position: int) -> Operator:
+        """Returns the operator that gives a constant as `result`."""
+        name = _CONSTANT_OPERATORS[result.type.kind if result.type else "tensor"]
+        rule = self._target.operator(name)
+        if rule is None:
+            raise BuildError(f"TOSA {self._target.spec.version} has no operator {name}")
+        return Operator(name, [], [result], {rule.attributes[0].spellings[0]: constant}, position)
+
+    def as_constant(self, value: Value) -> Constant:
+        """Returns the numbers of a value that constants alone decide, in the value's own shape."""
+        constant = self._facts.of(value, "constant")
+        if constant is None or value.type is None:
+            raise BuildError(f"{value.name or 'an input'} is not a constant")
+        return reshaped(constant, value.type.shape) if value.type.size == constant.type.size else constant
+
+    def _constant(self, values: Any, element: str | None, shape: Shape | None) -> Constant:
+        values = self.as_constant(values) if isinstance(values, Value) else values
+        if isinstance(values, Constant):
+            if element in (None, values.type.element) and (shape is None or Type("", shape).size == values.type.size):
+                return values if shape is None else reshaped(values, shape)
+            element, shape = element or values.type.element, values.type.shape if shape is None else shape
+            values = elements.expand(values)
+        if element is None:
+            raise BuildError("a constant has no element type")
+        numbers, written_shape = _flattened(values)
+        numbers = [_as_element(number, element) for number in numbers]
+        type = Type(element, written_shape if shape is None else shape)
+        if not written_shape or (len(numbers) == 1 and element != "index"):
+            return Splat(type, numbers[0])
+        if type.size != len(numbers):
+            raise BuildError(f"{len(numbers)} numbers do not fill {type}")
+        return Listed(type, tuple(size or 0 for size in type.shape or ()), lambda: (numbers,))
+
+    def _operands(
+        self, rule: OperatorRule, input: Argument, arguments: Arguments, types: Mapping[str, str], position: int
+    ) -> list[Value]:
+        if input.name not in arguments:
+            if input.is_optional:
+                return []
+            raise BuildError(f"{rule.name} needs its input {input.name}")
+        element = "i32" if input.element == INTEGERS else types.get(input.element or "", input.element)
+        operands = []
+        for given in arguments[input.name] if input.is_list else [arguments[input.name]]:
+            if isinstance(given, Value) and given.type and (given.type.kind == "shape") == (element == SHAPE):
+                operands.append(given)
+            elif element == SHAPE:
+                operands.append(self.constant(_flattened(self._numbers(given))[0], SHAPE, None, position))
+            else:
+                shape = _constant_shape(input, arguments) if isinstance(given, int | float) else None
+                operands.append(self.constant(given, element, shape, position))
+        return operands
+
+    def _numbers(self, given: Any) -> Any:
+        """Returns the elements of a constant value of the graph; anything else as it is."""
+        if isinstance(given, Value):
+            constant = self._facts.of(given, "constant")
+            numbers = elements.expand(constant) if constant else None
+            if numbers is None:
+                raise BuildError(f"the numbers of {given.name or 'an input'} are not known")
+            return numbers
+        return given
+
+    def _attributes(
+        self,
+        rule: OperatorRule,
+        arguments: Arguments,
+        types: Mapping[str, str],
+        changed: Arguments,
+        like: BoundOperator | None,
+    ) -> Attributes:
+        """Within one version, an attribute of `like` that is not changed stays as its file wrote it."""
+        is_kept = like is not None and like.rule is rule
+        attributes = dict(like.operator.attributes) if like and is_kept else {}
+        for attribute in rule.attributes:
+            if is_kept and attribute.name not in changed and attribute.kind != "type":
+                continue
+            # A flatbuffer has no default for an enumerator.
+            value = arguments.get(attribute.name, attribute.default if attribute.enumerators else None)
+            value = types.get(attribute.element or "", value) if attribute.kind == "type" else value
+            is_stated = attribute.enumerators or (attribute.name in changed and "." not in attribute.spellings[0])
+            if value is not None and (is_stated or value != attribute.default):
+                spelling = next((name for name in attribute.spellings if name in attributes), attribute.spellings[0])
+                attributes[spelling] = self._attribute(attribute, value, types)
+        return like.operator.attributes if like and attributes == like.operator.attributes else attributes
+
+    def _attribute(self, attribute: Attribute, given: Any, types: Mapping[str, str]) -> object:
+        if attribute.kind == "constant":
+            return self._constant(given, types.get(attribute.element or "", attribute.element), None)
+        value = self._numbers(given)
+        if attribute.kind in ("ints", "sizes"):
+            return tuple(_flattened(value)[0])
+        if attribute.kind in ("int", "number"):
+            (value, *_), _ = _flattened(value)
+        if attribute.kind == "number":
+            element = types.get(attribute.element or "") or ("f32" if isinstance(value, float) else "i64")
+            return Scalar(_as_element(value, element), element)
+        return bool(value) if attribute.kind == "bool" else value
+
+    def _infer_results(
+        self, rule: OperatorRule, operator: Operator, types: Mapping[str, str], shape: Shape | None
+    ) -> None:
+        results = []
+        for output in rule.outputs:
+            element = types.get(output.element or "", output.element)
+            if element is None or (output.element and is_variable(element)):
+                raise BuildError(f"the element type of {rule.name}'s {output.name} does not follow from its inputs")
+            # A result of its input's type is quantised as that is.
+            first = (
+                operator.operands[0].type if operator.operands and rule.inputs[0].element == output.element else None
+            )
+            type = Type("index", None, "shape") if element == SHAPE else Type(element, None)
+            results.append(Value("", type._replace(quantization=first and first.quantization)))
+        operator.results = results
+        shapes = output_shapes(rule, operator, self._target, partial(self._facts.ask, operator))
+        for value, inferred in zip(results, shapes, strict=True):
+            value.type = value.type and value.type._replace(shape=inferred if shape is None else shape)
+
+
+def reshaped(constant: Constant, shape: Shape | None) -> Constant:
+    """Returns a constant with the same numbers in another shape of as many."""
+    if shape == constant.type.shape:
+        return constant
+    type = constant.type._replace(shape=shape)
+    if isinstance(constant, Splat):
+        return Splat(type, constant.value)
+    if isinstance(constant, Packed):
+        return Packed(type, constant.blob, constant.stride, constant.alignment, constant.scales)
+    if not constant.is_readable:
+        raise BuildError("the numbers of a constant are not in the file")
+    sizes = tuple(size or 0 for size in shape or ())
+    return Listed(
+        type, sizes, constant.chunks if isinstance(constant, Listed) else lambda: [list(elements.in_order(constant))]
+    )
+
+
+def _plain(given: Any) -> Any:
+    """Returns what an expression gave, with the graph's own values and constants in place of operands."""
+    if isinstance(given, Operand):
+        return given.ask("value") or given.ask("constant")
+    return tuple(map(_plain, given)) if isinstance(given, tuple) else given
+
+
+def _element_of(given: Any) -> str | None:
+    values = given if isinstance(given, tuple) else (given,)
+    return next((value.type.element for value in values if isinstance(value, Value) and value.type), None)
+
+
+def _first_element(rule: OperatorRule, arguments: Arguments) -> str | None:
+    return _element_of(arguments.get(rule.inputs[0].name)) if rule.inputs else None
+
+
+def _type_variables(rule: OperatorRule, arguments: Arguments, result: str | None) -> dict[str, str]:
+    """Gives each type variable the element type that an argument has, or else the first that the rows allow."""
+    types: dict[str, str] = {}
+    for input in rule.inputs:
+        if input.element and is_variable(input.element) and (element := _element_of(arguments.get(input.name))):
+            types.setdefault(input.element, element)
+    for attribute in rule.attributes:
+        if attribute.kind == "type" and attribute.element and attribute.name in arguments:
+            types.setdefault(attribute.element, arguments[attribute.name])
+    if result and rule.outputs and rule.outputs[0].element in rule.variables:
+        types.setdefault(str(rule.outputs[0].element), result)
+    # Where no row fits, as for f64 that has yet to be narrowed, the first row still shows what follows from what.
+    row = next((row for row in rule.rows if row.admits(types)), rule.rows[0] if rule.rows else None)
+    for variable in rule.variables:
+        if variable not in types and row and variable in row.choices:
+            choice = row.choices[variable][0]
+            types[variable] = types.get(choice, choice)
+    return types
+
+
+def _constant_shape(input: Argument, arguments: Arguments) -> Shape:
+    """A number fills the shape that the argument must have, or else is broadcast against the other inputs."""
+    if isinstance(input.shape, tuple):
+        return tuple(size if isinstance(size, int) else 1 for size in input.shape)
+    types = (value.type for value in arguments.values() if isinstance(value, Value))
+    return (1,) * max((len(type.shape or ()) for type in types if type and type.kind == "tensor"), default=0)
+
+
+def _flattened(values: Any) -> tuple[Sequence[Any], tuple[int, ...]]:
+    """Returns the numbers of a nested list, and its shape."""
+    if isinstance(values, int | float):
+        return [values], ()
+    if not isinstance(values, tuple | list):
+        raise BuildError(f"{show(values)} is not a known number")
+    if all(isinstance(item, int | float) for item in values):
+        return values, (len(values),)
+    parts = [_flattened(item) for item in values]
+    if len({shape for _, shape in parts}) > 1:
+        raise BuildError("the rows of a constant differ in length")
+    return [number for numbers, _ in parts for number in numbers], (len(parts), *parts[0][1])
+
+
+def _as_element(number: dtypes.Number, element: str) -> dtypes.Number:
+    """Returns a number as an element of a type. An integer may be given by its unsigned value."""
+    if dtypes.is_float(element):
+        is_too_large = dtypes.overflows(element, number)
+        return math.copysign(math.inf, number) if is_too_large else dtypes.rounded(element, float(number))
+    least, greatest = dtypes.integer_range(element) or (0, 1)
+    if not least <= number <= greatest - least or number % 1:
+        raise BuildError(f"{element} does not hold {show(number)}")
+    return dtypes.from_bits(element, int(number))

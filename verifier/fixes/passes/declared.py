@@ -1,0 +1,39 @@
+"""The passes that make the fixes which rules declare in YAML."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...rulebook.fix_rules import FixRule, Safety
+from ..context import FixContext, Stage
+from ..patterns import Rewriter
+from ..plans import Proposal
+
+
+def safe_fixes(context: FixContext) -> list[Stage]:
+    return [partial(_propose, safety="safe")]
+
+
+def unsafe_fixes(context: FixContext) -> list[Stage]:
+    return [partial(_propose, safety="unsafe")]
+
+
+def pinning_fixes(context: FixContext) -> Iterator[Proposal]:
+    """Proposes the fixes that go with pinned sizes, whether or not the target asks for them."""
+    return _propose(context, "safe", is_pinning=True)
+
+
+def _propose(context: FixContext, safety: Safety, is_pinning: bool = False) -> Iterator[Proposal]:
+    def is_wanted(fix: FixRule, broken: set[str]) -> bool:
+        if is_pinning:
+            return bool(fix.definition.get("with_pinning"))
+        return not fix.rules or any(rule in broken and context.admits(rule) for rule in fix.rules)
+
+    rewriter = Rewriter(context, safety)
+    for operator in context.operators():
+        rule, broken = context.target.description(operator.name), context.broken_rules(operator)
+        if rule and (is_pinning or None in rule.fixable_rules or not broken.isdisjoint(rule.fixable_rules)):
+            fixes = [fix for fix in context.fixes(operator) if is_wanted(fix, broken)]
+            if fixes and operator not in context.malformed and (proposal := rewriter.propose(operator, fixes)):
+                yield proposal

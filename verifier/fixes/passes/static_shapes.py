@@ -1,0 +1,104 @@
+"""Writes out the sizes that follow from a graph's inputs, as declared or as the user pins them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from ...analysis.input_shapes import entry_function, flag_for, open_inputs
+from ...analysis.shapes import infer_shapes
+from ...graph.model import Block, Operator, Value
+from ...graph.revision import Revision
+from ...graph.types import Shape
+from ...words import listed, plural
+from ..context import FixContext, Stage
+from ..plans import Blocked, Plan, Proposal
+from .dead_code import unused_foreign_operators
+from .declared import pinning_fixes
+from .folding import shape_arithmetic
+
+_RULES = ("tensor/dynamic-size", "tensor/unranked")
+# For an open size that is not a batch. The first that the graph takes is suggested.
+_LIKELY_SIZES = (224, 128, 64, 32, 16, 8, 1)
+
+
+def infer_static_shapes(context: FixContext) -> list[Stage]:
+    return [_from_static_inputs]
+
+
+def pin(pins: Mapping[Value, Shape]) -> list[Stage]:
+    """Returns the stages that make a graph what it would be if it were written for inputs of these shapes."""
+    return [partial(_from_pinned_inputs, pins=pins), shape_arithmetic, pinning_fixes, unused_foreign_operators]
+
+
+def _from_pinned_inputs(context: FixContext, pins: Mapping[Value, Shape]) -> Iterator[Proposal]:
+    if context.is_well_formed and (plan := _plan(infer_shapes(context.checked.graph, context.target, pins))):
+        plan.subject = next(iter(pins))
+        yield plan
+
+
+def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
+    if not context.is_well_formed:
+        return
+    graph = context.checked.graph
+    findings = [finding for finding in context.wanted_findings if finding.violation.rule.id in _RULES]
+    positions = {finding.position for finding in findings}
+    function = entry_function(graph)
+    if function and (inputs := open_inputs(function)):
+        reason, help = _ask_for_sizes(context, function, inputs)
+        yield Blocked(inputs[0], reason, positions, _RULES, help=help)
+    elif plan := _plan(infer_shapes(graph, context.target)):
+        yield plan
+    elif findings and not any(map(open_inputs, graph.functions)):
+        reason = "the size does not follow from the inputs, which are static"
+        help = "This size does not follow from the inputs, which are static. Declare it where it starts."
+        yield Blocked(findings[0].subject, reason, positions, _RULES, help=help)
+
+
+def _plan(inferred: Revision) -> Plan | None:
+    """Returns the edit that gives a graph the types of its inferred copy."""
+    changed = {old: new.type for new, old in inferred.stands_for.items() if new.type and new.type != old.type}
+    if not changed:
+        return None
+    first = next(iter(changed))
+    producers = (old for old in inferred.places.values() if first in old.results)
+    what = plural(len(changed), "tensor")
+    plan = Plan(
+        next(producers, first), f"wrote out the sizes of {what}", "writes out the sizes, which follow from the inputs"
+    )
+    plan.retyped, plan.uncovers_errors = changed, True
+    for new, old in inferred.places.items():
+        if new.attributes is not old.attributes:
+            plan.rewritten[old] = Operator(old.name, old.operands, (), new.attributes)
+    plan.functions = [function for function in inferred.graph.functions if function not in inferred.blocks]
+    return plan
+
+
+def _ask_for_sizes(context: FixContext, function: Block, inputs: list[Value]) -> tuple[str, str]:
+    """Names the open inputs, and gives flags with sizes that were tried on the graph."""
+    names = listed([f"{flag_for(function, value)} ({value.type})" for value in inputs])
+    what = f"the input{'s' if len(inputs) > 1 else ''} {names} {'are' if len(inputs) > 1 else 'is'} open"
+    pins = next(filter(partial(_suits, context), _likely_pins(inputs)), None)
+    sizes = {value: "x".join(map(str, pins[value])) if pins else "SIZES" for value in inputs}
+    flags = " ".join(f"--input-shape {flag_for(function, value)}={sizes[value]}" for value in inputs)
+    advice = f"Give the sizes to deploy at, as in {flags}; with --fix that writes the static graph."
+    help = f"{what[0].upper()}{what[1:]}. {advice}"
+    return f"{what}; give the sizes, as in {flags}", help
+
+
+def _likely_pins(inputs: list[Value]) -> Iterator[dict[Value, Shape]]:
+    shapes = {value: value.type.shape for value in inputs if value.type and value.type.shape is not None}
+    has_open_size = any(None in shape[1:] for shape in shapes.values())
+    if len(shapes) == len(inputs):
+        for likely in _LIKELY_SIZES if has_open_size else _LIKELY_SIZES[:1]:
+            yield {
+                value: tuple(size or (likely if axis else 1) for axis, size in enumerate(shape))
+                for value, shape in shapes.items()
+            }
+
+
+def _suits(context: FixContext, pins: Mapping[Value, Shape]) -> bool:
+    """Whether the graph has no error at these sizes that it does not have already."""
+    known = {(error.violation.rule.id, error.position) for error in context.checked.errors}
+    errors = context.checked.checker.check(infer_shapes(context.checked.graph, context.target, pins).graph).errors
+    return known.issuperset((error.violation.rule.id, error.position) for error in errors)

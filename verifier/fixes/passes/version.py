@@ -1,0 +1,23 @@
+"""Declares the target's version in a file of a later one that needs nothing of that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..context import FixContext, Stage
+from ..plans import Plan, Proposal
+
+
+def declare_older_version(context: FixContext) -> list[Stage]:
+    return [_propose]
+
+
+def _propose(context: FixContext) -> Iterator[Proposal]:
+    checked, version = context.checked, context.target.spec.version
+    newer = next((each for each in checked.findings if each.violation.rule.id == "file/newer-version"), None)
+    # Any other error might be one that the later version lifts.
+    if newer and all(error is newer for error in checked.errors):
+        why = f"since the graph needs nothing of {checked.graph.version}"
+        plan = Plan(newer.subject, f"declared TOSA {version}, {why}", f"declares TOSA {version}, {why}")
+        plan.version = version
+        yield plan

@@ -1,0 +1,261 @@
+"""Makes the fixes that rules declare in YAML. A failed check is the match, and its `build` is the replacement.
+
+Each replacement is checked as it is built. A new operator that breaks a rule is itself replaced by one of its own
+fixes, and where none works, the next alternative is tried.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from ..diagnostics.findings import Violation
+from ..graph import elements
+from ..graph.constants import Constant
+from ..graph.model import Block, Operator, Value
+from ..rulebook.binding import BoundOperator
+from ..rulebook.fix_rules import ALL_OUTPUTS, RESULT_KEYS, FixRule, Safety, Step, step_key
+from ..rulebook.language.expressions import OperandError, Scope, SilencedError
+from ..rulebook.language.operands import Operand
+from ..words import listed
+from .builder import BuildError
+from .context import FixContext
+from .plans import Blocked, Plan, Proposal
+
+_MAX_DEPTH = 12
+_MAX_OPERATORS = 20_000
+_MAX_SHARED_ELEMENTS = 16
+_COPY = "IDENTITY"
+
+
+class _DoesNotApplyError(BuildError):
+    """A fix's condition does not hold. The message is its `otherwise`, if it has one."""
+
+
+class Rewriter:
+    """Plans replacements that are made together. Equal small constants in one block are built once."""
+
+    def __init__(self, context: FixContext, safety: Safety) -> None:
+        self._context = context
+        self._safety = safety
+        self._shared: dict[Hashable, tuple[Operator, Operator]] = {}
+        self._operators_left = 0
+
+    def propose(self, operator: Operator, fixes: Iterable[FixRule]) -> Proposal | None:
+        """Plans the first of the fixes that works; or says why none does, if one had a reason."""
+        reasons = []
+        for fix in filter(self._is_allowed, fixes):
+            self._operators_left, used = _MAX_OPERATORS, [fix]
+            tolerated = self._context.broken_rules(operator).difference(fix.rules)
+            try:
+                bound = self._context.bind(operator)
+                built = self._replace(bound, fix, tolerated, [], used)
+            except BuildError as error:
+                reasons += (
+                    [Blocked(operator, str(error), [operator.position], fix.rules)] if str(error) and fix.rules else []
+                )
+            else:
+                return self._plan(bound, built, used)
+        return reasons[0] if reasons else None
+
+    def _is_allowed(self, fix: FixRule) -> bool:
+        return self._safety == "unsafe" or fix.safety == "safe"
+
+    def _replace(
+        self, bound: BoundOperator, fix: FixRule, tolerated: Collection[str], trail: list[FixRule], used: list[FixRule]
+    ) -> list[Operator]:
+        """Returns operators that give the operator's own results, and break no rule but those tolerated."""
+        if len(trail) > _MAX_DEPTH or self._operators_left < 0:
+            rules = listed(list(dict.fromkeys(rule for each in trail for rule in each.rules)))
+            raise BuildError(f"the fixes for {rules} undo each other, or go on without end")
+        built = instantiate(self._context, bound, fix)
+        self._operators_left -= len(built)
+        if not trail and _is_copy(built):
+            return built
+        return [new for operator in built for new in self._legal(operator, tolerated, [*trail, fix], used)]
+
+    def _legal(
+        self, operator: Operator, tolerated: Collection[str], trail: list[FixRule], used: list[FixRule]
+    ) -> list[Operator]:
+        broken = [found for found in self._context.violations(operator) if found.rule.id not in tolerated]
+        if not broken:
+            return [operator]
+        failure = BuildError(would_break(broken[0]))
+        ids = {found.rule.id for found in broken}
+        for fix in filter(self._is_allowed, self._context.fixes(operator)):
+            if not ids.isdisjoint(fix.rules):
+                nested = [fix]
+                try:
+                    built = self._replace(self._context.bind(operator), fix, tolerated, trail, nested)
+                except _DoesNotApplyError:
+                    continue
+                except BuildError as error:
+                    failure = error
+                else:
+                    used += nested
+                    return built
+        raise failure
+
+    def _plan(self, bound: BoundOperator, built: list[Operator], used: list[FixRule]) -> Plan:
+        operator, fix = bound.operator, used[0]
+        what = self._describe(operator, built)
+        message = fix.message(bound.scope) if fix.message else f"replaced {bound.rule.name} with {what}"
+        plan = Plan(operator, message, fix.help(bound.scope) if fix.help else f"replaces it with {what}")
+        plan.is_unsafe = any(each.safety != "safe" for each in used)
+        plan.rules = fix.rules
+        plan.added_multiplications = sum(map(self._context.multiplications, built)) - self._context.multiplications(
+            operator
+        )
+        self.install(plan, operator, built)
+        return plan
+
+    def install(self, plan: Plan, operator: Operator, built: list[Operator]) -> None:
+        """Adds to a plan that `built` takes the place of an operator."""
+        context = self._context
+        if _is_copy(built):
+            plan.replaced[operator.results[0]] = built[0].operands[0]
+            plan.removed.append(operator)
+        else:
+            if built and list(built[-1].results) == list(operator.results):
+                *built, plan.rewritten[operator] = built
+            else:
+                plan.removed.append(operator)
+            self._insert(plan, operator, built)
+        producers = map(context.use_def.producers.get, operator.operands)
+        plan.retired += [producer for producer in producers if producer and context.is_disposable(producer)]
+
+    def _insert(self, plan: Plan, anchor: Operator, built: list[Operator]) -> None:
+        block, equals = self._context.block_of(anchor), dict[Value, Value]()
+        successors = self._constant_successors(anchor, plan.rewritten.get(anchor), built)
+        for operator in built:
+            if old := successors.get(operator):
+                operator.position = old.position
+                plan.inserted[operator], plan.stands_for[operator.results[0]] = old, old.results[0]
+                continue
+            key = _constant_key(operator, block) if not set(operator.results) & set(anchor.results) else None
+            first, before = self._shared.setdefault(key, (operator, anchor)) if key else (operator, anchor)
+            equals.update(zip(operator.results, first.results, strict=True))
+            plan.inserted[first] = before
+        for operator in (*built, *filter(None, [plan.rewritten.get(anchor)])):
+            operator.operands = [equals.get(value, value) for value in operator.operands]
+
+    def _constant_successors(
+        self, old: Operator, new: Operator | None, built: list[Operator]
+    ) -> dict[Operator, Operator]:
+        """Pairs each new constant operand with the one that it alone replaces, whose line and name it can take."""
+        use_def, successors = self._context.use_def, {}
+        if new and new.name == old.name:
+            for before, after in zip(old.operands, new.operands, strict=False):
+                producer, is_own = use_def.producers.get(after), len(use_def.users(before)) == 1
+                if is_own and producer in built and self._context.literal(before) and self._context.literal(after):
+                    successors[use_def.producers[after]] = use_def.producers[before]
+        return successors
+
+    def _describe(self, operator: Operator, built: list[Operator]) -> str:
+        if _is_copy(built):
+            return "its input"
+        counts = Counter(new.name for new in built if not self._context.has(new, "constant"))
+        names = [name if count == 1 else f"{count} {name}s" for name, count in counts.items()]
+        return listed(names) or ("a constant" if built else "nothing")
+
+
+def would_break(found: Violation) -> str:
+    return f"the result would break {found.rule.id}: {found.message}"
+
+
+def _is_copy(built: Sequence[Operator]) -> bool:
+    return len(built) == 1 and built[0].name == _COPY and built[0].operands[0].type == built[0].results[0].type
+
+
+def _constant_key(operator: Operator, block: Block) -> Hashable | None:
+    constants = [value for value in operator.attributes.values() if isinstance(value, Constant)]
+    if operator.operands or len(constants) != 1 or (constants[0].type.size or 0) > _MAX_SHARED_ELEMENTS:
+        return None
+    # By their text, since 0.0 equals -0.0.
+    numbers = elements.expand(constants[0])
+    return None if numbers is None else (block, tuple(value.type for value in operator.results), repr(numbers))
+
+
+def instantiate(context: FixContext, bound: BoundOperator, fix: FixRule) -> list[Operator]:
+    """Builds a fix's operators, in order, with the replaced operator's own results. Raises BuildError."""
+    scope, operator = bound.scope, bound.operator
+    first_built = len(context.use_def.adopted)
+    steps = {key: partial(_run, context, bound, step) for key, step in fix.steps.items()}
+    scope.definitions = {**scope.definitions, **steps}
+    try:
+        if fix.when and not fix.when(scope):
+            raise _DoesNotApplyError(fix.otherwise(scope) if fix.otherwise else "")
+        names = [ALL_OUTPUTS] if step_key(ALL_OUTPUTS) in steps else [output.name for output in bound.rule.outputs]
+        given = [scope[step_key(name)] for name in names]
+    except SilencedError:
+        raise _DoesNotApplyError("") from None
+    except OperandError:
+        if fix.definition.origin.is_shipped:
+            raise _DoesNotApplyError("") from None
+        raise
+    operands = [item for each in given for item in (each if isinstance(each, tuple) else [each])]
+    if len(operands) != len(operator.results) or not all(isinstance(item, Operand) for item in operands):
+        raise BuildError(f"the fix does not give {bound.rule.name} its outputs")
+    built = context.use_def.adopted[first_built:]
+    if operator.results:
+        built = _needed(_with_results(built, [item.ask("value") for item in operands], operator), operator.results)
+    return built
+
+
+def _run(context: FixContext, bound: BoundOperator, step: Step | Callable[[Scope], Any], scope: Scope) -> Any:
+    """Works out one step of a fix. An operator's step gives its result, or the list of them."""
+    if not isinstance(step, Step):
+        return step(scope)
+
+    def build(**more: Any) -> Any:
+        arguments = {**{name: evaluate(scope) for name, evaluate in step.arguments.items()}, **more}
+        element, shape = (arguments.pop(key, None) for key in RESULT_KEYS)
+        like, position = bound if step.is_like else None, bound.operator.position
+        results = context.builder.operator(step.operator, arguments, position, like=like, element=element, shape=shape)
+        operands = tuple(map(context.checked.facts.operand, results))
+        return operands[0] if len(operands) == 1 else operands
+
+    if step.each:
+        return tuple([build() for _ in step.each.over(_known_list(step.each.items(scope)), scope)])
+    if step.fold:
+        rule = context.target.operator(step.operator)
+        total, *others = _known_list(step.fold(scope)) or _known_list(None)
+        for other in others:
+            total = build(
+                **{input.name: each for input, each in zip(rule.inputs if rule else (), (total, other), strict=False)}
+            )
+        return total
+    return build()
+
+
+def _known_list(items: Any) -> tuple[Any, ...]:
+    if not isinstance(items, tuple):
+        raise BuildError("a size that it needs is not known")
+    return items
+
+
+def _with_results(built: list[Operator], values: list[Value], replaced: Operator) -> list[Operator]:
+    """Makes the new operators give the replaced one's results, so that its users and its names stay as they are."""
+    made, renamed = {value for operator in built for value in operator.results}, dict[Value, Value]()
+    copies = []
+    for value, result in zip(values, replaced.results, strict=True):
+        if value in made and value not in renamed:
+            renamed[value] = result
+        else:
+            copies.append(Operator(_COPY, [value], [result], {}, replaced.position))
+    for operator in (*built, *copies):
+        operator.operands = [renamed.get(value, value) for value in operator.operands]
+        operator.results = [renamed.get(value, value) for value in operator.results]
+    return [*built, *copies]
+
+
+def _needed(built: list[Operator], results: Sequence[Value]) -> list[Operator]:
+    """Leaves out what was built only for an expression to look at."""
+    wanted, kept = set(results), []
+    for operator in reversed(built):
+        if not wanted.isdisjoint(operator.results):
+            wanted.update(operator.operands)
+            kept.append(operator)
+    return kept[::-1]

@@ -1,0 +1,79 @@
+"""Every pass, in the order of a round, with the findings that it is about. A pass is imported when it first runs."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..diagnostics.findings import Checked, Finding
+from ..graph.model import Value
+
+NARROWER = {"f64": "f32", "i64": "i32"}
+TYPE_RULES = ("type/", "target/forbidden-type")
+
+
+class Pass(NamedTuple):
+    function: str
+    """As `module.name`. It gives stages, each of which proposes fixes for the graph as the last one left it."""
+    is_about: Callable[[Finding, Checked], bool]
+    is_unsafe: bool = False
+    needs_finding: bool = True
+
+    def load(self) -> Any:
+        module, _, name = self.function.rpartition(".")
+        return getattr(importlib.import_module(f".{module}", __package__), name)
+
+
+def _rules(*ids: str) -> Callable[[Finding, Checked], bool]:
+    return lambda finding, checked: finding.violation.rule.id in ids
+
+
+def _has_declared_fix(finding: Finding, checked: Checked) -> bool:
+    rule = checked.target.description(finding.operator.name) if finding.operator else None
+    return rule is not None and finding.violation.rule.id in rule.fixable_rules
+
+
+def _is_of_wide_type(finding: Finding, checked: Checked) -> bool:
+    return finding.violation.rule.id.startswith(TYPE_RULES) and bool(wide_elements(finding))
+
+
+def wide_elements(finding: Finding) -> set[str]:
+    operator = finding.operator
+    values = (*operator.operands, *operator.results) if operator else (finding.subject,)
+    return {value.type.element for value in values if isinstance(value, Value) and value.type} & NARROWER.keys()
+
+
+def _is_of_foreign_operator(*names: str) -> Callable[[Finding, Checked], bool]:
+    return lambda finding, checked: finding.operator is not None and finding.operator.name in names
+
+
+def _is_of_unused_foreign_operator(finding: Finding, checked: Checked) -> bool:
+    operator = finding.operator
+    return bool(operator and operator.is_foreign and checked.target.description(operator.name))
+
+
+def _is_of_constant_operator(finding: Finding, checked: Checked) -> bool:
+    operator = finding.operator
+    if not finding.violation.rule.id.startswith(REFUSALS) or operator is None or not operator.operands:
+        return False
+    return all(checked.facts.of(value, "constant") for value in operator.results or operator.operands)
+
+
+REFUSALS = ("operator/needs-", "type/needs-", "type/unsupported", "target/forbidden-")
+"""How the ids start of the rules by which a target refuses a well-formed operator."""
+
+PASSES = (
+    Pass("passes.static_shapes.infer_static_shapes", _rules("tensor/dynamic-size", "tensor/unranked")),
+    Pass("passes.dead_code.remove_unused_foreign", _is_of_unused_foreign_operator),
+    Pass("passes.declared.safe_fixes", _has_declared_fix, needs_finding=False),
+    # A cast of a wide constant is folded even where the target lets it stay.
+    Pass("passes.narrow_safe.narrow_safely", _is_of_wide_type, needs_finding=False),
+    Pass("passes.quantize_constants.fold_exactly", _is_of_foreign_operator("quant.qcast")),
+    Pass("passes.quantization.strip_quantization", _rules("quant/not-deployable")),
+    Pass("passes.folding.fold_refused", _is_of_constant_operator),
+    Pass("passes.version.declare_older_version", _rules("file/newer-version")),
+    Pass("passes.quantize_constants.fold_by_rounding", _is_of_foreign_operator("quant.qcast"), is_unsafe=True),
+    Pass("passes.declared.unsafe_fixes", _has_declared_fix, is_unsafe=True, needs_finding=False),
+    Pass("passes.narrow_unsafe.narrow_unsafely", _is_of_wide_type, is_unsafe=True),
+)
