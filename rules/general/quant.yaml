@@ -20,7 +20,9 @@ rules:
     require: is_integer(storage) and bits(storage) <= 32
     message: the storage type is {storage}, but must be an integer of at most 32 bits
     help: Store the values in one of {storage_types}.
-    fails: "2x3x!quant.uniform<i64:f32, 0.5>"
+    fails:
+      - "2x3x!quant.uniform<i64:f32, 0.5>"
+      - {type: "2x3x!quant.uniform<i33:f32, 0.5>"}
   - id: quant/storage-type
     summary: The storage type is in Tosa_QuantizedInt, so it is unsigned only at 8 and 16 bits.
     clause: Supported Number Formats
@@ -36,7 +38,10 @@ rules:
     require: bounds[0] < bounds[1]
     message: the storage bounds are {bounds}, but the first must be below the second
     help: Write them as <least:greatest>.
-    fails: "2x3x!quant.uniform<i8<127:-127>:f32, 0.5>"
+    passes: {type: "2x3x!quant.uniform<i8<0:1>:f32, 0.5>"}
+    fails:
+      - "2x3x!quant.uniform<i8<127:-127>:f32, 0.5>"
+      - {type: "2x3x!quant.uniform<i8<0:0>:f32, 0.5>"}
   - id: quant/bounds-range
     summary: The storage type holds the storage bounds.
     clause: MLIR's quant dialect
@@ -44,14 +49,21 @@ rules:
     require: fits(bounds[0], storage) and fits(bounds[1], storage)
     message: the storage bounds are {bounds}, but {storage} holds {limits(storage)}
     help: Narrow the bounds, or check whether the storage should be signed.
-    fails: "2x3x!quant.uniform<i8<-200:127>:f32, 0.5>"
+    fails:
+      - "2x3x!quant.uniform<i8<-200:127>:f32, 0.5>"
+      - {type: "2x3x!quant.uniform<i8<-127:128>:f32, 0.5>"}
   - id: quant/expressed-type
     summary: The expressed type is a float.
     clause: MLIR's quant dialect
     require: is_float(expressed) or (expressed == '' and len(scales) == 0)
     message: the expressed type is {expressed if expressed != '' else 'missing'}, but must be a float
     help: Name the type that the stored values stand for, usually f32.
-    fails: "2x3x!quant.uniform<i8:i32, 0.5>"
+    passes:
+      - 2x3x!quant.any<i8:f32>
+      - 2x3x!quant.any<i8>
+    fails:
+      - "2x3x!quant.uniform<i8:i32, 0.5>"
+      - {type: "2x3x!quant.any<i8:i32>"}
   - id: quant/scale
     summary: Every scale is positive, and finite in the expressed type.
     clause: MLIR's quant dialect
@@ -61,7 +73,10 @@ rules:
       the scale {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {scale}, but must be a positive,
       finite {expressed}
     help: A channel that is all zeros can take a scale of 1.
-    fails: "2x3x!quant.uniform<i8:f32, 0.0>"
+    fails:
+      - "2x3x!quant.uniform<i8:f32, 0.0>"
+      - {type: "2x3x!quant.uniform<i8:f16, 1.0e5>"}
+      - {type: "2x3x!quant.uniform<i8:f32, 0x7FF0000000000000>"}
   - id: quant/zero-point
     summary: Every zero point is a value of the storage type.
     clause: MLIR's quant dialect
@@ -82,7 +97,10 @@ rules:
     require: bounds[0] <= zero_point <= bounds[1]
     message: the zero point {zero_point} is outside the storage bounds {bounds}, so no stored value stands for 0
     help: Widen the bounds, or quantise over a range that holds 0.
-    fails: "2x3x!quant.uniform<i8<-127:127>:f32, 0.5:-128>"
+    passes: {type: "2x3x!quant.uniform<i8<-127:126>:f32, 0.5:126>"}
+    fails:
+      - "2x3x!quant.uniform<i8<-127:127>:f32, 0.5:-128>"
+      - {type: "2x3x!quant.uniform<i8<-127:126>:f32, 0.5:127>"}
   - id: quant/axis
     summary: The quantised axis is one of the tensor's dimensions.
     clause: MLIR's quant dialect
@@ -90,7 +108,10 @@ rules:
     require: 0 <= axis < tensor.rank
     message: the quantised axis is {axis}, but the tensor has rank {tensor.rank}
     help: After a reshape or a transpose, the axis must follow its dimension.
-    fails: "2x3x!quant.uniform<i8:f32:2, {0.5, 0.25, 2.0}>"
+    passes: {type: "2x3x!quant.uniform<i8:f32:0, {0.5, 0.25}>"}
+    fails:
+      - "2x3x!quant.uniform<i8:f32:2, {0.5, 0.25, 2.0}>"
+      - {type: "2x3x!quant.uniform<i8:f32:-1, {0.5, 0.25, 2.0}>"}
   - id: quant/scale-count
     summary: There is one scale for each entry of the quantised dimension.
     clause: MLIR's quant dialect
@@ -99,4 +120,6 @@ rules:
     require: len(scales) == tensor.shape[axis]
     message: there are {len(scales)} scales, but dimension {axis} has {tensor.shape[axis]} entries
     help: Give one scale for each entry, or check the axis.
-    fails: "2x3x!quant.uniform<i8:f32:1, {0.5, 0.25}>"
+    fails:
+      - "2x3x!quant.uniform<i8:f32:1, {0.5, 0.25}>"
+      - {type: "2x3x!quant.uniform<i8:f32:1, {0.5, 0.25, 2.0, 1.0}>"}

@@ -1,4 +1,7 @@
 # The mutants that no example can tell from their condition, by file and by reason.
+rules/0.80/operators/mul.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "shift_amount let, len(inputs) == 3 -> len(inputs) >= 3"
 rules/0.80/operators/pad.yaml:
   The quantity cannot be on that side of the bound.:
     - "zero-point-range when, len(inputs) == 2 -> len(inputs) <= 2"
@@ -181,3 +184,13 @@ rules/general/tensor.yaml:
     - "tensor/too-many-elements when, known(tensor.rank) -> True"
   A block has 1 element or 32.:
     - "tensor/partial-block when, block_of(tensor.element) > 1 -> block_of(tensor.element) > 2"
+rules/general/quant.yaml:
+  MLIR has no spelling for a type that tells them apart.:
+    - "quant/storage-width require, is_integer(storage) and bits(storage) <= 32 -> bits(storage) <= 32"
+    - "quant/expressed-type require, expressed == '' and len(scales) == 0 -> expressed == ''"
+    - "quant/expressed-type require, len(scales) == 0 -> len(scales) >= 0"
+  It only adds a finding to a graph that already has an error.:
+    - "quant/scale require, not is_float(expressed) or fits(scale, expressed) -> fits(scale, expressed)"
+  It changes only whether a check counts as undecided for a type with no axis.:
+    - "quant/axis when, per_axis -> True"
+    - "quant/scale-count when, per_axis -> True"

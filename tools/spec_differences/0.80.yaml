@@ -71,7 +71,7 @@
   differences:
     "operator CONST_SHAPE: the XML has nothing; the rules have it": 1
     "* argument acc_type: the XML has nothing; the rules have attribute": 5
-    "* argument *_input: the XML has nothing; the rules have input": 1
+    "* argument *_input: the XML has nothing; the rules have input": 2
 - why: LLVM 19 has this attribute of TOSA 1.0, which bears only on accuracy.
   differences:
     "RFFT2D argument local_bound: the XML has nothing; the rules have attribute": 1

@@ -131,7 +131,8 @@ class Builder:
         element = "i32" if input.element == INTEGERS else types.get(input.element or "", input.element)
         operands = []
         for given in arguments[input.name] if input.is_list else [arguments[input.name]]:
-            if isinstance(given, Value) and given.type and (given.type.kind == "shape") == (element == SHAPE):
+            kind = given.type.kind if isinstance(given, Value) and given.type else None
+            if kind and (input.element == INTEGERS or (kind == "shape") == (element == SHAPE)):
                 operands.append(given)
             elif element == SHAPE:
                 operands.append(self.constant(_flattened(self._numbers(given))[0], SHAPE, None, position))

@@ -86,7 +86,8 @@ def named_arguments(bound: BoundOperator, operands: Sequence[Array]) -> dict[str
         if argument.is_list:
             arguments[argument.name] = [operands[index] for index in indices]
         elif indices:
-            arguments[argument.name] = operands[indices.start]
+            # LLVM 20 has `shift_input` and `multiples_input` in place of the attributes of TOSA 0.80.
+            arguments[argument.name.removesuffix("_input")] = operands[indices.start]
     return arguments
 
 

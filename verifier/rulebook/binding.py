@@ -121,12 +121,12 @@ class BoundOperator:
         type = value.type
         if type is None or type.kind == "other":
             return None
-        if (type.kind == "shape") != (argument.element == SHAPE):
+        if (type.kind == "shape") != (argument.element == SHAPE) and argument.element != INTEGERS:
             self._report("operator/kind", name=name, actual=type, expected="tensor" if type.kind == "shape" else SHAPE)
             return None
         operand = Operand(name, type, partial(self._ask, slot))
         self.arguments.append((argument, operand))
-        if argument.element not in (None, SHAPE):
+        if argument.element is not None and type.kind != "shape":
             self._bind_element(argument.element, type.element, name)
         if not self._bind_shape(argument, operand):
             return None

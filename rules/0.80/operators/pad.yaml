@@ -6,10 +6,14 @@ inputs:
   pad_const: {type: in_out_t, shape: [], optional: true, constant: unless DYNAMIC-SIZES}
 attributes:
   input_zp: {kind: int, spelled: quantization_info.input_zp, default: 0}
+let:
+  # LLVM 20 writes a shape, which is flat.
+  padding_shape: "[2 * rank] if padding.element == 'index' else [rank, 2]"
 checks:
   - amends: padding-length
-    require: padding.shape == [rank, 2]
-    message: the padding has the shape {padding.shape}, but rank {rank} needs {[rank, 2]}
+    require: padding.shape == padding_shape
+    message: the padding has the shape {padding.shape}, but rank {rank} needs {padding_shape}
+    passes: [{}, {padding: "shape = [0, 0, 1, 1]"}, {input1: 3x_, padding: "shape = [1, 1]", output: 5x_}]
     fails: {padding: "4x_ = [0, 0, 1, 1]"}
   - amends: padding-not-negative
     fails: {padding: "2x2x_ = [[0, 0], [-1, 3]]"}
