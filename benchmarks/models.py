@@ -26,14 +26,14 @@ class Recipe(NamedTuple):
     layers: int
     width: int = 16
     element: str = "f32"
-    """Of every tensor: f64 makes every operator fail."""
+    """The element type of every tensor. With f64, every operator fails."""
     bias_element: str = "f32"
-    """Where it differs, each bias is cast, which --fix folds."""
+    """Where this differs from `element`, each bias is cast, which --fix folds."""
     shapes_differ: bool = False
     name_prefix: str = "tosa_layer_default_"
-    """Of a flatbuffer's tensors. It makes their names as long as ExecuTorch's, which slows tosa-opt's look-ups."""
+    """This makes a flatbuffer's names as long as ExecuTorch's, which slows tosa-opt's look-ups."""
     is_generic: bool = False
-    """Of MLIR: the generic form, which tosa-opt reads too, and not the exporters'."""
+    """Whether MLIR is in the generic form, which tosa-opt reads too, or in the exporters'."""
 
     @property
     def weight_bytes(self) -> int:
@@ -58,7 +58,7 @@ class Step(NamedTuple):
 
 
 def steps(recipe: Recipe) -> Iterator[Step]:
-    """The first step is the model's input, and the last one's output is the model's."""
+    """Gives a model's steps. The first is its input, and the last gives its output."""
     width, element = recipe.width, recipe.element
     x = Tensor("x", (1, 8, width), element)
     zero, shift = Tensor("zero", (1,), element), Tensor("shift", (1,), "i8")
@@ -89,7 +89,7 @@ def steps(recipe: Recipe) -> Iterator[Step]:
 
 
 def _data(step: Step, generator: random.Random) -> bytes:
-    """Random numbers; a large weight repeats a pattern of them, which no reader takes advantage of."""
+    """Returns random numbers. A large weight repeats a pattern of them, which no reader takes advantage of."""
     size = math.prod(step.output.shape)
     numbers = [0 if step.is_zero else generator.uniform(-1, 1) for _ in range(min(size, _PATTERN_ELEMENTS))]
     pattern = struct.pack(f"<{len(numbers)}{_CODES[step.output.element]}", *numbers)
@@ -152,7 +152,7 @@ def _document(recipe: Recipe) -> dict[str, Any]:
 
 
 def write(recipe: Recipe, path: Path) -> None:
-    """The suffix chooses the format."""
+    """Writes a model in the format that the path's suffix names."""
     if path.suffix == ".mlir":
         write_mlir(recipe, path)
     elif path.suffix == ".json":

@@ -35,14 +35,14 @@ class UnwritableError(Exception):
 
 @dataclass
 class Tensor:
-    """With the type SHAPE, a list of `shape[0]` sizes."""
+    """A tensor; or with the type SHAPE, a list of `shape[0]` sizes."""
 
     shape: list[int]
     type: str
     values: list[float] | None = None
-    """Repeated or cut to fill the shape."""
+    """These are repeated or cut to fill the shape."""
     spare_bytes: int = 0
-    """Added to the data, or taken from it."""
+    """This many bytes are added to the data, or taken from it."""
     is_variable: bool = False
 
     @property
@@ -165,7 +165,7 @@ def encode(type: str, values: Sequence[float]) -> bytes:
 
 
 def _bit_pattern(type: str, value: float) -> int:
-    """Integers wrap around, and floats go to a number that is near."""
+    """Returns a number's bits. Integers wrap around, and floats go to a number that is near."""
     if not is_float(type):
         whole = int(value) if math.isfinite(value) else 0
         return int(whole != 0) if type == "BOOL" else whole % (1 << BITS[type])

@@ -20,7 +20,7 @@ _NOT_INFERRED = ("COND_IF", "CONST", "CONST_SHAPE", "CUSTOM", "WHILE_LOOP")
 
 
 def infer_outputs(block: Block, operator: Operator) -> None:
-    """Leaves them as they are where the operator is too malformed to have a formula."""
+    """Sets the outputs' shapes, unless the operator is too malformed to have a formula."""
     if operator.name not in _NOT_INFERRED:
         with suppress(LookupError, ValueError, ZeroDivisionError):
             shape = _output_shape(operator, block.declared(operator.inputs))

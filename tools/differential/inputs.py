@@ -16,7 +16,7 @@ _ARRAYS = {
 
 
 def safe_values(block: Block, name: str) -> list[float]:
-    """To be repeated over the tensor."""
+    """Returns the values to repeat over an input."""
     shape = block.tensors[name].shape
     for operator in block.operators:
         if name not in operator.inputs:
@@ -38,7 +38,7 @@ def safe_values(block: Block, name: str) -> list[float]:
 
 
 def array_file(tensor: Tensor, values: list[float]) -> bytes:
-    """In the .npy format, with descriptors that numpy itself cannot write."""
+    """Returns a .npy file, with descriptors that numpy itself cannot write."""
     descriptor, stored = _ARRAYS[tensor.type]
     header = repr({"descr": descriptor, "fortran_order": False, "shape": tuple(map(abs, tensor.shape))})
     header += " " * (-(len(header) + 11) % 64) + "\n"

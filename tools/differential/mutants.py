@@ -27,7 +27,7 @@ class Mutant(NamedTuple):
 
 
 def mutants(seeds: Mapping[str, Graph], seed: int) -> Iterator[Mutant]:
-    """No two are alike, and none is a seed. Each has its own generator, so one does not shift those after it."""
+    """Gives distinct mutants that are not seeds. Each has its own generator, so it does not shift later ones."""
     holders = {operator: [name for name in seeds if sites(seeds[name], operator)] for operator in OPERATORS}
     if lacking := [operator for operator in OPERATORS if not holders[operator]]:
         raise ValueError(f"no valid graph has {', '.join(lacking)}")
@@ -49,7 +49,7 @@ def mutants(seeds: Mapping[str, Graph], seed: int) -> Iterator[Mutant]:
 
 
 def _turns(seeds: Mapping[str, Graph], holders: Mapping[str, list[str]]) -> list[str]:
-    """An operator with more arguments has more to get wrong, and gets more turns."""
+    """Lists operators in turn. One with more arguments has more to get wrong, and gets more turns."""
     examples = {name: sites(seeds[holders[name][0]], name)[0][1] for name in OPERATORS}
     arguments = {name: len(example.inputs) + len(example.attributes) for name, example in examples.items()}
     return [name for turn in range(max(arguments.values())) for name in OPERATORS if turn < max(arguments[name], 1)]

@@ -15,7 +15,7 @@ from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ENUMS, TABLES
 
 TYPES = [type for type in BITS if type != "SHAPE"]
 OPERATORS = list(ATTRIBUTE_TABLES)[: list(ATTRIBUTE_TABLES).index("CONST_SHAPE") + 1]
-"""Those of TOSA 1.0."""
+"""These are the operators of TOSA 1.0."""
 
 _LISTS = ("COND_IF", "CONCAT", "CUSTOM", "WHILE_LOOP")
 _OVERFLOWING = ("ABS", "ADD", "INTDIV", "MUL", "NEGATE", "REDUCE_SUM", "RESCALE", "SUB", "TABLE")
@@ -58,7 +58,7 @@ def one_size(site: Site) -> None:
 
 
 def equal_sizes(site: Site) -> None:
-    """Every size that equals a chosen one, which keeps most relations."""
+    """Changes every size that equals a chosen one, which keeps most relations."""
     old = site.random.choice(site.random.choice(site.tensors()).shape)
     new = site.random.choice((1, 2, 3, 4, 16, old + 1, 0))
     for tensor in site.all_tensors():
@@ -66,7 +66,7 @@ def equal_sizes(site: Site) -> None:
 
 
 def long_side(site: Site) -> None:
-    """About MAX_KERNEL, or about the largest image."""
+    """Makes a side about MAX_KERNEL, or about that of the largest image."""
     inputs = [tensor for tensor in site.block.declared(site.operator.inputs[:2]) if tensor.type != "SHAPE"]
     chosen = site.random.choice(inputs)
     d, size, old = site.below(len(chosen.shape)), site.near(8192, 8192, 16384), list(chosen.shape)
@@ -78,7 +78,7 @@ def long_side(site: Site) -> None:
 
 
 def byte_size(site: Site) -> None:
-    """The most bytes that MAX_LOG2_SIZE allows at level 8K, or just more."""
+    """Gives a tensor the most bytes that MAX_LOG2_SIZE allows at level 8K, or just more."""
     old = list(site.random.choice(site.tensors()).shape)
     alike = [tensor for tensor in site.all_tensors() if tensor.shape == old]
     most = (2**31 - 1) // max(-(-BITS[tensor.type] // 8) for tensor in alike)
@@ -100,7 +100,7 @@ def one_rank(site: Site) -> None:
 
 
 def equal_ranks(site: Site) -> None:
-    """To rank 0, or to either side of MAX_RANK."""
+    """Takes equal ranks to 0, or to either side of MAX_RANK."""
     old, new = len(site.random.choice(site.tensors()).shape), site.random.choice((0, 1, 6, 6, 7, 7, 32, 33))
     for tensor in site.all_tensors():
         if len(tensor.shape) == old:
@@ -200,7 +200,7 @@ def data_length(site: Site) -> None:
 
 
 def inputs_to_constants(site: Site) -> None:
-    """With values at their edges, which constants let a checker see."""
+    """Turns inputs into constants with values at their edges, which a checker can then see."""
     block = site.block
     names = [name for name in dict.fromkeys(site.operator.inputs) if name in block.inputs and name in block.tensors]
     for name in site.random.choice((names, [site.random.choice(names)])):
@@ -232,7 +232,7 @@ def extreme_constants(site: Site) -> None:
 
 
 def resize_scale(site: Site) -> None:
-    """To either side of MAX_SCALE, the largest numerator or the smallest scale, with an image that it fits."""
+    """Takes a scale to either side of MAX_SCALE or another of its bounds, with an image that it fits."""
     image, scale, offset, border = (site.block.tensors[site.operator.inputs[position]] for position in range(4))
     side, denominator = site.below(2), site.random.choice((1, 2, 9, 16))
     fraction = [site.near(256 * denominator, 257 * denominator, 2048), denominator]
@@ -256,7 +256,7 @@ def constant_to_input(site: Site) -> None:
 
 
 def through_identity(site: Site) -> None:
-    """A constant is then still known, but no longer a compile-time constant."""
+    """Passes an input through IDENTITY. A constant is then still known, but no longer at compile time."""
     block, inputs = site.block, site.operator.inputs
     position = site.below(len(inputs))
     (source,) = block.declared(inputs[position : position + 1]) or [site.tensors()[0]]
@@ -288,7 +288,7 @@ def operand_list(site: Site) -> None:
 
 
 def list_length(site: Site) -> None:
-    """To either side of MAX_TENSOR_LIST_SIZE."""
+    """Takes the length of a list to either side of MAX_TENSOR_LIST_SIZE."""
     operator, block = site.operator, site.block
     like = site.tensors()[-1]
     present = len(operator.inputs) - (operator.name == "COND_IF")
@@ -387,5 +387,5 @@ def mutate(graph: Graph, block: Block, operator: Operator, random: Random) -> li
 
 
 def sites(graph: Graph, name: str) -> list[tuple[Block, Operator]]:
-    """A variable is declared by a flag on its tensor, so VARIABLE is mutated where that tensor is read."""
+    """Finds where to mutate an operator. VARIABLE is only a flag on a tensor, so its sites are the reads."""
     return [site for site in operators(graph) if site[1].name == ("VARIABLE_READ" if name == "VARIABLE" else name)]

@@ -11,7 +11,7 @@ from tools.differential.graphs import Block, Graph, Operator, Tensor, from_json
 
 
 def conformance_graphs(path: Path) -> Iterator[tuple[str, Graph]]:
-    """The JSON graphs that a set's expected.jsonl calls valid."""
+    """Gives the JSON graphs that a set's expected.jsonl calls valid."""
     if path.is_dir():
         files = {file.name: file.read_bytes() for file in path.glob("*.json*")}
     else:
@@ -24,7 +24,7 @@ def conformance_graphs(path: Path) -> Iterator[tuple[str, Graph]]:
 
 
 def own_graphs() -> Iterator[tuple[str, Graph]]:
-    """The operators that the conformance set lacks, or has only with a few of their types."""
+    """Gives graphs of the operators that the conformance set lacks, or has only with a few of their types."""
     for type in ("INT8", "FP16", "FP32"):
         yield f"variable_{type}", {"main": _variable(type)}
         yield f"custom_{type}", {"main": _custom(type)}

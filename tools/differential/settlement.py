@@ -22,7 +22,7 @@ class Disagreement(NamedTuple):
     """Our rule that the peer lets pass; None where the peer refuses what we accept."""
     operator: str
     message: str
-    """Of whoever refuses."""
+    """The message of whoever refuses."""
     is_shared: bool
     """Whether the other peer disagrees with us too."""
     circumstances: frozenset[str]
@@ -69,7 +69,7 @@ def agrees(errors: Sequence[Diagnostic], answer: Answer) -> bool:
 def disagreements(
     mutant: Mutant, peer: str, errors: Sequence[Diagnostic], answer: Answer, other: Answer
 ) -> list[Disagreement]:
-    """One for each of our errors, since a peer that accepts the graph has missed them all."""
+    """Returns the disagreements. A peer that accepts the graph has missed each of our errors."""
     if answer.verdict == "none" or agrees(errors, answer):
         return []
     is_shared = other.verdict != "none" and not agrees(errors, other)
@@ -97,7 +97,7 @@ def _circumstances(mutant: Mutant) -> frozenset[str]:
 
 
 def _untaken_branches(graph: Graph, entered: tuple[str, ...], path: str) -> Iterator[str]:
-    """As paths in our reports. A condition that is no constant is given the value true."""
+    """Gives the paths of the branches that are not taken. A condition that is no constant counts as true."""
     block = graph[entered[-1]]
     for index, operator in enumerate(block.operators):
         if operator.name == "COND_IF":
@@ -110,7 +110,7 @@ def _untaken_branches(graph: Graph, entered: tuple[str, ...], path: str) -> Iter
 
 
 def settle(found: Sequence[Disagreement], kinds: Sequence[Settled]) -> tuple[set[tuple[str, str]], list[Disagreement]]:
-    """Of one mutant and peer: the peer and name of each kind that explains something, and what none explains."""
+    """Returns the peer and name of each kind that explains a disagreement, and those that none explains."""
     matches = {one: next((kind for kind in kinds if kind.covers(one)), None) for one in found}
     used = [kind for kind in matches.values() if kind]
     if masking := next((kind for kind in used if kind.masks_others), None):

@@ -31,7 +31,7 @@ def everything(level: str, profiles: tuple[str, ...] = tuple(_EXTENSIONS)) -> Ta
 
 
 def random_target(random: Random) -> Target:
-    """Mostly generous, so that a missing extension seldom masks the mutation."""
+    """Returns a target that is mostly generous, so that a missing extension seldom masks the mutation."""
     level = "none" if random.random() < 0.15 else "8k"
     if random.random() < 0.7:
         return everything(level)

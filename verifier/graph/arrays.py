@@ -15,7 +15,7 @@ from .types import Type
 
 Array = NDArray[Any]
 Mapping = Callable[[Array, int], Array]
-"""From consecutive numbers, and the flat index of the first, to the numbers that take their place."""
+"""Takes consecutive numbers and the flat index of the first, and returns the numbers that take their place."""
 
 _PIECE_ELEMENTS = 1 << 16
 _DTYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "i64": "<i8", "i32": "<i4", "i16": "<i2", "i8": "<i1"}
@@ -27,12 +27,12 @@ def _dtype(element: str) -> type:
 
 
 def stride(element: str) -> int:
-    """The bits that `encode` gives an element, which are whole bytes."""
+    """Returns the bits that `encode` gives an element, which are whole bytes."""
     return -(-(dtypes.width(element) or 8) // 8) * 8
 
 
 def pieces(constant: Constant) -> Iterator[Array]:
-    """The numbers that a readable constant stores: one for a splat, and no zeros for the gaps in a sparse one."""
+    """Gives the numbers that a readable constant stores: one for a splat, and no zeros for a sparse one's gaps."""
     if isinstance(constant, Sparse):
         yield from pieces(constant.values)
     elif isinstance(constant, Packed) and constant.stride % 8 == 0:
@@ -118,7 +118,7 @@ def _sort_keys(array: Array) -> Array:
 
 
 def cast(array: Array, element: str) -> Array:
-    """As the specification's CAST: one rounding, ties to even; floats saturate as integers, and integers wrap."""
+    """Converts as CAST does: with one rounding, ties to even. Floats saturate as integers, and integers wrap."""
     with np.errstate(all="ignore"):
         if element == "bool":
             return (array != 0).astype(np.int64)  # type: ignore[no-any-return]
@@ -173,7 +173,7 @@ class ComputedBlob:
 
 
 def mapped(constant: Constant, element: str, mapping: Mapping) -> Constant:
-    """A readable constant with other numbers, in the same form. For a sparse one, zero must stay zero."""
+    """Returns a readable constant with other numbers, in the same form. For a sparse one, zero must stay zero."""
     type = Type(element, constant.type.shape)
     if isinstance(constant, Sparse):
         return Sparse(type, constant.indices, mapped(constant.values, element, mapping))
@@ -193,7 +193,7 @@ def mapped(constant: Constant, element: str, mapping: Mapping) -> Constant:
 
 
 def dense(constant: Splat | Sparse) -> Packed:
-    """Every element, though none is worked out before it is read."""
+    """Returns a constant that stores every element, though none is worked out before it is read."""
     dtype = _dtype(constant.type.element)
     stored = sorted((index, run[0]) for index, run in elements.runs(constant))
     indices = np.array([index for index, _ in stored], np.int64)

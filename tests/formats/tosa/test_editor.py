@@ -118,6 +118,15 @@ def test_an_operator_that_writes_a_variable_is_split():
     assert main_of(edited(model(), change))["operators"][-2]["outputs"] == ["state"]
 
 
+def test_a_region_goes_with_its_operator():
+    def change(revision, main):
+        edit, branch = Edit(), main.operators[-1]
+        edit.replaced, edit.retired = {branch.results[0]: branch.operands[1]}, [branch]
+        return edit
+
+    assert edited(model(), change)["regions"][1]["blocks"] == []
+
+
 def test_every_operator_may_go_and_the_outputs_keep_their_names():
     def change(revision, main):
         edit = Edit()

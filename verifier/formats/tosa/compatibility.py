@@ -27,11 +27,8 @@ def declared_version(document: Record) -> str:
 def _refuse_later_needs(compatibility: Record) -> None:
     needed = compatibility.get("min_reader_version", {})
     if (release := (needed.get("_major", -1), needed.get("_minor", -1))) > RELEASE:
-        raise UnreadableError(
-            "the file says that only release {}.{} of the schema can read it, and {}.{} is known here".format(
-                *release, *RELEASE
-            )
-        )
+        later, known = (f"{year}.{month}" for year, month in (release, RELEASE))
+        raise UnreadableError(f"the file needs a reader of release {later} or later, and this one knows {known}")
     # The lowest bit means nothing.
     if unknown := compatibility.get("features", 0) & ~_KNOWN_FEATURES & ~1:
         raise UnreadableError(
@@ -42,7 +39,7 @@ def _refuse_later_needs(compatibility: Record) -> None:
 def note_unknown(graph: Graph, unknown: str | None) -> None:
     """Makes a graph read-only if its file says something that the graph does not hold."""
     if unknown:
-        graph.read_only = f"the file has {unknown}, from a schema that is not known here, and a fix could contradict it"
+        graph.read_only = f"the file has {unknown}, which is not known here and might be lost or contradicted"
     elif graph.version not in VERSIONS:
         graph.read_only = f"the file is TOSA {graph.version}, which is not known here"
 

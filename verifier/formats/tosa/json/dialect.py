@@ -105,6 +105,8 @@ def _translations(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _strict_string(text: str, start: int, stop: int) -> str:
+    if all(text.find(special, start, stop) < 0 for special in ("\\x", "\\'", '"')):
+        return text[start:stop]
     stretches = re.compile(rf"(?:[^\\]+|{_HEX_ESCAPES}|\\[\s\S]){_MOST}").finditer(text, start, stop)
     return "".join(re.sub(rf"""{_HEX_ESCAPES}|\\.|\"""", _strict_escape, stretch[0]) for stretch in stretches)
 

@@ -90,7 +90,7 @@ class _Editor:
             self._added.setdefault((block, key), {}).setdefault(before, []).extend(records)
 
     def _variables(self, blocks: list[Block]) -> Iterator[Splice]:
-        """A variable has a tensor in each block that uses it."""
+        """Edits the variables, each of which has a tensor in every block that uses it."""
         old, new = (
             {operator.attributes["name"]: operator for operator in graph.declarations.operators}
             for graph in (self._revision.original, self._revision.graph)

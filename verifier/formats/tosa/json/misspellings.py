@@ -7,7 +7,7 @@ _LONG_NAME = 8
 
 
 def is_near_miss(written: str, known: str) -> bool:
-    """Case and separators aside, whether a letter or two, wrong, missing, added or swapped, is all that differs."""
+    """Says whether, case and separators aside, only a letter or two is wrong, missing, added or swapped."""
     written, known = (name.lower().replace("_", "").replace("-", "").strip() for name in (written, known))
     return _is_within(written, known, 2 if len(known) >= _LONG_NAME else 1)
 

@@ -78,7 +78,7 @@ def _as_utf8(content: Content, encoding: str) -> Content:
 
 
 def _may_be_graph(content: Content) -> bool:
-    """Saves parsing a large document of another kind. A graph that is cut short still counts."""
+    """Looks for a graph's keys, to save parsing a large document of another kind. A graph cut short still counts."""
     for start in range(0, content.size, CHUNK_BYTES):
         chunk = content.read(start, start + CHUNK_BYTES + 256)
         if b"_major" in chunk or (b"regions" in chunk and b"blocks" in chunk):
@@ -162,7 +162,7 @@ class _WrittenBytes:
 
 
 class _Checker:
-    """Each conversion raises ValueError or TypeError on a value that is not of its kind."""
+    """Turns parsed JSON into records. Each conversion raises ValueError or TypeError on a value of another kind."""
 
     def __init__(self, source: JsonSource) -> None:
         # A field or enumerator that the schema lacks, in words.
@@ -206,7 +206,7 @@ class _Checker:
         return record
 
     def _refuse_misspelling(self, table: str, field: str, written: Record) -> None:
-        """Any other field that is not known here comes from a newer schema, and is passed over."""
+        """Refuses an unknown field that is nearly a known one. Any other comes from a newer schema."""
         if (table, field) not in self._lookalikes:
             self._lookalikes[table, field] = [known for known in TABLES[table] if is_near_miss(field, known)]
         for known in self._lookalikes[table, field]:
@@ -279,7 +279,7 @@ def _string(value: Any) -> str:
 
 
 def _integer(kind: str, value: Any) -> int:
-    """flatc takes a number in quotes, and in hexadecimal."""
+    """Reads an integer of a kind, which flatc also takes in quotes and in hexadecimal."""
     number = int(value, 16 if "x" in value.lower() else 10) if type(value) is str else value
     if type(number) is not int or number not in _RANGES[kind]:
         raise ValueError
@@ -287,4 +287,6 @@ def _integer(kind: str, value: Any) -> int:
 
 
 def _bool(value: Any) -> bool:
-    return value in (True, "true") if type(value) is bool or value in ("true", "false") else _integer("byte", value) > 0
+    if type(value) is bool or value in ("true", "false"):
+        return value in (True, "true")
+    return _integer("byte", value) > 0
