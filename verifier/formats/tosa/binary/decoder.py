@@ -27,7 +27,7 @@ class _Plan(NamedTuple):
     enums: list[tuple[str, int, Mapping[int, str]]]
     references: list[tuple[str, int, int, Callable[[int], object]]]
     """Each field that holds an offset, with its place in the table and the reader of what it leads to."""
-    unions: list[tuple[str, int, int]]
+    unions: list[tuple[str, int, int, str]]
 
 
 class Decoder:
@@ -66,8 +66,8 @@ class Decoder:
                 record[field] = names.get(values[index]) or self._unnamed(name, field, values[index])
             for field, index, at, reader in references:
                 record[field] = reader(position + at + values[index])
-            for field, index, at in unions:
-                if (member := record.get(f"{field}_type", "")) in self._schema.tables:
+            for field, index, at, type_field in unions:
+                if (member := record.get(type_field, "")) in self._schema.tables:
                     record[field] = self.table(member, position + at + values[index])
         return record
 
@@ -105,7 +105,7 @@ class Decoder:
             if kind in self._schema.enums:
                 enums.append((field, index, self._schema.enums[kind]))
             elif kind == "union":
-                unions.append((field, index, at))
+                unions.append((field, index, at, f"{field}_type"))
             elif kind in codes:
                 scalars.append((field, index))
             else:
