@@ -61,7 +61,8 @@ rules:
     passes: {op: CONST, out_t: i8, values: "2x3x_ = [[1, 2, 3], [4, 5, -128]]"}
     fails: {op: CONST, out_t: i8, values: "2x3x_ = [[1, 2, 3], [4, 5, -129]]"}
   - id: constant/overflow
-    summary: A finite number in a splat or a short list is finite in its type too.
+    severity: warning
+    summary: A finite number in a splat or a short list is finite in its type too. MLIR rounds it without a word.
     clause: Supported Number Formats
     message: the value at {index} is {value}, too large for {element}
     help: Use a wider type, or write an infinity if that is what is meant.

@@ -12,6 +12,19 @@ rules:
     message: "`{name}` is declared a second time, so the result is unpredictable"
     help: Give each variable its own name.
     fails: {op: VARIABLE, replace: [func.func, "tosa.variable @state : tensor<4xf32>\nfunc.func"]}
+  - id: variable/declared-late
+    summary: A variable is declared before the operators that read or write it.
+    clause: "VARIABLE_READ, VARIABLE_WRITE: REQUIRE"
+    message: "`{name}` is used before the VARIABLE that declares it, so the result is unpredictable"
+    help: Move the declaration out of the function, to the top of the module.
+    passes: |
+      // flags: --extension variable
+      func.func @main() -> tensor<4xf32> {
+        tosa.variable @state = dense<0.0> : tensor<4xf32>
+        %y = tosa.variable_read @state : tensor<4xf32>
+        return %y : tensor<4xf32>
+      }
+    fails: ["  tosa.variable @", "  %x = tosa.variable_read @state : tensor<4xf32>\n  tosa.variable @"]
   - id: variable/type
     summary: A variable is read and written with its own type and shape.
     clause: "VARIABLE_READ, VARIABLE_WRITE: REQUIRE"

@@ -1,16 +1,22 @@
-"""What a fuzzer runs: an input from bytes to rendered reports. Any exception that leaves this module is a fault."""
+"""What a fuzzer runs: an input from bytes to rendered reports, and to a fixed graph in each format.
+
+Any exception that leaves this module is a fault.
+"""
 
 from __future__ import annotations
 
+import io
 import json
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tosa_verify import pipeline
+from tosa_verify import formats, pipeline
 from tosa_verify.api import render
-from tosa_verify.errors import UsageError
+from tosa_verify.errors import UnreadableError, UnwritableError, UsageError
+from tosa_verify.formats.io.content import Content
+from tosa_verify.results import FileReport
 from tosa_verify.rulebook.profile_files import shipped_profiles
 from tosa_verify.rulebook.profiles import DEFAULT_PROFILE, TargetOptions, TargetResolver
 from tosa_verify.rulebook.specification import version_names
@@ -34,7 +40,7 @@ class Case(NamedTuple):
 
 @cache
 def targets() -> list[TargetOptions]:
-    """Every shipped profile, under each version that has it and under the file's own."""
+    """Returns every shipped profile, under each version that has it and under the file's own."""
     found = []
     for name, profile in shipped_profiles().items():
         for version in [None] if "spec" in profile else [None, *version_names()]:
@@ -50,7 +56,7 @@ def default_target() -> int:
 
 
 def widest_target(version: str | None) -> int:
-    """The one under which a graph reaches the most checks."""
+    """Returns the target under which a graph reaches the most checks."""
     return targets().index(TargetOptions(("dialect",), spec=version))
 
 
@@ -60,8 +66,42 @@ def _selection(options: TargetOptions) -> TargetResolver:
 
 
 def check_graph(case: Case) -> None:
-    """Even a UsageError is a fault here: it means that a shipped rule could not be evaluated."""
-    _verify_and_render(case.content, _selection(targets()[case.target]))
+    """Checks, fixes and converts a graph. Even a UsageError is a fault: a shipped rule could not be evaluated."""
+    job = pipeline.Job("graph", case.content, _selection(targets()[case.target]))
+    report = _verify_and_render(case.content, job.resolver)
+    if report.status != "unreadable":
+        _fix(job, report)
+        for name in formats.WRITABLE:
+            _convert(job, name)
+
+
+def _fix(job: pipeline.Job, report: FileReport) -> None:
+    """Fixes a graph in its own format. To offer a fix and then to refuse it is a fault."""
+    is_offered = any(diagnostic.fix != "none" for diagnostic in report.diagnostics)
+    try:
+        _write_and_read_back(job, None)
+    except UnwritableError:
+        if is_offered:
+            raise
+
+
+def _convert(job: pipeline.Job, name: str) -> None:
+    """A format may refuse what it cannot hold, but what it wrote must not turn out to be unreadable."""
+    try:
+        _write_and_read_back(job, name)
+    except UnwritableError as error:
+        if isinstance(error.__context__, UnreadableError):
+            raise
+
+
+def _write_and_read_back(job: pipeline.Job, emit: str | None) -> None:
+    chunks: list[bytes] = []
+    # Weights are read only now, and may turn out to be damaged.
+    with suppress(UnreadableError):
+        report = pipeline.fix_file(job, chunks.extend, unsafe=True, emit=emit)
+    if chunks:
+        render([report]).encode()
+        formats.read(Content(io.BytesIO(b"".join(chunks))))
 
 
 def join_rules_and_graph(rules: bytes, graph: bytes) -> bytes:
@@ -85,7 +125,8 @@ def check_rules(case: Case, folder: Path) -> None:
         _verify_and_render(graph, TargetResolver(options))
 
 
-def _verify_and_render(graph: bytes, selection: TargetResolver) -> None:
+def _verify_and_render(graph: bytes, selection: TargetResolver) -> FileReport:
     reports = [pipeline.verify(pipeline.Job("graph", graph, selection))]
     render(reports).encode()
     json.loads(render(reports, "json"))
+    return reports[0]

@@ -18,7 +18,9 @@ _SCAN_BYTES = 1 << 20
 
 
 def check_constant(constant: Constant, holder: Type | None, spec: Specification) -> Iterator[Violation]:
-    """`holder` is the type of the value that the constant becomes."""
+    """Yields a constant's faults. `holder` is the type of the value that the constant becomes."""
+    if type(constant) is Constant and dtypes.width(constant.type.element) and constant.type.size:
+        yield violation("weights/missing", {})
     if found := _size_violation(constant):
         yield found
     if isinstance(constant, Packed) and constant.scales and (found := _size_violation(constant.scales)):
@@ -91,7 +93,7 @@ def _float_violation(constant: Constant) -> Violation | None:
 def _first_outside(
     constant: Constant, bounds: tuple[int, int], seen_as: str | None = None
 ) -> tuple[int, Number] | None:
-    """The earlier of the least and the greatest number, of those that are outside."""
+    """Returns the earlier of the least and the greatest number, of those that are outside."""
     extremes = elements.written_extremes(constant, seen_as)
     return min((found for found in extremes if not bounds[0] <= found[1] <= bounds[1]), default=None)
 

@@ -34,7 +34,7 @@ class TensorChecker:
         outcome.violations += by_rule.values()
 
     def _element_violation(self, type: Type) -> Violation | None:
-        """For an element type that the version does not have."""
+        """Returns the violation of an element type that the version does not have."""
         spec, element = self._target.spec, type.element
         if type.kind != "tensor" or element in spec.elements:
             return None
@@ -86,5 +86,8 @@ def _quantization_names(quantization: Quantization) -> dict[str, object]:
         "bounds": quantization.bounds or integer_range(quantization.storage),
         "expressed": quantization.expressed or "",
         "per_axis": quantization.axis is not None,
+        "sub_channel": quantization.blocks is not None,
+        "blocks": quantization.blocks or (),
+        "block_axes": tuple(axis for axis, _ in quantization.blocks or ()),
         "storage_types": _storage_types(),
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..diagnostics.findings import Finding, finding
 from ..graph.model import Block, Operator
@@ -15,16 +15,21 @@ DECLARES, READS, WRITES = TRAITS = ("declares-variable", "reads-variable", "writ
 
 
 def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[Block]) -> Iterator[Finding]:
-    """Takes each operator with its trait. A missing or invalid attribute is the operator's own error."""
+    """Checks operators, each given with its trait. A missing or invalid attribute is the operator's own error."""
     named = [(trait, op, op.attributes["name"]) for trait, op in operators if "name" in op.attributes]
     too_early = _reads_before_every_write(named, blocks)
     declarations: dict[object, Operator] = {}
     for trait, operator, name in named:
         if trait == DECLARES and declarations.setdefault(name, operator) is not operator:
             yield finding("variable/declared-twice", operator, name=name)
+    too_soon = _uses_before_declaration(
+        {op: name for trait, op, name in named if trait != DECLARES}, declarations, blocks
+    )
     for trait, operator, name in named:
         if trait == DECLARES:
             continue
+        if operator in too_soon:
+            yield finding("variable/declared-late", operator, name=name)
         if name not in declarations:
             yield finding("variable/undeclared", operator, name=name)
             continue
@@ -39,12 +44,35 @@ def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[
             yield finding("variable/never-written", operator, name=name)
 
 
+def _uses_before_declaration(
+    uses: Mapping[Operator, object], declarations: Mapping[object, Operator], blocks: Sequence[Block]
+) -> set[Operator]:
+    """Returns the uses that run before a declaration in their own block, or in one that encloses it."""
+    names = {operator: name for name, operator in declarations.items()}
+    early: set[Operator] = set()
+    if not names:
+        return early
+    for block in blocks:
+        undeclared = {names[operator] for operator in block.operators if operator in names}
+        pending, seen = list(reversed(block.operators)), set[Block]()
+        while pending and undeclared:
+            operator = pending.pop()
+            undeclared.discard(names.get(operator))
+            if uses.get(operator) in undeclared:
+                early.add(operator)
+            pending += [inner for region in operator.regions if region not in seen for inner in region.operators]
+            seen.update(operator.regions)
+    return early
+
+
 def _reads_before_every_write(named: Sequence[tuple[str, Operator, object]], blocks: Sequence[Block]) -> set[Operator]:
-    """Where all of a variable's writes come later in the read's own block, none has run when the read first does."""
+    """Returns the reads whose variable is written only later in their own block, and so not before they first run."""
     accesses = {operator: (trait, name) for trait, operator, name in named if trait != DECLARES}
     writes = Counter(name for trait, name in accesses.values() if trait == WRITES)
-    reads = set()
-    for block in blocks if accesses else ():
+    reads: set[Operator] = set()
+    if not accesses:
+        return reads
+    for block in blocks:
         later_writes = Counter[object]()
         for operator in filter(accesses.__contains__, reversed(block.operators)):
             trait, name = accesses[operator]

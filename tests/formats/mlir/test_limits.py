@@ -89,5 +89,5 @@ def test_a_mutant_is_read_or_refused_alike_by_the_quick_and_the_general_parser(t
         tokens[random.randrange(len(tokens))] = random.choice(random.choice([tokens, STRAYS]))
     mutant = "".join(tokens)
     assert outcome(lambda content: FORMAT.read(content)[0], mutant) == outcome(
-        lambda content: read_layout(content).graph, mutant
+        lambda content: read_layout(content).graphs[0], mutant
     )

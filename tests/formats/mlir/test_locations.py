@@ -75,7 +75,7 @@ def test_the_layout_of_an_operator_counts_the_files_own_bytes():
     line = f'%a, %b = "tosa.op"(%x) <{{n = "é", v = {BLOB}}}> : ({T}) -> (tensor<i8>, i1) loc("m.py":1:2)'
     text = "\ufeff" + function(line)
     position = read(text).functions[0].operators[0].position
-    (layout,) = read_layout(content_of(text), {position}).statements.values()
+    layout = read_layout(content_of(text), {position}).statements[position]
     assert written(text, layout.whole, layout.name, layout.location) == [line, "tosa.op", 'loc("m.py":1:2)']
     assert written(text, *layout.results, *layout.operands, *layout.types) == ["%a", "%b", "%x", T, "tensor<i8>", "i1"]
     assert written(text, layout.attributes["v"].value, *layout.attributes["v"].types) == [BLOB, "tensor<5000xi8>"]
@@ -84,12 +84,12 @@ def test_the_layout_of_an_operator_counts_the_files_own_bytes():
 @pytest.mark.parametrize("text", [GENERIC, LLVM_22], ids=["generic", "custom"])
 def test_the_layout_of_regions_and_signatures(text):
     layout = read_layout(content_of(text))
-    main = layout.graph.functions[0]
+    main = layout.graphs[0].functions[0]
     loop, signature = main.operators[4], layout.statements[main.position]
-    assert written(text, *layout.arguments[main.inputs[1].position]) == ["%c", "tensor<i1>"]
+    assert written(text, *layout.arguments[main.inputs[1].position]) == ["%c: tensor<i1>", "tensor<i1>"]
     assert written(text, *layout.statements[loop.position].types) == [T, "tensor<i1>"] * 2
     assert written(text, *layout.statements[main.exit_position].operands) == ["%5"]
     if text is GENERIC:
         assert written(text, *signature.attributes["function_type"].types) == [T, "tensor<i1>", T]
     else:
-        assert written(text, *signature.types, layout.resources["w"]) == ["!pair", "0000C03F000000C0"]
+        assert written(text, *signature.types, layout.parts[0].resources["w"]) == ["!pair", "0000C03F000000C0"]

@@ -14,9 +14,9 @@ _MLIR_ELEMENTS = {
     "fp4e2m1": "f4E2M1FN",
     "mxint8": "!tosa.mxint8",
 }
-SCALED_MXINT8 = "mxi8"
-"""How mxint8 is spelled inside a block-scaled type."""
-_ELEMENTS = {spelled: element for element, spelled in _MLIR_ELEMENTS.items()} | {SCALED_MXINT8: "mxint8"}
+BUILTIN_MXINT8 = "mxi8"
+"""The second name that LLVM 24 has for mxint8, and the only one inside a block-scaled type."""
+_ELEMENTS = {spelled: element for element, spelled in _MLIR_ELEMENTS.items()} | {BUILTIN_MXINT8: "mxint8"}
 
 
 def element_name(spelled: str) -> str:

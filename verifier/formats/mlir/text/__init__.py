@@ -30,7 +30,7 @@ def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> 
     from ...io.splices import Spliced
     from .editor import splices
 
-    spliced = Spliced(content, splices(content, revisions[0]), store)
+    spliced = Spliced(content, splices(content, revisions), store)
     edited = spliced.as_content()
     return Edited(edited, partial(unified_diff, old=content, new=edited, changes=spliced.changes))
 

@@ -1,207 +1,246 @@
-"""Writes a revision into MLIR text, in the text's own spelling. What the revision leaves alone is not rewritten."""
+"""Writes revisions into MLIR text, in the text's own spelling. What a revision leaves alone is not rewritten."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 
-from ....errors import UnwritableError
-from ....graph.constants import Constant, Packed, Sparse
 from ....graph.model import Block, Operator, Value
-from ....graph.revision import Change, Revision
-from ....graph.types import Type
+from ....graph.revision import Revision
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
-from . import printing
-from .layout import StatementLayout, read_layout
-from .resources import Resources, key_text
+from ..names import RETURN, YIELD
+from .alignment import Alignment, Slot, constants_in
+from .declarations import version_splices
+from .layout import AttributeLayout, RegionLayout, StatementLayout, read_layout
+from .printer import INDENT, joined, naming_dictionaries
+from .reprinter import Reprinter
+from .resources import Resources
 
-_PLAIN_ELEMENT = re.compile(rb"(tensor\s*<[\d?*x\s]*)[a-z]\w*(\s*[,>].*)", re.DOTALL)
 _NEAR_BYTES = 256
 
 
-def splices(content: Content, revision: Revision) -> list[Splice]:
-    return list(_Editor(content, revision).splices())
+def splices(content: Content, revisions: Sequence[Revision]) -> list[Splice]:
+    """Returns the changes to a file that make each of its graphs the revised one."""
+    alignments = [Alignment(revision) for revision in revisions]
+    is_upgrade = any(revision.graph.version != revision.original.version for revision in revisions)
+    wanted = None if is_upgrade else {position for alignment in alignments for position in alignment.positions()}
+    layout = read_layout(content, wanted)
+    # The modules of one part share its resources.
+    resources = {id(part): Resources(content, part) for part in {id(part): part for part in layout.parts}.values()}
+    editors = [
+        _Editor(content, layout, part, alignment, resources[id(part)])
+        for alignment, part in zip(alignments, layout.parts, strict=True)
+    ]
+    for editor in editors:
+        editor.count_references()
+    found: list[Splice] = []
+    for editor, part in zip(editors, layout.parts, strict=True):
+        revision = editor.alignment.revision
+        opening, closing = version_splices(content, revision, layout, part, editor.newline)
+        found += [*opening, *editor.splices(), *closing]
+    return found + [splice for each in resources.values() for splice in each.splices()]
 
 
-def _constant_in(operator: Operator) -> tuple[str, Constant] | None:
-    return next(((name, item) for name, item in operator.attributes.items() if isinstance(item, Constant)), None)
+class _Editor(Reprinter):
+    """Edits the text of one graph."""
 
+    def _changed_slots(self, block: Block) -> list[Slot]:
+        return [
+            slot for slot in self.alignment.slots[block] if self.prints_all or not self.alignment.is_unchanged(slot)
+        ]
 
-def _has_same_numbers(written: Constant, constant: Constant) -> bool:
-    """Whether a constant is the written one, or a copy of it that only lost its sign or its quantised type."""
-    if written.type.element.removeprefix("u") != constant.type.element.removeprefix("u"):
-        return False
-    if isinstance(written, Sparse) and isinstance(constant, Sparse):
-        return _has_same_numbers(written.values, constant.values)
-    fields = set(type(written).__slots__) - {"type", "memo"}
-    return type(written) is type(constant) and all(getattr(written, name) is getattr(constant, name) for name in fields)
+    def count_references(self) -> None:
+        """Tells the resources which of their references go, and which come."""
+        for block in self.alignment.revision.graph.blocks():
+            operators = block.operators
+            if self.alignment.slots.get(block):
+                slots = self._changed_slots(block)
+                operators = [operator for slot in slots for operator in slot.operators]
+                for slot in slots:
+                    self._release(slot.original)
+            for operator in operators:
+                for _, constant in constants_in(operator):
+                    self.resources.count(constant, 1)
 
-
-class _Editor:
-    def __init__(self, content: Content, revision: Revision) -> None:
-        self._content = content
-        self._revision = revision
-        successors = revision.successors()
-        self._changes = list(revision.changes(successors))
-        wanted = {change.original.position for change in self._changes}
-        wanted.update(position for block in revision.blocks for position in (block.position, block.exit_position))
-        layout = read_layout(content, wanted)
-        self._statements, self._arguments, self._text = layout.statements, layout.arguments, layout.text
-        self._names = revision.names(successors, set(re.findall(r"%[\w$.-]+", self._text)), "%fixed")
-        self._newline = b"\r\n" if "\r\n" in self._text else b"\n"
-        self._resources = Resources(content, self._text, layout.resources, self._newline)
-        self._has_properties = "<{" in self._text
-        self._has_inline_constants = re.search(r"tosa\.const\s+values\(", self._text) is not None
+    def _release(self, original: Operator) -> None:
+        for name, constant in constants_in(original):
+            written = self.layout.statements[original.position].attributes.get(name)
+            # An alias keeps its reference whoever uses it.
+            if written and not self._is_at(written.value.start, b"#"):
+                self.resources.count(constant, -1)
 
     def splices(self) -> Iterator[Splice]:
-        for change in self._changes:
-            self._release(change)
-        for change in self._changes:
-            yield from self._change(change)
-        functions = set(self._revision.graph.functions)
-        for block, original in self._revision.blocks.items():
-            yield from self._block(block, original, block in functions)
-        yield from self._resources.splices()
+        revision = self.alignment.revision
+        remaining = {revision.blocks[function] for function in revision.graph.functions}
+        for function in revision.original.functions:
+            if function not in remaining:
+                yield self._removal(self.layout.statements[function.position].whole)
+        if not self.alignment.slots[revision.graph.declarations] and revision.original.functions:
+            first = self.layout.statements[revision.original.functions[0].position]
+            yield from self._insertions(revision.graph.declarations.operators, first.whole.start)
+        for function in revision.graph.functions:
+            statement = self.layout.statements[function.position]
+            yield from self._signature(function, statement)
+            yield from self._ending(function, statement.regions[0], RETURN)
+        for block in self.alignment.slots:
+            for slot in self._changed_slots(block):
+                yield from self._slot(slot, self.layout.statements[slot.original.position])
 
-    def _release(self, change: Change) -> None:
-        if written := _constant_in(change.original):
-            kept = filter(None, map(_constant_in, change.operators))
-            value = self._statements[change.original.position].attributes[written[0]].value
-            # An alias keeps its reference whoever uses it.
-            if not self._is_at(value.start, b"#") and not any(_has_same_numbers(written[1], new) for _, new in kept):
-                self._resources.release(written[1])
+    def _margin(self, start: int) -> tuple[str, bool]:
+        """Returns the white space before an offset, and whether it starts a line."""
+        before = self.content.read(max(0, start - _NEAR_BYTES), start)
+        rest = before.rstrip(b" \t")
+        return before[len(rest) :].decode(), rest.endswith(b"\n")
 
-    def _is_at(self, offset: int, text: bytes) -> bool:
-        return self._content.read(offset, offset + len(text)) == text
+    def _separator(self, start: int) -> bytes:
+        indent, starts_line = self._margin(start)
+        return (self.newline + indent).encode() if starts_line else b" "
 
-    def _name(self, value: Value) -> str:
-        return self._names.get(value, value.name)
+    def _removal(self, span: Span) -> Splice:
+        """Takes the line too, if nothing else is on it."""
+        indent, starts_line = self._margin(span.start)
+        rest = re.match(rb"[ \t]*\r?\n", self.content.read(span.stop, span.stop + _NEAR_BYTES))
+        return Splice(span.start - len(indent), span.stop + rest.end()) if rest and starts_line else Splice(*span)
 
-    def _change(self, change: Change) -> Iterator[Splice]:
-        original, operators, successor = change
-        statement = self._statements[original.position]
+    def _insertions(self, operators: Sequence[Operator], start: int) -> Iterator[Splice]:
+        for operator in operators:
+            yield Splice(start, start, [*self.operator(operator, self._margin(start)[0]), self._separator(start)])
+
+    def _slot(self, slot: Slot, statement: StatementLayout) -> Iterator[Splice]:
+        original, operators, kept = slot
         start, stop = statement.whole
-        before = self._content.read(max(0, start - _NEAR_BYTES), start)
-        indent = before[len(before.rstrip(b" \t")) :]
-        starts_line = before.removesuffix(indent).endswith(b"\n")
         if not operators:
-            rest = re.match(rb"[ \t]*\r?\n", self._content.read(stop, stop + _NEAR_BYTES))
-            yield Splice(start - len(indent), stop + rest.end()) if rest and starts_line else Splice(start, stop)
+            yield self._removal(statement.whole)
             return
-        separator = self._newline + indent if starts_line else b" "
-        kept = successor or operators[-1]
-        index = operators.index(kept)
-        for operator in operators[:index]:
-            yield Splice(start, start, [*self._copy(operator, original, statement), separator])
-        if _is_like(kept, original):
-            yield from self._patches(kept, original, statement)
+        index, indent = operators.index(kept or operators[-1]), self._margin(start)[0]
+        yield from self._insertions(operators[:index], start)
+        if kept and kept.regions:
+            yield from self._around_regions(kept, original, statement)
+        elif kept and self.can_patch(kept, original, statement):
+            yield from self.patches(kept, original, statement)
         else:
-            yield Splice(start, stop, self._printed(kept, original, statement))
+            yield Splice(start, stop, list(self.operator(operators[index], indent)))
         for operator in operators[index + 1 :]:
-            yield Splice(stop, stop, [separator, *self._copy(operator, original, statement)])
+            yield Splice(stop, stop, [self._separator(start), *self.operator(operator, indent)])
 
-    def _copy(self, operator: Operator, original: Operator, statement: StatementLayout) -> list[Piece]:
-        if _is_like(operator, original):
-            return patched(statement.whole, self._patches(operator, original, statement))
-        return self._printed(operator, original, statement)
+    def _around_regions(self, operator: Operator, original: Operator, statement: StatementLayout) -> Iterator[Splice]:
+        """Edits an operator whose regions' operators stay where they are. If need be, the rest becomes generic."""
+        regions = list(zip(operator.regions, statement.regions, strict=True))
+        keeps_labels = all(self._can_patch_label(block, operator) for block in operator.regions)
+        is_patched = keeps_labels and self.can_patch(operator, original, statement)
+        if is_patched:
+            yield from self.patches(operator, original, statement)
+            for block in operator.regions:
+                yield from self._argument_patches(block.inputs)
+        else:
+            indent, start = self._margin(statement.whole.start)[0], statement.whole.start
+            before: list[Piece] = [*self.head(operator), b" ("]
+            for block, region in regions:
+                yield Splice(start, region.opening.stop, [*before, *self.opening(block, indent)])
+                start, before = region.closing + 1, [b", "]
+            yield Splice(start, statement.whole.stop, self.tail(operator))
+        for block, region in regions:
+            yield from self._ending(block, region, YIELD, needs_terminator=not is_patched)
 
-    def _patches(self, operator: Operator, original: Operator, statement: StatementLayout) -> Iterator[Splice]:
-        if len(operator.results) == 1 and self._name(operator.results[0]) != original.results[0].name:
-            yield Splice(*statement.results[0], [self._name(operator.results[0]).encode()])
-        yield from self._uses(statement.operands, original.operands, operator.operands)
-        old, new = ([*each.operands, *each.results] for each in (original, operator))
-        yield from self._types(statement.types, old, new)
-        for name, value in operator.attributes.items():
-            written = original.attributes[name]
-            if isinstance(value, Constant) and value is not written:
-                yield Splice(*statement.attributes[name].value, self._literal(value, original, statement))
-            elif value is not written and repr(value) != repr(written):
-                yield Splice(*statement.attributes[name].value, [printing.attribute_text(value).encode()])
+    def _can_patch_label(self, block: Block, owner: Operator) -> bool:
+        """The names that an operator binds have no types of their own, and take those of its last operands."""
+        original = self.alignment.revision.blocks[block]
+        if not self.alignment.keep_names(block.inputs, original.inputs):
+            return False
+        is_bound = any(self.layout.arguments[value.position].type is None for value in original.inputs)
+        pairs = zip(reversed(block.inputs), reversed(owner.operands), strict=False)
+        return not is_bound or all(value.type == operand.type for value, operand in pairs)
 
-    def _uses(self, spans: Sequence[Span], old: Sequence[Value], new: Sequence[Value]) -> Iterator[Splice]:
-        names = [self._name(value) for value in new]
-        written = [value.name for value in old]
-        if len(spans) != len(old):
-            # An unknown syntax has names of its own among the operands.
-            renamed = dict(zip(written, names, strict=True))
-            written = [self._content.read(*span).decode() for span in spans]
-            names = [renamed.get(name, name) for name in written]
-        for span, before, after in zip(spans, written, names, strict=True):
-            if before != after:
-                yield Splice(*span, [after.encode()])
+    def _original_input(self, value: Value) -> Value | None:
+        return self.alignment.revision.stands_for[value] if value in self.alignment.names else None
 
-    def _types(self, spans: Sequence[Span], old: Sequence[Value], new: Sequence[Value]) -> Iterator[Splice]:
-        """Matched from the end, since a condition's type may be left out."""
-        for span, before, after in zip(reversed(spans), reversed(old), reversed(new), strict=False):
-            if after.type and before.type != after.type:
-                yield Splice(*span, [self._type(after.type, span, before.type)])
+    def _argument_patches(self, values: Sequence[Value]) -> Iterator[Splice]:
+        for value in values:
+            if (old := self._original_input(value)) and (span := self.layout.arguments[old.position].type):
+                yield from self.type_patches([span], [old], [value])
 
-    def _type(self, type: Type, span: Span, written: Type | None) -> bytes:
-        is_like = written and written._replace(element=type.element, encoding=type.encoding) == type
-        if is_like and (plain := _PLAIN_ELEMENT.fullmatch(self._content.read(*span))):
-            return plain[1] + printing.element_text(type.element).encode() + plain[2]
-        return printing.type_text(type).encode()
+    def argument(self, value: Value) -> list[Piece]:
+        old = self._original_input(value)
+        if old and self.layout.arguments[old.position].type:
+            return patched(self.layout.arguments[old.position].whole, self._argument_patches([value]))
+        return super().argument(value)
 
-    def _literal(self, constant: Constant, original: Operator, statement: StatementLayout) -> list[Piece]:
-        name, written = _constant_in(original) or ("", None)
-        layout = statement.attributes.get(name)
-        if layout and written and _has_same_numbers(written, constant):
-            if written.type == constant.type:
-                return [layout.value]
-            if layout.types:
-                span = layout.types[0]
-                return patched(layout.value, [Splice(*span, [self._type(constant.type, span, written.type)])])
-        if not constant.is_readable:
-            raise UnwritableError("a constant's numbers are not in the file")
-        type = b" : " + printing.type_text(constant.type).encode()
-        if isinstance(constant, Packed) and (source := self._resources.name_of(constant)):
-            return [b"dense_resource<" + key_text(self._resources.store(constant, source)) + b">" + type]
-        return [printing.literal(constant, as_hex=bool(layout and self._is_at(layout.value.start, b'dense<"'))), type]
+    def _ending(
+        self, block: Block, region: RegionLayout, name: str, needs_terminator: bool = False
+    ) -> Iterator[Splice]:
+        """Edits a block's terminator, and gives a block that had no operators its new ones."""
+        original = self.alignment.revision.blocks[block]
+        new_operators = [] if original.operators else block.operators
+        if original.exit_position == original.position:
+            yield from self._insertions(new_operators, region.closing)
+            if needs_terminator or block.outputs:
+                text = INDENT + self.terminator(block, name)
+                yield Splice(region.closing, region.closing, [text.encode(), self._separator(region.closing)])
+            return
+        statement = self.layout.statements[original.exit_position]
+        yield from self._insertions(new_operators, statement.whole.start)
+        is_old_yield = self.prints_all and self.content.read(*statement.name) == YIELD.encode()
+        is_typed = len(statement.types) == len(block.outputs) or statement.is_guessed
+        if len(block.outputs) == len(original.outputs) and is_typed and not is_old_yield:
+            yield from self.use_patches(statement.operands, original.outputs, block.outputs)
+            yield from self.type_patches(statement.types, original.outputs, block.outputs)
+        else:
+            location: list[Piece] = [b" ", statement.location] if statement.location else []
+            yield Splice(*statement.whole, [self.terminator(block, name).encode(), *location])
 
-    def _printed(self, operator: Operator, original: Operator, statement: StatementLayout) -> list[Piece]:
-        """An operator of a kind that was not there, with the location of the one that was."""
-        name, operands = f"tosa.{operator.name.lower()}", ", ".join(map(self._name, operator.operands))
-        constant = _constant_in(operator)
-        is_generic = self._is_at(statement.name.stop, b'"') or (bool(constant) and not self._has_inline_constants)
-        head = f'"{name}"({operands})' if is_generic else f"{name} {operands}".rstrip()
-        pieces: list[Piece] = [f"{self._name(operator.results[0])} = {head}".encode()]
-        opener, closer = (b" <{", b"}>") if is_generic and self._has_properties else (b" {", b"}")
-        if constant:
-            opener, closer = (opener + constant[0].encode() + b" = ", closer) if is_generic else (b" values(", b")")
-            pieces += [opener, *self._literal(constant[1], original, statement), closer]
-        elif given := {key: value for key, value in operator.attributes.items() if value is not False}:
-            text = ", ".join(f"{key} = {printing.attribute_text(value)}" for key, value in given.items())
-            pieces += [opener, text.encode(), closer]
-        inputs, outputs = (
-            ", ".join(printing.type_text(value.type) for value in values if value.type)
-            for values in (operator.operands, operator.results)
-        )
-        pieces.append(f" : ({inputs}) -> {outputs}".encode())
-        return [*pieces, b" ", statement.location] if statement.location else pieces
+    def _signature(self, function: Block, statement: StatementLayout) -> Iterator[Splice]:
+        original = self.alignment.revision.blocks[function]
+        keeps_inputs = self.alignment.keep_names(function.inputs, original.inputs)
+        keeps_outputs = len(function.outputs) == len(original.outputs)
+        if keeps_inputs:
+            yield from self._argument_patches(function.inputs)
+        else:
+            yield from self._new_inputs(function, original, statement)
+        old, new = ([*block.inputs, *block.outputs] for block in (original, function))
+        if declared := statement.attributes.get("function_type"):
+            if keeps_inputs and keeps_outputs and len(declared.types) == len(new):
+                yield from self.type_patches(declared.types, old, new)
+            elif [value.type for value in old] != [value.type for value in new] or not keeps_inputs:
+                yield Splice(*declared.value, [self.signature(function.inputs, function.outputs).encode()])
+            if not keeps_outputs and (listed := statement.attributes.get("res_attrs")):
+                yield Splice(*listed.value, [_dictionaries(function.output_names, len(function.outputs))])
+            return
+        # The custom form has the types of its inputs here only where a label names them.
+        inputs = [span for span in statement.types if span.stop <= statement.signature[0].stop]
+        if keeps_inputs:
+            yield from self.type_patches(inputs, original.inputs, function.inputs)
+        if keeps_outputs:
+            yield from self.type_patches(statement.types[len(inputs) :], original.outputs, function.outputs)
+        else:
+            yield Splice(*statement.signature[1], [f" -> ({self.types(function.outputs)})".encode()])
 
-    def _block(self, block: Block, original: Block, is_function: bool) -> Iterator[Splice]:
-        for before, after in zip(original.inputs, block.inputs, strict=True):
-            if span := self._arguments[before.position].type:
-                yield from self._types([span], [before], [after])
-        if original.outputs:
-            terminator = self._statements[original.exit_position]
-            yield from self._uses(terminator.operands, original.outputs, block.outputs)
-            yield from self._types(terminator.types, original.outputs, block.outputs)
-        if is_function:
-            function = self._statements[original.position]
-            if declared := function.attributes.get("function_type"):
-                old, new = ([*each.inputs, *each.outputs] for each in (original, block))
-                yield from self._types(declared.types, old, new)
+    def _new_inputs(self, function: Block, original: Block, statement: StatementLayout) -> Iterator[Splice]:
+        """Lists the inputs anew, and drops those that are gone from the attributes that have an entry for each."""
+        opening = statement.regions[0].opening
+        if statement.is_generic:
+            yield Splice(*opening, self.opening(function, self._margin(statement.whole.start)[0]))
+        else:
+            yield Splice(*statement.signature[0], [b"(", *joined(list(map(self.argument, function.inputs))), b")"])
+            yield Splice(opening.start + 1, opening.stop)
+        places: dict[Value | None, int] = {value: index for index, value in enumerate(original.inputs)}
+        indices = [places.get(self._original_input(value)) for value in function.inputs]
+        if listed := statement.attributes.get("arg_attrs"):
+            if len(listed.items) == len(original.inputs):
+                items: list[list[Piece]] = [[b"{}" if index is None else listed.items[index]] for index in indices]
+                yield Splice(*listed.value, [b"[", *joined(items), b"]"])
             else:
-                yield from self._types(function.types, original.outputs, block.outputs)
+                yield Splice(*listed.value, [_dictionaries(function.input_names, len(function.inputs))])
+        if entry := statement.attributes.get("tf.entry_function"):
+            yield from self._entry_function(entry, indices, len(original.inputs))
+
+    def _entry_function(self, entry: AttributeLayout, indices: list[int | None], count: int) -> Iterator[Splice]:
+        """TensorFlow lists the names of all inputs in one string."""
+        listed = re.search(rb'\binputs\s*=\s*"([^"]*)"', self.content.read(*entry.value))
+        if listed and len(names := listed[1].split(b",")) == count:
+            kept = [b"input-%d" % number if index is None else names[index] for number, index in enumerate(indices)]
+            yield Splice(entry.value.start + listed.start(1), entry.value.start + listed.end(1), [b",".join(kept)])
 
 
-def _is_like(operator: Operator, original: Operator) -> bool:
-    """Whether the original's text serves for it, with other names, types and values."""
-    counts = [(len(each.operands), len(each.results)) for each in (operator, original)]
-    return (operator.name, counts[0], operator.attributes.keys()) == (
-        original.name,
-        counts[1],
-        original.attributes.keys(),
-    )
+def _dictionaries(names: Sequence[str], count: int) -> bytes:
+    return (naming_dictionaries(names) if len(names) == count else f"[{', '.join(['{}'] * count)}]").encode()

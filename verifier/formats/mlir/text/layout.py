@@ -8,8 +8,10 @@ from typing import NamedTuple, TypeVar
 from ....graph.model import Graph
 from ...io.content import Content
 from ...io.splices import Span
+from ..names import FUNCTION, MODULE
 from ..to_graph import Region
 from .reader import Reader
+from .scanner import Scanner
 from .scope import Scope
 from .statements import Argument, Name, Statement
 
@@ -20,16 +22,26 @@ class AttributeLayout(NamedTuple):
     value: Span
     types: list[Span]
     """Those written inside the value: a literal's own, or the inputs and outputs of a `function_type`."""
+    items: list[Span]
+    """For a function's `arg_attrs`, each argument's dictionary."""
 
 
 class ArgumentLayout(NamedTuple):
-    name: Span
+    whole: Span
+    """From the name to the end of the location."""
     type: Span | None
     """None for a name that a loop binds, whose type is that of the loop's operand."""
 
 
+class RegionLayout(NamedTuple):
+    opening: Span
+    """The `{`, and the label after it."""
+    closing: int
+    """Where the `}` is."""
+
+
 class StatementLayout(NamedTuple):
-    """An operator, a terminator or a function."""
+    """An operator, a terminator, a function or a module."""
 
     whole: Span
     """From the first result to the end of the location, regions included."""
@@ -43,27 +55,36 @@ class StatementLayout(NamedTuple):
     types: list[Span]
     """Those of the operands, then those of the results. A function in the custom form has only its results' here."""
     location: Span | None
+    regions: list[RegionLayout]
+    signature: list[Span]
+    """For a function in the custom form: its arguments with their brackets, and `->` with its results."""
+    is_generic: bool
+    is_guessed: bool
+
+
+class PartLayout(NamedTuple):
+    text: str
+    """The part without its long literals."""
+    resources: dict[str, Span]
+    """The digits of each resource, after its alignment."""
+    statements: list[Span]
+    """Those at the top level."""
 
 
 class Layout(NamedTuple):
-    graph: Graph
+    graphs: list[Graph]
+    parts: list[PartLayout]
+    """The part that holds each graph."""
     statements: dict[int, StatementLayout]
-    """By an operator's or a function's `position`, or by a block's `exit_position`."""
+    """By the `position` of an operator, a function or a module's declarations, or by a block's `exit_position`."""
     arguments: dict[int, ArgumentLayout]
     """By the `position` of a block's input."""
-    resources: dict[str, Span]
-    """The digits of each resource, after its alignment."""
-    text: str
-    """The file without its long literals."""
 
 
 def read_layout(content: Content, wanted: Container[int] | None = None) -> Layout:
-    """Reads the file again, the slow way. Positions are as in any other reading; `wanted` picks the statements."""
+    """Reads the file again, the slow way. Positions are as in any other reading; `wanted` picks the operators."""
     reader = _LayoutReader(content, wanted)
-    graph = reader.read()[0]
-    blobs = reader.parser.resources
-    resources = {name: Span(blob.offset, blob.offset + 2 * blob.size) for name, blob in blobs.items()}
-    return Layout(graph, reader.statements, reader.arguments, resources, reader.scanner.text)
+    return Layout(reader.read(), reader.parts, reader.statements, reader.arguments)
 
 
 class _LayoutReader(Reader):
@@ -71,15 +92,29 @@ class _LayoutReader(Reader):
 
     def __init__(self, content: Content, wanted: Container[int] | None) -> None:
         super().__init__(content)
+        self.parts: list[PartLayout] = []
         self.statements: dict[int, StatementLayout] = {}
         self.arguments: dict[int, ArgumentLayout] = {}
         self._wanted = wanted
         self._types: list[tuple[int, int]] = []
         self._values: list[tuple[int, int, str]] = []
+        self._regions: dict[Region, RegionLayout] = {}
+        self._top_statements: list[Span] = []
 
     def _start_part(self, part: range) -> None:
         super()._start_part(part)
         self.parser.types.spans, self.parser.attributes.spans = self._types, self._values
+        self._top_statements = []
+
+    def _read_part(self, part: range) -> list[Graph]:
+        graphs = super()._read_part(part)
+        resources = {
+            name: Span(blob.offset, blob.offset + 2 * blob.size) for name, blob in self.parser.resources.items()
+        }
+        self.parts += [PartLayout(self.scanner.text[part.start : part.stop], resources, self._top_statements)] * len(
+            graphs
+        )
+        return graphs
 
     def _read_plain_operators(self, region: Region, scope: Scope) -> None:
         """The quick way records nothing, so every operator is left to the general parser."""
@@ -91,32 +126,59 @@ class _LayoutReader(Reader):
         self._types += [span for span in _claim(self._types, start) if span not in own]
         for argument in arguments:
             type = self._span(*argument.type_span) if argument.type_span else None
-            self.arguments[argument.name.position] = ArgumentLayout(self._name_span(argument.name), type)
+            position = argument.name.position
+            self.arguments[position] = ArgumentLayout(self._span(position, max(argument.end, position)), type)
 
-    def _finished(self, statement: Statement, regions: list[Region], location: tuple[int, int] | None) -> None:
+    def _region_read(self, region: Region, opening: tuple[int, int]) -> None:
+        self._regions[region] = RegionLayout(self._span(*opening), self.skeleton.offset(self.scanner.end - 1))
+
+    def _finished(self, statement: Statement, parent: Region, regions: list[Region]) -> None:
         types, values = _claim(self._types, statement.start), _claim(self._values, statement.start)
-        if self._wanted is not None and statement.position not in self._wanted:
+        whole, inner = self._span(statement.start, self.scanner.end), [self._regions.pop(each) for each in regions]
+        if parent is self._builder.top:
+            self._top_statements.append(whole)
+        is_wanted = self._wanted is None or statement.position in self._wanted or statement.name in (MODULE, FUNCTION)
+        if not is_wanted:
             return
         attributes = {}
         for start, stop, name in values:
             inside = [self._span(*span) for span in types if start <= span[0] < stop]
             types = [span for span in types if not start <= span[0] < stop]
-            attributes[name] = AttributeLayout(self._span(start, stop), inside)
+            items = self._dictionaries_at(start) if name == "arg_attrs" else []
+            attributes[name] = AttributeLayout(self._span(start, stop), inside, items)
+        location = self.source.locations.get(statement.position)
         self.statements[statement.position] = StatementLayout(
-            self._span(statement.start, self.scanner.end),
+            whole,
             self._span(statement.position, statement.name_end),
             [self._name_span(name) for name, _ in statement.results],
             [self._name_span(name) for name in statement.operands],
             attributes,
             [self._span(*span) for span in types],
             self._span(*location) if location else None,
+            inner,
+            [self._span(*span) for span in statement.signature],
+            self.scanner.text.startswith('"', statement.name_end),
+            statement.is_guessed,
         )
+
+    def _dictionaries_at(self, position: int) -> list[Span]:
+        """Returns the items of a list of dictionaries; none if it is anything else."""
+        scanner, spans = Scanner(self.skeleton, position), []
+        if not scanner.at("["):
+            return []
+        for _ in scanner.items("["):
+            start = scanner.position
+            if not scanner.at("{"):
+                return []
+            scanner.skip_brackets()
+            spans.append(self._span(start, scanner.end))
+        return spans
 
     def _name_span(self, name: Name) -> Span:
         return self._span(name.position, name.position + len(name.text))
 
     def _span(self, start: int, stop: int) -> Span:
-        return Span(self.source.skeleton.offset(start), self.source.skeleton.offset(stop))
+        return Span(self.skeleton.offset(start), self.skeleton.offset(stop))
 
 
 def _claim(recorded: list[_Recorded], start: int) -> list[_Recorded]:

@@ -19,6 +19,7 @@ from .types import TypeParser
 
 LITERAL_WORDS = ("dense", "sparse", "dense_resource")
 _STRINGS_OR_PAIRS = re.compile(r'(?!"0x)[\[\s]*["(]')
+_COMMENTS = re.compile(rf"(?:{COMMENT_PATTERN}\s*){{1,256}}")
 _LIST_TEXT = re.compile(r'[^>"/]*')
 
 
@@ -109,9 +110,9 @@ class LiteralParser:
         if not scanner.at(("[", CUT)):
             return _Numeral(start, scanner.take(NUMERAL, "a number, a list or a hexadecimal string"))
         stop = self._skip_list_text()
-        written = scanner.text[start:stop]
-        if "//" in written:
+        if scanner.text.find("//", start, stop) >= 0:
             return _ListText(start, self._without_comments(start, stop))
+        written = scanner.text[start:stop]
         return _ListText(start, None if CUT in written else written.encode("latin-1"), stop)
 
     def _skip_list_text(self) -> int:
@@ -123,7 +124,11 @@ class LiteralParser:
         return scanner.end
 
     def _without_comments(self, start: int, stop: int) -> bytes:
-        return re.sub(COMMENT_PATTERN.encode(), b"", b"".join(self._scanner.skeleton.chunks(start, stop)))
+        skeleton, kept = self._scanner.skeleton, bytearray()
+        for comments in _COMMENTS.finditer(skeleton.text, start, stop):
+            kept += b"".join(skeleton.chunks(start, comments.start()))
+            start = comments.end()
+        return b"".join([kept, *skeleton.chunks(start, stop)])
 
     def _constant(self, type: Type, body: _Body) -> Constant:
         if not element_stride(type):

@@ -62,16 +62,16 @@ class MlirSource:
 
     def check_aliases(self, attribute_aliases: Container[str]) -> None:
         """Refuses a location that names an alias which its part does not define, as when a file is cut short."""
-        text = self.skeleton.text
-        written = "\n".join({text[start:stop] for start, stop in self.locations.values()})
-        used = set(re.findall(rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(#[\w$-]+)(?![\w$.<-])", written))
-        missing = {alias for alias in used - self.locations.keys() if alias and alias not in attribute_aliases}
-        if not missing:
-            return
+        text, seen = self.skeleton.text, set[str]()
+        pattern = re.compile(rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(#[\w$-]+)(?![\w$.<-])")
         for start, stop in self.locations.values():
-            for alias in re.compile(r"#[\w$-]+").finditer(text, start, stop):
-                if alias[0] in missing:
-                    raise self.skeleton.error(f"the location alias {alias[0]} is not defined", alias.start())
+            if stop - start < _LONGEST_TEXT:
+                if (written := text[start:stop]) in seen or "#" not in written:
+                    continue
+                seen.add(written)
+            for token in pattern.finditer(text, start, stop):
+                if (alias := token[1]) and alias not in self.locations and alias not in attribute_aliases:
+                    raise self.skeleton.error(f"the location alias {alias} is not defined", token.start())
 
     def _resolve(self, root: int) -> None:
         """Settles each alias once, after those that it names. One that is met again inside itself adds nothing."""

@@ -14,7 +14,7 @@ from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
 from ..names import YIELD, mlir_operator
 from .releases import FIRST_OF_1_0, PORTABLE
-from .spelling import element_text, key_text, literal, numeral, string_text, type_text
+from .spelling import element_text, is_known_element, key_text, literal, numeral, string_text, type_text
 
 INDENT = "  "
 PRINTABLE_FOREIGN = frozenset({CALL, "arith.constant", "quant.dcast", "quant.qcast", "quant.scast", "tensor.cast"})
@@ -26,13 +26,18 @@ _ITEM_TYPES = {
     "min_int": "i64", "max_int": "i64", "min_fp": "f32", "max_fp": "f32",
 }  # fmt: skip
 _ITEM_TYPES_OF_LLVM_17 = {**_ITEM_TYPES, "axis": "i64", "shift": "i32"}
-_ENUMERATIONS = {
+ENUMERATIONS = {
     "nan_mode": "nan_mode",
     "rounding_mode": "rounding_mode",
     "mode": "resize_mode",
     "block_size": "block_size",
 }
-_TYPE_ATTRIBUTES = ("acc_type", "type")
+TYPE_ATTRIBUTES = ("acc_type", "type")
+_OTHER_ATTRIBUTES = """
+    allow_broadcast border callee config dilation domain_name double_round identifier implementation_attrs initial_value
+    inverse kernel max_val min_val multiples name new_shape offset operator_name out_pad out_shape pad per_channel round
+    scale scale32 shape size start stride value values var_shape
+"""
 # Left out at these values, since some releases do not have them.
 _DEFAULTS: dict[str, object] = {
     "nan_mode": "PROPAGATE",
@@ -40,15 +45,15 @@ _DEFAULTS: dict[str, object] = {
     "input_unsigned": False,
     "output_unsigned": False,
 }
+_OWN_ATTRIBUTES = {*_ITEM_TYPES, *ENUMERATIONS, *TYPE_ATTRIBUTES, *_DEFAULTS, *_OTHER_ATTRIBUTES.split()}
 
-# Before TOSA 1.0: the names of operators and attributes, and the record that holds an operator's zero points.
+# Before TOSA 1.0: the names of operators, and the record that holds an operator's zero points.
 _OLD_OPERATORS = {
     "INTDIV": "tosa.int_div",
     "REDUCE_PRODUCT": "tosa.reduce_prod",
     "VARIABLE_READ": "tosa.variable.read",
     "VARIABLE_WRITE": "tosa.variable.write",
 }
-_OLD_ATTRIBUTES = {"values": "value", "shape": "new_shape"}
 _RECORD = "quantization_info"
 _ZERO_POINTS = {
     "MATMUL": ("matmul_quant", "a_zp", "b_zp"),
@@ -112,7 +117,7 @@ class Printer:
         """Prints what comes before an operator's regions."""
         operands = ", ".join(map(self.name, operator.operands))
         text = f'{self.results(operator)}"{self.operator_name(operator)}"({operands})'.encode()
-        return [text, *self._dictionary(self._properties(operator), " <{", "}>")]
+        return [text, *dictionary(self._properties(operator), " <{", "}>")]
 
     def tail(self, operator: Operator) -> list[Piece]:
         """Prints what comes after an operator's regions."""
@@ -121,10 +126,11 @@ class Printer:
             entries = {**self.attributes(operator), **entries}
         signature = f" : {self.signature(operator.operands, operator.results)}".encode()
         closer = b")" if operator.regions else b""
-        return [closer, *self._dictionary(entries, " {", "}"), signature, *self.location(operator)]
+        return [closer, *dictionary(entries, " {", "}"), signature, *self.location(operator)]
 
     def results(self, operator: Operator) -> str:
-        return f"{', '.join(self.define(operator.results))} = " if operator.results else ""
+        names = self.define(operator.results)
+        return f"{', '.join(names)} = " if names else ""
 
     def operator_name(self, operator: Operator) -> str:
         name = operator.name
@@ -173,17 +179,16 @@ class Printer:
         return dict(operator.attributes)
 
     def attributes(self, operator: Operator) -> dict[str, list[Piece]]:
-        """Returns an operator's own attributes, by the names that the release gives them."""
+        """Returns an operator's own attributes, as the release spells them."""
         given, printed = self.own_attributes(operator), {}
-        is_old = self.release < FIRST_OF_1_0 and not operator.is_foreign
         if operator.name == "VARIABLE":
             printed = self._variable(given)
-        elif is_old and operator.name in _ZERO_POINTS:
+        elif operator.name in _ZERO_POINTS:
             printed = _zero_point_record(operator, given)
         for name, value in given.items():
-            is_required = operator.name == "RESCALE" and not is_old
+            is_required = operator.name == "RESCALE" and self.release >= FIRST_OF_1_0
             if is_required or name not in _DEFAULTS or value != _DEFAULTS[name]:
-                printed[_OLD_ATTRIBUTES.get(name, name) if is_old else name] = self.value(name, value, operator)
+                printed[name] = self.value(name, value, operator)
         return printed
 
     def value(self, name: str, value: object, operator: Operator) -> list[Piece]:
@@ -204,9 +209,11 @@ class Printer:
         if not isinstance(value, str | bytes):
             raise UnwritableError(f"the attribute {name} of {operator.name} is {value}, which cannot be written")
         if isinstance(value, str):
-            if name in _ENUMERATIONS and self.release >= PORTABLE:
-                return f"#tosa.{_ENUMERATIONS[name]}<{key_text(value)}>"
-            if name in _TYPE_ATTRIBUTES:
+            if name in ENUMERATIONS and self.release >= PORTABLE:
+                return f"#tosa.{ENUMERATIONS[name]}<{key_text(value)}>"
+            if name in TYPE_ATTRIBUTES:
+                if not is_known_element(value):
+                    raise UnwritableError(f"MLIR has no type {value}, which the attribute {name} names")
                 return element_text(value)
             if name == "callee":
                 return f"@{key_text(value)}"
@@ -229,10 +236,16 @@ class Printer:
     def _properties(self, operator: Operator) -> dict[str, list[Piece]]:
         return self.attributes(operator) if self.has_properties else {}
 
-    def _dictionary(self, entries: dict[str, list[Piece]], opener: str, closer: str) -> list[Piece]:
-        """An entry with no pieces is a unit attribute."""
-        items = [[(key_text(name) + " = " * bool(value)).encode(), *value] for name, value in sorted(entries.items())]
-        return [opener.encode(), *joined(items), closer.encode()] if items else []
+
+def dictionary(entries: dict[str, list[Piece]], opener: str, closer: str) -> list[Piece]:
+    """Prints attributes, or nothing if there are none. An entry with no pieces is a unit attribute."""
+    items = [[(key_text(name) + " = " * bool(value)).encode(), *value] for name, value in sorted(entries.items())]
+    return [opener.encode(), *joined(items), closer.encode()] if items else []
+
+
+def is_own_attribute(name: str) -> bool:
+    """Says whether some TOSA operator, in some version, has an attribute of this name."""
+    return name in _OWN_ATTRIBUTES or name.startswith(f"{_RECORD}.") or name.endswith("_zp")
 
 
 def joined(items: Sequence[Sequence[Piece]], separator: Piece = b", ") -> list[Piece]:

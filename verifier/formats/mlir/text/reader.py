@@ -102,7 +102,7 @@ class Reader:
         scanner.expect("{")
         scope.enter_region()
         self._define_arguments(region, scope, self.parser.label() if scanner.at("^") else arguments)
-        self._entered(start)
+        opening = start, scanner.end
         while not scanner.accept("}"):
             if scanner.at_end():
                 raise scanner.expected("'}'")
@@ -114,6 +114,7 @@ class Reader:
                 self._read_plain_operators(region, scope)
             yield from self._statement(region, scope)
         scope.leave_region()
+        self._region_read(region, opening)
 
     def _read_plain_operators(self, region: Region, scope: Scope) -> None:
         self._operators_left -= self._plain.read(region.block.operators, scope.values, self._operators_left)
@@ -142,12 +143,12 @@ class Reader:
         if location := skip_location(self.scanner):
             self.source.locations[statement.position] = location
         self._add(region, scope, statement, regions)
-        self._finished(statement, regions, location)
+        self._finished(statement, region, regions)
 
-    def _entered(self, start: int) -> None:
-        """Is called after a region's `{` at `start` and its label, for a reader that keeps more than the graph."""
+    def _region_read(self, region: Region, opening: tuple[int, int]) -> None:
+        """Is called after a region's `}`, for a reader that keeps more than the graph."""
 
-    def _finished(self, statement: Statement, regions: list[Region], location: tuple[int, int] | None) -> None:
+    def _finished(self, statement: Statement, parent: Region, regions: list[Region]) -> None:
         """Is called as each statement ends, for a reader that keeps more than the graph."""
 
     def _syntax(self, statement: Statement, is_generic: bool) -> Regions:

@@ -35,6 +35,7 @@ _TEXT_MARKS = {
     r'"tosa\.variable"[^\n]*?[{ ]name = ': Releases(17, 21),
     r"tosa\.variable_|tosa\.reduce_product\b|tosa\.intdiv\b": Releases(21, 24),
     r"mode = [#A-Z]|tosa\.target_env": Releases(22, 24),
+    r"= tosa\.\w+ %[%\w#, ]+\{(?:acc_type|axis|kernel|max_val|perms) =": Releases(18, 22),
     r"tosa\.const\s+values\(": Releases(24, 24),
 }
 # Before TOSA 1.0, these operators had this many operands; the others were attributes.
@@ -44,12 +45,12 @@ _OLD_OPERAND_COUNTS = {
 }  # fmt: skip
 
 
-def releases_of(text: str, graph: Graph) -> Releases:
+def releases_of(text: str, *graphs: Graph) -> Releases:
     """Narrows the range by each mark in turn. One that contradicts those before it is passed over."""
     first, last = OLDEST, NEWEST
     text_marks = (releases for pattern, releases in _TEXT_MARKS.items() if re.search(pattern, text))
-    operators = (operator for block in graph.blocks() for operator in block.operators)
-    for mark in (*_version_marks(graph), *_operator_marks(operators), *text_marks):
+    operators = (operator for graph in graphs for block in graph.blocks() for operator in block.operators)
+    for mark in (*_version_marks(graphs[0]), *text_marks, *_operator_marks(operators)):
         if mark.first <= last and first <= mark.last:
             first, last = max(first, mark.first), min(last, mark.last)
     return Releases(first, last)

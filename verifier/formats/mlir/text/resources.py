@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from ....graph.arrays import ComputedBlob
 from ....graph.constants import Constant, Packed
 from ...io.content import Content
-from ...io.splices import Span, Splice
+from ...io.splices import Splice
 from .blobs import HexBlob
-from .printing import hex_digits
+from .layout import PartLayout
 from .scanner import STRING_PATTERN, unescape
+from .spelling import key_text, packed_digits
 
 _REFERENCE = re.compile(rf"dense_resource\s*<\s*(?:({STRING_PATTERN})|([^\s>]+))")
 _ALIGNMENT_DIGITS = 8
@@ -21,31 +22,40 @@ _LONGEST_INDENT = 64
 
 
 class Resources:
-    def __init__(self, content: Content, text: str, spans: dict[str, Span], newline: bytes) -> None:
+    """The resources of one part of a file."""
+
+    def __init__(self, content: Content, part: PartLayout) -> None:
+        text, spans = part.text, part.resources
         self._content = content
         self._spans = spans
-        self._newline = newline
+        self.newline = "\r\n" if "\r\n" in text else "\n"
         self._by_offset = {span.start: name for name, span in spans.items()}
         self._references = Counter(bare or unescape(quoted[1:-1]) for quoted, bare in _REFERENCE.findall(text))
         self._taken = {*spans, *self._references}
         self._derived: dict[str, dict[bytes, tuple[str, Packed]]] = {}
         self._last_number = 0
 
-    def name_of(self, constant: object) -> str | None:
-        """The resource that a constant's numbers are in, or are worked out from."""
-        blob = constant.blob if isinstance(constant, Packed) else None
-        source = blob.source if isinstance(blob, ComputedBlob) else blob
-        return self._by_offset.get(source.offset) if isinstance(source, HexBlob) else None
+    def _name_of(self, blob: object) -> str | None:
+        return self._by_offset.get(blob.offset) if isinstance(blob, HexBlob) else None
 
-    def release(self, constant: Constant) -> None:
-        """Notes that a reference in the file goes. Every release comes before the first `store`."""
-        if name := self.name_of(constant):
-            self._references[name] -= 1
+    def count(self, constant: Constant, change: int) -> None:
+        """Notes that a reference to a constant comes or goes. All are counted before the first `name_for`."""
+        if isinstance(constant, Packed) and (name := self._name_of(constant.blob)):
+            self._references[name] += change
 
-    def store(self, constant: Packed, source: str) -> str:
-        """The name for new numbers. The first to come from a blob that nothing else reads take its place."""
+    def name_for(self, constant: Constant) -> str | None:
+        """Returns the resource to refer to, if the constant's numbers are in one or are worked out from one."""
+        if not isinstance(constant, Packed):
+            return None
+        if isinstance(constant.blob, ComputedBlob):
+            source = self._name_of(constant.blob.source)
+            return source and self._store(constant, source)
+        return self._name_of(constant.blob) if constant.blob.size == constant.bytes_needed else None
+
+    def _store(self, constant: Packed, source: str) -> str:
+        """Names new numbers. The first to come from a blob that nothing else reads take its place."""
         digest = hashlib.sha256()
-        for digits in hex_digits(constant.blob):
+        for digits in packed_digits(constant):
             digest.update(digits)
         derived = self._derived.setdefault(source, {})
         if digest.digest() not in derived:
@@ -65,15 +75,9 @@ class Resources:
             line = self._content.read(max(0, start - len(source) - _LONGEST_INDENT), start).rpartition(b"\n")[2]
             indent = line[: len(line) - len(line.lstrip())]
             for name, constant in derived.values():
-                alignment = (1 << (constant.stride // 8 - 1).bit_length()).to_bytes(4, "little").hex().encode()
+                alignment = (1 << ((constant.stride - 1) // 8).bit_length()).to_bytes(4, "little").hex().encode()
                 if name == source:
-                    yield Splice(start - _ALIGNMENT_DIGITS, stop, [alignment, hex_digits(constant.blob)])
+                    yield Splice(start - _ALIGNMENT_DIGITS, stop, [alignment, packed_digits(constant)])
                 else:
-                    key = b"," + self._newline + indent + key_text(name) + b': "0x' + alignment
-                    yield Splice(stop + 1, stop + 1, [key, hex_digits(constant.blob), b'"'])
-
-
-def key_text(name: str) -> bytes:
-    if re.fullmatch(r"[A-Za-z_][\w$.]*", name, re.ASCII):
-        return name.encode()
-    return b'"' + re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%02X" % match[0][0], name.encode()) + b'"'
+                    key = b"," + self.newline.encode() + indent + key_text(name).encode() + b': "0x' + alignment
+                    yield Splice(stop + 1, stop + 1, [key, packed_digits(constant), b'"'])

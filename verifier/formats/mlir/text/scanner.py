@@ -128,6 +128,9 @@ class Scanner:
         """Passes the bracket that opens here, and all it holds. Inside others, `<` and `>` may be comparisons."""
         closers: list[str] = []
         for match in _BRACKET.finditer(self.text, self.position):
+            if match.end() - match.start() > 1:
+                # An arrow, a comment or a string, which may be too long to copy.
+                continue
             token = match[0]
             if token in _CLOSERS:
                 closers.append(_CLOSERS[token])
@@ -135,7 +138,7 @@ class Scanner:
                     raise self.error(f"brackets nest deeper than the limit of {limit}", match.start())
             elif token == '"':
                 raise self.error("expected '\"' to close this string", match.start())
-            elif len(token) == 1 and (token != ">" or closers[-1] == ">"):
+            elif token != ">" or closers[-1] == ">":
                 while closers[-1] == ">" != token and len(closers) > 1:
                     closers.pop()
                 if (closer := closers.pop()) != token:
@@ -176,17 +179,19 @@ def _as_text(value: str | bytes) -> str:
 
 def _unescaped(text: str, start: int, stop: int) -> str | bytes:
     """Works in pieces, because a substitution keeps a list of all its matches."""
-    value = ""
+    if text.find("\\", start, stop) < 0 and (plain := text[start:stop]).isascii():
+        return plain
+    value = bytearray()
     while start < stop:
         end = min(start + _PIECE, stop)
         if end < stop and (escape := text.find("\\", end - 2, end)) >= 0:
             end = escape
-        value += re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, text[start:end])
+        value += re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, text[start:end]).encode("latin-1")
         start = end
     try:
-        return value if value.isascii() else value.encode("latin-1").decode()
+        return value.decode()
     except UnicodeDecodeError:
-        return value.encode("latin-1")
+        return bytes(value)
 
 
 def _escaped_character(match: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain
 
 from ....errors import UnreadableError
 from ....graph.model import TextLocation
@@ -40,8 +41,20 @@ class Skeleton:
         # Where each stretch of kept text starts.
         self._positions, self._offsets = [0], [offset]
         self._lines = Lines(content, offset)
-        # CPython grows a local string in place, so the text is never in memory twice.
-        text = ""
+        # CPython grows a local string in place, so the text is not in memory twice. Where it cannot, as under a
+        # debugger, the batches keep the number of copies small.
+        text, batch, batch_size = "", [], 0
+        for piece in chain(self._pieces(offset), [""]):
+            batch.append(piece)
+            batch_size += len(piece)
+            if not piece or batch_size > len(text) // 16:
+                text += "".join(batch)
+                batch, batch_size = [], 0
+        self.text = text
+
+    def _pieces(self, offset: int) -> Iterator[str]:
+        """Yields the text, and notes where it goes on after each cut."""
+        content, size = self.content, 0
         while offset < content.size:
             window = content.read(offset, offset + _WINDOW_BYTES + 2 * _LONG)
             if not window:
@@ -49,19 +62,19 @@ class Skeleton:
             hexadecimal = _LONG_HEX.search(window)
             listed = _LONG_LIST.search(window, 0, hexadecimal.start() if hexadecimal else len(window))
             if literal := listed or hexadecimal:
-                text += _masked(window[: literal.start(1)]) + CUT
+                kept = _masked(window[: literal.start(1)]) + CUT
                 offset = _find_any(content, offset + literal.end(), _LIST_STOPS if listed else _HEX_STOPS)
-                self._positions.append(len(text))
+                self._positions.append(size + len(kept))
                 self._offsets.append(offset)
             else:
                 kept = _masked(window[:_WINDOW_BYTES])
                 # An escape stays in one piece.
                 kept = kept.removesuffix("\\") or kept
-                text += kept
                 offset += len(kept)
-            if len(text) > MAX_TEXT_BYTES:
+            size += len(kept)
+            if size > MAX_TEXT_BYTES:
                 raise UnreadableError(f"the text, not counting weights, is past the limit of {MAX_TEXT_BYTES} bytes")
-        self.text = text
+            yield kept
 
     def offset(self, position: int) -> int:
         stretch = bisect_right(self._positions, position) - 1

@@ -12,7 +12,7 @@ from ....graph import dtypes
 from ....graph.constants import Blob, Constant, Packed, Sparse, Splat
 from ....graph.types import Quantization, Type
 from ..attributes import element_stride
-from ..names import SCALED_MXINT8, mlir_element
+from ..names import BUILTIN_MXINT8, mlir_element
 from .numerals import bit_pattern
 
 # A multiple of every element's size.
@@ -31,11 +31,18 @@ def key_text(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z_][\w$.]*", name, re.ASCII) else string_text(name)
 
 
+def is_known_element(element: str) -> bool:
+    scaled = _BLOCK_SCALED.fullmatch(element)
+    if not scaled:
+        return not element.startswith("bs") and dtypes.width(element) is not None
+    return scaled[1] == "32" and all(map(dtypes.width, scaled.groups()[1:]))
+
+
 def element_text(element: str, scales: str = "") -> str:
     if not (scaled := _BLOCK_SCALED.fullmatch(element)):
         return mlir_element(element)
     block, scale, value = scaled.groups()
-    value = SCALED_MXINT8 if value == "mxint8" else mlir_element(value)
+    value = BUILTIN_MXINT8 if value == "mxint8" else mlir_element(value)
     return f"!tosa.block_scaled<BLOCK_SHAPE_{block}:{mlir_element(scale)}:{value}{scales}>"
 
 

@@ -36,6 +36,7 @@ class Argument(NamedTuple):
     location: tuple[int, int] | None = None
     annotations: object = None
     """The dictionary after its type, if it has one."""
+    end: int = -1
 
 
 class Statement:
@@ -53,6 +54,8 @@ class Statement:
         self.result_types: list[Type | None] = []
         # Whether operands and types were picked out of a syntax that is not known here.
         self.is_guessed = False
+        # Where a function in the custom form has its arguments, and its results.
+        self.signature: list[tuple[int, int]] = []
 
     @property
     def result_count(self) -> int:
@@ -213,7 +216,7 @@ class StatementParser:
             if scanner.accept_word(visibility):
                 attributes["sym_visibility"] = visibility
         attributes["sym_name"] = scanner.symbol()
-        arguments, inputs = [], []
+        arguments, inputs, start = [], [], scanner.position
         for _ in scanner.items("("):
             if scanner.at("%"):
                 arguments.append(self.argument())
@@ -221,6 +224,7 @@ class StatementParser:
             else:
                 inputs.append(self._annotated_type([]))
                 skip_location(scanner)
+        middle = scanner.end
         outputs: list[Type] = []
         annotations: list[object] = []
         if scanner.accept("->"):
@@ -228,6 +232,7 @@ class StatementParser:
                 outputs = [self._annotated_type(annotations) for _ in scanner.items("(")]
             else:
                 outputs = [self.types.type()]
+        statement.signature = [(start, middle), (middle, scanner.end)]
         attributes["function_type"] = Opaque("", Signature(inputs, outputs))
         for name, dictionaries in ("arg_attrs", [each.annotations for each in arguments]), ("res_attrs", annotations):
             if any(dictionaries):
@@ -252,7 +257,7 @@ class StatementParser:
         start, type = self.scanner.position, self.types.type()
         span = start, self.scanner.end
         annotations = self._annotations()
-        return Argument(name, type, span, skip_location(self.scanner), annotations)
+        return Argument(name, type, span, skip_location(self.scanner), annotations, self.scanner.end)
 
     def _annotated_type(self, annotations: list[object]) -> Type:
         type = self.types.type()

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ....errors import UnwritableError
-from ....graph import dtypes
 from ....graph.model import CALL, Block, DeclaredTarget, Graph, Operator, Value
 from ...io.content import CHUNK_BYTES
 from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS
@@ -16,7 +15,7 @@ from ...io.splices import Piece, Span
 from ..attributes import VERSION, version_text
 from ..names import FUNCTION, MODULE, RETURN
 from .printer import INDENT, Printer, naming_dictionaries
-from .spelling import key_text, string_text, type_text
+from .spelling import is_known_element, key_text, string_text, type_text
 
 
 def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
@@ -88,7 +87,7 @@ class _ModuleWriter(Printer):
     def type(self, value: Value) -> str:
         type = value.type
         if type and type.kind == "tensor":
-            if not dtypes.width(type.element) or any(size and size < 0 for size in type.shape or ()):
+            if not is_known_element(type.element) or any(size and size < 0 for size in type.shape or ()):
                 raise UnwritableError(f"MLIR has no type {type}, which `{value.name}` has")
             # An encoding means nothing to TOSA, and may name aliases that the new file lacks.
             return type_text(type._replace(encoding=None) if type.encoding else type)

@@ -1,0 +1,213 @@
+"""The editor on revisions made by hand, of the kinds that any fix may make."""
+
+import io
+from random import Random
+
+import pytest
+
+from tests.fixes.support import mlir
+from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, T, content_of, function, outline, read_all
+from tools.fuzz import revisions
+from tosa_verify.errors import UnwritableError
+from tosa_verify.formats.mlir.text import FORMAT
+from tosa_verify.graph.constants import Splat
+from tosa_verify.graph.model import Operator, Value
+from tosa_verify.graph.revision import Revision
+from tosa_verify.graph.types import Type, shape_type
+
+LLVM_19 = mlir("""func.func @main(%x: <2xf32>, %c: <i1>) -> <2xf32> {
+  %k = "tosa.const"() <{value = dense<1.0> : <2xf32>}> : () -> <2xf32>
+  tosa.cond_if %c {
+  } else {
+  }
+  %0 = tosa.cond_if %c -> (<2xf32>) {
+    %1 = tosa.mul %x, %k {shift = 0 : i8, tfl.note = [1.0], unit} : (<2xf32>, <2xf32>) -> <2xf32>
+    tosa.yield %1 : <2xf32>
+  } else {
+    tosa.yield %x : <2xf32>
+  }
+  return %0 : <2xf32>
+}
+""")
+ABS = function(f"  %0 = tosa.abs %x : ({T}) -> {T}")
+
+
+def edited(text, change):
+    """Also holds the result to what every edit must do: read back as the revised graphs."""
+    content = content_of(text)
+    changed = [Revision(graph) for graph in FORMAT.read(content)]
+    for revision in changed:
+        change(revision)
+    result = b"".join(FORMAT.edit(content, changed, io.BytesIO()).content.chunks()).decode()
+    assert [skeleton(graph) for graph in read_all(result)] == [skeleton(revision.graph) for revision in changed]
+    return result
+
+
+def skeleton(graph):
+    _, blocks, findings = outline(graph)
+    return [(name, ins, [op[1:3] for op in operators], outs) for name, ins, operators, outs in blocks], findings
+
+
+def test_nothing_changes_where_nothing_was_revised():
+    assert [edited(text, lambda revision: None) for text in (GENERIC, LLVM_22, LLVM_19)] == [GENERIC, LLVM_22, LLVM_19]
+
+
+@pytest.mark.parametrize("text", [GENERIC, LLVM_22, LLVM_24, LLVM_19], ids=["generic", "22", "24", "19"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_any_mix_of_changes_reads_back(text, ending):
+    def change(revision):
+        for each in random.sample(revisions.CHANGES, 3):
+            each(revision, random)
+
+    random = Random(0)
+    for _ in range(12):
+        result = edited(text.replace("\n", ending), change)
+        assert result.count("\n") == result.count(ending)
+
+
+def adding(name, attributes, result=None):
+    def change(revision):
+        main = revision.graph.functions[0]
+        operands = [] if name.startswith("CONST") else main.inputs[:1]
+        operator = Operator(name, operands, [Value("", result or main.inputs[0].type)], attributes)
+        revision.places[operator] = revision.places[main.operators[0]]
+        main.operators.insert(0, operator)
+
+    return change
+
+
+def marked(mark):
+    return function(f"  %0 = tosa.abs %x : ({T}) -> {T}\n  %1 = {mark} : ({T}) -> {T}")
+
+
+@pytest.mark.parametrize(
+    ("mark", "name", "attributes", "expected"),
+    [
+        ('"tosa.argmax"(%x) {axis = 0 : i64}', "REVERSE", {"axis": 0}, '"tosa.reverse"(%x) {axis = 0 : i64}'),
+        ("tosa.negate %x", "REVERSE", {"axis": 0}, "tosa.reverse %x {axis = 0 : i32}"),
+        ("tosa.negate %x", "INTDIV", {}, "tosa.int_div %x"),
+        ("tosa.div %x", "INTDIV", {}, "tosa.div %x"),
+        ("tosa.negate %x", "RESIZE", {"mode": "BILINEAR"}, 'tosa.resize %x {mode = "BILINEAR"}'),
+        (
+            "tosa.negate %x",
+            "MATMUL",
+            {"quantization_info.a_zp": 3},
+            "tosa.matmul %x {quantization_info = #tosa.matmul_quant<a_zp = 3, b_zp = 0>}",
+        ),
+        (
+            'tosa.argmax %x {nan_mode = "IGNORE"}',
+            "MAXIMUM",
+            {"nan_mode": "IGNORE"},
+            'tosa.maximum %x {nan_mode = "IGNORE"}',
+        ),
+        ("tosa.exp %x", "MAXIMUM", {"nan_mode": "PROPAGATE"}, "tosa.maximum %x"),
+        ("tosa.exp %x", "MAXIMUM", {"nan_mode": "IGNORE"}, '"tosa.maximum"(%x) {nan_mode = #tosa.nan_mode<IGNORE>}'),
+        ("tosa.argmax %x axis(0)", "REVERSE", {"axis": 0}, '"tosa.reverse"(%x) {axis = 0 : i32}'),
+    ],
+)
+def test_a_new_operator_is_spelled_for_the_files_release(mark, name, attributes, expected):
+    line = f"  %fixed_f32 = {expected} : ({T}) -> {T}\n"
+    assert edited(marked(mark), adding(name, attributes)) == marked(mark).replace("  %0 =", line + "  %0 =")
+
+
+def test_a_new_shape():
+    text = edited(ABS, adding("CONST_SHAPE", {"values": Splat(shape_type(2), 3)}, shape_type(2)))
+    assert '"tosa.const_shape"() {values = dense<3> : tensor<2xindex>} : () -> !tosa.shape<2>' in text
+
+
+def test_mxint8_is_spelled_as_the_file_spells_it():
+    type = Type("mxint8", (2,))
+    text = edited(ABS.replace("f32", "mxi8"), adding("CONST", {"values": Splat(type, -1.0)}, type))
+    assert "{values = dense<0xC0> : tensor<2xmxi8>} : () -> tensor<2xmxi8>" in text
+
+
+def pin(revision):
+    for block in revision.graph.blocks():
+        for value in (*block.inputs, *(result for operator in block.operators for result in operator.results)):
+            value.type = value.type._replace(shape=tuple(size or 2 for size in value.type.shape))
+        for operator in block.operators:
+            if operator.name == "VARIABLE":
+                operator.attributes = {**operator.attributes, "var_shape": (2,)}
+
+
+def test_sizes_are_pinned_in_signatures_regions_and_variables():
+    static = LLVM_22.replace("(!pair {a.c})", f"({T} {{a.c}})").replace("-> !pair", f"-> {T}")
+    dynamic = static.replace(T, "tensor<?xf32>").replace("<w> : tensor<?xf32>", f"<w> : {T}")
+    still_dynamic = [line for line in edited(dynamic, pin).splitlines() if "?" in line]
+    assert [line.split()[0] for line in still_dynamic] == ["!pair", "func.func"]
+
+
+def test_types_in_an_unknown_syntax_change_only_where_all_change_alike():
+    text = function("%0 = arith.addf %x, %x : tensor<?xf32>", "%x: tensor<?xf32>")
+    assert edited(text, pin) == text.replace("?", "2")
+    with pytest.raises(UnwritableError, match="its syntax is not known"):
+        edited(text, lambda revision: setattr(revision.graph.functions[0].inputs[0], "type", Type("f32", (2,))))
+
+
+def test_an_alias_of_a_function_type_gives_way_to_the_new_types():
+    body = '^bb0(%x: tensor<?xf32>):\n%0 = "tosa.abs"(%x) : !f\n"func.return"(%0) : (tensor<?xf32>) -> ()'
+    text = f'"func.func"() <{{function_type = !f, sym_name = "main"}}> ({{\n{body}\n}}) : () -> ()'
+    assert edited("!f = (tensor<?xf32>) -> tensor<?xf32>\n" + text, pin).count("!f") == 1
+
+
+def drop_first_input(revision):
+    del revision.graph.functions[0].inputs[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "gone"),
+    [
+        (function("", f'%x: {T} {{a.b = "x"}} loc("x"), %y: {T} {{a.b = "y"}}'), [f'%x: {T} {{a.b = "x"}} loc("x"), ']),
+        (
+            'func.func @f(%x: i1, %y: i8) attributes {tf.entry_function = {inputs = "x,y"}} { return }',
+            ["%x: i1, ", "x,"],
+        ),
+        (
+            '"func.func"() <{arg_attrs = [{a.b = "x"}, {a.b = "y"}], '
+            'function_type = (i1, i8) -> (), sym_name = "f"}> ({\n'
+            '^bb0(%x: i1, %y: i8):\n  "func.return"() : () -> ()\n}) : () -> ()',
+            ['{a.b = "x"}, ', "%x: i1, ", "i1, "],
+        ),
+    ],
+)
+def test_an_input_goes_with_all_that_is_said_of_it(text, gone):
+    expected = text
+    for piece in gone:
+        expected = expected.replace(piece, "")
+    assert edited(text, drop_first_input) == expected
+
+
+def to_version(version):
+    return lambda revision: setattr(revision.graph, "version", version)
+
+
+def test_an_upgrade_from_0_80_prints_every_operator_anew_and_keeps_other_dialects_notes():
+    text = edited(LLVM_19, to_version("1.0"))
+    assert text.count("tosa.") == text.count('"tosa.') == 8
+    assert "{tfl.note = [1.0], unit}" in text
+    assert text.startswith(LLVM_19.splitlines()[0])
+
+
+TARGET = 'tosa.target_env = #tosa.target_env<specification_version = "1.0", level = "8k", profiles = [pro_fp]>'
+MAIN = mlir(function(f"%k = const dense<1.0> : <2xf32>\n%0 = tosa.abs %x : ({T}) -> {T}"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MAIN,
+        f'#a = loc("m.py":1:0)\n{MAIN}!t = i1\nfunc.func private @f(!t)\n{MAIN.replace("main", "other")}#b = loc(#a)',
+        f"{MAIN}// -----\nmodule {{ {MAIN} }}",
+        f'module @"a b" attributes {{}} {{ {MAIN} }}',
+        f"module attributes {{a.b}} {{ {MAIN} }}",
+        f'module attributes {{tosa.fbs_version = "1.0.2d", {TARGET}}} {{ {MAIN} }}',
+        f"module attributes {{{TARGET}}} {{ module {{ {MAIN} }} }}",
+        f'"builtin.module"() ({{ {MAIN} }}) : () -> ()',
+        f'"builtin.module"() ({{ {MAIN} }}) {{a.b}} : () -> ()',
+    ],
+    ids=range(9),
+)
+def test_a_newer_version_is_declared(text):
+    result = edited(text, to_version("1.1"))
+    assert {graph.version for graph in read_all(result)} == {"1.1"}
+    assert MAIN.strip() in result

@@ -1,0 +1,139 @@
+"""Has LLVM read the MLIR that the writer and the editor produce. Exits with 1 if it refuses any.
+
+    python -m tools.check_mlir_output FOLDER... --mlir-opt mlir-opt-22 --mlir-opt tosa-opt [--sample 300]
+
+Each folder holds graphs and their `expected.jsonl`. Wherever a tool accepts a valid graph's own MLIR, it must accept:
+
+- the graph written as MLIR, from each form that the folder has (only tools that know TOSA 1.x are asked);
+- the MLIR after `--fix --unsafe-fixes`, and after a random revision of the kinds that fixes make.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from tools.fuzz.revisions import random_revision
+from tosa_verify import formats, pipeline
+from tosa_verify.checks.checker import check
+from tosa_verify.errors import UnreadableError, UnwritableError
+from tosa_verify.fixes.canonical import canonical
+from tosa_verify.formats.io.content import Content
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
+
+_BATCH = 100
+_SUFFIXES = (".generic.mlir", ".llvm22.mlir", ".mlir", ".json", ".tosa")
+# Only a release that knows this spelling can read a new file.
+_PROBE = b"module attributes {a.b = #tosa.nan_mode<IGNORE>} {}"
+
+
+class Case(NamedTuple):
+    label: str
+    originals: list[bytes]
+    """A tool that accepts one of these must accept the result."""
+    result: bytes
+    is_new_file: bool
+
+
+def graphs_in(folder: Path) -> dict[str, dict[Path, str | None]]:
+    """Returns the forms of each graph, with their versions. Of conformance graphs, only the valid ones are taken."""
+    graphs: dict[str, dict[Path, str | None]] = {}
+    for line in map(json.loads, (folder / "expected.jsonl").read_text("utf-8").splitlines()):
+        name, arguments = line["file"], line["args"]
+        stem = next((name.removesuffix(suffix) for suffix in _SUFFIXES if name.endswith(suffix)), None)
+        if stem and (line["expect"] == "pass" or not folder.name.startswith("conformance")):
+            version = arguments[arguments.index("--spec") + 1] if "--spec" in arguments else None
+            graphs.setdefault(f"{folder}/{stem}", {}).setdefault(folder / name, version)
+    return graphs
+
+
+def cases_of(forms: dict[Path, str | None], random: Random, faults: list[str]) -> Iterator[Case]:
+    texts = [path.read_bytes() for path in forms if path.suffix == ".mlir"]
+    for path, version in forms.items():
+        data, resolver = path.read_bytes(), TargetResolver(TargetOptions(spec=version))
+        content = Content(io.BytesIO(data))
+        try:
+            document = formats.read(content)
+        except UnreadableError:
+            continue
+        try:
+            if path.suffix == ".mlir":
+                chunks: list[bytes] = []
+                if pipeline.fix_file(pipeline.Job(str(path), data, resolver), chunks.extend, unsafe=True).fixes:
+                    yield Case(f"{path} fixed", [data], b"".join(chunks), is_new_file=False)
+                assert document.format.edit
+                revisions = [random_revision(graph, random) for graph in document.graphs]
+                revised = document.format.edit(content, revisions, io.BytesIO()).content
+                yield Case(f"{path} revised", [data], b"".join(revised.chunks()), is_new_file=False)
+        except UnwritableError as error:
+            faults.append(f"{path} edited: {error}")
+        try:
+            write = formats.named("mlir").write
+            assert write
+            target = resolver.target(version or "1.0")
+            graphs = [canonical(check(graph, target), inline_calls=False) for graph in document.graphs]
+            yield Case(f"{path} written", texts, b"".join(write(graphs)), is_new_file=True)
+        except UnwritableError as error:
+            if path.parent.name.startswith("conformance"):
+                faults.append(f"{path} written: {error}")
+
+
+def complaints(tool: str, texts: Sequence[bytes]) -> list[str]:
+    """Returns a tool's first error for each text; an empty one where it has none. One run reads them all."""
+    command = [tool, "--split-input-file", "--allow-unregistered-dialect", "-o", os.devnull]
+    run = subprocess.run(command, input=b"\n// -----\n".join(texts), capture_output=True, check=False)
+    if run.returncode < 0 and len(texts) > 1:
+        return complaints(tool, texts[: len(texts) // 2]) + complaints(tool, texts[len(texts) // 2 :])
+    # A message names the line on which its part starts, which is the separator's, or else a line of the whole.
+    starts = list(accumulate((text.count(b"\n") + 2 for text in texts), initial=0))
+    found = [""] * len(texts)
+    for line, message in re.findall(rb"(?m)^(?:within split at )?<stdin>:(\d+).*?(error: .{0,200})", run.stderr):
+        index = bisect_right(starts, int(line)) - 1
+        found[index] = found[index] or message.decode(errors="replace")
+    if run.returncode and not any(found):
+        return [f"exit code {run.returncode}"] * len(texts)
+    return found
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--mlir-opt", action="append", required=True, metavar="PROGRAM")
+    parser.add_argument("--sample", type=int, help="how many graphs to take from each folder; default: all")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    random, faults, accepted = Random(options.seed), list[str](), Counter[str]()
+    graphs = []
+    for folder in options.folders:
+        found = list(graphs_in(folder).values())
+        graphs += random.sample(found, min(options.sample or len(found), len(found)))
+    reads_new_files = {tool: not complaints(tool, [_PROBE])[0] for tool in options.mlir_opt}
+    for start in range(0, len(graphs), _BATCH):
+        cases = [case for forms in graphs[start : start + _BATCH] for case in cases_of(forms, random, faults)]
+        for tool, is_recent in reads_new_files.items():
+            asked = [case for case in cases if is_recent or not case.is_new_file]
+            originals = list(dict.fromkeys(text for case in asked for text in case.originals))
+            refused = dict(zip(originals, complaints(tool, originals), strict=True))
+            asked = [case for case in asked if not all(refused[text] for text in case.originals)]
+            for case, complaint in zip(asked, complaints(tool, [case.result for case in asked]), strict=True):
+                accepted[f"{Path(tool).name} {case.label.rpartition(' ')[2]}"] += not complaint
+                if complaint:
+                    faults.append(f"{case.label}: {tool}: {complaint}")
+    print(*faults, f"{len(graphs)} graphs; {len(faults)} faults; accepted: {dict(sorted(accepted.items()))}", sep="\n")
+    return 1 if faults or not accepted.total() else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

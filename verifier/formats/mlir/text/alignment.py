@@ -1,0 +1,141 @@
+"""Lines a revised graph up with its original: what stands where each operator stood, and which names live on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ....errors import UnwritableError
+from ....graph.constants import Constant
+from ....graph.model import Block, Operator, Value
+from ....graph.revision import Revision
+
+
+class Slot(NamedTuple):
+    """The place of one original operator in the text."""
+
+    original: Operator
+    operators: list[Operator]
+    """Those that stand there now, in order."""
+    kept: Operator | None
+    """The one among them that is the original, edited, with the same regions."""
+
+
+class Alignment:
+    def __init__(self, revision: Revision) -> None:
+        self.revision = revision
+        # The blocks whose text stays where it is. Any other is printed as a part of a new operator.
+        self.slots: dict[Block, list[Slot]] = {}
+        # The values that keep the name of an original one.
+        self.names: dict[Value, str] = {}
+        blocks = list(revision.graph.blocks())
+        operators = [operator for block in blocks for operator in block.operators]
+        self.defined = {value for block in blocks for value in block.inputs}
+        self.defined.update(value for operator in operators for value in operator.results)
+        self._used = {value for block in blocks for value in block.outputs}
+        self._used.update(value for operator in operators for value in operator.operands)
+        self._successors = revision.successors()
+        self.holders = {
+            id(constant): (operator, name)
+            for block in revision.original.blocks()
+            for operator in block.operators
+            for name, constant in constants_in(operator)
+        }
+        pending = [revision.graph.declarations, *revision.graph.functions]
+        if any(block not in revision.blocks for block in pending):
+            raise UnwritableError("a new function cannot be added to a file in place")
+        while pending:
+            block = pending.pop()
+            self.slots[block] = slots = self._slots(block)
+            self._keep_names(block, slots)
+            pending += [region for slot in slots if slot.kept for region in slot.kept.regions]
+
+    def template(self, operator: Operator) -> Operator | None:
+        """Returns the original operator that one is a copy of, or was made for."""
+        original = self.revision.original_of(operator)
+        return original if original is not operator and isinstance(original, Operator) else None
+
+    def _slots(self, block: Block) -> list[Slot]:
+        """The order of the text must be the block's, so no operator goes to a slot before that of the one above it."""
+        originals = self.revision.blocks[block].operators
+        indices: dict[Operator | None, int] = {original: index for index, original in enumerate(originals)}
+        groups: list[list[Operator]] = [[] for _ in originals]
+        index = 0
+        if not originals:
+            return []
+        for operator in block.operators:
+            index = max(index, indices.get(self.template(operator), 0))
+            groups[index].append(operator)
+        return [
+            Slot(original, group, self._kept(original, group))
+            for original, group in zip(originals, groups, strict=True)
+        ]
+
+    def _kept(self, original: Operator, operators: list[Operator]) -> Operator | None:
+        alike = [
+            operator
+            for operator in operators
+            if operator.name == original.name
+            and [self.revision.blocks.get(region) for region in operator.regions] == list(original.regions)
+        ]
+        successors = (operator for operator in alike if self._succeed(operator.results, original.results))
+        return next(successors, alike[-1] if alike else None)
+
+    def _succeed(self, values: Sequence[Value], originals: Sequence[Value]) -> bool:
+        return list(values) == [self._successors.get(value) for value in originals]
+
+    def _keep_names(self, block: Block, slots: list[Slot]) -> None:
+        original = self.revision.blocks[block]
+        self._inherit(block.inputs, set(original.inputs))
+        # A name that moves up could come into the scope of a region that uses it for a value of its own.
+        can_move = not any(slot.original.regions for slot in slots)
+        in_block = {value for slot in slots for value in slot.original.results}
+        for slot in slots:
+            own = slot.original.results
+            for operator in slot.operators:
+                is_named = all(value.name.startswith("%") for value in own)
+                if self._succeed(operator.results, own) and (is_named or self._used.isdisjoint(operator.results)):
+                    self.names.update({new: old.name for new, old in zip(operator.results, own, strict=True)})
+                else:
+                    self._inherit(operator.results, in_block if can_move else set(own))
+
+    def _inherit(self, values: Sequence[Value], originals: set[Value]) -> None:
+        """One result of `%0:2` has no name that can stand alone."""
+        for value in values:
+            old = self.revision.stands_for.get(value)
+            if old in originals and self._successors.get(old) is value and old.name[0] == "%" and "#" not in old.name:
+                self.names[value] = old.name
+
+    def keep_names(self, values: Sequence[Value], originals: Sequence[Value]) -> bool:
+        """Says whether values are spelled as the originals were. A name that nothing defines stays as it is."""
+        names = [self.names.get(value) if value in self.defined else value.name for value in values]
+        return names == [value.name for value in originals]
+
+    def is_unchanged(self, slot: Slot) -> bool:
+        original, operator = slot.original, slot.kept
+        if operator is None or len(slot.operators) > 1 or operator.attributes is not original.attributes:
+            return False
+        pairs = (operator.operands, original.operands), (operator.results, original.results)
+        return not operator.regions and all(self.keep_names(new, old) and same_types(new, old) for new, old in pairs)
+
+    def positions(self) -> Iterator[int]:
+        """Yields the position of each statement whose text the editor may need."""
+        for block in self.revision.graph.blocks():
+            operators = block.operators
+            if block in self.slots:
+                changed = [slot for slot in self.slots[block] if not self.is_unchanged(slot)]
+                yield from (block.exit_position, *(slot.original.position for slot in changed))
+                if self.slots[block]:
+                    operators = [operator for slot in changed for operator in slot.operators]
+            for operator in operators:
+                held = (self.holders.get(id(constant)) for _, constant in constants_in(operator))
+                originals = (self.template(operator), *(holder[0] for holder in held if holder))
+                yield from (original.position for original in originals if original)
+
+
+def constants_in(operator: Operator) -> list[tuple[str, Constant]]:
+    return [(name, value) for name, value in operator.attributes.items() if isinstance(value, Constant)]
+
+
+def same_types(values: Sequence[Value], originals: Sequence[Value]) -> bool:
+    return [value.type for value in values] == [value.type for value in originals]
