@@ -81,7 +81,8 @@ def _fix(job: pipeline.Job, report: FileReport) -> None:
     try:
         _write_and_read_back(job, None)
     except UnwritableError:
-        if is_offered:
+        # No flatbuffer is written for TOSA 0.80, and the refusal says to upgrade it.
+        if is_offered and not (report.spec == "0.80" and job.source[4:8] == b"TOSA"):
             raise
 
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from ....graph.model import Block, Subject, TextLocation
-from ...io.content import Content
+from ....graph.model import Subject, TextLocation
 from ...io.frames import model_frame
 from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner, unescape
 from .skeleton import Skeleton
@@ -98,10 +96,3 @@ class MlirSource:
             elif string:
                 text = unescape(string[1:-1][:_LONGEST_TEXT])
                 yield _Origin(frame=model_frame([(text, int(line))])) if line else _Origin(name=text)
-
-
-def origin_in(location: str) -> str | None:
-    """Returns the model's source line, or else the node's name, from the text of one `loc(...)`."""
-    source = MlirSource(Skeleton(Content(io.BytesIO(location.encode(errors="replace")))))
-    source.locations[0] = (0, len(source.skeleton.text))
-    return source.origin(Block("", 0))
