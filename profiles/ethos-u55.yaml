@@ -42,7 +42,7 @@ rules:
   # The parameters of constant-weights.yaml and convolutions.yaml.
   - {op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D], let: {encodes_weights: true}}
   - {op: CONV2D, let: {is_conv2d: true}}
-  - {op: CONV3D, let: {is_conv2d: KD == stride_d == 1 and pad_d0 == pad_d1 == 0}}
+  - {op: CONV3D, let: {is_conv2d: not (KD > 1 or stride_d > 1 or pad_d0 > 0 or pad_d1 > 0)}}
   - {op: DEPTHWISE_CONV2D, let: {is_conv2d: C == 1 and M > 1}}
   - ethos-u/constant-weights.yaml
   - ethos-u/channels.yaml

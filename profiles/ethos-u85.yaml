@@ -14,7 +14,24 @@ forbid:
 rules:
   # A CONV2D or DEPTHWISE_CONV2D can read its weights at run time, and so can a CONV3D that Vela rewrites as a CONV2D.
   - {op: [CONV2D, DEPTHWISE_CONV2D], let: {encodes_weights: false}}
-  - {op: CONV3D, let: {encodes_weights: not (KD == stride_d == 1 and pad_d0 == pad_d1 == 0)}}
+  - {op: CONV3D, let: {encodes_weights: KD > 1 or stride_d > 1 or pad_d0 > 0 or pad_d1 > 0}}
   - {op: TRANSPOSE_CONV2D, let: {encodes_weights: true}}
   - ethos-u/constant-weights.yaml
   - ethos-u/channels.yaml
+
+  # Examples of the weights that this device can and cannot read at run time.
+  - op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D]
+    checks:
+      - amends: ethos-u/constant-weights
+        passes:
+          - {in_t: i8, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0}
+          - {op: CONV2D, in_t: i8}
+          - {op: CONV3D, in_t: i8, weight: 6x1x3x3x3x_, stride: [1, 2, 2], output: 1x9x4x4x6x_}
+        fails:
+          - {in_t: i8, bias: 6x_ = 0}
+          - {op: CONV3D, in_t: i8, weight: 6x2x3x3x3x_, stride: [1, 2, 2], output: 1x8x4x4x6x_}
+          - {op: CONV3D, in_t: i8, weight: 6x1x3x3x3x_, stride: [2, 2, 2], output: 1x5x4x4x6x_}
+          - {op: CONV3D, in_t: i8, weight: 6x1x3x3x3x_, stride: [1, 2, 2], output: 1x10x4x4x6x_,
+             pad: [1, 0, 0, 0, 0, 0]}
+          - {op: CONV3D, in_t: i8, weight: 6x1x3x3x3x_, stride: [1, 2, 2], output: 1x10x4x4x6x_,
+             pad: [0, 1, 0, 0, 0, 0]}

@@ -10,5 +10,10 @@ checks:
     require: input.shape[-1] <= MAX_NPU_CHANNELS
     message: the input has {input.shape[-1]} channels, but the NPU reads at most {MAX_NPU_CHANNELS}
     help: SLICE the channels into groups, and combine the results.
-    passes: {op: MAX_POOL2D, in_out_t: i8, input: 1x8x8x65536x_, output: 1x4x4x65536x_}
-    fails: {op: MAX_POOL2D, in_out_t: i8, input: 1x8x8x65537x_, output: 1x4x4x65537x_}
+    passes:
+      - {op: MAX_POOL2D, in_out_t: i8, input: 1x8x8x65536x_, output: 1x4x4x65536x_}
+      - {op: RESIZE, in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x65537x_, scale: [1, 1, 1, 1], output: 1x2x2x65537x_}
+    fails:
+      - {op: MAX_POOL2D, in_out_t: i8, input: 1x8x8x65537x_, output: 1x4x4x65537x_}
+      - {op: MAX_POOL2D, in_out_t: i8, input: 1x1x1x65537x_, kernel: [1, 1], output: 1x1x1x65537x_}
+      - {op: RESIZE, in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x4x4x65537x_, output: 1x7x7x65537x_}

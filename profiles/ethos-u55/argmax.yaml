@@ -26,7 +26,9 @@ checks:
     message: the axis has {input.shape[-1]} elements, but the NPU searches at most {MAX_ARGMAX_DEPTH}
     help: Return the scores, and find the greatest on the CPU.
     passes: {in_t: i8, input: 2x127x_}
-    fails: {in_t: i8, input: 2x128x_}
+    fails:
+      - {in_t: i8, input: 2x128x_}
+      - {in_t: i8, input: 1x1x128x_, axis: 2, output: 1x1x_}
   - id: ethos-u55/argmax-batch
     summary: ARGMAX has sizes of 1 before its last three dimensions.
     clause: Vela's constraints

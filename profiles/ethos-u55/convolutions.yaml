@@ -5,13 +5,13 @@ parameters:
     summary: Whether the operator is a CONV2D, or Vela rewrites it as one. Only then can it unroll a large stride.
 let:
   # A stride has no effect on an output of 1, and a dilation none on a kernel of 1.
-  steps: "[1 if OH == 1 else stride_y, 1 if OW == 1 else stride_x]"
-  gaps: "[1 if KH == 1 else dilation_y, 1 if KW == 1 else dilation_x]"
+  steps: "[stride_y if OH > 1 else 1, stride_x if OW > 1 else 1]"
+  gaps: "[dilation_y if KH > 1 else 1, dilation_x if KW > 1 else 1]"
   # Vela applies padding beforehand where it is as wide as the kernel, and merges a narrower PAD of zeros.
   is_padded: >-
     max(pad_top, pad_bottom, pad_left, pad_right) > 0
     and max(pad_top, pad_bottom) <= (KH - 1) * dilation_y and max(pad_left, pad_right) <= (KW - 1) * dilation_x
-  outer_pad: input.sources[1].values if input.producer == 'PAD' and input.rank == 4 else [0, 0, 0, 0, 0, 0, 0, 0]
+  outer_pad: input.sources[1].values if input.producer == 'PAD' and input.rank == 4 else [0 for amount in range(8)]
   outer_pad_batch: outer_pad[:2]
   outer_pad_height: outer_pad[2:4]
   outer_pad_width: outer_pad[4:6]
@@ -36,8 +36,92 @@ checks:
       the stride is {stride}, but the NPU takes at most {MAX_NPU_STRIDE}, except in a CONV2D with no dilation and no
       padding, be it from a PAD of zeros
     help: Convolve with a smaller stride, and drop the extra rows and columns with a 1 by 1 MAX_POOL2D.
-    passes: {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0, stride: [3, 2], output: 1x3x4x6x_}
-    fails: {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0, stride: [6, 2], output: 1x2x4x6x_}
+    passes:
+      - |
+        // flags: --extension dynamic-sizes
+        #pad = array<i64: 0, 0, 0, 0>
+        #outer_pad = dense<[0, 0, 0, 0, 0, 0, 0, 0]> : tensor<8xindex>
+        #fill = dense<0> : tensor<1xi8>
+        func.func @main(%x: tensor<?x?x?x?xi8>) -> tensor<1x2x2x1xi32> {
+          %outer_pad = tosa.const_shape {values = #outer_pad} : () -> !tosa.shape<8>
+          %fill = "tosa.const"() <{values = #fill}> : () -> tensor<1xi8>
+          %zero = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+          %weight = "tosa.const"() <{values = dense<1> : tensor<1x2x3x2xi8>}> : () -> tensor<1x2x3x2xi8>
+          %bias = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
+          %padded = tosa.pad %x, %outer_pad, %fill
+            : (tensor<?x?x?x?xi8>, !tosa.shape<8>, tensor<1xi8>) -> tensor<?x?x?x?xi8>
+          %y = tosa.conv2d %padded, %weight, %bias, %zero, %zero
+            {acc_type = i32, pad = #pad, stride = array<i64: 4, 4>, dilation = array<i64: 1, 1>}
+            : (tensor<?x?x?x?xi8>, tensor<1x2x3x2xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x2x2x1xi32>
+          return %y : tensor<1x2x2x1xi32>
+        }
+      - [&no-pad "0, 0, 0, 0, 0, 0, 0, 0", "0, 0, 0, 1, 0, 1, 0, 0"]
+      - [*no-pad, "0, 0, 1, 2, 0, 0, 0, 0"]
+      - [*no-pad, "0, 0, 0, 0, 1, 3, 0, 0"]
+      - [*no-pad, "0, 1, 1, 0, 0, 0, 0, 0"]
+      - [*no-pad, "0, 0, 1, 0, 0, 0, 1, 0"]
+      - [&no-fill "0, 0, 0, 0]> : tensor<8xindex>\n#fill = dense<0>",
+         "1, 0, 0, 0]> : tensor<8xindex>\n#fill = dense<1>"]
+      - [*no-fill, "1, 0, 0, 0]> : tensor<8xindex>\n#fill = dense<-1>"]
+      - ["0>\n#outer_pad = dense<[0, 0, 0", "3>\n#outer_pad = dense<[0, 0, 1"]
+      - {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0, stride: [3, 2], output: 1x3x4x6x_}
+      - {op: CONV2D, in_t: i8, input: 1x1x5x1x_, weight: 1x1x1x1x_ = 1, output: 1x2x2x1x_, stride: [1, 4],
+         pad: [0, 1, 0, 0], bias: 1x_ = 0}
+      - {op: CONV3D, in_t: i8, input: 1x3x1x7x1x_, weight: 1x1x1x3x1x_ = 1, output: 1x3x1x2x1x_, stride: [1, 1, 4],
+         dilation: [1, 1, 1], pad: [0, 0, 0, 0, 0, 0], bias: 1x_ = 0}
+      - {op: DEPTHWISE_CONV2D, in_t: i8, input: 1x7x3x1x_, weight: 3x2x1x2x_ = 1, output: 1x2x2x2x_, stride: [4, 1],
+         bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x1x2x1x_, weight: 1x2x1x1x_ = 1, output: 1x1x2x1x_, stride: [4, 1],
+         pad: [0, 1, 0, 0], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x2x3x1x_, weight: 1x2x2x1x_ = 1, output: 1x1x1x1x_, stride: [4, 4],
+         dilation: [1, 2], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x2x6x1x_, weight: 1x1x2x1x_ = 1, output: 1x2x2x1x_, stride: [1, 4],
+         dilation: [2, 1], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x7x1x1x_, weight: 1x3x1x1x_ = 1, output: 1x2x1x1x_, stride: [4, 2],
+         dilation: [1, 5], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x2x1x1x_, weight: 1x1x2x1x_ = 1, output: 1x2x2x1x_, stride: [1, 4],
+         pad: [0, 0, 5, 0], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x5x4x1x_, weight: 1x1x1x1x_ = 1, output: 1x2x2x1x_, stride: [4, 4],
+         pad: [0, 0, 0, 1], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x2x16x1x_, weight: 1x2x3x1x_ = 1, output: 1x2x2x1x_, stride: [1, 9],
+         dilation: [1, 3], pad: [0, 1, 0, 0], bias: 1x_ = 0}
+      - op: CONV3D
+        in_t: i8
+        weight: 6x1x3x3x3x_ = 1
+        bias: 6x_ = 0
+        stride: [1, 6, 2]
+        output: 1x9x2x4x6x_
+        replace:
+          - "(%input: tensor<1x9x9x9x3xi8>) -> tensor<1x9x2x4x6xi32> {"
+          - |-
+            (%x: tensor<1x8x9x9x3xi8>) -> tensor<1x9x2x4x6xi32> {
+              %fill = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+              %depth = tosa.const_shape {values = dense<[0, 0, 1, 0, 0, 0, 0, 0, 0, 0]> : tensor<10xindex>}
+                : () -> !tosa.shape<10>
+              %input = tosa.pad %x, %depth, %fill
+                : (tensor<1x8x9x9x3xi8>, !tosa.shape<10>, tensor<1xi8>) -> tensor<1x9x9x9x3xi8>
+    fails:
+      - {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0, stride: [6, 2], output: 1x2x4x6x_}
+      - [*no-pad, "0, 0, 1, 0, 0, 0, 0, 0"]
+      - [*no-pad, "0, 0, 0, 0, 1, 0, 0, 0"]
+      - [*no-pad, "0, 0, 1, 1, 2, 2, 0, 0"]
+      - {op: CONV3D, in_t: i8, weight: 6x2x3x3x3x_ = 1, bias: 6x_ = 0, stride: [1, 6, 2], output: 1x8x2x4x6x_}
+      - {op: CONV3D, in_t: i8, input: 1x2x2x6x1x_, weight: 1x1x1x2x1x_ = 1, output: 1x3x2x2x1x_, stride: [1, 1, 4],
+         dilation: [1, 1, 1], pad: [0, 1, 0, 0, 0, 0], bias: 1x_ = 0}
+      - {op: CONV3D, in_t: i8, input: 1x2x1x7x1x_, weight: 1x1x1x1x1x_ = 1, output: 1x3x1x2x1x_, stride: [1, 4, 6],
+         dilation: [1, 1, 1], pad: [1, 0, 0, 0, 0, 0], bias: 1x_ = 0}
+      - {op: CONV3D, in_t: i8, input: 1x1x5x1x1x_, weight: 1x1x1x1x1x_ = 1, output: 1x3x2x1x1x_, stride: [1, 4, 9],
+         dilation: [1, 1, 1], pad: [1, 1, 0, 0, 0, 0], bias: 1x_ = 0}
+      - {op: DEPTHWISE_CONV2D, in_t: i8, input: 1x2x5x1x_, weight: 1x1x1x1x_ = 1, output: 1x2x2x1x_, stride: [1, 4],
+         dilation: [1, 2], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x7x3x1x_, weight: 1x3x1x1x_ = 1, output: 1x1x2x1x_, stride: [1, 4],
+         dilation: [3, 3], pad: [0, 0, 2, 0], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x5x4x1x_, weight: 1x1x2x1x_ = 1, output: 1x2x1x1x_, stride: [4, 1],
+         dilation: [1, 3], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x1x7x1x_, weight: 1x1x2x1x_ = 1, output: 1x1x2x1x_, stride: [2, 6],
+         pad: [0, 0, 0, 1], bias: 1x_ = 0}
+      - {op: CONV2D, in_t: i8, input: 1x7x1x2x_, weight: 1x2x1x2x_ = 1, output: 1x2x1x1x_, stride: [4, 4],
+         dilation: [2, 3], bias: 1x_ = 0}
   - id: ethos-u55/wide-accumulator
     summary: A convolution of i16 is read by one RESCALE and nothing else, since the NPU cannot store i48.
     clause: Vela's constraints
@@ -45,5 +129,23 @@ checks:
     require: output.users == ['RESCALE']
     message: the i48 output does not go to one RESCALE alone, and the NPU cannot store it
     help: Follow the convolution with one RESCALE, and use that result.
-    passes: {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0}
+    passes:
+      - {in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0}
+      - |
+        func.func @main(%x: tensor<1x1x1x1xi16>) -> tensor<1x1x1x1xi16> {
+          %weight = "tosa.const"() <{values = dense<1> : tensor<1x1x1x1xi8>}> : () -> tensor<1x1x1x1xi8>
+          %zero8 = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+          %zero16 = "tosa.const"() <{values = dense<0> : tensor<1xi16>}> : () -> tensor<1xi16>
+          %zero48 = "tosa.const"() <{values = dense<0> : tensor<1xi48>}> : () -> tensor<1xi48>
+          %multiplier = "tosa.const"() <{values = dense<3> : tensor<1xi16>}> : () -> tensor<1xi16>
+          %shift = "tosa.const"() <{values = dense<8> : tensor<1xi8>}> : () -> tensor<1xi8>
+          %sum = tosa.conv2d %x, %weight, %zero48, %zero16, %zero8
+            {acc_type = i48, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>}
+            : (tensor<1x1x1x1xi16>, tensor<1x1x1x1xi8>, tensor<1xi48>, tensor<1xi16>, tensor<1xi8>)
+            -> tensor<1x1x1x1xi48>
+          %y = tosa.rescale %sum, %multiplier, %shift, %zero48, %zero16 {scale32 = false,
+            rounding_mode = SINGLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false}
+            : (tensor<1x1x1x1xi48>, tensor<1xi16>, tensor<1xi8>, tensor<1xi48>, tensor<1xi16>) -> tensor<1x1x1x1xi16>
+          return %y : tensor<1x1x1x1xi16>
+        }
     fails: {in_t: i16, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0}

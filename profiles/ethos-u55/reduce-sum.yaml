@@ -12,5 +12,10 @@ checks:
     message: >-
       the elements before, along and after the axis number {folded}, but the NPU takes at most {MAX_DIMENSION} of each
     help: Sum the tensor in slices, or along its last axis.
-    passes: {in_out_t: i32, input: 65536x3x_, axis: 0, output: 1x3x_}
-    fails: {in_out_t: i32, input: 65537x3x_, axis: 0, output: 1x3x_}
+    passes:
+      - {in_out_t: i32, input: 65536x3x_, axis: 0, output: 1x3x_}
+      - {in_out_t: i32, input: 1x65536x2x_, axis: 1, output: 1x1x2x_}
+    fails:
+      - {in_out_t: i32, input: 65537x3x_, axis: 0, output: 1x3x_}
+      - {in_out_t: i32, input: 65537x2x1x_, axis: 1, output: 65537x1x1x_}
+      - {in_out_t: i32, input: 1x65537x_, axis: 0, output: 1x65537x_}

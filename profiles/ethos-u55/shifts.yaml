@@ -11,4 +11,9 @@ checks:
     message: "{op} is on {input1.element}, but the NPU shifts only i32"
     help: CAST to i32, shift, and CAST back.
     passes: {in_out_t: i32}
-    fails: {in_out_t: i8}
+    fails:
+      - {in_out_t: i8}
+      - {op: ARITHMETIC_RIGHT_SHIFT, in_out_t: i8, input1: 2x_ = 1, input2: 2x_ = 1, output: 2x_}
+      - {op: LOGICAL_LEFT_SHIFT, in_out_t: i8, input1: 2x_, input2: 2x_ = 1, output: 2x_}
+      - {op: LOGICAL_LEFT_SHIFT, in_out_t: i8, input1: 2x_ = 1, input2: 2x_, output: 2x_}
+      - {op: LOGICAL_LEFT_SHIFT, in_out_t: i16, input1: 2x_, input2: 2x_, output: 2x_}
