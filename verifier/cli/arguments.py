@@ -18,7 +18,6 @@ STANDARD_STREAM = "-"
 
 HELP = """\
 usage: tosa-verify [options] PATH...    files, folders, or - for standard input
-
 Checks TOSA graphs (.tosa, JSON, MLIR, .pte) against a target, and fixes them.
 
   tosa-verify model.tosa                         against the profile `main`
@@ -46,8 +45,8 @@ Output
 Files
   --config FILE  --isolated   another configuration, or none
   --exclude PATTERN  --force-exclude  --stdin-filename NAME  --jobs N
-Reference
-  --explain RULE  --list-rules  --list-profiles  --version  --help
+Reference, beside this --help
+  --explain RULE  --list-rules  --list-profiles  --test-rules PATH  --version
 
 Exit code 0: no error. 1: a graph breaks a rule. 2: bad file, options or rules.
 """
@@ -109,10 +108,11 @@ FLAGS = {
     "--explain": _VALUE,
     "--list-rules": _SWITCH,
     "--list-profiles": _SWITCH,
+    "--test-rules": _REPEATED,
     "--version": _Flag(_SWITCH.keywords, "-V"),
     "--help": _Flag(_SWITCH.keywords, "-h"),
 }
-_REFERENCE = ("--explain", "--list-rules", "--list-profiles")
+_REFERENCE = ("--explain", "--list-rules", "--list-profiles", "--test-rules")
 # At most one flag of each group.
 _EXCLUSIVE = (
     (*_REFERENCE, "--requirements", "--write-baseline", "--fix"),
@@ -169,6 +169,8 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
     for group in _EXCLUSIVE:
         if len(given := [flag for flag in group if values[flag]]) > 1:
             raise UsageError(f"{given[0]} and {given[1]} cannot be used together")
+    if arguments.test_rules and arguments.format not in ("text", "concise"):
+        raise UsageError(f"--test-rules prints text, not {arguments.format}")
     for flag in (*_REFERENCE, "--requirements"):
         if values[flag] and arguments.format not in ("text", "concise", "json"):
             raise UsageError(f"{flag} prints text or json, not {arguments.format}")

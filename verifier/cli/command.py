@@ -17,6 +17,7 @@ from ..reports.style import Style, printable
 from ..results import FileReport, Requirements
 from ..settings.baseline import Baseline
 from ..settings.config import Config, find_config, load_config
+from ..settings.options import target_options
 from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
 from ..words import plural
@@ -40,6 +41,11 @@ def run(argv: Sequence[str]) -> int:
         fix_output=arguments.fix_output,
         emit=arguments.emit,
     )
+    if arguments.test_rules:
+        from . import rule_tests
+
+        style = Style(wants_colour(arguments.color, sys.stdout), quiet=arguments.quiet)
+        return rule_tests.run(arguments.test_rules, target_options(request.options), style)
     settings = Settings(request.options, request.config)
     if arguments.paths:
         return _Batch(arguments, request, settings).execute()

@@ -104,7 +104,7 @@ class Rewriter:
         message = fix.message(bound.scope) if fix.message else f"replaced {bound.rule.name} with {what}"
         plan = Plan(operator, message, fix.help(bound.scope) if fix.help else f"replaces it with {what}")
         plan.is_unsafe = any(each.safety != "safe" for each in used)
-        plan.rules = fix.rules
+        plan.rules, plan.declared = fix.rules, used
         plan.added_multiplications = sum(map(self._context.multiplications, built)) - self._context.multiplications(
             operator
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..graph.constants import Constant
 from ..graph.edits import Edit
 from ..graph.model import Operator, Subject
-from ..rulebook.fix_rules import Safety
+from ..rulebook.fix_rules import FixRule, Safety
 from .registry import Pass
 
 
@@ -26,6 +26,8 @@ class Plan(Edit):
         self.uncovers_errors = False
         # The rules that it is for, where its pass does not say.
         self.rules: tuple[str, ...] = ()
+        # The fixes of rule files that it was made from.
+        self.declared: list[FixRule] = []
         self.added_multiplications = 0
         # Each constant whose numbers may change, and what it becomes.
         self.conversions: dict[Constant, Constant] = {}

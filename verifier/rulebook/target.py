@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -12,7 +13,7 @@ from ..graph.model import Attributes
 from ..words import nearest
 from . import catalog
 from .definitions import compile_value
-from .documents import Table
+from .documents import Table, shipped
 from .language.names import Names
 from .layers import merge
 from .needs import Features, is_met
@@ -232,6 +233,12 @@ class Target:
         names = sorted({*self.spec.operator_names(), *self._additions})
         signatures = [rule for name in self._signature_files for _, rule in self._signatures_of(name)]
         return [*filter(None, map(self.operator, names)), *signatures]
+
+    def described_operators(self) -> list[OperatorRule]:
+        """Returns the rules of this version's operators, and those of other dialects' operators that have one."""
+        shipped_names = (name.removesuffix(".yaml") for name in os.listdir(shipped("rules", "foreign")))
+        foreign = sorted({*shipped_names, *(name for name in self._additions if "." in name)})
+        return list(dict.fromkeys([*self.operator_rules(), *filter(None, map(self.description, foreign))]))
 
     def rules(self) -> dict[str, Rule]:
         """Every rule that can be broken under this target, by id. Loads every file."""

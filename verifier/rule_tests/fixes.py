@@ -1,0 +1,131 @@
+"""Holds the fixes that are made on one example to all that a fix promises."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+
+from .. import formats, pipeline
+from ..diagnostics.findings import Checked
+from ..errors import UnwritableError
+from ..fixes.canonical import canonical
+from ..fixes.driver import Driver, sites
+from ..fixes.offers import offers
+from ..graph.constants import Constant
+from ..interpreter import RunError, to_constant
+from ..rulebook.fix_rules import FixRule
+from ..words import listed
+from .cases import Case, ExampleFailedError
+from .comparison import NotComparedError, Promise, compare, sample
+
+_MOST_VARIED_CONSTANTS = 8
+_READ_BACK_FAILURE = "nothing was written: the result"
+
+
+class Attempt:
+    """A graph with all the fixes made that `--fix --unsafe-fixes` would make."""
+
+    def __init__(self, before: Checked) -> None:
+        self.before, self._driver = before, Driver(before)
+        self._driver.run("safe")
+        self._driver.run("unsafe")
+        self.after = self._driver.checked
+        self.used: list[FixRule] = [fix for applied in self._driver.applied for fix in applied.plan.declared]
+        self.obstacles = [blocked.reason for blocked in self._driver.blocked]
+        self.is_safe = all(applied.kind == "safe" for applied in self._driver.applied)
+
+    @property
+    def promise(self) -> Promise:
+        stated = [float(fix.definition["tolerance"]) for fix in self.used if "tolerance" in fix.definition]
+        return Promise(self.is_safe, max(stated, default=None), {rule for fix in self.used for rule in fix.rules})
+
+    def check_findings(self) -> None:
+        """The findings that the fixes are for must go, having been offered a fix, and no other may come."""
+        before, after = dict(sites(self.before.findings)), dict(sites(self.after.findings))
+        for site in after.keys() - before.keys():
+            if after[site].violation.rule.severity != "note":
+                raise ExampleFailedError(f"the fix adds {site[0]}: {after[site].violation.message}")
+        offered = offers(self.before)
+        for kind, plan in self._driver.applied:
+            own = [site for site in before if site[0] in plan.rules and site[1] == plan.subject.position]
+            if own and all(site in after for site in own):
+                raise ExampleFailedError(f"the fix leaves {listed([site[0] for site in own])}")
+            kinds = [offer.kind for site in own if (offer := offered.get(before[site].key))]
+            if own and kind not in kinds and self.is_safe == (kind == "safe"):
+                raise ExampleFailedError(f"the fix is {kind}, but the report does not offer it as that")
+
+
+def check_attempt(case: Case, attempt: Attempt) -> None:
+    """Raises ExampleFailedError; or NotComparedError, once all that needs no interpreter has passed."""
+    attempt.check_findings()
+    results = _written(case, attempt)
+    compare(attempt.before, attempt.after, attempt.promise)
+    for what, result in results.items():
+        try:
+            compare(attempt.before, result, attempt.promise)
+        except ExampleFailedError as error:
+            raise ExampleFailedError(f"once {what}, {error}") from None
+    _compare_with_other_constants(case, attempt)
+
+
+def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
+    """Writes the result in every way that the command can, and returns what is read back."""
+    ways: dict[str, tuple[Case, str | None]] = {"edited in place": (case, None)}
+    converted = {name: _converted(attempt.before, name) for name in formats.WRITABLE}
+    ways |= {f"written as {name}": (case, name) for name in formats.WRITABLE if name != "mlir"}
+    if converted["json"]:
+        ways["edited in place as JSON"] = case._replace(data=converted["json"]), None
+        ways["converted from JSON to MLIR"] = case._replace(data=converted["json"]), "mlir"
+    results = {}
+    for what, (source, emit) in ways.items():
+        chunks: list[bytes] = []
+        try:
+            pipeline.fix_file(source.job, chunks.extend, unsafe=not attempt.is_safe, emit=emit)
+        except UnwritableError as error:
+            # A format need not hold a result whose original it cannot hold either.
+            if emit and not converted[emit] and not str(error).startswith(_READ_BACK_FAILURE):
+                continue
+            raise ExampleFailedError(f"the result cannot be {what}: {error}") from None
+        results[what] = case._replace(data=b"".join(chunks)).checked()
+        if again := Attempt(results[what]).used:
+            raise ExampleFailedError(f"once {what}, it is fixed again, by the fix at {again[0].definition.origin}")
+    return results
+
+
+def _converted(checked: Checked, name: str) -> bytes | None:
+    format = formats.named(name)
+    assert format.write
+    with suppress(UnwritableError):
+        return b"".join(format.write([canonical(checked, inline_calls=not format.has_calls)]))
+    return None
+
+
+def _compare_with_other_constants(case: Case, attempt: Attempt) -> None:
+    """Gives each constant random values in turn, since one repeated number hides a weight in the wrong place.
+
+    The values stay for the next turn if the graph still breaks the same rules, gets the same fixes, and runs.
+    """
+    original, random = case.checked(), np.random.default_rng(0)
+    constants = [
+        (operator, name, value)
+        for block in original.graph.blocks()
+        for operator in block.operators
+        for name, value in operator.attributes.items()
+        if isinstance(value, Constant) and value.type.element != "index"
+    ]
+    for operator, name, constant in constants[:_MOST_VARIED_CONSTANTS]:
+        kept = operator.attributes
+        try:
+            operator.attributes = {**kept, name: to_constant(sample(constant.type, random), constant.type.element)}
+            varied = original.checker.check(original.graph)
+            if dict(sites(varied.findings)).keys() == dict(sites(original.findings)).keys():
+                again = Attempt(varied)
+                if again.used == attempt.used:
+                    compare(again.before, again.after, again.promise)
+                    continue
+        except (NotComparedError, RunError):
+            pass
+        except ExampleFailedError as error:
+            raise ExampleFailedError(f"with random values in {operator.results[0].name}, {error}") from None
+        operator.attributes = kept
