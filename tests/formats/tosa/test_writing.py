@@ -162,7 +162,6 @@ QUANTISED = "<2x!quant.uniform<i8:f32, 0.5>>"
         (function("", f"%y: {QUANTISED}", f"%y : {QUANTISED}"), "no quantised types"),
         (function(ABS).replace("2x", "2147483648x"), "32 bits for each size"),
         (function(ABS.replace("tosa.abs %x", '"tf.Abs"(%x)')), "the tf.Abs that gives %y: .* only TOSA's own"),
-        (function(ABS.replace("abs", "reverse")), "the REVERSE that gives %y: it lacks the attribute axis"),
         (constant("dense_resource<__elided__>", "2xf32"), "the CONST that gives %y: its weights are missing"),
         (constant("dense<[300, 0]>", "2xi8"), "300, which is no i8"),
         (constant('dense<"0x010203">', "2xi8"), "more data than its shape"),
@@ -171,7 +170,6 @@ QUANTISED = "<2x!quant.uniform<i8:f32, 0.5>>"
         (f"{function(ABS)}\n// -----\n{function(ABS)}", "one graph, and the file has 2"),
         (function(CAPTURE, "%x: <2xf32>, %c: <i1>"), "it reads %x, which is not an input or a result of its own"),
         (json.dumps({**model(), "layout": 1}), 'the field "layout" in a TosaGraph'),
-        (json.dumps(model()).replace("IGNORE", "FLUSH"), 'NanPropagationMode "FLUSH"'),
         (to_bytes(document(block("main", [{"op": 200}]))), "the value 200 for op"),
         (to_bytes(document(block("main"), version=(1, 2))), "TOSA 1.2"),
     ],
@@ -180,6 +178,19 @@ QUANTISED = "<2x!quant.uniform<i8:f32, 0.5>>"
 def test_what_the_format_cannot_hold_is_refused(source, words):
     with pytest.raises(UnwritableError, match=words):
         written_as("tosa", source)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (function(ABS.replace("abs", "reverse")), "the REVERSE that gives %y: it lacks the attribute axis"),
+        (json.dumps(model()).replace("IGNORE", "FLUSH"), 'NanPropagationMode "FLUSH"'),
+    ],
+    ids=["missing", "unknown"],
+)
+def test_the_writer_itself_refuses_a_wrong_attribute(source, words):
+    with pytest.raises(UnwritableError, match=words):
+        records([read_bytes(source.encode())], has_f64=False)
 
 
 def test_json_holds_f64():
