@@ -1,1 +1,74 @@
 # The mutants of the profiles' conditions that no example catches, by file and by reason.
+profiles/ethos-u/constant-weights.yaml:
+  The operator has one input.:
+    - "ethos-u/constant-weights require, operand.sources[0] -> operand.sources[-1]"
+profiles/ethos-u55.yaml:
+  Any true value will do.:
+    - "encodes_weights let, True -> 2"
+    - "is_conv2d let, True -> 2"
+  The quantity cannot be on that side of the bound.:
+    - "is_conv2d let, C == 1 -> C <= 1"
+profiles/ethos-u55/argmax.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "ethos-u55/argmax-axis require, axis == rank - 1 -> axis >= rank - 1"
+    - "ethos-u55/argmax-batch require, product(input.shape[:-3]) == 1 -> product(input.shape[:-3]) <= 1"
+profiles/ethos-u55/conv3d.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "ethos-u55/kernel-depth require, KD == 1 -> KD <= 1"
+profiles/ethos-u55/convolutions.yaml:
+  A stride of 2 is within every limit.:
+    - "steps let, stride_y if OH > 1 else 1 -> stride_y if OH > 1 else 2"
+    - "steps let, stride_x if OW > 1 else 1 -> stride_x if OW > 1 else 2"
+  Padding matters only where there is no dilation.:
+    - "is_padded let, (KH - 1) * dilation_y -> KH - 1"
+    - "is_padded let, (KW - 1) * dilation_x -> KW - 1"
+  The quantity cannot be on that side of the bound.:
+    - "outer_pad let, input.rank == 4 -> input.rank <= 4"
+    - "has_merged_pad let, max(pad + outer_pad_batch + outer_pad_channels) == 0 -> max(pad + outer_pad_batch + outer_pad_channels) <= 0"
+  Padding of the batch or the channels, or none at all, is not merged either way.:
+    - "outer_pad let, [0 for amount in range(8)] -> [1 for amount in range(8)]"
+    - "outer_pad let, [0 for amount in range(8)] -> [-1 for amount in range(8)]"
+    - "outer_pad let, range(8) -> range(9)"
+    - "outer_pad let, range(8) -> range(7)"
+    - "outer_pad_width let, 4:6 -> 4:7"
+profiles/ethos-u55/pools.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "ethos-u55/pool-stride require, out == 1 -> out <= 1"
+profiles/ethos-u55/rescale.yaml:
+  The operator has one input.:
+    - "sum_input let, input.sources[0] -> input.sources[-1]"
+  With so long a last axis, a sum along another already breaks sum-size.:
+    - "ends_long_sum let, input.shape[-1:] == [1] and input.producer == 'REDUCE_SUM' and (input.users == ['RESCALE']) and (sum_input.shape[-1] > MAX_DIMENSION) -> input.producer == 'REDUCE_SUM' and input.users == ['RESCALE'] and (sum_input.shape[-1] > MAX_DIMENSION)"
+  Only a multiplier for each of 65537 channels would tell; tools/vela_probes.py makes such graphs.:
+    - "sum_is_widened let, sum_input.producer == 'RESCALE' and sum_input.sources[0].element != 'i32' and (sum_multiplier.shape == [1]) and (sum_multiplier.value == 1 << sum_shift.value) -> sum_input.producer == 'RESCALE' and sum_input.sources[0].element != 'i32' and (sum_multiplier.value == 1 << sum_shift.value)"
+  One more than a power of two is no power of two, as a shift is at least 2.:
+    - "ethos-u55/long-sum-scale require, multiplier.value <= 1 << shift.value -> multiplier.value <= (1 << shift.value) + 1"
+profiles/ethos-u55/resize.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "is_copy let, scale_y_n == scale_x_n -> scale_y_n <= scale_x_n"
+    - "is_copy let, scale_x_n == 1 -> scale_x_n <= 1"
+    - "ethos-u55/resize-factor require, IH == 1 -> IH <= 1"
+    - "ethos-u55/resize-factor require, IW == 1 -> IW <= 1"
+    - "ethos-u55/resize-batch require, N == 1 -> N <= 1"
+profiles/ethos-u55/reverse.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "ethos-u55/reverse-axis when, rank == 4 -> rank <= 4"
+    - "ethos-u55/reverse-axis when, input1.shape[0] == 1 -> input1.shape[0] <= 1"
+profiles/ethos-u55/transpose-conv2d.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "step_y let, OH - max(out_pad_top, 0) - max(out_pad_bottom, 0) == 1 -> OH - max(out_pad_top, 0) - max(out_pad_bottom, 0) <= 1"
+    - "step_x let, OW - max(out_pad_left, 0) - max(out_pad_right, 0) == 1 -> OW - max(out_pad_left, 0) - max(out_pad_right, 0) <= 1"
+    - "ethos-u55/transposed-stride require, IH == KH -> IH <= KH"
+    - "ethos-u55/transposed-stride require, KH == 1 -> KH <= 1"
+    - "ethos-u55/transposed-stride require, IW == KW -> IW <= KW"
+    - "ethos-u55/transposed-stride require, KW == 1 -> KW <= 1"
+profiles/ethos-u55/transpose.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "sorted_1 let, d == sorted_0[0] -> d <= sorted_0[0]"
+  Wherever the steps would fail, a merged TRANSPOSE has the warning transpose-fold.:
+    - "ethos-u55/transpose-steps when, moves_data and (not is_merged_transpose) -> moves_data"
+  65537 is prime, so one size has it, and that already breaks transpose-size.:
+    - "ethos-u55/transpose-steps require, fold <= MAX_DIMENSION -> fold <= MAX_DIMENSION + 1"
+profiles/ethos-u85.yaml:
+  Any true value will do.:
+    - "encodes_weights let, True -> 2"
