@@ -33,6 +33,8 @@ class _Encoded:
 def with_scales(constant: Constant, written_type: Callable[[], str]) -> Constant:
     """Returns a block-scaled constant with the scales that its type lists, and any other constant as it is."""
     type = constant.type
+    if not type.element.startswith("bs"):
+        return constant
     form = re.fullmatch(r"bs([1-9][0-9]{0,8})_(\w+)_\w+", type.element)
     if not form or not type.shape or not constant.is_readable or (dtypes.width(type.element) or 0) > 8:
         return constant

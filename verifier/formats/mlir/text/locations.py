@@ -16,6 +16,7 @@ SHALLOW_LOCATION = re.compile(r'loc\((?:[#\w]+|callsite\([#\w ]+\)|"[^"\\\n]*"(?
 
 _LONGEST_TEXT = 1000
 _MARKED = r"[%^]?[\w$.-]{1,200}|."
+_ALIAS_USE = rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(#[\w$-]+)(?![\w$.<-])"
 _PART = rf"fused<[^<>]*>|(#[\w$.-]+)|({STRING_PATTERN})(?:\s*:\s*([0-9]{{1,10}}))?"
 
 
@@ -60,16 +61,15 @@ class MlirSource:
 
     def check_aliases(self, attribute_aliases: Container[str]) -> None:
         """Refuses a location that names an alias which its part does not define, as when a file is cut short."""
-        text, seen = self.skeleton.text, set[str]()
-        pattern = re.compile(rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(#[\w$-]+)(?![\w$.<-])")
-        for start, stop in self.locations.values():
-            if stop - start < _LONGEST_TEXT:
-                if (written := text[start:stop]) in seen or "#" not in written:
-                    continue
-                seen.add(written)
-            for token in pattern.finditer(text, start, stop):
-                if (alias := token[1]) and alias not in self.locations and alias not in attribute_aliases:
-                    raise self.skeleton.error(f"the location alias {alias} is not defined", token.start())
+        text, spans = self.skeleton.text, self.locations.values()
+        # Most locations are short and name only aliases that are defined, which one search over them all can show.
+        short = "".join([text[start:stop] for start, stop in spans if stop - start < _LONGEST_TEXT])
+        are_defined = self.locations.keys() >= set(re.findall(r"#[\w$-]+", short, re.ASCII))
+        for start, stop in spans:
+            if stop - start >= _LONGEST_TEXT or not are_defined:
+                for token in re.compile(_ALIAS_USE).finditer(text, start, stop):
+                    if (alias := token[1]) and alias not in self.locations and alias not in attribute_aliases:
+                        raise self.skeleton.error(f"the location alias {alias} is not defined", token.start())
 
     def _resolve(self, root: int) -> None:
         """Settles each alias once, after those that it names. One that is met again inside itself adds nothing."""

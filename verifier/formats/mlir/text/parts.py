@@ -16,7 +16,7 @@ _BANNER = rf"{SEPARATOR}[ \t]*(?![^\r\n])|// (?:-----//|\*\*\*) IR Dump "
 def find_parts(skeleton: Skeleton) -> list[range]:
     """Returns each part's positions. Inside braces, a separator is a comment like any other."""
     text, starts, depth = skeleton.text, [0], 0
-    if re.search(_BANNER, text):
+    if "// " in text and re.search(_BANNER, text):
         for token in re.finditer(rf"[{{}}]|(?={_BANNER})()|{COMMENT_PATTERN}|{STRING_PATTERN}?", text):
             if token.lastindex and depth == 0:
                 starts.append(token.start())

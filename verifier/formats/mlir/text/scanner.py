@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ....errors import UnreadableError
 from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_REGION_DEPTH
@@ -37,10 +36,10 @@ class Scanner:
 
     def advance(self, end: int) -> None:
         self.end = end
-        space: Any = _SPACE.match(self.text, end)
-        while space.end() - space.start() > _COMMENTS_AT_ONCE and self.text.startswith("//", space.end()):
-            space = _SPACE.match(self.text, space.end())
-        self.position = space.end()
+        position = _SPACE.match(self.text, end).end()  # type: ignore[union-attr]
+        while position - end > _COMMENTS_AT_ONCE and self.text.startswith("//", position):
+            position = _SPACE.match(self.text, position).end()  # type: ignore[union-attr]
+        self.position = position
 
     def at(self, prefix: str | tuple[str, ...]) -> bool:
         return self.text.startswith(prefix, self.position)
