@@ -94,16 +94,16 @@ def complaints(tool: str, texts: Sequence[bytes]) -> list[str]:
     """Returns a tool's first error for each text; an empty one where it has none. One run reads them all."""
     command = [tool, "--split-input-file", "--allow-unregistered-dialect", "-o", os.devnull]
     run = subprocess.run(command, input=b"\n// -----\n".join(texts), capture_output=True, check=False)
-    if run.returncode < 0 and len(texts) > 1:
-        return complaints(tool, texts[: len(texts) // 2]) + complaints(tool, texts[len(texts) // 2 :])
-    # A message names the line on which its part starts, which is the separator's, or else a line of the whole.
     starts = list(accumulate((text.count(b"\n") + 2 for text in texts), initial=0))
     found = [""] * len(texts)
     for line, message in re.findall(rb"(?m)^(?:within split at )?<stdin>:(\d+).*?(error: .{0,200})", run.stderr):
         index = bisect_right(starts, int(line)) - 1
         found[index] = found[index] or message.decode(errors="replace")
-    if run.returncode and not any(found):
-        return [f"exit code {run.returncode}"] * len(texts)
+    if run.returncode < 0 or (run.returncode and not any(found)):
+        # A crash, or an error with no line: halve the batch until the text is found.
+        if half := len(texts) // 2:
+            return complaints(tool, texts[:half]) + complaints(tool, texts[half:])
+        return [f"exit code {run.returncode}: {run.stderr[:200]!r}"]
     return found
 
 
@@ -128,7 +128,7 @@ def main() -> int:
             refused = dict(zip(originals, complaints(tool, originals), strict=True))
             asked = [case for case in asked if not all(refused[text] for text in case.originals)]
             for case, complaint in zip(asked, complaints(tool, [case.result for case in asked]), strict=True):
-                accepted[f"{Path(tool).name} {case.label.rpartition(' ')[2]}"] += not complaint
+                accepted[f"{tool} {case.label.rpartition(' ')[2]}"] += not complaint
                 if complaint:
                     faults.append(f"{case.label}: {tool}: {complaint}")
     print(*faults, f"{len(graphs)} graphs; {len(faults)} faults; accepted: {dict(sorted(accepted.items()))}", sep="\n")

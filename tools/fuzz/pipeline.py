@@ -15,6 +15,7 @@ from typing import NamedTuple
 from tosa_verify import formats, pipeline
 from tosa_verify.api import render
 from tosa_verify.errors import UnreadableError, UnwritableError, UsageError
+from tosa_verify.formats.detect import detect
 from tosa_verify.formats.io.content import Content
 from tosa_verify.results import FileReport
 from tosa_verify.rulebook.profile_files import shipped_profiles
@@ -81,9 +82,14 @@ def _fix(job: pipeline.Job, report: FileReport) -> None:
     try:
         _write_and_read_back(job, None)
     except UnwritableError:
-        # No flatbuffer is written for TOSA 0.80, and the refusal says to upgrade it.
-        if is_offered and not (report.spec == "0.80" and job.source[4:8] == b"TOSA"):
+        # Only MLIR is written for TOSA 0.80; the other formats begin with 1.0.
+        if is_offered and (report.spec != "0.80" or _is_mlir(job)):
             raise
+
+
+def _is_mlir(job: pipeline.Job) -> bool:
+    with pipeline.open_content(job.source) as content:
+        return detect(content) == "mlir"
 
 
 def _convert(job: pipeline.Job, name: str) -> None:

@@ -79,7 +79,7 @@ def bind_input(revision: Revision, random: Random) -> None:
             value, type = random.choice(inputs)
             index, result = function.inputs.index(value), Value("", type)
             _replace(graph, {value: result})
-            _insert(revision, function, 0, Operator("CONST", [], [result], {keys[0]: Splat(type, 1)}))
+            _insert(revision, function, 0, Operator("CONST", [], [result], {keys[0]: Splat(type, 0)}))
             function.inputs.remove(value)
             function.input_names = [name for place, name in enumerate(function.input_names) if place != index]
 

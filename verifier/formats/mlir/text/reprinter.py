@@ -51,6 +51,7 @@ class Reprinter(Printer):
         self._has_dictionaries = releases.last <= PORTABLE
         self.content, self.layout, self.alignment, self.resources = content, layout, alignment, resources
         self._has_builtin_mxint8 = re.search(rf"[<x]{BUILTIN_MXINT8}>", part.text) is not None
+        self._has_custom_forms = "= tosa." in part.text
         self._names = dict(alignment.names)
         self._taken = set(re.findall(r"%fixed[\w$.-]*", part.text))
         self._numbers = Counter[str]()
@@ -93,7 +94,8 @@ class Reprinter(Printer):
         source = self._source_of(operator)
         if source and not operator.regions and not source[0].regions and self.can_patch(operator, *source):
             return iter(patched(source[1].whole, self.patches(operator, *source)))
-        is_custom = source and not source[1].is_generic and not self.prints_all and self.release >= _FIRST_CUSTOM_FORMS
+        is_generic = source[1].is_generic if source else not self._has_custom_forms
+        is_custom = not is_generic and not self.prints_all and self.release >= _FIRST_CUSTOM_FORMS
         if is_custom and (pieces := self._custom_form(operator)):
             return iter([*pieces, *self.location(operator)])
         return super().operator(operator, indent)
