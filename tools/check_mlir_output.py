@@ -99,8 +99,9 @@ def complaints(tool: str, texts: Sequence[bytes]) -> list[str]:
     for line, message in re.findall(rb"(?m)^(?:within split at )?<stdin>:(\d+).*?(error: .{0,200})", run.stderr):
         index = bisect_right(starts, int(line)) - 1
         found[index] = found[index] or message.decode(errors="replace")
-    if run.returncode < 0 or (run.returncode and not any(found)):
-        # A crash, or an error with no line: halve the batch until the text is found.
+    is_unplaced = re.search(rb"(?m)^(?!within split at |<stdin>)\S+: error: ", run.stderr)
+    if run.returncode < 0 or is_unplaced or (run.returncode and not any(found)):
+        # A crash, or an error at a line of the model's source: halve the batch until the text is found.
         if half := len(texts) // 2:
             return complaints(tool, texts[:half]) + complaints(tool, texts[half:])
         return [f"exit code {run.returncode}: {run.stderr[:200]!r}"]
