@@ -10,7 +10,7 @@ SOURCE = ROOT / "verifier"
 # Each may import those before it.
 LAYERS = (
     *("errors", "words", "paths", "gc_pause", "results", "graph", "formats", "rulebook", "interpreter", "analysis"),
-    *("diagnostics", "checks", "fixes", "least_target", "pipeline", "examples", "rule_tests", "settings"),
+    *("diagnostics", "checks", "fixes", "least_target", "writing", "pipeline", "examples", "rule_tests", "settings"),
     *("reports", "api", "cli", "__main__"),
 )
 KNOW_NO_FORMAT = ("rulebook", "interpreter", "analysis", "diagnostics", "checks", "fixes", "reports")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import io
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import IO, TYPE_CHECKING, BinaryIO, NamedTuple, cast
+from functools import partial
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
 from .analysis.input_shapes import InputShape, match_input_shapes
@@ -16,7 +16,7 @@ from .checks.checker import check
 from .diagnostics.findings import Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import file_report, unreadable
-from .errors import UnreadableError, UnwritableError, UsageError
+from .errors import UnreadableError, UsageError
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
 from .graph.model import Graph, Value
@@ -55,7 +55,8 @@ def verify(job: Job) -> FileReport:
 def check_file(job: Job) -> FileReport:
     """Checks an input. Raises UnreadableError."""
     with open_content(job.source) as content:
-        return _report(job, _at_input_shapes(_check(formats.read(content), job), job))
+        document = formats.read(content)
+        return _report(job, document.format, _at_input_shapes(_check(document, job), job))
 
 
 def requirements(job: Job) -> Requirements:
@@ -87,7 +88,7 @@ def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: 
             destination = stack.enter_context(replacing(destination))
         content = stack.enter_context(open_content(job.source))
         repair = _repair(job, content, unsafe, emit, stack.enter_context(_scratch_file(folder)))
-        report = _report(job, repair.checked, repair.fixed)
+        report = _report(job, repair.format, repair.checked, repair.fixed)
         if repair.edited or not is_in_place:
             destination((repair.edited.content if repair.edited else content).chunks())
         return report
@@ -97,7 +98,8 @@ def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
     with open_content(job.source) as content, _scratch_file(None) as store:
         repair = _repair(job, content, unsafe, None, store)
-        report = _report(job, _at_input_shapes([each.original for each in repair.fixed], job), repair.fixed)
+        originals = _at_input_shapes([each.original for each in repair.fixed], job)
+        report = _report(job, repair.format, originals, repair.fixed)
         return report._replace(diff=repair.edited.diff(job.name) if repair.edited else "")
 
 
@@ -151,10 +153,15 @@ def _target(graph: Graph, resolver: TargetResolver) -> Target:
         raise UnreadableError(str(error)) from None
 
 
-def _report(job: Job, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
+def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
     from .fixes.offers import offers
 
-    return file_report(job.name, checked, job.policy, offers)._replace(
+    def obstacle(graph: Checked) -> str | None:
+        from .writing import obstacle
+
+        return obstacle(format, graph)
+
+    return file_report(job.name, checked, job.policy, partial(offers, obstacle=obstacle))._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),
     )
@@ -162,6 +169,7 @@ def _report(job: Job, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -
 
 class _Repair(NamedTuple):
     fixed: list[Fixed]
+    format: Format
     edited: Edited | None
     """The new file; None where it would be the same as the old."""
     checked: list[Checked]
@@ -180,6 +188,7 @@ def _scratch_file(folder: str | None) -> Iterator[IO[bytes]]:
 def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: IO[bytes]) -> _Repair:
     """Fixes every graph of a file, writes the result to `store`, and reads it back."""
     from .fixes.driver import fix
+    from .writing import write
 
     document = formats.read(content)
     format = formats.named(emit) if emit else document.format
@@ -188,46 +197,8 @@ def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: I
     originals = _check(document, job)
     pairs = zip(originals, _pins(originals, job), strict=True)
     fixed = [fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins) for checked, pins in pairs]
-    if format is document.format and not any(each.fixes for each in fixed):
-        return _Repair(fixed, None, originals)
-    try:
-        if format is document.format and format.edit and not any(each.revision.has_new_functions for each in fixed):
-            edited = format.edit(content, [each.revision for each in fixed], store)
-        else:
-            edited = _write(format, fixed, store)
-    except OSError as error:
-        raise UnwritableError(f"cannot write the fixed graph: {error.strerror or error}") from None
-    return _Repair(fixed, edited, _read_back(edited.content, [each.checked for each in fixed]))
-
-
-def _write(format: Format, fixed: Sequence[Fixed], store: IO[bytes]) -> Edited:
-    """Writes the fixed graphs as a new file."""
-    from .fixes.canonical import canonical
-    from .formats.io.diff import operator_diff
-
-    if format.write is None:
-        raise UnwritableError("this format is only read; write the fix with --fix-output FILE.tosa or FILE.mlir")
-    graphs = [canonical(each.checked, inline_calls=not format.has_calls) for each in fixed]
-    for chunk in format.write(graphs):
-        # A SpooledTemporaryFile looks at its size only after a whole `writelines`.
-        store.write(chunk)
-    before, after = [each.original.graph for each in fixed], [each.checked.graph for each in fixed]
-    return Edited(Content(cast(BinaryIO, store)), lambda name: operator_diff(name, before, after))
-
-
-def _read_back(content: Content, written: Sequence[Checked]) -> list[Checked]:
-    """Reads and checks a new file, and refuses it if it has an error that the graphs written to it did not."""
-    try:
-        graphs = formats.read(content).graphs
-    except UnreadableError as error:
-        raise UnwritableError(f"nothing was written: the result could not be read back: {error}") from None
-    if len(graphs) != len(written):
-        raise UnwritableError(f"nothing was written: the result has {len(graphs)} graphs, not {len(written)}")
-    found = [check(graph, expected.target) for graph, expected in zip(graphs, written, strict=True)]
-    for rule_id in _errors(found).keys() - _errors(written).keys():
-        raise UnwritableError(f"nothing was written: the result would break {rule_id}")
-    return found
-
-
-def _errors(checked: Sequence[Checked]) -> Counter[str]:
-    return Counter(finding.violation.rule.id for each in checked for finding in each.errors)
+    # A writer mends what only a reader sees, such as the order of operators.
+    is_rewritten = emit and not format.edit and any(graph.reader_findings for graph in document.graphs)
+    if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
+        return _Repair(fixed, format, None, originals)
+    return _Repair(fixed, format, *write(content, document.format, format, fixed, store))

@@ -19,7 +19,7 @@ rules:
     summary: A flatbuffer lists each operator after those that produce its inputs.
     clause: the serialization schema
     message: "{name} is read here, and produced by a later operator"
-    help: Arm's readers abort on this order. --fix-output writes the operators in order when it converts the format.
+    help: Arm's readers abort on this order. --fix-output FILE.tosa writes the operators in order.
     passes: |
       {"version": {"_major": 1, "_minor": 0}, "regions": [{"name": "main", "blocks": [{"name": "main",
         "operators": [{"op": "EXP", "inputs": ["x"], "outputs": ["y"]}, {"op": "LOG", "inputs": ["y"], "outputs": ["z"]}],

@@ -49,7 +49,8 @@ def test_shared_data_is_not_read_again_for_each_constant(name, monkeypatch):
     def times_read(sharers):
         monkeypatch.setattr(extremes, "SHARERS", sharers)
         stream = CountingStream(as_bytes(extremes.SMALL[name].graph()))
-        pipeline._report(job, pipeline._check(formats.read(Content(stream)), job))
+        document = formats.read(Content(stream))
+        pipeline._report(job, document.format, pipeline._check(document, job))
         return stream.bytes_read / len(stream.getvalue())
 
     assert times_read(24) < times_read(4) + 1

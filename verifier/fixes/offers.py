@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..errors import TosaVerifyError
 from .registry import PASSES
@@ -9,11 +11,15 @@ from .registry import PASSES
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
 
 
-def offers(checked: Checked) -> dict[FindingKey, Offer]:
+Obstacle = Callable[[Checked], str | None]
+"""Says why a fixed graph could not be written, if it could not."""
+
+
+def offers(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
     if not any(each.is_about(finding, checked) for finding in checked.findings for each in PASSES):
         return {}
     try:
-        return _try_fixes(checked)
+        return _try_fixes(checked, obstacle)
     except TosaVerifyError:
         raise
     except Exception:
@@ -21,13 +27,14 @@ def offers(checked: Checked) -> dict[FindingKey, Offer]:
         return {}
 
 
-def _try_fixes(checked: Checked) -> dict[FindingKey, Offer]:
+def _try_fixes(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
     from .driver import Driver, sites
     from .plans import Blocked
 
     driver = Driver(checked)
     driver.run("safe")
     driver.run("unsafe")
+    unwritable = checked.graph.read_only or (obstacle(driver.checked) if driver.applied else None)
     remaining = dict(sites(driver.checked.findings))
     obstacles: dict[int, list[Blocked]] = {}
     for blocked in reversed(driver.blocked):
@@ -43,8 +50,8 @@ def _try_fixes(checked: Checked) -> dict[FindingKey, Offer]:
     for site, finding in sites(checked.findings):
         if site not in remaining and site in driver.mended:
             safety, help = driver.mended[site]
-            help, read_only = f"{_OPTIONS[safety]} {help}", checked.graph.read_only
-            offered[finding.key] = Offer("none", f"{help}, but {read_only}") if read_only else Offer(safety, help)
+            help = f"{_OPTIONS[safety]} {help}"
+            offered[finding.key] = Offer("none", f"{help}, but {unwritable}") if unwritable else Offer(safety, help)
         elif found := next((each for each in obstacles.get(site[1], ()) if is_about(each, finding)), None):
             usual = f"{finding.violation.help or ''} There is no fix: {found.reason}.".lstrip()
             offered[finding.key] = Offer("none", found.help or usual)

@@ -74,7 +74,8 @@ class Rewriter:
         self._operators_left -= len(built)
         if not trail and _is_copy(built):
             return built
-        return [new for operator in built for new in self._legal(operator, tolerated, [*trail, fix], used)]
+        built = [new for operator in built for new in self._legal(operator, tolerated, [*trail, fix], used)]
+        return _needed(built, bound.operator.results) if bound.operator.results else built
 
     def _legal(
         self, operator: Operator, tolerated: Collection[str], trail: list[FixRule], used: list[FixRule]

@@ -202,6 +202,8 @@ class Graph:
         self.compiled_for: str | None = None
         # Why no fix can be written for it, if none can.
         self.read_only: str | None = None
+        # Why it can be edited in its file but not written anew: the reader passed over something that would be lost.
+        self.unread: str | None = None
 
     def blocks(self) -> Iterator[Block]:
         """Every block once, each before those nested in it. Two operators may share a region."""

@@ -92,14 +92,14 @@ def test_fields_from_a_newer_schema_are_passed_over_and_stop_fixes():
     newer = {**TABLES, "TosaTensor": {**TABLES["TosaTensor"], "layout": "string"}}
     graph = read_bytes(b"".join(encode(written, SCHEMA._replace(tables=newer))))
     assert outline(graph) == outline(read_bytes(SAMPLE))
-    assert "a further field in a TosaTensor" in graph.read_only
-    assert read_bytes(SAMPLE).read_only is None
+    assert "a further field in a TosaTensor" in graph.unread
+    assert read_bytes(SAMPLE).unread is None
 
 
 def test_a_field_in_a_table_that_was_empty_stops_fixes():
     written = document(block("main", [operator("ADD", saturate=True)]))
     newer = SCHEMA._replace(tables={**TABLES, "AddAttribute": {"saturate": "bool"}})
-    assert "AddAttribute" in read_bytes(b"".join(encode(written, newer))).read_only
+    assert "AddAttribute" in read_bytes(b"".join(encode(written, newer))).unread
 
 
 def test_one_huge_table_shared_many_times_is_refused():

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...graph.constants import Constant
-from ...graph.model import Graph
+from ...graph.model import Graph, Scalar
 from .content import Content
 from .splices import Span
 
@@ -58,9 +58,10 @@ def _listing(graphs: Iterable[Graph]) -> Iterator[str]:
         for block in graph.blocks():
             yield f"{block.name}({', '.join(map(repr, block.inputs))}) -> ({', '.join(map(repr, block.outputs))})\n"
             for operator in block.operators:
-                shown = (
-                    f"{key} = {value}" for key, value in operator.attributes.items() if not isinstance(value, Constant)
-                )
+                values = {
+                    key: each.value if isinstance(each, Scalar) else each for key, each in operator.attributes.items()
+                }
+                shown = (f"{key} = {value}" for key, value in values.items() if not isinstance(value, Constant))
                 yield f"  {operator} {', '.join(shown)}".rstrip() + "\n"
 
 

@@ -37,10 +37,10 @@ def _refuse_later_needs(compatibility: Record) -> None:
 
 
 def note_unknown(graph: Graph, unknown: str | None) -> None:
-    """Makes a graph read-only if its file says something that the graph does not hold."""
+    """Records that a file says something which its graph does not hold."""
     if unknown:
-        graph.read_only = f"the file has {unknown}, which is not known here and might be lost or contradicted"
-    elif graph.version not in VERSIONS:
+        graph.unread = f"the file has {unknown}, which is not known here and would be lost"
+    if graph.version not in VERSIONS:
         graph.read_only = f"the file is TOSA {graph.version}, which is not known here"
 
 

@@ -25,8 +25,8 @@ def document(graphs: Sequence[Graph], *, has_f64: bool) -> Record:
     if len(graphs) != 1:
         raise UnwritableError(f"the format holds one graph, and the file has {len(graphs)}")
     (graph,) = graphs
-    if graph.read_only:
-        raise UnwritableError(graph.read_only)
+    if reason := graph.read_only or graph.unread:
+        raise UnwritableError(reason)
     for finding in graph.reader_findings:
         if finding.rule.startswith("graph/"):
             raise UnwritableError(f"the graph breaks {finding.rule}, which the format has no way to say")

@@ -129,4 +129,4 @@ def test_a_fix_is_written_in_another_format(emit):
 def test_a_type_in_another_dialects_encoding_is_passed_over_and_bars_fixes():
     (graph,) = read(bytecode(operation(FOREIGN, 0x02, numbers(1, FIRST_TYPE)), values=1, foreign_types=[b"\xff"]))
     assert str(graph.functions[0].operators[0].results[0].type).startswith("!x.encoded<")
-    assert "a type of the 'x' dialect" in graph.read_only
+    assert "a type of the 'x' dialect" in graph.unread

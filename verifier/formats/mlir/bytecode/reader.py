@@ -62,7 +62,7 @@ class Reader:
             raise NotAGraphError("there is no function with a body in this MLIR bytecode")
         if unread := self._decoder.unread:
             for graph in graphs:
-                graph.read_only = f"{unread} cannot be read from bytecode and would be lost; fix the model as MLIR text"
+                graph.unread = f"{unread} cannot be read from bytecode and would be lost; fix the model as MLIR text"
         return graphs
 
     def _blocks(self, cursor: Cursor, count: int, region: Region, numbering: Numbering) -> Steps:

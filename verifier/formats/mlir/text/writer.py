@@ -22,6 +22,8 @@ def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
     """Yields one module for each graph, in pieces of about a megabyte."""
     pending = bytearray()
     for graph in graphs:
+        if reason := graph.read_only or graph.unread:
+            raise UnwritableError(reason)
         for piece in _ModuleWriter(graph).module(is_named=len(graphs) > 1):
             assert not isinstance(piece, Span)
             for chunk in [piece] if isinstance(piece, bytes) else piece:

@@ -1,0 +1,38 @@
+"""A fix is offered only if it can be written, and nothing that a reader passed over is lost."""
+
+import json
+from pathlib import Path
+
+import tosa_verify
+from tests.formats.tosa.samples import block, document, operator, tensor
+from tosa_verify.formats.tosa.binary.encoder import to_bytes
+
+WIDE = block("main", [operator("ABS", ["x"], ["y"])], [tensor(name, type="INT64") for name in "xy"], ["x"], ["y"])
+
+
+def test_json_with_a_key_of_its_own_is_fixed_in_place_but_not_converted():
+    text = json.dumps({**document(WIDE), "note": "mine"})
+    assert json.loads(tosa_verify.fix(text, unsafe=True).content)["note"] == "mine"
+    refused = tosa_verify.fix(text, unsafe=True, emit="tosa")
+    assert (refused.content, "would be lost" in refused.report.diagnostics[0].message) == (None, True)
+
+
+def test_a_tosa_file_is_fixed_in_place_and_its_diff_shows_operators(cli):
+    Path("m.tosa").write_bytes(to_bytes(document(WIDE)))
+    assert "+  ABS(x: tensor<2xi32>) -> (y: tensor<2xi32>)" in cli("--diff", "--unsafe-fixes", "m.tosa").out
+    assert [cli(*flags, "m.tosa").code for flags in ([], ["--fix", "--unsafe-fixes"], [])] == [1, 0, 0]
+
+
+def test_no_fix_is_offered_for_a_tosa_file_that_cannot_be_written_again():
+    short = {**WIDE, "operators": [*WIDE["operators"], operator("CONST", [], ["c"])]}
+    short["tensors"] = [*WIDE["tensors"], tensor("c", [64], data=[1])]
+    report = tosa_verify.verify(to_bytes(document(short)))
+    assert {found.fix for found in report.diagnostics} == {"none"}
+    assert tosa_verify.fix(to_bytes(document(short)), unsafe=True).content is None
+
+
+def test_writing_a_tosa_file_puts_its_operators_in_order():
+    operators = [operator("EXP", ["y"], ["z"]), operator("ABS", ["x"], ["y"])]
+    data = to_bytes(document(block("main", operators, [tensor(name) for name in "xyz"], ["x"], ["z"])))
+    assert not tosa_verify.verify(data, strict=True)
+    assert tosa_verify.verify(tosa_verify.fix(data, emit="tosa").content, strict=True)
