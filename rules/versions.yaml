@@ -25,7 +25,7 @@ versions:
       MATMUL: [2]
       MUL: [shift]
       NEGATE: [1]
-      PAD: [2, quantization_info.input_zp]
+      PAD: [2, tensor 1, quantization_info.input_zp]  # `tensor 1`: input 1, the padding, is a tensor
       REDUCE_PROD: [1]
       RESCALE: [multiplier, double_round]
       RESHAPE: [new_shape]

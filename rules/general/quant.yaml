@@ -123,3 +123,68 @@ rules:
     fails:
       - "2x3x!quant.uniform<i8:f32:1, {0.5, 0.25}>"
       - {type: "2x3x!quant.uniform<i8:f32:1, {0.5, 0.25, 2.0, 1.0}>"}
+  - id: quant/block-axis
+    summary: Each axis that a sub-channel type divides into blocks is one of the tensor's dimensions.
+    clause: MLIR's quant dialect
+    each: block_axis in block_axes
+    require: 0 <= block_axis < tensor.rank
+    message: axis {block_axis} is divided into blocks, but the tensor has rank {tensor.rank}
+    help: After a reshape or a transpose, the axis must follow its dimension.
+    passes: &blocks "2x4x!quant.uniform<i8:f32:{0:1, 1:2}, {{0.5, 0.25}, {2.0, 1.0}}>"
+    fails:
+      - "2x4x!quant.uniform<i8:f32:{2:1}, {{0.5}}>"
+      - "2x4x!quant.uniform<i8:f32:{-1:4}, {{0.5}}>"
+      - "2x4x!quant.uniform<i8:f32:{0:2, 3:1}, {{0.5}}>"
+  - id: quant/block-size
+    summary: The size of a sub-channel type's blocks is positive, and divides their dimension.
+    clause: MLIR's quant dialect
+    after: quant/block-axis
+    each: block_axis, block_size in blocks
+    require: block_size > 0 and tensor.shape[block_axis] % block_size == 0
+    message: the blocks along axis {block_axis} have size {block_size}, which must be a positive divisor of the dimension
+    help: Pad the dimension to a multiple of the block size, or choose another size.
+    passes: *blocks
+    fails:
+      - "2x4x!quant.uniform<i8:f32:{1:3}, {{0.5}}>"
+      - "2x4x!quant.uniform<i8:f32:{1:0}, {{0.5}}>"
+      - "2x4x!quant.uniform<i8:f32:{1:-2}, {{0.5}}>"
+  - id: quant/block-ranked
+    summary: A tensor of a sub-channel type has a rank.
+    clause: MLIR's quant dialect
+    when: sub_channel
+    require: known(tensor.rank)
+    message: the tensor is unranked, but a sub-channel type needs a rank
+    help: Give the tensor a rank; its sizes may stay dynamic.
+    passes: *blocks
+    fails: "*x!quant.uniform<i8:f32:{0:1}, {0.5}>"
+  - id: quant/block-scale-rank
+    summary: The scales of a sub-channel type nest as deep as the tensor's rank.
+    clause: MLIR's quant dialect
+    when: sub_channel
+    require: len(scale_shape) == tensor.rank
+    message: the scales have the shape {scale_shape}, but the tensor has rank {tensor.rank}
+    help: Give the scales one level of braces for each dimension.
+    passes: *blocks
+    fails: "2x4x!quant.uniform<i8:f32:{0:1}, {0.5, 0.25}>"
+  - id: quant/block-count
+    summary: A sub-channel type has one scale for each block along each axis that it divides.
+    clause: MLIR's quant dialect
+    after: [quant/block-size, quant/block-scale-rank]
+    each: block_axis, block_size in blocks
+    require: scale_shape[block_axis] * block_size == tensor.shape[block_axis]
+    message: >-
+      along axis {block_axis} there are {scale_shape[block_axis]} scales for blocks of {block_size}, but the dimension
+      has {tensor.shape[block_axis]} entries
+    help: Give one scale for each block, or check the block size.
+    passes: *blocks
+    fails: "2x4x!quant.uniform<i8:f32:{1:2}, {{0.5, 0.25, 2.0}}>"
+  - id: quant/undivided-axis
+    summary: A sub-channel type has one scale along each axis that it does not divide.
+    clause: MLIR's quant dialect
+    after: [quant/block-axis, quant/block-scale-rank]
+    each: dimension, count in enumerate(scale_shape)
+    require: count == 1 or dimension in block_axes
+    message: there are {count} scales along axis {dimension}, which is not divided into blocks
+    help: List the axis with its block size, or give it one scale.
+    passes: "2x4x!quant.uniform<i8:f32:{1:2}, {{0.5, 0.25}}>"
+    fails: "2x4x!quant.uniform<i8:f32:{1:2}, {{0.5, 0.25}, {2.0, 1.0}}>"

@@ -57,6 +57,9 @@ def _marks_found(graph: Graph, versions: Sequence[str]) -> Iterator[str]:
         for version, mark in by_operator.get(operator.name, ()):
             if isinstance(mark, int):
                 is_found = mark == len(operator.operands)
+            elif mark.startswith("tensor "):
+                types = [value.type for value in operator.operands[int(mark.split()[1]) :][:1]]
+                is_found = any(type and type.kind == "tensor" for type in types)
             elif mark.startswith("tosa."):
                 # Finding a line is slow, so the first operator of a name speaks for all.
                 if operator.name not in written_names:

@@ -14,7 +14,10 @@ FAMILIES = tuple(sorted(name.removesuffix(".yaml") for name in os.listdir(shippe
 # These files hold checks on tensors. The engine decides the rules of the others, which hold their words and examples.
 _TENSOR_FAMILIES = ("quant", "tensor")
 
-QUANTIZATION_NAMES = ("storage", "bounds", "expressed", "scales", "zero_points", "per_axis", "axis", "storage_types")
+QUANTIZATION_NAMES = (
+    *("storage", "bounds", "expressed", "scales", "zero_points", "per_axis", "axis", "storage_types"),
+    *("sub_channel", "blocks", "block_axes", "scale_shape"),
+)
 
 
 def _file(name: str) -> Table:

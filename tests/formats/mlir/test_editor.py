@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.fixes.support import mlir
+from tests.fixes.support import fix, mlir
 from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, T, content_of, function, outline, read_all
 from tools.fuzz import revisions
 from tosa_verify.errors import UnwritableError
@@ -211,3 +211,16 @@ def test_a_newer_version_is_declared(text):
     result = edited(text, to_version("1.1"))
     assert {graph.version for graph in read_all(result)} == {"1.1"}
     assert MAIN.strip() in result
+
+
+def test_a_file_that_only_its_padding_shows_to_be_old_gets_the_old_constant():
+    pad = "%r = tosa.pad %x, %p, %v : (<2xf32>, <1x2xi32>, <f32>) -> <2xf32>"
+    text = mlir(function(f"%p = arith.constant dense<0> : <1x2xi32>\n%v = arith.constant dense<0.0> : <f32>\n{pad}"))
+    fixed = fix(text)
+    assert (fixed.text.count("{value = dense"), fixed.left) == (2, [])
+
+
+def test_a_constant_is_not_quantised_by_blocks():
+    type = "<2x!quant.uniform<i8:f32:{0:1}, {0.5, 0.25}>>"
+    text = mlir(function(f"%c = const dense<1.0> : <2xf32>\n%q = quant.qcast %c : <2xf32> to {type}"))
+    assert "quant.qcast" in fix(text, "--profile dialect", unsafe=True).text

@@ -67,6 +67,8 @@ def _propose(context: FixContext, may_round: bool) -> Iterator[Proposal]:
 def _obstacle(context: FixContext, operator: Operator, constant: Constant, quantization: Quantization) -> str | None:
     if not constant.is_readable:
         return f"the numbers of the constant {operator.operands[0].name} are not in the file"
+    if quantization.blocks is not None:
+        return "its type has a scale for each block, and only those for a tensor or an axis are applied"
     if operator in context.ill_quantized or not quantization.scales or not dtypes.is_float(constant.type.element):
         return "its types do not say how to quantise"
     if _loses_form(constant, quantization) and (constant.type.size or 0) > _MOST_WRITTEN_OUT:

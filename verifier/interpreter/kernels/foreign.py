@@ -89,6 +89,8 @@ def regroup(step: Step, source: Array, *dynamic_sizes: Array) -> Array:
 def _scale_and_zero_point(quantization: Quantization, rank: int) -> tuple[Array, Array]:
     if not quantization.scales:
         raise ValueError("its quantised type has no scale")
+    if quantization.blocks is not None:
+        raise ValueError("its quantised type has a scale for each block")
     shape = [-1 if axis == quantization.axis else 1 for axis in range(rank)]
     return np.reshape(quantization.scales, shape), np.reshape(quantization.zero_points, shape)
 
