@@ -1,4 +1,4 @@
-"""The least target that accepts a graph, found by taking away whatever the graph does without."""
+"""Finds the least target that accepts a graph, by taking away whatever the graph does without."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from .analysis.versions import version_of
 from .checks.checker import Checker
+from .checks.custom_operators import UNLISTED, qualified_name
 from .diagnostics.findings import Finding
 from .graph.model import Graph
 from .results import Obstacle, Operators, Part, Requirements
@@ -35,7 +36,7 @@ def requirements_of(path: str, graphs: Sequence[Graph], resolver: TargetResolver
 
 
 def _versions_that_read(version: str) -> list[Specification]:
-    """A file's stamp may be later than its contents need. Versions before the default are spelled differently."""
+    """Returns the versions to try, as a file's stamp may be later than it needs. The oldest is spelled differently."""
     default = specification(versions_file()["default"])
     family = [default, *default.newer()]
     return family if specification(version) in family else [specification(version)]
@@ -71,8 +72,18 @@ def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_befo
     parts += [Part("extension", name, _operators(forcing[name])) for name in spec.extensions if name in forcing]
     parts += [Part("relaxation", name, _operators(forcing[name])) for name in relaxations() if name in forcing]
     parts.append(Part("level", level, _operators(too_large)))
+    parts += _custom_parts(graphs, Target(spec, "the target", features, level))
     flags = f"--spec {spec.version} {flags_for(features, spec)} --level {level.lower()}"
     return Requirements(path, spec.version, flags, tuple(parts))
+
+
+def _custom_parts(graphs: Sequence[Graph], target: Target) -> list[Part]:
+    by_name: dict[str, list[Finding]] = {}
+    for finding in (finding for graph in graphs for finding in Checker(target).check_against_target(graph).findings):
+        operator = finding.operator
+        if finding.violation.rule.id == UNLISTED and operator and (rule := target.operator(operator.name)):
+            by_name.setdefault(qualified_name(rule, operator), []).append(finding)
+    return [Part("custom", name, _operators(findings)) for name, findings in by_name.items()]
 
 
 def _operators(findings: list[Finding]) -> Operators:

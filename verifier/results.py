@@ -158,7 +158,7 @@ Operators = tuple[tuple[str, int], ...]
 class Part(NamedTuple):
     """One thing that the target must have."""
 
-    kind: Literal["spec", "profile", "extension", "relaxation", "level"]
+    kind: Literal["spec", "profile", "extension", "relaxation", "level", "custom"]
     """A relaxation, such as PLUS-F64, is in no TOSA version: a graph that needs one cannot be deployed yet."""
     name: str
     operators: Operators

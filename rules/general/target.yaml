@@ -31,3 +31,12 @@ rules:
         }
       }
     fails: [pro_fp, pro_int]
+  - id: target/unlisted-custom
+    severity: warning
+    summary: A CUSTOM operator is one that the profile lists. TOSA does not say what it does, so few targets have it.
+    clause: the profile's `custom_operators`
+    grouped_by: message
+    message: "{target} does not list the {op} operator `{name}`"
+    help: If your target implements it, list it in a profile's `custom_operators`. If not, use TOSA's own operators.
+    passes: {op: CUSTOM, profile: {custom_operators: [gelu]}}
+    fails: {op: CUSTOM, profile: {custom_operators: [softmax]}}

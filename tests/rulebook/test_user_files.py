@@ -37,7 +37,7 @@ def softmax(type, result=None, name="softmax"):
         (softmax("1x1025xi8"), ["my-npu/softmax-classes"]),
         (softmax("1x10xi32"), ["type/unsupported"]),
         (softmax("1x10xi8", "1x9xi8"), ["operator/shape"]),
-        (softmax("1x10xi8", "1x9xi8", name="other"), []),
+        (softmax("1x10xi8", "1x9xi8", name="other"), ["target/unlisted-custom"]),
     ],
     ids=lambda value: "" if isinstance(value, str) else "+".join(value),
 )

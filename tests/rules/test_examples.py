@@ -1,6 +1,8 @@
 """Runs every rule's passing and failing example, under every version and device profile that has the rule."""
 
 import json
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -38,8 +40,10 @@ def rules_under_test():
 def run(example, flags, folder):
     flags = f"{flags} {example.flags}"
     if example.profile:
-        (folder / "example.yaml").write_text(json.dumps({"format": 1, "extends": "main", **example.profile}))
-        flags += f" --profile '{folder / 'example.yaml'}'"
+        # A path of its own, since targets are cached by their flags.
+        path = Path(tempfile.mkdtemp(dir=folder), "example.yaml")
+        path.write_text(json.dumps({"format": 1, "extends": "main", **example.profile}))
+        flags += f" --profile '{path}'"
     return verify(example.graph, flags)
 
 

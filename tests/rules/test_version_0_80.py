@@ -56,7 +56,6 @@ VALID = {
     "an axis of i64": one("reduce_prod", ["2x3xf32"], "2x1xf32", "axis = 1 : i64"),
     "a shift of i32": one("mul", ["4xf32", "4xf32"], "4xf32", "shift = 0 : i32"),
     "div": one("div", ["4xi32", "4xi32"], "4xi32"),
-    "LLVM 17's custom": one("custom", ["4xf32"], "4xf32", 'identifier = "a", config = "b", implementation_attrs = ""'),
     "perms of i64": transpose("i64"),
     "perms of i32": transpose("i32"),
     "padding of i64 and no pad_const": function(

@@ -15,6 +15,7 @@ from ..rulebook.specification import version_number
 from ..rulebook.target import Target
 from . import type_support, variables
 from .constant_data import check_constant
+from .custom_operators import check_custom_operators
 from .device import check_device
 from .operators import OperatorChecker
 from .predicates import Outcome
@@ -127,7 +128,7 @@ def _check_interface(checked: Checked, tensors: TensorChecker, value: Value, out
 
 
 def _check_data(use_def: UseDef, target: Target) -> Iterator[Finding]:
-    """Checks constants and variables, which differ even between operators that look alike."""
+    """Checks what the rules of single operators cannot: constants' data, variables and custom operators."""
     by_name: dict[str, list[Operator]] = {}
     for block in use_def.blocks:
         for operator in block.operators:
@@ -138,6 +139,7 @@ def _check_data(use_def: UseDef, target: Target) -> Iterator[Finding]:
         if rule is None:
             continue
         variable_operators += [(trait, op) for trait in variables.TRAITS if trait in rule.traits for op in operators]
+        yield from check_custom_operators(rule, operators, target)
         if all(attribute.kind != "constant" for attribute in rule.attributes):
             continue
         for operator in operators:

@@ -25,6 +25,7 @@ def _as_text(answer: Requirements, style: Style) -> Iterator[str]:
     path = style.paint(shown_path(answer.path), "pass" if answer.flags else "error")
     yield f"{path}: {answer.flags or f'no target accepts it; TOSA {answer.spec} comes closest'}\n"
     names = [f"TOSA {part.name}" if part.kind == "spec" else f"{part.kind} {part.name}" for part in answer.parts]
+    names = list(map(printable, names))
     for name, part in zip(names, answer.parts, strict=True):
         reason = f"for {_listed(part.operators)}" if part.operators else ""
         yield f"  {name:{max(map(len, names))}}  {reason}".rstrip() + "\n"

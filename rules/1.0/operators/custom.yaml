@@ -17,3 +17,4 @@ example:
   domain_name: com.example
   implementation_attrs: ""
   output_list: [2x3xf32]
+  profile: {custom_operators: [gelu]}

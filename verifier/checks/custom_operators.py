@@ -1,0 +1,40 @@
+"""Warns of operators that an implementation defines, and that the target does not list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..diagnostics.findings import Finding, finding
+from ..graph.model import Operator
+from ..rulebook.signature import OperatorRule
+from ..rulebook.target import Target
+
+UNLISTED = "target/unlisted-custom"
+_NAME, _DOMAIN = "operator_name", "domain_name"
+
+
+def check_custom_operators(rule: OperatorRule, operators: Iterable[Operator], target: Target) -> Iterator[Finding]:
+    """Checks the operators of one rule. They are custom if an attribute says which operator each one is."""
+    if rule.name in target.forbidden_operators or all(attribute.name != _NAME for attribute in rule.attributes):
+        return
+    for operator in operators:
+        identity = _identity(rule, operator)
+        is_listed = any(listed.items() <= identity.items() for listed in target.custom_operators)
+        # A missing name is an error of its own.
+        if _NAME in identity and not is_listed and not target.signatures(rule.name, operator.attributes):
+            yield finding(UNLISTED, operator, op=rule.name, name=qualified_name(rule, operator), target=target.name)
+
+
+def qualified_name(rule: OperatorRule, operator: Operator) -> str:
+    identity = _identity(rule, operator)
+    return "/".join(filter(None, [identity.get(_DOMAIN), identity.get(_NAME)]))
+
+
+def _identity(rule: OperatorRule, operator: Operator) -> Mapping[str, str]:
+    """Returns the operator's text attributes by the specification's names, however its file spells them."""
+    return {
+        attribute.name: value
+        for attribute in rule.attributes
+        for spelling in attribute.spellings
+        if isinstance(value := operator.attributes.get(spelling), str)
+    }
