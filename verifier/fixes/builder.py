@@ -265,7 +265,10 @@ def _constant_shape(input: Argument, arguments: Arguments) -> Shape:
     if isinstance(input.shape, tuple):
         return tuple(size if isinstance(size, int) else 1 for size in input.shape)
     types = (value.type for value in arguments.values() if isinstance(value, Value))
-    return (1,) * max((len(type.shape or ()) for type in types if type and type.kind == "tensor"), default=0)
+    shapes = [type.shape for type in types if type and type.kind == "tensor"]
+    if shapes and all(shape is None for shape in shapes):
+        raise BuildError("a rank that it needs is not known")
+    return (1,) * max((len(shape or ()) for shape in shapes), default=0)
 
 
 def _flattened(values: Any) -> tuple[Sequence[Any], tuple[int, ...]]:

@@ -16,8 +16,9 @@ from ..graph import elements
 from ..graph.constants import Constant
 from ..graph.model import Block, Operator, Value
 from ..rulebook.binding import BoundOperator
-from ..rulebook.fix_rules import ALL_OUTPUTS, RESULT_KEYS, FixRule, Safety, Step, step_key
+from ..rulebook.fix_rules import ALL_OUTPUTS, PREVIOUS, RESULT_KEYS, FixRule, Safety, Step, step_key
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
+from ..rulebook.language.names import local_key
 from ..rulebook.language.operands import Operand
 from ..words import listed
 from .builder import BuildError
@@ -211,13 +212,19 @@ def _run(context: FixContext, bound: BoundOperator, step: Step | Callable[[Scope
         return step(scope)
 
     def build(**more: Any) -> Any:
-        arguments = {**{name: evaluate(scope) for name, evaluate in step.arguments.items()}, **more}
+        arguments = {**{name: _run(context, bound, given, scope) for name, given in step.arguments.items()}, **more}
         element, shape = (arguments.pop(key, None) for key in RESULT_KEYS)
         like, position = bound if step.is_like else None, bound.operator.position
         results = context.builder.operator(step.operator, arguments, position, like=like, element=element, shape=shape)
         operands = tuple(map(context.checked.facts.operand, results))
         return operands[0] if len(operands) == 1 else operands
 
+    if step.each and step.chain:
+        result = step.chain(scope)
+        for _ in step.each.over(_known_list(step.each.items(scope)), scope):
+            scope[local_key(PREVIOUS)] = result
+            result = build()
+        return result
     if step.each:
         return tuple([build() for _ in step.each.over(_known_list(step.each.items(scope)), scope)])
     if step.fold:

@@ -66,6 +66,7 @@ REFUSALS = ("operator/needs-", "type/needs-", "type/unsupported", "target/forbid
 PASSES = (
     Pass("passes.static_shapes.infer_static_shapes", _rules("tensor/dynamic-size", "tensor/unranked")),
     Pass("passes.dead_code.remove_unused_foreign", _is_of_unused_foreign_operator),
+    Pass("passes.dead_code.remove_empty_constants", _rules("tensor/size-below-one")),
     Pass("passes.declared.safe_fixes", _has_declared_fix, needs_finding=False),
     # A cast of a wide constant is folded even where the target lets it stay.
     Pass("passes.narrow_safe.narrow_safely", _is_of_wide_type, needs_finding=False),
@@ -74,6 +75,7 @@ PASSES = (
     Pass("passes.folding.fold_refused", _is_of_constant_operator),
     Pass("passes.version.declare_older_version", _rules("file/newer-version")),
     Pass("passes.quantize_constants.fold_by_rounding", _is_of_foreign_operator("quant.qcast"), is_unsafe=True),
+    Pass("passes.dead_code.remove_empty_inputs", _rules("tensor/size-below-one"), is_unsafe=True),
     Pass("passes.declared.unsafe_fixes", _has_declared_fix, is_unsafe=True, needs_finding=False),
     Pass("passes.narrow_unsafe.narrow_unsafely", _is_of_wide_type, is_unsafe=True),
 )

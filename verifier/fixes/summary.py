@@ -59,6 +59,7 @@ def _signatures(applied: Sequence[Applied], revision: Revision) -> dict[Plan, li
 
 
 def _functions_of(plan: Plan, owners: dict[Value, Block]) -> Iterator[Block]:
+    yield from plan.removed_inputs.values()
     yield from (owners[value] for value in plan.retyped if value in owners)
     yield from (user for user, _ in plan.redirected if isinstance(user, Block))
 

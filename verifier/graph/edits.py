@@ -32,6 +32,8 @@ class Edit:
         # These go whatever uses them, since new operators give their results.
         self.removed: list[Operator] = []
         self.functions: list[Block] = []
+        # Each function's input that goes. Nothing may use it, or call the function.
+        self.removed_inputs: dict[Value, Block] = {}
         # The version that the graph is in from now on.
         self.version: str | None = None
         # These go if nothing uses them any more.
@@ -51,6 +53,8 @@ class Transaction:
         for edit in edits:
             if edit.functions:
                 self._set(graph, "functions", [*graph.functions, *edit.functions])
+            for value, function in edit.removed_inputs.items():
+                self._remove_input(function, function.inputs.index(value))
             if edit.version:
                 self._set(graph, "version", edit.version)
             for operator, model in edit.rewritten.items():
@@ -69,6 +73,11 @@ class Transaction:
     def _set(self, subject: object, field: str, value: object) -> None:
         self._former.append((subject, field, getattr(subject, field)))
         setattr(subject, field, value)
+
+    def _remove_input(self, function: Block, index: int) -> None:
+        for field in ("inputs", "input_names"):
+            items = getattr(function, field)
+            self._set(function, field, [*items[:index], *items[index + 1 :]])
 
     def _insert(self, inserted: dict[Operator, Operator], removed: set[Operator]) -> None:
         before: dict[Operator, list[Operator]] = {}

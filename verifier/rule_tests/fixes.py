@@ -46,7 +46,7 @@ class Attempt:
         for site in after.keys() - before.keys():
             if after[site].violation.rule.severity != "note":
                 raise ExampleFailedError(f"the fix adds {site[0]}: {after[site].violation.message}")
-        offered = offers(self.before)
+        offered = offers(self.before, obstacle=lambda fixed: None)
         for kind, plan in self._driver.applied:
             own = [site for site in before if site[0] in plan.rules and site[1] == plan.subject.position]
             if own and all(site in after for site in own):

@@ -31,6 +31,7 @@ _KIND_NAMES = {
     "bool": "true or false",
     "string": "a string",
     "bytes": "a string",
+    "text": "an attribute of any kind",
     "type": "an element type",
     "number": "a number that its type holds",
     "constant": "a constant tensor",
@@ -301,6 +302,8 @@ def _converted(attribute: Attribute, given: Any, element: str) -> Any:
     elif kind in ("ints", "sizes"):
         fits = type(value) is tuple and all(_is_int32(item) if kind == "ints" else type(item) is int for item in value)
         fits = fits and len(attribute.value_names) in (0, len(value))
+    elif kind == "text":
+        return str(value)
     elif kind == "number":
         return _number(value, given.element if isinstance(given, Scalar) else element)
     elif kind == "bool" and isinstance(given, Scalar) and given.element == "bool":

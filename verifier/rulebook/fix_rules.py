@@ -17,7 +17,9 @@ from .signature import Attribute, OperatorRule
 Safety = Literal["safe", "unsafe"]
 ALL_OUTPUTS = "outputs"
 """The name of a step that gives every output of the operator that is replaced."""
-_STEP_KEYS = ("op", "like", "each", "fold")
+_STEP_KEYS = ("op", "like", "each", "fold", "chain")
+PREVIOUS = "previous"
+"""In a chain, the name of the result so far."""
 RESULT_KEYS = ("output_type", "output_shape")
 """What a step says of its result where that does not follow from its inputs."""
 
@@ -28,10 +30,12 @@ class Step(NamedTuple):
     operator: str
     is_like: bool
     """Whether it takes the arguments that it does not name from the operator that is replaced."""
-    arguments: dict[str, Evaluate]
+    arguments: dict[str, Step | Evaluate]
     each: Loop | None
     fold: Evaluate | None
     """Tensors to combine two at a time, as the operator's first two inputs."""
+    chain: Evaluate | None
+    """The tensor to start from, where each operator of the loop works on the result of the one before."""
 
 
 class FixRule(NamedTuple):
@@ -84,8 +88,10 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
         raise step.error("op", f"unknown operator `{name}`{nearest(name, replaced.specification.operator_names())}")
     each = Loop(step["each"], names, step.where("each")) if "each" in step else None
     fold = compile_value(step, "fold", names) if "fold" in step else None
+    chain = compile_value(step, "chain", names) if "chain" in step else None
     names = names.with_variables(each.names) if each else names
-    arguments: dict[str, Evaluate] = {}
+    names = names.with_variables([PREVIOUS]) if chain else names
+    arguments: dict[str, Step | Evaluate] = {}
     for key, source in step.items():
         if key in _STEP_KEYS:
             continue
@@ -97,8 +103,11 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
             raise step.error(key, f"{name} has no argument `{key}`{nearest(key, known)}")
         words = (argument.enumerators if isinstance(argument, Attribute) else None) or ()
         is_word = isinstance(source, str) and (source in words or bool(width(source) and source not in names))
-        arguments[key] = _literal(source) if is_word else compile_value(step, key, names)
-    return Step(name, "like" in step, arguments, each, fold)
+        if isinstance(source, Table):
+            arguments[key] = _step(source, names, replaced, signatures)
+        else:
+            arguments[key] = _literal(source) if is_word else compile_value(step, key, names)
+    return Step(name, "like" in step, arguments, each, fold, chain)
 
 
 def _literal(word: str) -> Evaluate:

@@ -22,7 +22,7 @@ INTEGERS = "integers"
 """A tensor of i32 or i64 that stands for a list of integers, such as a permutation."""
 ABSENT = "none"
 """In a type row, the type of optional arguments that are left out."""
-_PLAIN_ATTRIBUTE_KINDS = ("int", "ints", "sizes", "bool", "string", "bytes", "type", "number", "constant")
+_PLAIN_ATTRIBUTE_KINDS = ("int", "ints", "sizes", "bool", "string", "bytes", "text", "type", "number", "constant")
 
 
 def is_variable(element: str) -> bool:

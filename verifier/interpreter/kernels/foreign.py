@@ -14,6 +14,7 @@ import numpy as np
 from ...graph import dtypes
 from ...graph.constants import Constant
 from ...graph.model import Scalar
+from ...graph.sparsity import expanded
 from ...graph.types import Quantization
 from ..step import Step
 from ..tensors import Array, as_unsigned, convert, dtype_of, fits_shape, is_integer
@@ -46,6 +47,16 @@ def constant(step: Step) -> Array:
     if isinstance(value, bool | int | float):
         return np.array(value)
     raise ValueError("its value is not a number or a tensor of numbers")
+
+
+def sparse_constant(step: Step) -> Array:
+    """Its `value` is only a placeholder of zeros."""
+    attributes = step.operator.attributes
+    stored = attributes.get("compressed_data")
+    dense = expanded(stored, str(attributes.get("s_param")), step.result_type) if isinstance(stored, Constant) else None
+    if dense is None:
+        raise ValueError("its compressed data do not fit its sparsity parameters")
+    return convert(layout.constant(step, dense), step.element)
 
 
 def reinterpret(step: Step, operand: Array) -> Array:
@@ -119,6 +130,7 @@ FOREIGN_KERNELS.update(
         **dict.fromkeys(["builtin.unrealized_conversion_cast", "quant.scast", "tensor.cast"], reinterpret),
         **dict.fromkeys(["quant.qcast", "quant.dcast", "tfl.quantize", "tfl.dequantize"], requantize),
         **dict.fromkeys(["tensor.collapse_shape", "tensor.expand_shape"], regroup),
+        **dict.fromkeys(["tfl.pseudo_sparse_const", "tfl.pseudo_sparse_qconst"], sparse_constant),
         "tfl.densify": reinterpret,
         "tensor.dim": dim,
         "tensor.extract": extract,

@@ -14,13 +14,22 @@ from .registry import Ints, Number, Numbers, kernel
 from .windows import Window, sum_products
 
 
+def _pooled_sizes(step: Step, window: Window, input: Array) -> Ints:
+    """A remainder gets a window of its own where the result's type has room for one, as with `ceil_mode`."""
+    floors = window.output_sizes(input.shape[1:-1])
+    overhang = [extra for stride in window.stride for extra in (0, stride - 1)]
+    ceilings = window._replace(pad=tuple(np.add(window.pad, overhang).tolist())).output_sizes(input.shape[1:-1])
+    declared = (step.result_type.shape or (None,) * input.ndim)[1:-1]
+    return tuple(high if size == high else low for low, high, size in zip(floors, ceilings, declared, strict=True))
+
+
 @kernel("AVG_POOL2D", "AVG_POOL2D_ADAPTIVE")
 def average_pool(
     step: Step, input: Numbers, input_zp: Number, output_zp: Number, kernel: Ints, stride: Ints, pad: Ints
 ) -> Any:
     """Padding is not counted."""
     window = Window(kernel, stride, pad, (1, 1))
-    sizes = window.output_sizes(input.shape[1:-1])
+    sizes = _pooled_sizes(step, window, input)
     shape = (len(input), *sizes, input.shape[-1])
     step.reserve(shape)
     taps = list(window.taps(input.shape[1:-1], sizes))
@@ -45,7 +54,7 @@ def average_pool(
 @kernel("MAX_POOL2D", "MAX_POOL2D_ADAPTIVE")
 def max_pool(step: Step, input: Numbers, kernel: Ints, stride: Ints, pad: Ints, nan_mode: str = "PROPAGATE") -> Array:
     window = Window(kernel, stride, pad, (1, 1))
-    sizes = window.output_sizes(input.shape[1:-1])
+    sizes = _pooled_sizes(step, window, input)
     shape = (len(input), *sizes, input.shape[-1])
     step.reserve(shape)
     if is_integer(input):

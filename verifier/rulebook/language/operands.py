@@ -44,6 +44,10 @@ class Operand:
         return self.type.quantization.storage if self.type.quantization else self.type.element
 
     @property
+    def is_quantized(self) -> bool:
+        return self.type.quantization is not None
+
+    @property
     def shape(self) -> Shape | None:
         return self.type.shape
 
@@ -116,5 +120,5 @@ class Region(NamedTuple):
 
 FIELDS = frozenset(
     {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "sources", "users"}
-    | {"storage", "is_constant", "values", "value", "is_nonnegative"}
+    | {"storage", "is_quantized", "is_constant", "values", "value", "is_nonnegative"}
 )

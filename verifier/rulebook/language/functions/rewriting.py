@@ -1,0 +1,63 @@
+"""Functions that fixes need to work out what they build."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ....graph.constants import Constant
+from ..operands import Operand
+from .basic import product
+from .registry import Items, function
+
+_RANK_OF_ONE_MOVE = 4
+
+
+@function
+def producer_attribute(operand: Operand, name: str) -> Any:
+    """An attribute of the operator that makes a tensor; unknown if it has none of that name."""
+    return dict(operand.ask("producer_attributes") or ()).get(name)
+
+
+@function
+def sizes_or_placeholders(shape: Items) -> Items:
+    """A shape with -1 for each dynamic size, as RESHAPE and SLICE take it."""
+    return tuple(-1 if size is None else size for size in shape)
+
+
+@function
+def small_transposes(shape: Items, order: Items, most: int) -> Items | None:
+    """Shapes and permutations within the rank `most`, or 4, that in turn reorder a tensor as one transpose does."""
+    if None in order or sorted(order) != list(range(len(shape))):
+        return None
+    wanted = [d for d in order if shape[d] != 1]
+    present, moves = sorted(wanted), []
+    while present != wanted:
+        # Bring as many dimensions to the front as the rank allows. The others keep their order, and so stay together.
+        goals = (
+            wanted[:count] + [d for d in present if d not in wanted[:count]] for count in range(len(wanted), 0, -1)
+        )
+        goal = next(goal for goal in goals if len(_runs(present, goal)) <= max(most, _RANK_OF_ONE_MOVE))
+        runs = _runs(present, goal)
+        sizes = tuple(product(tuple(shape[d] for d in run)) for run in runs)
+        moves.append((sizes, tuple(sorted(range(len(runs)), key=lambda index: goal.index(runs[index][0])))))
+        present = goal
+    return tuple(moves)
+
+
+def _runs(present: list[int], goal: list[int]) -> list[list[int]]:
+    """Groups the neighbouring dimensions that are also neighbours in the goal, and can therefore move as one."""
+    runs: list[list[int]] = []
+    for d in present:
+        if runs and goal.index(d) == goal.index(runs[-1][-1]) + 1:
+            runs[-1].append(d)
+        else:
+            runs.append([d])
+    return runs
+
+
+@function
+def densified(stored: Operand, parameters: str, result: Operand) -> Constant | None:
+    """The constant that TFLite's compressed numbers and sparsity parameters stand for."""
+    from ....graph.sparsity import expanded
+
+    return expanded(stored.constant, parameters, result.type) if stored.constant else None
