@@ -95,6 +95,14 @@ def test_a_step_is_built_for_each_item_of_a_list():
     assert names == ["SLICE", "SLICE", "ABS", "ABS", "CONCAT"]
 
 
+@pytest.mark.parametrize(("shape", "names"), [("[2, 3]", ["CEIL"]), ("[6]", ["RESHAPE", "CEIL", "RESHAPE"])])
+def test_a_step_that_is_built_if_needed_is_left_out_where_it_keeps_the_type(shape, names):
+    build = f"{{a: {{op: RESHAPE, input1: input1, shape: {shape}, if_needed: true}}, b: {{op: CEIL, input1: a}}, "
+    build += "output: {op: RESHAPE, input1: b, shape: [2, 3], if_needed: true}}"
+    fixed = fix(NEGATE, device(refusal("ABS", f"{{safety: safe, build: {build}}}")))
+    assert [name for name in fixed.operators if "CONST" not in name] == names
+
+
 @pytest.mark.parametrize(
     ("fix", "complaint"),
     [

@@ -216,6 +216,9 @@ def _run(context: FixContext, bound: BoundOperator, step: Step | Callable[[Scope
         element, shape = (arguments.pop(key, None) for key in RESULT_KEYS)
         like, position = bound if step.is_like else None, bound.operator.position
         results = context.builder.operator(step.operator, arguments, position, like=like, element=element, shape=shape)
+        first = context.use_def.producers[results[0]].operands[:1] if step.if_needed and results else []
+        if [value.type for value in first] == [value.type for value in results]:
+            results = list(first)
         operands = tuple(map(context.checked.facts.operand, results))
         return operands[0] if len(operands) == 1 else operands
 

@@ -17,7 +17,7 @@ from .signature import Attribute, OperatorRule
 Safety = Literal["safe", "unsafe"]
 ALL_OUTPUTS = "outputs"
 """The name of a step that gives every output of the operator that is replaced."""
-_STEP_KEYS = ("op", "like", "each", "fold", "chain")
+_STEP_KEYS = ("op", "like", "each", "fold", "chain", "if_needed")
 PREVIOUS = "previous"
 """In a chain, the name of the result so far."""
 RESULT_KEYS = ("output_type", "output_shape")
@@ -36,6 +36,8 @@ class Step(NamedTuple):
     """Tensors to combine two at a time, as the operator's first two inputs."""
     chain: Evaluate | None
     """The tensor to start from, where each operator of the loop works on the result of the one before."""
+    if_needed: bool
+    """Whether it gives its first input instead, where that has the result's type, as a SLICE of everything does."""
 
 
 class FixRule(NamedTuple):
@@ -107,7 +109,7 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
             arguments[key] = _step(source, names, replaced, signatures)
         else:
             arguments[key] = _literal(source) if is_word else compile_value(step, key, names)
-    return Step(name, "like" in step, arguments, each, fold, chain)
+    return Step(name, "like" in step, arguments, each, fold, chain, "if_needed" in step)
 
 
 def _literal(word: str) -> Evaluate:
