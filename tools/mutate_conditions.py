@@ -30,15 +30,16 @@ import yaml
 from tools.condition_mutants import mutants
 from tosa_verify import formats
 from tosa_verify.analysis.versions import version_of
-from tosa_verify.checks.checker import check
+from tosa_verify.checks.checker import Checker
 from tosa_verify.errors import UsageError
 from tosa_verify.examples import Example, all_examples, operator_example
 from tosa_verify.formats.io.content import Content
 from tosa_verify.graph.model import Graph
 from tosa_verify.rulebook import catalog
+from tosa_verify.rulebook.definitions import compile_value, expressions_in
 from tosa_verify.rulebook.documents import record_name
 from tosa_verify.rulebook.language.expressions import Expression, Scope
-from tosa_verify.rulebook.language.names import Origin, scope_key
+from tosa_verify.rulebook.language.names import Evaluate, Origin, scope_key
 from tosa_verify.rulebook.profile_files import shipped_profiles
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.rulebook.rules import Check, Limits
@@ -74,10 +75,12 @@ class Trial(NamedTuple):
     target: Target
     broken_rule: str | None
     decided_rules: Collection[str]
+    infers_sizes: bool = True
 
     def holds(self) -> bool:
         try:
-            checked = check(self.graph, self.target)
+            checker = Checker(self.target)
+            checked = checker.check(self.graph) if self.infers_sizes else checker._check_as_written(self.graph)
         except UsageError:
             return False
         found = {finding.violation.rule.id for finding in checked.findings}
@@ -115,19 +118,28 @@ def conditions_of(target: Target) -> Iterator[Condition]:
         yield from _conditions(rule.checks, rule.limits, rule.definitions)
 
 
-def _conditions(checks: Sequence[Check], limits: Limits, lets: Mapping[str, Expression]) -> Iterator[Condition]:
-    pending: list[tuple[Expression | None, str, str]] = [(quantity, name, "limits") for name, quantity in limits]
-    for each in checks:
-        parts = {"when": each.when, "each": each.each.items if each.each else None, "require": each.require}
-        pending += [(part, each.rule.definition["id"], role) for role, part in parts.items()]
+def _conditions(checks: Sequence[Check], limits: Limits, lets: Mapping[str, Evaluate]) -> Iterator[Condition]:
     unused = dict(lets)
-    while pending:
-        expression, owner, role = pending.pop()
-        if expression:
-            yield Condition(expression, owner, role)
-            names = re.findall(r"(?<![.'\w])\w+", expression.text)
-            namespaces = range(expression.origin.namespace + 1)
-            pending += [(unused.pop(scope_key(name, each), None), name, "let") for name in names for each in namespaces]
+    for name, quantity in limits:
+        yield from _with_lets(Condition(quantity, name, "limits"), unused, {})
+    for each in checks:
+        own = each.rule.definition.table("let")
+        unused_own = {name: compile_value(own, name, each.require._names) for name in own}
+        parts = {"when": each.when, "each": each.each.items if each.each else None, "require": each.require}
+        for role, part in parts.items():
+            if part:
+                yield from _with_lets(Condition(part, each.rule.definition["id"], role), unused, unused_own)
+
+
+def _with_lets(condition: Condition, unused: dict[str, Evaluate], own: dict[str, Evaluate]) -> Iterator[Condition]:
+    """Yields a condition, then the operator's and the check's `let`s that it rests on, taking them off their tables."""
+    yield condition
+    for name in re.findall(r"(?<![.'\w])\w+", condition.expression.text):
+        namespaces = range(condition.expression.origin.namespace + 1)
+        definitions = [own.pop(name, None), *(unused.pop(scope_key(name, each), None) for each in namespaces)]
+        for definition in filter(None, definitions):
+            for expression in expressions_in(definition):
+                yield from _with_lets(Condition(expression, name, "let"), unused, own)
 
 
 def all_trials(folder: Path) -> Iterator[Trial]:
@@ -142,7 +154,11 @@ def all_trials(folder: Path) -> Iterator[Trial]:
                     if (key := (flags, repr(example), rule.id, broken_rule)) not in seen:
                         seen.add(key)
                         graph, own_target = _loaded(example, flags, folder / f"{len(seen)}.yaml")
-                        yield Trial(graph, own_target, broken_rule, [rule.id] if example.is_static else [])
+                        trial = Trial(graph, own_target, broken_rule, [rule.id] if example.is_static else [])
+                        yield trial
+                        # Inference fills in sizes that the example leaves open on purpose.
+                        if not example.is_static and (as_written := trial._replace(infers_sizes=False)).holds():
+                            yield as_written
     for version in version_names():
         for operator in resolver_for("").target(version).operator_rules():
             example = operator_example(operator)

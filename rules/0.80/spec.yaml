@@ -55,5 +55,7 @@ aliases:
   DIV: INTDIV
   REDUCE_PROD: REDUCE_PRODUCT
 
+lacks: [COS, SIN]
+
 # MLIR's custom form of COND_IF has no list of inputs: its branches read the enclosing graph's values.
-lacks: [COS, SIN, graph/not-isolated]
+waives: [graph/not-isolated]

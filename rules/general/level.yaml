@@ -58,6 +58,11 @@ rules:
          pad: [8192, 8192, 8192, 8192]}
       - {op: CONV3D, input: 1x1x1x1x3x_, weight: 6x2x2x2x3x_, dilation: [4096, 4096, 4096],
          stride: [4096, 4096, 4096], pad: [8192, 8192, 8192, 8192, 8192, 8192]}
+      - {op: DEPTHWISE_CONV2D, input: 1x1x1x3x_, weight: 2x2x3x2x_,
+         dilation: [4096, 4096], stride: [4096, 4096], pad: [8192, 8192, 8192, 8192]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, input_data: 1x1x1x64x_, input_scale: 1x1x1x2x_,
+         weight_data: 6x2x2x64x_, weight_scale: 6x2x2x2x_,
+         dilation: [4096, 4096], stride: [4096, 4096], pad: [8192, 8192, 8192, 8192]}
       - {op: TRANSPOSE_CONV2D, input: 1x1x1x1x_, weight: 6x8192x8192x1x_, output: 1x8192x8192x6x_}
       - {op: TRANSPOSE_CONV2D, out_pad: [8192, 8192, 0, 0], output: 1x16403x19x6x_}
       - {op: TRANSPOSE_CONV2D, out_pad: [0, 0, 8192, 8192], output: 1x19x16403x6x_}
@@ -88,6 +93,18 @@ rules:
       - {op: CONV3D, dilation: [2731, 1, 1]}
       - {op: CONV3D, dilation: [1, 2731, 1]}
       - {op: CONV3D, dilation: [1, 1, 2731]}
+      - {op: DEPTHWISE_CONV2D, pad: [8193, 0, 0, 0]}
+      - {op: DEPTHWISE_CONV2D, pad: [0, 8193, 0, 0]}
+      - {op: DEPTHWISE_CONV2D, pad: [0, 0, 8193, 0]}
+      - {op: DEPTHWISE_CONV2D, pad: [0, 0, 0, 8193]}
+      - {op: DEPTHWISE_CONV2D, dilation: [2731, 1]}
+      - {op: DEPTHWISE_CONV2D, dilation: [1, 2731]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, pad: [8193, 0, 0, 0]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, pad: [0, 8193, 0, 0]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, pad: [0, 0, 8193, 0]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, pad: [0, 0, 0, 8193]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, dilation: [2731, 1]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, dilation: [1, 2731]}
       - {op: TRANSPOSE_CONV2D, weight: 6x8193x3x3x_}
       - {op: TRANSPOSE_CONV2D, weight: 6x3x8193x3x_}
       - {op: RFFT2D, input_real: 1x8193x8x_, output_real: 1x8193x5x_, output_imag: 1x8193x5x_}
@@ -101,12 +118,22 @@ rules:
       - {op: MAX_POOL2D, input: 1x2x8x3x_, stride: [8192, 2], output: 1x1x4x3x_}
       - {op: MAX_POOL2D, input: 1x8x2x3x_, stride: [2, 8192], output: 1x4x1x3x_}
       - {op: CONV2D, input: 1x3x3x3x_, stride: [8192, 8192], output: 1x1x1x6x_}
+      - {op: DEPTHWISE_CONV2D, input: 1x3x3x3x_, stride: [8192, 8192], output: 1x1x1x6x_}
+      - {op: TRANSPOSE_CONV2D, input: 1x1x1x3x_, stride: [8192, 8192], output: 1x3x3x6x_}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, input_data: 1x3x3x64x_, input_scale: 1x3x3x2x_, stride: [8192, 8192],
+         output: 1x1x1x6x_}
       - {op: CONV3D, input: 1x3x3x3x3x_, stride: [8192, 8192, 8192], output: 1x1x1x1x6x_}
     fails:
       - {op: MAX_POOL2D, input: 1x2x8x3x_, stride: [8193, 2], output: 1x1x4x3x_}
       - {op: MAX_POOL2D, stride: [2, 8193]}
       - {op: CONV2D, stride: [8193, 2]}
       - {op: CONV2D, stride: [2, 8193]}
+      - {op: DEPTHWISE_CONV2D, stride: [8193, 2]}
+      - {op: DEPTHWISE_CONV2D, stride: [2, 8193]}
+      - {op: TRANSPOSE_CONV2D, stride: [8193, 2]}
+      - {op: TRANSPOSE_CONV2D, stride: [2, 8193]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, stride: [8193, 2]}
+      - {spec: "1.1", op: CONV2D_BLOCK_SCALED, stride: [2, 8193]}
       - {op: CONV3D, stride: [8193, 2, 2]}
       - {op: CONV3D, stride: [2, 8193, 2]}
       - {op: CONV3D, stride: [2, 2, 8193]}

@@ -24,7 +24,7 @@ def distinct_operators():
     for version in version_names():
         for rule in DIALECT.target(version).operator_rules():
             if not isinstance(rule.definition.get("example"), str):
-                conditions = [each.require.text for each in rule.checks], [e.text for e in rule.definitions.values()]
+                conditions = [each.require.text for each in rule.checks], rule.definition.get("let")
                 shapes = [(argument.shape, argument.min_rank) for argument in (*rule.inputs, *rule.outputs)]
                 found.setdefault(repr((conditions, shapes)), pytest.param(version, rule, id=f"{version} {rule.name}"))
     return list(found.values())

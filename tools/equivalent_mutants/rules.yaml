@@ -30,8 +30,8 @@ rules/1.0/operators/const_shape.yaml:
   The 0 only gives an empty list a maximum.:
     - "MAX_LOG2_SIZE limits, [0] -> [1]"
     - "MAX_LOG2_SIZE limits, [0] -> [-1]"
-  The quantity cannot be on that side of the bound.:
-    - "length require, output.size == 0 -> output.size <= 0"
+  It only lets inference solve the equation for an output whose length is open.:
+    - "length when, values.shape != [1] or not known(output.size) or output.size != 0 -> values.shape != [1] or output.size != 0"
 rules/1.0/operators/mul.yaml:
   "The guard only saves work: where it is false, the requirement holds or another check fails.":
     - "overflow when, in_t == 'i32' and input1.is_constant and input2.is_constant and (shift_amount > 0) -> input1.is_constant and input2.is_constant and (shift_amount > 0)"
@@ -105,7 +105,7 @@ rules/1.0/templates/axis.yaml:
 rules/1.0/templates/broadcast.yaml:
   The first input always agrees with itself.:
     - "ranks-match each, 1: -> 0:"
-rules/1.0/templates/convolution.yaml:
+rules/1.0/templates/filter.yaml:
   It only adds a finding to a graph that already has an error.:
     - "output-reachable require, known([size, extent]) or (size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after) -> size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after"
 rules/1.0/templates/fourier.yaml:
@@ -114,7 +114,7 @@ rules/1.0/templates/fourier.yaml:
 rules/1.0/templates/negation.yaml:
   No type that the operator takes has a width that tells them apart.:
     - "overflow when, bits(in_out_t) >= 32 -> bits(in_out_t) >= 31"
-rules/1.0/templates/pool.yaml:
+rules/1.0/templates/pooling.yaml:
   Padding must be below the kernel, so no valid graph has it at the limit.:
     - "MAX_KERNEL limits, pad_bottom -> pad_bottom + 1"
     - "MAX_KERNEL limits, pad_left -> pad_left + 1"
@@ -166,7 +166,7 @@ rules/1.1/operators/transpose.yaml:
     - "blocks-stay-innermost require, order[-1] == len(order) - 1 -> order[-1] >= len(order) - 1"
 rules/1.1/templates/scaled-zero-points.yaml:
   A block has 1 element or 32.:
-    - "zero-point-type require, block_of(tensor.element) > 1 -> block_of(tensor.element) > 2"
+    - "needed_t let, block_of(tensor.element) > 1 -> block_of(tensor.element) > 2"
 rules/1.1/templates/separate-scales.yaml:
   A block has 1 element or 32.:
     - "block let, 32 if block_size == 'BLOCK_SIZE_32' else 1 -> 32 if block_size == 'BLOCK_SIZE_32' else 0"

@@ -21,7 +21,7 @@ def check_structure(graph: Graph, use_def: UseDef, target: Target) -> Iterator[F
     owners = [operator for block in use_def.blocks for operator in block.operators if operator.regions]
     # Other dialects have their own ideas of scope.
     open_regions = {region for operator in owners if operator.is_foreign for region in operator.regions}
-    may_capture = "graph/not-isolated" in target.spec.lacks or DIALECT in target.features
+    may_capture = "graph/not-isolated" in target.spec.waives or DIALECT in target.features
     for block in use_def.blocks:
         yield from _check_definitions(block, use_def, may_capture or block in open_regions)
     if owners:

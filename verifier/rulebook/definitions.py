@@ -2,13 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
 from .documents import Table
 from .language.expressions import Expression, Scope
-from .language.names import Evaluate, Names, Origin, record_type
+from .language.names import Evaluate, Names, Origin, record_type, scope_key
+
+
+class _Sequence:
+    """A list or a record, whose items are evaluated one by one."""
+
+    def __init__(self, kind: type[tuple[Any, ...]], items: Sequence[Evaluate]) -> None:
+        self.kind, self.items = kind, items
+
+    def __call__(self, scope: Scope) -> Any:
+        return self.kind([item(scope) for item in self.items])
+
+
+class _AsRecords:
+    """A list of plain lists that is given for a parameter with `fields`."""
+
+    def __init__(self, record: type[tuple[Any, ...]], rows: Evaluate) -> None:
+        self.record, self.rows = record, rows
+
+    def __call__(self, scope: Scope) -> Any:
+        rows = self.rows(scope)
+        if not isinstance(rows, tuple):
+            return rows
+        return tuple([self.record(row) if type(row) is tuple else row for row in rows])
+
+
+def expressions_in(value: Evaluate) -> Iterator[Expression]:
+    """Yields the expressions that a compiled value was written with."""
+    if isinstance(value, Expression):
+        yield value
+    elif isinstance(value, _AsRecords):
+        yield from expressions_in(value.rows)
+    elif isinstance(value, _Sequence):
+        for item in value.items:
+            yield from expressions_in(item)
 
 
 def compile_value(table: Table, key: str, names: Names) -> Evaluate:
@@ -20,31 +54,31 @@ def _compile(source: object, names: Names, origin: Origin) -> Evaluate:
     if isinstance(source, Table):
         return _records(source, names)
     if isinstance(source, list):
-        items = [_compile(item, names, origin) for item in source]
-        return lambda scope: tuple([item(scope) for item in items])
+        return _Sequence(tuple, [_compile(item, names, origin) for item in source])
     return Expression(source, names, origin)
 
 
-def _records(rows: Table, names: Names) -> Evaluate:
-    """Each row's key is its `name`, and the fields follow in the first row's order."""
-    fields = tuple(next(iter(rows.values()), ()))
+def _records(rows: Table, names: Names, declared: Sequence[str] = ()) -> Evaluate:
+    """Each row's key is its `name`. The other fields follow in the declared order, or else in the first row's."""
+    fields = tuple(declared[1:] or next(iter(rows.values()), ()))
+    record, records = record_type(("name", *fields)), []
     for name, row in rows.items():
         if set(row) != set(fields):
-            raise rows.error(name, f"each row needs the fields of the first: {', '.join(fields)}")
-    compiled = [(name, [compile_value(row, field, names) for field in fields]) for name, row in rows.items()]
-    record = record_type(("name", *fields))
+            raise rows.error(name, f"each row needs the fields {', '.join(fields)}")
+        records.append(_Sequence(record, [_literal(name), *(compile_value(row, field, names) for field in fields)]))
     names.fields.update(fields)
-    return lambda scope: tuple([record((name, *[value(scope) for value in values])) for name, values in compiled])
+    return _Sequence(tuple, records)
 
 
-def _with_fields(rows: Evaluate, fields: Sequence[str]) -> Evaluate:
-    record = record_type(tuple(fields))
+def _literal(value: str) -> Evaluate:
+    return lambda scope: value
 
-    def evaluate(scope: Scope) -> Any:
-        items = rows(scope)
-        return tuple([record(item) if type(item) is tuple else item for item in items]) if items else items
 
-    return evaluate
+def _declared_fields(key: str, let: Table, parameters: Table) -> Sequence[str]:
+    """Returns the fields of the parameter that a `let` defines. Other namespaces may reuse its name."""
+    name = key.partition("@")[0]
+    is_parameter = key not in let or parameters.where(name).namespace == let.where(key).namespace
+    return parameters.table(name).get("fields", ()) if is_parameter else ()
 
 
 def compile_definitions(let: Table, parameters: Table, names: Names, taken: Collection[str]) -> dict[str, Evaluate]:
@@ -57,12 +91,33 @@ def compile_definitions(let: Table, parameters: Table, names: Names, taken: Coll
         name, namespace = key.partition("@")[0], let.where(key).namespace
         if name in taken:
             raise let.error(key, f"the name `{name}` is already taken")
-        definitions[key] = compile_value(let, key, names)
-        if fields := parameters.table(name).get("fields"):
-            definitions[key] = _with_fields(definitions[key], fields)
+        fields = _declared_fields(key, let, parameters)
+        if isinstance(let[key], Table):
+            definitions[key] = _records(let[key], names, fields)
+        elif fields:
+            definitions[key] = _AsRecords(record_type(tuple(fields)), compile_value(let, key, names))
             names.fields.update(fields)
+        else:
+            definitions[key] = compile_value(let, key, names)
         names.define(name, namespace, itemgetter(key))
     return definitions
+
+
+def with_fields_spelled_out(check: Table, operator: Table) -> Table:
+    """Rewrites `each: side, * in sides` with the records' fields, after their `name`, in place of the star."""
+    first, star, source = (check.get("each") or "").partition(", * in ")
+    if not star:
+        return check
+    let, namespace = operator.table("let"), check.where("each").namespace
+    key = scope_key(source, namespace) if scope_key(source, namespace) in let else source
+    fields = _declared_fields(key, let, operator.table("parameters"))[1:]
+    if not fields and isinstance(let.get(key), Table):
+        fields = list(next(iter(let[key].values()), ()))
+    if not fields:
+        raise check.error("each", f"`*` needs a `let` of rows or a parameter with `fields`, and `{source}` is neither")
+    spelled_out = check.overlaid(Table(check.origin))
+    spelled_out["each"] = f"{first}, {', '.join(fields)} in {source}"
+    return spelled_out
 
 
 def with_local_definitions(let: Table, names: Names) -> Names:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..graph.dtypes import width
 from ..words import nearest
-from .definitions import compile_definitions
+from .definitions import compile_definitions, with_fields_spelled_out
 from .documents import Table
 from .language.expressions import Expression
 from .language.names import Names
@@ -110,7 +110,8 @@ class OperatorRule:
             names.define(bound_name, 0, itemgetter(bound_name))
         self.definitions = compile_definitions(definition.table("let"), definition.table("parameters"), names, bound)
         self.limits = compile_limits(definition.table("limits"), names, specification.limit_names)
-        self.checks: tuple[Check, ...] = compile_checks(definition["checks"], names, specification.features, name)
+        checks = [with_fields_spelled_out(check, definition) for check in definition["checks"]]
+        self.checks: tuple[Check, ...] = compile_checks(checks, names, specification.features, name)
         self.computes, self.nonnegative, self.multiplications = (
             Expression(definition[key], names, definition.where(key)) if key in definition else None
             for key in ("computes", "nonnegative", "multiplications")

@@ -53,6 +53,7 @@ class Specification:
             key: base._tables[key].overlaid(own.table(key)) if base else own.table(key) for key in _OVERLAID_KEYS
         }
         self.lacks: frozenset[str] = frozenset(own.get("lacks", ()))
+        self.waives: frozenset[str] = frozenset(own.get("waives", ()))
         self.interface_elements: frozenset[str] = frozenset(own.get("interface_elements", ()))
         self.tensor_limits = own.table("tensor_limits")
         self.profiles = self._tables["profiles"]
@@ -124,11 +125,15 @@ class Specification:
         return [load_shipped(shipped("rules", folder, kind, f"{name.lower()}.yaml"), "operator") for folder in folders]
 
     def template_layers(self, name: str, user: Table) -> list[Table]:
-        layers = self.layers("templates", name)
-        if not layers:
-            known = [known for folder in self.lineage for known in _file_names(folder, "templates")]
-            raise user.error("extends", f"unknown template `{name}`{nearest(name, known)}")
-        return layers
+        """Returns a template's layers. A released one that the shipped operators have outgrown is in retired.yaml."""
+        if layers := self.layers("templates", name):
+            return layers
+        files = [load_shipped(shipped("rules", folder, "retired.yaml"), "retired") for folder in self.lineage]
+        retired = [file["templates"] for file in files]
+        if layers := [templates[name.lower()] for templates in retired if name.lower() in templates]:
+            return layers
+        known = set[str]().union(*retired, *(_file_names(folder, "templates") for folder in self.lineage))
+        raise user.error("extends", f"unknown template `{name}`{nearest(name, sorted(known))}")
 
     def newer(self) -> list[Specification]:
         names = version_names()

@@ -11,7 +11,9 @@ types:
   - {in_out_t: f16, acc_t: f16, needs: MI or MT}
   - {in_out_t: [i8, i16], acc_t: i32}
 let:
-  zero_points: "[('input_zp', input.storage, input_zp), ('output_zp', output.storage, output_zp)]"
+  zero_points:
+    input_zp: {element: input.storage, value: input_zp}
+    output_zp: {element: output.storage, value: output_zp}
 checks:
   - amends: zero-point-range
     passes:

@@ -2,6 +2,7 @@ format: 1
 op: CLAMP
 # MLIR writes two pairs of bounds, and the element type says which counts.
 attributes:
+  nan_mode: null
   min_val: null
   max_val: null
   min_int: number
@@ -17,9 +18,9 @@ let:
 checks:
   - {amends: bounds-not-nan, fails: {max_fp: nan}}
   - amends: bounds-ordered
-    message: >-
-      {'min_fp' if is_float(in_out_t) else 'min_int'} is {min_val},
-      above {'max_fp' if is_float(in_out_t) else 'max_int'} {max_val}
+    let:
+      suffix: "'fp' if is_float(in_out_t) else 'int'"
+    message: min_{suffix} is {min_val}, above max_{suffix} {max_val}
     passes: {min_fp: 6, min_int: 7}
     fails: [{min_fp: 7}, {in_out_t: i8, min_int: 7}]
   - id: bounds-in-range

@@ -1,15 +1,49 @@
 format: 1
 op: FULLY_CONNECTED
 summary: Multiplies each row by a matrix of weights, and adds a bias.
-extends: weighted
+extends: zero-points
 inputs:
   input: {type: in_t, shape: [N, IC]}
   weight: {type: weight_t, shape: [OC, IC]}
+  bias: {type: out_t, shape: [BC]}
 attributes:
-  stride: null
-  local_bound: null
+  acc_type: {kind: type, optional: true}
+  input_zp: {kind: int, spelled: quantization_info.input_zp, default: 0}
+  weight_zp: {kind: int, spelled: quantization_info.weight_zp, default: 0}
 outputs:
   output: {type: out_t, shape: [N, OC]}
-limits:
-  MAX_STRIDE: null
-example: {input: 2x3x_, weight: 6x3x_, output: 2x6x_}
+types:
+  - {in_t: [f32, f16, bf16], weight_t: in_t, out_t: f32, needs: MI or MT}
+  - {in_t: f16, weight_t: f16, out_t: f16, needs: MI or MT}
+  - {in_t: i8, weight_t: [i8, i4], out_t: i32}
+  - {in_t: i16, weight_t: i8, out_t: i48}
+let:
+  channels: OC
+  zero_points:
+    input_zp: {element: input.storage, value: input_zp}
+    weight_zp: {element: weight.storage, value: weight_zp}
+checks:
+  - amends: zero-point
+    passes: {in_t: i8, input_zp: 1x_ = -128}
+    fails: [{input_zp: 1x_ = 1}, {weight_zp: 1x_ = -1}]
+  - {amends: zero-point-range, passes: {in_t: i8, input_zp: 127}, fails: {in_t: i8, input_zp: 128}}
+  - id: bias-length
+    summary: The bias has one element for each output channel, or one for all.
+    clause: ERROR_IF
+    require: BC == channels or BC == 1
+    let:
+      or_one: "'' if channels == 1 else 'or 1'"
+    message: the bias has {BC} elements, but must have {channels} {or_one}
+    help: Give it one element for each output channel.
+    passes: [{}, {bias: 1x_}]
+    fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: 0x_}]
+  - id: accumulator-type
+    summary: The acc_type that LLVM 20 writes is the output's type, or f32 for an output of f16.
+    clause: Supported Data Types
+    require: acc_type == out_t or (acc_type == 'f32' and out_t == 'f16')
+    message: acc_type is {acc_type}, but the output is {out_t}
+    help: Give acc_type the output's type.
+    passes: [{acc_type: f32}, {in_t: i8, acc_type: i32}, {in_t: f16, out_t: f16, acc_type: f32}]
+    fails: [{acc_type: f16}, {in_t: i8, acc_type: f32}, {in_t: f16, out_t: f16, acc_type: i32}]
+multiplications: output.size * IC
+example: {input: 2x3x_, weight: 6x3x_, bias: 6x_, output: 2x6x_, written_as: {quantization_info: conv_quant}}

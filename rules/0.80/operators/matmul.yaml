@@ -12,7 +12,9 @@ types:
   - {in_t: i8, out_t: i32}
   - {in_t: i16, out_t: i48}
 let:
-  zero_points: "[('a_zp', A.storage, A_zp), ('b_zp', B.storage, B_zp)]"
+  zero_points:
+    a_zp: {element: A.storage, value: A_zp}
+    b_zp: {element: B.storage, value: B_zp}
 checks:
   - {amends: zero-point-range, passes: {in_t: i8, B_zp: -128}, fails: {in_t: i8, B_zp: -129}}
 example: {A_zp: null, B_zp: null, written_as: {quantization_info: matmul_quant}}

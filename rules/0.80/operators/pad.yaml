@@ -6,6 +6,9 @@ inputs:
   pad_const: {type: in_out_t, shape: [], optional: true, constant: unless DYNAMIC-SIZES}
 attributes:
   input_zp: {kind: int, spelled: quantization_info.input_zp, default: 0}
+types:
+  - {in_out_t: [f32, f16, bf16], needs: MI or MT}
+  - {in_out_t: [bool, i8, i16, i32]}
 let:
   # LLVM 20 writes a shape, which is flat.
   padding_shape: "[2 * rank] if padding.element == 'index' else [rank, 2]"

@@ -18,13 +18,19 @@ attributes:
 types:
   - {in_t: [i8, i16, i32, i48, ui8, ui16], out_t: [i8, i16, i32, ui8, ui16]}
 let:
-  sides: >-
-    [('input', input.storage, input_unsigned or input.storage in ['ui8', 'ui16'], input_zp),
-     ('output', output.storage, output_unsigned or output.storage in ['ui8', 'ui16'], output_zp)]
+  sides:
+    input:
+      element: input.storage
+      is_unsigned: input_unsigned or input.storage in ['ui8', 'ui16']
+      zero_point: input_zp
+    output:
+      element: output.storage
+      is_unsigned: output_unsigned or output.storage in ['ui8', 'ui16']
+      zero_point: output_zp
   multipliers: multiplier
   shifts: shift
-  reads_unsigned: sides[0][2]
-  writes_unsigned: sides[1][2]
+  reads_unsigned: input_side.is_unsigned
+  writes_unsigned: output_side.is_unsigned
 drop: both-unsigned
 checks:
   - amends: unsigned-zero-point
@@ -62,7 +68,8 @@ checks:
     require: >-
       not (reads_unsigned and bits(in_t) == 16 and out_t == 'i32')
       and not (writes_unsigned and bits(out_t) == 16 and in_t == 'i32')
-    message: the {'input' if out_t == 'i32' else 'output'} is unsigned and 16 bits wide, so the other side cannot be i32
+    let: {narrow_side: "'input' if out_t == 'i32' else 'output'"}
+    message: the {narrow_side} is unsigned and 16 bits wide, so the other side cannot be i32
     help: Go through signed i16 with a second RESCALE.
     passes:
       - {in_t: ui8, out_t: i32}

@@ -6,6 +6,9 @@ inputs:
 attributes:
   start: sizes
   size: sizes
+types:
+  - {in_out_t: [f32, f16, bf16], needs: MI or MT}
+  - {in_out_t: [bool, i8, i16, i32]}
 let:
   starts: start
   sizes: size

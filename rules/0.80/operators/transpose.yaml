@@ -4,6 +4,9 @@ inputs:
   perms: {type: integers, shape: [LENGTH], constant: unless DYNAMIC-SIZES}
 attributes:
   perms: null
+types:
+  - {in_out_t: [f32, f16, bf16], needs: MI or MT}
+  - {in_out_t: [bool, i8, i16, i32]}
 let:
   order: perms.values
 checks:

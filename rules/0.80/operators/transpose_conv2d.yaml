@@ -1,12 +1,47 @@
 format: 1
 op: TRANSPOSE_CONV2D
+inputs:
+  input_zp: null
+  weight_zp: null
 attributes:
   out_shape: [shape_n, shape_h, shape_w, shape_c]
+  acc_type: {kind: type, optional: true}
+  input_zp: {kind: int, spelled: quantization_info.input_zp, default: 0}
+  weight_zp: {kind: int, spelled: quantization_info.weight_zp, default: 0}
+types:
+  - {in_t: [f32, f16, bf16], weight_t: in_t, out_t: f32, needs: MI or MT}
+  - {in_t: f16, weight_t: f16, out_t: f16, needs: MI or MT}
+  - {in_t: i8, weight_t: [i8, i4], out_t: i32}
+  - {in_t: i16, weight_t: i8, out_t: i48}
 let:
-  sides: >-
-    [('height', IH, first_known([OH, placeholders_as_dynamic(out_shape)[1]]), KH, stride_y, out_pad_top, out_pad_bottom),
-     ('width', IW, first_known([OW, placeholders_as_dynamic(out_shape)[2]]), KW, stride_x, out_pad_left, out_pad_right)]
+  zero_points:
+    input_zp: {element: input.storage, value: input_zp}
+    weight_zp: {element: weight.storage, value: weight_zp}
+  sides:
+    height:
+      size: IH
+      out: first_known([OH, placeholders_as_dynamic(out_shape)[1]])
+      kernel: KH
+      step: stride_y
+      before: out_pad_top
+      after: out_pad_bottom
+    width:
+      size: IW
+      out: first_known([OW, placeholders_as_dynamic(out_shape)[2]])
+      kernel: KW
+      step: stride_x
+      before: out_pad_left
+      after: out_pad_right
 checks:
+  - {amends: zero-point-range, passes: {in_t: i8, input_zp: 127}, fails: {in_t: i8, input_zp: 128}}
+  - id: accumulator-type
+    summary: The acc_type that LLVM 20 writes is the output's type, or f32 for an output of f16.
+    clause: Supported Data Types
+    require: acc_type == out_t or (acc_type == 'f32' and out_t == 'f16')
+    message: acc_type is {acc_type}, but the output is {out_t}
+    help: Give acc_type the output's type.
+    passes: [{acc_type: f32}, {in_t: i8, acc_type: i32}, {in_t: f16, out_t: f16, acc_type: f32}]
+    fails: [{acc_type: f16}, {in_t: i8, acc_type: f32}, {in_t: f16, out_t: f16, acc_type: i32}]
   - id: out-shape
     summary: out_shape is the output's shape. MLIR writes -1 for a size that it leaves to the output's type.
     clause: Arguments
@@ -30,4 +65,4 @@ checks:
       - {output: 1x19x20x6x_}
       - {flags: --profile dialect, output: "*x_", out_shape: [1, 18, 19, 6]}
       - {flags: --profile dialect, output: "*x_", out_shape: [1, 19, 18, 6]}
-example: {out_shape: [1, 19, 19, 6]}
+example: {out_shape: [1, 19, 19, 6], input_zp: null, weight_zp: null, written_as: {quantization_info: conv_quant}}

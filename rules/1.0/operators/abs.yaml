@@ -1,5 +1,14 @@
 format: 1
 op: ABS
 summary: The absolute value of each element.
-extends: [unary, negation, i32-and-float-types]
+extends: negation
+inputs:
+  input1: {type: in_out_t, shape: S}
+outputs:
+  output: {type: in_out_t, shape: S}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: i32, needs: PRO-INT}
 nonnegative: true
+example: {input1: 2x3x_, output: 2x3x_}

@@ -1,9 +1,26 @@
 format: 1
 op: ADD
 summary: Adds two tensors.
-extends: add-or-sub
+extends: broadcast
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: i32, needs: PRO-INT or PRO-FP}
 checks:
-  - amends: overflow
+  - id: overflow
+    summary: An integer result that constants decide fits its type.
+    clause: REQUIRE
+    after: broadcast
+    when: is_integer(in_out_t) and input1.is_constant and input2.is_constant
+    each: a, b in pairs(input1, input2)
+    require: fits(a + b, in_out_t)
+    message: ADD of the constants {a} and {b} overflows {in_out_t}
+    help: Scale the constants down; TOSA neither wraps nor saturates here.
     passes:
       - {in_out_t: i32, input1: 2x3x_ = 2147483646, input2: 1x3x_ = 1}
       - {in_out_t: i32, input1: 2x3x_ = 2147483647}
@@ -11,3 +28,4 @@ checks:
       - {input1: 2x3x_ = 3.0e38, input2: 1x3x_ = 3.0e38}
     fails: {in_out_t: i32, input1: 2x3x_ = 2147483647, input2: 1x3x_ = 1}
 nonnegative: input1.is_nonnegative and input2.is_nonnegative
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

@@ -1,10 +1,12 @@
 format: 1
 op: ARGMAX
 summary: The index of the greatest element along an axis.
-extends: [axis, nan-mode]
+extends: axis
 traits: [gives-index]
 inputs:
   input: {type: in_t, min_rank: 1}
+attributes:
+  nan_mode: {kind: nan_mode, default: PROPAGATE}
 outputs:
   output: {type: out_t}
 types:

@@ -1,7 +1,14 @@
 format: 1
 op: ARITHMETIC_RIGHT_SHIFT
 summary: Shifts right, keeping the sign.
-extends: [shift, integer-types]
+extends: [broadcast, shift-amount]
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
 attributes:
   round: bool
-example: {round: false}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: [i32, i16, i8], needs: PRO-INT}
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_, round: false}

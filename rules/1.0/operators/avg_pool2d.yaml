@@ -1,12 +1,18 @@
 format: 1
 op: AVG_POOL2D
 summary: The mean of each window.
-extends: [pool, zero-points]
+extends: [pooling, zero-points]
 inputs:
+  input: {type: in_out_t, shape: [N, IH, IW, C]}
   input_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}
   output_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}
 attributes:
+  kernel: [kernel_y, kernel_x]
+  stride: [stride_y, stride_x]
+  pad: [pad_top, pad_bottom, pad_left, pad_right]
   acc_type: {kind: type, type: acc_t}
+outputs:
+  output: {type: in_out_t, shape: [N, OH, OW, C]}
 types:
   - {in_out_t: f32, acc_t: f32, needs: PRO-FP}
   - {in_out_t: f16, acc_t: [f16, f32], needs: PRO-FP}
@@ -16,10 +22,19 @@ types:
   - {in_out_t: i8, acc_t: i32, needs: PRO-INT}
   - {in_out_t: i16, acc_t: i32, needs: EXT-INT16}
 let:
-  zero_points: "[(zp.name, zp.element, zp.value) for zp in [input_zp, output_zp]]"
+  zero_points:
+    input_zp: {element: input_zp.element, value: input_zp.value}
+    output_zp: {element: output_zp.element, value: output_zp.value}
 checks:
   - amends: zero-point
     passes: {in_out_t: i8, output_zp: 1x_ = -128}
     fails: [{output_zp: 1x_ = 1}, {input_zp: 1x_ = -1}]
 nonnegative: is_float(in_out_t) and input.is_nonnegative
-example: {input_zp: 1x_ = 0, output_zp: 1x_ = 0}
+example:
+  input: 1x8x8x3x_
+  kernel: [2, 2]
+  stride: [2, 2]
+  pad: [0, 0, 0, 0]
+  output: 1x4x4x3x_
+  input_zp: 1x_ = 0
+  output_zp: 1x_ = 0

@@ -1,4 +1,10 @@
 format: 1
 op: BITWISE_NOT
 summary: Inverts every bit.
-extends: [unary, integer-types]
+inputs:
+  input1: {type: in_out_t, shape: S}
+outputs:
+  output: {type: in_out_t, shape: S}
+types:
+  - {in_out_t: [i32, i16, i8], needs: PRO-INT}
+example: {input1: 2x3x_, output: 2x3x_}

@@ -1,4 +1,12 @@
 format: 1
 op: BITWISE_XOR
 summary: The bitwise XOR of two tensors.
-extends: [binary, integer-types]
+extends: broadcast
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: [i32, i16, i8], needs: PRO-INT}
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

@@ -1,11 +1,15 @@
 format: 1
 op: CLAMP
 summary: Keeps each element between two bounds.
-extends: [activation, nan-mode]
 traits: [picks-extreme]
+inputs:
+  input: {type: in_out_t, shape: S}
 attributes:
   min_val: {kind: number, type: in_out_t}
   max_val: {kind: number, type: in_out_t}
+  nan_mode: {kind: nan_mode, default: PROPAGATE}
+outputs:
+  output: {type: in_out_t, shape: S}
 types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: bf16, needs: EXT-BF16}
@@ -40,4 +44,4 @@ fixes:
       output: {op: MINIMUM, input1: raised, input2: "min(max_val, limits(in_out_t)[1])"}
     example: {in_out_t: i32}
 nonnegative: min_val >= 0 or (input.is_nonnegative and max_val >= 0)
-example: {min_val: 0, max_val: 6}
+example: {input: 2x3x_, output: 2x3x_, min_val: 0, max_val: 6}

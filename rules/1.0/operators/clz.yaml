@@ -1,7 +1,11 @@
 format: 1
 op: CLZ
 summary: Counts each element's leading zero bits.
-extends: unary
+inputs:
+  input1: {type: in_out_t, shape: S}
+outputs:
+  output: {type: in_out_t, shape: S}
 types:
   - {in_out_t: i32, needs: PRO-INT}
 nonnegative: true
+example: {input1: 2x3x_, output: 2x3x_}

@@ -37,9 +37,9 @@ checks:
     after: has-inputs
     each: part in input1[1:]
     require: part.rank == rank
-    message: >-
-      {part.name} has rank {part.rank} and {[other.name for other in input1 if known(other.rank)][0]} has rank {rank},
-      but they must be equal
+    let:
+      ranked_part: "[other for other in input1 if known(other.rank)][0]"
+    message: "{part.name} has rank {part.rank} and {ranked_part.name} has rank {rank}, but they must be equal"
     help: Reshape the inputs to one rank.
     fails:
       - {input1: [2x3x_, 8x_]}
@@ -51,9 +51,9 @@ checks:
     after: [axis-in-range, ranks-match]
     each: part in input1[1:]
     require: part.shape[:axis] == first[:axis] and part.shape[axis + 1:] == first[axis + 1:]
-    message: >-
-      {part.name} has the shape {part.shape} and {'input1[0] has' if known(input1[0].shape) else 'those before it have'}
-      {first}, but only axis {axis} may differ
+    let:
+      others_have: "'input1[0] has' if known(input1[0].shape) else 'those before it have'"
+    message: "{part.name} has the shape {part.shape} and {others_have} {first}, but only axis {axis} may differ"
     help: Pad, slice or tile the inputs to agree; CONCAT does not broadcast.
     passes: {input1: [2x3x5x_, 2x4x5x_], output: 2x7x5x_}
     fails:

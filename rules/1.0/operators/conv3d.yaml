@@ -1,21 +1,40 @@
 format: 1
 op: CONV3D
 summary: A three-dimensional convolution.
-extends: convolution
+extends: filter
 inputs:
   input: {type: in_t, shape: [N, ID, IH, IW, IC]}
   weight: {type: weight_t, shape: [OC, KD, KH, KW, IC]}
+  bias: {type: out_t, shape: [BC]}
+  input_zp: {type: in_t, shape: [1], constant: unless EXT-DYNAMIC}
+  weight_zp: {type: weight_t, shape: [1], constant: unless EXT-DYNAMIC}
 attributes:
   pad: [pad_d0, pad_d1, pad_top, pad_bottom, pad_left, pad_right]
   stride: [stride_d, stride_y, stride_x]
   dilation: [dilation_d, dilation_y, dilation_x]
+  acc_type: {kind: type, type: acc_t}
+  local_bound: {kind: bool, default: false}
 outputs:
   output: {type: out_t, shape: [N, OD, OH, OW, OC]}
+types:
+  - {in_t: f32, weight_t: f32, out_t: f32, acc_t: f32, needs: PRO-FP}
+  - {in_t: f16, weight_t: f16, out_t: f16, acc_t: [f16, f32], needs: PRO-FP}
+  - {in_t: bf16, weight_t: bf16, out_t: bf16, acc_t: f32, needs: EXT-BF16}
+  - {in_t: fp8e4m3, weight_t: fp8e4m3, out_t: f16, acc_t: f16, needs: EXT-FP8E4M3}
+  - {in_t: fp8e5m2, weight_t: fp8e5m2, out_t: f16, acc_t: f16, needs: EXT-FP8E5M2}
+  - {in_t: i8, weight_t: i8, out_t: i32, acc_t: i32, needs: PRO-INT}
+  - {in_t: i8, weight_t: i4, out_t: i32, acc_t: i32, needs: EXT-INT4}
+  - {in_t: i16, weight_t: i8, out_t: i48, acc_t: i48, needs: EXT-INT16}
 let:
-  sides: >-
-    [('depth', ID, OD, (KD - 1) * dilation_d + 1, stride_d, pad_d0, pad_d1),
-     ('height', IH, OH, (KH - 1) * dilation_y + 1, stride_y, pad_top, pad_bottom),
-     ('width', IW, OW, (KW - 1) * dilation_x + 1, stride_x, pad_left, pad_right)]
+  channels: OC
+  zero_points:
+    input_zp: {element: input_zp.element, value: input_zp.value}
+    weight_zp: {element: weight_zp.element, value: weight_zp.value}
+  sides:
+    depth: {size: ID, out: OD, extent: (KD - 1) * dilation_d + 1, step: stride_d, before: pad_d0, after: pad_d1}
+    height: {size: IH, out: OH, extent: (KH - 1) * dilation_y + 1, step: stride_y, before: pad_top, after: pad_bottom}
+    width: {size: IW, out: OW, extent: (KW - 1) * dilation_x + 1, step: stride_x, before: pad_left, after: pad_right}
+  is_window_valid: min(dilation) >= 1
 limits:
   MAX_KERNEL:
     [dilation_d * KD, dilation_y * KH, dilation_x * KW, pad_d0, pad_d1, pad_top, pad_bottom, pad_left, pad_right]
@@ -32,9 +51,13 @@ checks:
   - amends: output-reachable
     passes: {flags: --profile dialect, weight: "?x?x?x?x?x_", output: 1x5x4x4x6x_}
     fails: {flags: --profile dialect, weight: "?x?x?x?x?x_", output: 1x6x4x4x6x_}
+multiplications: output.size * KD * KH * KW * IC
 example:
   input: 1x9x9x9x3x_
   weight: 6x3x3x3x3x_
+  bias: 6x_
+  input_zp: 1x_ = 0
+  weight_zp: 1x_ = 0
   pad: [0, 0, 0, 0, 0, 0]
   stride: [2, 2, 2]
   dilation: [1, 1, 1]

@@ -1,4 +1,15 @@
 format: 1
 op: EQUAL
 summary: Whether elements are equal.
-extends: comparison
+extends: broadcast
+traits: [compares]
+inputs:
+  input1: {type: in_t}
+  input2: {type: in_t}
+outputs:
+  output: {type: out_t}
+types:
+  - {in_t: [f32, f16], out_t: bool, needs: PRO-FP}
+  - {in_t: bf16, out_t: bool, needs: EXT-BF16}
+  - {in_t: i32, out_t: bool, needs: PRO-INT}
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

@@ -1,5 +1,12 @@
 format: 1
 op: ERF
 summary: The error function of each element.
-extends: [activation, float-types]
+inputs:
+  input: {type: in_out_t, shape: S}
+outputs:
+  output: {type: in_out_t, shape: S}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
 nonnegative: input.is_nonnegative
+example: {input: 2x3x_, output: 2x3x_}

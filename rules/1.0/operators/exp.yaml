@@ -1,5 +1,12 @@
 format: 1
 op: EXP
 summary: e to the power of each element.
-extends: [unary, float-types]
+inputs:
+  input1: {type: in_out_t, shape: S}
+outputs:
+  output: {type: in_out_t, shape: S}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
 nonnegative: true
+example: {input1: 2x3x_, output: 2x3x_}

@@ -1,8 +1,11 @@
 format: 1
 op: IDENTITY
 summary: Passes a tensor on unchanged.
-extends: unary
 traits: [moves-data]
+inputs:
+  input1: {type: in_out_t, shape: S}
+outputs:
+  output: {type: in_out_t, shape: S}
 types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: [bool, i8, i16, i32], needs: PRO-INT or PRO-FP}
@@ -13,3 +16,4 @@ types:
   - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
 computes: input1
 nonnegative: input1.is_nonnegative
+example: {input1: 2x3x_, output: 2x3x_}

@@ -1,7 +1,12 @@
 format: 1
 op: INTDIV
 summary: Divides integers, rounding towards zero.
-extends: binary
+extends: broadcast
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
+outputs:
+  output: {type: in_out_t}
 types:
   - {in_out_t: i32, needs: PRO-INT or PRO-FP}
 checks:
@@ -24,3 +29,4 @@ checks:
     help: Keep the dividend above the type's least value.
     passes: [{input1: 2x3x_ = -2147483647, input2: 1x3x_ = -1}, {input1: 2x3x_ = -2147483648}, {input2: 1x3x_ = -1}]
     fails: {input1: 2x3x_ = -2147483648, input2: 1x3x_ = -1}
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

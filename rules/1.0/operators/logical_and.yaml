@@ -1,4 +1,12 @@
 format: 1
 op: LOGICAL_AND
 summary: The AND of two boolean tensors.
-extends: [binary, bool-types]
+extends: broadcast
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: bool, needs: PRO-INT or PRO-FP}
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

@@ -1,4 +1,10 @@
 format: 1
 op: LOGICAL_NOT
 summary: Negates each boolean.
-extends: [unary, bool-types]
+inputs:
+  input1: {type: in_out_t, shape: S}
+outputs:
+  output: {type: in_out_t, shape: S}
+types:
+  - {in_out_t: bool, needs: PRO-INT or PRO-FP}
+example: {input1: 2x3x_, output: 2x3x_}

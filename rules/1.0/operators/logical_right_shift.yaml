@@ -1,4 +1,12 @@
 format: 1
 op: LOGICAL_RIGHT_SHIFT
 summary: Shifts right, filling with zeros.
-extends: logical-shift
+extends: [broadcast, shift-amount]
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: [i32, i16, i8], needs: PRO-INT or PRO-FP}
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

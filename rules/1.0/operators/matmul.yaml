@@ -18,10 +18,13 @@ types:
   - {in_t: i8, out_t: i32, needs: PRO-INT}
   - {in_t: i16, out_t: i48, needs: EXT-INT16}
 let:
-  zero_points: "[(zp.name, zp.element, zp.value) for zp in [A_zp, B_zp]]"
+  zero_points:
+    A_zp: {element: A_zp.element, value: A_zp.value}
+    B_zp: {element: B_zp.element, value: B_zp.value}
 checks:
   # The pseudocode of 1.0.2 inverts this condition. Its own comment, and every other operator, have it as here.
   - amends: zero-point
     passes: {in_t: i8, A_zp: 1x_ = 7}
     fails: [{B_zp: 1x_ = 7}, {A_zp: 1x_ = -1}]
+multiplications: output.size * C
 example: {A: 1x2x3x_, B: 1x3x4x_, A_zp: 1x_ = 0, B_zp: 1x_ = 0, output: 1x2x4x_}

@@ -1,7 +1,16 @@
 format: 1
 op: MAX_POOL2D
 summary: The greatest element of each window.
-extends: [pool, nan-mode]
+extends: pooling
+inputs:
+  input: {type: in_out_t, shape: [N, IH, IW, C]}
+attributes:
+  kernel: [kernel_y, kernel_x]
+  stride: [stride_y, stride_x]
+  pad: [pad_top, pad_bottom, pad_left, pad_right]
+  nan_mode: {kind: nan_mode, default: PROPAGATE}
+outputs:
+  output: {type: in_out_t, shape: [N, OH, OW, C]}
 types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: bf16, needs: EXT-BF16}
@@ -16,3 +25,4 @@ checks:
   - amends: output-size
     fails: [{stride: [1, 2]}, {output: 1x4x5x3x_}]
 nonnegative: input.is_nonnegative
+example: {input: 1x8x8x3x_, kernel: [2, 2], stride: [2, 2], pad: [0, 0, 0, 0], output: 1x4x4x3x_}

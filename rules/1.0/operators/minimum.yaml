@@ -1,6 +1,18 @@
 format: 1
 op: MINIMUM
 summary: The lesser of two tensors' elements.
-extends: [binary, nan-mode, i32-and-float-types]
+extends: broadcast
 traits: [picks-extreme]
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
+attributes:
+  nan_mode: {kind: nan_mode, default: PROPAGATE}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: i32, needs: PRO-INT}
 nonnegative: input1.is_nonnegative and input2.is_nonnegative
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

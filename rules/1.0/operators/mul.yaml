@@ -48,5 +48,6 @@ checks:
     fails:
       - {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 1}
       - {in_t: i32, input1: 2x3x_ = 1431655765, input2: 1x3x_ = 12, shift: 1x_ = 3}
+multiplications: output.size
 nonnegative: is_float(in_t) and (same_value(input1, input2) or (input1.is_nonnegative and input2.is_nonnegative))
 example: {input1: 2x3x_, input2: 1x3x_, shift: 1x_ = 0, output: 2x3x_}

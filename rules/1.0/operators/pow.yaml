@@ -1,17 +1,26 @@
 format: 1
 op: POW
 summary: Raises one tensor to the power of another.
-extends: [binary, float-types]
+extends: broadcast
+inputs:
+  input1: {type: in_out_t}
+  input2: {type: in_out_t}
+outputs:
+  output: {type: in_out_t}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
 checks:
   - id: finite
     summary: A constant base or exponent is neither infinite nor NaN.
     clause: REQUIRE
     each: operand in [operand for operand in operands if operand.is_constant]
     require: all(is_finite(value) for index, value in extremes(operand))
-    message: >-
-      the {'base' if operand.name == 'input1' else 'exponent'} is
-      {[value for index, value in extremes(operand) if not is_finite(value)][0]} at
-      {[index for index, value in extremes(operand) if not is_finite(value)][0]}
+    let:
+      role: "'base' if operand.name == 'input1' else 'exponent'"
+      bad_value: "[value for index, value in extremes(operand) if not is_finite(value)][0]"
+      bad_index: "[index for index, value in extremes(operand) if not is_finite(value)][0]"
+    message: the {role} is {bad_value} at {bad_index}
     help: Use finite numbers.
     fails: [{input2: 1x3x_ = nan}, {input1: "2x3x_ = [[1, 2, 3], [4, 5, 0x7F800000]]"}]
   - id: negative-base
@@ -62,14 +71,14 @@ fixes:
       is_small: exponent == extremes(input2)[1][1] and is_whole(input2) and abs(exponent) <= 16
       digits: "[abs(exponent) // weight % 2 == 1 for weight in [16, 8, 4, 2, 1]]"
       products: max(4 - i for i, is_set in enumerate(digits) if is_set) + count(digits, true) - 1
+      replacement: "'a constant 1' if exponent == 0 else 'its base' if exponent == 1 else products"
+      noun: "'' if exponent in [0, 1] else 'multiplication' if products == 1 else 'multiplications'"
+      inversion: "'and a reciprocal' if exponent < 0 else ''"
     when: is_small and not input1.is_nonnegative and same_type(input1, output)
     otherwise: >-
       {'the exponent is not one whole number from -16 to 16' if not known(is_small) or not is_small else
       "the base does not have the result's type and shape"}
-    message: >-
-      replaced POW by {exponent} with {'a constant 1' if exponent == 0 else 'its base' if exponent == 1 else products}
-      {'' if exponent in [0, 1] else 'multiplication' if products == 1 else 'multiplications'}
-      {'and a reciprocal' if exponent < 0 else ''}
+    message: replaced POW by {exponent} with {replacement} {noun} {inversion}
     help: multiplies the base by itself
     build:
       x2: {op: MUL, input1: input1, input2: input1, shift: 0}
@@ -82,3 +91,4 @@ fixes:
       output: one if exponent == 0 else reciprocal if exponent < 0 else power
     example: [{input2: 1x3x_ = 2}, {input2: 1x3x_ = 13}, {input2: 1x3x_ = -3}, {input2: 1x3x_ = 0}]
 nonnegative: input1.is_nonnegative or input2.value % 2 == 0
+example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

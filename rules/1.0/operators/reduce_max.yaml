@@ -1,4 +1,17 @@
 format: 1
 op: REDUCE_MAX
 summary: The greatest element along an axis.
-extends: extremum-reduction
+extends: reduced-shape
+traits: [picks-extreme]
+inputs:
+  input: {type: in_out_t, min_rank: 1}
+attributes:
+  nan_mode: {kind: nan_mode, default: PROPAGATE}
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: [i8, i16, i32], needs: PRO-INT}
+nonnegative: input.is_nonnegative
+example: {input: 2x3x_, axis: 1, output: 2x1x_}

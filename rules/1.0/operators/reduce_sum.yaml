@@ -1,7 +1,15 @@
 format: 1
 op: REDUCE_SUM
 summary: The sum along an axis.
-extends: [reduction, i32-and-float-types]
+extends: reduced-shape
+inputs:
+  input: {type: in_out_t, min_rank: 1}
+outputs:
+  output: {type: in_out_t, min_rank: 1}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: i32, needs: PRO-INT}
 checks:
   - id: overflow
     summary: While an integer constant is summed, each running total fits its type.
@@ -19,3 +27,5 @@ checks:
     fails: {in_out_t: i32, input: "2x3x_ = [[2147483647, 1, -1], [0, 0, 0]]"}
   - amends: axis-in-range
     fails: [{axis: 2}, {flags: --profile dialect, output: "*x_", axis: 2}]
+nonnegative: input.is_nonnegative
+example: {input: 2x3x_, axis: 1, output: 2x1x_}

@@ -19,21 +19,27 @@ types:
   - {in_t: [i8, i16, i32], out_t: [i8, i16, i32], mul_t: [i32, i16], needs: PRO-INT}
   - {in_t: i48, out_t: [i8, i16, i32], mul_t: [i16, i32], needs: EXT-INT16}
 let:
-  sides: "[('input', in_t, input_unsigned, input_zero), ('output', out_t, output_unsigned, output_zero)]"
+  sides:
+    input: {element: in_t, is_unsigned: input_unsigned, zero_point: input_zero}
+    output: {element: out_t, is_unsigned: output_unsigned, zero_point: output_zero}
+  input_side: sides[0]
+  output_side: sides[1]
+  input_offset: input_side.zero_point % (1 << bits(in_t)) if input_side.is_unsigned else input_side.zero_point
   channels: S[-1] if per_channel else 1
   multipliers: multiplier.values
   shifts: shift.values
   # The inputs that decide each channel's range: their index, their value less the zero point, and their channel.
   centred: >-
-    [(index, value - (sides[0][3] % (1 << bits(in_t)) if sides[0][2] else sides[0][3]), index[-1] if per_channel else 0)
-     for index, value in channel_extremes(input, channels, sides[0][2])]
+    [(index, value - input_offset, index[-1] if per_channel else 0)
+     for index, value in channel_extremes(input, channels, input_side.is_unsigned)]
 checks:
   - id: zero-point
     summary: Only 8-bit and unsigned 16-bit values have a zero point other than 0.
     clause: ERROR_IF
     each: side, element, is_unsigned, zero_point in sides
     require: bits(element) == 8 or (bits(element) == 16 and is_unsigned) or zero_point == 0
-    message: "{side}_zp is {zero_point}, but must be 0 for {'unsigned' if is_unsigned else 'signed'} {element}"
+    let: {signedness: "'unsigned' if is_unsigned else 'signed'"}
+    message: "{side}_zp is {zero_point}, but must be 0 for {signedness} {element}"
     help: Set it to 0, and apply the offset with an ADD.
     passes: {input_zp: 1x_ = 5}
     fails:
@@ -78,9 +84,8 @@ checks:
     clause: ERROR_IF
     when: input_unsigned or output_unsigned
     require: bits(in_t) <= 16 and bits(out_t) <= 16
-    message: >-
-      {'input' if input_unsigned else 'output'}_unsigned is true from {in_t} to {out_t}, but an unsigned rescale is
-      between i8 and i16 only
+    let: {flag: "'input_unsigned' if input_unsigned else 'output_unsigned'"}
+    message: "{flag} is true from {in_t} to {out_t}, but an unsigned rescale is between i8 and i16 only"
     help: Go through signed i8 or i16 with a second RESCALE.
     passes: [{in_t: i16, output_unsigned: true}, {out_t: i16, input_unsigned: true}]
     fails: [{in_t: i32, output_unsigned: true}, {out_t: i32, input_unsigned: true}]
@@ -96,8 +101,9 @@ checks:
     summary: The multiplier is i32 under scale32, and i16 otherwise.
     clause: Arguments
     after: [scale32-i48, double-round]
-    require: mul_t == ('i32' if scale32 else 'i16')
-    message: the multiplier is {mul_t}, but scale32 = {scale32} needs {'i32' if scale32 else 'i16'}
+    let: {needed_t: "'i32' if scale32 else 'i16'"}
+    require: mul_t == needed_t
+    message: the multiplier is {mul_t}, but scale32 = {scale32} needs {needed_t}
     help: Make scale32 say which multiplier is used.
     fails: {scale32: false}
   - id: channel-count
@@ -163,8 +169,8 @@ checks:
     each: >-
       index, scaled in
       [(index, (value * multipliers[c] + (1 << shifts[c] - 1)) >> shifts[c]) for index, value, c in centred]
-    require: fits(scaled, 'i32') and fits(scaled + sides[1][3], 'i32')
-    message: the input at {index} scales to {scaled}, which with the zero point {sides[1][3]} overflows i32
+    require: fits(scaled, 'i32') and fits(scaled + output_side.zero_point, 'i32')
+    message: the input at {index} scales to {scaled}, which with the zero point {output_side.zero_point} overflows i32
     help: Lower the scale; TOSA saturates only after this step.
     passes:
       - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524287, shift: 1x_ = 2}
@@ -177,6 +183,7 @@ checks:
       - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2, output_zp: 1x_ = -1}
       - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = -524288, shift: 1x_ = 2, output_zp: 1x_ = -1}
       - {flags: --extension int16, in_t: i48, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2}
+multiplications: output.size
 example:
   input: 2x3x_
   multiplier: 1x_ = 16384

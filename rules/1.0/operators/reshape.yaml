@@ -1,12 +1,19 @@
 format: 1
 op: RESHAPE
 summary: Gives the same elements another shape.
-extends: layout-types
+traits: [moves-data]
 inputs:
   input1: {type: in_out_t}
   shape: {type: shape, constant: unless EXT-DYNAMIC}
 outputs:
   output: {type: in_out_t}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bool, needs: PRO-INT or PRO-FP}
+  - {in_out_t: [i8, i16, i32], needs: PRO-INT}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: fp8e4m3, needs: EXT-FP8E4M3}
+  - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
 let:
   sizes: shape.values
   length: shape.size
@@ -55,7 +62,9 @@ checks:
     require: bit_length(static_product(asked)) <= 63
     message: "{sizes} makes at least {static_product(asked)} elements, more than INT64_MAX"
     help: Look for a size that overflowed in the exporter.
-    passes: [{}, {flags: --profile dialect, input1: "?x_", shape: [4294967296, 2147483647], output: "?x?x_"}]
+    passes:
+      - {}
+      - {flags: --profile dialect, in_out_t: i8, input1: "?x_", shape: [4294967296, 2147483647], output: "?x?x_"}
     fails:
       - {flags: --profile dialect, input1: "?x_", shape: "shape = [4294967296, 4294967296]", output: "?x?x_"}
       - {flags: --profile dialect, input1: "?x_", shape: [4294967296, 2147483648], output: "?x?x_"}
@@ -64,9 +73,12 @@ checks:
     clause: ERROR_IF
     after: placeholder-divides
     require: counts_can_match(input1.shape, result) and input1.size == product(result)
+    let:
+      input_qualifier: "'' if known(input1.shape) else 'a multiple of '"
+      result_qualifier: "'' if known(result) else 'a multiple of '"
     message: >-
-      {input1.shape} has {'' if known(input1.shape) else 'a multiple of '}{static_product(input1.shape)} elements,
-      but {result} has {'' if known(result) else 'a multiple of '}{static_product(result)}
+      {input1.shape} has {input_qualifier}{static_product(input1.shape)} elements,
+      but {result} has {result_qualifier}{static_product(result)}
     help: A reshape neither adds nor drops elements. Slice or pad first.
     fails: [{shape: "shape = [5, 2]", output: 5x2x_}, {flags: --profile dialect, input1: "?x5x_"}]
   - id: output-shape
@@ -87,11 +99,12 @@ checks:
     unless: RESHAPE-PLACEHOLDER
     after: placeholder-divides
     require: -1 not in sizes
-    message: >-
-      the sizes {sizes} hold a -1, which TOSA does not have; it stands for
-      {[s for s, given in zip(refine(resolved, output.shape), sizes) if given == -1][0]
-      if known(refine(resolved, output.shape)) else 'a dynamic size'}
-    help: "{'Write the size out.' if known(refine(resolved, output.shape)) else 'Export with static shapes.'}"
+    let:
+      written_out: refine(resolved, output.shape)
+      missing_size: "[size for size, given in zip(written_out, sizes) if given == -1][0]"
+      meaning: missing_size if known(written_out) else 'a dynamic size'
+    message: the sizes {sizes} hold a -1, which TOSA does not have; it stands for {meaning}
+    help: "{'Write the size out.' if known(written_out) else 'Export with static shapes.'}"
     fails: {shape: "shape = [-1, 4]"}
     fix:
       summary: A reshape's -1 becomes the size that it stands for, where that is static.

@@ -16,10 +16,12 @@ types:
   - {in_t: i8, out_t: [i8, i32], needs: PRO-INT}
   - {in_t: i16, out_t: [i16, i48], needs: EXT-INT16}
 let:
-  scales: "[('height', scale_y_n, scale_y_d), ('width', scale_x_n, scale_x_d)]"
-  spans: >-
-    [('height', OH, (IH - 1) * scale_y_n - offset_y + border_y, scale_y_d),
-     ('width', OW, (IW - 1) * scale_x_n - offset_x + border_x, scale_x_d)]
+  scales:
+    height: {numerator: scale_y_n, denominator: scale_y_d}
+    width: {numerator: scale_x_n, denominator: scale_x_d}
+  spans:
+    height: {out: OH, span: (IH - 1) * scale_y_n - offset_y + border_y, denominator: scale_y_d}
+    width: {out: OW, span: (IW - 1) * scale_x_n - offset_x + border_x, denominator: scale_x_d}
   wide_t: "'i32' if in_t == 'i8' else 'i48'"
 limits:
   MAX_SCALE: [scale_y_n // scale_y_d, scale_x_n // scale_x_d]
@@ -28,8 +30,9 @@ checks:
     summary: Integers keep their type under NEAREST_NEIGHBOR, and widen under BILINEAR.
     clause: Supported Data Types
     when: in_t in ['i8', 'i16'] and out_t in [in_t, wide_t]
-    require: out_t == (wide_t if mode == 'BILINEAR' else in_t)
-    message: the output is {out_t}, but {mode} of {in_t} gives {wide_t if mode == 'BILINEAR' else in_t}
+    let: {needed_t: wide_t if mode == 'BILINEAR' else in_t}
+    require: out_t == needed_t
+    message: the output is {out_t}, but {mode} of {in_t} gives {needed_t}
     help: Give the output that type, and RESCALE it afterwards.
     passes: [{in_t: i8, out_t: i32}, {flags: --extension int16, in_t: i16, out_t: i48}]
     fails:

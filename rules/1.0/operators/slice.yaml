@@ -1,13 +1,21 @@
 format: 1
 op: SLICE
 summary: Cuts a window out of a tensor.
-extends: [same-rank, layout-types]
+extends: same-rank
+traits: [moves-data]
 inputs:
   input1: {type: in_out_t, min_rank: 1}
   start: {type: shape, constant: unless EXT-DYNAMIC}
   size: {type: shape, constant: unless EXT-DYNAMIC}
 outputs:
   output: {type: in_out_t, min_rank: 1}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bool, needs: PRO-INT or PRO-FP}
+  - {in_out_t: [i8, i16, i32], needs: PRO-INT}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: fp8e4m3, needs: EXT-FP8E4M3}
+  - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
 let:
   starts: start.values
   sizes: size.values
@@ -75,7 +83,9 @@ checks:
     clause: ERROR_IF
     after: [output-rank, lengths-match, size-positive]
     require: output.shape == extents
-    message: the output has the shape {output.shape}, but size is {extents if known(extents) else sizes}
+    let:
+      shown_sizes: extents if known(extents) else sizes
+    message: the output has the shape {output.shape}, but size is {shown_sizes}
     help: Give the output that shape.
     fails: [{output: 2x1x_}, {flags: --profile dialect, size: [2, -1], output: 2x3x_}]
 computes: sliced(input1, starts, extents)

@@ -1,12 +1,20 @@
 format: 1
 op: TILE
 summary: Repeats a tensor along each dimension.
-extends: [same-rank, layout-types]
+extends: same-rank
+traits: [moves-data]
 inputs:
   input1: {type: in_out_t, min_rank: 1}
   multiples: {type: shape, constant: unless EXT-DYNAMIC}
 outputs:
   output: {type: in_out_t, min_rank: 1}
+types:
+  - {in_out_t: [f32, f16], needs: PRO-FP}
+  - {in_out_t: bool, needs: PRO-INT or PRO-FP}
+  - {in_out_t: [i8, i16, i32], needs: PRO-INT}
+  - {in_out_t: bf16, needs: EXT-BF16}
+  - {in_out_t: fp8e4m3, needs: EXT-FP8E4M3}
+  - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
 let:
   times: multiples.values
   length: multiples.size

@@ -1,4 +1,5 @@
 format: 1
+# An attribute that picks one dimension of the first input.
 attributes:
   axis: int
 let:

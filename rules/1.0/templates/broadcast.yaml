@@ -1,4 +1,9 @@
 format: 1
+# Inputs that are broadcast to one shape. An operator with more than two lists them in `operands`.
+parameters:
+  input1: {summary: The first input.}
+  input2: {summary: The second input.}
+  output: {summary: The result.}
 let:
   operands: "[input1, input2]"
   first_ranked: "[operand for operand in operands if known(operand.rank)][0]"
@@ -26,7 +31,9 @@ checks:
     summary: The output has the shape that the inputs broadcast to.
     clause: ERROR_IF
     after: broadcast
-    require: output.shape == [broadcast(sizes) for sizes in dimensions]
-    message: the output has the shape {output.shape}, but the inputs broadcast to {[broadcast(s) for s in dimensions]}
+    let:
+      broadcast_shape: "[broadcast(sizes) for sizes in dimensions]"
+    require: output.shape == broadcast_shape
+    message: the output has the shape {output.shape}, but the inputs broadcast to {broadcast_shape}
     help: Give the output that shape.
     fails: [{output: 2x1x_}, {flags: --profile dialect, input1: "*x_", output: 1x2x3x_}]

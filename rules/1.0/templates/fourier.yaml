@@ -1,4 +1,8 @@
 format: 1
+# FFT2D and RFFT2D.
+parameters:
+  H: {summary: The input's height.}
+  W: {summary: The input's width.}
 attributes:
   local_bound: {kind: bool, default: false}
 types:

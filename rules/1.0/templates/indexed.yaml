@@ -1,5 +1,8 @@
 format: 1
 # GATHER and SCATTER.
+parameters:
+  indices: {summary: The tensor of indices.}
+  K: {summary: The number of rows.}
 traits: [moves-data]
 types:
   - {in_out_t: [f32, f16], index_t: i32, needs: PRO-FP}

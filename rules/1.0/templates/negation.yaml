@@ -1,5 +1,8 @@
 format: 1
-# ABS and NEGATE subtract from 0 in at least 32 bits.
+# ABS and NEGATE, which subtract from 0 in at least 32 bits.
+parameters:
+  input1: {summary: The input.}
+  in_out_t: {summary: Its element type.}
 checks:
   - id: overflow
     summary: A constant of 32 bits or more does not hold its type's least integer, whose negation overflows.

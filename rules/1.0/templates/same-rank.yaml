@@ -1,4 +1,8 @@
 format: 1
+# An output with its input's rank.
+parameters:
+  input1: {summary: The input.}
+  output: {summary: The result.}
 let:
   rank: first_known([input1.rank, output.rank])
   ranked_side: "'input' if known(input1.rank) else 'output'"

@@ -1,4 +1,5 @@
 format: 1
+# A variable's name and types.
 attributes:
   name: string
 types:

@@ -1,11 +1,17 @@
 format: 1
-# A window that slides over a padded input. The operator defines `sides`, a row for each direction of sliding:
-# its name, the input's size, the output's size, the window's extent, the stride, and the padding before and after.
+# A window that slides over a padded input.
+parameters:
+  sides:
+    summary: >-
+      Each direction of sliding: the input's size, the output's, the window's extent, the stride, and the padding.
+    fields: [name, size, out, extent, step, before, after]
+  is_window_valid: {summary: Whether the extents make sense. Another check says so where they do not.}
+# The star in `side, * in sides` stands for the fields from `size` on, under their own names.
 checks:
   - id: stride-positive
     summary: Each stride is at least 1.
     clause: ERROR_IF
-    each: side, size, out, extent, step, before, after in sides
+    each: side, * in sides
     require: step >= 1
     message: the stride along the {side} is {step}, but must be at least 1
     help: Use a stride of 1 to visit every position.
@@ -13,7 +19,7 @@ checks:
   - id: pad-not-negative
     summary: Padding is not negative.
     clause: ERROR_IF
-    each: side, size, out, extent, step, before, after in sides
+    each: side, * in sides
     require: before >= 0 and after >= 0
     message: the padding of the {side} is {[before, after]}, but must be at least 0
     help: Crop with a SLICE instead.
@@ -23,19 +29,21 @@ checks:
     clause: ERROR_IF in idiv_check
     after: [stride-positive, pad-not-negative]
     when: is_window_valid
-    each: side, size, out, extent, step, before, after in sides
+    each: side, * in sides
     require: size + before + after >= extent and (size + before + after - extent) % step == 0
+    let:
+      slack: size + before + after - extent
+      remedy: "'Pad the input, which is short by' if slack < 0 else 'Crop the input or its padding by'"
+      misfit: -slack if slack < 0 else slack % step
     message: a window of {extent} with stride {step} does not tile the padded {side} {size + before + after}
-    help: >-
-      {'Pad the input, which is short by' if size + before + after < extent else 'Crop the input or its padding by'}
-      {extent - size - before - after if size + before + after < extent else (size + before + after - extent) % step}.
+    help: "{remedy} {misfit}."
     fails: {stride: [4, 2]}
   - id: output-size
     summary: The output has one element for each position of the window.
     clause: ERROR_IF
     after: window-fits
     when: is_window_valid
-    each: side, size, out, extent, step, before, after in sides
+    each: side, * in sides
     require: out == (size + before + after - extent) // step + 1
     message: >-
       the output's {side} is {out}, but a window of {extent} with stride {step} over the padded {side}

@@ -1,5 +1,7 @@
 format: 1
-# The operator defines `zero_points`: each zero point's name, element type and value.
+# The element types that may have a zero point.
+parameters:
+  zero_points: {summary: "Each zero point, with its element type.", fields: [name, element, value]}
 checks:
   - id: zero-point
     summary: Only i8 has a zero point other than 0.

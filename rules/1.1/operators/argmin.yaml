@@ -2,10 +2,12 @@ format: 1
 op: ARGMIN
 # Newer than the XML: the serialization schema and the conformance generator have it, with ARGMAX's types.
 summary: The index of the least element along an axis.
-extends: [axis, nan-mode]
+extends: axis
 traits: [gives-index]
 inputs:
   input: {type: in_t, min_rank: 1}
+attributes:
+  nan_mode: {kind: nan_mode, default: PROPAGATE}
 outputs:
   output: {type: out_t}
 needs: EXT-ARGMIN

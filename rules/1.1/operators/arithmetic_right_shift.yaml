@@ -1,5 +1,7 @@
 format: 1
 op: ARITHMETIC_RIGHT_SHIFT
+more_types:
+  - {in_out_t: i64, needs: EXT-INT64}
 checks:
   - id: round-needs-integer-profile
     summary: Rounding belongs to PRO-INT, also where EXT-INT64 gives PRO-FP the operator.

@@ -10,9 +10,9 @@ checks:
     summary: The shapes are equal; under allow_broadcast, an entry of 1 matches any other.
     clause: ERROR_IF
     require: all(a == b or (allow_broadcast and 1 in [a, b]) for a, b in entries)
-    message: >-
-      the shapes are {input1.values} and {input2.values}, but their entries must be
-      equal{' or 1' if allow_broadcast else ''}
+    let:
+      or_one: "'or 1' if allow_broadcast else ''"
+    message: the shapes are {input1.values} and {input2.values}, but their entries must be equal {or_one}
     help: The model was exported for other input sizes than these.
     passes: [{input2: [1, 7], allow_broadcast: true}, {input1: [1, 7], allow_broadcast: true}]
     fails: [{input2: [1, 7]}, {input2: [8, 7]}, {input2: [2, 7], allow_broadcast: true}]

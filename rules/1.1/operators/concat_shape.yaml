@@ -1,9 +1,12 @@
 format: 1
 op: CONCAT_SHAPE
 summary: Joins shapes.
-extends: shape-operator
 inputs:
   input: {type: shape, list: true, constant: always}
+# The XML marks only the inputs as compile-time constants. So is the output: every shape resolves at compile time.
+outputs:
+  output: {type: shape, shape: [length], constant: always}
+needs: EXT-SHAPE
 limits:
   MAX_TENSOR_LIST_SIZE: len(input)
   MAX_SHAPE_LEN: output.size
@@ -28,9 +31,11 @@ checks:
     summary: The output is as long as the inputs together.
     clause: ERROR_IF
     after: has-inputs
-    require: length == sum(part.size for part in input)
-    message: the output has {length} entries, but the inputs have {sum(part.size for part in input)}
+    let:
+      total_length: sum(part.size for part in input)
+    require: length == total_length
+    message: the output has {length} entries, but the inputs have {total_length}
     help: Give the output that length.
     fails: [{output: shape<2>}, {output: shape<4>}]
 computes: flattened(part.values for part in input)
-example: {input: ["shape = [2]", "shape = [3, 4]"], output: shape<3>}
+example: {flags: --extension shape, input: ["shape = [2]", "shape = [3, 4]"], output: shape<3>}

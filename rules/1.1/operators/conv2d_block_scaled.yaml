@@ -1,7 +1,7 @@
 format: 1
 op: CONV2D_BLOCK_SCALED
 summary: A two-dimensional convolution of microscaled values.
-extends: [bare-convolution, separate-scales]
+extends: [filter, separate-scales]
 inputs:
   input_data: {type: in_t, shape: [N, IH, IW, IC]}
   input_scale: {type: scale_t, shape: [N, IH, IW, BLOCKS]}
@@ -11,6 +11,8 @@ inputs:
   pad: {type: shape, values: [pad_top, pad_bottom, pad_left, pad_right], constant: always}
   stride: {type: shape, values: [stride_y, stride_x], constant: always}
   dilation: {type: shape, values: [dilation_y, dilation_x], constant: always}
+outputs:
+  output: {type: out_t, shape: [N, OH, OW, OC]}
 needs: EXT-MXFP-CONV
 types:
   - {in_t: fp4e2m1, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP4E2M1}
@@ -19,8 +21,17 @@ types:
   - {in_t: fp8e4m3, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP8E4M3}
   - {in_t: fp8e5m2, weight_t: in_t, scale_t: fp8ue8m0, out_t: f32, needs: EXT-MX-COMMON and EXT-MX-FP8E5M2}
 let:
+  channels: OC
+  sides:
+    height: {size: IH, out: OH, extent: (KH - 1) * dilation_y + 1, step: stride_y, before: pad_top, after: pad_bottom}
+    width: {size: IW, out: OW, extent: (KW - 1) * dilation_x + 1, step: stride_x, before: pad_left, after: pad_right}
   scaled: "[(input_data, input_scale), (weight_data, weight_scale)]"
   is_window_valid: dilation_y >= 1 and dilation_x >= 1
+limits:
+  MAX_KERNEL: [dilation_y * KH, dilation_x * KW, pad_top, pad_bottom, pad_left, pad_right]
+  MAX_STRIDE: [stride_y, stride_x]
+# Microscaled values have no zero points.
+drop: zero-point
 checks:
   - amends: dilation-positive
     message: "the dilation is {dilation.values}, but must be at least 1"
@@ -33,9 +44,15 @@ checks:
   - amends: output-reachable
     passes: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x5x4x6x_}
     fails: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x6x4x6x_}
+multiplications: output.size * KH * KW * IC
 example:
   flags: --extension mxfp-conv --extension mx-common --extension mx-fp4e2m1
   input_data: 1x9x9x64x_
   input_scale: 1x9x9x2x_
   weight_data: 6x3x3x64x_
   weight_scale: 6x3x3x2x_
+  bias: 6x_
+  pad: [0, 0, 0, 0]
+  stride: [2, 2]
+  dilation: [1, 1]
+  output: 1x4x4x6x_

@@ -23,3 +23,4 @@ checks:
     fails: {A: 5x2x2x3x_, B: 6x3x4x_, output: 5x6x2x4x_}
   - amends: output-shape
     fails: [{output: 1x2x5x_}, {flags: --profile dialect, A: "*x_", output: 1x2x5x_}]
+multiplications: output.size * depth

@@ -26,7 +26,9 @@ let:
   depth: B.shape[-1]
   width: B.shape[-2]
   offsets: "[(A, A_zp), (B, B_zp)]"
-  zero_points: "[(zp.name, zp.element, zp.value) for zp in [A_zp, B_zp]]"
+  zero_points:
+    A_zp: {element: A_zp.element, value: A_zp.value}
+    B_zp: {element: B_zp.element, value: B_zp.value}
 checks:
   - amends: batches-broadcast
     passes: {A: 5x2x3x_, output: 5x2x4x_}
@@ -39,4 +41,5 @@ checks:
       - {}
       - {flags: --extension mx-common --extension mx-int8, A_t: bs32_fp8ue8m0_mxint8, A: 1x2x32x_, B: 1x4x32x_}
     fails: [{B_zp: 1xf16 = 0}, {A_zp: 1xf16 = 0}]
+multiplications: output.size * depth
 example: {A: 1x2x3x_, B: 1x4x3x_, A_zp: 1xf32 = 0, B_zp: 1xf32 = 0, output: 1x2x4x_}

@@ -36,4 +36,5 @@ checks:
       - {B_data: 2x4x64x_, B_scale: 2x4x2x_}
       - {B_data: 4x4x64x_, B_scale: 4x4x2x_}
       - {B_data: 0x4x64x_, B_scale: 0x4x2x_}
+multiplications: output_data.size * C
 example: {A_data: 3x2x64x_, A_scale: 3x2x2x_, B_data: 1x4x64x_, B_scale: 1x4x2x_, output_data: 3x2x4x_}

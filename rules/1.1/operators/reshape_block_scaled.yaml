@@ -41,9 +41,12 @@ checks:
     clause: ERROR_IF
     after: size-positive
     require: counts_can_match(input.shape, result) and input.size == product(result)
+    let:
+      input_qualifier: "'' if known(input.shape) else 'a multiple of '"
+      result_qualifier: "'' if known(result) else 'a multiple of '"
     message: >-
-      {input.shape} has {'' if known(input.shape) else 'a multiple of '}{static_product(input.shape)} elements,
-      but {result} has {'' if known(result) else 'a multiple of '}{static_product(result)}
+      {input.shape} has {input_qualifier}{static_product(input.shape)} elements,
+      but {result} has {result_qualifier}{static_product(result)}
     help: A reshape neither adds nor drops elements. Slice or pad first.
     fails:
       - {new_value_shape: [3, 32], output: 3x32x_, output_scale: 3x1x_}
@@ -53,8 +56,9 @@ checks:
     clause: Arguments
     after: element-count
     require: output.rank == new_value_shape.size and output.shape == sizes
-    message: >-
-      the output has the shape {output.shape}, but the sizes given are {sizes if known(sizes) else new_value_shape}
+    let:
+      shown_sizes: sizes if known(sizes) else new_value_shape
+    message: the output has the shape {output.shape}, but the sizes given are {shown_sizes}
     help: Give the output that shape.
     fails: [{output: 2x64x_, output_scale: 2x2x_}, {new_value_shape: shape<1>}, {new_value_shape: shape<3>}]
   - id: scale-count

@@ -1,6 +1,8 @@
 format: 1
 op: SLICE
-extends: block-scaled-types
+more_types:
+  - {in_out_t: i64, needs: EXT-INT64}
+  - {in_out_t: Tosa_BlockScaled, needs: DEDUCED}
 checks:
   - id: whole-blocks
     summary: A window of a block-scaled tensor starts at the start of a block.

@@ -1,11 +1,14 @@
 format: 1
 op: SLICE_SHAPE
 summary: Cuts a run of entries out of a shape.
-extends: shape-operator
 inputs:
   input: {type: shape, constant: always}
   start: {type: i32, values: [first], constant: always}
   size: {type: i32, values: [taken], constant: always}
+# The XML marks only the inputs as compile-time constants. So is the output: every shape resolves at compile time.
+outputs:
+  output: {type: shape, shape: [length], constant: always}
+needs: EXT-SHAPE
 limits:
   MAX_SHAPE_LEN: input.size
 checks:
@@ -42,4 +45,4 @@ checks:
     help: Give the output that length.
     fails: [{output: shape<1>}, {output: shape<3>}]
 computes: "[entry for i, entry in enumerate(input.values) if first <= i < first + taken]"
-example: {input: [2, 3, 4], start: 1x_ = 1, size: 1x_ = 2, output: shape<2>}
+example: {flags: --extension shape, input: [2, 3, 4], start: 1x_ = 1, size: 1x_ = 2, output: shape<2>}

@@ -1,3 +1,5 @@
 format: 1
 op: TILE
-extends: block-scaled-types
+more_types:
+  - {in_out_t: i64, needs: EXT-INT64}
+  - {in_out_t: Tosa_BlockScaled, needs: DEDUCED}

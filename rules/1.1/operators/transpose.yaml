@@ -1,6 +1,8 @@
 format: 1
 op: TRANSPOSE
-extends: block-scaled-types
+more_types:
+  - {in_out_t: i64, needs: EXT-INT64}
+  - {in_out_t: Tosa_BlockScaled, needs: DEDUCED}
 checks:
   - id: blocks-stay-innermost
     summary: The innermost dimension of a block-scaled tensor stays in its place.

@@ -1,4 +1,9 @@
 format: 1
+# A product of matrices whose batch dimensions are broadcast.
+parameters:
+  A: {summary: The left matrices.}
+  B: {summary: The right matrices.}
+  output: {summary: The result.}
 # Newer than the XML, which has exactly one batch dimension: the conformance generator broadcasts any number of them.
 let:
   depth: B.shape[-2]

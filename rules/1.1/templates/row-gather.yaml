@@ -1,4 +1,11 @@
 format: 1
+# Picks runs of rows.
+parameters:
+  indices: {summary: The index of each run's first row.}
+  rows: {summary: The length of a run.}
+  K: {summary: The number of rows to pick from.}
+  W: {summary: The number of indices.}
+  OW: {summary: The number of the output's rows.}
 traits: [moves-data]
 checks:
   - id: row-count-positive
@@ -14,9 +21,11 @@ checks:
     clause: Arguments
     after: row-count-positive
     require: OW == W * rows and OW % rows == 0
+    let:
+      qualifier: "'' if known(W) else 'a multiple of '"
     message: >-
       the output has {OW} rows, but {W} indices with a row_count of {rows} give
-      {'' if known(W) else 'a multiple of '}{static_product([W, rows])}
+      {qualifier}{static_product([W, rows])}
     help: Give the output that many rows.
     fails: [{row_count: 1x_ = 2}, {indices: 1x3x_}, {flags: --profile dialect, indices: "*x_", row_count: 1x_ = 4}]
   - id: too-many-rows

@@ -1,6 +1,7 @@
 format: 1
-# Microscaled values whose scales are a tensor of their own. The operator defines `scaled`: each tensor of values with
-# its scales.
+# Microscaled values whose scales are a tensor of their own.
+parameters:
+  scaled: {summary: Each tensor of values with its scales., fields: [data, scales]}
 attributes:
   block_size: block_size
 let:
@@ -10,9 +11,10 @@ checks:
     summary: Values have scales exactly where the block size is above 1.
     clause: ERROR_IF
     require: (block > 1) == (len(scaled) > 0)
-    message: >-
-      block_size is {block_size}, but values {'without' if block > 1 else 'with'} scales need
-      {'BLOCK_SIZE_1' if block > 1 else 'BLOCK_SIZE_32'}
+    let:
+      having: "'without' if block > 1 else 'with'"
+      needed_size: "'BLOCK_SIZE_1' if block > 1 else 'BLOCK_SIZE_32'"
+    message: block_size is {block_size}, but values {having} scales need {needed_size}
     help: Give the operator that block size.
     fails: {block_size: BLOCK_SIZE_1}
   - id: whole-blocks

@@ -1,0 +1,5 @@
+format: 1
+op: ABS
+types:
+  - {in_out_t: [f32, f16, bf16], needs: MI or MT}
+  - {in_out_t: i32}

@@ -1,0 +1,4 @@
+format: 1
+op: BITWISE_OR
+types:
+  - {in_out_t: [i32, i16, i8]}

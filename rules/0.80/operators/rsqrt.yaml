@@ -1,0 +1,4 @@
+format: 1
+op: RSQRT
+types:
+  - {in_out_t: [f32, f16, bf16], needs: MI or MT}

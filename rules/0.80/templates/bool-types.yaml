@@ -1,3 +1,0 @@
-format: 1
-types:
-  - {in_out_t: bool}

@@ -1,0 +1,56 @@
+format: 1
+# A convolution with zero points, a bias and a dilation.
+extends: window
+parameters:
+  zero_points: {summary: "Each zero point, with its element type.", fields: [name, element, value]}
+  BC: {summary: The bias's length.}
+  channels: {summary: The number of the output's channels.}
+  dilation: {summary: The dilation in each direction.}
+checks:
+  - id: zero-point
+    summary: Only i8 has a zero point other than 0.
+    clause: ERROR_IF
+    each: name, element, zero_point in zero_points
+    require: element == 'i8' or zero_point == 0
+    message: "{name} is {zero_point}, but must be 0 for {element}; only i8 has other zero points"
+    help: Set it to 0, and apply the offset with a separate operator.
+    passes: {in_t: i8, input_zp: 1x_ = -128}
+    fails: [{input_zp: 1x_ = 1}, {weight_zp: 1x_ = -1}]
+  - id: bias-length
+    summary: The bias has one element for each output channel, or one for all.
+    clause: ERROR_IF
+    require: BC == channels or BC == 1
+    let:
+      or_one: "'' if channels == 1 else 'or 1'"
+    message: the bias has {BC} elements, but must have {channels} {or_one}
+    help: Give it one element for each output channel.
+    passes: [{}, {bias: 1x_}]
+    fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: 0x_}]
+  - id: dilation-positive
+    summary: Each dilation is at least 1.
+    clause: ERROR_IF
+    require: is_window_valid
+    message: the dilation is {dilation}, but must be at least 1
+    help: A dilation of 1 is an ordinary convolution.
+    passes: {dilation: [2, 2], output: 1x3x3x6x_}
+    fails: [{dilation: [0, 1]}, {dilation: [1, 0]}]
+  - id: output-reachable
+    summary: Where the input's or the kernel's size is dynamic, some size gives the output's.
+    clause: ERROR_IF
+    each: side, * in sides
+    # Solved for the extent and for the size, the output's formula must give at least 1.
+    require: >-
+      known([size, extent])
+      or (size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after)
+    let:
+      dynamic_part: "'kernel' if known(size) else 'input'"
+    message: >-
+      the output's {side} is {out}, which no {dynamic_part} gives with stride {step} and the padding {[before, after]}
+    help: Give the output another size, or a dynamic one.
+    passes:
+      - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 1, 0, 0], output: 1x6x4x6x_}
+      - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 2, 0, 0], output: 1x2x4x6x_}
+      - {flags: --profile dialect, input: "1x?x9x3x_", pad: [4, 4, 0, 0], output: 1x5x4x6x_}
+    fails:
+      - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 0, 0, 0], output: 1x6x4x6x_}
+      - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 3, 0, 0], output: 1x2x4x6x_}

@@ -1,3 +1,0 @@
-format: 1
-types:
-  - {in_out_t: [i32, i16, i8], needs: PRO-INT}

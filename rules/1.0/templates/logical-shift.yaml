@@ -1,4 +1,0 @@
-format: 1
-extends: shift
-types:
-  - {in_out_t: [i32, i16, i8], needs: PRO-INT or PRO-FP}

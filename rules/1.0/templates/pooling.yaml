@@ -1,0 +1,43 @@
+format: 1
+# A window whose size is given, and which has no dilation.
+extends: window
+parameters:
+  IH: {summary: The input's height.}
+  IW: {summary: The input's width.}
+  OH: {summary: The output's height.}
+  OW: {summary: The output's width.}
+  kernel_y: {summary: The window's height.}
+  kernel_x: {summary: The window's width.}
+  stride_y: {summary: The stride down.}
+  stride_x: {summary: The stride across.}
+  pad_top: {summary: The padding above.}
+  pad_bottom: {summary: The padding below.}
+  pad_left: {summary: The padding on the left.}
+  pad_right: {summary: The padding on the right.}
+let:
+  sides:
+    height: {size: IH, out: OH, extent: kernel_y, step: stride_y, before: pad_top, after: pad_bottom}
+    width: {size: IW, out: OW, extent: kernel_x, step: stride_x, before: pad_left, after: pad_right}
+  is_window_valid: kernel_y >= 1 and kernel_x >= 1
+limits:
+  MAX_KERNEL: [kernel_y, kernel_x, pad_top, pad_bottom, pad_left, pad_right]
+  MAX_STRIDE: [stride_y, stride_x]
+checks:
+  - id: kernel-positive
+    summary: Each side of the kernel is at least 1.
+    clause: ERROR_IF
+    require: is_window_valid
+    message: the kernel is {[kernel_y, kernel_x]}, but each side must be at least 1
+    help: A kernel of [1, 1] leaves each element as it is.
+    passes: {kernel: [1, 1], input: 1x7x7x3x_}
+    fails: [{kernel: [0, 2]}, {kernel: [2, 0]}]
+  - id: pad-below-kernel
+    summary: Padding is smaller than the kernel, so that every window holds some input.
+    clause: ERROR_IF
+    after: kernel-positive
+    each: side, * in sides
+    require: before < extent and after < extent
+    message: the padding of the {side} is {[before, after]}, but must be below the kernel's {extent}
+    help: Pad with a PAD operator first, or enlarge the kernel.
+    passes: {pad: [1, 1, 1, 1], output: 1x5x5x3x_}
+    fails: [{pad: [2, 0, 0, 0], output: 1x5x4x3x_}, {pad: [0, 0, 0, 2], output: 1x4x5x3x_}]

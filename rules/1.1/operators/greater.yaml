@@ -1,0 +1,4 @@
+format: 1
+op: GREATER
+more_types:
+  - {in_t: i64, out_t: bool, needs: EXT-INT64}

@@ -1,3 +1,0 @@
-format: 1
-more_types:
-  - {in_t: i64, out_t: bool, needs: EXT-INT64}

@@ -1,3 +1,0 @@
-format: 1
-more_types:
-  - {in_out_t: i64, needs: EXT-INT64}
