@@ -6,7 +6,7 @@ import json
 import math
 import random
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -130,7 +130,7 @@ def write_mlir(recipe: Recipe, path: Path) -> None:
         file.write(f"    return %{rest[-1].output.name} : {rest[-1].output}\n  }}\n}}\n")
 
 
-def _document(recipe: Recipe) -> dict[str, Any]:
+def _document(recipe: Recipe, hold: Callable[[bytes], object]) -> dict[str, Any]:
     generator = random.Random(0)
     operators, tensors = [], []
     for step in steps(recipe):
@@ -138,7 +138,7 @@ def _document(recipe: Recipe) -> dict[str, Any]:
         tensor: dict[str, Any] = {"name": name, "shape": list(shape), "type": _DTYPES[element]}
         if step.op == "CONST":
             data = _data(step, generator)
-            tensor["data"] = Data(len(data), [data].__iter__)
+            tensor["data"] = hold(data)
         tensors.append(tensor)
         if step.op != "INPUT":
             attribute = {} if step.axis is None else {"axis": step.axis}
@@ -156,7 +156,7 @@ def write(recipe: Recipe, path: Path) -> None:
     if path.suffix == ".mlir":
         write_mlir(recipe, path)
     elif path.suffix == ".json":
-        path.write_text(json.dumps(_document(recipe), default=lambda data: list(b"".join(data.pieces()))))
+        path.write_text(json.dumps(_document(recipe, list)))
     else:
         with path.open("wb") as file:
-            file.writelines(encode(_document(recipe)))
+            file.writelines(encode(_document(recipe, lambda data: Data(len(data), [data].__iter__))))
