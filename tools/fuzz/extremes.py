@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tosa_verify.formats.io import limits
 from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.rulebook import documents
-from tosa_verify.rulebook.language import expressions
+from tosa_verify.rulebook.language import compiler
 
 HUGE = "1000000x1000000"
 SHARERS = 2000
@@ -262,7 +262,7 @@ SMALL = {
     "YAML size": _rule("true", "larger than the limit", "#" * documents.MAX_FILE_BYTES),
     "YAML depth": _rule("true", "32 levels", "example: " + "[\n" * 400_000),
     "YAML aliases": _rule("true", "aliases included", _ALIASES),
-    "expression length": _rule("1 + " * expressions.MAX_LENGTH + "1", "characters"),
+    "expression length": _rule("1 + " * compiler.MAX_LENGTH + "1", "characters"),
     "expression depth": _rule("-" * 1900 + "1", "levels"),
     "nested loops": _rule("[[1 for b in range(60000)] for a in range(60000)] == 1", "steps"),
     "long lists in a loop": _rule("[range(60000) for a in range(60000)] == 1", "steps"),

@@ -65,7 +65,7 @@ class OperatorMemo(Generic[_Result]):
             return facts.ask(operator, slot, fact)
 
         result = self._work(operator, ask)
-        entry.results[facts.fingerprints(operator, entry.questions)] = result
+        entry.results[facts.fingerprints(operator, entry.questions) if entry.questions else ()] = result
         return result
 
     def _number(self, attributes: Attributes) -> int:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from ..diagnostics.findings import Violation, violation
 from ..graph.model import CALL, Operator
 from ..rulebook import needs
@@ -9,7 +11,8 @@ from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target, flags_for
 from . import type_support
-from .predicates import Outcome
+from .predicates import CLEAN, Outcome
+from .resized import SizeChecks, without_sizes
 from .tensors import TensorChecker
 
 
@@ -17,11 +20,27 @@ class OperatorChecker:
     def __init__(self, target: Target, tensors: TensorChecker) -> None:
         self._target = target
         self._tensors = tensors
+        self._passed_once: set[Hashable] = set()
+        self._size_checks: dict[Hashable, SizeChecks] = {}
 
     def decide(self, operator: Operator, ask: Ask) -> Outcome:
+        """Returns an outcome that the caller must not change."""
+        kind = without_sizes(operator)
+        size_checks = self._size_checks.get(kind)
+        if size_checks and size_checks.passes(operator, ask):
+            return CLEAN
         outcome = self._decide(operator, ask)
+        if outcome.is_clean and kind and not size_checks:
+            self._note_passed(kind, operator, ask)
         outcome.violations = [found for found in outcome.violations if not type_support.is_waived(found, self._target)]
         return outcome
+
+    def _note_passed(self, kind: Hashable, operator: Operator, ask: Ask) -> None:
+        """Prepares the quick way once a kind has passed at two sizes, since most kinds never come again."""
+        target, rule = self._target, self._target.operator(operator.name)
+        if kind in self._passed_once and rule and not target.signatures(rule.name, operator.attributes):
+            self._size_checks[kind] = SizeChecks(BoundOperator(rule, operator, target, ask), target, self._tensors)
+        self._passed_once.add(kind)
 
     def _decide(self, operator: Operator, ask: Ask) -> Outcome:
         outcome, target = Outcome(), self._target

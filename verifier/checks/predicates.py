@@ -19,14 +19,18 @@ class Outcome:
         # The ids of the rules that a dynamic size or an unknown constant left open.
         self.undecided: list[str] = []
 
+    @property
+    def is_clean(self) -> bool:
+        return not self.violations and not self.undecided
+
     def run_checks(self, checks: Iterable[Check], scope: Scope, target: Target) -> None:
         without_meaning: set[str] = set()
         for check in checks:
             rule = check.rule
             # Two profiles may have the same check, and one finding will do.
-            if rule.id in without_meaning or needs.is_met(check.unless, target.features):
+            if rule.id in without_meaning or (check.unless and needs.is_met(check.unless, target.features)):
                 continue
-            if not without_meaning.isdisjoint(check.after):
+            if without_meaning and not without_meaning.isdisjoint(check.after):
                 without_meaning.add(rule.id)
                 continue
             try:
@@ -58,6 +62,10 @@ class Outcome:
         """A rule need not expect a float for an index where an error says so. Without one, the rule is at fault."""
         if isinstance(error, OperandError) and all(found.rule.severity != "error" for found in self.violations):
             raise error
+
+
+CLEAN = Outcome()
+"""Shared by everything that passes, and never changed."""
 
 
 def limit_rule(name: str) -> str:

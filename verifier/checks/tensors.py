@@ -12,7 +12,7 @@ from ..rulebook.language.expressions import Scope
 from ..rulebook.language.operands import Operand
 from ..rulebook.specification import type_set
 from ..rulebook.target import Target
-from .predicates import Outcome
+from .predicates import CLEAN, Outcome
 
 
 class TensorChecker:
@@ -32,6 +32,10 @@ class TensorChecker:
                     first = by_rule.get(found.rule.id, found)
                     by_rule[found.rule.id] = first._replace(offending_types=first.offending_types | {type})
         outcome.violations += by_rule.values()
+
+    def passes(self, type: Type) -> bool:
+        """Whether a type has no fault and nothing undecided, its element type aside."""
+        return (self._outcomes.get(type) or self._outcome(type)) is CLEAN
 
     def _element_violation(self, type: Type) -> Violation | None:
         """Returns the violation of an element type that the version does not have."""
@@ -54,7 +58,8 @@ class TensorChecker:
 
     def _outcome(self, type: Type) -> Outcome:
         if type not in self._outcomes:
-            self._outcomes[type] = self._decide(type)
+            outcome = self._decide(type)
+            self._outcomes[type] = CLEAN if outcome.is_clean else outcome
         return self._outcomes[type]
 
     def _decide(self, type: Type) -> Outcome:

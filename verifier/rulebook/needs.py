@@ -41,7 +41,7 @@ def both(first: Need, second: Need) -> Need:
 
 
 def is_met(need: Need, features: Features) -> bool:
-    return any(option <= features for option in need)
+    return any(map(features.issuperset, need))
 
 
 def lacking(need: Need, features: Features) -> Need:

@@ -1,78 +1,24 @@
-"""The rule language: a small subset of Python's expressions, compiled to closures. Nothing is handed to `eval`."""
+"""The expressions, loops and message templates of rule files."""
 
 from __future__ import annotations
 
 import ast
-import operator
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from ...errors import UsageError
-from ...words import nearest
-from . import logic
-from .functions import FUNCTIONS
-from .names import Evaluate, Names, Origin, local_key
+from .compiler import Compiler, iterate, parse
+from .compiler import Scope as Scope
+from .compiler import SilencedError as SilencedError
+from .names import Names, Origin, local_key
 
-MAX_LENGTH = 2000
-MAX_DEPTH = 40
-MAX_STEPS = 500_000
-"""For one of a user's checks on one operator: a step for each part evaluated, and for every 4 items it gives."""
 MAX_SHOWN = 400
-
-
-_BINARY: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Add: logic.add,
-    ast.Sub: operator.sub,
-    ast.Mult: logic.multiply,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: logic.modulo,
-    ast.LShift: logic.shift_left,
-    ast.RShift: operator.rshift,
-    ast.BitAnd: operator.and_,
-}
-
-
-def _known(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    return lambda left, right: None if left is None or right is None else function(left, right)
-
-
-_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Eq: logic.equal,
-    ast.NotEq: lambda left, right: logic.negate(logic.equal(left, right)),
-    ast.In: logic.contains,
-    ast.NotIn: lambda item, items: logic.negate(logic.contains(item, items)),
-    ast.Lt: _known(operator.lt),
-    ast.LtE: _known(operator.le),
-    ast.Gt: _known(operator.gt),
-    ast.GtE: _known(operator.ge),
-}
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-
-
-class SilencedError(Exception):
-    """An expression needs a name that is unbound, because an earlier error left it without a meaning."""
 
 
 class OperandError(UsageError):
     """An expression met a value of the wrong kind: the rule is mistaken, or the operator has the wrong types."""
-
-
-class Scope(dict[str, Any]):
-    """The names that expressions see. Those of `definitions` are evaluated on first use."""
-
-    __slots__ = ("definitions", "steps")
-
-    def __init__(self, names: Mapping[str, Any], definitions: Mapping[str, Evaluate] | None = None) -> None:
-        super().__init__(names)
-        self.definitions = definitions or {}
-        self.steps = 0
-
-    def __missing__(self, name: str) -> Any:
-        if name not in self.definitions:
-            raise SilencedError(name)
-        value = self[name] = self.definitions[name](self)
-        return value
 
 
 class Expression:
@@ -84,7 +30,7 @@ class Expression:
         self.text = " ".join(str(source).split())
         self.origin = origin
         self._names = names
-        self._evaluate = _Compiler(names, origin).compile(_parse(self.text, origin))
+        self._evaluate = Compiler(names, origin).compile(parse(self.text, origin))
 
     def __call__(self, scope: Scope) -> Any:
         try:
@@ -98,7 +44,7 @@ class Expression:
 
     def equations(self) -> list[tuple[Expression, Expression]]:
         """Returns the two sides of each `a == b` that must hold for the expression to be true."""
-        tree = _parse(self.text, self.origin)
+        tree = parse(self.text, self.origin)
         terms = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
         return [
             (self._part(term.left), self._part(term.comparators[0]))
@@ -111,7 +57,7 @@ class Expression:
 
     def number(self, scope: Scope) -> Any:
         value = self(scope)
-        if not isinstance(value, int | float | None):
+        if not isinstance(value, (int, float)) and value is not None:
             raise UsageError(f"{self.origin}: `{self.text}` gives {show(value)}, which is not a number")
         return value
 
@@ -119,7 +65,7 @@ class Expression:
 class Loop:
     """`a, b in items`, as a check's `each` writes it."""
 
-    __slots__ = ("_origin", "items", "names")
+    __slots__ = ("_keys", "_origin", "items", "names")
 
     def __init__(self, source: str, names: Names, origin: Origin) -> None:
         variables, found, items = source.partition(" in ")
@@ -127,12 +73,13 @@ class Loop:
         if not found or not all(name.isidentifier() for name in self.names):
             raise UsageError(f"{origin}: expected `name in items`, found `{source}`")
         self.items = Expression(items, names, origin)
+        self._keys = tuple(map(local_key, self.names))
         self._origin = origin
 
     def over(self, items: Any, scope: Scope) -> Iterator[None]:
         """Binds the variables to each item in turn."""
         try:
-            yield from _iterate(tuple(map(local_key, self.names)), items, scope)
+            yield from iterate(self._keys, items, scope)
         except (TypeError, ValueError) as error:
             raise UsageError(f"{self._origin}: cannot loop over `{self.items.text}`: {error}") from None
 
@@ -175,197 +122,3 @@ def _text_of(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.9g}"
     return "?" if value is None else str(value)
-
-
-def _parse(text: str, origin: Origin) -> ast.expr:
-    if len(text) > MAX_LENGTH:
-        raise UsageError(f"{origin}: an expression is limited to {MAX_LENGTH} characters")
-    if text.isidentifier() and text not in ("True", "False"):
-        return ast.Name(text)
-    try:
-        return ast.parse(text, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise UsageError(f"{origin}: cannot parse `{text}`: {getattr(error, 'msg', error)}") from None
-
-
-def _iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
-    shadowed = {name: scope[name] for name in names if name in scope}
-    try:
-        for item in items:
-            scope.update(zip(names, item if len(names) > 1 else (item,), strict=True))
-            yield
-    finally:
-        for name in names:
-            scope.pop(name, None)
-        scope.update(shadowed)
-
-
-def _metered(evaluate: Evaluate, origin: Origin) -> Evaluate:
-    """No operation takes longer than its operands are large, so counting what each part gives bounds the whole."""
-
-    def counted(scope: Scope) -> Any:
-        value = evaluate(scope)
-        scope.steps += _steps_for(value) if isinstance(value, tuple | str) else 1
-        if scope.steps > MAX_STEPS:
-            raise UsageError(f"{origin}: a check is limited to {MAX_STEPS:,} steps")
-        return value
-
-    return counted
-
-
-def _steps_for(value: tuple[Any, ...] | str) -> int:
-    """A list counts as often as it occurs. Its parts have been counted before, so this cannot take much longer."""
-    steps = 1 + len(value) // 4
-    if isinstance(value, tuple):
-        steps += sum([_steps_for(item) for item in value if isinstance(item, tuple)])
-    return steps
-
-
-class _Compiler:
-    """Has one method for each kind of syntax that is allowed."""
-
-    def __init__(self, names: Names, origin: Origin) -> None:
-        self._names = names
-        self._origin = origin
-        self._depth = 0
-        # The shipped rules take time in proportion to the graph, and need not pay for the counting.
-        self._is_metered = not origin.is_shipped
-
-    def _error(self, message: str) -> UsageError:
-        return UsageError(f"{self._origin}: {message}")
-
-    def _refuse(self, node: ast.AST) -> UsageError:
-        return self._error(f"`{ast.unparse(node)}` is not part of the rule language")
-
-    def compile(self, node: ast.expr) -> Evaluate:
-        method = getattr(self, f"_compile_{type(node).__name__.lower()}", None)
-        if method is None:
-            raise self._error(f"a {type(node).__name__} expression is not part of the rule language")
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise self._error(f"an expression is limited to {MAX_DEPTH} levels")
-        evaluate: Evaluate = method(node)
-        self._depth -= 1
-        return _metered(evaluate, self._origin) if self._is_metered else evaluate
-
-    def _compile_constant(self, node: ast.Constant) -> Evaluate:
-        value = node.value
-        if not isinstance(value, int | float | str):
-            raise self._refuse(node)
-        return lambda scope: value
-
-    def _compile_name(self, node: ast.Name) -> Evaluate:
-        name = node.id
-        if name in ("true", "false"):
-            return self._compile_constant(ast.Constant(name == "true"))
-        evaluate = self._names.resolve(name, self._origin.namespace)
-        if evaluate is None:
-            raise self._error(f"unknown name `{name}`{nearest(name, self._names)}")
-        return evaluate
-
-    def _compile_tuple(self, node: ast.Tuple | ast.List) -> Evaluate:
-        items = [self.compile(item) for item in node.elts]
-        return lambda scope: tuple([item(scope) for item in items])
-
-    _compile_list = _compile_tuple
-
-    def _compile_attribute(self, node: ast.Attribute) -> Evaluate:
-        if node.attr not in self._names.fields and not self._names.is_lenient:
-            raise self._error(f"unknown field `{node.attr}`{nearest(node.attr, self._names.fields)}")
-        owner, field = self.compile(node.value), node.attr
-        return lambda scope: None if (value := owner(scope)) is None else getattr(value, field)
-
-    def _compile_subscript(self, node: ast.Subscript) -> Evaluate:
-        return self._apply(_known(operator.getitem), node.value, node.slice)
-
-    def _compile_slice(self, node: ast.Slice) -> Evaluate:
-        bounds = [bound and self.compile(bound) for bound in (node.lower, node.upper, node.step)]
-
-        def evaluate(scope: Scope) -> slice | None:
-            values = [bound and bound(scope) for bound in bounds]
-            return slice(*values) if values.count(None) == bounds.count(None) else None
-
-        return evaluate
-
-    def _compile_unaryop(self, node: ast.UnaryOp) -> Evaluate:
-        if not isinstance(node.op, ast.Not | ast.USub):
-            raise self._refuse(node)
-        operand = self.compile(node.operand)
-        if isinstance(node.op, ast.Not):
-            return lambda scope: logic.negate(operand(scope))
-        return lambda scope: None if (value := operand(scope)) is None else -value
-
-    def _compile_binop(self, node: ast.BinOp) -> Evaluate:
-        if type(node.op) not in _BINARY:
-            raise self._error(f"the operators are + - * // % << >> and &; {type(node.op).__name__} is not one")
-        return self._apply(_known(_BINARY[type(node.op)]), node.left, node.right)
-
-    def _apply(self, function: Callable[[Any, Any], Any], left: ast.expr, right: ast.expr) -> Evaluate:
-        first, second = self.compile(left), self.compile(right)
-        return lambda scope: function(first(scope), second(scope))
-
-    def _compile_boolop(self, node: ast.BoolOp) -> Evaluate:
-        combine = logic.every if isinstance(node.op, ast.And) else logic.some
-        operands = [self.compile(value) for value in node.values]
-        return lambda scope: combine(operand(scope) for operand in operands)
-
-    def _compile_compare(self, node: ast.Compare) -> Evaluate:
-        if any(type(op) not in _COMPARISONS for op in node.ops):
-            raise self._error("`is` is not part of the rule language; use == or known()")
-        comparisons = [_COMPARISONS[type(op)] for op in node.ops]
-        if len(comparisons) == 1:
-            return self._apply(comparisons[0], node.left, node.comparators[0])
-        operands = [self.compile(operand) for operand in (node.left, *node.comparators)]
-
-        def evaluate(scope: Scope) -> logic.Truth:
-            values = [operand(scope) for operand in operands]
-            return logic.every(compare(values[i], values[i + 1]) for i, compare in enumerate(comparisons))
-
-        return evaluate
-
-    def _compile_ifexp(self, node: ast.IfExp) -> Evaluate:
-        test, then, otherwise = self.compile(node.test), self.compile(node.body), self.compile(node.orelse)
-        return lambda scope: None if (truth := test(scope)) is None else (then if truth else otherwise)(scope)
-
-    def _compile_call(self, node: ast.Call) -> Evaluate:
-        if not isinstance(node.func, ast.Name) or node.keywords:
-            raise self._error("only the rule language's functions can be called, and without keywords")
-        name = node.func.id
-        if name not in FUNCTIONS:
-            raise self._error(f"unknown function `{name}`{nearest(name, FUNCTIONS)}")
-        function, counts, takes_unknown = FUNCTIONS[name]
-        if len(node.args) not in counts:
-            raise self._error(f"`{name}` cannot take {len(node.args)} arguments")
-        arguments = [self.compile(argument) for argument in node.args]
-
-        def evaluate(scope: Scope) -> Any:
-            values = [argument(scope) for argument in arguments]
-            return None if not takes_unknown and None in values else function(*values)
-
-        return evaluate
-
-    def _compile_listcomp(self, node: ast.ListComp | ast.GeneratorExp) -> Evaluate:
-        loop = node.generators[0]
-        targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
-        variables = tuple(target.id for target in targets if isinstance(target, ast.Name))
-        if len(node.generators) > 1 or len(loop.ifs) > 1 or len(variables) < len(targets):
-            raise self._error("a comprehension has one `for` over plain names, and at most one `if`")
-        source, outer_names = self.compile(loop.iter), self._names
-        self._names = outer_names.with_variables(variables)
-        item, condition = self.compile(node.elt), self.compile(loop.ifs[0] if loop.ifs else ast.Constant(True))
-        self._names, keys = outer_names, tuple(map(local_key, variables))
-
-        def evaluate(scope: Scope) -> tuple[Any, ...] | None:
-            if (items := source(scope)) is None:
-                return None
-            kept, decided = [], True
-            for _ in _iterate(keys, items, scope):
-                keep = condition(scope)
-                decided = decided and keep is not None
-                if keep:
-                    kept.append(item(scope))
-            return tuple(kept) if decided else None
-
-        return evaluate
-
-    _compile_generatorexp = _compile_listcomp

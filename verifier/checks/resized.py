@@ -1,0 +1,143 @@
+"""Passes an operator quickly where one that differs from it only in its sizes has passed.
+
+Most of checking does not depend on sizes: counts, ranks, attributes, type rows and many conditions. No rule has to
+declare which of its conditions those are. Each is tried once with the sizes and the graph hidden, and one that still
+holds cannot have looked at them. Whatever does not plainly pass here goes through the whole check, which alone reports.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+from ..errors import UsageError
+from ..graph.constants import Constant
+from ..graph.model import Operator
+from ..rulebook import needs
+from ..rulebook.binding import Ask, BoundOperator
+from ..rulebook.language.expressions import Scope, SilencedError
+from ..rulebook.language.operands import Operand
+from ..rulebook.rules import Check
+from ..rulebook.signature import Argument, match_arguments
+from ..rulebook.target import Target
+from .predicates import Outcome
+from .tensors import TensorChecker
+
+
+def without_sizes(operator: Operator) -> Hashable | None:
+    """Returns all that an operator says but its sizes, or None for one that always takes the whole check."""
+    parts: list[Hashable] = [operator.name, len(operator.operands)]
+    for value in (*operator.operands, *operator.results):
+        if value.type is None:
+            return None
+        element, shape, kind, quantization, _ = value.type
+        # Whether i64 is allowed depends on who else reads the value.
+        if shape is None or None in shape or element == "i64":
+            return None
+        parts += element, len(shape), kind, quantization
+    for name, given in operator.attributes.items():
+        parts += name, given.type._replace(shape=None) if isinstance(given, Constant) else repr(given)
+    return None if operator.regions else tuple(parts)
+
+
+class _SizelessOperand(Operand):
+    """An operand that raises AttributeError for any field that rests on its sizes or on the graph."""
+
+    __slots__ = ("element", "rank", "storage")
+    element: str
+    rank: int | None
+    storage: str
+
+    def __init__(self, operand: Operand) -> None:
+        self.name, self.element, self.rank, self.storage = operand.name, operand.element, operand.rank, operand.storage
+
+
+class SizeChecks:
+    """What is left to check of the operators that equal `passed`, which has no fault, but for their sizes."""
+
+    def __init__(self, passed: BoundOperator, target: Target, tensors: TensorChecker) -> None:
+        rule, operator = passed.rule, passed.operator
+        self._rule, self._target, self._tensors = rule, target, tensors
+        self._operand_names = [operand.name for _, operand in passed.arguments]
+        self._shaped = [(slot, each) for slot, (each, _) in enumerate(passed.arguments) if each.shape is not None]
+        self._input_count = len(operator.operands)
+        self._lists = [
+            (side, argument.name, slice(indices.start, indices.stop))
+            for side, arguments in (("inputs", rule.inputs), ("outputs", rule.outputs))
+            for argument, indices in match_arguments(arguments, len(passed.scope[side])) or ()
+            if argument.is_list
+        ]
+        self._literal_slots = [
+            slot
+            for slot, (argument, _) in enumerate(passed.arguments[: self._input_count])
+            if argument.literal_unless is not None and not needs.is_met(argument.literal_unless, target.features)
+        ]
+        # Each constant attribute's spelling, by its name.
+        self._constants = {
+            each.name: next(spelled for spelled in each.spellings if spelled in operator.attributes)
+            for each in rule.attributes
+            if isinstance(passed.scope.get(each.name), Operand)
+        }
+        shared = {"op", *target.names, *rule.variables}
+        shared.update(name for each in rule.attributes for name in (each.name, *each.value_names))
+        self._names = {name: passed.scope[name] for name in shared.difference(self._constants) if name in passed.scope}
+        sizeless = self._scope([_SizelessOperand(operand) for _, operand in passed.arguments])
+        self._checks = [check for check in rule.checks if not _holds(check, sizeless)]
+
+    def passes(self, operator: Operator, ask: Ask) -> bool:
+        """Whether the operator has no fault and nothing undecided."""
+        operands: list[Operand] = []
+        for slot, value in enumerate((*operator.operands, *operator.results)):
+            if value.type is None or not self._tensors.passes(value.type):
+                return False
+            operands.append(Operand(self._operand_names[slot], value.type, partial(ask, slot)))
+        scope = self._scope(operands)
+        for slot, argument in self._shaped:
+            if not _bind_sizes(argument, operands[slot], scope):
+                return False
+        for slot in self._literal_slots:
+            if ask(slot, "is_literal") is False:
+                return False
+        for name, spelled in self._constants.items():
+            constant: Any = operator.attributes[spelled]
+            scope[name] = Operand(name, constant.type, partial(ask, spelled))
+        outcome = Outcome()
+        try:
+            outcome.run_checks(self._checks, scope, self._target)
+            outcome.run_limits(self._rule.limits, scope, self._target, self._rule.name)
+        except UsageError:
+            return False
+        return outcome.is_clean
+
+    def _scope(self, operands: list[Operand]) -> Scope:
+        scope = Scope(self._names, self._rule.definitions)
+        for operand in operands:
+            scope[operand.name] = operand
+        scope["inputs"], scope["outputs"] = tuple(operands[: self._input_count]), tuple(operands[self._input_count :])
+        for side, name, part in self._lists:
+            scope[name] = scope[side][part]
+        return scope
+
+
+def _holds(check: Check, sizeless: Scope) -> bool:
+    try:
+        return check.decide(sizeless).holds is True
+    except (SilencedError, UsageError, AttributeError):
+        return False
+
+
+def _bind_sizes(argument: Argument, operand: Operand, scope: Scope) -> bool:
+    """Names an operand's static sizes and its values. Returns whether they fit the names that are already bound."""
+    shape = operand.type.shape or ()
+    if isinstance(argument.shape, str):
+        return bool(scope.setdefault(argument.shape, shape) == shape)
+    for wanted, size in zip(argument.shape or (), shape, strict=True):
+        if size != (scope.setdefault(wanted, size) if isinstance(wanted, str) else wanted):
+            return False
+    if argument.value_names:
+        values = operand.values or ()
+        if len(values) != len(argument.value_names):
+            return False
+        scope.update(zip(argument.value_names, values, strict=True))
+    return True
