@@ -5,23 +5,21 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
+from tosa_verify.analysis.operator_view import ArgumentView, OperatorView, operator_view
 from tosa_verify.diagnostics.policy import family
-from tosa_verify.rulebook import needs
 from tosa_verify.rulebook.catalog import FAMILIES
 from tosa_verify.rulebook.language.functions import FUNCTIONS
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.rulebook.rules import Rule
-from tosa_verify.rulebook.signature import Argument, Attribute, OperatorRule
 from tosa_verify.rulebook.specification import version_names, versions_file
 from tosa_verify.rulebook.target import Target
 from tosa_verify.settings.selectors import targets
 
-Versions = dict[str, OperatorRule]
-"""One operator's rule in each version that has it."""
+Versions = dict[str, OperatorView]
+"""One operator in each version that has it."""
 Fact = TypeVar("Fact")
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -81,34 +79,28 @@ def rules_page() -> str:
     )
 
 
-def argument_in_words(argument: Argument | Attribute) -> str:
-    if isinstance(argument, Attribute):
-        return argument.name + "?" * argument.is_optional
-    shape = f"[{', '.join(map(str, argument.shape))}]" if isinstance(argument.shape, tuple) else ""
-    marks = "..." * argument.is_list + "?" * argument.is_optional
-    constant = "const " * (argument.literal_unless is not None)
-    return f"{argument.name}{marks}: {constant}{argument.element or 'tensor'}{shape}"
+def argument_in_words(argument: ArgumentView) -> str:
+    marks = "..." * ("list" in argument.notes) + "?" * ("optional" in argument.notes)
+    constant = "const " * any(note.startswith("constant") for note in argument.notes)
+    return f"{argument.name}{marks}: {constant}{argument.type}"
 
 
-def signature(operator: OperatorRule) -> str:
+def signature(operator: OperatorView) -> str:
     inputs, outputs = (", ".join(map(argument_in_words, side)) for side in (operator.inputs, operator.outputs))
-    attributes = ", ".join([*map(argument_in_words, operator.attributes), *operator.graphs])
+    names = [attribute.name + "?" * ("optional" in attribute.notes) for attribute in operator.attributes]
+    attributes = ", ".join([*names, *operator.graphs])
     return f"`({inputs}){f' {{{attributes}}}' if attributes else ''} -> ({outputs})`"
 
 
-def limits(operator: OperatorRule) -> str:
-    by_limit = groupby(operator.limits, key=lambda limit: limit[0])
-    return "; ".join(f"{name} on {', '.join(f'`{quantity.text}`' for _, quantity in same)}" for name, same in by_limit)
+def limits(operator: OperatorView) -> str:
+    return "; ".join(f"{name} on `{'`, `'.join(quantities)}`" for name, quantities in operator.limits.items())
 
 
-def type_rows(operator: OperatorRule) -> Iterator[tuple[str, str]]:
-    for row in operator.rows:
-        choices = (f"{name} = {', '.join(row.choices[name])}" for name in operator.variables if name in row.choices)
-        need = needs.spell(needs.both(row.need, operator.need)).replace(needs.DEDUCED, "what its types need")
-        yield "; ".join(choices) or "any", need or "nothing"
+def type_rows(operator: OperatorView) -> list[tuple[str, str]]:
+    return [(row.choices_in_words(), row.needs) for row in operator.types]
 
 
-def by_version(operators: Versions, facts: Callable[[OperatorRule], Iterable[Fact]]) -> list[tuple[Fact, str]]:
+def by_version(operators: Versions, facts: Callable[[OperatorView], Iterable[Fact]]) -> list[tuple[Fact, str]]:
     """Each distinct fact, with the versions of which it is true."""
     found: dict[Fact, set[str]] = {}
     for version, operator in operators.items():
@@ -118,7 +110,7 @@ def by_version(operators: Versions, facts: Callable[[OperatorRule], Iterable[Fac
 
 
 def operator_section(name: str, operators: Versions) -> str:
-    summary = operators.get(versions_file()["default"], [*operators.values()][-1]).definition["summary"]
+    summary = operators.get(versions_file()["default"], [*operators.values()][-1]).summary
     lines = [f"- Arguments ({where}): {fact}" for fact, where in by_version(operators, lambda o: [signature(o)])]
     lines += [f"- Limits ({where}): {fact}" for fact, where in by_version(operators, lambda o: [limits(o)]) if fact]
     rows = [(*row, where) for row, where in by_version(operators, type_rows)]
@@ -130,13 +122,14 @@ def operators_page() -> str:
     operators: dict[str, Versions] = {}
     for version, target in version_targets().items():
         for operator in target.operator_rules():
-            operators.setdefault(operator.name, {})[version] = operator
+            operators.setdefault(operator.name, {})[version] = operator_view(operator, target)
     return "\n".join(
         [
             f"# Operators\n\n{NOTICE}\n",
             "Arguments read `(inputs) {attributes} -> (outputs)`. `...` marks a list, `?` what may be left out, and\n"
             "`const` a compile-time constant. A row admits every combination of the types that it lists. The level's\n"
-            "limits on rank and size hold for every tensor. The conditions are in [rules.md](rules.md).\n",
+            "limits on rank and size hold for every tensor. The conditions are in [rules.md](rules.md), and\n"
+            "`tosa-verify --explain CONV2D` prints all that is known of one operator.\n",
             " ".join(f"[{name}](#{name.lower()})" for name in sorted(operators)) + "\n",
             *(operator_section(name, operators[name]) for name in sorted(operators)),
         ]
@@ -151,7 +144,7 @@ def functions_page() -> str:
         rows.append((f"`{name}({', '.join(names)})`", function.call.__doc__ or ""))
     return "\n".join(
         [
-            "# Functions\n\nGenerated from `verifier/rulebook/functions/` by `python tools/generate_reference.py`.\n",
+            "# Functions\n\nGenerated from the functions' docstrings by `python tools/generate_reference.py`.\n",
             "What an expression of the [rule language](rule-language.md) may call. Unless a function says otherwise,\n"
             "an unknown argument makes its result unknown.\n",
             table(("function", "gives"), rows),

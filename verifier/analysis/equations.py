@@ -8,7 +8,9 @@ through a `let` or a loop. Its right side is evaluated in the ordinary scope, an
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 from ..graph.model import Operator, Value
@@ -130,6 +132,25 @@ def _equations(rule: OperatorRule) -> list[tuple[Check, Expression, Expression]]
         if check.rule.severity == "error" and check.require.origin.namespace == namespace
         for sides in check.require.equations()
     ]
+
+
+def shape_equations(rule: OperatorRule) -> Iterator[tuple[Check, Expression, Expression]]:
+    """Yields the equations that can give an output's shape, found by trying each on an operator with nothing known."""
+    sizes = {name for output in rule.outputs for name in _shape_names(output)}
+    sizes -= {name for argument in rule.inputs for name in _shape_names(argument)}
+    holes = Scope(dict.fromkeys(set(rule.names).difference(rule.definitions)), rule.definitions)
+    holes.update({name: _Hole() for name in sizes})
+    holes.update({output.name: SimpleNamespace(shape=_Hole(), rank=_Hole()) for output in rule.outputs})
+    for check, left, right in _equations(rule):
+        with suppress(SilencedError, OperandError):
+            instances = check.each.over(check.each.items(holes) or (), holes) if check.each else [None]
+            if any(isinstance(left(holes), _Hole) for _ in instances):
+                yield check, left, right
+
+
+def _shape_names(argument: Argument) -> list[str]:
+    sizes = argument.shape if isinstance(argument.shape, tuple) else [argument.shape]
+    return [size for size in sizes if isinstance(size, str)]
 
 
 def _instances(check: Check, scope: Scope, holes: Scope) -> Iterator[None]:

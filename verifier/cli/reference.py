@@ -8,13 +8,15 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
+from ..analysis.operator_view import own_definitions
 from ..examples import Example, examples
 from ..reports.json import document
 from ..reports.style import Style, printable
 from ..rulebook.profile_files import shipped_profiles
 from ..rulebook.profiles import TargetResolver
 from ..rulebook.rules import Rule
-from ..settings.selectors import every_rule, find_rule
+from ..settings.selectors import every_rule, find_operator, find_rule
+from .explain_operator import aligned, explain_operator
 
 _WIDTH = 100
 _EXAMPLE_PROFILE = "example.yaml"
@@ -22,6 +24,8 @@ _EXAMPLE_PROFILE = "example.yaml"
 
 def render(arguments: Namespace, resolvers: Sequence[TargetResolver], style: Style) -> Iterator[str]:
     if arguments.explain:
+        if "/" not in arguments.explain and (operator := find_operator(arguments.explain, resolvers)):
+            return explain_operator(operator, arguments.format, style)
         return _explain(arguments.explain, resolvers, arguments.format, style)
     if arguments.list_rules:
         return _list_rules(resolvers, arguments.format)
@@ -37,7 +41,9 @@ def _explain(rule_id: str, resolvers: Sequence[TargetResolver], format: str, sty
         return
     yield f"{style.paint(printable(rule.id), 'bold')} ({rule.severity})\n\n"
     yield textwrap.fill(printable(rule.summary), _WIDTH) + "\n\n"
-    facts = {"Clause": rule.clause, **{key.title(): rule.definition.get(key) for key in ("when", "each", "require")}}
+    facts = {"Clause": rule.clause, **{key.title(): rule.definition.get(key) for key in ("when", "each")}}
+    facts |= {f"Let {name}": text for name, text in own_definitions(rule).items()}
+    facts["Require"] = rule.definition.get("require")
     # A help with placeholders means little without a graph to fill them.
     facts["Help"] = "" if "{" in (help := rule.definition.get("help", "")) else help
     yield from (f"{name}: {printable(' '.join(str(fact).split()))}\n" for name, fact in facts.items() if fact)
@@ -50,7 +56,8 @@ def _explain(rule_id: str, resolvers: Sequence[TargetResolver], format: str, sty
 
 
 def _example(example: Example, flags: str) -> dict[str, str | None]:
-    words = [*shlex.split(flags), *shlex.split(example.flags)]
+    own = shlex.split(example.flags)
+    words = own if "--spec" in own and flags.startswith("--spec") else [*shlex.split(flags), *own]
     profile = None
     if example.profile:
         words += ["--profile", _EXAMPLE_PROFILE]
@@ -86,5 +93,4 @@ def _list_profiles(format: str) -> Iterator[str]:
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return (printable("  ".join(map(str.ljust, row, widths))).rstrip() + "\n" for row in rows)
+    return (printable(line) + "\n" for line in aligned(rows))

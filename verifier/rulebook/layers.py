@@ -13,9 +13,11 @@ def merge(layers: list[Table], specification: Specification, is_lenient: bool = 
     """Merges layers, each of which states only what differs from those before it.
 
     A lenient merge passes over changes to checks that are not there, as they need not be in another version.
+    The result lists where its layers come from, under `layers`.
     """
     merged = Table()
-    for layer in _with_templates(layers, specification, set()):
+    layers = _with_templates(layers, specification, set())
+    for layer in layers:
         layer = _with_own_let(layer)
         before, merged = merged, merged.overlaid(layer)
         for key in _OVERLAID_KEYS:
@@ -24,6 +26,7 @@ def merge(layers: list[Table], specification: Specification, is_lenient: bool = 
         merged["fixes"] = _merge_fixes(before.table("fixes"), layer.table("fixes"))
         merged["types"] = [*merged.get("types", ()), *layer.get("more_types", ())]
         merged["checks"] = _merge_checks(before.get("checks", []), layer, is_lenient)
+    merged["layers"] = [layer.origin for layer in layers]
     return merged
 
 

@@ -68,7 +68,7 @@ class Target:
         It compiles them only as a graph needs them, and leaves a check undecided where the version lacks its names.
         """
         self._is_lenient = is_lenient
-        self._constants = [profile.table("constants") for profile in profiles]
+        self.constants = [profile.table("constants") for profile in profiles]
         self.spec = spec
         self.name = name
         self.devices = devices
@@ -129,7 +129,7 @@ class Target:
     def _names(self, bound: Iterable[str] = ()) -> Names:
         """Returns the names that a user's expressions start with: these, and the profiles' constants."""
         names = Names(bound, is_lenient=self._is_lenient)
-        for constants in self._constants:
+        for constants in self.constants:
             for name in constants:
                 names.define(name, constants.origin.namespace, compile_value(constants, name, names))
         return names

@@ -1,4 +1,4 @@
-"""Finds rules by id, among those of every version, every shipped profile and the user's own."""
+"""Finds rules and operators by name, among those of every version, every shipped profile and the user's own."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from ..rulebook import catalog
 from ..rulebook.profile_files import shipped_profiles
 from ..rulebook.profiles import TargetOptions, TargetResolver
 from ..rulebook.rules import Rule
-from ..rulebook.specification import version_names, versions_file
+from ..rulebook.signature import OperatorRule
+from ..rulebook.specification import foreign_names, specification, version_names, versions_file
 from ..rulebook.target import Target
 from ..words import nearest
 
@@ -23,6 +24,13 @@ class Entry(NamedTuple):
     """The first target found that has the rule."""
     flags: str
     """The options that choose that target, where it is not among the user's own."""
+
+
+class OperatorEntry(NamedTuple):
+    rules: list[OperatorRule]
+    """The operator's own rule, then the signatures that users declare for it."""
+    target: Target
+    flags: str
 
 
 def own_targets(resolver: TargetResolver) -> Iterator[Target]:
@@ -55,12 +63,37 @@ def every_rule(resolvers: Iterable[TargetResolver]) -> dict[str, Entry]:
 
 def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> Entry:
     for target, flags in targets(resolvers):
-        if rule := target.rules().get(rule_id):
+        # The examples of the general rules are written for the default version.
+        rule = target.rules().get(rule_id)
+        if rule and (target.spec.version == versions_file()["default"] or not _is_general(rule)):
             return Entry(rule, target, flags)
     known = every_rule(resolvers)
     members = [known_id for known_id in known if family(known_id) == rule_id]
-    hint = f"; it is the family of {', '.join(members)}" if members else _hint(rule_id, known)
-    raise UsageError(f"unknown rule `{rule_id}`{hint}")
+    if members:
+        raise UsageError(f"unknown rule `{rule_id}`; it is the family of {', '.join(members)}")
+    operators = {name for version in version_names() for name in specification(version).operator_names()}
+    if "/" not in rule_id and (suggestion := nearest(rule_id.upper(), sorted(operators))):
+        raise UsageError(f"unknown rule or operator `{rule_id}`{suggestion}")
+    raise UsageError(f"unknown rule `{rule_id}`{_hint(rule_id, known)}")
+
+
+def _is_general(rule: Rule) -> bool:
+    return rule.operator is None and rule.definition.origin.is_shipped and family(rule.id) in catalog.FAMILIES
+
+
+def find_operator(written: str, resolvers: Sequence[TargetResolver]) -> OperatorEntry | None:
+    """Finds an operator by its name in any case, an alias of any version, or its name in MLIR."""
+    name = written.upper().removeprefix("TOSA.").replace(".", "_")
+    for version in version_names():
+        name = specification(version).operator_name(name)
+    foreign = next((each for each in foreign_names() if each.lower() == written.lower()), written)
+    for target, flags in targets(resolvers):
+        if rule := target.operator(name) or (target.description(foreign) if "." in foreign else None):
+            signatures = [
+                each for each in target.operator_rules() if each.name == rule.name and "matches" in each.definition
+            ]
+            return OperatorEntry([rule, *signatures], target, flags)
+    return None
 
 
 def check_selector(selector: str, resolvers: Sequence[TargetResolver]) -> None:
