@@ -28,5 +28,5 @@ from tosa_verify.rulebook.binding import BoundOperator
 def test_multiplications_of_an_operators_example(version, name, expected):
     target = selection(f"--spec {version}").target(version)
     rule = target.operator(name)
-    *_, operator = next(iter(graph_of(operator_example(rule).graph).blocks())).operators
+    *_, operator = (each for block in graph_of(operator_example(rule).graph).blocks() for each in block.operators)
     assert rule.multiplications(BoundOperator(rule, operator, target).scope) == expected

@@ -1,4 +1,7 @@
 format: 1
+parameters:
+  acc_type: {summary: The attribute that names the accumulator's type.}
+  out_t: {summary: The output's element type.}
 # Zero points are 64-bit fields of `quantization_info`. Their element type here is the tensor's `storage`, which is ui8
 # for a quantised type that stores unsigned bytes.
 checks:
