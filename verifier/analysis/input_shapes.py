@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 
 from ..errors import UsageError
@@ -36,6 +35,8 @@ def open_inputs(function: Block) -> list[Value]:
 
 def flag_for(function: Block, value: Value) -> str:
     """Returns what to call an input on the command line: its name where the file gives a plain one, else its index."""
+    import shlex
+
     index = function.inputs.index(value)
     name = function.input_names[index] if function.input_names else ""
     is_plain = name == shlex.quote(name) and not name.isdecimal() and _index_of(function, name) == index

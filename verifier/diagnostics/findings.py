@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..analysis.facts import Facts
 from ..graph.model import Block, Graph, Operator, Subject
-from ..graph.revision import Revision
 from ..graph.types import Type
 from ..graph.use_def import UseDef
 from ..results import FixKind
@@ -17,6 +16,9 @@ from ..rulebook.language.expressions import Scope
 from ..rulebook.needs import IMPOSSIBLE, Need
 from ..rulebook.rules import Rule
 from ..rulebook.target import Target
+
+if TYPE_CHECKING:
+    from ..graph.revision import Revision
 
 
 class Violation(NamedTuple):

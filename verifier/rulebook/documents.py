@@ -150,10 +150,11 @@ class _Builder:
     """
 
     def __init__(self, data: bytes, path: str) -> None:
-        self._events = yaml.parse(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._events = iter(getattr(yaml, "CSafeLoader", yaml.SafeLoader)(data).get_event, None)
         self._path = path
         self._is_shipped = _is_shipped(path)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._last_origin = _NOWHERE
         self._nodes = 0
         self._deepest = 0
 
@@ -167,11 +168,15 @@ class _Builder:
         return documents[0] if documents else None
 
     def _origin(self, event: Any) -> Origin:
-        return Origin(self._path, event.start_mark.line + 1, self._is_shipped)
+        line = event.start_mark.line + 1
+        if line != self._last_origin.line:
+            self._last_origin = Origin(self._path, line, self._is_shipped)
+        return self._last_origin
 
     def _count(self, event: Any, nodes: int, depth: int) -> None:
         self._nodes += nodes
-        self._deepest = max(self._deepest, depth)
+        if depth > self._deepest:
+            self._deepest = depth
         if depth > MAX_DEPTH or self._nodes > MAX_NODES:
             limit = f"{MAX_DEPTH} levels" if depth > MAX_DEPTH else f"{MAX_NODES} values, aliases included"
             raise UsageError(f"{self._origin(event)}: past the limit of {limit}")

@@ -6,7 +6,6 @@ export changes them.
 
 from __future__ import annotations
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -27,6 +26,8 @@ class Baseline:
         self._files: dict[str, Counter[tuple[str, str]]] = {}
 
     def load(self) -> Baseline:
+        import json
+
         try:
             with open(self.path, "rb") as file:
                 document = json.load(file)
@@ -53,6 +54,8 @@ class Baseline:
 
     def text(self) -> str:
         """Returns the file's text, sorted and with an entry to a line, so that a change is easy to review."""
+        import json
+
         files: dict[str, dict[str, dict[str, int]]] = {}
         for name, known in self._files.items():
             for (rule, signature), count in known.items():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import json
 import re
 
 from ...graph.constants import Blob
@@ -99,6 +98,8 @@ def _mlir_origin(text: str) -> str | None:
 
 
 def _executorch_origin(text: str) -> str | None:
+    import json
+
     from ..io.frames import model_frame
 
     try:

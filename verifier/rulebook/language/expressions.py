@@ -87,14 +87,20 @@ class Loop:
 class Template:
     """Text with `{expression}` placeholders."""
 
-    __slots__ = ("_parts", "text")
+    __slots__ = ("_names", "_origin", "_parts", "text")
 
     def __init__(self, text: str, names: Names, origin: Origin) -> None:
         self.text = " ".join(text.split())
+        self._names, self._origin = names, origin
+        # A user's mistake must show at once. The shipped rules are tested, and most of their words are never needed.
+        self._parts = None if origin.is_shipped else self._compile()
+
+    def _compile(self) -> list[str | Expression]:
         pieces = _PLACEHOLDER.split(self.text)
-        self._parts = [Expression(piece, names, origin) if i % 2 else piece for i, piece in enumerate(pieces)]
+        return [Expression(piece, self._names, self._origin) if i % 2 else piece for i, piece in enumerate(pieces)]
 
     def __call__(self, scope: Scope) -> str:
+        self._parts = self._parts or self._compile()
         text = "".join(part if isinstance(part, str) else _shown(part, scope) for part in self._parts)
         # An empty placeholder leaves its spaces behind.
         return text.replace("  ", " ").rstrip(" ")

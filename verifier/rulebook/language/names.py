@@ -6,7 +6,6 @@ that no name in a user's file can change another file's verdict.
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from operator import itemgetter
@@ -62,7 +61,8 @@ class Names:
 
     def with_locals(self, meanings: dict[str, Evaluate]) -> Names:
         """Returns these names with some more, which hide any others of their spelling."""
-        names = copy.copy(self)
+        names = Names()
+        vars(names).update(vars(self))
         names._locals = {**self._locals, **meanings}
         return names
 

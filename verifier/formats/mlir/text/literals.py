@@ -19,7 +19,7 @@ from .types import TypeParser
 
 LITERAL_WORDS = ("dense", "sparse", "dense_resource")
 _STRINGS_OR_PAIRS = re.compile(r'(?!"0x)[\[\s]*["(]')
-_COMMENTS = re.compile(rf"(?:{COMMENT_PATTERN}\s*){{1,256}}")
+_COMMENTS = rf"(?:{COMMENT_PATTERN}\s*){{1,256}}"
 _LIST_TEXT = re.compile(r'[^>"/]*')
 
 
@@ -125,7 +125,7 @@ class LiteralParser:
 
     def _without_comments(self, start: int, stop: int) -> bytes:
         skeleton, kept = self._scanner.skeleton, bytearray()
-        for comments in _COMMENTS.finditer(skeleton.text, start, stop):
+        for comments in re.compile(_COMMENTS).finditer(skeleton.text, start, stop):
             kept += b"".join(skeleton.chunks(start, comments.start()))
             start = comments.end()
         return b"".join([kept, *skeleton.chunks(start, stop)])

@@ -15,7 +15,6 @@ from ...io.sharing import SharedData
 from ..names import FUNCTION, MODULE, RETURN
 from ..to_graph import GraphBuilder, Operation, Region, name_members
 from .blobs import TRAILER, read_trailer
-from .foreign import skip_foreign
 from .locations import MlirSource, skip_location
 from .parts import find_parts
 from .plain import PlainOperators
@@ -160,6 +159,8 @@ class Reader:
             return self.parser.function(statement)
         if statement.name in (CALL, RETURN) or statement.name.startswith("tosa."):
             return self.parser.custom(statement)
+        from .foreign import skip_foreign
+
         skip_foreign(self.parser, statement)
         return iter(())
 

@@ -19,7 +19,7 @@ SIGILLED = re.compile(r"[%#!^][\w$.-]*[\w$]", re.ASCII)
 # A pattern takes memory for each repetition of a group, so a long run of comments is passed in several steps.
 _COMMENTS_AT_ONCE = 256
 _SPACE = re.compile(rf"\s*(?:{COMMENT_PATTERN}\s*){{0,{_COMMENTS_AT_ONCE}}}", re.ASCII)
-_BRACKET = re.compile(rf'[-<>(){{}}\[\]"/](?:(?<=-)>|(?<=/)/[^\r\n]*|(?<="){STRING_PATTERN[1:]}|(?<![-/]))')
+_BRACKET = rf'[-<>(){{}}\[\]"/](?:(?<=-)>|(?<=/)/[^\r\n]*|(?<="){STRING_PATTERN[1:]}|(?<![-/]))'
 _ESCAPED = {"n": "\n", "t": "\t"} | {mask[1]: escape[1] for escape, mask in MASKED_ESCAPES.items()}
 _PIECE = 1 << 12
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -126,7 +126,7 @@ class Scanner:
     def skip_brackets(self) -> None:
         """Passes the bracket that opens here, and all it holds. Inside others, `<` and `>` may be comparisons."""
         closers: list[str] = []
-        for match in _BRACKET.finditer(self.text, self.position):
+        for match in re.compile(_BRACKET).finditer(self.text, self.position):
             if match.end() - match.start() > 1:
                 # An arrow, a comment or a string, which may be too long to copy.
                 continue

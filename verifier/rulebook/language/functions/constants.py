@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+from itertools import accumulate, zip_longest
 from typing import Any
 
 from ....graph import dtypes, elements
 from ....graph.dtypes import Number
 from .. import logic
 from ..operands import Operand
-from .basic import bits, product
+from .basic import bits, can_broadcast, product
 from .registry import Index, Items, function
 
 
@@ -40,8 +43,12 @@ def channel_extremes(operand: Operand, channels: int, is_unsigned: bool) -> tupl
 @function
 def running_sums(operand: Operand, axis: int) -> Items:
     """The least and the greatest total that occurs while a constant is summed along an axis."""
-    totals = _array(operand).cumsum(axis)
-    return totals.min(), totals.max()
+    indices = _every_index(operand)
+    order = [*range(len(indices))]
+    order.append(order.pop(axis))
+    values, length = _picked(operand, indices, order), len(indices[axis])
+    totals = [total for start in range(0, len(values), length) for total in accumulate(values[start : start + length])]
+    return min(totals), max(totals)
 
 
 @function
@@ -71,18 +78,33 @@ def repeats(operand: Operand) -> tuple[tuple[Index, Number], ...] | None:
     return ((elements.unflatten(found[0], operand.shape), found[1]),) if found else ()
 
 
-def _array(operand: Operand) -> Any:
-    """Refuses before it imports numpy, which few graphs then pay for."""
+def _contents(operand: Operand) -> tuple[Items, Any]:
+    """Returns a constant's elements and its static shape. ValueError makes the expression's value unknown."""
     values = operand.values
     if values is None or operand.shape is None or operand.size != len(values):
         raise ValueError("the numbers are not known")
-    import numpy
-
-    return numpy.array(values, object).reshape(operand.shape)
+    return values, operand.shape
 
 
-def _flat(array: Any) -> Items:
-    return tuple(array.ravel())
+def _picked(operand: Operand, indices: Sequence[Sequence[int]], order: Sequence[int] = ()) -> Items:
+    """Returns the elements at these indices along each dimension, walking the dimensions in `order` if it is given.
+
+    Importing numpy for this would take longer than checking most graphs does.
+    """
+    values, shape = _contents(operand)
+    if len(indices) != len(shape) or sorted(order) not in ([], [*range(len(shape))]):
+        raise ValueError("the dimensions do not match")
+    if not values:
+        return ()
+    offsets = [0]
+    for axis in order or range(len(shape)):
+        stride = math.prod(shape[axis + 1 :])
+        offsets = [offset + index * stride for offset in offsets for index in indices[axis]]
+    return tuple(map(values.__getitem__, offsets))
+
+
+def _every_index(operand: Operand) -> list[Sequence[int]]:
+    return [range(size) for size in _contents(operand)[1]]
 
 
 @function
@@ -94,13 +116,19 @@ def pairs(first: Operand, second: Operand) -> Items | None:
     if len(left) == 1 or len(right) == 1:
         return tuple(dict.fromkeys((a, b) for a in left for b in right))
     if first.shape != second.shape:
-        import numpy
-
-        arrays = numpy.broadcast_arrays(_array(first), _array(second))
-        if arrays[0].size > elements.MAX_EXPANDED:
+        dimensions = list(zip_longest(_contents(first)[1][::-1], _contents(second)[1][::-1], fillvalue=1))[::-1]
+        shape = [max(sizes) for sizes in dimensions]
+        if not all(map(can_broadcast, dimensions)) or math.prod(shape) > elements.MAX_EXPANDED:
             return None
-        left, right = map(_flat, arrays)
+        left, right = _broadcast_to(first, shape), _broadcast_to(second, shape)
     return tuple(dict.fromkeys(zip(left, right, strict=True)))
+
+
+def _broadcast_to(operand: Operand, shape: Sequence[int]) -> Items:
+    own = _contents(operand)[1]
+    added = len(shape) - len(own)
+    indices = [range(size) if size == wanted else [0] * wanted for size, wanted in zip(own, shape[added:], strict=True)]
+    return _picked(operand, indices) * math.prod(shape[:added])
 
 
 @function
@@ -117,31 +145,31 @@ def converted(operand: Operand, element: str) -> Items | None:
 @function
 def transposed(operand: Operand, order: Index) -> Items:
     """The elements of a constant with its dimensions in another order."""
-    return _flat(_array(operand).transpose(order))
+    return _picked(operand, _every_index(operand), order)
 
 
 @function
 def flipped(operand: Operand, axis: int) -> Items:
     """The elements of a constant, reversed along one dimension."""
-    array = _array(operand)
-    return _flat(array.take(range(array.shape[axis] - 1, -1, -1), axis))
+    indices = _every_index(operand)
+    indices[axis] = indices[axis][::-1]
+    return _picked(operand, indices)
 
 
 @function
 def sliced(operand: Operand, starts: Index, sizes: Index) -> Items:
     """The elements of a window of a constant."""
-    return _flat(_array(operand)[tuple(slice(start, start + size) for start, size in zip(starts, sizes, strict=True))])
+    windows = zip(_every_index(operand), starts, sizes, strict=True)
+    return _picked(operand, [indices[start : start + size] for indices, start, size in windows])
 
 
 @function
 def tiled(operand: Operand, multiples: Index) -> Items | None:
     """The elements of a constant, repeated along each dimension."""
-    array = _array(operand)
-    if min(multiples) < 1 or array.size * product(multiples) > elements.MAX_EXPANDED:
+    values, shape = _contents(operand)
+    if min(multiples) < 1 or not 0 < len(values) * product(multiples) <= elements.MAX_EXPANDED:
         return None
-    import numpy
-
-    return _flat(numpy.tile(array, multiples))
+    return _picked(operand, [[*range(size)] * times for size, times in zip(shape, multiples, strict=True)])
 
 
 @function
@@ -149,6 +177,13 @@ def joined(operands: tuple[Operand, ...], axis: int) -> Items | None:
     """The elements of constants, joined along one dimension."""
     if not all(operand.constant for operand in operands) or sum(o.size or 0 for o in operands) > elements.MAX_EXPANDED:
         return None
-    import numpy
-
-    return _flat(numpy.concatenate([_array(operand) for operand in operands], axis))
+    parts = [_contents(operand) for operand in operands]
+    first = parts[0][1]
+    axis = range(len(first))[axis]
+    if len({(len(shape), shape[:axis], shape[axis + 1 :]) for _, shape in parts}) > 1:
+        return None
+    runs = [(values, math.prod(shape[axis:])) for values, shape in parts if values]
+    rows = range(math.prod(first[:axis]) if runs else 0)
+    return tuple(
+        [value for row in rows for values, length in runs for value in values[row * length : (row + 1) * length]]
+    )
