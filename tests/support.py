@@ -5,6 +5,7 @@ import shlex
 from functools import cache
 
 from tosa_verify import pipeline
+from tosa_verify.diagnostics.policy import Policy
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 _FLAGS = argparse.ArgumentParser()
@@ -21,10 +22,14 @@ def selection(flags=""):
     return TargetResolver(TargetOptions(profiles, extensions, given.level, given.spec, rules))
 
 
+def job(graph, flags=""):
+    """Leaves out the note that every valid graph of TOSA 0.80 gets."""
+    data = graph if isinstance(graph, bytes) else graph.encode()
+    return pipeline.Job("graph", data, selection(flags), Policy(ignore=["file/outdated"]))
+
+
 def verify(graph, flags=""):
-    return pipeline.verify(
-        pipeline.Job("graph", graph if isinstance(graph, bytes) else graph.encode(), selection(flags))
-    )
+    return pipeline.verify(job(graph, flags))
 
 
 def rules_broken(graph, flags=""):

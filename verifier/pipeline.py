@@ -11,12 +11,13 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
 from .analysis.input_shapes import InputShape, match_input_shapes
-from .analysis.versions import version_of
+from .analysis.versions import is_outdated, version_of
 from .checks.checker import check
 from .diagnostics.findings import Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import file_report, unreadable
 from .errors import UnreadableError, UsageError
+from .fixes.registry import OLDER_VERSION
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
 from .graph.model import Graph, Value
@@ -56,7 +57,7 @@ def check_file(job: Job) -> FileReport:
     """Checks an input. Raises UnreadableError."""
     with open_content(job.source) as content:
         document = formats.read(content)
-        return _report(job, document.format, _at_input_shapes(_check(document, job), job))
+        return _report(job, document.format, _as_targeted(_check(document, job), job))
 
 
 def requirements(job: Job) -> Requirements:
@@ -66,7 +67,7 @@ def requirements(job: Job) -> Requirements:
     with open_content(job.source) as content:
         document = formats.read(content)
         if job.input_shapes:
-            graphs = [checked.graph for checked in _at_input_shapes(_check(document, job), job)]
+            graphs = [checked.graph for checked in _as_targeted(_check(document, job), job)]
             document = document._replace(graphs=graphs)
         return requirements_of(job.name, document.tosa_graphs(), job.resolver)
 
@@ -98,7 +99,7 @@ def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
     with open_content(job.source) as content, _scratch_file(None) as store:
         repair = _repair(job, content, unsafe, None, store)
-        originals = _at_input_shapes([each.original for each in repair.fixed], job)
+        originals = _as_targeted([each.original for each in repair.fixed], job)
         report = _report(job, repair.format, originals, repair.fixed)
         return report._replace(diff=repair.edited.diff(job.name) if repair.edited else "")
 
@@ -128,13 +129,16 @@ def _check(document: Document, job: Job) -> list[Checked]:
     return [check(graph, _target(graph, job.resolver)) for graph in document.graphs]
 
 
-def _at_input_shapes(checked: list[Checked], job: Job) -> list[Checked]:
-    """Checks each graph again as it would be at the input shapes that the user gives."""
-    if not job.input_shapes:
-        return checked
-    from .fixes.driver import pinned
+def _as_targeted(checked: list[Checked], job: Job) -> list[Checked]:
+    """Checks each graph again as it would be in the target's version, at the input shapes that the user gives."""
+    graphs = []
+    for each, pins in zip(checked, _pins(checked, job), strict=True):
+        if pins or any(finding.violation.rule.id == OLDER_VERSION for finding in each.findings):
+            from .fixes.driver import pinned
 
-    return [pinned(each, pins) if pins else each for each, pins in zip(checked, _pins(checked, job), strict=True)]
+            each = pinned(each, pins)
+        graphs.append(each)
+    return graphs
 
 
 def _pins(checked: Sequence[Checked], job: Job) -> list[dict[Value, Shape]]:
@@ -161,10 +165,19 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
 
         return obstacle(format, graph)
 
+    checked = [_with_outdated_note(each, job.resolver) for each in checked]
     return file_report(job.name, checked, job.policy, partial(offers, obstacle=obstacle))._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),
     )
+
+
+def _with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:
+    if not is_outdated(checked.target.spec.version):
+        return checked
+    from .checks.version_skew import with_outdated_note
+
+    return with_outdated_note(checked, resolver)
 
 
 class _Repair(NamedTuple):
@@ -200,5 +213,5 @@ def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: I
     # A writer mends what only a reader sees, such as the order of operators.
     is_rewritten = emit and not format.edit and any(graph.reader_findings for graph in document.graphs)
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
-        return _Repair(fixed, format, None, originals)
+        return _Repair(fixed, format, None, _as_targeted(originals, job))
     return _Repair(fixed, format, *write(content, document.format, format, fixed, store))

@@ -59,7 +59,12 @@ def obstacle(source: Format, checked: Checked) -> str | None:
 def _chunks(format: Format, graphs: Sequence[Checked]) -> Iterator[bytes]:
     if format.write is None:
         raise UnwritableError(_ONLY_READ)
-    return format.write([canonical(checked, inline_calls=not format.has_calls) for checked in graphs])
+    return format.write(
+        [
+            canonical(checked, inline_calls=not format.has_calls, allows_old=format.has_old_versions)
+            for checked in graphs
+        ]
+    )
 
 
 def _read_back(content: Content, fixed: Sequence[Fixed]) -> list[Checked]:

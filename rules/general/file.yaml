@@ -14,6 +14,30 @@ rules:
         }
       }
     fails: [1.0.2, 1.1.0]
+  - id: file/older-version
+    summary: >-
+      The file is not in TOSA 0.80 where the target is 1.0 or later, which passes most arguments in another way. Any
+      other finding is about the graph as the upgrade would leave it.
+    clause: the file's version
+    message: the file is TOSA {written}, but the target is TOSA {checked}
+    help: &upgrade >-
+      --spec {checked} {'--fix' if is_text else '--fix-output FILE.tosa (or FILE.mlir)'} upgrades it, with your other
+      options as they are.
+    passes: |
+      // flags: --spec 1.0
+      func.func @main() -> tensor<4xf32> {
+        %c = "tosa.const"() <{values = dense<1.0> : tensor<4xf32>}> : () -> tensor<4xf32>
+        return %c : tensor<4xf32>
+      }
+    fails: ["values =", "value ="]
+  - id: file/outdated
+    severity: note
+    summary: >-
+      A file that passes is in a version that current compilers read. Nothing is said where the options ask for the
+      older version.
+    clause: the file's version
+    message: the file is TOSA {written}, which current compilers do not read
+    help: *upgrade
   - id: file/operator-order
     severity: warning
     summary: A flatbuffer lists each operator after those that produce its inputs.

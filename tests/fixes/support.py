@@ -4,7 +4,7 @@ import io
 import re
 from typing import NamedTuple
 
-from tests.support import selection, verify
+from tests.support import job, verify
 from tosa_verify import pipeline
 from tosa_verify.formats import read
 from tosa_verify.formats.io.content import Content
@@ -32,11 +32,11 @@ def graph_of(graph):
 
 
 def _fix_once(data, flags, unsafe):
-    job, chunks = pipeline.Job("graph", data, selection(flags)), []
-    report = pipeline.fix_file(job, chunks.extend, unsafe=unsafe)
+    given, chunks = job(data, flags), []
+    report = pipeline.fix_file(given, chunks.extend, unsafe=unsafe)
     left = [diagnostic.rule for diagnostic in report.diagnostics]
     return Fixed(
-        b"".join(chunks), report.fixes, report.fix_notes, left, pipeline.preview_fixes(job, unsafe=unsafe).diff
+        b"".join(chunks), report.fixes, report.fix_notes, left, pipeline.preview_fixes(given, unsafe=unsafe).diff
     )
 
 

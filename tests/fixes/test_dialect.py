@@ -113,7 +113,7 @@ def test_the_check_and_the_fix_count_the_same_values_as_infinite():
 
 @pytest.mark.parametrize(("flags", "element"), [("", "i8"), ("--profile dialect", "ui8")])
 def test_unsigned_storage_is_written_as_mlir_wants_it(flags, element):
-    fixed = fix(qcast("dense<100.0>", "u8:f32, 1.0:100"), flags)
+    fixed = fix(qcast("dense<100.0>", "u8:f32, 1.0:100"), flags, unsafe=True)
     assert (f"dense<200> : tensor<2x2x{element}>" in fixed.text, fixed.left) == (True, [])
 
 
@@ -167,4 +167,5 @@ func.func @main() -> <2x!q> {{
   %y = tosa.{op} : (<2x!q>) -> <2x!q>
   return %y : <2x!q>
 }}""")
-    assert fix(graph).text == (graph.replace("x!q>", "xi8>").replace("xui8", "xi8") if is_fixed else graph)
+    assert not fix(graph).fixes
+    assert fix(graph, unsafe=True).text == (graph.replace("x!q>", "xi8>").replace("xui8", "xi8") if is_fixed else graph)

@@ -211,7 +211,7 @@ def test_a_broken_graph_of_1_0_is_not_taken_for_0_80(graph):
 
 @pytest.mark.parametrize(("version", "other"), [("0.80", "1.0"), ("1.0", "0.80")])
 def test_an_operator_that_the_other_version_cannot_read_is_a_mark(version, other):
-    unreadable = {"attribute/missing", "operator/input-count"}
+    unreadable = {"attribute/missing", "operator/input-count", "file/older-version"}
     graphs = [operator_example(rule).graph for rule in selection().target(version).operator_rules()]
     telling = [graph for graph in graphs if unreadable.intersection(rules_broken(graph, f"--spec {other}"))]
     assert len(telling) > 15

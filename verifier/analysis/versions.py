@@ -29,8 +29,19 @@ def version_of(graph: Graph, resolver: TargetResolver) -> str:
     return version
 
 
+def is_outdated(version: str) -> bool:
+    """Says whether a version is before the default. Such a one spells operators otherwise than all later ones."""
+    return version_number(version) < version_number(versions_file()["default"])
+
+
+def older_version(graph: Graph, version: str) -> str | None:
+    """Returns the version that a graph is written in, if it must be upgraded before `version` can read it."""
+    written = None if is_outdated(version) else _declared(graph) or _spelled(graph)
+    return written if written and is_outdated(written) else None
+
+
 def _declared(graph: Graph) -> str | None:
-    """A version that is not known here counts as the latest one before it."""
+    """Returns the version that a graph declares. One that is not known here counts as the latest one before it."""
     if not graph.version:
         return None
     known = [name for name in version_names() if version_number(name) <= version_number(graph.version)]

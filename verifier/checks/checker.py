@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ..analysis.facts import Facts
 from ..analysis.memo import OperatorMemo
+from ..analysis.versions import older_version
 from ..diagnostics.findings import Checked, Finding, Violation, finding, violation
 from ..graph.constants import Constant
 from ..graph.model import Block, Graph, Operator, Value
@@ -54,6 +55,10 @@ class Checker:
 
     def check_against_target(self, graph: Graph) -> Checked:
         """Checks a graph against the target alone, whatever it declares of itself."""
+        if older := older_version(graph, self._target.spec.version):
+            from .version_skew import older_target, with_skew
+
+            return with_skew(Checker(older_target(older, self._target)).check_against_target(graph), self._target, self)
         checked = self._check_as_written(graph)
         # Every dynamic size leaves a limit undecided, so a static graph is spared the search for one.
         if checked.undecided and _has_dynamic_size(checked.use_def) and has_sound_structure(checked):

@@ -162,6 +162,11 @@ class Builder:
         """Within one version, an attribute of `like` that is not changed stays as its file wrote it."""
         is_kept = like is not None and like.rule is rule
         attributes = dict(like.operator.attributes) if like and is_kept else {}
+        # A number is written with the sign of the quantised type that it goes with.
+        for input in rule.inputs:
+            value = arguments.get(input.name)
+            if isinstance(value, Value) and value.type and value.type.quantization and input.element in types:
+                types = {**types, str(input.element): value.type.quantization.storage}
         for attribute in rule.attributes:
             if is_kept and attribute.name not in changed and attribute.kind != "type":
                 continue

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+from ..analysis.versions import is_outdated, older_version
 from ..diagnostics.findings import Checked
 from ..errors import UnwritableError
 from ..graph.model import CALL, Attributes, Block, Graph, Operator, Value
 from ..graph.revision import Revision
 from ..graph.use_def import UseDef
 from ..rulebook.signature import OperatorRule
-from ..rulebook.specification import version_number, versions_file
+from ..rulebook.specification import versions_file
 
 _MAX_INLINED_OPERATORS = 1_000_000
 
 
-def canonical(checked: Checked, *, inline_calls: bool) -> Graph:
-    """Returns a copy with the target's version, each operator's own name, and exactly the attributes of its rule."""
+def canonical(checked: Checked, *, inline_calls: bool, allows_old: bool = False) -> Graph:
+    """Returns a copy with the target's version, each operator's own name, and exactly the attributes of its rule.
+
+    A graph of a version before the default keeps its attributes, since releases of LLVM differ in which they take.
+    """
     spec, default = checked.target.spec, versions_file()["default"]
-    if version_number(spec.version) < version_number(default):
+    is_old = is_outdated(spec.version)
+    if is_old and not allows_old:
         raise UnwritableError(f"a TOSA {spec.version} graph is written only once it is upgraded; add --spec {default}")
+    if older := older_version(checked.graph, spec.version):
+        raise UnwritableError(f"nothing was written: the graph is still TOSA {older}; check it to see why")
     for finding in checked.errors:
         # Only the rule's own attributes are written, so that fault would be lost.
         if finding.violation.rule.id.startswith("attribute/") and not finding.violation.lacking:
@@ -33,7 +40,7 @@ def canonical(checked: Checked, *, inline_calls: bool) -> Graph:
             if not operator.is_foreign and (rule := checked.target.description(operator.name)):
                 key = rule.name, id(operator.attributes)
                 if key not in explicit:
-                    explicit[key] = _explicit_attributes(rule, operator.attributes)
+                    explicit[key] = operator.attributes if is_old else _explicit_attributes(rule, operator.attributes)
                 operator.name, operator.attributes = rule.name, explicit[key]
     if inline_calls and not any(finding.violation.rule.id.startswith("graph/") for finding in checked.errors):
         _Inliner(graph).inline()

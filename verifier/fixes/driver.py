@@ -16,7 +16,7 @@ from ..rulebook.fix_rules import Safety
 from .context import FixContext, Stage
 from .patterns import Rewriter, would_break
 from .plans import Applied, Blocked, Plan
-from .registry import PASSES, Pass
+from .registry import ISOLATE, OLDER_VERSION, PASSES, UPGRADE, Pass
 
 Site = tuple[str, int, int]
 """A finding's rule, its position, and which output it is about. Unlike its subject, these outlast an edit."""
@@ -58,10 +58,17 @@ def fix(
 
 
 def pinned(original: Checked, pins: Pins) -> Checked:
-    """Checks a graph as it would be if it were written for inputs of these shapes."""
+    """Checks a graph as it would be if it were written for the target's version, and for inputs of these shapes.
+
+    That it is not in the target's version stays a finding.
+    """
     driver = Driver(original)
-    driver.pin(pins)
-    return driver.checked._replace(revision=driver.revision)
+    skew = [finding for finding in driver.checked.findings if finding.violation.rule.id == OLDER_VERSION]
+    if not driver.start():
+        return original
+    if pins:
+        driver.pin(pins)
+    return driver.checked._replace(revision=driver.revision, findings=[*skew, *driver.checked.findings])
 
 
 def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
@@ -92,25 +99,35 @@ class Driver:
     def checked(self) -> Checked:
         return self._context.checked
 
+    def start(self) -> bool:
+        """Upgrades a graph of an older version, and says whether the graph is one that the other passes can work on."""
+        if self._has_unclear_flow():
+            return False
+        if self._is_wanted(UPGRADE):
+            self._run_pass(UPGRADE)
+            # The older version let control flow read outer values, so this is a part of the upgrade.
+            if self.applied and self._is_wanted(ISOLATE):
+                self._run_pass(ISOLATE)
+        return not any(UPGRADE.is_about(finding, self.checked) for finding in self.checked.findings)
+
     def pin(self, pins: Pins) -> None:
         """Gives inputs of the original graph static shapes, and the rest of the graph all that follows."""
         from .passes.static_shapes import pin
 
-        if not self._has_unclear_flow():
+        if self.start():
             for stage in pin({self.revision.copy_of(value): shape for value, shape in pins.items()}):
                 self._run_stage(stage, None)
 
     def run(self, safety: Safety) -> None:
         """Makes fixes until none is left. Run the safe ones first, so that an unsafe one is a last resort."""
-        if self._has_unclear_flow():
+        if not self.start():
             return
         self._safety = safety
         for _ in range(MAX_ROUNDS):
             count, self.blocked = len(self.applied), []
             for each in PASSES:
                 if (safety == "unsafe" or not each.is_unsafe) and self._is_wanted(each):
-                    for stage in each.load()(self._context):
-                        self._run_stage(stage, each)
+                    self._run_pass(each)
             if len(self.applied) == count:
                 return
         reason = f"the fixes had not ended after {MAX_ROUNDS} rounds, so two of them may undo each other"
@@ -126,6 +143,10 @@ class Driver:
     def _is_wanted(self, each: Pass) -> bool:
         found = (finding for finding in self._context.wanted_findings if each.is_about(finding, self.checked))
         return not each.needs_finding or next(found, None) is not None
+
+    def _run_pass(self, each: Pass) -> None:
+        for stage in each.load()(self._context):
+            self._run_stage(stage, each)
 
     def _run_stage(self, stage: Stage, each: Pass | None) -> None:
         proposals = list(stage(self._context))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..errors import TosaVerifyError
-from .registry import PASSES
+from .registry import OLDER_VERSION, PASSES
 
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
 
@@ -34,7 +34,7 @@ def _try_fixes(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
     driver = Driver(checked)
     driver.run("safe")
     driver.run("unsafe")
-    unwritable = checked.graph.read_only or (obstacle(driver.checked) if driver.applied else None)
+    unwritable = checked.graph.read_only or (obstacle(driver.checked) if driver.applied or checked.revision else None)
     remaining = dict(sites(driver.checked.findings))
     obstacles: dict[int, list[Blocked]] = {}
     for blocked in reversed(driver.blocked):
@@ -48,7 +48,10 @@ def _try_fixes(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
 
     offered = {}
     for site, finding in sites(checked.findings):
-        if site not in remaining and site in driver.mended:
+        if finding.violation.rule.id == OLDER_VERSION and checked.revision:
+            # The graph has been upgraded already, for its other findings, and the rule's help names the command.
+            offered[finding.key] = Offer("none", f"There is no fix: {unwritable}.") if unwritable else Offer("safe")
+        elif site not in remaining and site in driver.mended:
             safety, help = driver.mended[site]
             help = f"{_OPTIONS[safety]} {help}"
             offered[finding.key] = Offer("none", f"{help}, but {unwritable}") if unwritable else Offer(safety, help)

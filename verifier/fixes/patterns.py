@@ -31,7 +31,7 @@ _MAX_SHARED_ELEMENTS = 16
 _COPY = "IDENTITY"
 
 
-class _DoesNotApplyError(BuildError):
+class DoesNotApplyError(BuildError):
     """A fix's condition does not hold. The message is its `otherwise`, if it has one."""
 
 
@@ -91,7 +91,7 @@ class Rewriter:
                 nested = [fix]
                 try:
                     built = self._replace(self._context.bind(operator), fix, tolerated, trail, nested)
-                except _DoesNotApplyError:
+                except DoesNotApplyError:
                     continue
                 except BuildError as error:
                     failure = error
@@ -188,14 +188,14 @@ def instantiate(context: FixContext, bound: BoundOperator, fix: FixRule) -> list
     scope.definitions = {**scope.definitions, **steps}
     try:
         if fix.when and not fix.when(scope):
-            raise _DoesNotApplyError(fix.otherwise(scope) if fix.otherwise else "")
+            raise DoesNotApplyError(fix.otherwise(scope) if fix.otherwise else "")
         names = [ALL_OUTPUTS] if step_key(ALL_OUTPUTS) in steps else [output.name for output in bound.rule.outputs]
         given = [scope[step_key(name)] for name in names]
     except SilencedError:
-        raise _DoesNotApplyError("") from None
+        raise DoesNotApplyError("") from None
     except OperandError:
         if fix.definition.origin.is_shipped:
-            raise _DoesNotApplyError("") from None
+            raise DoesNotApplyError("") from None
         raise
     operands = [item for each in given for item in (each if isinstance(each, tuple) else [each])]
     if len(operands) != len(operator.results) or not all(isinstance(item, Operand) for item in operands):

@@ -10,6 +10,7 @@ from ..diagnostics.findings import Checked, Finding
 from ..graph.model import Value
 
 NARROWER = {"f64": "f32", "i64": "i32"}
+OLDER_VERSION = "file/older-version"
 TYPE_RULES = ("type/", "target/forbidden-type")
 
 
@@ -63,7 +64,12 @@ def _is_of_constant_operator(finding: Finding, checked: Checked) -> bool:
 REFUSALS = ("operator/needs-", "type/needs-", "type/unsupported", "target/forbidden-")
 """How the ids start of the rules by which a target refuses a well-formed operator."""
 
+UPGRADE = Pass("passes.upgrade.upgrade", _rules(OLDER_VERSION))
+ISOLATE = Pass("passes.isolate.isolate_regions", _rules("graph/not-isolated"))
+_UNSIGNED_OR_QUANTIZED = _rules("quant/not-deployable", "type/unsigned")
+
 PASSES = (
+    UPGRADE,
     Pass("passes.static_shapes.infer_static_shapes", _rules("tensor/dynamic-size", "tensor/unranked")),
     Pass("passes.dead_code.remove_unused_foreign", _is_of_unused_foreign_operator),
     Pass("passes.dead_code.remove_empty_constants", _rules("tensor/size-below-one")),
@@ -71,11 +77,13 @@ PASSES = (
     # A cast of a wide constant is folded even where the target lets it stay.
     Pass("passes.narrow_safe.narrow_safely", _is_of_wide_type, needs_finding=False),
     Pass("passes.quantize_constants.fold_exactly", _is_of_foreign_operator("quant.qcast")),
-    Pass("passes.quantization.strip_quantization", _rules("quant/not-deployable")),
+    Pass("passes.quantization.strip_safely", _UNSIGNED_OR_QUANTIZED),
+    ISOLATE,
     Pass("passes.folding.fold_refused", _is_of_constant_operator),
     Pass("passes.version.declare_older_version", _rules("file/newer-version")),
     Pass("passes.quantize_constants.fold_by_rounding", _is_of_foreign_operator("quant.qcast"), is_unsafe=True),
     Pass("passes.dead_code.remove_empty_inputs", _rules("tensor/size-below-one"), is_unsafe=True),
+    Pass("passes.quantization.strip_unsafely", _UNSIGNED_OR_QUANTIZED, is_unsafe=True),
     Pass("passes.declared.unsafe_fixes", _has_declared_fix, is_unsafe=True, needs_finding=False),
     Pass("passes.narrow_unsafe.narrow_unsafely", _is_of_wide_type, is_unsafe=True),
 )

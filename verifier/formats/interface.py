@@ -34,6 +34,8 @@ class Format(NamedTuple):
     """Writes revisions of a file's graphs into it and keeps its other bytes. New text is kept in the stream given."""
     has_calls: bool = False
     """Whether it can hold a function call. For one that cannot, calls are inlined before the graph is written."""
+    has_old_versions: bool = False
+    """Whether it can hold a graph of a version before TOSA 1.0."""
     unpack: Callable[[list[Graph]], list[Graph]] | None = None
     """For a container: gives the graphs that can stand for the whole file in another format."""
 

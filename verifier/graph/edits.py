@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from .model import Block, Graph, Operator, Value
@@ -29,6 +29,10 @@ class Edit:
         self.redirected: dict[Use, Value] = {}
         # In every use.
         self.replaced: dict[Value, Value] = {}
+        # Appended to a block's inputs or outputs, or to an operator's results.
+        self.more_inputs: dict[Block, list[Value]] = {}
+        self.more_outputs: dict[Block, list[Value]] = {}
+        self.more_results: dict[Operator, list[Value]] = {}
         # These go whatever uses them, since new operators give their results.
         self.removed: list[Operator] = []
         self.functions: list[Block] = []
@@ -60,6 +64,11 @@ class Transaction:
             for operator, model in edit.rewritten.items():
                 for field in ("name", "operands", "attributes"):
                     self._set(operator, field, getattr(model, field))
+            appended: dict[str, Mapping[Any, list[Value]]]
+            appended = {"inputs": edit.more_inputs, "outputs": edit.more_outputs, "results": edit.more_results}
+            for field, more in appended.items():
+                for subject, values in more.items():
+                    self._set(subject, field, [*getattr(subject, field), *values])
             for value, type in edit.retyped.items():
                 self._set(value, "type", type)
         redirected = {use: value for edit in edits for use, value in edit.redirected.items()}

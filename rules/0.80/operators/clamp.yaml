@@ -33,6 +33,12 @@ checks:
     help: Give the bounds as stored values, with the zero point added.
     passes: [{in_out_t: i8, min_int: 127, max_int: 2147483647}, {in_out_t: i8, min_int: -1000, max_int: -128}]
     fails: [{in_out_t: i8, min_int: 128, max_int: 255}, {in_out_t: i8, min_int: -1000, max_int: -129}]
+upgrade:
+  build:
+    output:
+      like: this
+      min_val: min_fp if is_float(in_out_t) else max(min_int, limits(input.storage)[0])
+      max_val: max_fp if is_float(in_out_t) else min(max_int, limits(input.storage)[1])
 example:
   min_int: 0
   max_int: 6

@@ -22,3 +22,8 @@ checks:
       - {flags: --profile dialect, input1: ["*x_", "*x_"], axis: 2}
   - amends: output-shape
     fails: [{output: 2x6x_}, {input1: [_, _], axis: 0, output: 3x_}]
+upgrade:
+  when: any(part.rank == 0 for part in input1)
+  build:
+    vectors: {each: part in input1, op: RESHAPE, input1: part, shape: [1]}
+    output: {like: this, input1: vectors}

@@ -4,3 +4,8 @@ op: CONST_SHAPE
 attributes:
   values: {kind: constant, type: index, spelled: value}
 needs: null
+# LLVM 20 writes the empty shape with one unused value.
+upgrade:
+  when: output.size == 0
+  build:
+    output: {op: CONST_SHAPE, values: []}

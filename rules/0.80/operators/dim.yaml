@@ -10,6 +10,11 @@ outputs:
 types:
   - {in_t: [f32, f16, bf16], needs: MI or MT}
   - {in_t: [bool, i8, i16, i32]}
+upgrade:
+  when: known(input1.shape[axis])
+  otherwise: the size is dynamic; --spec 0.80 --fix with --input-shape makes it static first
+  build:
+    output: {op: CONST, values: "input1.shape[axis]", output_type: i32, output_shape: []}
 computes: "[input1.shape[axis]]"
 nonnegative: true
 example: {input1: 2x3x_, axis: 1, output: _}

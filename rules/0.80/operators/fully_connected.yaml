@@ -45,5 +45,31 @@ checks:
     help: Give acc_type the output's type.
     passes: [{acc_type: f32}, {in_t: i8, acc_type: i32}, {in_t: f16, out_t: f16, acc_type: f32}]
     fails: [{acc_type: f16}, {in_t: i8, acc_type: f32}, {in_t: f16, out_t: f16, acc_type: i32}]
+# A convolution of images of one pixel, with an f32 accumulator for every float.
+upgrade:
+  let:
+    rows: first_known([N, -1])
+    depth: first_known([IC, -1])
+    columns: first_known([OC, -1])
+    is_widened: out_t == 'f32' and in_t in ['f16', 'bf16']
+  build:
+    image: {op: RESHAPE, input1: input, shape: [rows, 1, 1, depth]}
+    filters: {op: RESHAPE, input1: weight, shape: [columns, 1, 1, depth]}
+    wide_image: {op: CAST, input: image, output_type: f32}
+    wide_filters: {op: CAST, input: filters, output_type: f32}
+    pixels:
+      op: CONV2D
+      like: this
+      input: wide_image if is_widened else image
+      weight: wide_filters if is_widened else filters
+      pad: [0, 0, 0, 0]
+      stride: [1, 1]
+      dilation: [1, 1]
+      acc_type: "'f32' if is_float(out_t) else out_t"
+      output_shape: [N, 1, 1, OC]
+    output: {op: RESHAPE, input1: pixels, shape: [rows, columns]}
+  example:
+    - {in_t: i8, weight: 6x3x_ = 5, input_zp: -3, weight_zp: 2}
+    - {in_t: i8, weight_t: i4, weight: 6x3x_ = -7}
 multiplications: output.size * IC
 example: {input: 2x3x_, weight: 6x3x_, bias: 6x_, output: 2x6x_, written_as: {quantization_info: conv_quant}}

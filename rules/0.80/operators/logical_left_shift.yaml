@@ -10,3 +10,12 @@ checks:
     help: Clamp the amount.
     passes: {in_out_t: i8, input2: "1x3x_ = [[0, 1, 31]]"}
     fails: [{input2: "1x3x_ = [[0, 1, 32]]"}, {input2: "1x3x_ = [[0, 1, -1]]"}]
+# Later versions leave a shift by the type's width or more undefined, so one that may be that long is made in i32.
+upgrade:
+  when: in_out_t in ['i8', 'i16'] and not first_known([extremes(input2)[1][1] < bits(in_out_t), false])
+  build:
+    wide: {op: CAST, input: input1, output_type: i32}
+    amounts: {op: CAST, input: input2, output_type: i32}
+    shifted: {like: this, input1: wide, input2: amounts, output_type: i32}
+    output: {op: CAST, input: shifted, output_type: in_out_t}
+  example: {in_out_t: i16, input2: "1x3x_ = [[15, 16, 31]]"}

@@ -14,4 +14,8 @@ let:
 checks:
   - amends: shift-range
     fails: [{in_t: i32, shift: 64}, {in_t: i32, shift: -1}, {in_t: i32, shift: null, shift_input: 1x_ = 64}]
+upgrade:
+  build:
+    output: {like: this, shift: shift_input if len(inputs) == 3 else shift}
+  example: [{in_t: i32, shift: 3}, {in_t: i32, shift: null, shift_input: 1x_ = 3}]
 example: {written_as: {shift: i8}}

@@ -37,5 +37,10 @@ checks:
     fails: {in_out_t: i8, pad_const: null, input_zp: 128}
   - amends: output-shape
     passes: {padding: "2x2x_ = [[1, 2], [4, 8]]", output: 5x15x_}
+upgrade:
+  build:
+    given: {op: RESHAPE, input1: pad_const, shape: [1]}
+    output: {like: this, pad_const: given if len(inputs) == 3 else input_zp if is_integer(in_out_t) else 0}
+  example: [{pad_const: _ = 7}, {in_out_t: i8, pad_const: null, input_zp: -5}, {in_out_t: bool, pad_const: null}]
 nonnegative: input1.is_nonnegative and (input_zp >= 0 if len(inputs) == 2 else pad_const.is_nonnegative)
 example: {padding: "2x2x_ = [[0, 0], [1, 1]]", pad_const: _ = 0, written_as: {quantization_info: pad_quant}}

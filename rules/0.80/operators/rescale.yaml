@@ -104,6 +104,57 @@ checks:
     each: index, value in [([channel], value) for channel, value in enumerate(multiplier)]
   - amends: shift-range
     each: index, amount in [([channel], amount) for channel, amount in enumerate(shift)]
+fixes: {round-once: null, round-once-exactly: null, scale-before-reshape: null}
+# Later versions have an unsigned side only opposite a signed one of at most 16 bits. Any other unsigned side gets a
+# RESCALE of its own, by 1, which moves it by half its range. Where 16 bits have the zero point 0, i32 makes up for that.
+upgrade:
+  let:
+    in_bits: bits(in_t)
+    out_bits: bits(out_t)
+    in_half: 1 << in_bits - 1
+    out_half: 1 << out_bits - 1
+    in_zero: input_zp % (2 * in_half)
+    out_zero: output_zp % (2 * out_half)
+    signed_in_t: "'i8' if in_bits == 8 else 'i16'"
+    signed_out_t: "'i8' if out_bits == 8 else 'i16'"
+    splits_input: reads_unsigned and in_bits <= 16 and (writes_unsigned or out_bits > 16)
+    widens_input: splits_input and in_bits == 16 and in_zero == 0
+    splits_output: writes_unsigned and out_bits <= 16 and (in_bits > 16 or widens_input)
+    widens_output: splits_output and out_bits == 16 and out_zero == 0
+  build:
+    signed_input:
+      {op: RESCALE, input: input, input_unsigned: true, input_zp: in_half, output_unsigned: false, output_zp: 0,
+       multiplier: [1 << 30], shift: [30], scale32: true, per_channel: false, rounding_mode: SINGLE_ROUND,
+       output_type: signed_in_t}
+    cast_input: {op: CAST, input: signed_input, output_type: i32}
+    wide_input: {op: ADD, input1: cast_input, input2: in_half}
+    factors: {op: CONST, values: multiplier, output_type: "'i32' if scale32 else 'i16'"}
+    scaled:
+      like: this
+      input: wide_input if widens_input else signed_input if splits_input else input
+      multiplier: factors
+      input_zp: 0 if widens_input else in_zero - in_half if splits_input else input_zp
+      output_zp: 0 if widens_output else out_zero - out_half if splits_output else output_zp
+      input_unsigned: reads_unsigned and not splits_input
+      output_unsigned: writes_unsigned and not splits_output
+      rounding_mode: "'DOUBLE_ROUND' if double_round else 'SINGLE_ROUND'"
+      output_type: "'i32' if widens_output else signed_out_t if splits_output else out_t"
+    raised: {op: MAXIMUM, input1: scaled, input2: 0}
+    saturated: {op: MINIMUM, input1: raised, input2: 2 * out_half - 1}
+    lowered: {op: SUB, input1: saturated, input2: out_half}
+    narrowed: {op: CAST, input: lowered, output_type: i16}
+    unsigned_output:
+      {op: RESCALE, input: narrowed if widens_output else scaled, input_unsigned: false, input_zp: 0,
+       output_unsigned: true, output_zp: out_half, multiplier: [1 << 30], shift: [30], scale32: true, per_channel: false,
+       rounding_mode: SINGLE_ROUND, output_type: out_t}
+    output: unsigned_output if splits_output else scaled
+  example:
+    - {in_t: ui8, out_t: ui8, input_zp: 200, output_zp: 3, multiplier: [1518500250], shift: [31]}
+    - {in_t: ui16, out_t: ui16, multiplier: [1518500250], shift: [30]}
+    - {in_t: ui16, out_t: ui8, input_zp: 32768, output_zp: 255, multiplier: [1518500250], shift: [38], double_round: true}
+    - {in_t: i32, out_t: i8, output_unsigned: true, output_zp: -3, multiplier: [1518500250], shift: [30]}
+    - {in_t: i48, out_t: ui16, scale32: false, shift: [5]}
+    - {in_t: i48, out_t: ui16, scale32: false, shift: [5], output_zp: 32768}
 example:
   double_round: false
   input_unsigned: null

@@ -15,3 +15,6 @@ let:
 checks:
   - amends: multiples-length
     passes: [{}, {multiples: null, multiples_input: [1, 2]}]
+upgrade:
+  build:
+    output: {like: this, multiples: multiples_input if len(inputs) == 2 else multiples}

@@ -65,4 +65,23 @@ checks:
       - {output: 1x19x20x6x_}
       - {flags: --profile dialect, output: "*x_", out_shape: [1, 18, 19, 6]}
       - {flags: --profile dialect, output: "*x_", out_shape: [1, 19, 18, 6]}
+# As for the other convolutions.
+upgrade:
+  - when: out_t == 'f32' and in_t in ['f16', 'bf16']
+    build:
+      wide_input: {op: CAST, input: input, output_type: f32}
+      wide_weight: {op: CAST, input: weight, output_type: f32}
+      output: {like: this, input: wide_input, weight: wide_weight}
+  - when: in_t == 'i16' and output.element == 'i32' and is_integer(bias.element) and bias.is_constant
+    build:
+      wide: {like: this, bias: {op: CONST, values: bias, output_type: i48}, acc_type: i48, output_type: i48}
+      output:
+        {op: RESCALE, input: wide, multiplier: {op: CONST, values: [1 << 14], output_type: i16}, shift: [14], input_zp: 0,
+         output_zp: 0, scale32: false, rounding_mode: SINGLE_ROUND, per_channel: false, input_unsigned: false,
+         output_unsigned: false, output_type: i32}
+  - when: known(acc_type)
+    build:
+      output: {like: this}
+  - build:
+      output: {like: this, acc_type: "'f32' if is_float(output.element) else output.element"}
 example: {out_shape: [1, 19, 19, 6], input_zp: null, weight_zp: null, written_as: {quantization_info: conv_quant}}

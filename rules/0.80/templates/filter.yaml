@@ -27,3 +27,24 @@ checks:
     help: Give acc_type the output's type.
     passes: [{acc_type: f32}, {in_t: i8, acc_type: i32}, {in_t: f16, out_t: f16, acc_type: f32}]
     fails: [{acc_type: f16}, {in_t: i8, acc_type: f32}, {in_t: f16, out_t: f16, acc_type: i32}]
+upgrade:
+  # Later versions have no narrow floats with an f32 result. Widening them first is exact.
+  - when: out_t == 'f32' and in_t in ['f16', 'bf16']
+    build:
+      wide_input: {op: CAST, input: input, output_type: f32}
+      wide_weight: {op: CAST, input: weight, output_type: f32}
+      output: {like: this, input: wide_input, weight: wide_weight}
+  # TensorFlow gives 16-bit activations an i32 result and a narrow bias, where every version has i48.
+  - when: in_t == 'i16' and output.element == 'i32' and is_integer(bias.element) and bias.is_constant
+    build:
+      wide: {like: this, bias: {op: CONST, values: bias, output_type: i48}, acc_type: i48, output_type: i48}
+      output:
+        {op: RESCALE, input: wide, multiplier: {op: CONST, values: [1 << 14], output_type: i16}, shift: [14], input_zp: 0,
+         output_zp: 0, scale32: false, rounding_mode: SINGLE_ROUND, per_channel: false, input_unsigned: false,
+         output_unsigned: false, output_type: i32}
+  - when: known(acc_type)
+    build:
+      output: {like: this}
+  # Of the two accumulators that f16 may have, the wider one meets the accuracy of both.
+  - build:
+      output: {like: this, acc_type: "'f32' if is_float(output.element) else output.element"}

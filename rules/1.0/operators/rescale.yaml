@@ -183,6 +183,56 @@ checks:
       - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2, output_zp: 1x_ = -1}
       - {in_t: i32, mul_t: i16, scale32: false, input: 2x3x_ = -524288, shift: 1x_ = 2, output_zp: 1x_ = -1}
       - {flags: --extension int16, in_t: i48, scale32: false, input: 2x3x_ = 524288, shift: 1x_ = 2}
+fixes:
+  round-once-exactly:
+    for: attribute/needs-extension
+    summary: INEXACT_ROUND becomes SINGLE_ROUND. So does DOUBLE_ROUND where no shift is above 31, since the two then agree.
+    safety: safe
+    when: rounding_mode == 'INEXACT_ROUND' or (rounding_mode == 'DOUBLE_ROUND' and scale32 and max(shifts) <= 31)
+    message: changed {rounding_mode} to SINGLE_ROUND, which gives the same results here
+    help: uses SINGLE_ROUND, which gives the same results here
+    build:
+      output: {like: this, rounding_mode: SINGLE_ROUND}
+    example: [{rounding_mode: DOUBLE_ROUND, shift: 1x_ = 31}, {rounding_mode: INEXACT_ROUND, shift: 1x_ = 40}]
+  round-once:
+    for: attribute/needs-extension
+    summary: DOUBLE_ROUND becomes SINGLE_ROUND, and a result near a half may change by 1.
+    safety: unsafe
+    when: rounding_mode == 'DOUBLE_ROUND' and scale32
+    message: changed DOUBLE_ROUND to SINGLE_ROUND, so a result may change by 1
+    help: >-
+      uses SINGLE_ROUND, so a result may change by 1; if the target has the extension, add --extension doubleround
+      instead
+    build:
+      output: {like: this, rounding_mode: SINGLE_ROUND}
+    example: {rounding_mode: DOUBLE_ROUND, shift: 1x_ = 32}
+  scale-before-reshape:
+    summary: RESHAPE has no i48, so a RESCALE that follows one goes before it. An upgraded FULLY_CONNECTED needs this.
+    safety: safe
+    let:
+      accumulator: input.sources[0]
+    when: >-
+      in_t == 'i48' and input.producer == 'RESHAPE' and known(S) and input.size == accumulator.size
+      and (not per_channel or accumulator.shape[-1] == S[-1])
+    message: moved RESCALE before the RESHAPE of i48
+    help: rescales first, and reshapes the result
+    build:
+      scaled: {like: this, input: accumulator}
+      output: {op: RESHAPE, input1: scaled, shape: S}
+    example: |
+      // flags: --extension int16
+      func.func @main(%x: tensor<2x1x3xi48>) -> tensor<2x3xi16> {
+        %sizes = tosa.const_shape {values = dense<[2, 3]> : tensor<2xindex>} : () -> !tosa.shape<2>
+        %m = "tosa.const"() <{values = dense<[16384, 20000, 30000]> : tensor<3xi16>}> : () -> tensor<3xi16>
+        %s = "tosa.const"() <{values = dense<14> : tensor<3xi8>}> : () -> tensor<3xi8>
+        %in_zp = "tosa.const"() <{values = dense<0> : tensor<1xi48>}> : () -> tensor<1xi48>
+        %out_zp = "tosa.const"() <{values = dense<0> : tensor<1xi16>}> : () -> tensor<1xi16>
+        %rows = tosa.reshape %x, %sizes : (tensor<2x1x3xi48>, !tosa.shape<2>) -> tensor<2x3xi48>
+        %y = tosa.rescale %rows, %m, %s, %in_zp, %out_zp
+          {scale32 = false, rounding_mode = SINGLE_ROUND, per_channel = true, input_unsigned = false, output_unsigned = false}
+          : (tensor<2x3xi48>, tensor<3xi16>, tensor<3xi8>, tensor<1xi48>, tensor<1xi16>) -> tensor<2x3xi16>
+        return %y : tensor<2x3xi16>
+      }
 multiplications: output.size
 example:
   input: 2x3x_

@@ -1,13 +1,18 @@
-"""A quantised type becomes its storage type, where the operators already say all that it does."""
+"""Replaces a quantised or an unsigned type by the signless one, where the operators already say all that it does.
+
+The specification's names tell which argument says what of a tensor `x`: `x_zp` is its zero point, and `x_unsigned` its
+sign. docs/upgrading.md states this for the authors of rules.
+"""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse
-from ...graph.model import Operator, Scalar
+from ...graph.model import Operator, Scalar, Value
 from ...graph.types import Type
 from ...words import plural
 from ..context import FixContext, Stage, arguments_for, element_of, with_element
@@ -16,26 +21,69 @@ from .dataflow import Flow, Node, positions_in, start_of
 
 _STORAGE_CAST = "quant.scast"
 _ZERO_POINT = "_zp"
+_UNSIGNED = "_unsigned"
 
 
-def strip_quantization(context: FixContext) -> list[Stage]:
-    return [_propose]
+def strip_safely(context: FixContext) -> list[Stage]:
+    return [partial(_propose, follows=follows, is_unsafe=False) for follows in (_is_quantized, _is_unsigned)]
 
 
-def _propose(context: FixContext) -> Iterator[Proposal]:
-    flow = Flow(context, lambda type: type.kind == "tensor" and type.quantization is not None)
+def strip_unsafely(context: FixContext) -> list[Stage]:
+    return [partial(_propose, follows=follows, is_unsafe=True) for follows in (_is_quantized, _is_unsigned)]
+
+
+def _is_quantized(type: Type) -> bool:
+    return type.kind == "tensor" and type.quantization is not None
+
+
+def _is_unsigned(type: Type) -> bool:
+    return type.kind == "tensor" and type.element in ("ui8", "ui16")
+
+
+def _storage(value: Value) -> str:
+    """Returns a value's element type with its sign."""
+    return value.type.quantization.storage if value.type and value.type.quantization else element_of(value)
+
+
+def _signless_type(value: Value) -> Type:
+    return with_element(value, element_of(value).removeprefix("u"))
+
+
+def _propose(context: FixContext, follows: Callable[[Type], bool], is_unsafe: bool) -> Iterator[Proposal]:
+    rule_id = "quant/not-deployable" if follows is _is_quantized else "type/unsigned"
+    failing = {finding.position for finding in context.wanted_findings if finding.violation.rule.id == rule_id}
+    if not failing:
+        return
+    flow = Flow(context, follows)
     # MLIR wants an operator's tensors all quantised or none, so a constant ties its readers together too.
     for region in flow.regions(set(flow.nodes)):
+        positions = positions_in(region)
+        if failing.isdisjoint(positions):
+            continue
         reasons = ((node, _obstacle(context, node)) for node in region)
-        blocked = (Blocked(start_of([node]), reason, positions_in(region)) for node, reason in reasons if reason)
-        yield next(blocked, None) or _plan(region)
+        blocked = (Blocked(start_of([node]), reason, positions, (rule_id,)) for node, reason in reasons if reason)
+        proposal = next(blocked, None) or _plan(region, follows is _is_quantized)
+        if isinstance(proposal, Plan) and proposal.is_unsafe and not is_unsafe:
+            reason = "an unsigned input or output would become signless, which --unsafe-fixes allows"
+            proposal = Blocked(proposal.subject, reason, positions, (rule_id,))
+        yield proposal
 
 
-def _plan(region: list[Node]) -> Plan:
+def _plan(region: list[Node], is_quantized: bool) -> Plan:
     values = [value for node in region for value in node.makes]
-    message = f"gave {plural(len(values), 'quantised tensor')} the storage type"
-    plan = Plan(start_of(region), message, "uses the storage type, since every zero point is explicit")
-    plan.retyped = {value: with_element(value, element_of(value)) for value in values}
+    if is_quantized:
+        message = f"gave {plural(len(values), 'quantised tensor')} the storage type"
+        help = "uses the storage type, since every zero point is explicit"
+    else:
+        message = f"gave {plural(len(values), 'unsigned tensor')} the signless type"
+        help = "uses the signless type, since every operator that needs the sign is told it"
+    plan = Plan(start_of(region), message, help)
+    # The bits stay, but a caller that goes by the type would now read them as signed.
+    interface = [value for node in region if node.is_interface for value in (*node.makes, *node.reads)]
+    if any(_storage(value).startswith("u") for value in interface):
+        plan.is_unsafe = True
+        plan.help += "; that changes a signature, whose bits stay the same"
+    plan.retyped = {value: _signless_type(value) for value in values}
     for operator in filter(None, (node.operator for node in region)):
         if operator.name == _STORAGE_CAST:
             plan.replaced[operator.results[0]] = operator.operands[0]
@@ -76,21 +124,22 @@ def _obstacle(context: FixContext, node: Node) -> str | None:
         return node.obstacle
     values = (*operator.operands, *operator.results)
     arguments = arguments_for(rule.inputs, len(operator.operands)) + arguments_for(rule.outputs, len(operator.results))
+    followed = {*node.reads, *node.makes}
     for argument, value in zip(arguments, values, strict=False):
-        quantization = value.type and value.type.quantization
-        if not quantization or argument.name.endswith(_ZERO_POINT):
+        quantization, name = value.type and value.type.quantization, argument.name.removesuffix(_ZERO_POINT)
+        if value not in followed or (quantization and name != argument.name):
             continue
-        is_said_unsigned = operator.attributes.get(f"{argument.name}_unsigned") is True
-        is_indifferent = context.has(operator, "constant", "moves-data")
-        if quantization.storage.startswith("u") and not is_said_unsigned and not is_indifferent:
+        is_said_unsigned = operator.attributes.get(name + _UNSIGNED) is True
+        is_copied = context.has(operator, "constant", "moves-data") and argument.element == rule.outputs[0].element
+        if _storage(value).startswith("u") and not is_said_unsigned and not is_copied:
             return f"only the type tells {rule.name} that its {argument.name} is unsigned"
-        if any(quantization.zero_points) and not _is_explicit(context, operator, argument.name):
-            return f"only the type gives {rule.name} the zero point of its {argument.name}"
+        if quantization and any(quantization.zero_points) and not _is_explicit(context, operator, name):
+            return f"only the type gives {rule.name} the zero point of its {name}"
     return None
 
 
 def _is_explicit(context: FixContext, operator: Operator, name: str) -> bool:
-    """Whether the operator is given the tensor's zero point, or takes none."""
+    """Says whether the operator is given the tensor's zero point, or takes none."""
     rule = context.rule(operator)
     assert rule
     for attribute in rule.attributes:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...graph.constants import Constant
 from ..step import Step
-from ..tensors import Array, convert, to_array
+from ..tensors import Array, convert, is_integer, to_array
 from .registry import Ints, Number, kernel
 
 
@@ -37,13 +37,13 @@ def concat(step: Step, input1: list[Array], axis: int) -> Array:
 
 @kernel("PAD")
 def pad(step: Step, input1: Array, padding: Ints, pad_const: Array | None = None, input_zp: Number = 0) -> Array:
-    """Negative padding crops, as in PyTorch. Without pad_const, TOSA 0.80 pads with the zero point."""
+    """Negative padding crops, as in PyTorch. Without pad_const, TOSA 0.80 pads integers with the zero point."""
     if len(padding) != 2 * input1.ndim:
         raise ValueError(f"it has {len(padding)} amounts of padding for {input1.ndim} axes")
     axes = list(zip(input1.shape, padding[::2], padding[1::2], strict=True))
     shape = [before + size + after for size, before, after in axes]
     step.reserve(shape)
-    filler = np.array(input_zp) if pad_const is None else pad_const.reshape(())
+    filler = np.array(input_zp if is_integer(input1) else 0) if pad_const is None else pad_const.reshape(())
     result = np.full(shape, convert(filler, step.element))
     kept = input1[tuple(slice(max(-before, 0), max(size + min(after, 0), 0)) for size, before, after in axes)]
     starts = (max(before, 0) for before in padding[::2])

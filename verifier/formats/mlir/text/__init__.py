@@ -37,4 +37,4 @@ def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> 
     return Edited(edited, partial(unified_diff, old=content, new=edited, changes=spliced.changes))
 
 
-FORMAT = Format("mlir", _read, _write, _edit, has_calls=True)
+FORMAT = Format("mlir", _read, _write, _edit, has_calls=True, has_old_versions=True)

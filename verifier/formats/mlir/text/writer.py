@@ -1,4 +1,4 @@
-"""Writes graphs as a new file, in the generic form that LLVM 22 and later parse."""
+"""Writes graphs as a new file, in the generic form that LLVM 22 and later parse; for TOSA 0.80, LLVM 19 or 20."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from ...io.splices import Piece, Span
 from ..attributes import VERSION, version_text
 from ..names import FUNCTION, MODULE, RETURN
 from .printer import INDENT, Printer, naming_dictionaries
+from .releases import FIRST_OF_1_0, PORTABLE
 from .spelling import is_known_element, key_text, string_text, type_text
 
 
@@ -36,7 +37,7 @@ def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
 
 class _ModuleWriter(Printer):
     def __init__(self, graph: Graph) -> None:
-        super().__init__()
+        super().__init__(FIRST_OF_1_0 - 1 if graph.version and graph.version.startswith("0.") else PORTABLE)
         self._graph = graph
         self._functions = {function.name for function in graph.functions}
         self._names: dict[Value, str] = {}

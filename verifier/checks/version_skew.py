@@ -1,0 +1,45 @@
+"""Reports a graph that is written in an older version of TOSA than its target, or than current compilers read."""
+
+from __future__ import annotations
+
+from ..diagnostics.findings import Checked, Finding, Rechecker, finding
+from ..errors import UsageError
+from ..graph.model import Graph
+from ..rulebook.profiles import TargetResolver
+from ..rulebook.specification import relaxations, specification, versions_file
+from ..rulebook.target import Target
+
+
+def older_target(version: str, target: Target) -> Target:
+    """Returns the older version with all its profiles, so that only what is wrong with the graph itself is found."""
+    spec = specification(version)
+    features = frozenset(spec.profiles).union(target.features.intersection(relaxations()))
+    return Target(spec, target.name, features, target.level)
+
+
+def with_skew(older: Checked, target: Target, checker: Rechecker) -> Checked:
+    """Turns the check of a graph under its own version into the check against a later target.
+
+    The operators and the facts keep the older version's meaning, so nothing but the upgrade may be run on the result.
+    """
+    skew = _finding("file/older-version", older.graph, older.target.spec.version, target.spec.version)
+    return older._replace(target=target, checker=checker, findings=[skew, *older.findings])
+
+
+def with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:
+    """Adds a note to a graph that passes in an old version, unless the options ask for that or allow no other."""
+    default = versions_file()["default"]
+    if resolver.version or checked.errors:
+        return checked
+    try:
+        resolver.target(default)
+    except UsageError:
+        return checked
+    note = _finding("file/outdated", checked.graph, checked.target.spec.version, default)
+    return checked._replace(findings=[note, *checked.findings])
+
+
+def _finding(rule_id: str, graph: Graph, written: str, checked: str) -> Finding:
+    subject = (*graph.functions, graph.declarations)[0]
+    is_text = graph.source.text_location(max(subject.position, 0)) is not None
+    return finding(rule_id, subject, written=written, checked=checked, is_text=is_text)

@@ -1,0 +1,154 @@
+"""Upgrades a graph of an older version: binds each operator under its old rule, and builds it under the target's.
+
+The builder carries arguments across by name. An operator's `upgrade` in the older version's file states what differs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from operator import itemgetter
+from typing import Any
+
+from ...analysis.facts import Facts
+from ...analysis.versions import older_version
+from ...checks.checker import Checker
+from ...checks.version_skew import older_target
+from ...graph.model import Operator, Value
+from ...graph.use_def import UseDef
+from ...rulebook.binding import BoundOperator
+from ...rulebook.fix_rules import ALL_OUTPUTS, FixRule, Step, compile_fix, step_key
+from ...rulebook.language.operands import Fact
+from ...rulebook.signature import OperatorRule
+from ...rulebook.target import Target
+from ..builder import BuildError
+from ..context import FixContext, Stage
+from ..patterns import DoesNotApplyError, Rewriter, instantiate
+from ..plans import Blocked, Plan, Proposal
+from ..registry import OLDER_VERSION
+
+
+def upgrade(context: FixContext) -> list[Stage]:
+    return [_propose]
+
+
+def _propose(context: FixContext) -> Iterator[Proposal]:
+    """Upgrades every operator or none, since no version reads a mixture."""
+    graph, version = context.checked.graph, context.target.spec.version
+    older = older_version(graph, version)
+    assert older
+    subject = next(each.subject for each in context.checked.findings if each.violation.rule.id == OLDER_VERSION)
+    plan = Plan(subject, f"upgraded the graph from TOSA {older} to {version}", f"upgrades it to TOSA {version}")
+    plan.version, plan.uncovers_errors = version, True
+    upgrader = _Upgrader(context, older_target(older, context.target))
+    for operator in context.operators():
+        try:
+            upgrader.add(plan, operator)
+        except BuildError as error:
+            reason = f"{operator.name} cannot be upgraded: {error}"
+            yield Blocked(operator, reason, [subject.position], (OLDER_VERSION,), help=f"There is no fix: {reason}.")
+            return
+    # Nothing reads the shape of a RESHAPE that was folded.
+    plan.retired += [operator for operator in plan.inserted if context.has(operator, "constant")]
+    yield plan
+
+
+class _MixedFacts(Facts):
+    """Answers for the graph's own values by the older version's rules, and for new values by the target's."""
+
+    def __init__(self, use_def: UseDef, target: Target, older: Facts) -> None:
+        super().__init__(use_def, target)
+        self._older = older
+        self._originals = {*use_def.producers, *use_def.inputs}
+
+    def of(self, value: Value, fact: Fact) -> Any:
+        return self._older.of(value, fact) if value in self._originals else super().of(value, fact)
+
+
+class _Upgrader:
+    def __init__(self, context: FixContext, older: Target) -> None:
+        checked, use_def = context.checked, UseDef(context.checked.graph)
+        self._old = FixContext(checked._replace(target=older, checker=Checker(older)), None)
+        facts = _MixedFacts(use_def, checked.target, checked.facts)
+        self._new = FixContext(checked._replace(use_def=use_def, facts=facts), None)
+        self._rewriter = Rewriter(self._new, "safe")
+        self._declared: dict[OperatorRule, list[FixRule]] = {}
+
+    def add(self, plan: Plan, operator: Operator) -> None:
+        """Adds the upgrade of one operator to the plan. Raises BuildError."""
+        old = self._old.rule(operator)
+        if old is None or operator.is_foreign:
+            return
+        built = self._build(old, operator)
+        if built is None:
+            if operator.name != old.name:
+                plan.rewritten[operator] = Operator(old.name, operator.operands, (), operator.attributes)
+            return
+        _keep_unknown_attributes(old, operator, built[-1])
+        self._require_same_faults(operator, built)
+        self._rewriter.install(plan, operator, [*map(self._folded, built[:-1]), built[-1]])
+
+    def _build(self, old: OperatorRule, operator: Operator) -> list[Operator] | None:
+        """Returns the operators that take an operator's place; None where it is the same in both versions."""
+        for fix in self._declared_upgrades(old):
+            with suppress(DoesNotApplyError):
+                return instantiate(self._new, self._bind(operator), fix)
+        new = self._new.target.operator(old.name)
+        if new and _has_same_arguments(old, new):
+            return None
+        bound = self._bind(operator)
+        return instantiate(self._new, bound, _carried_by_name(bound))
+
+    def _bind(self, operator: Operator) -> BoundOperator:
+        """Binds an operator under its old rule, and refuses one whose arguments could not be carried across."""
+        bound = self._old.bind(operator)
+        for mismatch in bound.mismatches:
+            if mismatch.rule.startswith("attribute/") or mismatch.rule.endswith("-count"):
+                raise BuildError(f"it breaks {mismatch.rule}")
+        return bound
+
+    def _declared_upgrades(self, rule: OperatorRule) -> list[FixRule]:
+        if rule not in self._declared:
+            written, signatures = rule.definition.items_of("upgrade"), self._new.target.in_every_version
+            self._declared[rule] = [compile_fix(each, (), rule, signatures) for each in written]
+        return self._declared[rule]
+
+    def _require_same_faults(self, operator: Operator, built: list[Operator]) -> None:
+        """Refuses to hide a broken condition: what such an operator meant is not known."""
+        faults = [
+            each for each in self._old.violations(operator) if each.rule.operator and each.rule.severity == "error"
+        ]
+        for fault in faults:
+            if all(each.rule.id != fault.rule.id for new in built for each in self._new.violations(new)):
+                raise BuildError(f"it breaks {fault.rule.id}")
+
+    def _folded(self, operator: Operator) -> Operator:
+        """Turns an operator that only rearranges a constant into a constant, as weights and PAD's value must be."""
+        context = self._new
+        if context.has(operator, "moves-data") and context.checked.facts.of(operator.operands[0], "is_literal"):
+            with suppress(BuildError):
+                constant = context.builder.as_constant(operator.results[0])
+                return context.builder.constant_operator(constant, operator.results[0], operator.position)
+        return operator
+
+
+def _has_same_arguments(old: OperatorRule, new: OperatorRule) -> bool:
+    """Says whether the new rule takes all that the old one does, in the same way, and needs nothing more."""
+    inputs = [[(each.name, each.is_list, each.is_optional) for each in rule.inputs] for rule in (old, new)]
+    before, after = ({(each.name, each.spellings) for each in rule.attributes} for rule in (old, new))
+    required = {(each.name, each.spellings) for each in new.attributes if each.default is None and not each.is_optional}
+    return inputs[0] == inputs[1] and required <= before <= after
+
+
+def _carried_by_name(bound: BoundOperator) -> FixRule:
+    """Returns the upgrade of an operator that declares none: the same operator, with every attribute stated."""
+    step = Step(bound.rule.name, True, {name: itemgetter(name) for name in bound.attributes}, None, None, None, False)
+    return FixRule((), "safe", None, {step_key(ALL_OUTPUTS): step}, None, None, None, bound.rule.definition)
+
+
+def _keep_unknown_attributes(old: OperatorRule, operator: Operator, new: Operator) -> None:
+    """Keeps what the old rule does not name, such as the `nan_mode` that LLVM 20 already writes."""
+    known = {spelling for attribute in old.attributes for spelling in attribute.spellings}
+    unknown = {name: value for name, value in operator.attributes.items() if name not in known}
+    if unknown and new.name == old.name:
+        new.attributes = {**new.attributes, **unknown}
