@@ -1,4 +1,4 @@
-"""The four fuzzers: what each starts from, how it changes a case, and what it runs."""
+"""The fuzzers: what each starts from, how it changes a case, and what it runs."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ from tools.fuzz import mutations, pipeline, seeds
 from tools.fuzz.pipeline import Case
 from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 
-NAMES = ("mlir", "json", "flatbuffer", "rules")
+NAMES = ("mlir", "json", "flatbuffer", "bytecode", "pte", "rules")
+_STORED = Path(__file__).parents[2] / "tests" / "data"
+_BINARY_SUFFIXES = {"bytecode": ".mlirbc", "pte": ".pte"}
 # A changed document may be one that the format has no way to write down.
 _UNWRITABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError, struct.error, yaml.YAMLError)
 
@@ -27,7 +29,7 @@ class Fuzzer(NamedTuple):
     run: Callable[[Case], None]
 
     def mutate(self, random: Random, case: Case) -> Case:
-        """The same case where it has no structure left to change."""
+        """Returns a changed case, or the same one where it has no structure left to change."""
         target = random.randrange(len(pipeline.targets())) if random.random() < 0.2 else case.target
         with suppress(*_UNWRITABLE):
             return Case(target, self.change(random, case.content))
@@ -35,14 +37,23 @@ class Fuzzer(NamedTuple):
 
 
 def fuzzer(name: str, scratch: Path, folders: Sequence[Path] = ()) -> Fuzzer:
-    """`folders` hold more graphs to start from."""
+    """Returns a fuzzer by its name. `folders` hold more graphs to start from."""
     if name == "rules":
         return Fuzzer(seeds.rule_files(), _change_rules, lambda case: pipeline.check_rules(case, scratch))
+    if suffix := _BINARY_SUFFIXES.get(name):
+        return Fuzzer(list(seeds.graph_files([_STORED, *folders], suffix)), _change_bytes, pipeline.check_graph)
     examples = [case for case in seeds.example_graphs() if case.content.startswith(b"{") != (name == "mlir")]
     cases = [*examples, *seeds.graph_files(folders, ".mlir" if name == "mlir" else ".json")]
     if name == "flatbuffer":
         return _flatbuffer_fuzzer(cases, folders)
     return Fuzzer(cases, mutations.mutate_mlir if name == "mlir" else _change_json, pipeline.check_graph)
+
+
+def _change_bytes(random: Random, content: bytes) -> bytes:
+    if random.random() < 0.5:
+        return mutations.mutate_word(random, content)
+    at = random.randrange(len(content))
+    return content[:at] + bytes([random.randrange(256)]) + content[at + 1 :]
 
 
 def _change_json(random: Random, content: bytes) -> bytes:

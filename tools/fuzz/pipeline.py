@@ -80,16 +80,15 @@ def _fix(job: pipeline.Job, report: FileReport) -> None:
     """Fixes a graph in its own format. To offer a fix and then to refuse it is a fault."""
     is_offered = any(diagnostic.fix != "none" for diagnostic in report.diagnostics)
     try:
-        _write_and_read_back(job, None)
+        _write_and_read_back(job, "mlir" if _is_only_read(job) else None)
     except UnwritableError:
-        # Only MLIR is written for TOSA 0.80; the other formats begin with 1.0.
-        if is_offered and (report.spec != "0.80" or _is_mlir(job)):
+        if is_offered:
             raise
 
 
-def _is_mlir(job: pipeline.Job) -> bool:
+def _is_only_read(job: pipeline.Job) -> bool:
     with pipeline.open_content(job.source) as content:
-        return detect(content) == "mlir"
+        return detect(content) not in formats.WRITABLE
 
 
 def _convert(job: pipeline.Job, name: str) -> None:
