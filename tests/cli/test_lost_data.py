@@ -11,7 +11,7 @@ import pytest
 
 import tosa_verify
 from tests.graphs import FIXABLE, GOOD, UNSUPPORTED, put
-from tosa_verify import pipeline
+from tosa_verify import writing
 from tosa_verify.reports import FORMATS
 
 JSON_GRAPH = (Path(__file__).parents[2] / "examples" / "graph.json").read_bytes()
@@ -68,7 +68,7 @@ def test_a_report_replaces_an_earlier_one(cli, format):
 
 @pytest.mark.parametrize("change", ["rewritten", "replaced", "removed"])
 def test_a_file_that_changed_while_it_was_fixed_is_left_alone(cli, monkeypatch, change):
-    newer, read_back = FIXABLE.replace("main", "next"), pipeline._read_back
+    newer, read_back = FIXABLE.replace("main", "next"), writing._read_back
 
     def changing(*given):
         if change == "rewritten":
@@ -79,7 +79,7 @@ def test_a_file_that_changed_while_it_was_fixed_is_left_alone(cli, monkeypatch, 
             os.unlink("a.mlir")
         return read_back(*given)
 
-    monkeypatch.setattr(pipeline, "_read_back", changing)
+    monkeypatch.setattr(writing, "_read_back", changing)
     os.utime(put("a.mlir", FIXABLE), (0, 0))
     code, out, _ = cli("--fix", "a.mlir")
     assert (code, "another program changed it" in out) == (2, True)

@@ -41,7 +41,8 @@ def test_every_input_reaches_its_kernel():
     for version, name in OPERATORS:
         if name in KERNELS:
             taken = {parameter.name for parameter in KERNELS[name].parameters}
-            assert {argument.name for argument in target(version).operator(name).inputs} <= taken, (version, name)
+            inputs = {argument.name.removesuffix("_input") for argument in target(version).operator(name).inputs}
+            assert inputs <= taken, (version, name)
 
 
 def tensors(*shapes):
