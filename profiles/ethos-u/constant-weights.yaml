@@ -12,11 +12,11 @@ checks:
     when: encodes_weights
     each: operand in [weight, bias]
     require: >-
-      operand.producer == 'CONST'
-      or (operand.producer in ['IDENTITY', 'RESHAPE', 'MUL', 'LOGICAL_LEFT_SHIFT']
-          and all(source.is_constant for source in operand.sources))
-      or (operand.producer == 'TRANSPOSE' and operand.is_constant
-          and [n for n in operand.shape if n != 1] == [n for n in operand.sources[0].shape if n != 1])
+      operand.is_constant
+      and all(name in ['CONST', 'IDENTITY', 'RESHAPE', 'TRANSPOSE', 'MUL', 'LOGICAL_LEFT_SHIFT']
+              for name in operand.computed_by)
+      and (operand.producer != 'TRANSPOSE'
+           or [n for n in operand.shape if n != 1] == [n for n in operand.sources[0].shape if n != 1])
     message: >-
       the {operand.name} comes from {operand.producer or 'outside the graph'}, but Vela needs a CONST here, to encode
       it for the NPU

@@ -1,7 +1,9 @@
 format: 1
 # ARITHMETIC_RIGHT_SHIFT and LOGICAL_LEFT_SHIFT on the Ethos-U55.
 let:
-  is_folded: op == 'LOGICAL_LEFT_SHIFT' and input1.is_constant and input2.is_constant
+  is_folded: >-
+    op == 'LOGICAL_LEFT_SHIFT' and output.is_constant and all(name in
+    ['CONST', 'IDENTITY', 'RESHAPE', 'TRANSPOSE', 'MUL', 'LOGICAL_LEFT_SHIFT'] for name in output.computed_by)
 checks:
   - id: ethos-u55/shift-type
     summary: A shift is on i32, unless it is a left shift of constants, which Vela works out itself.

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from ..graph import elements
 from ..graph.constants import Constant
@@ -15,6 +15,9 @@ from ..rulebook.language.expressions import Expression, OperandError, SilencedEr
 from ..rulebook.language.operands import Fact, Operand
 from ..rulebook.signature import INTEGERS, OperatorRule
 from ..rulebook.target import Target
+
+if TYPE_CHECKING:
+    from .constants import Evaluation, Evaluator
 
 Question = tuple[Slot, Fact]
 # How far back a question is followed on Python's stack.
@@ -32,9 +35,12 @@ class Facts:
         self._fingerprints: dict[tuple[Value, Fact], Hashable] = {}
         self._depth = 0
         self._elements_left = _MAX_COMPUTED_ELEMENTS
+        self._evaluations: dict[Operator, Evaluation | None] = {}
 
     def ask(self, operator: Operator, slot: Slot, fact: Fact) -> Any:
         """Answers a rule's question about one of an operator's values or constant attributes."""
+        if isinstance(slot, str) and fact == "is_constant":
+            return True
         if isinstance(slot, str):
             constant = operator.attributes[slot]
             return constant if fact == "constant" else fact == "is_nonnegative" and _is_nonnegative(constant)
@@ -60,6 +66,8 @@ class Facts:
     def of(self, value: Value, fact: Fact) -> Any:
         key = value, fact
         if key not in self._answers:
+            if fact in _OF_CONSTANTS and not self.of(value, "is_constant"):
+                return None
             # A cycle finds this in place of the answer.
             self._answers[key] = None
             self._depth += 1
@@ -153,7 +161,48 @@ class Facts:
             entries if isinstance(entries, tuple) and value.type and value.type.size in (None, len(entries)) else None
         )
 
+    def _is_constant(self, value: Value) -> bool:
+        """Follows the operators back and evaluates none, except those that work from shapes, as DIM does."""
+        producer, rule = self._use_def.producers.get(value), self._rule_of(value)
+        if value.type is None or producer is None or rule is None:
+            return False
+        if "constant" in rule.traits:
+            return True
+        # Control flow and CUSTOM give lists. Of another dialect's operator, only `computes` says that it is a function.
+        is_function = rule.computes or not (producer.is_foreign or any(output.is_list for output in rule.outputs))
+        if is_function and producer.operands and all(self.of(each, "is_constant") for each in producer.operands):
+            return True
+        needs_elements = not rule.traits.isdisjoint(("moves-data", "casts"))
+        return not needs_elements and self._by_rule(value) is not None
+
+    def _computed_by(self, value: Value) -> tuple[str, ...]:
+        tensors = (each for each in self._operands(value) if each.type and each.type.kind == "tensor")
+        names = {name for each in tensors for name in self.of(each, "computed_by") or ()}
+        return tuple(sorted({*names, self.of(value, "producer")}))
+
     def _constant(self, value: Value) -> Constant | None:
+        """The rule's own formula comes first, since it seldom needs numpy. Numbers that stay unknown are elided."""
+        constant, producer = self._by_rule(value), self._use_def.producers[value]
+        if constant is None and value.type:
+            evaluation = self.evaluation(producer) if value.type.kind == "tensor" else None
+            return evaluation.results[value] if evaluation and evaluation.results else Constant(value.type)
+        return constant
+
+    def evaluation(self, operator: Operator) -> Evaluation | None:
+        """Runs an operator on its constant operands, once. Returns None where that cannot be done."""
+        if operator not in self._evaluations:
+            bound = self._bound_producer(operator.results[0])
+            self._evaluations[operator] = bound and self._evaluator.evaluate(bound, partial(self.of, fact="constant"))
+        return self._evaluations[operator]
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        from .constants import Evaluator
+
+        return Evaluator()
+
+    def _by_rule(self, value: Value) -> Constant | None:
+        """Gives the constant that an operator holds, or that its rule's `computes` gives."""
         producer, rule = self._use_def.producers.get(value), self._rule_of(value)
         if value.type is None or producer is None or rule is None:
             return None
@@ -161,8 +210,7 @@ class Facts:
             written = (producer.attributes.get(name) for attribute in rule.attributes for name in attribute.spellings)
             result: Any = next((item for item in written if isinstance(item, Constant)), Constant(value.type))
         elif self._elements_left < 0 and (value.type.size or 0) not in range(1, _MAX_COMPARED_ELEMENTS + 1):
-            is_constant = rule.computes and all(self.of(operand, "constant") for operand in producer.operands)
-            return Constant(value.type) if is_constant else None
+            return None
         else:
             result = self._evaluate(rule.computes, value)
         if isinstance(result, Operand):
@@ -184,8 +232,10 @@ class Facts:
 
 
 _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
+    "computed_by": Facts._computed_by,
     "constant": Facts._constant,
     "entries": Facts._entries,
+    "is_constant": Facts._is_constant,
     "is_integer_list": Facts._is_integer_list,
     "is_literal": Facts._is_literal,
     "is_nonnegative": Facts._is_nonnegative,
@@ -195,8 +245,10 @@ _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
     "users": Facts._users,
     "value": Facts._value,
 }
+# The facts that only a constant has. They are not sought for its ancestors unless the value itself is one.
+_OF_CONSTANTS = ("computed_by", "constant")
 # The facts that rest on the same fact about the producer's operands.
-_FROM_OPERANDS = ("constant", "entries", "is_nonnegative")
+_FROM_OPERANDS = ("computed_by", "is_constant", "constant", "entries", "is_nonnegative")
 
 
 def _value_at(operator: Operator, slot: int) -> Value:

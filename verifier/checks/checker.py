@@ -75,6 +75,7 @@ class Checker:
         findings += _check_version(graph, target)
         findings += check_device(graph, target)
         findings += check_structure(graph, use_def, target)
+        to_evaluate: dict[Operator, list[str]] = {}
         for block in use_def.blocks:
             for value in block.inputs:
                 _check_interface(checked, self._tensors, value, None)
@@ -83,9 +84,15 @@ class Checker:
                     findings += [Finding(found, operator) for found in outcome.violations]
                 if outcome.undecided:
                     checked.undecided.update(outcome.undecided)
+                if outcome.left_to_interpreter is not None:
+                    to_evaluate[operator] = outcome.left_to_interpreter
             for value in dict.fromkeys(block.outputs):
                 _check_interface(checked, self._tensors, value, block)
         findings += _check_data(use_def, target)
+        if to_evaluate:
+            from .requirements import decide_on_constants
+
+            decide_on_constants(checked, to_evaluate)
         return checked
 
     def _with_inferred_sizes(self, checked: Checked) -> Checked:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from ..diagnostics.findings import Violation, violation
+from ..graph import dtypes
 from ..graph.model import CALL, Operator
 from ..rulebook import needs
 from ..rulebook.binding import Ask, BoundOperator
+from ..rulebook.rules import Check
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target, flags_for
 from . import type_support
@@ -54,6 +56,7 @@ class OperatorChecker:
             outcome.violations.append(violation("target/forbidden-operator", {"op": rule.name, "target": target.name}))
         outcome.violations += type_support.newer_attributes(rule, operator, target)
         self._apply(rule, operator, ask, outcome, checks_tensors=True)
+        outcome.left_to_interpreter = _left_to_interpreter(rule, operator, ask, outcome)
         for signature in target.signatures(rule.name, operator.attributes):
             self._apply(signature, operator, ask, outcome, checks_tensors=False)
         return outcome
@@ -110,3 +113,18 @@ class OperatorChecker:
                 details = {"op": rule.name, "name": operand.name, "flags": flags}
                 found.append(violation("operator/not-constant", details, lifted_by))
         return found
+
+
+def _left_to_interpreter(rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome) -> list[str] | None:
+    """Finds an operator on constants whose REQUIREs its rule left open, or, as for an accumulator, does not state."""
+    undecided = [check.rule.id for check in rule.checks if check.rule.id in outcome.undecided and _is_required(check)]
+    result = operator.results[0].type if operator.results else None
+    if result is None or result.kind != "tensor":
+        return None
+    may_overflow = "accumulates" in rule.traits and dtypes.integer_width(result.element)
+    return undecided if (undecided or may_overflow) and ask(len(operator.operands), "is_constant") else None
+
+
+def _is_required(check: Check) -> bool:
+    """Says whether it is a REQUIRE of the specification, which the operator's kernel tests too."""
+    return check.rule.definition.get("clause") == "REQUIRE" and check.rule.definition.origin.namespace == 0

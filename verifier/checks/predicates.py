@@ -12,12 +12,14 @@ from ..rulebook.target import Target
 
 
 class Outcome:
-    __slots__ = ("undecided", "violations")
+    __slots__ = ("left_to_interpreter", "undecided", "violations")
 
     def __init__(self) -> None:
         self.violations: list[Violation] = []
         # The ids of the rules that a dynamic size or an unknown constant left open.
         self.undecided: list[str] = []
+        # Set for an operator on constants that must be evaluated: those of `undecided` that this would decide.
+        self.left_to_interpreter: list[str] | None = None
 
     @property
     def is_clean(self) -> bool:

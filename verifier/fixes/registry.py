@@ -54,13 +54,19 @@ def _is_of_unused_foreign_operator(finding: Finding, checked: Checked) -> bool:
     return bool(operator and operator.is_foreign and checked.target.description(operator.name))
 
 
-def _is_of_constant_operator(finding: Finding, checked: Checked) -> bool:
-    operator = finding.operator
-    if not finding.violation.rule.id.startswith(REFUSALS) or operator is None or not operator.operands:
+def _may_be_folded(finding: Finding, checked: Checked) -> bool:
+    operator, rule_id = finding.operator, finding.violation.rule.id
+    if operator is None or not operator.operands:
         return False
-    return all(checked.facts.of(value, "constant") for value in operator.results or operator.operands)
+    if rule_id == NOT_CONSTANT:
+        computed = (value for value in operator.operands if not checked.facts.of(value, "is_literal"))
+        return any(checked.facts.of(value, "is_constant") for value in computed)
+    is_refused = rule_id.startswith(REFUSALS) or rule_id in WIDE_RULES
+    return is_refused and all(checked.facts.of(value, "is_constant") for value in operator.results or operator.operands)
 
 
+NOT_CONSTANT = "operator/not-constant"
+WIDE_RULES = ("type/f64", "type/i64")
 REFUSALS = ("operator/needs-", "type/needs-", "type/unsupported", "target/forbidden-")
 """How the ids start of the rules by which a target refuses a well-formed operator."""
 
@@ -79,11 +85,12 @@ PASSES = (
     Pass("passes.quantize_constants.fold_exactly", _is_of_foreign_operator("quant.qcast")),
     Pass("passes.quantization.strip_safely", _UNSIGNED_OR_QUANTIZED),
     ISOLATE,
-    Pass("passes.folding.fold_refused", _is_of_constant_operator),
+    Pass("passes.folding.fold_exactly", _may_be_folded),
     Pass("passes.version.declare_older_version", _rules("file/newer-version")),
     Pass("passes.quantize_constants.fold_by_rounding", _is_of_foreign_operator("quant.qcast"), is_unsafe=True),
     Pass("passes.dead_code.remove_empty_inputs", _rules("tensor/size-below-one"), is_unsafe=True),
     Pass("passes.quantization.strip_unsafely", _UNSIGNED_OR_QUANTIZED, is_unsafe=True),
+    Pass("passes.folding.fold_by_rounding", _may_be_folded, is_unsafe=True),
     Pass("passes.declared.unsafe_fixes", _has_declared_fix, is_unsafe=True, needs_finding=False),
     Pass("passes.narrow_unsafe.narrow_unsafely", _is_of_wide_type, is_unsafe=True),
 )

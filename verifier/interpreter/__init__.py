@@ -4,7 +4,7 @@ from .evaluation import cost, evaluate
 from .execution import Observer, Run, run_graph
 from .inputs import entry_function, match_inputs, sample_inputs
 from .outcomes import BrokenRequirement, InputError, LimitError, Limits, RunError
-from .tensors import Array, dtype_of, storage_of, to_array, to_constant
+from .tensors import Array, dtype_of, storage_of, to_array, to_constant, to_operand
 
 __all__ = [
     "Array",
@@ -25,4 +25,5 @@ __all__ = [
     "storage_of",
     "to_array",
     "to_constant",
+    "to_operand",
 ]

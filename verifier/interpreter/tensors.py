@@ -130,6 +130,13 @@ def to_array(constant: Constant) -> Array:
     return flat.reshape(shape)
 
 
+def to_operand(constant: Constant, type: Type) -> Array:
+    """Returns a constant's elements as a value of this type, which may shape them otherwise or give them a sign."""
+    if constant.type.size != type.size:
+        raise RunError(f"a constant {constant.type} does not fill {type}")
+    return convert(to_array(constant), storage_of(type)).reshape([size or 0 for size in type.shape or ()])
+
+
 def _from_numbers(numbers: Any, element: str) -> Array:
     with np.errstate(all="ignore"):
         if dtypes.is_float(element):

@@ -2,6 +2,7 @@ format: 1
 op: FULLY_CONNECTED
 summary: Multiplies each row by a matrix of weights, and adds a bias.
 extends: zero-points
+traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, IC]}
   weight: {type: weight_t, shape: [OC, IC]}

@@ -2,6 +2,7 @@ format: 1
 op: CONV2D
 summary: A two-dimensional convolution.
 extends: filter
+traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, IH, IW, IC]}
   weight: {type: weight_t, shape: [OC, KH, KW, IC]}

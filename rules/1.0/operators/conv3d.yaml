@@ -2,6 +2,7 @@ format: 1
 op: CONV3D
 summary: A three-dimensional convolution.
 extends: filter
+traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, ID, IH, IW, IC]}
   weight: {type: weight_t, shape: [OC, KD, KH, KW, IC]}

@@ -2,6 +2,7 @@ format: 1
 op: DEPTHWISE_CONV2D
 summary: A two-dimensional convolution of each channel by itself.
 extends: filter
+traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, IH, IW, C]}
   weight: {type: weight_t, shape: [KH, KW, C, M]}

@@ -2,6 +2,7 @@ format: 1
 op: MATMUL
 summary: A batch of matrix products.
 extends: zero-points
+traits: [accumulates]
 inputs:
   A: {type: in_t, shape: [N, H, C]}
   B: {type: in_t, shape: [N, C, W]}

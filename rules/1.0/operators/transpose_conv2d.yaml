@@ -2,6 +2,7 @@ format: 1
 op: TRANSPOSE_CONV2D
 summary: A transposed two-dimensional convolution.
 extends: zero-points
+traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, IH, IW, IC]}
   weight: {type: weight_t, shape: [OC, KH, KW, IC]}

@@ -2,6 +2,7 @@ format: 1
 op: AVG_POOL2D_ADAPTIVE
 summary: The mean of each window, with the window given by shapes.
 extends: [pooling, zero-points]
+traits: [accumulates]
 inputs:
   input: {type: in_out_t, shape: [N, IH, IW, C]}
   input_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}

@@ -2,6 +2,7 @@ format: 1
 op: MATMUL_T
 summary: A batch of matrix products, with B transposed.
 extends: [matrix-product, zero-points, scaled-zero-points]
+traits: [accumulates]
 inputs:
   A: {type: A_t, min_rank: 2}
   B: {type: B_t, min_rank: 2}

@@ -11,6 +11,7 @@ from ...graph.dtypes import Number, width
 from ...graph.types import Shape, Type
 
 Fact = Literal[
+    "computed_by", "is_constant",
     "constant", "entries", "first_use", "is_integer_list", "is_literal", "is_nonnegative", "producer",
     "producer_attributes", "sources", "users", "value",
 ]  # fmt: skip
@@ -67,8 +68,13 @@ class Operand:
 
     @property
     def is_constant(self) -> bool:
-        """Whether constants alone decide it. Its numbers may still be unknown, if they were elided."""
-        return self.ask("constant") is not None
+        """Whether constants alone decide it. Its numbers are unknown if elided, or too costly to work out."""
+        return bool(self.ask("is_constant"))
+
+    @property
+    def computed_by(self) -> tuple[str, ...]:
+        """The names of all the operators that go into a constant tensor; empty for any other."""
+        return self.ask("computed_by") or ()
 
     @property
     def constant(self) -> Constant | None:
@@ -120,5 +126,5 @@ class Region(NamedTuple):
 
 FIELDS = frozenset(
     {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "sources", "users"}
-    | {"storage", "is_quantized", "is_constant", "values", "value", "is_nonnegative"}
+    | {"storage", "is_quantized", "is_constant", "computed_by", "values", "value", "is_nonnegative"}
 )

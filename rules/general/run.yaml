@@ -1,0 +1,45 @@
+format: 1
+# These rules need arrays to run a graph on, so their examples are in tests/checks/test_execution.py and
+# tests/fixes/test_evidence.py.
+rules:
+  - id: run/unpredictable
+    summary: >
+      Every REQUIRE holds when the graph runs on --inputs, and in every operator that constants alone decide. One that
+      has a rule of its own, such as add/overflow, is reported under that.
+    clause: the REQUIREs of the operator's pseudocode
+    message: "{what}, so the result is unpredictable"
+    help: TOSA promises nothing here, and two devices may differ. Keep the operator's inputs within its range.
+  - id: run/not-finite
+    summary: >
+      No operator turns finite inputs into a NaN or an infinity that reaches an output. One that is absorbed on the way,
+      as a mask is by a softmax, or that the expected output has too, does not count.
+    clause: the run on --inputs
+    message: "{op} gives {number} at {index} from {source}, and {output} is not finite as a result"
+    help: >-
+      {'Compute this part in a wider type, or scale its inputs down.' if is_overflow else
+      'Keep its inputs within its domain, as by adding a small number to a divisor or masking with a finite number.'}
+  - id: run/output-differs
+    summary: Every output that --inputs has an array for comes out as that array, within --rtol and --atol.
+    clause: the run on --inputs
+    message: "{output} is not as expected: {difference}"
+    help: If that is close enough for this model, raise --rtol or --atol.
+  - id: run/stopped
+    summary: >
+      A graph that is given --inputs runs to its end. It cannot if a weight is not in the file, an operator is malformed
+      or has no defined meaning, or the run passes its limits.
+    clause: the run on --inputs
+    message: "the run stopped: {reason}"
+    help: Mend the graph's other errors first, or check it without --inputs.
+  - id: run/skipped
+    severity: warning
+    summary: In a file of several graphs, --inputs has arrays for each.
+    clause: the run on --inputs
+    message: "this graph was not run: {reason}"
+    help: Give it arrays of its own, with names such as `{member}/in0`.
+  - id: run/fix-refused
+    summary: >
+      With --inputs, fixes are written only if the graph runs before and after them, gives the same outputs within
+      --rtol and --atol, and breaks no new REQUIRE. This rule cannot be ignored.
+    clause: the runs on --inputs, before and after the fixes
+    message: "the fixes are refused: {reason}"
+    help: Nothing was written. {advice}

@@ -1,0 +1,52 @@
+"""Reports the REQUIREs that the interpreter finds broken, and has it decide those of operators on constants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ..diagnostics.findings import Checked, Finding, violation
+from ..graph.model import Operator
+from ..rulebook.catalog import general_rule
+from ..rulebook.rules import Rule
+from ..rulebook.target import Target
+
+if TYPE_CHECKING:
+    from ..interpreter import BrokenRequirement
+
+
+def decide_on_constants(checked: Checked, operators: Mapping[Operator, Sequence[str]]) -> None:
+    """Evaluates operators on constants, each given with the rules that it left undecided, and updates `checked`."""
+    at_fault = {finding.subject for finding in checked.errors if _is_of_operator(finding.violation.rule)}
+    for operator, undecided in operators.items():
+        evaluation = None if operator in at_fault else checked.facts.evaluation(operator)
+        if evaluation is None:
+            checked.undecided.update([] if undecided or operator in at_fault else ["run/unpredictable"])
+            continue
+        checked.findings.extend(as_findings(evaluation.broken_requirements, checked.target))
+        for rule_id in undecided:
+            checked.undecided[rule_id] -= 1
+            if not checked.undecided[rule_id]:
+                del checked.undecided[rule_id]
+
+
+def as_findings(requirements: Iterable[BrokenRequirement], target: Target) -> list[Finding]:
+    """Each has the id of the shipped rule that states it, so that one `ignore` serves with a run and without."""
+    findings = []
+    for broken in requirements:
+        found = violation("run/unpredictable", {"what": broken.message})
+        findings.append(Finding(found._replace(rule=_stating_rule(broken, target) or found.rule), broken.operator))
+    return findings
+
+
+def _stating_rule(broken: BrokenRequirement, target: Target) -> Rule | None:
+    if broken.rule and broken.rule.startswith("variable/"):
+        return general_rule(broken.rule)
+    rule = target.description(broken.operator.name)
+    checks = rule.checks if rule else ()
+    return next((check.rule for check in checks if check.rule.id == broken.rule), None)
+
+
+def _is_of_operator(rule: Rule) -> bool:
+    """Says whether it is one of the specification's conditions on one operator."""
+    return rule.operator is not None and rule.definition.origin.namespace == 0
