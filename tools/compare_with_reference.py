@@ -18,17 +18,22 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import ml_dtypes
 import numpy as np
 
-from tools.run_repairs import opened, unpacked
+from tools.run_repairs import unpacked
+from tosa_verify import formats
+from tosa_verify.analysis.versions import version_of
 from tosa_verify.graph import dtypes
 from tosa_verify.graph.model import Block, Graph, Value
 from tosa_verify.interpreter import Array, Run, RunError, entry_function, run_graph, sample_inputs
 from tosa_verify.interpreter.tensors import convert, is_integer
+from tosa_verify.pipeline import open_content
+from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.rulebook.target import Target
 
 # How far a float may be from the model's, in units in the last place. Other operators must give the same number.
@@ -42,6 +47,15 @@ _ULPS_OF_A_SUM = 8
 # The model reads .npy files with descriptors of its own for these.
 _DESCRIPTORS = {"bf16": "<V2", "fp8e4m3": "<V1", "fp8e5m2": "|u1"}
 _SECONDS = 60
+
+
+@contextmanager
+def opened(path: Path, version: str | None = None) -> Iterator[tuple[Graph, Target]]:
+    """Gives a file's graph, with a target of the version that it is written in."""
+    resolver = TargetResolver(TargetOptions())
+    with open_content(str(path)) as content:
+        (graph,) = formats.read(content).graphs
+        yield graph, resolver.target(version or version_of(graph, resolver))
 
 
 class Difference(Exception):

@@ -22,14 +22,8 @@ from typing import Any
 
 import numpy as np
 
-from tosa_verify import formats
-from tosa_verify.analysis.versions import version_of
-from tosa_verify.errors import TosaVerifyError
-from tosa_verify.graph.model import Graph
-from tosa_verify.interpreter import Array, run_graph
-from tosa_verify.pipeline import open_content
-from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
-from tosa_verify.rulebook.target import Target
+import tosa_verify
+from tosa_verify.interpreter import Array
 
 
 @contextmanager
@@ -42,33 +36,21 @@ def unpacked(source: Path) -> Iterator[Path]:
         yield Path(scratch) if source.is_file() else source
 
 
-@contextmanager
-def opened(path: Path, version: str | None = None) -> Iterator[tuple[Graph, Target]]:
-    """Gives a file's graph, with a target of the version that it is written in."""
-    resolver = TargetResolver(TargetOptions())
-    with open_content(str(path)) as content:
-        (graph,) = formats.read(content).graphs
-        yield graph, resolver.target(version or version_of(graph, resolver))
-
-
 def recorded(path: Path, side: str) -> list[Array]:
     with np.load(path, allow_pickle=False) as arrays:
         return [arrays[f"{side}{index}"] for index in range(sum(name.startswith(side) for name in arrays))]
 
 
 def fault_of(folder: Path, model: dict[str, Any]) -> str | None:
-    """Says how a model's run differs from its record, and prints the requirements that it breaks."""
+    """Says how a model's run differs from its record."""
     try:
-        with opened(folder / model["file"]) as (graph, target):
-            run = run_graph(graph, target, recorded(folder / model["reference"], "in"))
-    except TosaVerifyError as error:
+        outputs = tosa_verify.run(folder / model["file"], recorded(folder / model["reference"], "in"))
+    except tosa_verify.TosaVerifyError as error:
         return str(error)
-    for broken in run.broken_requirements[:1]:
-        print(f"{model['file']}: note: {broken.operator.name}: {broken.message}")
     expected = recorded(folder / model["reference"], "out")
-    if len(run.outputs) != len(expected):
-        return f"{len(run.outputs)} outputs, not {len(expected)}"
-    for index, (found, wanted) in enumerate(zip(run.outputs, expected, strict=True)):
+    if len(outputs) != len(expected):
+        return f"{len(outputs)} outputs, not {len(expected)}"
+    for index, (found, wanted) in enumerate(zip(outputs, expected, strict=True)):
         if found.shape != wanted.shape:
             return f"out{index} has the shape {found.shape}, not {wanted.shape}"
         if found.dtype == np.int8 and wanted.dtype == np.uint8:

@@ -4,8 +4,9 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api import fix, render, requirements, verify
+    from .api import fix, render, requirements, run, verify
     from .errors import TosaVerifyError, UnreadableError, UsageError
+    from .interpreter import RunError
     from .results import (
         Cause,
         Diagnostic,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
         Member,
         Neighbour,
         Obstacle,
+        OutputChange,
         Part,
         Requirements,
         RuleInfo,
@@ -26,7 +28,7 @@ else:
 
     def __getattr__(name: str) -> object:
         """Loads the API when it is first used, so that the command line does not wait for it."""
-        for home in ("errors", "results", "settings.options", "api") if name in __all__ else ():
+        for home in ("errors", "results", "settings.options", "api", "interpreter") if name in __all__ else ():
             if found := getattr(importlib.import_module(f".{home}", __name__), name, None):
                 return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -49,14 +51,17 @@ __all__ = [
     "Neighbour",
     "Obstacle",
     "Options",
+    "OutputChange",
     "Part",
     "Requirements",
     "RuleInfo",
+    "RunError",
     "TosaVerifyError",
     "UnreadableError",
     "UsageError",
     "fix",
     "render",
     "requirements",
+    "run",
     "verify",
 ]

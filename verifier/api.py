@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import pipeline, reports
 from .diagnostics.report import unreadable
@@ -26,6 +26,8 @@ from .settings.resolve import Settings
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+    from .interpreter import Array
 
 GraphSource = Path | bytes | bytearray | memoryview
 
@@ -54,6 +56,7 @@ def fix(
     """Fixes a graph. Writes only to `output`, which may be the source; without it, the result holds the bytes.
 
     `emit` is `tosa`, `json` or `mlir`. Without it the suffix of `output` chooses, or else the format stays.
+    With `inputs`, fixes that change the outputs are refused: nothing is written, and the result holds no bytes.
     """
     if emit not in (None, *WRITABLE):
         raise UsageError(f"`emit` must be one of {', '.join(WRITABLE)}, not {emit!r}")
@@ -66,7 +69,24 @@ def fix(
             report = pipeline.fix_file(job, destination, unsafe=unsafe, emit=emit)
     except (UnreadableError, UnwritableError) as error:
         return FixResult(unreadable(name, error), None)
-    return FixResult(report, b"".join(chunks) if output is None else None)
+    return FixResult(report, b"".join(chunks) if chunks else None)
+
+
+def run(
+    source: GraphSource,
+    inputs: Path | Sequence[Any] | Mapping[str, Any],
+    *,
+    member: str | None = None,
+    spec: str | None = None,
+) -> list[Array]:
+    """Runs a graph, which need not be valid for any target, and returns its outputs as numpy arrays.
+
+    `inputs` is a list of arrays, a mapping by name, or an .npz file. `member` chooses among the graphs of a file that
+    has several. Raises UnreadableError, UsageError, and RunError where the arrays do not fit or the run cannot end.
+    """
+    name, content = _named(source, None)
+    job = pipeline.Job(name, content, _settings({"spec": spec}, None).resolver)
+    return pipeline.outputs(job, os.fspath(inputs) if isinstance(inputs, os.PathLike) else inputs, member)
 
 
 def requirements(source: GraphSource, *, name: str | None = None, spec: str | None = None) -> Requirements:

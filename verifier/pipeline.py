@@ -22,12 +22,15 @@ from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
 from .graph.model import Graph, Value
 from .graph.types import Shape
-from .results import FileReport, Requirements
+from .results import FileReport, OutputChange, Requirements
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
 
 if TYPE_CHECKING:
+    from .checks.execution import Trial
+    from .checks.run_options import Inputs, RunOptions
     from .fixes.driver import Fixed
+    from .interpreter import Array
 
 Destination = str | Callable[[Iterable[bytes]], None]
 """Where a fixed graph goes: a path, or something that takes the bytes."""
@@ -43,6 +46,7 @@ class Job(NamedTuple):
     resolver: TargetResolver
     policy: Policy = Policy()
     input_shapes: Sequence[InputShape] = ()
+    run: RunOptions | None = None
 
 
 def verify(job: Job) -> FileReport:
@@ -57,7 +61,7 @@ def check_file(job: Job) -> FileReport:
     """Checks an input. Raises UnreadableError."""
     with open_content(job.source) as content:
         document = formats.read(content)
-        return _report(job, document.format, _as_targeted(_check(document, job), job))
+        return _run_and_report(job, document.format, _as_targeted(_check(document, job), job))
 
 
 def requirements(job: Job) -> Requirements:
@@ -72,10 +76,24 @@ def requirements(job: Job) -> Requirements:
         return requirements_of(job.name, document.tosa_graphs(), job.resolver)
 
 
+def outputs(job: Job, inputs: Inputs, member: str | None = None) -> list[Array]:
+    """Runs an input's only graph, or the member of that name, without checking it. Raises TosaVerifyError."""
+    from .checks.execution import outputs_of
+
+    with open_content(job.source) as content:
+        graphs = formats.read(content).tosa_graphs()
+        chosen = [graph for graph in graphs if member in (None, graph.member)]
+        if len(chosen) != 1:
+            names = ", ".join(graph.member for graph in graphs if graph.member) or "none"
+            raise UsageError(f"`member` must name one graph of the file; its members are {names}")
+        return outputs_of(chosen[0], _target(chosen[0], job.resolver), inputs)
+
+
 def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: str | None = None) -> FileReport:
     """Fixes an input, writes it, and reports on what remains. Raises UnreadableError and UnwritableError.
 
     The format is the one that `emit` names, else the one that the destination's suffix names, else the input's.
+    Nothing is written if the job has inputs on which the fixes change the outputs.
     """
     from .formats.io.save import replacing
 
@@ -89,8 +107,8 @@ def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: 
             destination = stack.enter_context(replacing(destination))
         content = stack.enter_context(open_content(job.source))
         repair = _repair(job, content, unsafe, emit, stack.enter_context(_scratch_file(folder)))
-        report = _report(job, repair.format, repair.checked, repair.fixed)
-        if repair.edited or not is_in_place:
+        report, is_refused = _judge(job, repair)
+        if not is_refused and (repair.edited or not is_in_place):
             destination((repair.edited.content if repair.edited else content).chunks())
         return report
 
@@ -99,8 +117,14 @@ def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
     with open_content(job.source) as content, _scratch_file(None) as store:
         repair = _repair(job, content, unsafe, None, store)
+        changes: tuple[OutputChange, ...] = ()
+        if job.run and repair.edited:
+            report, is_refused = _judge(job, repair)
+            if is_refused:
+                return report
+            changes = report.output_changes
         originals = _as_targeted([each.original for each in repair.fixed], job)
-        report = _report(job, repair.format, originals, repair.fixed)
+        report = _run_and_report(job, repair.format, originals, repair.fixed)._replace(output_changes=changes)
         return report._replace(diff=repair.edited.diff(job.name) if repair.edited else "")
 
 
@@ -178,6 +202,35 @@ def _with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:
     from .checks.version_skew import with_outdated_note
 
     return with_outdated_note(checked, resolver)
+
+
+def _run_and_report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
+    """Reports on graphs, after running them if the job has inputs."""
+    if job.run is None:
+        return _report(job, format, checked, fixed)
+    from .checks.execution import run_all
+
+    return _report_trials(job, format, run_all(checked, job.run), fixed)
+
+
+def _report_trials(job: Job, format: Format, trials: Sequence[Trial], fixed: Sequence[Fixed]) -> FileReport:
+    from .checks.execution import compared_outputs
+
+    report = _report(job, format, [trial.checked for trial in trials], fixed)
+    return report._replace(compared_outputs=compared_outputs(trials))
+
+
+def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
+    """Reports on a repair, and says whether a run refuses it. The report is then on the file as it is."""
+    if job.run is None or repair.edited is None:
+        return _run_and_report(job, repair.format, repair.checked, repair.fixed), False
+    from .fixes.evidence import gather, refusal_report
+
+    evidence = gather(repair.fixed, repair.checked, job.run)
+    if evidence.is_refused:
+        return refusal_report(job.name, evidence, job.policy), True
+    report = _report_trials(job, repair.format, evidence.trials, repair.fixed)
+    return report._replace(output_changes=evidence.changes), False
 
 
 class _Repair(NamedTuple):

@@ -87,6 +87,18 @@ class Fix(NamedTuple):
     """What it adds to a run of the graph, constants aside."""
 
 
+class OutputChange(NamedTuple):
+    """How far the fixes move one output, on the inputs that the user gave."""
+
+    index: int  # type: ignore[assignment]
+    output: str
+    """In words, such as `output 0 (logits)`."""
+    largest_absolute_change: float
+    largest_relative_change: float
+    is_within_tolerance: bool
+    member: str | None = None
+
+
 class RuleInfo(NamedTuple):
     id: str
     summary: str
@@ -123,6 +135,9 @@ class FileReport(NamedTuple):
     diff: str | None = None
     """Set where the fixes were only shown, so that `diagnostics` are those of the file as it is."""
     members: tuple[Member, ...] = ()
+    compared_outputs: int | None = None
+    """Set where a graph was run: how many of its outputs had an array to be compared with."""
+    output_changes: tuple[OutputChange, ...] = ()
 
     def __bool__(self) -> bool:
         """As a tuple it would always be true, and `assert verify(path)` would let every graph through."""
@@ -145,7 +160,7 @@ class FixResult(NamedTuple):
     report: FileReport
     """On the fixed graph, with the fixes that were made."""
     content: bytes | None
-    """The fixed graph; None where it was written to a file, or the source could not be read."""
+    """The fixed graph; None where it was written to a file, the source could not be read, or a run refused it."""
 
     def __bool__(self) -> bool:
         return self.report.passed

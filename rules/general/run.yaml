@@ -15,9 +15,9 @@ rules:
       as a mask is by a softmax, or that the expected output has too, does not count.
     clause: the run on --inputs
     message: "{op} gives {number} at {index} from {source}, and {output} is not finite as a result"
-    help: >-
-      {'Compute this part in a wider type, or scale its inputs down.' if is_overflow else
-      'Keep its inputs within its domain, as by adding a small number to a divisor or masking with a finite number.'}
+    help: >
+      If it overflows, compute this part in a wider type. Otherwise keep its inputs within its domain, as by adding a
+      small number to a divisor.
   - id: run/output-differs
     summary: Every output that --inputs has an array for comes out as that array, within --rtol and --atol.
     clause: the run on --inputs

@@ -192,7 +192,8 @@ class Facts:
         """Runs an operator on its constant operands, once. Returns None where that cannot be done."""
         if operator not in self._evaluations:
             bound = self._bound_producer(operator.results[0])
-            self._evaluations[operator] = bound and self._evaluator.evaluate(bound, partial(self.of, fact="constant"))
+            constant_of = partial(self.of, fact="constant")
+            self._evaluations[operator] = self._evaluator.evaluate(bound, constant_of) if bound else None
         return self._evaluations[operator]
 
     @cached_property

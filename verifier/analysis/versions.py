@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from ..graph.model import Graph, Operator
-from ..rulebook.profiles import TargetResolver
+from ..rulebook.profiles import TargetOptions, TargetResolver
 from ..rulebook.specification import Specification, specification, version_names, version_number, versions_file
+from ..rulebook.target import Target
 
 # Enough to outweigh stray marks, and few enough that a large graph need not be walked to its end.
 _MARKS_WEIGHED = 1000
@@ -55,6 +56,16 @@ def _spelled(graph: Graph) -> str | None:
     candidates = (default, *version_names()[: version_names().index(default)])
     votes = Counter(islice(_marks_found(graph, candidates), _MARKS_WEIGHED))
     return max(candidates, key=votes.__getitem__) if votes else None
+
+
+def target_as_written(graph: Graph, target: Target) -> Target:
+    """Returns the target, or one of the graph's own version if the target's would misread its operators."""
+    written = _declared(graph) or _spelled(graph) or target.spec.version
+    # From the default on, a version only adds to the one before it.
+    numbers = [version_number(name) for name in (versions_file()["default"], written, target.spec.version)]
+    if written == target.spec.version or numbers == sorted(numbers):
+        return target
+    return TargetResolver(TargetOptions()).target(written)
 
 
 def _marks_found(graph: Graph, versions: Sequence[str]) -> Iterator[str]:

@@ -30,6 +30,7 @@ Target
   --input-shape NAME=1x224x224x3   check a dynamic graph at this size
   --requirements        print the least target that accepts each graph
 Findings
+  --inputs FILE.npz  --rtol X  --atol X   run on these arrays, and test fixes
   --select RULES  --ignore RULES   ids or families, separated by commas
   --strict              warnings and undecided checks fail too
   --write-baseline FILE  --baseline FILE  --no-baseline   accept known findings
@@ -47,7 +48,6 @@ Files
   --exclude PATTERN  --force-exclude  --stdin-filename NAME  --jobs N
 Reference, beside this --help
   --explain RULE  --list-rules  --list-profiles  --test-rules PATH  --version
-
 Exit code 0: no error. 1: a graph breaks a rule. 2: bad file, options or rules.
 """
 
@@ -80,6 +80,9 @@ FLAGS = {
     "--spec": _VALUE,
     "--input-shape": _REPEATED,
     "--requirements": _SWITCH,
+    "--inputs": _VALUE,
+    "--rtol": _Flag({"type": float}),
+    "--atol": _Flag({"type": float}),
     "--select": _NAMES,
     "--ignore": _NAMES,
     # When it is absent, the configuration decides.
@@ -120,6 +123,7 @@ _EXCLUSIVE = (
     (*_REFERENCE, "--requirements", "--write-baseline", "--emit", "--diff"),
     (*_REFERENCE, "--requirements", "--write-baseline", "--output-file"),
     ("--write-baseline", "--baseline", "--no-baseline"),
+    (*_REFERENCE, "--requirements", "--inputs"),
     ("--config", "--isolated"),
 )
 
@@ -179,6 +183,8 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
     outputs = [os.path.realpath(path) for path in (arguments.output_file, arguments.fix_output) if path]
     if len(set(outputs)) < len(outputs):
         raise UsageError("--output-file and --fix-output name the same file")
+    if arguments.inputs and os.path.realpath(arguments.inputs) in outputs:
+        raise UsageError(f"{arguments.inputs} holds the inputs, and would be overwritten")
     if arguments.jobs is not None and arguments.jobs < 1:
         raise UsageError("--jobs must be at least 1")
     reference = next((flag for flag in _REFERENCE if values[flag]), None)

@@ -47,6 +47,7 @@ def run(argv: Sequence[str]) -> int:
         style = Style(wants_colour(arguments.color, sys.stdout), quiet=arguments.quiet)
         return rule_tests.run(arguments.test_rules, target_options(request.options), style)
     settings = Settings(request.options, request.config)
+    _warn_of_idle_tolerance(request)
     if arguments.paths:
         return _Batch(arguments, request, settings).execute()
     from .reference import render
@@ -70,6 +71,14 @@ def _action(arguments: Namespace) -> Action:
     if arguments.unsafe_fixes:
         complain("warning", "--unsafe-fixes does nothing without --fix or --diff")
     return "requirements" if arguments.requirements else "check"
+
+
+def _warn_of_idle_tolerance(request: Request) -> None:
+    layers = [request.options]
+    if request.config:
+        layers += [request.config.options, *(layer for _, layer in request.config.overrides)]
+    if request.options.keys() & {"rtol", "atol"} and not any("inputs" in layer for layer in layers):
+        complain("warning", "--rtol and --atol do nothing without --inputs")
 
 
 class _Batch:

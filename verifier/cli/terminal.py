@@ -7,7 +7,7 @@ import io
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any, TextIO, TypeVar
 
@@ -104,6 +104,27 @@ def with_progress(items: Iterable[_Item], count: int) -> Iterator[_Item]:
             yield item
             if time.monotonic() - start >= _SECONDS_BEFORE_BAR:
                 write(sys.stdout, [])
-                write(sys.stderr, [f"[{'#' * (_BAR_WIDTH * done // count):{_BAR_WIDTH}}] {done}/{count} files"])
+                write(sys.stderr, [_bar(done, count, "files")])
     finally:
         write(sys.stderr, [_ERASE_LINE])
+
+
+def run_progress() -> Callable[[int, int], None] | None:
+    """Returns what shows a bar for the operators of a long run, and takes it away at the end; None off a terminal."""
+    if not _is_terminal(sys.stderr):
+        return None
+    last_shown = time.monotonic()
+
+    def show(done: int, count: int) -> None:
+        nonlocal last_shown
+        if done == count:
+            write(sys.stderr, [_ERASE_LINE])
+        elif time.monotonic() - last_shown >= _SECONDS_BEFORE_BAR:
+            write(sys.stderr, [_ERASE_LINE + _bar(done, count, "operators")])
+            last_shown = time.monotonic()
+
+    return show
+
+
+def _bar(done: int, count: int, things: str) -> str:
+    return f"[{'#' * (_BAR_WIDTH * done // count):{_BAR_WIDTH}}] {done}/{count} {things}"

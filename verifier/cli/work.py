@@ -17,7 +17,7 @@ from ..settings.options import Layer
 from ..settings.resolve import Settings
 from .arguments import STANDARD_STREAM
 from .discovery import Input
-from .terminal import write_graph
+from .terminal import run_progress, write_graph
 
 Action = Literal["check", "requirements", "fix", "diff"]
 FileResult = FileReport | Requirements | None
@@ -39,6 +39,7 @@ class Request(NamedTuple):
     unsafe: bool = False
     fix_output: str | None = None
     emit: str | None = None
+    shows_progress: bool = True
 
     def destination(self, item: Input) -> str:
         """Returns where an input's fixed graph goes: a path, or `-` for standard output."""
@@ -49,6 +50,8 @@ class Request(NamedTuple):
 
 def _process(request: Request, settings: Settings, item: Input) -> FileResult:
     job = pipeline.Job(item.name, item.source, *settings.for_path(item.name))
+    if job.run and request.shows_progress:
+        job = job._replace(run=job.run._replace(progress=run_progress()))
     if request.action == "check":
         return pipeline.check_file(job)
     if request.action == "requirements":
@@ -79,7 +82,7 @@ def file_results(
     if (workers := _worker_count(inputs, jobs)) > 1:
         from .workers import in_parallel
 
-        yield from in_parallel(partial(_worker, request), inputs, workers, _killed)
+        yield from in_parallel(partial(_worker, request._replace(shows_progress=False)), inputs, workers, _killed)
         return
     for number, item in enumerate(inputs):
         if number:

@@ -28,4 +28,4 @@ def _body(report: FileReport, style: Style) -> Iterator[str]:
     if report.diff is None:
         for lead in (cause.lead for cause in wording.entries(report, style)):
             yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, lead.message)
-    yield from (line(Location(), "note", "note", note) for note in report.fix_notes)
+    yield from (line(Location(), "note", "note", note) for note in wording.notes(report))

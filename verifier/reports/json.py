@@ -53,6 +53,8 @@ def _file(report: FileReport) -> dict[str, object]:
         "fix_notes": report.fix_notes,
         "diff": report.diff,
         "members": [member._asdict() for member in report.members],
+        "compared_outputs": report.compared_outputs,
+        "output_changes": [_without_infinities(change._asdict()) for change in report.output_changes],
     }
 
 
@@ -69,6 +71,9 @@ def _cause(cause: Cause) -> dict[str, object]:
 
 
 def _fix(fix: Fix) -> dict[str, object]:
-    fields = {**fix._asdict(), "location": _location(fix.location)}
-    # JSON has no infinity.
+    return _without_infinities({**fix._asdict(), "location": _location(fix.location)})
+
+
+def _without_infinities(fields: dict[str, object]) -> dict[str, object]:
+    """JSON has no infinity, so null stands for it."""
     return {key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in fields.items()}

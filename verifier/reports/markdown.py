@@ -79,7 +79,7 @@ def _fixes(report: FileReport) -> Iterator[str]:
         "; ".join([f"{verb} ({fix.kind}), {_where(fix.location)}: {fix.message}", *wording.fix_effects(fix)])
         for fix in report.fixes[:_MAX_ROWS]
     ]
-    items += [f"Note: {note}" for note in report.fix_notes[:_MAX_ROWS]]
+    items += [f"Note: {note}" for note in list(wording.notes(report))[:_MAX_ROWS]]
     if items:
         yield "\n" + "".join(f"- {_text(item)}\n" for item in items)
 

@@ -26,7 +26,7 @@ def _body(report: FileReport, style: Style) -> Iterator[str]:
     # Beside a diff, the fixes say what the diagnostics would.
     if report.diff is None:
         yield from ("\n".join(_entry(path, cause, style)) + "\n\n" for cause in wording.entries(report, style))
-    yield from (f"{style.paint('note', 'note')}: {path}: {printable(note)}\n" for note in report.fix_notes)
+    yield from (f"{style.paint('note', 'note')}: {path}: {printable(note)}\n" for note in wording.notes(report))
 
 
 def _entry(path: str, cause: Cause, style: Style) -> Iterator[str]:

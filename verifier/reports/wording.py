@@ -67,6 +67,17 @@ def fix_effects(fix: Fix) -> Iterator[str]:
         yield f"the signature changed: {fix.signature}"
 
 
+def notes(report: FileReport) -> Iterator[str]:
+    """Yields why something was not fixed, and what the fixes do to each output."""
+    yield from report.fix_notes
+    for change in report.output_changes:
+        output = " of ".join(filter(None, (change.output, change.member)))
+        absolute, relative = change.largest_absolute_change, change.largest_relative_change
+        verdict = "within" if change.is_within_tolerance else "beyond"
+        effect = f"changes by at most {absolute:.3g} ({relative:.2g} relative), {verdict} the tolerance"
+        yield f"with the fixes, {output} {effect if absolute else 'is the same'}"
+
+
 def summary(report: FileReport) -> str:
     """Returns the verdict on a file, as it follows the file's name."""
     if report.status == "unreadable":
@@ -80,7 +91,7 @@ def summary(report: FileReport) -> str:
     parts += [f"{plural(report.undecided, 'check')} undecided"] if report.undecided else []
     parts += [f"{report.ignored} ignored"] if report.ignored else []
     parts += [f"{report.baselined} in the baseline"] if report.baselined else []
-    return "; ".join([f"{', '.join(parts)} ({report.target})", *_members(report), *_fixing(report)])
+    return "; ".join([f"{', '.join(parts)} ({report.target})", *_members(report), *_running(report), *_fixing(report)])
 
 
 def _members(report: FileReport) -> Iterator[str]:
@@ -94,6 +105,12 @@ def _members(report: FileReport) -> Iterator[str]:
     if len(failing) > _MAX_MEMBERS_NAMED:
         names += f" and {len(failing) - _MAX_MEMBERS_NAMED} more"
     yield f"{len(failing)} of {len(report.members)} graphs failed ({names})"
+
+
+def _running(report: FileReport) -> Iterator[str]:
+    if report.compared_outputs is not None:
+        compared = f", with {plural(report.compared_outputs, 'output')} compared" if report.compared_outputs else ""
+        yield f"run on the inputs{compared}"
 
 
 def _fixing(report: FileReport) -> Iterator[str]:

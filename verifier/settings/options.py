@@ -14,7 +14,7 @@ from ..words import nearest
 
 Path = str | os.PathLike[str]
 Layer = dict[str, Any]
-"""Checked options from one source, with only the keys that it gave. Every list is a tuple of strings."""
+"""Checked options from one source, with only the keys that it gave. Every list of names is a tuple."""
 
 _LISTS = ("profile", "extensions", "rules", "select", "ignore", "exclude", "paths")
 _WORDS = ("level", "spec", "baseline")
@@ -34,6 +34,9 @@ class Options(TypedDict, total=False):
     strict: bool
     baseline: Path
     input_shape: str | Sequence[str] | Mapping[str | int, str | Sequence[int]]
+    inputs: Path | Sequence[Any] | Mapping[str, Any]
+    rtol: float
+    atol: float
 
 
 OPTION_KEYS = tuple(Options.__annotations__)
@@ -59,6 +62,10 @@ def _checked(key: str, value: object) -> object:
         return str(value) if key == "spec" and type(value) in (int, float) else _text(key, value)
     if key == "input_shape":
         return _input_shapes(value)
+    if key == "inputs":
+        return _inputs(value)
+    if key in ("rtol", "atol"):
+        return _tolerance(key, value)
     if key == "severity":
         return _severities(value)
     if not isinstance(value, bool):
@@ -81,6 +88,20 @@ def _input_shapes(value: object) -> tuple[InputShape, ...]:
         parse_input_shape(_text("input_shape", item))
         for item in (value if isinstance(value, list | tuple) else [value])
     )
+
+
+def _inputs(value: object) -> object:
+    if isinstance(value, list | tuple | Mapping):
+        return value
+    if not isinstance(value, str | os.PathLike) or not value:
+        raise UsageError("`inputs` must be the path of an .npz file, or arrays in a list or a mapping")
+    return os.fsdecode(value)
+
+
+def _tolerance(key: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 1e300:
+        raise UsageError(f"`{key}` must be a finite number from 0 up, not {value!r}")
+    return float(value)
 
 
 def _severities(value: object) -> dict[str, object]:

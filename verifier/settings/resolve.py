@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
+from typing import TYPE_CHECKING
 
 from ..analysis.input_shapes import InputShape
 from ..diagnostics.policy import UNREADABLE, Policy
@@ -14,6 +15,9 @@ from .baseline import Baseline
 from .config import Config
 from .options import Layer, overlaid, target_options
 from .selectors import check_selector
+
+if TYPE_CHECKING:
+    from ..checks.run_options import RunOptions
 
 
 class Settings:
@@ -43,12 +47,12 @@ class Settings:
         """Every target resolver, starting with the one for files that no override matches."""
         return list(dict.fromkeys([self.resolver, *self._resolvers.values()]))
 
-    def for_path(self, path: str) -> tuple[TargetResolver, Policy, tuple[InputShape, ...]]:
+    def for_path(self, path: str) -> tuple[TargetResolver, Policy, tuple[InputShape, ...], RunOptions | None]:
         matching = [layer for patterns, layer in self._overrides if patterns.match(path)]
         layer = reduce(overlaid, [*matching, self._given], self._base)
         known = self._baseline.known(path) if self._baseline else None
         policy = Policy(layer.get("select"), layer["ignore"], layer["severity"], layer.get("strict", False), known)
-        return self._resolver(layer), policy, layer.get("input_shape", ())
+        return self._resolver(layer), policy, layer.get("input_shape", ()), _run_options(layer)
 
     def _resolver(self, layer: Layer) -> TargetResolver:
         options = target_options(layer)
@@ -62,6 +66,14 @@ class Settings:
             raise UsageError(f"`{UNREADABLE}` is always an error; to pass over a file, exclude it")
         for selector in (*layer.get("select", ()), *lenient):
             check_selector(selector, self.resolvers)
+
+
+def _run_options(layer: Layer) -> RunOptions | None:
+    if "inputs" not in layer:
+        return None
+    from ..checks.run_options import RunOptions
+
+    return RunOptions(layer["inputs"], layer.get("rtol"), layer.get("atol"))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from ...graph import dtypes
+from ...graph import dtypes, elements
 from ...graph.model import Operator, Value
 from ..builder import BuildError
 from ..context import FixContext, Stage, arguments_for, element_of
@@ -123,7 +123,17 @@ class _Folding:
         """Folding must not hide a fault of an operator that it takes away."""
         context = self._context
         is_doubtful = operator in context.malformed or operator in context.ill_quantized
+        is_doubtful = is_doubtful or self._loses_high_bits(operator)
         return not is_doubtful and (not operator.operands or context.keeps_its_conditions(operator))
+
+    def _loses_high_bits(self, operator: Operator) -> bool:
+        """A cast down from an i64 that i32 cannot hold is seldom meant, so its error is left for the user to see."""
+        if not self._context.is_plain_cast(operator) or element_of(operator.operands[0]) != "i64":
+            return False
+        constant = self._facts.of(operator.operands[0], "constant")
+        if dtypes.integer_width(element_of(operator.results[0])) in (None, 64) or not constant.is_readable:
+            return False
+        return not all(-(1 << 31) <= number < 1 << 31 for _, number in elements.extremes(constant))
 
     def _is_exact_alone(self, operator: Operator) -> bool:
         context = self._context

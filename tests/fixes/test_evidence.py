@@ -1,0 +1,136 @@
+"""With inputs, a fix is run before and after, and written only if the outputs survive."""
+
+import numpy as np
+import pytest
+
+import tosa_verify
+from tests.fixes.support import mlir
+from tests.graphs import DYNAMIC, FIXABLE, GOOD, chain, files, put
+
+# Both products overflow i32, but only the second reaches the output.
+PRODUCT = mlir("""func.func @main(%x: <2xi64>) -> <2xi64> {
+  %s = const dense<0> : <1xi8>
+  %k = const dense<50257> : <2xi64>
+  %unused = tosa.mul %x, %x, %s : (<2xi64>, <2xi64>, <1xi8>) -> <2xi64>
+  %p = tosa.mul %x, %k, %s : (<2xi64>, <2xi64>, <1xi8>) -> <2xi64>
+  %y = tosa.intdiv %p, %k : (<2xi64>, <2xi64>) -> <2xi64>
+  return %y : <2xi64>
+}
+""")
+CANCELLING = mlir("""func.func @main(%x: <1xf64>) -> <1xf64> {
+  %big = const dense<1.0e9> : <1xf64>
+  %sum = tosa.add %x, %big : (<1xf64>, <1xf64>) -> <1xf64>
+  %y = tosa.sub %sum, %big : (<1xf64>, <1xf64>) -> <1xf64>
+  return %y : <1xf64>
+}
+""")
+
+
+def refusals(graph, inputs, **options):
+    result = tosa_verify.fix(graph, unsafe=True, inputs=inputs, **options)
+    found = [each for each in result.report.diagnostics if each.rule == "run/fix-refused"]
+    assert (result.content is None) == bool(found) != bool(result.report.fixes)
+    return [(each.location.line, each.message) for each in found]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--fix"],
+        ["--diff"],
+        ["--fix-output", "new.tosa"],
+        ["--emit", "mlir"],
+        ["--fix", "--ignore", "run"],
+        ["--fix", "--select", "type/i64"],
+    ],
+)
+def test_a_fix_that_changes_an_output_is_not_written(flags, cli, folder):
+    np.savez("a.npz", x=[1, 45000])
+    result = cli(*flags, "--unsafe-fixes", "--inputs", "a.npz", put("g.mlir", PRODUCT))
+    assert result.code == 1
+    assert (
+        "first part at this MUL, and output 0 would change: at [1] it is -40460, not 45000" in result.out + result.err
+    )
+    assert "g.mlir:5:" in result.out + result.err
+    assert "xi32>" not in result.out
+    assert (folder / "g.mlir").read_text() == PRODUCT
+    assert sorted(path.name for path in folder.iterdir()) == ["a.npz", "g.mlir"]
+
+
+@pytest.mark.parametrize("flags", [["--fix"], ["--diff"], ["--fix-output", "new.tosa"]])
+def test_the_report_gives_each_output_s_largest_change(flags, cli):
+    np.savez("a.npz", in0=[0.1, 1, 2, 3])
+    arguments = *flags, "--unsafe-fixes", "--inputs", "a.npz", "g.mlir"
+    put("g.mlir", chain("abs", "tensor<4xf64>"))
+    result = cli(*arguments)
+    assert "output 0 changes by at most 1.49e-09 (1.5e-08 relative), within the tolerance" in result.out + result.err
+    put("g.mlir", chain("abs", "tensor<4xf64>"))
+    (change,) = files(cli(*arguments, "--format", "json"))["g.mlir"]["output_changes"]
+    assert (change["largest_absolute_change"], change["is_within_tolerance"]) == (float(np.float32(0.1)) - 0.1, True)
+
+
+def test_a_fix_is_written_where_the_outputs_survive():
+    assert refusals(PRODUCT, [[1, 40000]]) == []
+    (change,) = tosa_verify.fix(FIXABLE, inputs=[[1, 2]]).report.output_changes
+    assert change.largest_absolute_change == 0
+
+
+def test_the_tolerance_decides_for_floats():
+    assert [line for line, _ in refusals(CANCELLING, [[1.0]])] == [4]
+    assert refusals(CANCELLING, [[1.0]], atol=1) == []
+
+
+@pytest.mark.parametrize(("graph", "array"), [(PRODUCT, [1, 1 << 40]), (CANCELLING, [1e300])])
+def test_an_input_that_the_new_interface_cannot_hold_refuses_the_fix(graph, array):
+    ((_, message),) = refusals(graph, [array])
+    assert "cannot take the same inputs" in message
+
+
+def test_a_fix_may_not_break_a_requirement_even_if_the_output_comes_out_right():
+    graph = CANCELLING.replace("f64", "i64").replace("1.0e9", "2000000000")
+    ((line, message),) = refusals(graph, [[1 << 30]])
+    assert (line, "unpredictable" in message) == (3, True)
+
+
+def test_a_graph_that_cannot_be_run_gives_no_evidence():
+    custom = 'tosa.custom %x {operator_name = "a", domain_name = "b", implementation_attrs = ""} : (tensor<2xf32>)'
+    graph = FIXABLE.replace("  return", f"  %3 = {custom} -> tensor<2xf32>\n  return")
+    ((_, message),) = refusals(graph, [[1, 2]])
+    assert "nothing to compare" in message
+
+
+def test_quantised_u8_is_compared_by_its_bits():
+    graph = chain("identity", "tensor<2x!quant.uniform<u8:f32, 0.5:128>>")
+    result = tosa_verify.fix(graph, unsafe=True, inputs=[np.uint8([3, 200])])
+    assert b"xi8>" in result.content
+    assert [change.largest_absolute_change for change in result.report.output_changes] == [0]
+
+
+def test_a_safe_fix_may_not_change_an_integer_whatever_the_tolerance():
+    rule = """format: 1
+op: ABS
+checks:
+  - id: mine/no-abs
+    require: false
+    message: no ABS
+    fix: {safety: SAFETY, build: {output: {op: MAXIMUM, input1: input1, input2: 0}}}
+"""
+    graph = chain("abs", "tensor<1xi32>")
+    assert refusals(graph, [[-1]], atol=1, rules=put("a.yaml", rule.replace("SAFETY", "unsafe"))) == []
+    assert [
+        line for line, _ in refusals(graph, [[-1]], atol=1, rules=put("b.yaml", rule.replace("SAFETY", "safe")))
+    ] == [2]
+
+
+def test_pinned_shapes_and_several_modules_have_evidence_too():
+    result = tosa_verify.fix(DYNAMIC, input_shape="2", inputs=[[1, -2]])
+    assert (result.report.passed, len(result.report.output_changes)) == (True, 1)
+    assert [line for line, _ in refusals(f"{GOOD}// -----\n{PRODUCT}", [[1, 45000]])] == [10]
+
+
+def test_expected_outputs_are_held_against_the_fixed_graph():
+    result = tosa_verify.fix(FIXABLE, inputs={"x": [1, 2], "out0": [0, 0]})
+    assert (b"f64" in result.content, [each.rule for each in result.report.diagnostics]) == (
+        False,
+        ["run/output-differs"],
+    )
