@@ -62,6 +62,10 @@ def reshaped_input_as_weights(p):
     return reshaped_weights(p, p.input("i8", [54]))
 
 
+def reshaped_bits_as_weights(p):
+    return reshaped_weights(p, p.add("BITWISE_OR", [p.constant("i8", [54], 1), p.constant("i8", [54], 2)], "i8", [54]))
+
+
 def transposed_weights(p, channels=4):
     weight = p.add(
         "TRANSPOSE", [p.constant("i8", [2, channels, 3, 3], 1)], "i8", [2, 3, 3, channels], perms=[0, 2, 3, 1]
@@ -131,6 +135,7 @@ ONLY_ON_U85 = [
     (strided_with_padding, "ethos-u55/convolution-stride"),
     (strided_after_pad_of_zeros, "ethos-u55/convolution-stride"),
     (reshaped_input_as_weights, "ethos-u/constant-weights"),
+    (reshaped_bits_as_weights, "ethos-u/constant-weights"),
     (transposed_weights, "ethos-u/constant-weights"),
     (bilinear, "ethos-u55/resize-mode"),
     (pool, "ethos-u55/pool-stride"),
