@@ -15,8 +15,8 @@ checks:
       operand.is_constant
       and all(name in ['CONST', 'IDENTITY', 'RESHAPE', 'TRANSPOSE', 'MUL', 'LOGICAL_LEFT_SHIFT']
               for name in operand.computed_by)
-      and (operand.producer != 'TRANSPOSE'
-           or [n for n in operand.shape if n != 1] == [n for n in operand.sources[0].shape if n != 1])
+      and all([n for n in step.shape if n != 1] == [n for n in step.sources[0].shape if n != 1]
+              for step in [operand] + operand.sources if step.producer == 'TRANSPOSE')
     message: >-
       the {operand.name} comes from {operand.producer or 'outside the graph'}, but Vela needs a CONST here, to encode
       it for the NPU

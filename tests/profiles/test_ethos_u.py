@@ -62,8 +62,13 @@ def reshaped_input_as_weights(p):
     return reshaped_weights(p, p.input("i8", [54]))
 
 
-def reshaped_bits_as_weights(p):
-    return reshaped_weights(p, p.add("BITWISE_OR", [p.constant("i8", [54], 1), p.constant("i8", [54], 2)], "i8", [54]))
+def reshaped_negation_as_weights(p):
+    inputs = [p.constant("i8", [54], 1), p.constant("i8", [1]), p.constant("i8", [1])]
+    return reshaped_weights(p, p.add("NEGATE", inputs, "i8", [54]))
+
+
+def reshaped_transposition_as_weights(p):
+    return reshaped_weights(p, p.add("TRANSPOSE", [p.constant("i8", [6, 9], 1)], "i8", [9, 6], perms=[1, 0]))
 
 
 def transposed_weights(p, channels=4):
@@ -135,7 +140,8 @@ ONLY_ON_U85 = [
     (strided_with_padding, "ethos-u55/convolution-stride"),
     (strided_after_pad_of_zeros, "ethos-u55/convolution-stride"),
     (reshaped_input_as_weights, "ethos-u/constant-weights"),
-    (reshaped_bits_as_weights, "ethos-u/constant-weights"),
+    (reshaped_negation_as_weights, "ethos-u/constant-weights"),
+    (reshaped_transposition_as_weights, "ethos-u/constant-weights"),
     (transposed_weights, "ethos-u/constant-weights"),
     (bilinear, "ethos-u55/resize-mode"),
     (pool, "ethos-u55/pool-stride"),
