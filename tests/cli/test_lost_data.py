@@ -82,7 +82,8 @@ def test_a_file_that_changed_while_it_was_fixed_is_left_alone(cli, monkeypatch, 
     monkeypatch.setattr(writing, "_read_back", changing)
     os.utime(put("a.mlir", FIXABLE), (0, 0))
     code, out, _ = cli("--fix", "a.mlir")
-    assert (code, "another program changed it" in out) == (2, True)
+    words = "changed while it was being read" if change == "rewritten" else "another program changed it"
+    assert (code, words in out) == (2, True)
     assert contents() == ({} if change == "removed" else {"a.mlir": newer.encode()})
 
 
