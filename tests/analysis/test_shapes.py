@@ -141,3 +141,14 @@ def test_what_is_wrong_at_every_size_is_reported_at_its_operator():
     (found,) = verify(HIDDEN, "--profile dialect").diagnostics
     assert (found.rule, found.location.line, found.location.graph_path) == ("add/broadcast", 3, "main/op[1]")
     assert rules_broken(HIDDEN.replace("x4x", "x3x"), "--profile dialect") == []
+
+
+def test_shapes_follow_calls_that_are_linked_more_deeply_than_the_stack_goes():
+    def function(name, body):
+        return f"func.func {name}(%x: <?xf32>) -> <?xf32> {{ %y = {body} : (<?xf32>) -> <?xf32> return %y : <?xf32> }}"
+
+    links = [function(f"private @f{i}", f"call @f{i + 1}(%x)") for i in range(1200)]
+    first = function("@main", "call @f0(%x)")
+    graph = graph_of(mlir("\n".join([first, *links, function("private @f1200", "tosa.abs %x")])))
+    inferred = infer_shapes(graph, target_for(), {graph.functions[0].inputs[0]: (7,)}).graph
+    assert inferred.functions[0].outputs[0].type.shape == (7,)

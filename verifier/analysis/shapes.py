@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from functools import reduce
+from typing import Any
 
 from ..graph.constants import Constant
 from ..graph.model import Block, Graph, Operator, Value
@@ -19,6 +20,8 @@ from .facts import Facts
 from .memo import OperatorMemo
 
 Shapes = Sequence[Shape | None]
+_Work = Generator[tuple[Block, Shapes], Shapes, Shapes]
+"""Work that gives shapes. It yields each block that it enters with its input shapes, and is sent its output shapes."""
 # Nested loops are visited again and again. Past this many visits for each operator, sizes stay as they are.
 _VISITS_PER_OPERATOR = 64
 
@@ -82,8 +85,22 @@ class _Inference:
         called = set(self._callees.values())
         return [block for block in self._graph.functions if not block.is_private or block not in called]
 
-    def visit(self, block: Block, given: Shapes) -> Shapes:
-        """Infers a block's shapes from those given to it, now and on any earlier visit, and returns its outputs'."""
+    def visit(self, block: Block, given: Shapes) -> None:
+        """Infers a block's shapes from those given to it, now and on any earlier visit.
+
+        Calls may be linked more deeply than Python's stack goes, so the blocks that are under way are kept in a list.
+        """
+        stack = [self._visit(block, given)]
+        answer: Any = None
+        while stack:
+            try:
+                stack.append(self._visit(*stack[-1].send(answer)))
+                answer = None
+            except StopIteration as finished:
+                stack.pop()
+                answer = finished.value
+
+    def _visit(self, block: Block, given: Shapes) -> _Work:
         if block in self._entered:
             given = _all_common(given, self._entered[block])
             # What was known of the block's values, such as a DIM's result, held for the earlier shapes alone.
@@ -92,7 +109,8 @@ class _Inference:
         self._assign(block.inputs, given)
         for operator in block.operators:
             self._visits_left -= 1
-            self._assign(operator.results, self._infer(operator) if self._visits_left >= 0 else ())
+            shapes = (yield from self._infer(operator)) if self._visits_left >= 0 else ()
+            self._assign(operator.results, shapes)
         return _shapes(block.outputs)
 
     def _assign(self, values: Sequence[Value], shapes: Shapes) -> None:
@@ -101,17 +119,18 @@ class _Inference:
                 declared = self._declared.setdefault(value, value.type.shape)
                 value.type = value.type._replace(shape=refined(declared, shape))
 
-    def _infer(self, operator: Operator) -> Shapes:
+    def _infer(self, operator: Operator) -> _Work:
         if operator in self._callees:
-            return self._call(operator, self._callees[operator])
+            return (yield from self._call(operator, self._callees[operator]))
         rule = self._target.description(operator.name)
         traits = rule.traits if rule else frozenset()
         if "branches" in traits and operator.regions:
-            return reduce(
-                _all_common, [self.visit(block, _shapes(operator.operands[1:])) for block in operator.regions]
-            )
+            branches = []
+            for block in operator.regions:
+                branches.append((yield block, _shapes(operator.operands[1:])))
+            return reduce(_all_common, branches)
         if "loops" in traits and len(operator.regions) == 2:
-            return self._loop(operator, *operator.regions)
+            return (yield from self._loop(operator, *operator.regions))
         if not traits.isdisjoint(("reads-variable", "writes-variable")):
             return self._access(operator)
         if rule and any(
@@ -127,15 +146,15 @@ class _Inference:
             shapes = list(map(refined, shapes, output_shapes(each, operator, target, ask)))
         return shapes
 
-    def _loop(self, operator: Operator, condition: Block, body: Block) -> Shapes:
+    def _loop(self, operator: Operator, condition: Block, body: Block) -> _Work:
         """Assumes that the shapes stay as they start, and gives up each size that the body is seen to change."""
         carried = _shapes(operator.operands)
-        while (after := _all_common(carried, self.visit(body, carried))) != carried:
+        while (after := _all_common(carried, (yield body, carried))) != carried:
             carried = after
-        self.visit(condition, carried)
+        yield condition, carried
         return carried
 
-    def _call(self, operator: Operator, callee: Block) -> Shapes:
+    def _call(self, operator: Operator, callee: Block) -> _Work:
         declared = [
             self._declared.get(value, shape) for value, shape in zip(callee.inputs, _shapes(callee.inputs), strict=True)
         ]
@@ -144,7 +163,7 @@ class _Inference:
             is_taken = callee in self._entered or not callee.is_private
             is_as_declared = not callee.is_private and list(given) == declared
             self._clones[callee, given] = self._clone(callee) if is_taken and not is_as_declared else callee
-            self.visit(self._clones[callee, given], given)
+            yield self._clones[callee, given], given
         function = self._clones[callee, given]
         if function.name != operator.attributes["callee"]:
             operator.attributes = {**operator.attributes, "callee": function.name}
@@ -164,8 +183,8 @@ class _Inference:
             elif isinstance(old, Operator) and isinstance(new, Operator) and old in self._callees:
                 self._callees[new] = self._callees[old]
         self._graph.functions.append(clone)
-        self._use_def = UseDef(self._graph)
-        self._facts = Facts(self._use_def, self._target)
+        regions = [region for new in copies.values() if isinstance(new, Operator) for region in new.regions]
+        self._use_def.add_function(clone, [clone, *regions])
         return clone
 
     def _access(self, operator: Operator) -> Shapes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from .model import CALL, Block, Graph, Operator, Value
@@ -24,6 +25,14 @@ class UseDef:
         self.adopted.append(operator)
         self.producers.update(dict.fromkeys(operator.results, operator))
 
+    def add_function(self, function: Block, blocks: Sequence[Block]) -> None:
+        """Makes a new function known, given its own block and all those inside it."""
+        _note_users(blocks, self._users)
+        self.inputs.update((value, block) for block in blocks for value in block.inputs)
+        self.producers.update((result, op) for block in blocks for op in block.operators for result in op.results)
+        self.functions[function.name] = function
+        self.blocks += blocks
+
     def callee(self, operator: Operator) -> Block | None:
         """Returns the function that an operator calls, if its body is in the file."""
         return self.functions.get(str(operator.attributes.get("callee"))) if operator.name == CALL else None
@@ -31,12 +40,7 @@ class UseDef:
     @cached_property
     def _users(self) -> dict[Value, list[Operator | Block]]:
         users: dict[Value, list[Operator | Block]] = {}
-        for block in self.blocks:
-            for operator in block.operators:
-                for operand in operator.operands:
-                    users.setdefault(operand, []).append(operator)
-            for output in block.outputs:
-                users.setdefault(output, []).append(block)
+        _note_users(self.blocks, users)
         return users
 
     def users(self, value: Value) -> list[Operator | Block]:
@@ -46,3 +50,12 @@ class UseDef:
     @cached_property
     def inputs(self) -> dict[Value, Block]:
         return {value: block for block in self.blocks for value in block.inputs}
+
+
+def _note_users(blocks: Sequence[Block], users: dict[Value, list[Operator | Block]]) -> None:
+    for block in blocks:
+        for operator in block.operators:
+            for operand in operator.operands:
+                users.setdefault(operand, []).append(operator)
+        for output in block.outputs:
+            users.setdefault(output, []).append(block)

@@ -186,8 +186,9 @@ class Target:
 
     def description(self, spelled: str) -> OperatorRule | None:
         """Returns any rule that says what an operator means: this version's, a later one's, or another dialect's."""
-        newer = (shipped_operator(spec, spelled) for spec in self.spec.newer())
-        return self._rule(spelled) or next(filter(None, newer), None)
+        if own := self._rule(spelled):
+            return own
+        return next(filter(None, (shipped_operator(spec, spelled) for spec in self.spec.newer())), None)
 
     def _rule(self, spelled: str) -> OperatorRule | None:
         if spelled not in self._operators:
