@@ -44,6 +44,11 @@ def masked(computation, size=3):
 COMPARE = "  %mask = tosa.greater %a, %one : (<3xi32>, <1xi32>) -> <3xi1>"
 
 
+def assert_passes_without_numpy(graph):
+    code = "import sys, tosa_verify; assert tosa_verify.verify(sys.argv[1]); assert 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code, put("g.mlir", graph)], check=True)
+
+
 def test_a_rule_sees_through_any_operator_on_constants():
     assert verify(gather("dense<1>", "dense<2>")).undecided == 0
     assert rules_broken(gather("dense<1>", "dense<2>")) == []
@@ -84,8 +89,7 @@ def test_weights_that_no_rule_reads_are_not_evaluated():
   %y = tosa.matmul %x, %t, %z, %z : (<1x2x3xi8>, <1x3x4xi8>, <1xi8>, <1xi8>) -> <1x2x4xi32>
   return %y : <1x2x4xi32>
 }""")
-    code = "import sys, tosa_verify; assert tosa_verify.verify(sys.argv[1]); assert 'numpy' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code, put("g.mlir", graph)], check=True)
+    assert_passes_without_numpy(graph)
 
 
 def test_a_refused_subgraph_is_folded_with_all_that_only_it_reads():
@@ -155,3 +159,21 @@ def test_a_long_chain_of_casts_of_a_constant_is_folded_whole():
     start = "func.func @main() -> <2xf32> {\n  %v0 = const dense<1.5> : <2xf64>\n"
     fixed = fix(mlir(f"{start}{casts}  return %v300 : <2xf32>\n}}"))
     assert (fixed.operators, fixed.left, "2.0" in fixed.text) == (["CONST"], [], True)
+
+
+def batch_norm(variance, epsilon):
+    return mlir(f"""func.func @main() -> <2xf32> {{
+  %variance = const dense<{variance}> : <2xf32>
+  %epsilon = const dense<{epsilon}> : <1xf32>
+  %half = const dense<-0.5> : <1xf32>
+  %sum = tosa.add %epsilon, %variance : (<1xf32>, <2xf32>) -> <2xf32>
+  %y = tosa.pow %sum, %half : (<2xf32>, <1xf32>) -> <2xf32>
+  return %y : <2xf32>
+}}""")
+
+
+def test_the_power_of_a_batch_norm_is_decided_in_f32_and_without_numpy():
+    assert_passes_without_numpy(batch_norm([0.0, 2.0], "1.0e-5"))
+    assert rules_broken(batch_norm([1.0, -2.0], "1.0e-5")) == ["pow/negative-base"]
+    assert rules_broken(batch_norm([1.0, -0.1], "0.100000001")) == ["pow/zero-base"]
+    assert rules_broken(batch_norm("[1.0, 3.0e38]", "3.0e38")) == ["pow/finite"]

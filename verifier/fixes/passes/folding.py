@@ -16,6 +16,7 @@ from ..registry import NARROWER, NOT_CONSTANT, REFUSALS, WIDE_RULES
 # A result of more elements than this is folded only if it is at most so many times the constants that it comes from.
 _SMALL_RESULT = 4096
 _MAX_GROWTH = 4
+_WITHOUT_ARITHMETIC = ("constant", "moves-data", "compares", "picks-extreme", "gives-index")
 
 
 def fold_exactly(context: FixContext) -> list[Stage]:
@@ -143,12 +144,8 @@ class _Folding:
             # The specification leaves open whether an 8-bit float saturates.
             element = element_of(operator.results[0])
             return not dtypes.is_float(element) or (dtypes.width(element) or 0) > 8
-        rule = context.bind(operator).rule
-        if "casts" in rule.traits:
-            return False
-        return bool(
-            rule.computes or rule.traits & {"constant", "moves-data", "compares", "picks-extreme", "gives-index"}
-        )
+        # Another dialect's operator gives a constant only if its rule hands one on, as tensor.cast does.
+        return operator.is_foreign or context.has(operator, *_WITHOUT_ARITHMETIC)
 
     def _grows_too_much(self, operator: Operator) -> bool:
         size = sum(map(_size, operator.results))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
+import operator
+from array import array as packed
 from collections.abc import Sequence
 from itertools import accumulate, zip_longest
 from typing import Any
@@ -140,6 +143,21 @@ def converted(operand: Operand, element: str) -> Items | None:
     if values is None or bounds is None or not all(v % 1 == 0 and bounds[0] <= v <= bounds[1] for v in values):
         return None
     return tuple(map(float if dtypes.is_float(element) else int, values))
+
+
+@function
+def added(first: Operand, second: Operand) -> Items | None:
+    """The sums of two f32 constants that have one shape, or of which one is a single number."""
+    if not all(each.element == "f32" and each.is_constant for each in (first, second)):
+        return None
+    if first.shape != second.shape and 1 not in (first.size, second.size):
+        return None
+    left, right = first.values, second.values
+    if not left or not right:
+        return None
+    # Such an array rounds each number to f32.
+    sums = map(operator.add, itertools.cycle(packed("f", left)), itertools.cycle(packed("f", right)))
+    return tuple(packed("f", itertools.islice(sums, max(len(left), len(right)))))
 
 
 @function
