@@ -76,14 +76,11 @@ def all_examples(rule: Rule, target: Target) -> tuple[list[Example], list[Exampl
     return [first, *map(spelled_out, passes[1:])], [*map(spelled_out, fails)]
 
 
-def fix_examples(fix: Table, rule: OperatorRule, target: Target) -> list[Example]:
-    """Returns the examples that a fix gives for itself."""
-    return [
-        operator_example(rule, written)
-        if isinstance(written, Table) and not written.keys() & {"op", "spec", "replace"}
-        else _example(written, rule.name, "", target)
-        for written in fix.items_of("example")
-    ]
+def fix_example(written: Any, rule: OperatorRule, target: Target) -> Example:
+    """Returns one of the examples that a fix gives for itself."""
+    if isinstance(written, Table) and not written.keys() & {"op", "spec", "replace"}:
+        return operator_example(rule, written)
+    return _example(written, rule.name, "", target)
 
 
 def _is_edit(written: Any) -> bool:

@@ -20,6 +20,7 @@ from ..pipeline import Job
 from ..rulebook.language.names import Origin
 from ..rulebook.profiles import TargetOptions, TargetResolver
 
+Status = Literal["pass", "fail", "untested"]
 _REPEATED_FLAGS = {"--profile": "profiles", "--extension": "extensions", "--rules": "rules"}
 _SINGLE_FLAGS = {"--level": "level", "--spec": "spec"}
 
@@ -29,7 +30,7 @@ class Outcome(NamedTuple):
 
     origin: Origin
     subject: str
-    status: Literal["pass", "fail", "untested"]
+    status: Status
     message: str
     graph: str = ""
     """The example that it failed on."""

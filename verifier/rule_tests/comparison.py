@@ -35,8 +35,11 @@ class NotComparedError(Exception):
     """No input gave the original a predictable result."""
 
 
-def compare(before: Checked, after: Checked, promise: Promise) -> None:
-    """Raises ExampleFailedError where outputs differ, and NotComparedError where none could be compared."""
+def compare(before: Checked, after: Checked, promise: Promise, *, is_brief: bool = False) -> None:
+    """Raises ExampleFailedError where outputs differ, and NotComparedError where none could be compared.
+
+    A brief comparison stops after the first inputs that give a result.
+    """
     is_compared, obstacle = False, ""
     for seed, (kind, size) in enumerate(_ORDINARY_TRIALS + (_EXTREME_TRIALS if promise.is_exact else ())):
         random = np.random.default_rng(seed)
@@ -56,6 +59,8 @@ def compare(before: Checked, after: Checked, promise: Promise) -> None:
             raise ExampleFailedError(f"the fixed graph does not run: {error}") from None
         for difference in _differences(expected, found, promise):
             raise ExampleFailedError(f"on {kind} inputs, {difference}")
+        if is_brief:
+            return
         is_compared = True
     if not is_compared:
         raise NotComparedError(obstacle)

@@ -24,12 +24,13 @@ _READ_BACK_FAILURE = "nothing was written: the result"
 
 
 class Attempt:
-    """A graph with all the fixes made that `--fix --unsafe-fixes` would make."""
+    """A graph with all the fixes made that `--fix` would make."""
 
-    def __init__(self, before: Checked) -> None:
+    def __init__(self, before: Checked, *, unsafe: bool) -> None:
         self.before, self._driver = before, Driver(before)
         self._driver.run("safe")
-        self._driver.run("unsafe")
+        if unsafe:
+            self._driver.run("unsafe")
         self.after = self._driver.checked
         self.used: list[FixRule] = [fix for applied in self._driver.applied for fix in applied.plan.declared]
         self.obstacles = [blocked.reason for blocked in self._driver.blocked]
@@ -56,14 +57,17 @@ class Attempt:
                 raise ExampleFailedError(f"the fix is {kind}, but the report does not offer it as that")
 
 
-def check_attempt(case: Case, attempt: Attempt) -> None:
+def check_attempt(case: Case, attempt: Attempt, *, is_thorough: bool) -> None:
     """Raises ExampleFailedError; or NotComparedError, once all that needs no interpreter has passed."""
+    if not is_thorough:
+        compare(attempt.before, attempt.after, attempt.promise)
+        return
     attempt.check_findings()
     results = _written(case, attempt)
     compare(attempt.before, attempt.after, attempt.promise)
     for what, result in results.items():
         try:
-            compare(attempt.before, result, attempt.promise)
+            compare(attempt.before, result, attempt.promise, is_brief=True)
         except ExampleFailedError as error:
             raise ExampleFailedError(f"once {what}, {error}") from None
     _compare_with_other_constants(case, attempt)
@@ -88,7 +92,7 @@ def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
                 continue
             raise ExampleFailedError(f"the result cannot be {what}: {error}") from None
         results[what] = case._replace(data=b"".join(chunks)).checked()
-        if again := Attempt(results[what]).used:
+        if again := Attempt(results[what], unsafe=not attempt.is_safe).used:
             raise ExampleFailedError(f"once {what}, it is fixed again, by the fix at {again[0].definition.origin}")
     return results
 
@@ -120,9 +124,9 @@ def _compare_with_other_constants(case: Case, attempt: Attempt) -> None:
             operator.attributes = {**kept, name: to_constant(sample(constant.type, random), constant.type.element)}
             varied = original.checker.check(original.graph)
             if dict(sites(varied.findings)).keys() == dict(sites(original.findings)).keys():
-                again = Attempt(varied)
+                again = Attempt(varied, unsafe=not attempt.is_safe)
                 if again.used == attempt.used:
-                    compare(again.before, again.after, again.promise)
+                    compare(again.before, again.after, again.promise, is_brief=True)
                     continue
         except (NotComparedError, RunError):
             pass

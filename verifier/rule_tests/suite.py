@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from .. import pipeline
-from ..errors import TosaVerifyError
-from ..examples import Example, all_examples, fix_examples
+from ..errors import TosaVerifyError, UsageError
+from ..examples import Example, all_examples, fix_example
 from ..rulebook.documents import MAX_FILE_BYTES, Table, parse, shipped
 from ..rulebook.fix_rules import FixRule
 from ..rulebook.language.names import Origin
 from ..rulebook.profiles import TargetOptions
 from ..rulebook.rules import Rule
 from ..rulebook.signature import OperatorRule
-from ..rulebook.specification import version_names
+from ..rulebook.specification import version_names, versions_file
 from ..rulebook.target import Target
 from ..words import listed, plural
-from .cases import Case, Cases, ExampleFailedError, Outcome
+from .cases import Case, Cases, ExampleFailedError, Outcome, Status
 from .comparison import NotComparedError
 from .fixes import Attempt, check_attempt
 
@@ -49,7 +50,7 @@ def run_tests(path: str, options: TargetOptions, *, verdicts: bool = True) -> li
 def _targets(path: str, options: TargetOptions) -> tuple[list[TargetOptions], _Selects]:
     """Returns the targets to test under, and a test for what the path itself declares."""
     if _is_within(path, shipped("rules")):
-        versions = [options.spec] if options.spec else version_names()
+        versions = [options.spec] if options.spec else dict.fromkeys([versions_file()["default"], *version_names()])
         return [options._replace(spec=version) for version in versions], lambda origin: _is_within(origin.path, path)
     files = [path]
     if os.path.isdir(path):
@@ -82,10 +83,20 @@ def _is_profile(path: str) -> bool:
     return not isinstance(document, Table) or "op" not in document
 
 
+@contextmanager
+def _spelling_out() -> Iterator[None]:
+    """The schema cannot know which arguments an operator has, so an example may be of any form."""
+    try:
+        yield
+    except (AttributeError, TypeError, LookupError, ValueError):
+        raise UsageError("an example does not fit the arguments of its operator") from None
+
+
 def _test_verdicts(rule: Rule, target: Target, cases: Cases) -> Outcome:
     origin, graph = rule.definition.origin, ""
     try:
-        passing, failing = all_examples(rule, target)
+        with _spelling_out():
+            passing, failing = all_examples(rule, target)
         if not failing:
             return Outcome(origin, rule.id, "untested", "it has no `fails` example")
         for key, examples in (("passes", passing), ("fails", failing)):
@@ -129,21 +140,49 @@ class _Record:
     """What the examples of one fix have shown so far."""
 
     def __init__(self, fix: FixRule) -> None:
-        self.origin = fix.definition.origin._replace(namespace=0)
-        self.subject = f"the {fix.safety} fix" + (f" for {listed(list(fix.rules))}" if fix.rules else "")
-        self.compared: set[Example] = set()
-        self.problems: list[Outcome] = []
-        # By their place in its `example`: those that it was made on, and what to say of the others.
-        self.exercised: set[int] = set()
+        self._fix = fix
+        self._compared: set[str] = set()
+        self._problems: list[Outcome] = []
+        # The version and number of each example that it was made on.
+        self._made: set[tuple[str, int]] = set()
+        # By number, what to say of an example of its own if it is never made on that.
         self.idle: dict[int, Outcome] = {}
 
+    def outcome(self, status: Status, message: str, graph: str = "") -> Outcome:
+        fix = self._fix
+        subject = f"the {fix.safety} fix" + (f" for {listed(list(fix.rules))}" if fix.rules else "")
+        return Outcome(fix.definition.origin._replace(namespace=0), subject, status, message, graph)
+
+    def test(self, example: Example, case: Case, number: int) -> str | None:
+        """Tests the fix on one example, or returns why it is not made there."""
+        for safety in dict.fromkeys((self._fix.safety, "unsafe")):
+            attempt = Attempt(case.checked(), unsafe=safety == "unsafe")
+            if _key(self._fix) in map(_key, attempt.used):
+                break
+        else:
+            return _why(attempt)
+        version = attempt.before.target.spec.version
+        # A fix that many operators share has its slow tests once for each example, and once for each version.
+        is_first = all(version != seen for seen, _ in self._made) or all(number != seen for _, seen in self._made)
+        self._made.add((version, number))
+        try:
+            check_attempt(case, attempt, is_thorough=is_first)
+        except NotComparedError as error:
+            self._problems.append(self.outcome("untested", f"no outputs were compared, since {error}"))
+        except (ExampleFailedError, TosaVerifyError) as error:
+            self._problems.append(self.outcome("fail", f"under TOSA {version}, {error}", example.graph))
+        else:
+            self._compared.add(example.graph)
+        return None
+
     def outcomes(self) -> list[Outcome]:
-        found = self.problems + [outcome for index, outcome in self.idle.items() if index not in self.exercised]
-        if self.compared:
-            return [each for each in found if each.status == "fail"] or [
-                Outcome(self.origin, self.subject, "pass", plural(len(self.compared), "example"))
-            ]
-        return found or [Outcome(self.origin, self.subject, "fail", "no example exercises it; give it an `example`")]
+        made = {number for _, number in self._made}
+        found = self._problems + [outcome for number, outcome in self.idle.items() if number not in made]
+        if failures := [outcome for outcome in found if outcome.status == "fail"]:
+            return failures
+        if self._compared:
+            return [self.outcome("pass", plural(len(self._compared), "example"))]
+        return found[:1] or [self.outcome("fail", "no example exercises it; give it an `example`")]
 
 
 class _FixTests:
@@ -154,30 +193,29 @@ class _FixTests:
         return (outcome for record in self._records.values() for outcome in record.outcomes())
 
     def run(self, fix: FixRule, operator: OperatorRule, target: Target, cases: Cases) -> None:
+        """An example of its own must work for some operator and version. Others may inherit one that does not fit."""
         record = self._records.setdefault(_key(fix), _Record(fix))
-        checks = [check.rule for check in operator.checks if check.rule.id in fix.rules]
-        own = fix_examples(fix.definition, operator, target)
-        failing = [example for rule in checks for example in all_examples(rule, target)[1]]
-        for index, example in enumerate([*own, *failing]):
-            outcome = Outcome(record.origin, record.subject, "fail", "", example.graph)
+        own = fix.definition.items_of("example")
+        for index, written in enumerate(own):
+            graph = ""
             try:
-                case = cases.of(example)
-                attempt = Attempt(case.checked())
-                if _key(fix) in map(_key, attempt.used):
-                    record.exercised.add(index if index < len(own) else -1)
-                    check_attempt(case, attempt)
-                    record.compared.add(example._replace(profile=None))
-                elif index < len(own):
-                    record.idle[index] = outcome._replace(message=f"it is not made on its example: {_why(attempt)}")
-            except NotComparedError as error:
-                message = f"outputs were not compared, as the original does not run: {error}"
-                record.problems.append(outcome._replace(status="untested", message=message))
-            except ExampleFailedError as error:
-                record.problems.append(outcome._replace(message=f"under TOSA {target.spec.version}, {error}"))
+                with _spelling_out():
+                    example = fix_example(written, operator, target)
+                graph = example.graph
+                obstacle = record.test(example, cases.of(example), index)
             except TosaVerifyError as error:
-                # An example that another version or operator inherits need not be readable there.
-                if index < len(own):
-                    record.idle.setdefault(index, outcome._replace(message=str(error)))
+                obstacle = str(error)
+            if obstacle:
+                record.idle.setdefault(
+                    index, record.outcome("fail", f"it is not made on its example: {obstacle}", graph)
+                )
+        for check in operator.checks:
+            # A fault in a check's examples is reported with its verdicts.
+            with suppress(TosaVerifyError):
+                with _spelling_out():
+                    failing = all_examples(check.rule, target)[1] if check.rule.id in fix.rules else []
+                for index, example in enumerate(failing, len(own)):
+                    record.test(example, cases.of(example), index)
 
 
 def _why(attempt: Attempt) -> str:

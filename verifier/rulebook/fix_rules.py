@@ -13,6 +13,7 @@ from .documents import Table
 from .language.expressions import Expression, Loop, Template
 from .language.names import Evaluate, Names
 from .signature import Attribute, OperatorRule
+from .specification import specification, version_names
 
 Safety = Literal["safe", "unsafe"]
 ALL_OUTPUTS = "outputs"
@@ -65,7 +66,10 @@ Signatures = Callable[[str], Iterator[OperatorRule]]
 def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, signatures: Signatures) -> FixRule:
     if "build" not in definition:
         raise definition.error(None, "a fix needs `build`")
-    names = with_local_definitions(definition.table("let"), rule.names)
+    # A limit that only another version has is unknown, so that one fix can serve them all.
+    others = {limit for version in version_names() for limit in specification(version).limit_names}
+    names = rule.names.with_locals(dict.fromkeys(others.difference(rule.names), lambda scope: None))
+    names = with_local_definitions(definition.table("let"), names)
     when = Expression(definition["when"], names, definition.where("when")) if "when" in definition else None
     message, help, otherwise = (
         Template(definition[key], names, definition.where(key)) if key in definition else None

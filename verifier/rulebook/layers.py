@@ -38,9 +38,17 @@ def _with_templates(layers: list[Table], specification: Specification, seen: set
             if name not in seen:
                 seen.add(name)
                 found, namespace = specification.template_layers(name, layer), layer.origin.namespace
-                found = [template.in_namespace(namespace) for template in found] if namespace else found
+                found = [_borrowed(template, namespace) for template in found] if namespace else found
                 templates += _with_templates(found, specification, seen)
     return [*templates, *layers]
+
+
+def _borrowed(template: Table, namespace: int) -> Table:
+    """A shipped template's fixes are for TOSA's operators, and need not be right for a user's."""
+    template = template.in_namespace(namespace)
+    if template.origin.is_shipped:
+        template.pop("fixes", None)
+    return template
 
 
 def _with_own_let(layer: Table) -> Table:

@@ -1,7 +1,7 @@
 format: 1
 op: AVG_POOL2D
 summary: The mean of each window.
-extends: [pooling, zero-points]
+extends: [pooling, zero-points, accumulator]
 traits: [accumulates]
 inputs:
   input: {type: in_out_t, shape: [N, IH, IW, C]}
@@ -30,6 +30,12 @@ checks:
   - amends: zero-point
     passes: {in_out_t: i8, output_zp: 1x_ = -128}
     fails: [{output_zp: 1x_ = 1}, {input_zp: 1x_ = -1}]
+fixes:
+  partial-window:
+    summary: >-
+      Where the output has room for a last, partial window, the padding grows to hold it. The mean then leaves the
+      overhang out, as PyTorch's does; not every framework's does.
+    safety: unsafe
 nonnegative: is_float(in_out_t) and input.is_nonnegative
 example:
   input: 1x8x8x3x_

@@ -9,4 +9,13 @@ outputs:
   output: {type: in_out_t}
 types:
   - {in_out_t: [i32, i16, i8], needs: PRO-INT}
+fixes:
+  logical:
+    for: type/unsupported
+    summary: BITWISE_AND of bool becomes LOGICAL_AND.
+    safety: safe
+    when: in_out_t == 'bool'
+    build:
+      output: {op: LOGICAL_AND, input1: input1, input2: input2}
+    example: {in_out_t: bool}
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

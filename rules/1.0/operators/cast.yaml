@@ -36,6 +36,44 @@ fixes:
       is_zero: {op: EQUAL, input1: input, input2: 0}
       output: {op: LOGICAL_NOT, input1: is_zero}
     example: {in_t: f32, out_t: bool}
+  select-one-or-zero:
+    for: [type/unsupported, type/needs-version]
+    summary: A cast of bool to a float becomes a SELECT between 1 and 0.
+    safety: safe
+    when: in_t == 'bool' and is_float(out_t) and bits(out_t) >= 16
+    build:
+      output: {op: SELECT, input1: input, input2: 1, input3: 0, output_type: out_t}
+    example: [{in_t: bool, out_t: f16}, {in_t: bool, out_t: f32, input: _, output: _}]
+  through-i8:
+    for: [type/unsupported, type/needs-version]
+    summary: A cast of bool to a float goes through i8, where the target has no such SELECT.
+    safety: safe
+    when: in_t == 'bool' and is_float(out_t)
+    build:
+      output: {op: CAST, input: {op: CAST, input: input, output_type: i8}, output_type: out_t}
+    example: {in_t: bool, out_t: f16, profile: {forbid: {operators: [SELECT]}}}
+  nothing:
+    for: type/unsupported
+    summary: A cast to the type that a tensor already has goes.
+    safety: safe
+    when: in_t == out_t and not input.is_quantized and not output.is_quantized
+    message: removed a cast that changes nothing
+    help: removes it, since it changes nothing
+    build: {output: input}
+    example: {in_t: i32, out_t: i32}
+  through-f32:
+    for: [type/unsupported, type/needs-version]
+    summary: A cast that TOSA lacks between a float and another type goes through f32, where that holds every input.
+    safety: safe
+    when: >-
+      in_t in ['i8', 'i16', 'f16', 'bf16', 'fp8e4m3', 'fp8e5m2'] and out_t != 'f32'
+      and (is_float(in_t) or is_float(out_t)) and not input.is_quantized and not output.is_quantized
+    build:
+      output: {op: CAST, input: {like: this, output_type: f32}, output_type: out_t}
+    example:
+      - {flags: --extension bf16, in_t: f16, out_t: bf16}
+      - {flags: --extension fp8e4m3, in_t: fp8e4m3, out_t: bool}
+      - {flags: --extension fp8e5m2, in_t: i16, out_t: fp8e5m2}
 computes: converted(input, out_t)
 nonnegative: in_t == 'bool' or ((is_float(in_t) or is_float(out_t) or bits(out_t) > bits(in_t)) and input.is_nonnegative)
 example: {input: 2x3x_, output: 2x3x_}

@@ -79,6 +79,34 @@ checks:
     fails:
       - {flags: --profile dialect, input1: ["2x?x_", 2x4x_], output: 2x4x_}
       - {flags: --profile dialect, input1: ["*x_", "*x_"], output: 2x1x_}
+fixes:
+  drop-empty:
+    for: tensor/size-below-one
+    summary: An input with no elements along the axis is left out.
+    safety: safe
+    let:
+      filled: "[part for part, share in zip(input1, shares) if not known(share) or share != 0]"
+    when: 0 < len(filled) < len(input1)
+    message: left the empty inputs out of a CONCAT
+    help: leaves it out, since it adds nothing
+    build:
+      shorter: {like: this, input1: filled}
+      output: filled[0] if len(filled) == 1 and same_type(filled[0], output) else shorter
+    example: [{input1: [2x3x_, 2x0x_, 2x4x_]}, {input1: [2x0x_, 2x7x_]}]
+  in-groups:
+    for: level/max-tensor-list-size
+    summary: A list past the level is joined in groups, and then the groups are.
+    safety: safe
+    let:
+      most: MAX_TENSOR_LIST_SIZE
+      groups: "[input1[i * most:(i + 1) * most] for i in range((len(input1) - 1) // most + 1)]"
+    when: most >= 2
+    build:
+      parts: {like: this, each: group in groups, input1: group}
+      output: {like: this, input1: "[part if len(group) > 1 else group[0] for group, part in zip(groups, parts)]"}
+    example:
+      - {input1: 65 of 2x1x_, output: 2x65x_}
+      - {input1: 11 of 2x1x_, output: 2x11x_, profile: {limits: {MAX_TENSOR_LIST_SIZE: 3}}}
 computes: joined(input1, axis)
 nonnegative: all(part.is_nonnegative for part in input1)
 example: {input1: [2x3x_, 2x4x_], axis: 1, output: 2x7x_}

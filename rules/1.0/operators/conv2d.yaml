@@ -1,7 +1,7 @@
 format: 1
 op: CONV2D
 summary: A two-dimensional convolution.
-extends: filter
+extends: [filter, accumulator]
 traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, IH, IW, IC]}

@@ -1,7 +1,7 @@
 format: 1
 op: CONV3D
 summary: A three-dimensional convolution.
-extends: filter
+extends: [filter, accumulator]
 traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, ID, IH, IW, IC]}
@@ -52,6 +52,9 @@ checks:
   - amends: output-reachable
     passes: {flags: --profile dialect, weight: "?x?x?x?x?x_", output: 1x5x4x4x6x_}
     fails: {flags: --profile dialect, weight: "?x?x?x?x?x_", output: 1x6x4x4x6x_}
+fixes:
+  drop-remainder:
+    example: {input: 1x10x8x10x3x_, pad: [0, 0, 1, 1, 0, 0]}
 multiplications: output.size * KD * KH * KW * IC
 example:
   input: 1x9x9x9x3x_

@@ -7,5 +7,15 @@ inputs:
   indices: {type: index_t, shape: [N, W]}
 outputs:
   output: {type: in_out_t, shape: [N, W, C]}
+fixes:
+  through-i8:
+    for: [type/unsupported, type/needs-version]
+    summary: GATHER of bool goes through i8.
+    safety: safe
+    when: in_out_t == 'bool'
+    build:
+      gathered: {like: this, values: {op: CAST, input: values, output_type: i8}}
+      output: {op: CAST, input: gathered, output_type: bool}
+    example: {in_out_t: bool, index_t: i32}
 nonnegative: values.is_nonnegative
 example: {values: 1x5x3x_, indices: 1x2x_, output: 1x2x3x_}

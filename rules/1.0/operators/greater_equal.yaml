@@ -1,7 +1,7 @@
 format: 1
 op: GREATER_EQUAL
 summary: Whether one tensor's elements are at least another's.
-extends: broadcast
+extends: [broadcast, narrow-integers]
 traits: [compares]
 inputs:
   input1: {type: in_t}
@@ -12,4 +12,13 @@ types:
   - {in_t: [f32, f16], out_t: bool, needs: PRO-FP}
   - {in_t: bf16, out_t: bool, needs: EXT-BF16}
   - {in_t: i32, out_t: bool, needs: PRO-INT}
+fixes:
+  logical:
+    for: type/unsupported
+    summary: GREATER_EQUAL of bool becomes LOGICAL_OR with a LOGICAL_NOT.
+    safety: safe
+    when: in_t == 'bool'
+    build:
+      output: {op: LOGICAL_OR, input1: input1, input2: {op: LOGICAL_NOT, input1: input2}}
+    example: {in_t: bool, out_t: bool}
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

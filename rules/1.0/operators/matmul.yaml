@@ -27,5 +27,49 @@ checks:
   - amends: zero-point
     passes: {in_t: i8, A_zp: 1x_ = 7}
     fails: [{B_zp: 1x_ = 7}, {A_zp: 1x_ = -1}]
+fixes:
+  sum-of-products:
+    for: type/unsupported
+    summary: A product of i32, or of i16 into i32, becomes MUL and REDUCE_SUM. All the terms are held at once.
+    safety: safe
+    when: >-
+      [in_t, out_t] in [['i16', 'i32'], ['i32', 'i32'], ['i64', 'i64']] and B.element == in_t
+      and not A.is_quantized and not B.is_quantized and all(zero.value == 0 for zero in zero_points)
+    build:
+      rows: {op: RESHAPE, input1: A, shape: "sizes_or_placeholders(A.shape + [1])"}
+      columns: {op: RESHAPE, input1: B, shape: "sizes_or_placeholders(B.shape[:-2] + [1] + B.shape[-2:])"}
+      terms: {op: MUL, input1: rows, input2: columns, shift: 0, output_type: out_t}
+      sums: {op: REDUCE_SUM, input: terms, axis: terms.rank - 2}
+      output: {op: RESHAPE, input1: sums, shape: "sizes_or_placeholders(sums.shape[:-2] + sums.shape[-1:])"}
+    example: [{in_t: i32, B_t: i32, out_t: i32}, {in_t: i16, B_t: i16, out_t: i32}]
+  round-afterwards:
+    for: [type/unsupported, type/needs-version]
+    summary: A product of bf16 into bf16 is summed in f32 and then cast, as the frameworks do.
+    safety: safe
+    when: in_t == out_t == 'bf16'
+    build:
+      output: {op: CAST, input: {like: this, output_type: f32}, output_type: bf16}
+    example: {flags: --extension bf16, in_t: bf16, B_t: bf16, out_t: bf16}
+  share-right:
+    for: operator/shape
+    summary: Where B has a batch of 1 to broadcast, the batches of A become the rows of one matrix.
+    safety: safe
+    when: B.shape[0] == 1 and A.shape[0] > 1
+    build:
+      rows: {op: RESHAPE, input1: A, shape: "sizes_or_placeholders([1, A.shape[0] * A.shape[1], A.shape[2]])"}
+      output:
+        op: RESHAPE
+        input1: {like: this, A: rows}
+        shape: sizes_or_placeholders(A.shape[:2] + B.shape[2:])
+    example: {in_t: i8, A: 5x2x3x_, output: 5x2x4x_}
+  repeat-left:
+    for: operator/shape
+    summary: Where A has a batch of 1 to broadcast, it is repeated.
+    safety: safe
+    when: A.shape[0] == 1 and B.shape[0] > 1
+    build:
+      # Unlike TILE, CONCAT is spelled alike in every release of MLIR.
+      output: {like: this, A: {op: CONCAT, input1: "[A for batch in range(B.shape[0])]", axis: 0}}
+    example: {B: 5x3x4x_, output: 5x2x4x_}
 multiplications: output.size * C
 example: {A: 1x2x3x_, B: 1x3x4x_, A_zp: 1x_ = 0, B_zp: 1x_ = 0, output: 1x2x4x_}

@@ -1,7 +1,7 @@
 format: 1
 op: MINIMUM
 summary: The lesser of two tensors' elements.
-extends: broadcast
+extends: [broadcast, narrow-integers]
 traits: [picks-extreme]
 inputs:
   input1: {type: in_out_t}
@@ -14,5 +14,14 @@ types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: bf16, needs: EXT-BF16}
   - {in_out_t: i32, needs: PRO-INT}
+fixes:
+  logical:
+    for: type/unsupported
+    summary: MINIMUM of bool becomes LOGICAL_AND.
+    safety: safe
+    when: in_out_t == 'bool'
+    build:
+      output: {op: LOGICAL_AND, input1: input1, input2: input2}
+    example: {in_out_t: bool}
 nonnegative: input1.is_nonnegative and input2.is_nonnegative
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

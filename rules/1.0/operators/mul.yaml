@@ -48,6 +48,23 @@ checks:
     fails:
       - {in_t: i32, input1: 2x3x_ = 65536, input2: 1x3x_ = 65536, shift: 1x_ = 1}
       - {in_t: i32, input1: 2x3x_ = 1431655765, input2: 1x3x_ = 12, shift: 1x_ = 3}
+fixes:
+  logical:
+    for: type/unsupported
+    summary: MUL of bool becomes LOGICAL_AND.
+    safety: safe
+    when: in_t == out_t == 'bool' and shift_amount == 0
+    build:
+      output: {op: LOGICAL_AND, input1: input1, input2: input2}
+    example: {in_t: bool, out_t: bool}
+  widen:
+    for: type/unsupported
+    summary: A product of i8 or i16 in its inputs' type is computed in i32, and wraps if it does not fit.
+    when: in_t == out_t and in_t in ['i8', 'i16'] and not any(tensor.is_quantized for tensor in inputs + outputs)
+    help: computes it in i32
+    build:
+      output: {op: CAST, input: {like: this, output_type: i32}, output_type: out_t}
+    example: {in_t: i16, out_t: i16}
 multiplications: output.size
 nonnegative: is_float(in_t) and (same_value(input1, input2) or (input1.is_nonnegative and input2.is_nonnegative))
 example: {input1: 2x3x_, input2: 1x3x_, shift: 1x_ = 0, output: 2x3x_}

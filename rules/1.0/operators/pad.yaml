@@ -58,5 +58,28 @@ checks:
     help: Give the output the input's size plus the padding, or a dynamic size.
     passes: {flags: --profile dialect, input1: "?x?x_", padding: [0, 1, 2, 3], output: 2x6x_}
     fails: {flags: --profile dialect, input1: "?x?x_", padding: [0, 1, 2, 3], output: 2x5x_}
+fixes:
+  crop:
+    for: padding-not-negative
+    summary: Negative padding crops, as in PyTorch, and becomes a SLICE.
+    safety: safe
+    let:
+      ends: "[amounts[2 * d:2 * d + 2] for d in range(rank)]"
+      kept: "[size + min(end[0], 0) + min(end[1], 0) for size, end in zip(input1.shape, ends)]"
+      added: "[[max(before, 0), max(after, 0)] for before, after in ends]"
+    # A dynamic size can be sliced only up to its end.
+    when: >-
+      len(amounts) == 2 * rank and all(size >= 1 if known(size) else end[1] >= 0 for size, end in zip(kept, ends))
+    build:
+      cropped:
+        op: SLICE
+        input1: input1
+        start: "[max(-before, 0) for before, after in ends]"
+        size: sizes_or_placeholders(kept)
+      # Before LLVM 20, the padding was a tensor.
+      as_shape: {op: CONST_SHAPE, values: flattened(added)}
+      filled: {like: this, input1: cropped, padding: as_shape if padding.element == 'index' else added}
+      output: filled if max(amounts) > 0 else cropped
+    example: [{padding: [1, -1, -2, 3], output: 2x4x_}, {padding: [0, 0, -1, -1], output: 2x1x_}]
 nonnegative: input1.is_nonnegative and pad_const.is_nonnegative
 example: {input1: 2x3x_, padding: "shape = [0, 0, 1, 1]", pad_const: 1x_ = 0, output: 2x5x_}

@@ -138,6 +138,53 @@ checks:
       - {flags: --profile dialect, input1: "?x4x6x_", shape: "shape = [-1, 8]", output: "?x8x_"}
       - {flags: --profile dialect, input1: "?x3x_", shape: [3, 4], output: 3x4x_}
       - {flags: --profile dialect, shape: [-1, 4], output: "?x4x_"}
+fixes:
+  one-reshape:
+    for: level/max-rank
+    summary: Two reshapes with a rank past the level between them become one.
+    safety: safe
+    when: input1.producer == 'RESHAPE' and output.rank <= MAX_RANK
+    build:
+      output: {like: this, input1: "input1.sources[0]"}
+    example: |
+      func.func @main(%x: tensor<8xf32>) -> tensor<2x4xf32> {
+        %s0 = tosa.const_shape {values = dense<[1, 1, 1, 1, 2, 2, 2]> : tensor<7xindex>} : () -> !tosa.shape<7>
+        %s1 = tosa.const_shape {values = dense<[2, 4]> : tensor<2xindex>} : () -> !tosa.shape<2>
+        %0 = tosa.reshape %x, %s0 : (tensor<8xf32>, !tosa.shape<7>) -> tensor<1x1x1x1x2x2x2xf32>
+        %1 = tosa.reshape %0, %s1 : (tensor<1x1x1x1x2x2x2xf32>, !tosa.shape<2>) -> tensor<2x4xf32>
+        return %1 : tensor<2x4xf32>
+      }
+  small-transposes:
+    for: level/max-rank
+    summary: A TRANSPOSE past the level's rank, between two reshapes, becomes one or more within it.
+    safety: safe
+    let:
+      split: input1.sources[0]
+      # TOSA 0.80 takes the permutation as an input.
+      order: input1.sources[1].values if len(input1.sources) == 2 else producer_attribute(input1, 'perms')
+    when: >-
+      input1.producer == 'TRANSPOSE' and split.producer == 'RESHAPE' and output.rank <= MAX_RANK
+      and known(small_transposes(split.shape, order, MAX_RANK))
+    message: replaced a TRANSPOSE of rank {input1.rank} with transposes of rank {MAX_RANK} or less
+    help: transposes in steps of rank {MAX_RANK} or less
+    build:
+      moved:
+        op: TRANSPOSE
+        chain: split.sources[0]
+        each: groups, permutation in small_transposes(split.shape, order, MAX_RANK)
+        input1: {op: RESHAPE, input1: previous, shape: sizes_or_placeholders(groups)}
+        perms: permutation
+      output: {like: this, input1: moved}
+    example: |
+      func.func @main(%x: tensor<288xi8>) -> tensor<12x24xi8> {
+        %s0 = tosa.const_shape {values = dense<[2, 3, 2, 2, 3, 2, 2]> : tensor<7xindex>} : () -> !tosa.shape<7>
+        %s1 = tosa.const_shape {values = dense<[12, 24]> : tensor<2xindex>} : () -> !tosa.shape<2>
+        %0 = tosa.reshape %x, %s0 : (tensor<288xi8>, !tosa.shape<7>) -> tensor<2x3x2x2x3x2x2xi8>
+        %1 = tosa.transpose %0 {perms = array<i32: 6, 4, 2, 0, 5, 3, 1>}
+          : (tensor<2x3x2x2x3x2x2xi8>) -> tensor<2x3x2x2x2x2x3xi8>
+        %2 = tosa.reshape %1, %s1 : (tensor<2x3x2x2x2x2x3xi8>, !tosa.shape<2>) -> tensor<12x24xi8>
+        return %2 : tensor<12x24xi8>
+      }
 computes: input1
 nonnegative: input1.is_nonnegative
 example: {input1: 2x6x_, shape: "shape = [3, 4]", output: 3x4x_}

@@ -19,5 +19,14 @@ let:
 checks:
   - amends: broadcast
     fails: [{input2: 2x4x_}, {input3: 2x4x_}]
+fixes:
+  equal-ranks:
+    build:
+      output:
+        like: this
+        input1: {op: RESHAPE, input1: input1, shape: "shapes[0]", if_needed: true}
+        input2: {op: RESHAPE, input1: input2, shape: "shapes[1]", if_needed: true}
+        input3: {op: RESHAPE, input1: input3, shape: "shapes[2]", if_needed: true}
+    example: [{input1: 3x_}, {input2: _, input3: _}]
 nonnegative: input2.is_nonnegative and input3.is_nonnegative
 example: {input1: 2x3x_, input2: 1x3x_, input3: 2x1x_, output: 2x3x_}

@@ -88,6 +88,20 @@ checks:
     message: the output has the shape {output.shape}, but size is {shown_sizes}
     help: Give the output that shape.
     fails: [{output: 2x1x_}, {flags: --profile dialect, size: [2, -1], output: 2x3x_}]
+fixes:
+  write-out:
+    for: size-positive
+    summary: A slice's size of -1 becomes the number of elements to the end, where that is static.
+    safety: safe
+    with_pinning: true
+    let:
+      counted: "[extent for extent, given in zip(window, sizes) if given == -1 and known(extent)]"
+    when: known(sizes) and len(counted) > 0 and min(counted) >= 1
+    otherwise: "{'the size that -1 stands for is dynamic' if count(sizes, -1) > 0 and not known(window) else ''}"
+    message: wrote out the sizes {sizes} of a slice as {sizes_or_placeholders(window)}
+    help: writes it out as {sizes_or_placeholders(window)}
+    build:
+      output: {like: this, size: sizes_or_placeholders(window)}
 computes: sliced(input1, starts, extents)
 nonnegative: input1.is_nonnegative
 example: {input1: 2x3x_, start: "shape = [0, 1]", size: "shape = [2, 2]", output: 2x2x_}

@@ -1,7 +1,7 @@
 format: 1
 op: SUB
 summary: Subtracts one tensor from another.
-extends: broadcast
+extends: [broadcast, narrow-integers]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

@@ -1,7 +1,7 @@
 format: 1
 op: TRANSPOSE_CONV2D
 summary: A transposed two-dimensional convolution.
-extends: zero-points
+extends: [zero-points, accumulator]
 traits: [accumulates]
 inputs:
   input: {type: in_t, shape: [N, IH, IW, IC]}

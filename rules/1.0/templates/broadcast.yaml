@@ -37,3 +37,20 @@ checks:
     message: the output has the shape {output.shape}, but the inputs broadcast to {broadcast_shape}
     help: Give the output that shape.
     fails: [{output: 2x1x_}, {flags: --profile dialect, input1: "*x_", output: 1x2x3x_}]
+fixes:
+  equal-ranks:
+    for: ranks-match
+    summary: An input of lower rank is reshaped, with sizes of 1 in front, as NumPy broadcasts it.
+    safety: safe
+    let:
+      most: max(operand.rank for operand in operands)
+      shapes: "[[1 for d in range(most - x.rank)] + sizes_or_placeholders(x.shape) for x in operands]"
+    when: known(most)
+    message: reshaped the inputs of {op} to rank {most}
+    help: reshapes the inputs to rank {most}
+    build:
+      output:
+        like: this
+        input1: {op: RESHAPE, input1: input1, shape: "shapes[0]", if_needed: true}
+        input2: {op: RESHAPE, input1: input2, shape: "shapes[1]", if_needed: true}
+    example: [{input1: 3x_, input2: 2x1x_}, {input2: _}]

@@ -54,3 +54,9 @@ checks:
     fails:
       - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 0, 0, 0], output: 1x6x4x6x_}
       - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 3, 0, 0], output: 1x2x4x6x_}
+fixes:
+  drop-remainder:
+    example:
+      - {input: 1x10x9x3x_}
+      - {in_t: i8, input: 1x8x10x3x_, stride: [2, 3], pad: [1, 1, 1, 1], output: 1x4x4x6x_}
+      - {input: 1x9x11x3x_, stride: [2, 4], dilation: [1, 2], pad: [0, 0, 0, 1], output: 1x4x2x6x_}

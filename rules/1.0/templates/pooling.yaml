@@ -41,3 +41,25 @@ checks:
     help: Pad with a PAD operator first, or enlarge the kernel.
     passes: {pad: [1, 1, 1, 1], output: 1x5x5x3x_}
     fails: [{pad: [2, 0, 0, 0], output: 1x5x4x3x_}, {pad: [0, 0, 0, 2], output: 1x4x5x3x_}]
+fixes:
+  partial-window:
+    for: window-fits
+    summary: Where the output has room for a last, partial window, as with `ceil_mode`, the padding grows to hold it.
+    safety: safe
+    let:
+      # How far the last window hangs over the padded input. Below 0, it is a remainder for the other fix to drop.
+      overhangs: >-
+        [first_known([(side.out - 1) * side.step + side.extent - side.size - side.before - side.after, 0])
+        for side in sides]
+    when: any(over > 0 for over in overhangs) and all(over < side.step for side, over in zip(sides, overhangs))
+    message: padded {op} for its last, partial window
+    help: pads the input for the last, partial window
+    build:
+      output:
+        like: this
+        pad: flattened([side.before, side.after + max(over, 0)] for side, over in zip(sides, overhangs))
+    example: [{input: 1x7x7x3x_}, {input: 1x7x9x3x_}]
+  drop-remainder:
+    example:
+      - {input: 1x9x8x3x_}
+      - {input: 1x8x9x3x_, kernel: [3, 3], stride: [2, 3], pad: [1, 1, 1, 1], output: 1x4x3x3x_}

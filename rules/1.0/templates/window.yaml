@@ -50,3 +50,29 @@ checks:
       {size + before + after} gives {(size + before + after - extent) // step + 1}
     help: Give the output that size.
     fails: {stride: [1, 2]}
+fixes:
+  drop-remainder:
+    for: window-fits
+    summary: What no window reaches is dropped, first from the padding and then by a SLICE of the input.
+    safety: safe
+    let:
+      slacks: "[side.size + side.before + side.after - side.extent for side in sides]"
+      unused: "[first_known([slack % side.step, 0]) for side, slack in zip(sides, slacks)]"
+      crops: "[max(rest - side.after, 0) for side, rest in zip(sides, unused)]"
+      kept: "[size - crop for size, crop in zip(input.shape, [0] + crops + [0])]"
+    when: >-
+      all(size >= 1 for size in kept if known(size))
+      and all(slack >= 0 for slack in slacks if known(slack))
+      and count([side.out == slack // side.step + 1 for side, slack in zip(sides, slacks)], false) == 0
+    message: dropped the last {unused} of {op}'s padded input, which no window reaches
+    help: drops the last {unused} of the padded input, which no window reaches
+    build:
+      output:
+        like: this
+        input:
+          op: SLICE
+          input1: input
+          start: "[0 for size in kept]"
+          size: sizes_or_placeholders(kept)
+          if_needed: true
+        pad: flattened([side.before, max(side.after - rest, 0)] for side, rest in zip(sides, unused))

@@ -44,6 +44,8 @@ checks:
   - amends: output-reachable
     passes: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x5x4x6x_}
     fails: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x6x4x6x_}
+fixes:
+  drop-remainder: null
 multiplications: output.size * KH * KW * IC
 example:
   flags: --extension mxfp-conv --extension mx-common --extension mx-fp4e2m1

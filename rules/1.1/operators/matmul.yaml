@@ -23,4 +23,8 @@ checks:
     fails: {A: 5x2x2x3x_, B: 6x3x4x_, output: 5x6x2x4x_}
   - amends: output-shape
     fails: [{output: 1x2x5x_}, {flags: --profile dialect, A: "*x_", output: 1x2x5x_}]
+fixes:
+  # This version broadcasts batches.
+  share-right: null
+  repeat-left: null
 multiplications: output.size * depth
