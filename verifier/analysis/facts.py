@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from ..rulebook.language.expressions import Expression, OperandError, SilencedEr
 from ..rulebook.language.operands import Fact, Operand
 from ..rulebook.signature import INTEGERS, OperatorRule
 from ..rulebook.target import Target
+from .ranges import Range, constant_range, held_range, type_range
 
 if TYPE_CHECKING:
     from .constants import Evaluation, Evaluator
@@ -28,10 +29,12 @@ _MAX_COMPUTED_ELEMENTS = 1 << 21
 
 
 class Facts:
-    def __init__(self, use_def: UseDef, target: Target) -> None:
+    def __init__(self, use_def: UseDef, target: Target, assumed: Mapping[Value, Range] | None = None) -> None:
+        """`assumed` gives some inputs a smaller range than their types do."""
         self._use_def = use_def
         self._target = target
         self._answers: dict[tuple[Value, Fact], Any] = {}
+        self._assumed = assumed or {}
         self._fingerprints: dict[tuple[Value, Fact], Hashable] = {}
         self._depth = 0
         self._elements_left = _MAX_COMPUTED_ELEMENTS
@@ -43,16 +46,16 @@ class Facts:
             return True
         if isinstance(slot, str):
             constant = operator.attributes[slot]
+            if fact == "range":
+                return constant_range(constant, constant.type) if isinstance(constant, Constant) else None
             return constant if fact == "constant" else fact == "is_nonnegative" and _is_nonnegative(constant)
-        if fact == "first_use":
-            return [*operator.operands, *operator.results].index(_value_at(operator, slot))
         return self.of(_value_at(operator, slot), fact)
 
     def fingerprints(self, operator: Operator, questions: Iterable[Question]) -> tuple[Hashable, ...]:
         """Returns a key for the answers. Equal fingerprints mean answers that no rule can tell apart."""
         values, known, found = [*operator.operands, *operator.results], self._fingerprints, []
         for slot, fact in questions:
-            if isinstance(slot, str) or fact == "first_use":
+            if isinstance(slot, str):
                 found.append(_fingerprint(self.ask(operator, slot, fact)))
                 continue
             key = values[slot], fact
@@ -80,6 +83,9 @@ class Facts:
             finally:
                 self._depth -= 1
         return self._answers[key]
+
+    def was_asked(self, value: Value, fact: Fact) -> bool:
+        return (value, fact) in self._answers
 
     def _unanswered_ancestors(self, value: Value, fact: Fact) -> Iterator[Value]:
         """Yields the values that one is computed from, each after its own."""
@@ -226,10 +232,20 @@ class Facts:
         return result if value.type.size in (None, result.type.size) else Constant(value.type)
 
     def _is_nonnegative(self, value: Value) -> Any:
-        if constant := self.of(value, "constant"):
+        if (constant := self.of(value, "constant")) and constant.is_readable:
             return _is_nonnegative(constant)
-        rule = self._rule_of(value)
-        return self._evaluate(rule.nonnegative, value) if rule else None
+        known = self.of(value, "range")
+        return bool(known and known[0] >= 0)
+
+    def _range(self, value: Value) -> Range | None:
+        rule, type = self._rule_of(value), value.type
+        if type is None or rule is None:
+            return self._assumed.get(value) or (type and type_range(type))
+        if "constant" in rule.traits and (constant := self.of(value, "constant")):
+            return constant_range(constant, type)
+        is_rounded = rule.traits.isdisjoint(("moves-data", "picks-extreme"))
+        low, high = held_range(self._evaluate(rule.range, value), type, is_rounded)
+        return max(low, 0) if self._evaluate(rule.nonnegative, value) else low, high
 
 
 _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
@@ -242,6 +258,7 @@ _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
     "is_nonnegative": Facts._is_nonnegative,
     "producer": Facts._producer,
     "producer_attributes": Facts._producer_attributes,
+    "range": Facts._range,
     "sources": Facts._sources,
     "users": Facts._users,
     "value": Facts._value,
@@ -249,7 +266,7 @@ _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
 # The facts that only a constant has. They are not sought for its ancestors unless the value itself is one.
 _OF_CONSTANTS = ("computed_by", "constant")
 # The facts that rest on the same fact about the producer's operands.
-_FROM_OPERANDS = ("computed_by", "is_constant", "constant", "entries", "is_nonnegative")
+_FROM_OPERANDS = ("computed_by", "is_constant", "constant", "entries", "range")
 
 
 def _value_at(operator: Operator, slot: int) -> Value:

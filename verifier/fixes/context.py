@@ -155,12 +155,10 @@ class FixContext:
 
     def is_disposable(self, operator: Operator) -> bool:
         """Whether an operator may go once nothing uses it."""
-        if operator.is_foreign:
-            is_plain = bool(operator.results) and self.target.description(operator.name) is not None
-        else:
-            is_plain = self.has(operator, "constant", "casts", "moves-data")
-        is_plain = is_plain or (bool(operator.results) and self.is_shape_arithmetic(operator))
-        return is_plain and operator not in self.malformed
+        rule = self.target.description(operator.name)
+        # Without type rows, as for CUSTOM and control flow, a TOSA operator may do more than give its results.
+        only_computes = rule and (rule.rows or operator.is_foreign or self.is_shape_arithmetic(operator))
+        return bool(only_computes and operator.results) and operator not in self.malformed
 
     def failing(self, *rule_ids: str) -> list[Operator]:
         found = (finding.operator for finding in self.checked.findings if finding.violation.rule.id in rule_ids)

@@ -181,7 +181,7 @@ class Driver:
         if not added:
             return transactions, [], after
         context = FixContext(after, self._admits)
-        rewriter, follow_ups = Rewriter(context, self._safety if plans[0].is_unsafe else "safe"), []
+        rewriter, follow_ups = Rewriter(context, "unsafe" if all(plan.is_unsafe for plan in plans) else "safe"), []
         for operator in filter(added.__contains__, context.operators()):
             fixes = [fix for fix in context.fixes(operator) if not added[operator].isdisjoint(fix.rules)]
             if isinstance(proposal := rewriter.propose(operator, fixes), Plan):

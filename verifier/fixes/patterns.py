@@ -49,7 +49,9 @@ class Rewriter:
         reasons = []
         for fix in filter(self._is_allowed, fixes):
             self._operators_left, used = _MAX_OPERATORS, [fix]
-            tolerated = self._context.broken_rules(operator).difference(fix.rules)
+            tolerated = self._context.broken_rules(operator).difference(
+                () if fix.definition.get("prepares") else fix.rules
+            )
             try:
                 bound = self._context.bind(operator)
                 built = self._replace(bound, fix, tolerated, [], used)

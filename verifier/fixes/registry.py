@@ -86,11 +86,12 @@ PASSES = (
     Pass("passes.quantization.strip_safely", _UNSIGNED_OR_QUANTIZED),
     ISOLATE,
     Pass("passes.folding.fold_exactly", _may_be_folded),
+    Pass("passes.narrow_regions.narrow_within_range", _is_of_wide_type),
     Pass("passes.version.declare_older_version", _rules("file/newer-version")),
     Pass("passes.quantize_constants.fold_by_rounding", _is_of_foreign_operator("quant.qcast"), is_unsafe=True),
     Pass("passes.dead_code.remove_empty_inputs", _rules("tensor/size-below-one"), is_unsafe=True),
     Pass("passes.quantization.strip_unsafely", _UNSIGNED_OR_QUANTIZED, is_unsafe=True),
     Pass("passes.folding.fold_by_rounding", _may_be_folded, is_unsafe=True),
     Pass("passes.declared.unsafe_fixes", _has_declared_fix, is_unsafe=True, needs_finding=False),
-    Pass("passes.narrow_unsafe.narrow_unsafely", _is_of_wide_type, is_unsafe=True),
+    Pass("passes.narrow_regions.narrow_unsafely", _is_of_wide_type, is_unsafe=True),
 )

@@ -112,9 +112,9 @@ class OperatorRule:
         self.limits = compile_limits(definition.table("limits"), names, specification.limit_names)
         checks = [with_fields_spelled_out(check, definition) for check in definition["checks"]]
         self.checks: tuple[Check, ...] = compile_checks(checks, names, specification.features, name)
-        self.computes, self.nonnegative, self.multiplications = (
+        self.computes, self.range, self.nonnegative, self.multiplications = (
             Expression(definition[key], names, definition.where(key)) if key in definition else None
-            for key in ("computes", "nonnegative", "multiplications")
+            for key in ("computes", "range", "nonnegative", "multiplications")
         )
 
     def declared_fixes(self) -> Iterator[tuple[tuple[str, ...], Table]]:

@@ -16,5 +16,5 @@ upgrade:
   build:
     output: {op: CONST, values: "input1.shape[axis]", output_type: i32, output_shape: []}
 computes: "[input1.shape[axis]]"
-nonnegative: true
+range: at_least(0)
 example: {input1: 2x3x_, axis: 1, output: _}

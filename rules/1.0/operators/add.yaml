@@ -27,7 +27,7 @@ checks:
       - {in_out_t: i32, input2: 1x3x_ = 2147483647}
       - {input1: 2x3x_ = 3.0e38, input2: 1x3x_ = 3.0e38}
     fails: {in_out_t: i32, input1: 2x3x_ = 2147483647, input2: 1x3x_ = 1}
-nonnegative: input1.is_nonnegative and input2.is_nonnegative
+range: "[input1.low + input2.low, input1.high + input2.high]"
 # A batch norm adds epsilon to its variance before a POW, whose checks can then be decided without loading numpy.
 computes: added(input1, input2)
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

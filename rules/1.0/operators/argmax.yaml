@@ -35,5 +35,5 @@ checks:
       - {axis: 2}
       - {flags: --profile dialect, input: "*x_", axis: 2}
       - {flags: --profile dialect, output: "*x_", axis: 2}
-nonnegative: true
+range: "[0, input.shape[axis] - 1]"
 example: {input: 2x3x_, axis: 1, output: 2x_}

@@ -36,7 +36,7 @@ fixes:
       Where the output has room for a last, partial window, the padding grows to hold it. The mean then leaves the
       overhang out, as PyTorch's does; not every framework's does.
     safety: unsafe
-nonnegative: is_float(in_out_t) and input.is_nonnegative
+range: input.range if is_float(in_out_t) else limits(in_out_t)
 example:
   input: 1x8x8x3x_
   kernel: [2, 2]

@@ -18,4 +18,5 @@ fixes:
     build:
       output: {op: LOGICAL_AND, input1: input1, input2: input2}
     example: {in_out_t: bool}
+range: "[0, min(input.high for input in inputs if input.low >= 0)]"
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

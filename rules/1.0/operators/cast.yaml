@@ -75,5 +75,7 @@ fixes:
       - {flags: --extension fp8e4m3, in_t: fp8e4m3, out_t: bool}
       - {flags: --extension fp8e5m2, in_t: i16, out_t: fp8e5m2}
 computes: converted(input, out_t)
-nonnegative: in_t == 'bool' or ((is_float(in_t) or is_float(out_t) or bits(out_t) > bits(in_t)) and input.is_nonnegative)
+range: >-
+  [min(max(end, limits(out_t)[0]), limits(out_t)[1]) for end in input.range] if is_float(in_t) and is_integer(out_t)
+  else input.range
 example: {input: 2x3x_, output: 2x3x_}

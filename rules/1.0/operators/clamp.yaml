@@ -43,5 +43,5 @@ fixes:
       raised: {op: MAXIMUM, input1: input, input2: "max(min_val, limits(in_out_t)[0])"}
       output: {op: MINIMUM, input1: raised, input2: "min(max_val, limits(in_out_t)[1])"}
     example: [{in_out_t: i32}, {in_out_t: i32, min_val: -2147483648, max_val: 2147483647}]
-nonnegative: min_val >= 0 or (input.is_nonnegative and max_val >= 0)
+range: "[min(max(end, min_val), max_val) for end in input.range]"
 example: {input: 2x3x_, output: 2x3x_, min_val: 0, max_val: 6}

@@ -7,5 +7,5 @@ outputs:
   output: {type: in_out_t, shape: S}
 types:
   - {in_out_t: i32, needs: PRO-INT}
-nonnegative: true
+range: at_least(0)
 example: {input1: 2x3x_, output: 2x3x_}

@@ -108,5 +108,5 @@ fixes:
       - {input1: 65 of 2x1x_, output: 2x65x_}
       - {input1: 11 of 2x1x_, output: 2x11x_, profile: {limits: {MAX_TENSOR_LIST_SIZE: 3}}}
 computes: joined(input1, axis)
-nonnegative: all(part.is_nonnegative for part in input1)
+range: hull(part.range for part in input1)
 example: {input1: [2x3x_, 2x4x_], axis: 1, output: 2x7x_}

@@ -8,5 +8,5 @@ outputs:
 types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: bf16, needs: EXT-BF16}
-nonnegative: input.is_nonnegative
+range: "[0 if input.low >= 0 else -1, 1]"
 example: {input: 2x3x_, output: 2x3x_}

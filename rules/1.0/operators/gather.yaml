@@ -17,5 +17,5 @@ fixes:
       gathered: {like: this, values: {op: CAST, input: values, output_type: i8}}
       output: {op: CAST, input: gathered, output_type: bool}
     example: {in_out_t: bool, index_t: i32}
-nonnegative: values.is_nonnegative
+range: values.range
 example: {values: 1x5x3x_, indices: 1x2x_, output: 1x2x3x_}

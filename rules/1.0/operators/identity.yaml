@@ -15,5 +15,5 @@ types:
   - {in_out_t: fp8e4m3, needs: EXT-FP8E4M3}
   - {in_out_t: fp8e5m2, needs: EXT-FP8E5M2}
 computes: input1
-nonnegative: input1.is_nonnegative
+range: input1.range
 example: {input1: 2x3x_, output: 2x3x_}

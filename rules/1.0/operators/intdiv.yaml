@@ -29,4 +29,5 @@ checks:
     help: Keep the dividend above the type's least value.
     passes: [{input1: 2x3x_ = -2147483647, input2: 1x3x_ = -1}, {input1: 2x3x_ = -2147483648}, {input2: 1x3x_ = -1}]
     fails: {input1: 2x3x_ = -2147483648, input2: 1x3x_ = -1}
+range: quotient_range(input1.range, input2.range)
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

@@ -24,5 +24,5 @@ checks:
     fails: [{stride: [4, 2]}, {input: 1x1x8x3x_, stride: [1, 2]}]
   - amends: output-size
     fails: [{stride: [1, 2]}, {output: 1x4x5x3x_}]
-nonnegative: input.is_nonnegative
+range: input.range
 example: {input: 1x8x8x3x_, kernel: [2, 2], stride: [2, 2], pad: [0, 0, 0, 0], output: 1x4x4x3x_}

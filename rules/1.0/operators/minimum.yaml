@@ -23,5 +23,5 @@ fixes:
     build:
       output: {op: LOGICAL_AND, input1: input1, input2: input2}
     example: {in_out_t: bool}
-nonnegative: input1.is_nonnegative and input2.is_nonnegative
+range: "[min(input1.low, input2.low), min(input1.high, input2.high)]"
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

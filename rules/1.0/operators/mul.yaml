@@ -66,5 +66,8 @@ fixes:
       output: {op: CAST, input: {like: this, output_type: i32}, output_type: out_t}
     example: {in_t: i16, out_t: i16}
 multiplications: output.size
-nonnegative: is_float(in_t) and (same_value(input1, input2) or (input1.is_nonnegative and input2.is_nonnegative))
+range: >-
+  limits(out_t) if shift_amount != 0
+  else [0, max(product_range(input1.range, input1.range))] if same_value(input1, input2)
+  else product_range(input1.range, input2.range)
 example: {input1: 2x3x_, input2: 1x3x_, shift: 1x_ = 0, output: 2x3x_}

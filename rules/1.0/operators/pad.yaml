@@ -81,5 +81,5 @@ fixes:
       filled: {like: this, input1: cropped, padding: as_shape if padding.element == 'index' else added}
       output: filled if max(amounts) > 0 else cropped
     example: [{padding: [1, -1, -2, 3], output: 2x4x_}, {padding: [0, 0, -1, -1], output: 2x1x_}]
-nonnegative: input1.is_nonnegative and pad_const.is_nonnegative
+range: hull([input1.range, pad_const.range])
 example: {input1: 2x3x_, padding: "shape = [0, 0, 1, 1]", pad_const: 1x_ = 0, output: 2x5x_}

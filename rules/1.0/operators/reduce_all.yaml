@@ -8,5 +8,5 @@ outputs:
   output: {type: in_out_t, min_rank: 1}
 types:
   - {in_out_t: bool, needs: PRO-INT or PRO-FP}
-nonnegative: input.is_nonnegative
+range: input.range
 example: {input: 2x3x_, axis: 1, output: 2x1x_}

@@ -13,5 +13,5 @@ types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: bf16, needs: EXT-BF16}
   - {in_out_t: [i8, i16, i32], needs: PRO-INT}
-nonnegative: input.is_nonnegative
+range: input.range
 example: {input: 2x3x_, axis: 1, output: 2x1x_}

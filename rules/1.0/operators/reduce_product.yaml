@@ -9,5 +9,5 @@ outputs:
 types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: bf16, needs: EXT-BF16}
-nonnegative: input.is_nonnegative
+range: nonnegative_if(is_float(in_out_t) and input.low >= 0)
 example: {input: 2x3x_, axis: 1, output: 2x1x_}

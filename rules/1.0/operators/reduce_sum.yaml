@@ -27,5 +27,6 @@ checks:
     fails: {in_out_t: i32, input: "2x3x_ = [[2147483647, 1, -1], [0, 0, 0]]"}
   - amends: axis-in-range
     fails: [{axis: 2}, {flags: --profile dialect, output: "*x_", axis: 2}]
-nonnegative: input.is_nonnegative
+# It holds every partial sum too.
+range: product_range(input.range, [1, input.shape[axis]] if known(input.shape[axis]) else at_least(1))
 example: {input: 2x3x_, axis: 1, output: 2x1x_}

@@ -186,5 +186,5 @@ fixes:
         return %2 : tensor<12x24xi8>
       }
 computes: input1
-nonnegative: input1.is_nonnegative
+range: input1.range
 example: {input1: 2x6x_, shape: "shape = [3, 4]", output: 3x4x_}

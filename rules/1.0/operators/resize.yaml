@@ -135,7 +135,7 @@ checks:
       - {flags: --profile dialect, input: "1x?x?x3x_", output: 1x8x7x3x_}
       - {flags: --profile dialect, input: "1x?x?x3x_", output: 1x7x8x3x_}
       - {flags: --profile dialect, input: "1x?x?x3x_", scale: [1, 1, 2, 1], offset: [-1, 0], output: 1x1x7x3x_}
-nonnegative: input.is_nonnegative
+range: input.range if is_float(in_t) or mode != 'BILINEAR' else nonnegative_if(input.low >= 0)
 example:
   input: 1x4x4x3x_
   scale: shape = [2, 1, 2, 1]

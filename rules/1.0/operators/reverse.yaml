@@ -23,5 +23,5 @@ checks:
       - {flags: --profile dialect, input1: "*x_", axis: 2}
       - {flags: --profile dialect, output: "*x_", axis: 2}
 computes: flipped(input1, axis)
-nonnegative: input1.is_nonnegative
+range: input1.range
 example: {input1: 2x3x_, axis: 1, output: 2x3x_}

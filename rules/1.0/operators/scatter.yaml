@@ -27,5 +27,5 @@ checks:
     help: Keep only the write that should win.
     passes: {indices: "1x2x_ = [[3, 1]]"}
     fails: {indices: "1x2x_ = [[3, 3]]"}
-nonnegative: values_in.is_nonnegative and input.is_nonnegative
+range: hull([values_in.range, input.range])
 example: {values_in: 1x5x3x_, indices: 1x2x_, input: 1x2x3x_, values_out: 1x5x3x_}

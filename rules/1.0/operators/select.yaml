@@ -28,5 +28,5 @@ fixes:
         input2: {op: RESHAPE, input1: input2, shape: "shapes[1]", if_needed: true}
         input3: {op: RESHAPE, input1: input3, shape: "shapes[2]", if_needed: true}
     example: [{input1: 3x_}, {input2: _, input3: _}]
-nonnegative: input2.is_nonnegative and input3.is_nonnegative
+range: hull([input2.range, input3.range])
 example: {input1: 2x3x_, input2: 1x3x_, input3: 2x1x_, output: 2x3x_}

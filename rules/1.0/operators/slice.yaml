@@ -103,5 +103,5 @@ fixes:
     build:
       output: {like: this, size: sizes_or_placeholders(window)}
 computes: sliced(input1, starts, extents)
-nonnegative: input1.is_nonnegative
+range: input1.range
 example: {input1: 2x3x_, start: "shape = [0, 1]", size: "shape = [2, 2]", output: 2x2x_}

@@ -61,5 +61,5 @@ checks:
     passes: {flags: --profile dialect, input1: "2x?x_"}
     fails: {flags: --profile dialect, input1: "2x?x_", output: 2x7x_}
 computes: tiled(input1, times)
-nonnegative: input1.is_nonnegative
+range: input1.range
 example: {input1: 2x3x_, multiples: "shape = [1, 2]", output: 2x6x_}

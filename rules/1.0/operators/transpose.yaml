@@ -54,5 +54,5 @@ checks:
     help: Give the output that shape.
     fails: {output: 2x3x_}
 computes: transposed(input1, order)
-nonnegative: input1.is_nonnegative
+range: input1.range
 example: {input1: 2x3x_, perms: [1, 0], output: 3x2x_, written_as: {perms: i32}}

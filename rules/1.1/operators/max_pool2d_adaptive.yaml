@@ -15,5 +15,5 @@ types:
   - {in_out_t: [f32, f16, bf16, fp8e4m3, fp8e5m2], needs: DEDUCED}
   - {in_out_t: i8, needs: PRO-INT}
   - {in_out_t: i16, needs: EXT-INT16}
-nonnegative: input.is_nonnegative
+range: input.range
 example: {input: 1x8x8x3x_, kernel: [2, 2], stride: [2, 2], pad: [0, 0, 0, 0], output: 1x4x4x3x_}

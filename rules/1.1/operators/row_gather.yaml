@@ -16,4 +16,4 @@ types:
 checks:
   - amends: too-many-rows
     passes: {row_count: 1x_ = 5, output: 1x10x64x_}
-nonnegative: values.is_nonnegative
+range: values.range

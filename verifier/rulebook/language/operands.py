@@ -11,11 +11,10 @@ from ...graph.dtypes import Number, width
 from ...graph.types import Shape, Type
 
 Fact = Literal[
-    "computed_by", "is_constant",
-    "constant", "entries", "first_use", "is_integer_list", "is_literal", "is_nonnegative", "producer",
-    "producer_attributes", "sources", "users", "value",
+    "computed_by", "constant", "entries", "is_constant", "is_integer_list", "is_literal", "is_nonnegative", "producer",
+    "producer_attributes", "range", "sources", "users", "value",
 ]  # fmt: skip
-"""What only the rest of the graph can say of a value. Two operands with one `first_use` are the same value."""
+"""What only the rest of the graph can say of a value."""
 
 
 def _no_facts(fact: Fact) -> None:
@@ -101,6 +100,20 @@ class Operand:
         return bool(self.ask("is_nonnegative"))
 
     @property
+    def range(self) -> tuple[Number, Number] | None:
+        """The least and the greatest number that it can hold, whatever the graph's inputs. NaN is not counted."""
+        ends: tuple[Number, Number] | None = self.ask("range")
+        return ends
+
+    @property
+    def low(self) -> Number | None:
+        return ends[0] if (ends := self.range) else None
+
+    @property
+    def high(self) -> Number | None:
+        return ends[1] if (ends := self.range) else None
+
+    @property
     def producer(self) -> str:
         """The name of the operator that makes it; empty for a graph's input."""
         return self.ask("producer") or ""
@@ -127,4 +140,5 @@ class Region(NamedTuple):
 FIELDS = frozenset(
     {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "sources", "users"}
     | {"storage", "is_quantized", "is_constant", "computed_by", "values", "value", "is_nonnegative"}
+    | {"range", "low", "high"}
 )

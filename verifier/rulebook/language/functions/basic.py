@@ -262,4 +262,4 @@ def grouping(first: Shape, second: Shape) -> reshapes.Grouping | None:
 @function
 def same_value(first: Operand, second: Operand) -> bool:
     """Whether two inputs are connected to one value."""
-    return bool(first.ask("first_use") == second.ask("first_use"))
+    return bool(first.ask("value") is second.ask("value"))

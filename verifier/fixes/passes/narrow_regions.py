@@ -1,4 +1,7 @@
-"""Unsafe fixes for f64 and i64: a whole region computes in the narrow type, inputs and outputs included."""
+"""Makes a whole connected region of f64 or i64 compute in the narrow type, inputs and outputs included.
+
+That is safe only for integers that cannot overflow, where no signature changes.
+"""
 
 from __future__ import annotations
 
@@ -12,16 +15,21 @@ from ..plans import Blocked, Plan, Proposal
 from ..registry import NARROWER
 from .dataflow import Flow, Node, Role, positions_in, reachable, start_of
 from .narrow_safe import elided, first_misfit, flow_of, refused_at, refused_widths, too_large
+from .overflow import OverflowJudge
 from .retype import Retyper, integer_bounds, saturated
 
 _OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
 
 
+def narrow_within_range(context: FixContext) -> list[Stage]:
+    return [partial(_propose, wide="i64", only_safe=True)] if "i64" in refused_widths(context) else []
+
+
 def narrow_unsafely(context: FixContext) -> list[Stage]:
-    return [partial(narrow_regions, wide=wide) for wide in refused_widths(context)]
+    return [partial(_propose, wide=wide, only_safe=False) for wide in refused_widths(context)]
 
 
-def narrow_regions(context: FixContext, wide: str) -> Iterator[Proposal]:
+def _propose(context: FixContext, wide: str, only_safe: bool) -> Iterator[Proposal]:
     flow, narrow = flow_of(context, wide), NARROWER[wide]
     failing = refused_at(context, wide)
     retyper = Retyper(context, flow, wide, narrow, lambda node: _conversion(context, node, narrow))
@@ -29,7 +37,7 @@ def narrow_regions(context: FixContext, wide: str) -> Iterator[Proposal]:
     reasons: dict[tuple[Node, bool], str | None] = {}
     for region in flow.regions(set(flow.nodes), shared=[Role.CONSTANT]):
         positions = positions_in(region)
-        if failing.isdisjoint(positions):
+        if failing.isdisjoint(positions) or (only_safe and not _is_safe(context, region)):
             continue
         computed = {maker for node in region if node in counted for maker in flow.makers_of(node)}
         for node in region:
@@ -40,13 +48,31 @@ def narrow_regions(context: FixContext, wide: str) -> Iterator[Proposal]:
                 yield Blocked(start_of([node]), reason, positions)
                 break
         else:
-            count = sum(node.operator is not None and node.role is not Role.CONSTANT for node in region)
-            what = plural(count, "operator") if count else "an input or output"
-            message = f"changed {what} from {wide} to {narrow}"
-            interface = ", which changes a signature" if any(node.is_interface for node in region) else ""
-            plan = Plan(start_of(region), message, f"computes it in {narrow}{interface}")
-            plan.is_unsafe = True
-            yield retyper.retype(region, plan)
+            yield retyper.retype(region, _plan(context, region, wide))
+
+
+def _judge(context: FixContext, region: list[Node]) -> OverflowJudge:
+    values = [value for node in region if node.role is not Role.CONSTANT for value in node.makes]
+    constants = (context.literal(node.makes[0]) for node in region if node.role is Role.CONSTANT)
+    has_open_bound = any(constant and constant.is_readable and first_misfit(constant, "i32") for constant in constants)
+    return OverflowJudge(context, values, has_open_bound)
+
+
+def _is_safe(context: FixContext, region: list[Node]) -> bool:
+    return not any(node.is_interface for node in region) and _judge(context, region).is_certain()
+
+
+def _plan(context: FixContext, region: list[Node], wide: str) -> Plan:
+    count = sum(node.operator is not None and node.role is not Role.CONSTANT for node in region)
+    message = f"changed {plural(count, 'operator') if count else 'an input or output'} from {wide} to {NARROWER[wide]}"
+    is_interface = any(node.is_interface for node in region)
+    help = f"computes it in {NARROWER[wide]}{', which changes a signature' if is_interface else ''}"
+    exactness = _judge(context, region).judge() if wide == "i64" else None
+    plan = Plan(start_of(region), message, help)
+    if exactness:
+        plan.message, plan.help = f"{message}; {exactness.words}", f"{help}; {exactness.words}"
+    plan.is_unsafe = is_interface or not (exactness and exactness.is_certain)
+    return plan
 
 
 def _counted_with(context: FixContext, flow: Flow) -> set[Node]:

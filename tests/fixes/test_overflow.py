@@ -1,0 +1,115 @@
+"""Integer narrowing is judged by value ranges, which must hold whatever the interpreter computes."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.fixes.support import fix, graph_of, mlir
+from tests.graphs import put
+from tests.support import selection, verify
+from tosa_verify.analysis.facts import Facts
+from tosa_verify.examples import operator_example
+from tosa_verify.graph.use_def import UseDef
+from tosa_verify.interpreter import run_graph, sample_inputs
+from tosa_verify.rulebook.specification import version_names
+
+DIVISION = (Path(__file__).parents[1] / "data" / "tm_divide_i64.mlir").read_text()
+
+
+def scaled(source, factor, result="i64"):
+    return mlir(f"""func.func @main(%x: <4x{source}>) -> <4x{result}> {{
+  %shift = const dense<0> : <1xi8>
+  %c = const dense<{factor}> : <1xi64>
+  %w = tosa.{"identity" if source == "i64" else "cast"} %x : (<4x{source}>) -> <4xi64>
+  %p = tosa.mul %w, %c, %shift : (<4xi64>, <1xi64>, <1xi8>) -> <4xi64>
+  %y = tosa.{"identity" if result == "i64" else "cast"} %p : (<4xi64>) -> <4x{result}>
+  return %y : <4x{result}>
+}}""")
+
+
+@pytest.mark.parametrize(
+    ("graph", "kind", "words"),
+    [
+        (scaled("i16", 65536, "f32"), "safe", "no value can overflow"),
+        (scaled("i16", 65537, "f32"), "unsafe", "exact while input 0 is within ±32,767, past which the MUL on line 5"),
+        (scaled("i16", 3), "unsafe", "which changes a signature; no value can overflow"),
+        (scaled("i64", 1), "unsafe", "exact while input 0 fits i32"),
+        (scaled("i64", 50257), "unsafe", "exact while input 0 is within ±42,730, past which the MUL on line 5 may"),
+        (
+            scaled("i8", 1, "f32")
+            .replace("tosa.mul %w, %c, %shift", "tosa.logical_left_shift %w, %c")
+            .replace(", tensor<1xi8>)", ")"),
+            "unsafe",
+            "the LOGICAL_LEFT_SHIFT on line 5 may overflow, and no bound",
+        ),
+    ],
+    ids=range(6),
+)
+def test_the_bound_is_stated_before_and_after_the_fix(graph, kind, words):
+    lead = verify(graph).causes[0].lead
+    assert (lead.fix, words in lead.help) == (kind, True), lead.help
+    made = fix(graph, unsafe=kind == "unsafe").fixes[-1]
+    assert (made.kind, words.rpartition("; ")[2] in made.message) == (kind, True)
+
+
+def run(text, *inputs):
+    return run_graph(graph_of(text), selection().target("1.0"), list(inputs))
+
+
+@pytest.mark.parametrize("divisor", [50257, -50257, 3, 1 << 30])
+def test_a_floor_division_and_its_remainder_are_exact_for_all_of_i32(divisor):
+    fixed = fix(DIVISION.replace("50257", str(divisor)), unsafe=True)
+    x = np.array([[-(2**31), 1 - 2**31, -45000, -1, 0, 45000, 50257, 2**31 - 1]])
+    result = run(fixed.text, x.astype(np.int32))
+    assert [each.tolist() for each in result.outputs] == [(x // divisor).tolist(), (x % divisor).tolist()]
+    assert not result.broken_requirements
+    assert ("exact while input 0 fits i32" in fixed.fixes[0].message) == (divisor != 1 << 30)
+
+
+def without_the_rewrite():
+    Path("plain.yaml").write_text("format: 1\nop: GREATER\nfixes: {sign-test: null}\n")
+    return str(Path("plain.yaml").resolve())
+
+
+def test_without_the_rewrite_the_bound_of_the_division_is_stated():
+    help = verify(DIVISION, f"--rules '{without_the_rewrite()}'").causes[0].lead.help
+    assert "exact while input 0 is within ±42,730, past which the MUL on line 9 may overflow" in help
+
+
+def test_without_the_rewrite_the_user_s_inputs_stop_the_wrong_fix(cli):
+    np.savez("large.npz", in0=[[0, 1, 2, 3, 4, 5, 6, 45000]])
+    arguments = "--fix", "--unsafe-fixes", "--inputs", "large.npz", put("g.mlir", DIVISION)
+    stopped = cli("--rules", without_the_rewrite(), *arguments)
+    assert (stopped.code, "run/fix-refused" in stopped.out, Path("g.mlir").read_text()) == (1, True, DIVISION)
+    assert cli(*arguments).code == 0
+
+
+def operators_with_ranges():
+    for version in version_names():
+        target = selection("--profile dialect").target(version)
+        for rule in target.operator_rules():
+            if rule.range and not rule.graphs:
+                yield from (pytest.param(target, rule, e, id=f"{version} {rule.name} {e}") for e in ("f32", "i32"))
+
+
+@pytest.mark.parametrize(("target", "rule", "element"), list(operators_with_ranges()))
+def test_every_range_holds_what_the_interpreter_computes(target, rule, element):
+    variable = rule.inputs[0].element
+    changes = type(rule.definition)()
+    changes.update({variable: element} if any(row.admits({variable: element}) for row in rule.rows) else {})
+    graph = graph_of(operator_example(rule, changes).graph)
+    (function,) = graph.functions
+    for seed in range(4):
+        inputs = sample_inputs(function, seed)
+        inputs = [np.abs(array) if seed % 2 and array.dtype != bool else array for array in inputs]
+        assumed = {
+            value: (array.min().item(), array.max().item())
+            for value, array in zip(function.inputs, inputs, strict=True)
+        }
+        facts, result = Facts(UseDef(graph), target, assumed), run_graph(graph, target, inputs)
+        for value, array in zip(
+            function.outputs, result.outputs if not result.broken_requirements else (), strict=False
+        ):
+            low, high = facts.of(value, "range")
+            assert not ((array < low) | (array > high)).any(), (low, high, array)
