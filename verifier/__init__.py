@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         Obstacle,
         OutputChange,
         Part,
+        Remedy,
         Requirements,
         RuleInfo,
     )
@@ -53,6 +54,7 @@ __all__ = [
     "Options",
     "OutputChange",
     "Part",
+    "Remedy",
     "Requirements",
     "RuleInfo",
     "RunError",

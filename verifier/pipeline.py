@@ -5,7 +5,8 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
 from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -15,8 +16,8 @@ from .analysis.versions import is_outdated, version_of
 from .checks.checker import check
 from .diagnostics.findings import Checked
 from .diagnostics.policy import Policy
-from .diagnostics.report import file_report, unreadable
-from .errors import UnreadableError, UsageError
+from .diagnostics.report import Output, file_report, unreadable
+from .errors import UnreadableError, UnwritableError, UsageError
 from .fixes.registry import OLDER_VERSION
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
@@ -47,6 +48,8 @@ class Job(NamedTuple):
     policy: Policy = Policy()
     input_shapes: Sequence[InputShape] = ()
     run: RunOptions | None = None
+    brief: bool = False
+    """Whether only the first few places of each cause are wanted, so that the diagnostics need no locations."""
 
 
 def verify(job: Job) -> FileReport:
@@ -190,7 +193,9 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
         return obstacle(format, graph)
 
     checked = [_with_outdated_note(each, job.resolver) for each in checked]
-    return file_report(job.name, checked, job.policy, partial(offers, obstacle=obstacle))._replace(
+    output = _output(format, checked)
+    report = file_report(job.name, checked, job.policy, partial(offers, obstacle=obstacle), output, brief=job.brief)
+    return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),
     )
@@ -231,6 +236,15 @@ def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
         return refusal_report(job.name, evidence, job.policy), True
     report = _report_trials(job, repair.format, evidence.trials, repair.fixed)
     return report._replace(output_changes=evidence.changes), False
+
+
+def _output(format: Format, checked: Sequence[Checked]) -> Output:
+    """Says how fixes would be written: in the file's own format, or else in the nearest that can be."""
+    if format.unpack:
+        with suppress(UnwritableError):
+            (graph,) = format.unpack([copy(each.graph) for each in checked])
+            return Output("tosa", can_be_in_place=False, is_unpacked=not graph.read_only)
+    return Output(format.name if format.write else "mlir", can_be_in_place=bool(format.write), is_unpacked=False)
 
 
 class _Repair(NamedTuple):

@@ -31,6 +31,8 @@ class Location(NamedTuple):
     """The same without names, which is what stays when a model is exported again."""
     member: str | None = None
     """The graph that it is in, where the file holds several."""
+    layer: str | None = None
+    """The model's name for the layer, such as `body.1.0`, where the file records it."""
 
 
 class Diagnostic(NamedTuple):
@@ -55,7 +57,7 @@ class Neighbour(NamedTuple):
 
 
 class Cause(NamedTuple):
-    """One thing to mend, which may show in many diagnostics: a region of f64, say, or a missing extension."""
+    """One thing to mend, which may show in many diagnostics: an idiom in every layer, say, or a missing extension."""
 
     lead: Diagnostic
     """Where it starts, with a message and help that speak for them all."""
@@ -66,6 +68,10 @@ class Cause(NamedTuple):
     before: tuple[Neighbour, ...] = ()
     after: tuple[Neighbour, ...] = ()
     """The first few neighbours on each side of where it starts."""
+    occurrences: int = 1
+    """How many times the graph has it. A connected region counts once."""
+    places: tuple[Location, ...] = ()
+    """Where each occurrence starts, the lead's first."""
 
 
 class Fix(NamedTuple):
@@ -85,6 +91,8 @@ class Fix(NamedTuple):
     added_operators: int = 0
     added_multiplications: int = 0
     """What it adds to a run of the graph, constants aside."""
+    group: int = 0
+    """Fixes of one graph that have the same number are the same change to the same idiom."""
 
 
 class OutputChange(NamedTuple):
@@ -114,6 +122,19 @@ class Member(NamedTuple):
     target: str
 
 
+class Remedy(NamedTuple):
+    """The run of the fixes that mends the most of a file."""
+
+    errors: int
+    """How many it is known to mend. With `flags` it may mend more."""
+    is_unsafe: bool
+    flags: tuple[str, ...]
+    """The arguments that it needs besides, such as `--input-shape` and its value."""
+    format: str
+    """What it writes, as `--emit` names it."""
+    can_be_in_place: bool
+
+
 class FileReport(NamedTuple):
     path: str
     status: Status
@@ -138,6 +159,11 @@ class FileReport(NamedTuple):
     compared_outputs: int | None = None
     """Set where a graph was run: how many of its outputs had an array to be compared with."""
     output_changes: tuple[OutputChange, ...] = ()
+    exporter: str | None = None
+    """Set where the file has errors and shows what wrote it."""
+    lacks_origins: bool = False
+    """Whether a graph has errors, and records neither a line nor a layer of the model for any operator."""
+    remedy: Remedy | None = None
 
     def __bool__(self) -> bool:
         """As a tuple it would always be true, and `assert verify(path)` would let every graph through."""

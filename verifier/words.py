@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+
+DETAILS_DIFFER = "the details differ from place to place; --show-all lists each"
 
 
 def plural(count: int, noun: str) -> str:
@@ -16,6 +19,17 @@ def nearest(name: str, known: Iterable[str]) -> str:
     by_lowercase = {candidate.lower(): candidate for candidate in known}
     matches = difflib.get_close_matches(name.lower(), by_lowercase, n=1)
     return f"; did you mean {by_lowercase[matches[0]]}?" if matches else ""
+
+
+def first_few(items: Sequence[str], total: int, most: int = 3) -> str:
+    """Returns "a, b and c", or "a, b, c and 4 more" where the total is more than can be listed."""
+    shown = items[:most]
+    return listed([*shown, f"{total - len(shown)} more"] if total > len(shown) else shown)
+
+
+def short_path(source: str) -> str:
+    """Returns a path inside an installed package from the package's name on, and any other as it is."""
+    return re.sub(r"(?s)\A.*[/\\](?:site|dist)-packages[/\\]", "", source)
 
 
 def listed(items: Sequence[str]) -> str:

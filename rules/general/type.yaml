@@ -7,7 +7,7 @@ rules:
     clause: Supported Number Formats
     message: f64 is in no TOSA profile
     help: Compute in f32.
-    spread: {what: f64, verb: compute in it}
+    spread: {what: f64, verb: compute in it, narrows_to: f32}
     fails: {op: ADD, in_out_t: f64}
   - id: type/i64
     summary: Before TOSA 1.1 there is no i64. PyTorch uses it for token ids, masks and indices.

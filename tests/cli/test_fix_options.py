@@ -12,7 +12,7 @@ from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, fi
 
 def test_nothing_is_written_without_being_asked_for(cli):
     path = put("a.mlir", FIXABLE)
-    assert cli(path).out.endswith("level 8K); 1 can be fixed with --fix\n")
+    assert "level 8K); 1 can be fixed with --fix\n" in cli(path).out
     assert cli(path, "--config", put("x.toml", 'severity = {type = "warning"}')).out.endswith("fixed with --fix\n")
     assert "does nothing without --fix" in cli(path, "--unsafe-fixes").err
     assert Path(path).read_text() == FIXABLE
@@ -21,7 +21,7 @@ def test_nothing_is_written_without_being_asked_for(cli):
 def test_fix_reports_each_change_and_exits_by_what_remains(cli):
     code, out, _ = cli("--fix", put("a.mlir", FIXABLE))
     assert (code, out.count("fixed[safe]: "), "--> a.mlir:2:" in out) == (0, 1, True)
-    assert out.endswith("a.mlir: passes (TOSA 1.0, main, level 8K); 1 fix made\n")
+    assert out.endswith("a.mlir: passes (TOSA 1.0, main, level 8K); 1 fix made (1 safe, 0 unsafe)\n")
     assert "f64" not in Path("a.mlir").read_text()
     assert cli("--fix", put("b.mlir", UNSUPPORTED)).code == 1
 
@@ -34,7 +34,7 @@ def test_a_file_with_nothing_to_fix_is_not_touched(cli):
 
 def test_unsafe_fixes_need_their_flag(cli):
     code, out, _ = cli("--fix", put("a.mlir", UNSAFELY_FIXABLE))
-    assert (code, out.endswith("can be fixed with --fix --unsafe-fixes\n")) == (1, True)
+    assert (code, "can be fixed with --fix --unsafe-fixes\n" in out) == (1, True)
     report = files(cli("--fix", "--unsafe-fixes", "--format", "json", "a.mlir"))["a.mlir"]
     assert (report["status"], report["fixes"][0]["kind"]) == ("pass", "unsafe")
     assert "f32" in report["fixes"][0]["signature"]

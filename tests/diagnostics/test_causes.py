@@ -88,7 +88,8 @@ def test_a_region_crosses_a_call():
 
 def test_a_constant_with_no_location_takes_its_users():
     report = verify((Path(__file__).parents[1] / "data" / "tm_f64_buffer_loc.mlir").read_bytes())
-    assert [cause.lead.location.source for cause in report.causes] == ["/src/export/out/recipes/models.py:61"] * 2
+    assert [cause.lead.location.source for cause in report.causes] == ["/src/export/out/recipes/models.py:61"]
+    assert report.causes[0].occurrences == 2
 
 
 def test_a_placeholder_for_a_dynamic_size_is_part_of_that_cause():

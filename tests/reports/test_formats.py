@@ -43,6 +43,12 @@ BINARY = write(
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
 
 
+def unrelated(count, **options):
+    """Returns a graph with so many equal faults, each from a line of the model of its own."""
+    lines = chain("abs", "tensor<4xi8>", count, **options).split("\n")
+    return "\n".join(f'{line} loc("m.py":{n}:0)' if "tosa.abs" in line else line for n, line in enumerate(lines))
+
+
 @pytest.fixture
 def report(cli):
     paths = put(f"{FILE_NAME}.mlir", TEXT), put(f"{FILE_NAME}.tosa", BINARY), put("good.mlir", GOOD), "missing.tosa"
@@ -118,7 +124,7 @@ def test_an_unreadable_file_is_a_result_of_a_successful_sarif_run(report):
 def test_sarif_is_capped_with_errors_first_and_says_what_it_left_out(monkeypatch):
     assert sarif._MAX_RESULTS == 25_000
     monkeypatch.setattr(sarif, "_MAX_RESULTS", 2)
-    reports = [verify(WARNED, spec="1.0"), verify(chain("abs", "tensor<4xi8>", 2))]
+    reports = [verify(WARNED, spec="1.0"), verify(unrelated(2))]
     (run,) = json.loads(render(reports, "sarif"))["runs"]
     assert [result["level"] for result in run["results"]] == ["error", "error"]
     assert "Left out: 1 result " in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
@@ -175,7 +181,7 @@ def test_markdown_keeps_names_out_of_its_structure(report):
 
 
 def test_markdown_stays_small(cli):
-    out = cli(put("a.mlir", chain("abs", "tensor<4xi8>", 60)), "--format", "markdown").out
+    out = cli(put("a.mlir", unrelated(60)), "--format", "markdown").out
     assert (out.count("| error |"), out.count("```mermaid"), "10 more" in out) == (50, 20, True)
 
 
@@ -183,10 +189,25 @@ def test_fingerprints_differ_between_twins_and_outlast_new_lines_and_names(cli, 
     def fingerprints(path):
         return [issue["fingerprint"] for issue in json.loads(cli(path, "--format", "gitlab").out)]
 
-    first = fingerprints(put("a.mlir", chain("abs", "tensor<4xi8>", 2)))
-    put("a.mlir", "\n" + chain("abs", "tensor<4xi8>", 2, prefix="w"))
+    first = fingerprints(put("a.mlir", unrelated(2)))
+    put("a.mlir", "\n" + unrelated(2, prefix="w"))
     assert len(set(first)) == 2
     assert fingerprints(str(folder / "a.mlir")) == first
+
+
+def test_grouping_leaves_the_fingerprints_of_other_causes_as_they_were():
+    apart = unrelated(3)
+    before, after = (json.loads(render(verify(g), "gitlab")) for g in (apart, apart.replace('":2:', '":1:')))
+    assert [issue["fingerprint"] for issue in after] == [before[0]["fingerprint"], before[2]["fingerprint"]]
+
+
+def test_a_cause_with_many_places_is_one_entry_that_lists_them():
+    report = verify(chain("abs", "tensor<4xi8>", 6))
+    for format in ("text", "github", "gitlab", "junit", "markdown", "sarif"):
+        assert render(report, format).count("at line 3, line 4, line 5 and 2 more") == 1
+    (result,) = json.loads(render(report, "sarif"))["runs"][0]["results"]
+    assert [each["physicalLocation"]["region"]["startLine"] for each in result["relatedLocations"]] == [3, 4, 5, 6, 7]
+    assert render(report, "concise", show_all=True).count("error[") == 6
 
 
 def test_services_get_paths_from_the_root_of_the_checkout(cli, folder, monkeypatch):

@@ -11,6 +11,7 @@ from ..errors import UsageError
 from ..formats import WRITABLE
 from ..formats.io.streams import is_standard_output
 from ..reports import FORMATS
+from ..reports.style import Invocation
 from ..settings.options import OPTION_KEYS, Layer, checked_layer
 from ..words import nearest
 
@@ -128,6 +129,13 @@ _EXCLUSIVE = (
 )
 
 
+# These decide what is found, so a suggested command repeats them.
+_DECIDING = (
+    *("--config", "--isolated", "--profile", "--extension", "--rules", "--level", "--spec", "--input-shape"),
+    *("--select", "--ignore", "--strict", "--baseline", "--no-baseline", "--inputs", "--rtol", "--atol"),
+)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see tosa-verify --help")
@@ -192,6 +200,27 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
         raise UsageError(f"{reference} checks no file, but {arguments.paths[0]} is given")
     if not reference and not arguments.paths:
         raise UsageError("give a file, a folder, or - for standard input; see tosa-verify --help")
+
+
+def invocation_of(arguments: argparse.Namespace) -> Invocation:
+    return Invocation(
+        _spelled(arguments, _DECIDING),
+        _spelled(arguments, ("--fix", "--emit", "--fix-output")),
+        arguments.unsafe_fixes and not arguments.diff,
+    )
+
+
+def _spelled(arguments: argparse.Namespace, flags: Sequence[str]) -> tuple[str, ...]:
+    """Returns the words that give these flags the values that they have."""
+    words = []
+    for flag in flags:
+        given = getattr(arguments, FLAGS[flag].keywords.get("dest", flag[2:].replace("-", "_")))
+        for value in given if isinstance(given, list) else [given]:
+            if value is True:
+                words.append(flag)
+            elif value is not None and value is not False:
+                words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+    return tuple(words)
 
 
 def options_of(arguments: argparse.Namespace) -> Layer:

@@ -21,7 +21,7 @@ from ..settings.options import target_options
 from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
 from ..words import plural
-from .arguments import HELP, STANDARD_STREAM, options_of, parse
+from .arguments import HELP, STANDARD_STREAM, invocation_of, options_of, parse
 from .discovery import SUFFIXES, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
 from .work import Action, Request, file_results
@@ -40,6 +40,7 @@ def run(argv: Sequence[str]) -> int:
         unsafe=arguments.unsafe_fixes,
         fix_output=arguments.fix_output,
         emit=arguments.emit,
+        brief=arguments.format in ("text", "concise") and not (arguments.show_all or arguments.write_baseline),
     )
     if arguments.test_rules:
         from . import rule_tests
@@ -99,6 +100,9 @@ class _Batch:
         arguments, stream = self._arguments, self._report_stream()
         colour = wants_colour(arguments.color, stream)
         style = Style(colour, arguments.show_all, arguments.show_undecided, arguments.quiet)
+        # What was piped in cannot be named in a command.
+        if not any(item.is_stream for item in self._inputs):
+            style = style._replace(invocation=invocation_of(arguments))
         if arguments.requirements:
             from ..reports.requirements import render
 

@@ -40,6 +40,7 @@ class Request(NamedTuple):
     fix_output: str | None = None
     emit: str | None = None
     shows_progress: bool = True
+    brief: bool = False
 
     def destination(self, item: Input) -> str:
         """Returns where an input's fixed graph goes: a path, or `-` for standard output."""
@@ -49,7 +50,7 @@ class Request(NamedTuple):
 
 
 def _process(request: Request, settings: Settings, item: Input) -> FileResult:
-    job = pipeline.Job(item.name, item.source, *settings.for_path(item.name))
+    job = pipeline.Job(item.name, item.source, *settings.for_path(item.name), brief=request.brief)
     if job.run and request.shows_progress:
         job = job._replace(run=job.run._replace(progress=run_progress()))
     if request.action == "check":

@@ -1,127 +1,173 @@
-"""Turns findings into located diagnostics, and groups those that one change would mend."""
+"""Turns findings into diagnostics, and groups those that one change would mend into causes.
+
+Findings are first gathered into occurrences. Those with the same key, which stands for their idiom and their cure, are
+then one cause. Both steps take one pass, and neither needs a location.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from ..results import Cause, Diagnostic, FixKind
+from ..graph.model import NO_ORIGIN, Block, Origin, Subject
+from ..results import Cause, Diagnostic, Location
 from ..rulebook import needs
-from ..words import plural
+from ..words import DETAILS_DIFFER, first_few, plural
 from . import spread
 from .findings import Checked, Finding, FindingKey, Offer
-from .locator import Locator
+from .locator import MAX_LISTED, Locator, listed_places
+from .occurrences import Occurrence, occurrences
 from .precision import describe_narrowing
 
-_MAX_PLACES_LISTED = 3
+_NO_OFFER = Offer()
+_NOWHERE = Location()
+_WORST_FIRST = ("none", "unsafe", "safe")
+_PLAIN_SPREAD = {"what": "it", "verb": "have the same fault"}
+_MAX_NAMES = 8
+# A size, also within `1x3x8`, but not the width in `i32`.
+_NUMBER = r"(?<![a-wyzA-Z0-9])[0-9]+"
 
 
-def diagnose(
-    checked: Checked, findings: Sequence[Finding], offers: Mapping[FindingKey, Offer], first_cause: int
-) -> tuple[tuple[Diagnostic, ...], tuple[Cause, ...]]:
-    locator = Locator(checked)
-    findings = sorted(findings, key=locator.order)
-    groups = _group(findings, checked, locator)
-    leads = [
-        spread.start([finding for finding in group if finding.violation.offending_types]) or group[0]
-        for group in groups
-    ]
-    order = sorted(range(len(groups)), key=lambda number: locator.order(leads[number]))
-    cause_numbers = {
-        id(finding): cause for cause, number in enumerate(order, first_cause) for finding in groups[number]
-    }
-    diagnostics = {}
-    for finding in findings:
-        violation, operator, offer = finding.violation, finding.operator, offers.get(finding.key, Offer())
-        diagnostics[id(finding)] = Diagnostic(
-            rule=violation.rule.id,
-            severity=violation.rule.severity,
-            op=checked.target.spec.operator_name(operator.name) if operator else None,
-            message=violation.message,
-            help=offer.help or violation.help,
-            fix=offer.kind,
-            location=locator.locate(finding),
-            cause=cause_numbers[id(finding)],
-        )
-    causes = []
-    for number in order:
-        before, after = locator.neighbours(leads[number])
-        cause = _cause(groups[number], leads[number], lambda finding: diagnostics[id(finding)], checked)
-        causes.append(cause._replace(before=before, after=after))
-    return tuple(diagnostics.values()), tuple(causes)
+class Diagnosis:
+    """The diagnostics and causes of one graph. A brief one locates only the first few places of each cause."""
+
+    def __init__(
+        self, checked: Checked, findings: Sequence[Finding], offers: Mapping[FindingKey, Offer], *, brief: bool
+    ) -> None:
+        self.locator = Locator(checked)
+        self._checked, self._offers, self._brief = checked, offers, brief
+        self._findings = sorted(findings, key=self.locator.order)
+        self._locations: dict[tuple[Subject, Block | None], Location] = {}
+
+    def results(self, first_cause: int) -> tuple[list[Diagnostic], list[Cause]]:
+        groups: dict[Hashable, list[Occurrence]] = {}
+        for each in sorted(occurrences(self._findings, self._checked), key=lambda each: self.locator.order(each.lead)):
+            groups.setdefault(self._key(each), []).append(each)
+        numbered = list(enumerate(groups.values(), first_cause))
+        numbers = {_identity(f): number for number, group in numbered for each in group for f in each.findings}
+        diagnostics = [
+            self._diagnostic(finding, _NOWHERE if self._brief else self._locate(finding), numbers[_identity(finding)])
+            for finding in self._findings
+        ]
+        return diagnostics, [self._cause(group, number) for number, group in numbered]
+
+    def offered(self) -> Iterator[tuple[Finding, Offer]]:
+        """Yields the findings that have an offer, each with it."""
+        return ((finding, offer) for finding in self._findings if (offer := self._offers.get(finding.key)))
+
+    def _key(self, occurrence: Occurrence) -> Hashable:
+        """Returns what the occurrences of one cause have in common."""
+        lead, offer = occurrence.lead, self._cure(occurrence)
+        violation, rule = lead.violation, lead.violation.rule
+        grouped_by = rule.definition.get("grouped_by")
+        if not occurrence.is_region and (violation.lacking or grouped_by):
+            fix = offer if offer.kind != "none" else None
+            # A missing feature is one cause, whichever rules it shows in.
+            if violation.lacking:
+                return violation.lacking, rule.severity, fix
+            return rule.id, violation.message if grouped_by == "message" else self.locator.block_of(lead), fix
+        frame = self._origin(occurrence).frame
+        # Sizes differ from layer to layer. They may differ within a cause if its line or its fix shows that it is one.
+        message = re.sub(_NUMBER, "0", violation.message) if frame or offer.kind != "none" else violation.message
+        return rule.id, message, _shape(occurrence), frame, offer.kind, offer.help or violation.help
+
+    def _cure(self, occurrence: Occurrence) -> Offer:
+        """Returns the offer that speaks for an occurrence, which is mended only once its hardest finding is."""
+        if not self._offers:
+            return _NO_OFFER
+        offers = (self._offers.get(finding.key, _NO_OFFER) for finding in (occurrence.lead, *occurrence.findings))
+        return min(offers, key=lambda offer: _WORST_FIRST.index(offer.kind))
+
+    def _origin(self, occurrence: Occurrence) -> Origin:
+        findings = (occurrence.lead, *occurrence.findings)
+        return next(filter(any, (self.locator.origin(each.subject, each.outputs_of) for each in findings)), NO_ORIGIN)
+
+    def _locate(self, finding: Finding) -> Location:
+        key = finding.subject, finding.outputs_of
+        if key not in self._locations:
+            self._locations[key] = self.locator.locate(finding)
+        return self._locations[key]
+
+    def _place(self, occurrence: Occurrence) -> Location:
+        location = self._locate(occurrence.lead)
+        if location.source or not any(origin := self._origin(occurrence)):
+            return location
+        return location._replace(source=origin.source, layer=origin.layer)
+
+    def _operator_name(self, finding: Finding) -> str | None:
+        operator = finding.operator
+        return self._checked.target.spec.operator_name(operator.name) if operator else None
+
+    def _diagnostic(self, finding: Finding, location: Location, cause: int) -> Diagnostic:
+        violation, offer = finding.violation, self._offers.get(finding.key, _NO_OFFER)
+        rule, name, help = violation.rule, self._operator_name(finding), offer.help or violation.help
+        return Diagnostic(rule.id, rule.severity, name, violation.message, help, offer.kind, location, cause)
+
+    def _cause(self, group: Sequence[Occurrence], number: int) -> Cause:
+        first, offer = group[0], self._cure(group[0])
+        places = tuple(map(self._place, group[: 1 + MAX_LISTED] if self._brief else group))
+        lead = self._diagnostic(first.lead, places[0], number)
+        lead = lead._replace(fix=offer.kind, help=offer.help or first.lead.violation.help)
+        label = ""
+        if first.is_region:
+            words = first.lead.violation.rule.definition.get("spread", _PLAIN_SPREAD)
+            if (operators := len(first.operators)) > 1:
+                lead = lead._replace(message=f"{lead.message}, and {operators} operators {words['verb']} from here")
+            if len(first.findings) > 1:
+                label = f"{words['what']} starts here{self._ending(first)}"
+        count = sum(len(each.findings) for each in group)
+        before, after = self.locator.neighbours(first.lead)
+        return Cause(lead, count, label, tuple(self._notes(group)), before, after, len(group), places)
+
+    def _ending(self, occurrence: Occurrence) -> str:
+        """Says where a region ends, and in what."""
+        ends = [end for end in spread.ends(occurrence.region) if end is not occurrence.lead]
+        if not ends:
+            return ""
+        first = [self._locate(end) for end in ends[:MAX_LISTED]]
+        where = f"{'on' if first[0].line else 'at'} {listed_places(first, len(ends))}"
+        if any(end.outputs_of for end in ends):
+            return f" and reaches an output {where}" if len(ends) == 1 else f" and ends {where}, an output among them"
+        results = {value.type.element for end in ends if end.operator for value in end.operator.results if value.type}
+        carried = {type.element for end in ends for type in end.violation.offending_types}
+        return f" and ends in {' or '.join(sorted(results))} {where}" if results - carried else f" and ends {where}"
+
+    def _notes(self, group: Sequence[Occurrence]) -> Iterator[str]:
+        first = group[0]
+        violation = first.lead.violation
+        names = list(dict.fromkeys(self._operator_name(each.lead) or "the graph" for each in group))
+        if not first.is_region and violation.lacking and len(group) > 1:
+            yield f"{len(group)} places in all lack {needs.spell(violation.lacking)}: {_listed(names)}"
+        elif not first.is_region and len(names) > 1:
+            yield f"{len(group)} places in all have this fault: {_listed(names)}"
+        elif any(each.lead.violation.message != violation.message for each in group):
+            yield DETAILS_DIFFER
+        if not first.is_region and (around := [each for each in first.operators if each is not first.lead.subject]):
+            kinds = _listed(list(dict.fromkeys(operator.name for operator in around)))
+            yield f"{plural(len(around), 'more operator')} would go with it: {kinds}"
+        if "narrows_to" in violation.rule.definition.get("spread", ()) and (narrowing := self._narrowing(group)):
+            yield narrowing
+
+    def _narrowing(self, group: Sequence[Occurrence]) -> str | None:
+        """Says what the narrower type would do to the constants of every occurrence."""
+        facts = self._checked.facts
+        values = dict.fromkeys(value for each in group for f in each.region for value in spread.offending_values(f))
+        constants = (facts.of(value, "constant") for value in values if facts.of(value, "is_literal"))
+        return describe_narrowing(filter(None, constants))
 
 
-def _group(findings: Sequence[Finding], checked: Checked, locator: Locator) -> list[list[Finding]]:
-    spreading: dict[str, list[Finding]] = {}
-    for finding in findings:
-        if finding.violation.offending_types:
-            spreading.setdefault(finding.violation.rule.id, []).append(finding)
-    found = [region for same in spreading.values() for region in spread.regions(same, checked)]
-    region_at = {(member.violation.rule.id, member.subject): region for region in found for member in region}
-    others: dict[Hashable, list[Finding]] = {}
-    for finding in findings:
-        if not finding.violation.offending_types:
-            region = region_at.get((finding.violation.rule.definition.get("symptom_of", ""), finding.subject))
-            (region or others.setdefault(_cause_key(finding, locator), [])).append(finding)
-    return [*found, *others.values()]
+def _identity(finding: Finding) -> Hashable:
+    """Returns what tells findings apart. One operator may break one rule twice, in different words."""
+    return finding.key, finding.violation.message
 
 
-def _cause_key(finding: Finding, locator: Locator) -> Hashable:
-    violation = finding.violation
-    if violation.lacking:
-        # A missing feature is one cause, whichever rules it shows in.
-        return violation.lacking, violation.rule.severity
-    grouped_by = violation.rule.definition.get("grouped_by")
-    if grouped_by is None:
-        return id(finding)
-    return violation.rule.id, violation.message if grouped_by == "message" else locator.block_of(finding)
+def _shape(occurrence: Occurrence) -> Hashable:
+    """Returns the kinds of operator that an occurrence is made of. Constants do not count, since layers share them."""
+    operator = occurrence.lead.operator
+    if occurrence.is_region:
+        return frozenset(each.name for each in occurrence.operators if each.operands), operator is None
+    return operator and operator.name
 
 
-def _cause(
-    group: list[Finding], lead: Finding, diagnostic_of: Callable[[Finding], Diagnostic], checked: Checked
-) -> Cause:
-    diagnostic = diagnostic_of(lead)
-    if len(group) == 1 and not lead.violation.offending_types:
-        return Cause(diagnostic, 1)
-    kinds = {diagnostic_of(finding).fix for finding in group}
-    fix: FixKind = "none" if "none" in kinds else "unsafe" if "unsafe" in kinds else "safe"
-    source = diagnostic.location.source or next(filter(None, (diagnostic_of(f).location.source for f in group)), None)
-    help = next(diagnostic_of(finding).help for finding in (lead, *group) if diagnostic_of(finding).fix == fix)
-    diagnostic = diagnostic._replace(fix=fix, help=help, location=diagnostic.location._replace(source=source))
-    operators = dict.fromkeys(finding.operator for finding in group if finding.operator)
-    if not lead.violation.offending_types:
-        names = ", ".join(dict.fromkeys(str(diagnostic_of(finding).op or "the graph") for finding in group))
-        what = f"lack {needs.spell(lead.violation.lacking)}" if lead.violation.lacking else "have this fault"
-        return Cause(diagnostic, len(group), notes=(f"{plural(len(group), 'place')} in all {what}: {names}",))
-    region = [finding for finding in group if finding.violation.offending_types]
-    words = lead.violation.rule.definition.get("spread", {"what": "it", "verb": "have the same fault"})
-    if len(operators) > 1:
-        message = f"{diagnostic.message}, and {len(operators)} operators {words['verb']} from here"
-        diagnostic = diagnostic._replace(message=message)
-    ending = _ending([(end, diagnostic_of(end)) for end in spread.ends(region) if end is not lead])
-    label = f"{words['what']} starts here{ending}" if len(group) > 1 else ""
-    return Cause(diagnostic, len(group), label, _notes(region, checked))
-
-
-def _ending(ends: list[tuple[Finding, Diagnostic]]) -> str:
-    if not ends:
-        return ""
-    locations = [diagnostic.location for _, diagnostic in ends]
-    places = list(dict.fromkeys(str(location.line or location.graph_path) for location in locations))
-    listed = ", ".join(places[:_MAX_PLACES_LISTED])
-    if len(places) > _MAX_PLACES_LISTED:
-        listed += f" and {len(places) - _MAX_PLACES_LISTED} more"
-    where = f"on line{'s' if len(places) > 1 else ''} {listed}" if locations[0].line else f"at {listed}"
-    if any(end.outputs_of for end, _ in ends):
-        return f" and reaches an output {where}" if len(ends) == 1 else f" and ends {where}, an output among them"
-    results = {value.type.element for end, _ in ends if end.operator for value in end.operator.results if value.type}
-    carried = {type.element for end, _ in ends for type in end.violation.offending_types}
-    return f" and ends in {' or '.join(sorted(results))} {where}" if results - carried else f" and ends {where}"
-
-
-def _notes(region: list[Finding], checked: Checked) -> tuple[str, ...]:
-    if region[0].violation.rule.id != "type/f64":
-        return ()
-    values = dict.fromkeys(value for finding in region for value in spread.offending_values(finding))
-    constants = (checked.facts.of(value, "constant") for value in values if checked.facts.of(value, "is_literal"))
-    note = describe_narrowing(filter(None, constants))
-    return (note,) if note else ()
+def _listed(names: Sequence[str]) -> str:
+    return first_few(names, len(names), _MAX_NAMES)

@@ -109,3 +109,7 @@ class Offer(NamedTuple):
     kind: FixKind = "none"
     help: str | None = None
     """Takes the place of the rule's help: what the fix would do, or why there is none."""
+    flags: tuple[str, ...] = ()
+    """The arguments that the help asks for besides --fix, such as `--input-shape` and its value."""
+    if_unpacked: FixKind = "none"
+    """What could be done if the graph were taken out of its container, which cannot be rewritten."""

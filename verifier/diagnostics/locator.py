@@ -2,20 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
 
-from ..graph.model import Block, Operator, Subject, Value
+from ..graph.model import NO_ORIGIN, Block, Operator, Origin, Subject, Value
 from ..results import Excerpt, Location, Neighbour
 from ..rulebook.language.expressions import show
-from .findings import Checked, Finding, violation
+from ..words import first_few
+from .findings import Checked, Finding
 
+MAX_LISTED = 3
+"""How many places a sentence names."""
 _MAX_SUBJECT_LENGTH = 400
 _MAX_NEIGHBOURS = 8
+_MAX_WITNESSES = 16
 
 Step = tuple[Block, int]
 
 
+def listed_places(first: Sequence[Location], total: int) -> str:
+    """Returns "lines 4, 9, 12 and 5 more", or the same with graph paths where the file has no lines."""
+    places = list(dict.fromkeys(str(location.line or location.graph_path) for location in first))
+    total -= len(first) - len(places)
+    lines = "lines " if total > 1 else "line "
+    return (lines if first[0].line else "") + first_few(places, total, MAX_LISTED)
+
+
 class Locator:
+    """Locates the subjects of one graph. `outputs_of` marks a value in its part as an output of that block."""
+
     def __init__(self, checked: Checked) -> None:
         self._source = checked.graph.source
         self._member = checked.graph.member
@@ -34,49 +51,69 @@ class Locator:
                     name = rule.graphs[number] if rule and number < len(rule.graphs) else f"region[{number}]"
                     self._block_paths.setdefault(region, f"{self._block_paths[block]}/op[{index}]/{name}")
         self._slots: dict[tuple[Block, str], dict[Value, int]] = {}
-        self._last: tuple[Finding, Location] | None = None
+        self._origins: dict[Subject, Origin] = {}
 
     def order(self, finding: Finding) -> tuple[int, int]:
-        """Sorts findings as the graph runs, which is the same in every format."""
-        block, index = self._step(finding)
+        """Returns a key that sorts findings as the graph runs, which is the same in every format."""
+        block, index = self._step(finding.subject, finding.outputs_of)
         return (self._block_numbers.get(block, -1), index) if block else (-1, -1)
 
     def block_of(self, finding: Finding) -> Block | None:
-        return self._step(finding)[0]
+        return self._step(finding.subject, finding.outputs_of)[0]
 
-    def _step(self, finding: Finding) -> tuple[Block | None, int]:
-        subject = finding.subject
-        if finding.outputs_of:
-            return finding.outputs_of, len(finding.outputs_of.operators)
+    def _step(self, subject: Subject, outputs_of: Block | None) -> tuple[Block | None, int]:
+        """Returns a subject's block and its place there: after the block itself come inputs, operators and outputs."""
+        if outputs_of:
+            return outputs_of, len(outputs_of.operators)
         if isinstance(subject, Operator):
             return self._steps.get(subject, (None, -1))
         return (subject, -2) if isinstance(subject, Block) else (self._use_def.inputs.get(subject), -1)
 
     def locate(self, finding: Finding) -> Location:
-        if self._last and self._last[0][1:] == finding[1:]:
-            return self._last[1]
-        place = self._source.text_location(finding.position) if finding.position >= 0 else None
-        subject = finding.subject
+        return self.locate_subject(finding.subject, finding.outputs_of, finding.signature)
+
+    def locate_subject(self, subject: Subject, outputs_of: Block | None = None, signature: str = "") -> Location:
+        position = outputs_of.exit_position if outputs_of else subject.position
+        place = self._source.text_location(position) if position >= 0 else None
         printed = subject.name if isinstance(subject, Block) else str(subject)
-        location = Location(
+        origin = self.origin(subject, outputs_of)
+        return Location(
             line=place and place.line,
             column=place and place.column,
-            graph_path=self._path(finding),
-            source=next(filter(None, map(self._source.origin, self._witnesses(finding))), None),
+            graph_path=self._path(subject, outputs_of),
+            source=origin.source,
             excerpt=place and Excerpt(place.excerpt, place.start, place.length),
             subject=printed if len(printed) <= _MAX_SUBJECT_LENGTH else printed[:_MAX_SUBJECT_LENGTH] + "...",
-            signature=finding.signature,
+            signature=signature,
             member=self._member,
+            # The TFLite converter gives a function's inputs the function's name.
+            layer=None if origin.layer in self._use_def.functions else origin.layer,
         )
-        self._last = finding, location
-        return location
 
-    def locate_subject(self, subject: Subject) -> Location:
-        """For something that need not be at fault, such as where a fix was made."""
-        return self.locate(Finding(violation("type/f64", {}), subject))._replace(signature="")
+    def origin(self, subject: Subject, outputs_of: Block | None = None) -> Origin:
+        """Returns a subject's origin, or else that of a near user: constants seldom have one, and their users do."""
+        if outputs_of and isinstance(subject, Value):
+            subject = self._use_def.producers.get(subject, subject)
+        if not self._has_origins:
+            return NO_ORIGIN
+        if subject not in self._origins:
+            origins = map(self._source.origin, islice(self._downstream(subject), _MAX_WITNESSES))
+            self._origins[subject] = next(filter(any, origins), NO_ORIGIN)
+        return self._origins[subject]
+
+    @cached_property
+    def _has_origins(self) -> bool:
+        subjects: Iterable[Subject] = chain(self._steps, self._use_def.inputs, self._use_def.blocks)
+        return any(map(any, map(self._source.origin, subjects)))
+
+    @property
+    def lacks_origins(self) -> bool:
+        """Whether the graph has operators, and records neither a line nor a layer of the model for any."""
+        origins = map(self._source.origin, self._steps) if self._has_origins else ()
+        return bool(self._steps) and not any(origin.frame or origin.layer for origin in origins)
 
     def neighbours(self, finding: Finding) -> tuple[tuple[Neighbour, ...], tuple[Neighbour, ...]]:
-        """What feeds the subject, and what it feeds."""
+        """Returns what feeds the subject, and what it feeds."""
         subject, use_def = finding.subject, self._use_def
         if isinstance(subject, Block):
             return (), ()
@@ -92,29 +129,25 @@ class Locator:
         ]
         return tuple(before), tuple(after[:_MAX_NEIGHBOURS])
 
-    def _path(self, finding: Finding) -> str:
-        block, index = self._step(finding)
-        subject = finding.subject
+    def _path(self, subject: Subject, outputs_of: Block | None) -> str:
+        block, index = self._step(subject, outputs_of)
         if block is None or isinstance(subject, Block):
             return self._block_paths.get(block, "") if block else ""
         if isinstance(subject, Operator):
             return f"{self._block_paths[block]}/op[{index}]"
-        side, values = ("output", block.outputs) if finding.outputs_of else ("input", block.inputs)
+        side, values = ("output", block.outputs) if outputs_of else ("input", block.inputs)
         if (block, side) not in self._slots:
             self._slots[block, side] = {value: slot for slot, value in reversed(list(enumerate(values)))}
         return f"{self._block_paths[block]}/{side}[{self._slots[block, side][subject]}]"
 
-    def _witnesses(self, finding: Finding) -> Iterator[Subject]:
-        """The subject, then what may know its source line in its place: constants seldom do, and their users do."""
-        subject = finding.subject
-        if finding.outputs_of and isinstance(subject, Value):
-            subject = self._use_def.producers.get(subject, subject)
+    def _downstream(self, subject: Subject) -> Iterator[Subject]:
+        """Yields a subject, and then the first users of its values and of theirs, the nearest first."""
         yield subject
-        values = (
-            list(subject.results) if isinstance(subject, Operator) else [] if isinstance(subject, Block) else [subject]
-        )
-        for value in values:
-            for user in self._use_def.users(value)[:2]:
+        if isinstance(subject, Block):
+            return
+        pending = deque(subject.results if isinstance(subject, Operator) else [subject])
+        while pending:
+            for user in self._use_def.users(pending.popleft())[:2]:
                 if isinstance(user, Operator):
                     yield user
-                    values += user.results[:1] if len(values) < _MAX_NEIGHBOURS else ()
+                    pending += user.results[:1]

@@ -4,19 +4,35 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from ..errors import UnreadableError
-from ..results import Cause, Diagnostic, FileReport, Location, Member, RuleInfo, Status
+from ..results import Cause, Diagnostic, FileReport, Location, Member, Remedy, RuleInfo, Status
 from ..rulebook.catalog import general_rule
 from ..rulebook.rules import Rule
-from .findings import Checked, FindingKey, Offer
+from .findings import Checked, Finding, FindingKey, Offer
 from .policy import UNREADABLE, Policy
 
 Offers = Callable[[Checked], Mapping[FindingKey, Offer]]
 """Says what --fix can do about the findings of a graph."""
 
 
-def file_report(path: str, graphs: Sequence[Checked], policy: Policy, offers: Offers) -> FileReport:
+class Output(NamedTuple):
+    """How the fixes to a file can be written."""
+
+    format: str
+    can_be_in_place: bool
+    is_unpacked: bool
+    """Whether the file is a container whose one graph is written by itself."""
+
+
+def file_report(
+    path: str, graphs: Sequence[Checked], policy: Policy, offers: Offers, output: Output, *, brief: bool = False
+) -> FileReport:
+    """Returns the report on a file. A brief one locates only the first few places of each cause."""
+    offered: list[tuple[Finding, Offer]] = []
+    exporter, lacks_origins = None, False
     diagnostics: list[Diagnostic] = []
     causes: list[Cause] = []
     members: list[Member] = []
@@ -26,11 +42,16 @@ def file_report(path: str, graphs: Sequence[Checked], policy: Policy, offers: Of
     for checked, judgement in zip(graphs, judgements, strict=True):
         own: Sequence[Diagnostic] = ()
         if judgement.findings:
-            from .causes import diagnose
+            from .causes import Diagnosis
 
-            own, own_causes = diagnose(checked, judgement.findings, offers(checked), first_cause=len(causes))
+            diagnosis = Diagnosis(checked, judgement.findings, offers(checked), brief=brief)
+            own, own_causes = diagnosis.results(first_cause=len(causes))
             diagnostics += own
             causes += own_causes
+            offered += diagnosis.offered()
+            if _status(own) == "fail":
+                exporter = exporter or checked.graph.exporter
+                lacks_origins = lacks_origins or diagnosis.locator.lacks_origins
         rules.update((finding.violation.rule.id, finding.violation.rule) for finding in judgement.findings)
         undecided.update(dict(judgement.undecided))
         if checked.graph.member is not None:
@@ -49,11 +70,30 @@ def file_report(path: str, graphs: Sequence[Checked], policy: Policy, offers: Of
         ignored=sum(judgement.ignored for judgement in judgements),
         baselined=sum(judgement.baselined for judgement in judgements),
         members=tuple(members),
+        exporter=exporter,
+        lacks_origins=lacks_origins,
+        remedy=_remedy(offered, output, has_one_graph=len(targets) == 1),
     )
 
 
+def _remedy(offered: Sequence[tuple[Finding, Offer]], output: Output, has_one_graph: bool) -> Remedy | None:
+    """Returns the run of the fixes that mends the most, if it would mend any error."""
+    errors, is_unsafe, flags = 0, False, dict[tuple[str, ...], None]()
+    for finding, offer in offered:
+        kind = offer.if_unpacked if output.is_unpacked else offer.kind
+        is_unsafe = is_unsafe or kind == "unsafe"
+        if finding.violation.rule.severity == "error":
+            errors += kind != "none"
+            # A flag holds for every graph of the file, and was tried on one.
+            if offer.flags and has_one_graph:
+                flags[offer.flags] = None
+    if not errors and not flags:
+        return None
+    return Remedy(errors, is_unsafe, tuple(chain(*flags)), output.format, output.can_be_in_place)
+
+
 def unreadable(path: str, error: Exception) -> FileReport:
-    """The report on a file that could not be read, checked or written."""
+    """Returns the report on a file that could not be read, checked or written."""
     location = Location(error.line, error.column) if isinstance(error, UnreadableError) else Location()
     diagnostic = Diagnostic(UNREADABLE, "error", None, str(error), None, "none", location, 0)
     rules = (_info(general_rule(UNREADABLE)),)

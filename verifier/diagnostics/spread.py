@@ -10,7 +10,7 @@ from .findings import Checked, Finding
 
 
 def offending_values(finding: Finding) -> list[Value]:
-    """The values at fault."""
+    """Returns the values that have the type at fault."""
     subject = finding.subject
     values = (*subject.operands, *subject.results) if isinstance(subject, Operator) else (subject,)
     return [value for value in values if isinstance(value, Value) and value.type in finding.violation.offending_types]
@@ -41,8 +41,8 @@ def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]
     return list(grouped.values())
 
 
-def start(region: Sequence[Finding]) -> Finding | None:
-    """An input or an operator that brings the fault about; a constant only where nothing else does."""
+def start(region: Sequence[Finding]) -> Finding:
+    """Returns the input or operator that brings the fault about, and a constant only where nothing else does."""
 
     def is_origin(finding: Finding) -> bool:
         operator = finding.operator
@@ -50,11 +50,11 @@ def start(region: Sequence[Finding]) -> Finding | None:
             return not finding.outputs_of
         return bool(operator.operands) and set(offending_values(finding)).isdisjoint(operator.operands)
 
-    return next(filter(is_origin, region), region[0] if region else None)
+    return next(filter(is_origin, region), region[0])
 
 
 def ends(region: Sequence[Finding]) -> Iterator[Finding]:
-    """The outputs that have the fault, and the operators whose results no longer do."""
+    """Yields the outputs that have the fault, and the operators whose results no longer do."""
     for finding in region:
         operator = finding.operator
         if finding.outputs_of or (operator and set(offending_values(finding)).isdisjoint(operator.results)):

@@ -54,8 +54,9 @@ def _try_fixes(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
         elif site not in remaining and site in driver.mended:
             safety, help = driver.mended[site]
             help = f"{_OPTIONS[safety]} {help}"
-            offered[finding.key] = Offer("none", f"{help}, but {unwritable}") if unwritable else Offer(safety, help)
+            refused = Offer("none", f"{help}, but {unwritable}", if_unpacked=safety)
+            offered[finding.key] = refused if unwritable else Offer(safety, help)
         elif found := next((each for each in obstacles.get(site[1], ()) if is_about(each, finding)), None):
             usual = f"{finding.violation.help or ''} There is no fix: {found.reason}.".lstrip()
-            offered[finding.key] = Offer("none", found.help or usual)
+            offered[finding.key] = Offer("none", found.help or usual, () if unwritable else found.flags)
     return offered

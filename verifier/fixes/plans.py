@@ -53,6 +53,8 @@ class Blocked(NamedTuple):
     help: str | None = None
     """Takes the place of the findings' own help."""
     source: Pass | None = None
+    flags: tuple[str, ...] = ()
+    """The arguments with which there would be a fix."""
 
 
 Proposal = Plan | Blocked

@@ -2,39 +2,55 @@
 
 from __future__ import annotations
 
+import heapq
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 
 from ..diagnostics.findings import Checked
-from ..diagnostics.locator import Locator
+from ..diagnostics.locator import MAX_LISTED, Locator, listed_places
 from ..diagnostics.precision import precision_loss, total_loss
-from ..graph.model import Block, Value
+from ..graph.model import Block, Operator, Subject, Value
 from ..graph.revision import Revision
 from ..results import Fix
+from ..words import short_path
 from .plans import Applied, Blocked, Plan
 
 
 def fixes(applied: Sequence[Applied], revision: Revision, original: Checked) -> tuple[Fix, ...]:
     locator, signatures, loss_of = Locator(original), _signatures(applied, revision), cache(precision_loss)
     made = []
+    groups: dict[Hashable, int] = {}
     for kind, plan in applied:
         loss = total_loss(itertools.starmap(loss_of, plan.conversions.items()))
-        location = locator.locate_subject(revision.original_of(plan.subject))
+        subject = revision.original_of(plan.subject)
+        location = locator.locate_subject(subject)
         signature = "; ".join(signatures.get(plan, ())) or None
-        made.append(
-            Fix(kind, plan.message, location, *loss, signature, _added_operators(plan), plan.added_multiplications)
-        )
+        fix = Fix(kind, plan.message, location, *loss, signature, _added_operators(plan), plan.added_multiplications)
+        # The help says what is done and within what bound, without the counts that differ from layer to layer.
+        cure = kind, plan.help, signature, bool(loss.infinite), bool(loss.zero)
+        idiom = subject.name if isinstance(subject, Operator) else None, locator.origin(subject).frame
+        made.append(fix._replace(group=groups.setdefault((cure, idiom), len(groups))))
     return tuple(sorted(made, key=lambda fix: fix.location.line or 0))
 
 
 def notes(blocked_fixes: Iterable[Blocked], revision: Revision, original: Checked) -> tuple[str, ...]:
-    locator, said = Locator(original), {}
+    """Says why fixes were blocked, once for each reason and line of the model's source."""
+    locator = Locator(original)
+    groups: dict[tuple[str, str | None], dict[Subject, None]] = {}
     for blocked in blocked_fixes:
-        location = locator.locate_subject(revision.original_of(blocked.subject))
-        where = f"line {location.line}" if location.line else location.graph_path
-        said[f"no fix at {where}: {blocked.reason}"] = location.line or 0
+        subject = revision.original_of(blocked.subject)
+        groups.setdefault((blocked.reason, locator.origin(subject).frame), {})[subject] = None
+    said = {}
+    for (reason, frame), subjects in groups.items():
+        first = [locator.locate_subject(each) for each in heapq.nsmallest(MAX_LISTED, subjects, key=_position)]
+        source = f" (from {short_path(frame)})" if frame else ""
+        said[f"no fix at {listed_places(first, len(subjects))}{source}: {reason}"] = first[0].line or 0
     return tuple(sorted(said, key=said.__getitem__))
+
+
+def _position(subject: Subject) -> int:
+    return subject.position
 
 
 def _added_operators(plan: Plan) -> int:

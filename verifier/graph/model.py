@@ -7,7 +7,8 @@ A `position` is an integer that only the graph's `Source` can interpret.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Protocol
 
 from .dtypes import Number
 from .types import Type
@@ -161,14 +162,36 @@ class TextLocation(NamedTuple):
     length: int
 
 
+class Origin(NamedTuple):
+    """What a file records of the part of the model that made an operator."""
+
+    frame: str | None = None
+    """The line of the model's own source, as `path:line`."""
+    node: str | None = None
+    """The exporter's name for the node."""
+    layer: str | None = None
+    """The model's name for the layer, such as `body.1.0`."""
+
+    @property
+    def source(self) -> str | None:
+        return self.frame or self.node
+
+
+NO_ORIGIN = Origin()
+Exporter = Literal["executorch", "torch-mlir", "tflite", "tensorflow"]
+
+
 class Source(Protocol):
     """What a file can say about positions. It does its work when asked, since most graphs have no diagnostic."""
 
     def text_location(self, position: int) -> TextLocation | None:
         """None in a binary file."""
 
-    def origin(self, subject: Subject) -> str | None:
-        """Where the model's own source made this, as `path:line`; failing that, the exporter's name for the node."""
+    def origin(self, subject: Subject) -> Origin:
+        """Returns what the file records of where the model made this, which may be nothing."""
+
+    def exporter(self, graph: Graph) -> Exporter | None:
+        """Returns the exporter of one of the file's graphs, if the file shows it."""
 
 
 class DeclaredTarget(NamedTuple):
@@ -204,6 +227,11 @@ class Graph:
         self.read_only: str | None = None
         # Why it can be edited in its file but not written anew: the reader passed over something that would be lost.
         self.unread: str | None = None
+
+    @cached_property
+    def exporter(self) -> Exporter | None:
+        """What wrote it, as far as the file shows. A reader that knows may set this."""
+        return self.source.exporter(self)
 
     def blocks(self) -> Iterator[Block]:
         """Every block once, each before those nested in it. Two operators may share a region."""

@@ -22,10 +22,12 @@ def _body(report: FileReport, style: Style) -> Iterator[str]:
             message += f" (in {member})"
         return f"{place}: {style.paint(printable(head), role)}: {printable(message)}\n"
 
-    for fix in report.fixes:
+    for entry in wording.fix_entries(report, style):
+        fix = entry.fix
         head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
-        yield line(fix.location, head, "pass", "; ".join([fix.message, *wording.fix_effects(fix)]))
+        yield line(fix.location, head, "pass", "; ".join([entry.headline, *entry.notes]))
     if report.diff is None:
-        for lead in (cause.lead for cause in wording.entries(report, style)):
-            yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, lead.message)
+        for cause in wording.entries(report, style):
+            lead, message = cause.lead, wording.headline(cause.lead.message, cause.occurrences)
+            yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, message)
     yield from (line(Location(), "note", "note", note) for note in wording.notes(report))

@@ -59,7 +59,8 @@ def _file(report: FileReport) -> dict[str, object]:
 
 
 def _location(location: Location) -> dict[str, object]:
-    return {key: getattr(location, key) for key in ("line", "column", "graph_path", "source", "subject", "member")}
+    keys = ("line", "column", "graph_path", "source", "subject", "member", "layer")
+    return {key: getattr(location, key) for key in keys}
 
 
 def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:
@@ -67,7 +68,14 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:
 
 
 def _cause(cause: Cause) -> dict[str, object]:
-    return {**_diagnostic(cause.lead), "count": cause.count, "label": cause.label, "notes": cause.notes}
+    return {
+        **_diagnostic(cause.lead),
+        "count": cause.count,
+        "label": cause.label,
+        "notes": cause.notes,
+        "occurrences": cause.occurrences,
+        "places": [_location(place) for place in cause.places],
+    }
 
 
 def _fix(fix: Fix) -> dict[str, object]:

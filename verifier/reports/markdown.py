@@ -29,7 +29,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
         causes = sorted(wording.entries(report, style), key=wording.severity_rank)
         drawn = [(n, cause) for n, cause in enumerate(causes[:_MAX_ROWS], 1) if cause.before or cause.after]
         if causes or report.fixes or report.fix_notes or not style.quiet:
-            sections.append((report.passed, "".join(_section(report, causes, drawn[:pictures_left]))))
+            sections.append((report.passed, "".join(_section(report, causes, drawn[:pictures_left], style))))
         pictures_left = max(0, pictures_left - len(drawn))
     shown = _fitting(sections)
     yield "## tosa-verify\n"
@@ -39,9 +39,9 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     yield f"\n{wording.total(statuses)}\n"
 
 
-def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cause]]) -> Iterator[str]:
+def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cause]], style: Style) -> Iterator[str]:
     yield f"\n### {_text(report.path)}\n\n{_text(wording.summary(report))}\n"
-    yield from _fixes(report)
+    yield from _fixes(report, style)
     yield from _table(causes)
     for number, cause in drawn:
         yield "\n".join(_details(number, cause)) + "\n"
@@ -73,12 +73,15 @@ def _where(location: Location) -> str:
     return wording.place_in_file(location)
 
 
-def _fixes(report: FileReport) -> Iterator[str]:
+def _fixes(report: FileReport, style: Style) -> Iterator[str]:
     verb = "Fixed" if report.diff is None else "Would fix"
-    items = [
-        "; ".join([f"{verb} ({fix.kind}), {_where(fix.location)}: {fix.message}", *wording.fix_effects(fix)])
-        for fix in report.fixes[:_MAX_ROWS]
-    ]
+    entries, items = list(wording.fix_entries(report, style)), []
+    for entry in entries[:_MAX_ROWS]:
+        head = f"{verb} ({entry.fix.kind}), {_where(entry.fix.location)}: {entry.headline}"
+        remarks = [f"{kind} {text}" for kind, text in wording.whereabouts(entry.fix.location) if kind != "in"]
+        items.append("; ".join([head, *remarks, *entry.notes]))
+    if len(entries) > _MAX_ROWS:
+        items.append(f"The text and JSON reports list {len(entries) - _MAX_ROWS} more.")
     items += [f"Note: {note}" for note in list(wording.notes(report))[:_MAX_ROWS]]
     if items:
         yield "\n" + "".join(f"- {_text(item)}\n" for item in items)
@@ -88,8 +91,8 @@ def _table(causes: list[Cause]) -> Iterator[str]:
     if causes:
         yield "\n| | severity | rule | where | cause | findings | fix |\n" + "| --- " * 7 + "|\n"
     for number, cause in enumerate(causes[:_MAX_ROWS], 1):
-        lead = cause.lead
-        cells = (number, lead.severity, lead.rule, _where(lead.location), lead.message, cause.count, lead.fix)
+        lead, message = cause.lead, wording.headline(cause.lead.message, cause.occurrences)
+        cells = (number, lead.severity, lead.rule, _where(lead.location), message, cause.count, lead.fix)
         yield f"| {' | '.join(_text(str(cell)) for cell in cells)} |\n"
     if len(causes) > _MAX_ROWS:
         yield f"\nThe text and JSON reports list {len(causes) - _MAX_ROWS} more.\n"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from .. import __version__
-from ..results import Cause, FileReport, RuleInfo
+from ..results import Cause, FileReport, Location, RuleInfo
 from ..words import plural
 from . import wording
 from .json import dumps, listed
@@ -18,6 +18,8 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _MAX_DESCRIPTION = 1000
 # GitHub refuses a run that has more.
 _MAX_RESULTS = 25_000
+# GitHub shows no more of a result's locations.
+_MAX_PLACES = 100
 # In a message, brackets make a link and braces a placeholder.
 _MESSAGE_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
@@ -55,8 +57,7 @@ def _message(lines: list[str]) -> dict[str, str]:
     return {"text": "\n".join(map(printable, lines)).translate(_MESSAGE_ESCAPES)}
 
 
-def _result(uri: str, cause: Cause, fingerprint: str) -> object:
-    lead, location = cause.lead, cause.lead.location
+def _location(uri: str, location: Location) -> dict[str, object]:
     # GitHub drops a result that has no line, so those of a binary are on line 1.
     region = {"startLine": location.line or 1, "startColumn": location.column or 1}
     length = location.excerpt.length if location.excerpt else 0
@@ -64,11 +65,18 @@ def _result(uri: str, cause: Cause, fingerprint: str) -> object:
     where: dict[str, object] = {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
     if name := wording.place_in_file(location):
         where["logicalLocations"] = [{"fullyQualifiedName": printable(name)}]
+    return where
+
+
+def _result(uri: str, cause: Cause, fingerprint: str) -> object:
+    lead = cause.lead
+    related = [{"id": number, **_location(uri, place)} for number, place in enumerate(cause.places[1:_MAX_PLACES], 1)]
     return {
         "ruleId": lead.rule,
         "level": lead.severity,
         "message": _message(wording.paragraph(cause)),
-        "locations": [where],
+        "locations": [_location(uri, lead.location)],
+        **({"relatedLocations": related} if related else {}),
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},
         "occurrenceCount": cause.count,
     }

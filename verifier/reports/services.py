@@ -6,10 +6,10 @@ import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..paths import relative_path
-from ..results import Cause, FileReport
+from ..results import Cause, FileReport, Location
 from . import wording
 from .style import Style
 
@@ -23,10 +23,29 @@ def repository_path(path: str) -> str:
 
 def fingerprinted(report: FileReport, style: Style) -> Iterator[tuple[Cause, str]]:
     """Yields each entry with a hash that no other has, and that outlasts a change of values' names and of lines."""
-    path = repository_path(report.path)
+    path, causes = repository_path(report.path), wording.entries(report, style)
+    ranks = _ranks(report, causes)
+    for number, cause in enumerate(causes):
+        key = _key(cause, cause.lead.location)
+        yield cause, hashlib.sha256(json.dumps([path, *key, ranks[number]]).encode()).hexdigest()[:32]
+
+
+def _key(cause: Cause, place: Location) -> tuple[str, ...]:
+    return cause.lead.rule, place.signature, *filter(None, [place.member])
+
+
+def _ranks(report: FileReport, causes: Sequence[Cause]) -> dict[int, int]:
+    """Numbers each cause among the places that look alike, in the graph's order.
+
+    The further places of a cause are counted too, so that grouping them does not renumber the causes that follow.
+    """
+    order = {(each.location.member, each.location.graph_path): n for n, each in enumerate(report.diagnostics)}
+    places = [(number, cause.lead.location) for number, cause in enumerate(causes)]
+    places += [(number, place) for number, cause in enumerate(causes) for place in cause.places[1:]]
     seen: Counter[tuple[str, ...]] = Counter()
-    for cause in wording.entries(report, style):
-        location = cause.lead.location
-        key = (cause.lead.rule, location.signature, *filter(None, [location.member]))
+    ranks: dict[int, int] = {}
+    for number, place in sorted(places, key=lambda pair: order.get((pair[1].member, pair[1].graph_path), 0)):
+        key = _key(causes[number], place)
         seen[key] += 1
-        yield cause, hashlib.sha256(json.dumps([path, *key, seen[key]]).encode()).hexdigest()[:32]
+        ranks.setdefault(number, seen[key])
+    return ranks

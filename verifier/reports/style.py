@@ -7,6 +7,16 @@ from typing import NamedTuple
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "pass": "1;32", "margin": "1;34", "bold": "1"}
 
 
+class Invocation(NamedTuple):
+    """The arguments of this run that a suggested command repeats."""
+
+    options: tuple[str, ...]
+    """Those that decide what is found."""
+    destination: tuple[str, ...]
+    """Those that say where the fixes went; none if the run made no fixes."""
+    is_unsafe: bool
+
+
 class Style(NamedTuple):
     colour: bool = False
     show_all: bool = False
@@ -14,6 +24,8 @@ class Style(NamedTuple):
     show_undecided: bool = False
     quiet: bool = False
     """Whether a file with nothing to report goes without its summary."""
+    invocation: Invocation | None = None
+    """Without it, no command is suggested."""
 
     def paint(self, text: str, role: str) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour and text else text

@@ -6,22 +6,28 @@ from collections.abc import Iterable, Iterator
 
 from ..results import Cause, FileReport
 from . import summary, wording
+from .closing import Closing
 from .style import Style, printable, shown_path, width
 
 
 def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
-    return summary.render(reports, style, _body)
+    closing = Closing()
+    yield from summary.render(map(closing.noted, reports), style, _body)
+    yield from closing.lines(style)
 
 
 def _body(report: FileReport, style: Style) -> Iterator[str]:
     path = shown_path(report.path)
-    for fix in report.fixes:
+    for entry in wording.fix_entries(report, style):
+        fix = entry.fix
         head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
-        yield f"{style.paint(head, 'pass')}: {style.paint(printable(fix.message), 'bold')}\n"
+        yield f"{style.paint(head, 'pass')}: {style.paint(printable(entry.headline), 'bold')}\n"
         yield f"  {style.paint('-->', 'margin')} {printable(wording.place(path, fix.location))}\n"
-        if member := wording.member_beside_line(fix.location):
-            yield _remark("  ", "in", member, style) + "\n"
-        yield from (_remark("  ", "note", effect, style) + "\n" for effect in wording.fix_effects(fix))
+        remarks = list(wording.whereabouts(fix.location))
+        if len(entry.places) > 1:
+            remarks.append(("also", wording.other_places(entry.places, len(entry.places))))
+        remarks += [("note", note) for note in entry.notes]
+        yield from (_remark("  ", kind, text, style) + "\n" for kind, text in remarks)
         yield "\n"
     # Beside a diff, the fixes say what the diagnostics would.
     if report.diff is None:
@@ -35,7 +41,7 @@ def _entry(path: str, cause: Cause, style: Style) -> Iterator[str]:
     margin = " " * max(len(number), 2)
     bar = style.paint(f"{margin} |", "margin")
     head = style.paint(f"{lead.severity}[{printable(lead.rule)}]", lead.severity)
-    yield f"{head}: {style.paint(printable(lead.message), 'bold')}"
+    yield f"{head}: {style.paint(printable(wording.headline(lead.message, cause.occurrences)), 'bold')}"
     yield f"{margin}{style.paint('-->', 'margin')} {printable(wording.place(path, location))}"
     yield bar
     if location.excerpt:

@@ -4,17 +4,49 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from ..results import Cause, FileReport, Fix, Location, Severity
-from ..words import plural
+from ..words import DETAILS_DIFFER, first_few, plural, short_path
 from .style import Style
 
-_MAX_MEMBERS_NAMED = 3
+_MAX_PLACES_NAMED = 3
 
 
 def entries(report: FileReport, style: Style) -> Sequence[Cause]:
     return [Cause(diagnostic, 1) for diagnostic in report.diagnostics] if style.show_all else report.causes
+
+
+class FixEntry(NamedTuple):
+    """The same fix in one place or in many."""
+
+    fix: Fix
+    """The first, with the effects of them all."""
+    places: Sequence[Location]
+    notes: Sequence[str]
+
+    @property
+    def headline(self) -> str:
+        return headline(self.fix.message, len(self.places))
+
+
+def fix_entries(report: FileReport, style: Style) -> Iterator[FixEntry]:
+    groups: dict[tuple[str | None, int], list[Fix]] = {}
+    for number, fix in enumerate(report.fixes):
+        groups.setdefault((fix.location.member, number if style.show_all else fix.group), []).append(fix)
+    for fixes in groups.values():
+        whole = fixes[0]._replace(
+            largest_absolute_change=max(fix.largest_absolute_change for fix in fixes),
+            largest_relative_change=max(fix.largest_relative_change for fix in fixes),
+            became_infinite=sum(fix.became_infinite for fix in fixes),
+            became_zero=sum(fix.became_zero for fix in fixes),
+            added_operators=sum(fix.added_operators for fix in fixes),
+            added_multiplications=sum(fix.added_multiplications for fix in fixes),
+        )
+        notes = list(fix_effects(whole))
+        if any(fix.message != whole.message for fix in fixes):
+            notes.append(DETAILS_DIFFER)
+        yield FixEntry(whole, [fix.location for fix in fixes], notes)
 
 
 def severity_rank(cause: Cause) -> int:
@@ -40,16 +72,46 @@ def member_beside_line(location: Location) -> str | None:
 
 def remarks(cause: Cause) -> Iterator[tuple[str, str]]:
     """Yields what there is to say besides the message, each with a word for its kind."""
-    lead = cause.lead
-    kinds = [("in", member_beside_line(lead.location)), ("from", lead.location.source)]
-    kinds += [*(("note", note) for note in cause.notes), ("help", lead.help)]
-    return ((kind, text) for kind, text in kinds if text)
+    yield from whereabouts(cause.lead.location)
+    if cause.occurrences > 1:
+        yield "also", other_places(cause.places, cause.occurrences)
+    yield from (("note", note) for note in cause.notes)
+    if cause.lead.help:
+        yield "help", cause.lead.help
+
+
+def whereabouts(location: Location) -> Iterator[tuple[str, str]]:
+    """Yields the member, the source and the layer of a place, as far as they are known."""
+    if member := member_beside_line(location):
+        yield "in", member
+    # With no line of source, a converter's name for the node is that of its layer.
+    if location.source and location.source.partition(";")[0] != location.layer:
+        yield "from", short_path(location.source)
+    if location.layer:
+        yield "layer", location.layer
+
+
+def other_places(places: Sequence[Location], total: int) -> str:
+    """Lists the places after the first, each with its layer or its source where that is not the first's."""
+    first, named = places[0], []
+    for other in places[1 : 1 + _MAX_PLACES_NAMED]:
+        where = f"line {other.line}" if other.line else other.graph_path
+        if other.layer and other.layer != first.layer:
+            where += f" ({other.layer})"
+        elif other.source and other.source != first.source:
+            where += f" ({short_path(other.source)})"
+        named.append(where)
+    return f"at {first_few(named, total - 1, _MAX_PLACES_NAMED)}"
+
+
+def headline(message: str, occurrences: int) -> str:
+    return f"{message} ({occurrences} places)" if occurrences > 1 else message
 
 
 def paragraph(cause: Cause) -> list[str]:
     """Returns a cause's lines, for a service that shows the source itself. In a binary, its operator is named."""
     location = cause.lead.location
-    lines = [cause.lead.message]
+    lines = [headline(cause.lead.message, cause.occurrences)]
     if not location.line and (where := place_in_file(location)):
         lines.append(": ".join(filter(None, (f"at {where}", location.subject))))
     return [*lines, *filter(None, [cause.label]), *(f"{kind}: {text}" for kind, text in remarks(cause))]
@@ -101,9 +163,7 @@ def _members(report: FileReport) -> Iterator[str]:
     if not failing:
         yield f"{len(report.members)} graphs"
         return
-    names = ", ".join(failing[:_MAX_MEMBERS_NAMED])
-    if len(failing) > _MAX_MEMBERS_NAMED:
-        names += f" and {len(failing) - _MAX_MEMBERS_NAMED} more"
+    names = first_few(failing, len(failing))
     yield f"{len(failing)} of {len(report.members)} graphs failed ({names})"
 
 
@@ -115,7 +175,9 @@ def _running(report: FileReport) -> Iterator[str]:
 
 def _fixing(report: FileReport) -> Iterator[str]:
     if count := len(report.fixes):
-        yield f"{count} {'fix' if count == 1 else 'fixes'} {'made' if report.diff is None else 'shown, none written'}"
+        safety = Counter(fix.kind for fix in report.fixes)
+        done = "made" if report.diff is None else "shown, none written"
+        yield f"{count} {'fix' if count == 1 else 'fixes'} {done} ({safety['safe']} safe, {safety['unsafe']} unsafe)"
     # Beside a diff, what can be fixed has just been shown.
     kinds = Counter(cause.lead.fix for cause in report.causes if not report.diff)
     if kinds["safe"] and kinds["unsafe"]:

@@ -75,7 +75,7 @@ def outcome(read, text):
         graph = read(content_of(text))
         subjects = [subject for block in graph.blocks() for subject in (block, *block.inputs, *block.operators)]
         return outline(graph), [
-            (graph.source.text_location(each.position), graph.source.origin(each)) for each in subjects
+            (graph.source.text_location(each.position), graph.source.origin(each).source) for each in subjects
         ]
     except UnreadableError as error:
         return str(error), error.line, error.column

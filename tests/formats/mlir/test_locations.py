@@ -10,7 +10,7 @@ BLOB = f'dense<"0x{"00" * 5000}"> : tensor<5000xi8>'
 
 def origin(location, before="", after=""):
     graph = read(before + function(f"%0 = tosa.abs %x : ({T}) -> {T} loc({location})") + after)
-    return graph.source.origin(graph.functions[0].operators[0])
+    return graph.source.origin(graph.functions[0].operators[0]).source
 
 
 def test_an_operator_stands_at_its_name():

@@ -55,7 +55,7 @@ def test_aliases_end_with_their_part():
     assert "!t is not defined" in str(refusal(first + SPLIT + function("", "%x: !t")))
     located = function(f"%0 = tosa.abs %x : ({T}) -> {T} loc(#here)")
     graphs = read_all(SPLIT.join(f'{located}#here = loc("m.py":{line}:0)' for line in (1, 2)))
-    assert [graph.source.origin(graph.functions[0].operators[0]) for graph in graphs] == ["m.py:1", "m.py:2"]
+    assert [graph.source.origin(graph.functions[0].operators[0]).source for graph in graphs] == ["m.py:1", "m.py:2"]
     assert "#here is not defined" in str(refusal(f"{located}{SPLIT}{MAIN}#here = loc(unknown)"))
 
 

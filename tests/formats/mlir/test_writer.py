@@ -52,7 +52,7 @@ def test_modules_keep_their_names_versions_targets_and_the_names_of_their_inputs
     first, second = read_all(written(*graphs))
     assert (first.member, first.version, first.declared_target) == ("a", "1.1", graphs[0].declared_target)
     assert (second.member, second.functions[0].input_names) == ("module2", ['a "b"'])
-    assert second.source.origin(second.functions[0].inputs[0]) == "input:0"
+    assert second.source.origin(second.functions[0].inputs[0]).source == "input:0"
 
 
 @pytest.mark.parametrize(

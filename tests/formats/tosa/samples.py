@@ -87,7 +87,7 @@ def outline(graph):
 
     def described(each):
         attributes = {name: attribute(value) for name, value in each.attributes.items()}
-        return str(each), attributes, [region.name for region in each.regions], graph.source.origin(each)
+        return str(each), attributes, [region.name for region in each.regions], graph.source.origin(each).source
 
     blocks = [
         (each.name, each.is_private, repr(each.inputs), repr(each.outputs), list(map(described, each.operators)))

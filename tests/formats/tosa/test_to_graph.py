@@ -237,7 +237,7 @@ def executorch(*paths):
 )
 def test_origin(read, text, expected):
     graph = read(document(block("main", [{**operator("ABS"), "location": {"text": text}}])))
-    assert graph.source.origin(graph.functions[0].operators[0]) == expected
+    assert graph.source.origin(graph.functions[0].operators[0]).source == expected
 
 
 def test_version(read):

@@ -128,7 +128,7 @@ def test_an_input_that_is_returned_is_copied():
 def test_the_origin_of_an_operator_reads_back(location):
     source = function(f"{ABS} loc({location})")
     graphs = read_bytes(source.encode()), read_bytes(written_as("tosa", source))
-    before, after = (graph.source.origin(graph.functions[0].operators[0]) for graph in graphs)
+    before, after = (graph.source.origin(graph.functions[0].operators[0]).source for graph in graphs)
     assert before and after == before
 
 

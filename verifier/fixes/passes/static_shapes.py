@@ -45,8 +45,8 @@ def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
     positions = {finding.position for finding in findings}
     function = entry_function(graph)
     if function and (inputs := open_inputs(function)):
-        reason, help = _ask_for_sizes(context, function, inputs)
-        yield Blocked(inputs[0], reason, positions, _RULES, help=help)
+        reason, help, flags = _ask_for_sizes(context, function, inputs)
+        yield Blocked(inputs[0], reason, positions, _RULES, help=help, flags=flags)
     elif plan := _plan(infer_shapes(graph, context.target)):
         yield plan
     elif findings and not any(map(open_inputs, graph.functions)):
@@ -74,16 +74,17 @@ def _plan(inferred: Revision) -> Plan | None:
     return plan
 
 
-def _ask_for_sizes(context: FixContext, function: Block, inputs: list[Value]) -> tuple[str, str]:
+def _ask_for_sizes(context: FixContext, function: Block, inputs: list[Value]) -> tuple[str, str, tuple[str, ...]]:
     """Names the open inputs, and gives flags with sizes that were tried on the graph."""
     names = listed([f"{flag_for(function, value)} ({value.type})" for value in inputs])
     what = f"the input{'s' if len(inputs) > 1 else ''} {names} {'are' if len(inputs) > 1 else 'is'} open"
     pins = next(filter(partial(_suits, context), _likely_pins(inputs)), None)
     sizes = {value: "x".join(map(str, pins[value])) if pins else "SIZES" for value in inputs}
-    flags = " ".join(f"--input-shape {flag_for(function, value)}={sizes[value]}" for value in inputs)
+    words = tuple(word for value in inputs for word in ("--input-shape", f"{flag_for(function, value)}={sizes[value]}"))
+    flags = " ".join(words)
     advice = f"Give the sizes to deploy at, as in {flags}; with --fix that writes the static graph."
     help = f"{what[0].upper()}{what[1:]}. {advice}"
-    return f"{what}; give the sizes, as in {flags}", help
+    return f"{what}; give the sizes, as in {flags}", help, words if pins else ()
 
 
 def _likely_pins(inputs: list[Value]) -> Iterator[dict[Value, Shape]]:

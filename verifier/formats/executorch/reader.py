@@ -52,7 +52,7 @@ def read(content: Content) -> list[Graph]:
         )
     graphs.append(_whole_program(methods, other_backends))
     for graph in graphs:
-        graph.read_only = graph.read_only or _READ_ONLY
+        graph.read_only, graph.exporter = graph.read_only or _READ_ONLY, "executorch"
     return graphs
 
 

@@ -1,8 +1,10 @@
-"""Which frame of a stack trace is the model's own source."""
+"""Picks the model's own line and layer out of the frames and names that a file records."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from ...graph.model import Origin
 
 _FRAMEWORKS = frozenset({
     "torch", "torch_mlir", "torchao", "executorch", "ai_edge_torch", "litert_torch", "iree",
@@ -12,8 +14,29 @@ _INSTALL_FOLDERS = ("site-packages", "dist-packages")
 
 
 def model_frame(frames: Sequence[tuple[str, int]]) -> str | None:
-    """The first of `frames`, given innermost first, that is not a framework's or an exporter's, as `path:line`."""
+    """Returns as `path:line` the first frame, innermost first, that is not a framework's or an exporter's."""
     return next((f"{path}:{line}" for path, line in frames if line > 0 and _is_model_source(path)), None)
+
+
+def named(name: str) -> Origin:
+    """Returns what one name in an MLIR location says."""
+    # TensorFlow gives an operation's kind as `Conv2D:`, and TFLite joins the names of fused layers with semicolons.
+    layer = None if name.endswith(":") else name.partition(";")[0]
+    return Origin(node=name or None, layer=layer or None)
+
+
+def combined(parts: Iterable[Origin]) -> Origin:
+    """Returns what an MLIR location says, from its parts in the order in which they are written.
+
+    Around a frame, the first name is the layer's and later ones are those of callers. With no frame, the node's name
+    comes first and the layer's last.
+    """
+    frame = node = layer = None
+    for part in parts:
+        if part.layer and not (layer and (frame or part.frame)):
+            layer = part.layer
+        frame, node = frame or part.frame, node or part.node
+    return Origin(frame, node, layer)
 
 
 def _is_model_source(path: str) -> bool:

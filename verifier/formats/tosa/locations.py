@@ -1,4 +1,4 @@
-"""Where in the model's own source an operator comes from, by the text that its exporter attached."""
+"""Finds where in the model's own source an operator comes from, by the text that its exporter attached."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import io
 import re
 
 from ...graph.constants import Blob
-from ...graph.model import Block, Operator, Source, Subject, TextLocation
+from ...graph.model import NO_ORIGIN, Block, Exporter, Graph, Operator, Origin, Source, Subject, TextLocation
 from ..io.content import Content
 from .variables import Variables
 
@@ -28,7 +28,7 @@ class RecordSource:
         # The text of each operator's location, by the operator's position.
         self.texts: dict[int, str | Blob] = {}
         self._decoded: dict[Blob, str] = {}
-        self._origins: dict[str | Blob, str | None] = {}
+        self._origins: dict[str | Blob, Origin] = {}
 
     def new_exit(self, block_position: int) -> int:
         """Returns a position for a block's list of outputs. It lies past the file's end, where no record does."""
@@ -50,45 +50,44 @@ class RecordSource:
             self._decoded[text] = written.decode(errors="surrogateescape")
         return self._decoded[text]
 
-    def origin(self, subject: Subject) -> str | None:
+    def origin(self, subject: Subject) -> Origin:
         text = self.texts.get(subject.position)
         if text is None:
-            return None
+            return NO_ORIGIN
         if text not in self._origins:
-            origin = _origin(self.attached_text(subject)[:_LONGEST_TEXT].encode(errors="replace").decode().strip())
-            self._origins[text] = origin and origin[:_LONGEST_ORIGIN]
+            origin = _origin(self.attached_text(subject)[:_LONGEST_TEXT].strip())
+            self._origins[text] = Origin(*map(_tidied, origin))
         return self._origins[text]
+
+    def exporter(self, graph: Graph) -> Exporter | None:
+        from ..io.exporters import exporter_in
+
+        operators = [operator for block in graph.blocks() for operator in block.operators]
+        return exporter_in(" ".join(value.name for operator in operators for value in operator.results))
 
 
 def location_text(source: Source, operator: Operator) -> str:
     """Returns the text to attach to an operator: a flatbuffer's own, or else its origin as an MLIR location."""
     if isinstance(source, RecordSource):
         return source.attached_text(operator)
-    origin = source.origin(operator)
-    if not origin:
-        return ""
-    from ..io.frames import model_frame
+    from ..mlir.text.spelling import origin_text
 
-    frame = re.fullmatch(r"(?s)(.*):([1-9][0-9]{0,8})", origin)
-    if frame and model_frame([(frame[1], int(frame[2]))]):
-        return f"loc({_mlir_string(frame[1])}:{frame[2]}:0)"
-    return f"loc({_mlir_string(origin)})"
+    return origin_text(source.origin(operator))
 
 
-def _mlir_string(text: str) -> str:
-    escaped = re.sub(rb'[^ -~]|["\\]', lambda byte: b"\\%02X" % byte[0][0], text.encode(errors="replace"))
-    return f'"{escaped.decode()}"'
+def _tidied(text: str | None) -> str | None:
+    return text[:_LONGEST_ORIGIN].encode(errors="replace").decode() if text else None
 
 
-def _origin(text: str) -> str | None:
+def _origin(text: str) -> Origin:
     if text.startswith("loc("):
         return _mlir_origin(text)
     if text.startswith("{"):
         return _executorch_origin(text)
-    return text[:_LONGEST_LABEL] or None
+    return Origin(node=text[:_LONGEST_LABEL])
 
 
-def _mlir_origin(text: str) -> str | None:
+def _mlir_origin(text: str) -> Origin:
     from ..mlir.text.locations import MlirSource
     from ..mlir.text.skeleton import Skeleton
 
@@ -97,7 +96,7 @@ def _mlir_origin(text: str) -> str | None:
     return source.origin(Block("", 0))
 
 
-def _executorch_origin(text: str) -> str | None:
+def _executorch_origin(text: str) -> Origin:
     import json
 
     from ..io.frames import model_frame
@@ -105,13 +104,23 @@ def _executorch_origin(text: str) -> str | None:
     try:
         event = json.loads(text)
     except (ValueError, RecursionError):
-        return None
-    trace = _member(_member(event, "torch_info"), "stack_trace")
+        return NO_ORIGIN
+    torch_info = _member(event, "torch_info")
+    trace = _member(torch_info, "stack_trace")
     lines = [line for line in (trace if isinstance(trace, list) else [trace]) if isinstance(line, str)]
     frames = [(path, int(line)) for path, line in re.findall(r'File "([^"\n]*)", line (\d{1,9})', "\n".join(lines))]
+    node = _member(_member(event, "aten_info"), "node_name") or _member(event, "node_name")
+    layer = _innermost_module(_member(torch_info, "nn_module_stack"))
     # Python lists the outermost frame first.
-    origin = model_frame(frames[::-1]) or _member(_member(event, "aten_info"), "node_name") or event.get("node_name")
-    return origin.encode("utf-8", "replace").decode() if origin and isinstance(origin, str) else None
+    return Origin(model_frame(frames[::-1]), node if isinstance(node, str) else None, layer)
+
+
+def _innermost_module(stack: object) -> str | None:
+    """Returns the last path in an `nn_module_stack`, whose values are each a module's path and its class."""
+    match list(stack.values()) if isinstance(stack, dict) else None:
+        case [*_, [str(path), _]]:
+            return path
+    return None
 
 
 def _member(holder: object, key: str) -> object:

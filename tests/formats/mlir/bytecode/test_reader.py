@@ -37,7 +37,7 @@ def refusal(result):
 
 def located(graphs):
     blocks = [(graph, block) for graph in graphs for block in graph.blocks()]
-    return [graph.source.origin(each) for graph, block in blocks for each in (*block.inputs, *block.operators)]
+    return [graph.source.origin(each).source for graph, block in blocks for each in (*block.inputs, *block.operators)]
 
 
 @pytest.mark.parametrize(("binary", "text"), PAIRS)

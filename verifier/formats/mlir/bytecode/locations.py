@@ -1,12 +1,13 @@
-"""From a position, which is an offset in the file, through its location to the model's own source."""
+"""Follows a position, which is an offset in the file, through its location to the model's own source."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....graph.model import Subject, TextLocation
-from ...io.frames import model_frame
+from ....graph.model import NO_ORIGIN, Exporter, Graph, Origin, Subject, TextLocation
+from ...io.exporters import exporter_in
+from ...io.frames import combined, model_frame, named
 from .codes import AttributeCode
 from .container import Container, Entry
 from .cursor import damaged
@@ -22,11 +23,6 @@ class _Location(NamedTuple):
     """A callee comes before its caller."""
 
 
-class _Origin(NamedTuple):
-    frame: str | None = None
-    name: str | None = None
-
-
 class BytecodeSource:
     """A call stack can be deeper than Python's, so nothing here is recursive."""
 
@@ -35,7 +31,7 @@ class BytecodeSource:
         self._by_position: dict[int, Entry] = {}
         self._locations: dict[Entry, _Location] = {}
         self._texts: dict[Entry, str] = {}
-        self._origins: dict[Entry, _Origin] = {}
+        self._origins: dict[Entry, Origin] = {}
 
     def locate(self, position: int, location: Entry) -> None:
         """Gives a position its location, which is decoded now so that damage to it is seen."""
@@ -49,21 +45,23 @@ class BytecodeSource:
     def text_location(self, position: int) -> TextLocation | None:
         return None
 
-    def origin(self, subject: Subject) -> str | None:
+    def origin(self, subject: Subject) -> Origin:
         if not (root := self._by_position.get(subject.position)):
-            return None
+            return NO_ORIGIN
         origins, pending = self._origins, [(root, False)]
         # Each location is settled once, after those inside it.
         while pending:
             entry, is_ready = pending.pop()
             text, line, inner = self._locations[entry]
             if is_ready:
-                frames, names = zip(origins[entry], *(origins[each] for each in inner), strict=True)
-                origins[entry] = _Origin(next(filter(None, frames), None), next(filter(None, names), None))
+                origins[entry] = combined(origins[each] for each in (entry, *inner))
             elif entry not in origins:
-                origins[entry] = _Origin(name=text) if line is None else _Origin(frame=model_frame([(text, line)]))
+                origins[entry] = named(text) if line is None else Origin(frame=model_frame([(text, line)]))
                 pending += [(entry, True), *((each, False) for each in inner)]
-        return origins[root].frame or origins[root].name
+        return origins[root]
+
+    def exporter(self, graph: Graph) -> Exporter | None:
+        return exporter_in(b" ".join(self._container.strings).decode("latin-1"))
 
     def _decode(self, entry: Entry) -> _Location:
         code, cursor = entry.open("a location")

@@ -1,13 +1,12 @@
-"""From a position to its line in the file, and through `loc(...)` to the model's own source."""
+"""Follows a position to its line in the file, and through `loc(...)` to the model's own source."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from typing import NamedTuple
 
-from ....graph.model import Subject, TextLocation
-from ...io.frames import model_frame
+from ....graph.model import NO_ORIGIN, Exporter, Graph, Origin, Subject, TextLocation
+from ...io.frames import combined, model_frame, named
 from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner, unescape
 from .skeleton import Skeleton
 
@@ -18,11 +17,6 @@ _LONGEST_TEXT = 1000
 _MARKED = r"[%^]?[\w$.-]{1,200}|."
 _ALIAS_USE = rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(#[\w$-]+)(?![\w$.<-])"
 _PART = rf"fused<[^<>]*>|(#[\w$.-]+)|({STRING_PATTERN})(?:\s*:\s*([0-9]{{1,10}}))?"
-
-
-class _Origin(NamedTuple):
-    frame: str | None = None
-    name: str | None = None
 
 
 def skip_location(scanner: Scanner) -> tuple[int, int] | None:
@@ -44,7 +38,7 @@ class MlirSource:
         self.skeleton = skeleton
         # Where a `loc(...)` is written, by the position of what it describes or by its alias.
         self.locations: dict[int | str, tuple[int, int]] = {}
-        self._origins: dict[int | str, _Origin] = {}
+        self._origins: dict[int | str, Origin] = {}
 
     def text_location(self, position: int) -> TextLocation | None:
         if position < 0:
@@ -52,12 +46,16 @@ class MlirSource:
         marked = re.compile(_MARKED, re.ASCII).match(self.skeleton.text, position)
         return self.skeleton.text_location(position, len(marked[0]) if marked else 0)
 
-    def origin(self, subject: Subject) -> str | None:
+    def origin(self, subject: Subject) -> Origin:
         if subject.position not in self.locations:
-            return None
+            return NO_ORIGIN
         self._resolve(subject.position)
-        origin = self._origins[subject.position]
-        return origin.frame or origin.name
+        return self._origins[subject.position]
+
+    def exporter(self, graph: Graph) -> Exporter | None:
+        from ...io.exporters import exporter_in
+
+        return exporter_in(self.skeleton.text)
 
     def check_aliases(self, attribute_aliases: Container[str]) -> None:
         """Refuses a location that names an alias which its part does not define, as when a file is cut short."""
@@ -74,20 +72,18 @@ class MlirSource:
     def _resolve(self, root: int) -> None:
         """Settles each alias once, after those that it names. One that is met again inside itself adds nothing."""
         origins = self._origins
-        pending: list[tuple[int | str, list[str | _Origin] | None]] = [(root, None)]
+        pending: list[tuple[int | str, list[str | Origin] | None]] = [(root, None)]
         while pending:
             key, parts = pending.pop()
             if parts is not None:
-                found = [origins[part] if isinstance(part, str) else part for part in parts]
-                frames, names = (filter(None, column) for column in zip(_Origin(), *found, strict=True))
-                origins[key] = _Origin(next(frames, None), next(names, None))
+                origins[key] = combined(origins[part] if isinstance(part, str) else part for part in parts)
             elif key not in origins:
-                origins[key] = _Origin()
+                origins[key] = NO_ORIGIN
                 parts = list(self._parts(key))
                 pending.append((key, parts))
                 pending += [(part, None) for part in parts if isinstance(part, str)]
 
-    def _parts(self, key: int | str) -> Iterator[str | _Origin]:
+    def _parts(self, key: int | str) -> Iterator[str | Origin]:
         """Yields aliases, frames and names. A call site is written callee first, so innermost first."""
         for match in re.compile(_PART, re.ASCII).finditer(self.skeleton.text, *self.locations.get(key, (0, 0))):
             alias, string, line = match.groups()
@@ -95,4 +91,4 @@ class MlirSource:
                 yield alias
             elif string:
                 text = unescape(string[1:-1][:_LONGEST_TEXT])
-                yield _Origin(frame=model_frame([(text, int(line))])) if line else _Origin(name=text)
+                yield Origin(frame=model_frame([(text, int(line))])) if line else named(text)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from ....errors import UnwritableError
 from ....graph import dtypes
 from ....graph.constants import Blob, Constant, Packed, Sparse, Splat
+from ....graph.model import Origin
 from ....graph.types import Quantization, Type
 from ..attributes import element_stride
 from ..names import BUILTIN_MXINT8, mlir_element
@@ -24,6 +25,18 @@ _BLOCK_SCALED = re.compile(r"bs([0-9]+)_([a-z0-9]+)_([a-z0-9]+)")
 def string_text(value: str | bytes) -> str:
     data = value.encode(errors="backslashreplace") if isinstance(value, str) else value
     return '"' + re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%02X" % match[0][0], data).decode() + '"'
+
+
+def origin_text(origin: Origin) -> str:
+    """Spells an origin as a `loc(...)` from which the readers get its source and its layer back."""
+    names = [string_text(name) for name in dict.fromkeys((origin.node, origin.layer)) if name]
+    # MLIR keeps a line's number in 32 bits.
+    if frame := re.fullmatch(r"(?s)(.*):([0-9]{1,9})", origin.frame or ""):
+        line = f"{string_text(frame[1])}:{frame[2]}:0"
+        return f"loc({names[-1]}({line}))" if origin.layer else f"loc({line})"
+    if len(names) > 1:
+        return f"loc(fused[{', '.join(names)}])"
+    return f"loc({names[0]})" if names else ""
 
 
 def key_text(name: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import graphlib
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -16,7 +15,7 @@ from ..attributes import VERSION, version_text
 from ..names import FUNCTION, MODULE, RETURN
 from .printer import INDENT, Printer, naming_dictionaries
 from .releases import FIRST_OF_1_0, PORTABLE
-from .spelling import is_known_element, key_text, string_text, type_text
+from .spelling import is_known_element, key_text, origin_text, string_text, type_text
 
 
 def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
@@ -97,13 +96,8 @@ class _ModuleWriter(Printer):
         return super().type(value)
 
     def location(self, subject: Operator | Value) -> list[Piece]:
-        origin = self._graph.source.origin(subject)
-        if not origin:
-            return []
-        # An exporter's name for a node may end in a number too, as in `input:0`.
-        frame = re.fullmatch(r"(.+\.\w+):([1-9][0-9]{0,8})", origin)
-        text = f"{string_text(frame[1])}:{frame[2]}:0" if frame else string_text(origin)
-        return [f" loc({text})".encode()]
+        text = origin_text(self._graph.source.origin(subject))
+        return [f" {text}".encode()] if text else []
 
     def operators_of(self, block: Block) -> Sequence[Operator]:
         self._operators_left -= len(block.operators) + 1

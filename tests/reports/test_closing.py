@@ -1,0 +1,100 @@
+"""The last lines of a text report. Each suggested command is run."""
+
+import json
+import os
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.formats.tosa.samples import block, document, operator, tensor
+from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, put
+from tosa_verify import fix, render, verify
+from tosa_verify.formats.tosa.binary.encoder import to_bytes
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="commands are split as a POSIX shell does")
+
+
+def suggested(out):
+    """Returns the promise and the arguments of the only command in a report."""
+    assert out.count("\n  tosa-verify ") == 1
+    promise, command = out.splitlines()[-2:]
+    return promise, shlex.split(command)[1:]
+
+
+@pytest.mark.parametrize("name", ["a.mlir", "it's a $model.mlir", "-a.mlir"])
+@pytest.mark.parametrize("graph", [FIXABLE, UNSAFELY_FIXABLE], ids=["safe", "unsafe"])
+def test_the_command_mends_the_file_and_overwrites_nothing(cli, name, graph):
+    taken = put(name.replace(".mlir", ".fixed.mlir"), "mine")
+    _, arguments = suggested(cli("--profile", "pro-fp", "--level", "none", "--", put(name, graph)).out)
+    assert (arguments[:4], "--unsafe-fixes" in arguments) == (
+        ["--profile", "pro-fp", "--level", "none"],
+        graph != FIXABLE,
+    )
+    assert (cli(*arguments).code, Path(name).read_text(), Path(taken).read_text()) == (0, graph, "mine")
+
+
+def test_it_says_how_much_is_left(cli):
+    promise, arguments = suggested(cli(put("a.mlir", FIXABLE + UNSUPPORTED.replace("main", "other"))).out)
+    assert promise == "To fix 2 of the 3 errors, run:"
+    out = cli(*arguments).out
+    assert ("a.mlir: 1 error " in out, "tosa-verify" in out) == (True, False)
+
+
+def test_it_gives_the_sizes_that_the_help_suggests(cli):
+    _, arguments = suggested(cli(put("a.mlir", chain("abs", "tensor<?x4xf32>"))).out)
+    assert (arguments[:2], cli(*arguments).code) == (["--input-shape", "0=1x4"], 0)
+
+
+def test_after_safe_fixes_it_writes_where_the_user_chose(cli):
+    _, arguments = suggested(cli(put("a.mlir", UNSAFELY_FIXABLE), "--fix-output", "b.mlir").out)
+    assert (arguments, cli(*arguments).code) == (["--unsafe-fixes", "--fix-output", "b.mlir", "a.mlir"], 0)
+
+
+def test_many_files_have_one_command(cli):
+    put("d/a.mlir", FIXABLE), put("d/b.mlir", UNSAFELY_FIXABLE), put("d/c.mlir", GOOD)
+    promise, arguments = suggested(cli("d").out)
+    assert ("2 files in place" in promise, cli(*arguments).code, cli("d").code) == (True, 0, 0)
+
+
+def test_there_is_none_for_a_pipe_or_a_name_that_cannot_be_printed(cli):
+    assert "tosa-verify" not in cli("-", stdin=FIXABLE).out + cli(put("a\x1b.mlir", FIXABLE)).out
+
+
+@pytest.mark.parametrize(
+    ("attribute", "advice"),
+    [("tfl.description", "--emit-debug-info"), ("torch.debug_module_name", "enable_debug_info"), ("a.b", None)],
+)
+def test_a_file_without_origins_is_told_once_how_its_exporter_records_them(attribute, advice):
+    graph = f'module attributes {{{attribute} = "x"}} {{\n{UNSUPPORTED}}}'
+    notes = [line for line in render([verify(graph)] * 2).splitlines() if line.startswith("note:")]
+    assert [advice in note for note in notes] == ([True] if advice else [])
+    located = graph.replace("\n  return", ' loc("m.py":1:0)\n  return')
+    assert "note:" not in render([verify(located), verify(graph.replace("xi8", "xi32"))])
+
+
+def from_executorch(location):
+    absolute = {**operator("ABS", ["x"], ["aten_abs_default"]), "location": {"text": location}}
+    tensors = [tensor("x", [4], "INT8"), tensor("aten_abs_default", [4], "INT8")]
+    return to_bytes(document(block("main", [absolute], tensors, ["x"], ["aten_abs_default"])))
+
+
+def test_executorch_is_known_by_its_names():
+    assert "dump_debug_info" in render(verify(from_executorch("")))
+
+
+@pytest.mark.parametrize(("path", "source"), [("net.py", "net.py:9"), ("site-packages/torch/container.py", "abs_1")])
+def test_the_layer_is_shown_and_outlasts_each_format(path, source):
+    modules = {"L__self__": ["", "Net"], "L__self__body": ["body", "Sequential"], "last": ["body.1.0", "Abs"]}
+    torch_info = {"stack_trace": [f'File "{path}", line 9, in forward'], "nn_module_stack": modules}
+    content = from_executorch(json.dumps({"aten_info": {"node_name": "abs_1"}, "torch_info": torch_info}))
+    for format in ("mlir", "tosa", "json", "mlir"):
+        report = verify(content)
+        assert f"= from: {source}\n   = layer: body.1.0\n" in render(report)
+        content = fix(content, emit=format, ignore="type").content
+
+
+def test_a_converters_name_is_shown_once_as_the_layer():
+    report = verify(UNSUPPORTED.replace("\n  return", ' loc("net/conv/Relu;net/conv/Add"("m.tflite":0:0))\n  return'))
+    assert report.diagnostics[0].location.source == "net/conv/Relu;net/conv/Add"
+    assert ("= layer: net/conv/Relu\n" in render(report), "from:" in render(report)) == (True, False)

@@ -1,0 +1,106 @@
+"""Ends a text report: says how to record the model's source where a file lacks it, and gives one command to run."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from ..results import FileReport, Remedy
+from ..words import plural
+from .style import Invocation, Style, printable
+
+_HOW_TO_RECORD_ORIGINS = {
+    "executorch": "ExecuTorch records them if the compile spec calls dump_intermediate_artifacts_to(FOLDER) and "
+    "dump_debug_info(TosaCompileSpec.DebugMode.TOSA)",
+    "torch-mlir": "torch-mlir records them in module.operation.get_asm(enable_debug_info=True)",
+    "tflite": "tosa-converter-for-tflite records them with --emit-debug-info",
+    "tensorflow": "convert the .tflite with tosa-converter-for-tflite --emit-debug-info, which records them",
+}
+
+
+class _Mendable(NamedTuple):
+    path: str
+    remedy: Remedy
+
+
+class Closing:
+    """Gathers what the last lines need from the reports as they pass."""
+
+    def __init__(self) -> None:
+        self._errors = 0
+        self._mendable: list[_Mendable] = []
+        # For each exporter, the first file that has no origins.
+        self._without_origins: dict[str, str] = {}
+
+    def noted(self, report: FileReport) -> FileReport:
+        if report.status == "fail":
+            self._errors += sum(diagnostic.severity == "error" for diagnostic in report.diagnostics)
+        if report.remedy:
+            self._mendable.append(_Mendable(report.path, report.remedy))
+        # After fixes, the report is on the file that was written here.
+        if report.lacks_origins and report.exporter and not report.fixes:
+            self._without_origins.setdefault(report.exporter, report.path)
+        return report
+
+    def lines(self, style: Style) -> Iterator[str]:
+        for exporter, path in self._without_origins.items():
+            lack = f"{printable(path)} names none of the model's lines or layers"
+            yield f"{style.paint('note', 'note')}: {lack}; {_HOW_TO_RECORD_ORIGINS[exporter]}\n"
+        if not style.invocation or not self._mendable:
+            return
+        files = _best_choice(self._mendable)
+        command = _quoted(_command(files, style.invocation))
+        # With a character escaped, it would name another file.
+        if command == printable(command):
+            yield f"\n{self._promise(files)}, run:\n  {style.paint(command, 'bold')}\n"
+
+    def _promise(self, files: Sequence[_Mendable]) -> str:
+        if any(file.remedy.flags for file in files):
+            return "To fix what can be fixed, with the values suggested above or your own"
+        mended = sum(file.remedy.errors for file in files)
+        if mended < self._errors:
+            what = f"{mended} of the {self._errors} errors"
+        else:
+            what = {1: "the error", 2: "both errors"}.get(mended, f"all {mended} errors")
+        return f"To fix {what}" + (f", rewriting {plural(len(files), 'file')} in place" if len(files) > 1 else "")
+
+
+def _best_choice(mendable: Sequence[_Mendable]) -> Sequence[_Mendable]:
+    """Returns the files for the one command. It can write one file elsewhere, or fix several where they are."""
+    together = [file for file in mendable if file.remedy.can_be_in_place and not file.remedy.flags]
+    choices = [*([file] for file in mendable), together]
+    return max(choices, key=lambda files: sum(file.remedy.errors for file in files))
+
+
+def _command(files: Sequence[_Mendable], invocation: Invocation) -> list[str]:
+    path, remedy = files[0]
+    if invocation.destination:
+        destination, was_unsafe = invocation.destination, invocation.is_unsafe
+    else:
+        destination = ("--fix",) if len(files) > 1 else ("--fix-output", _new_name(path, remedy.format))
+        was_unsafe = False
+    unsafe = ["--unsafe-fixes"] if was_unsafe or any(file.remedy.is_unsafe for file in files) else []
+    paths = [_as_argument(file.path) for file in files]
+    return ["tosa-verify", *invocation.options, *remedy.flags, *unsafe, *destination, *paths]
+
+
+def _new_name(path: str, format: str) -> str:
+    """Returns a name in the working folder that no file has."""
+    stem = os.path.splitext(os.path.basename(path))[0]
+    names = (f"{stem}.fixed{number if number > 1 else ''}.{format}" for number in count(1))
+    return _as_argument(next(name for name in names if not os.path.lexists(name)))
+
+
+def _as_argument(path: str) -> str:
+    return os.path.join(os.curdir, path) if path.startswith("-") else path
+
+
+def _quoted(words: Sequence[str]) -> str:
+    if os.name != "nt":
+        return shlex.join(words)
+    from subprocess import list2cmdline
+
+    return list2cmdline(words)
