@@ -28,9 +28,18 @@ class Output(NamedTuple):
 
 
 def file_report(
-    path: str, graphs: Sequence[Checked], policy: Policy, offers: Offers, output: Output, *, brief: bool = False
+    path: str,
+    graphs: Sequence[Checked],
+    policy: Policy,
+    offers: Offers,
+    output: Output | None = None,
+    *,
+    brief: bool = False,
 ) -> FileReport:
-    """Returns the report on a file. A brief one locates only the first few places of each cause."""
+    """Returns the report on a file. A brief one locates only the first few places of each cause.
+
+    Without `output`, it names no remedy.
+    """
     offered: list[tuple[Finding, Offer]] = []
     exporter, lacks_origins = None, False
     diagnostics: list[Diagnostic] = []
@@ -72,7 +81,7 @@ def file_report(
         members=tuple(members),
         exporter=exporter,
         lacks_origins=lacks_origins,
-        remedy=_remedy(offered, output, has_one_graph=len(targets) == 1),
+        remedy=output and _remedy(offered, output, has_one_graph=len(targets) == 1),
     )
 
 
