@@ -33,7 +33,7 @@ BINARY = write(
         block(
             "main",
             [operator("ABS", [NAME], ["y"]), operator("CONST", [], ["unused"])],
-            [tensor(NAME, [4], "INT8"), tensor("y", [4], "INT8"), tensor("unused", [1], data=[0] * 32)],
+            [tensor(NAME, [4], "INT8"), tensor("y", [4], "INT8"), tensor("unused", [1], data=list(range(32)))],
             [NAME],
             ["y"],
         )
