@@ -179,7 +179,7 @@ class Flow:
     def downstream(self, nodes: Iterable[Node]) -> set[Node]:
         return reachable(nodes, self.readers_of)
 
-    def regions(self, nodes: Collection[Node], shared: Collection[Role] = ()) -> list[list[Node]]:
+    def components(self, nodes: Collection[Node], shared: Collection[Role] = ()) -> list[list[Node]]:
         """The connected parts. A node with a `shared` role connects nothing, and ends each part that reads it."""
         sets = DisjointSets()
         inner = [node for node in self.nodes if node in nodes and node.role not in shared]
@@ -206,17 +206,17 @@ def reachable(nodes: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]
     return found
 
 
-def start_of(region: list[Node]) -> Subject:
-    """Where a reader would say that a region starts."""
-    inputs = (node.makes[0] for node in region if node.is_interface and node.makes and not node.uses)
-    entries = (node.operator for node in region if node.role is Role.ENTRY)
-    operators = (node.operator or (node.uses[0][0] if node.uses else node.makes[0]) for node in region)
+def start_of(component: list[Node]) -> Subject:
+    """Where a reader would say that a component starts."""
+    inputs = (node.makes[0] for node in component if node.is_interface and node.makes and not node.uses)
+    entries = (node.operator for node in component if node.role is Role.ENTRY)
+    operators = (node.operator or (node.uses[0][0] if node.uses else node.makes[0]) for node in component)
     return next(inputs, None) or next(entries, None) or next(operators)
 
 
-def positions_in(region: Iterable[Node]) -> set[int]:
+def positions_in(component: Iterable[Node]) -> set[int]:
     positions: set[int] = set()
-    for node in region:
+    for node in component:
         positions.update(user.exit_position if isinstance(user, Block) else user.position for user, _ in node.uses)
         positions.update([node.operator.position] if node.operator else (value.position for value in node.makes))
     return positions

@@ -105,10 +105,10 @@ class _Narrowing:
         flow = self._flow
         failing = refused_at(self._context, self._wide)
         retyper = Retyper(self._context, flow, self._wide, self._element, self._conversion)
-        for region in flow.regions(self._chosen(), shared=SOURCES):
-            is_chain = any(n.role is Role.CONSTANT for n in region) and any(n.role is Role.EXIT for n in region)
-            if is_chain or not failing.isdisjoint(positions_in(region)):
-                yield retyper.retype(region, self._plan(region))
+        for component in flow.components(self._chosen(), shared=SOURCES):
+            is_chain = any(n.role is Role.CONSTANT for n in component) and any(n.role is Role.EXIT for n in component)
+            if is_chain or not failing.isdisjoint(positions_in(component)):
+                yield retyper.retype(component, self._plan(component))
         for node, reason in self._reasons.items():
             yield Blocked(start_of([node]), reason, positions_in([node]))
 
@@ -207,21 +207,21 @@ class _Narrowing:
         constant = None if self._skips_entry(node) else self._constant(node)
         return (constant, converted(constant, self._element)) if constant else None
 
-    def _plan(self, region: list[Node]) -> Plan:
-        wide, element, roles = self._wide, self._element, [node.role for node in region]
+    def _plan(self, component: list[Node]) -> Plan:
+        wide, element, roles = self._wide, self._element, [node.role for node in component]
         if Role.READER in roles:
             message = f"used {element} in place of {wide}, since it holds every value that is read here"
-            return Plan(start_of(region), message, f"uses {element}, which holds every value here")
+            return Plan(start_of(component), message, f"uses {element}, which holds every value here")
         if Role.INDEX in roles:
             message = f"gave the index as {element}, since it was only cast down"
-            return Plan(start_of(region), message, f"gives the index as {element}")
+            return Plan(start_of(component), message, f"gives the index as {element}")
         if Role.CONSTANT not in roles:
-            return Plan(start_of(region), f"removed a detour through {wide}", f"removes the detour through {wide}")
+            return Plan(start_of(component), f"removed a detour through {wide}", f"removes the detour through {wide}")
         constants = plural(roles.count(Role.CONSTANT), f"{wide} constant")
-        casts = sum(map(self._is_cast_to_element, region))
+        casts = sum(map(self._is_cast_to_element, component))
         message = f"stored {constants} as {element}" + (f", in place of {plural(casts, 'cast')}" if casts else "")
         return Plan(
-            start_of(region[::-1]), message, f"stores the constant as {element}, and every output stays the same"
+            start_of(component[::-1]), message, f"stores the constant as {element}, and every output stays the same"
         )
 
 

@@ -22,7 +22,7 @@ class Exactness(NamedTuple):
 
 
 class OverflowJudge:
-    """Judges the values of one region. A constant is not judged here, since it is read in full."""
+    """Judges the values of one component. A constant is not judged here, since it is read in full."""
 
     def __init__(self, context: FixContext, values: Sequence[Value], has_open_bound: bool) -> None:
         self._context = context

@@ -56,35 +56,35 @@ def _propose(context: FixContext, follows: Callable[[Type], bool], is_unsafe: bo
         return
     flow = Flow(context, follows)
     # MLIR wants an operator's tensors all quantised or none, so a constant ties its readers together too.
-    for region in flow.regions(set(flow.nodes)):
-        positions = positions_in(region)
+    for component in flow.components(set(flow.nodes)):
+        positions = positions_in(component)
         if failing.isdisjoint(positions):
             continue
-        reasons = ((node, _obstacle(context, node)) for node in region)
+        reasons = ((node, _obstacle(context, node)) for node in component)
         blocked = (Blocked(start_of([node]), reason, positions, (rule_id,)) for node, reason in reasons if reason)
-        proposal = next(blocked, None) or _plan(region, follows is _is_quantized)
+        proposal = next(blocked, None) or _plan(component, follows is _is_quantized)
         if isinstance(proposal, Plan) and proposal.is_unsafe and not is_unsafe:
             reason = "an unsigned input or output would become signless, which --unsafe-fixes allows"
             proposal = Blocked(proposal.subject, reason, positions, (rule_id,))
         yield proposal
 
 
-def _plan(region: list[Node], is_quantized: bool) -> Plan:
-    values = [value for node in region for value in node.makes]
+def _plan(component: list[Node], is_quantized: bool) -> Plan:
+    values = [value for node in component for value in node.makes]
     if is_quantized:
         message = f"gave {plural(len(values), 'quantised tensor')} the storage type"
         help = "uses the storage type, since every zero point is explicit"
     else:
         message = f"gave {plural(len(values), 'unsigned tensor')} the signless type"
         help = "uses the signless type, since every operator that needs the sign is told it"
-    plan = Plan(start_of(region), message, help)
+    plan = Plan(start_of(component), message, help)
     # The bits stay, but a caller that goes by the type would now read them as signed.
-    interface = [value for node in region if node.is_interface for value in (*node.makes, *node.reads)]
+    interface = [value for node in component if node.is_interface for value in (*node.makes, *node.reads)]
     if any(_storage(value).startswith("u") for value in interface):
         plan.is_unsafe = True
         plan.help += "; that changes a signature, whose bits stay the same"
     plan.retyped = {value: _signless_type(value) for value in values}
-    for operator in filter(None, (node.operator for node in region)):
+    for operator in filter(None, (node.operator for node in component)):
         if operator.name == _STORAGE_CAST:
             plan.replaced[operator.results[0]] = operator.operands[0]
             plan.retired.append(operator)

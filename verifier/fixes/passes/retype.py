@@ -31,8 +31,8 @@ class Retyper:
         self._values: dict[Value, Value] = {}
         self._sources: dict[Node, tuple[list[Operator], tuple[Constant, Constant] | None]] = {}
 
-    def retype(self, region: Iterable[Node], plan: Plan) -> Plan:
-        for node in sorted(region, key=lambda node: not node.is_source):
+    def retype(self, component: Iterable[Node], plan: Plan) -> Plan:
+        for node in sorted(component, key=lambda node: not node.is_source):
             operator = node.operator
             if operator is None:
                 plan.retyped.update({value: with_element(value, self._element) for value in node.makes})

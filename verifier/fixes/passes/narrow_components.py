@@ -1,4 +1,4 @@
-"""Makes a whole connected region of f64 or i64 compute in the narrow type, inputs and outputs included.
+"""Makes a whole connected component of f64 or i64 compute in the narrow type, inputs and outputs included.
 
 That is safe only for integers that cannot overflow, where no signature changes.
 """
@@ -35,12 +35,12 @@ def _propose(context: FixContext, wide: str, only_safe: bool) -> Iterator[Propos
     retyper = Retyper(context, flow, wide, narrow, lambda node: _conversion(context, node, narrow))
     counted = _counted_with(context, flow)
     reasons: dict[tuple[Node, bool], str | None] = {}
-    for region in flow.regions(set(flow.nodes), shared=[Role.CONSTANT]):
-        positions = positions_in(region)
-        if failing.isdisjoint(positions) or (only_safe and not _is_safe(context, region)):
+    for component in flow.components(set(flow.nodes), shared=[Role.CONSTANT]):
+        positions = positions_in(component)
+        if failing.isdisjoint(positions) or (only_safe and not _is_safe(context, component)):
             continue
-        computed = {maker for node in region if node in counted for maker in flow.makers_of(node)}
-        for node in region:
+        computed = {maker for node in component if node in counted for maker in flow.makers_of(node)}
+        for node in component:
             key = node, node not in computed
             if key not in reasons:
                 reasons[key] = _obstacle(context, node, wide, only_bounds=key[1])
@@ -48,27 +48,27 @@ def _propose(context: FixContext, wide: str, only_safe: bool) -> Iterator[Propos
                 yield Blocked(start_of([node]), reason, positions)
                 break
         else:
-            yield retyper.retype(region, _plan(context, region, wide))
+            yield retyper.retype(component, _plan(context, component, wide))
 
 
-def _judge(context: FixContext, region: list[Node]) -> OverflowJudge:
-    values = [value for node in region if node.role is not Role.CONSTANT for value in node.makes]
-    constants = (context.literal(node.makes[0]) for node in region if node.role is Role.CONSTANT)
+def _judge(context: FixContext, component: list[Node]) -> OverflowJudge:
+    values = [value for node in component if node.role is not Role.CONSTANT for value in node.makes]
+    constants = (context.literal(node.makes[0]) for node in component if node.role is Role.CONSTANT)
     has_open_bound = any(constant and constant.is_readable and first_misfit(constant, "i32") for constant in constants)
     return OverflowJudge(context, values, has_open_bound)
 
 
-def _is_safe(context: FixContext, region: list[Node]) -> bool:
-    return not any(node.is_interface for node in region) and _judge(context, region).is_certain()
+def _is_safe(context: FixContext, component: list[Node]) -> bool:
+    return not any(node.is_interface for node in component) and _judge(context, component).is_certain()
 
 
-def _plan(context: FixContext, region: list[Node], wide: str) -> Plan:
-    count = sum(node.operator is not None and node.role is not Role.CONSTANT for node in region)
+def _plan(context: FixContext, component: list[Node], wide: str) -> Plan:
+    count = sum(node.operator is not None and node.role is not Role.CONSTANT for node in component)
     message = f"changed {plural(count, 'operator') if count else 'an input or output'} from {wide} to {NARROWER[wide]}"
-    is_interface = any(node.is_interface for node in region)
+    is_interface = any(node.is_interface for node in component)
     help = f"computes it in {NARROWER[wide]}{', which changes a signature' if is_interface else ''}"
-    exactness = _judge(context, region).judge() if wide == "i64" else None
-    plan = Plan(start_of(region), message, help)
+    exactness = _judge(context, component).judge() if wide == "i64" else None
+    plan = Plan(start_of(component), message, help)
     if exactness:
         plan.message, plan.help = f"{message}; {exactness.words}", f"{help}; {exactness.words}"
     plan.is_unsafe = is_interface or not (exactness and exactness.is_certain)
