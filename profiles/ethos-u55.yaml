@@ -38,6 +38,7 @@ rules:
 
   - {op: [AVG_POOL2D, MAX_POOL2D], file: ethos-u55/pools.yaml}
   - {op: AVG_POOL2D, file: ethos-u55/average-pool.yaml}
+  - {op: MAX_POOL2D, file: ethos-u55/max-pool.yaml}
 
   # The parameters of constant-weights.yaml and convolutions.yaml.
   - {op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D], let: {encodes_weights: true}}

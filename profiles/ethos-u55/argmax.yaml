@@ -37,3 +37,34 @@ checks:
     help: RESHAPE the input to rank 3 first.
     passes: {in_t: i8, input: 1x2x2x3x_, axis: 3, output: 1x2x2x_}
     fails: {in_t: i8, input: 2x2x2x3x_, axis: 3, output: 2x2x2x_}
+fixes:
+  search-last-axis:
+    for: [ethos-u55/argmax-axis, ethos-u55/argmax-batch]
+    summary: ARGMAX is done on three dimensions, with its axis moved to the end.
+    safety: safe
+    when: in_t == 'i8' and input.shape[axis] <= MAX_ARGMAX_DEPTH and known(input.shape)
+    build:
+      sizes: around(input.shape, axis)
+      moved: {op: TRANSPOSE, input1: {op: RESHAPE, input1: input, shape: sizes}, perms: [0, 2, 1]}
+      rows: {op: RESHAPE, input1: input, shape: "[1, sizes[0], sizes[1]]"}
+      found: {like: this, input: "moved if sizes[2] > 1 else rows", axis: 2}
+      output: {op: RESHAPE, input1: found, shape: output.shape, if_needed: true}
+    example: {in_t: i8, input: 2x5x3x4x_, axis: 1, output: 2x3x4x_}
+  least-index:
+    for: [ethos-u55/argmax-type, ethos-u55/argmax-depth, ethos-u55/argmax-axis, ethos-u55/argmax-batch]
+    summary: ARGMAX of i16, or among up to 32767 elements, becomes the least index at which REDUCE_MAX's result is.
+    safety: safe
+    let: {depth: "input.shape[axis]"}
+    when: fits(depth, 'i16') and known(input.shape)
+    otherwise: "{'' if fits(depth, 'i16') else 'the indices do not fit i16, the widest type that the NPU reduces'}"
+    build:
+      scores: {op: RESHAPE, input1: input, shape: "around(input.shape, axis)", if_needed: true}
+      wide: {op: CAST, input: scores, output_type: i32}
+      greatest: {op: CAST, input: {op: REDUCE_MAX, input: scores, axis: 1}, output_type: i32}
+      # This is the index where the score is the greatest, and `depth` anywhere else.
+      penalty: {op: MUL, input1: {op: SUB, input1: greatest, input2: wide}, input2: depth, shift: 0}
+      indices: {op: CONST, values: range(depth), output_type: i32, output_shape: [1, depth, 1]}
+      ranks: {op: MINIMUM, input1: {op: ADD, input1: penalty, input2: indices}, input2: depth}
+      least: {op: REDUCE_MIN, input: {op: CAST, input: ranks, output_type: i16}, axis: 1}
+      output: {op: RESHAPE, input1: {op: CAST, input: least, output_type: i32}, shape: output.shape}
+    example: {in_t: i8, input: 2x1000x_}

@@ -13,3 +13,34 @@ checks:
       - {in_out_t: i8, kernel: [8, 2], pad: [1, 1, 0, 0], output: 1x2x4x3x_}
       - {in_out_t: i8, input: 1x2x9x1x_, kernel: [2, 9], stride: [3, 4], output: 1x1x1x1x_}
     fails: {in_out_t: i8, kernel: [9, 2], pad: [1, 0, 0, 0], output: 1x1x4x3x_}
+fixes:
+  # Padding does not count towards a mean, so a PAD would change the result.
+  pool-edges-apart:
+    for: [ethos-u55/average-kernel, ethos-u55/pool-stride]
+    summary: A padded AVG_POOL2D becomes an unpadded one for the middle, and one with a smaller kernel for each edge.
+    safety: safe
+    when: known(input.shape + output.shape)
+    build:
+      # This is for one side. The other is fixed in turn.
+      side: 0 if max(pad[:2]) > 0 else 1
+      size: input.shape[side + 1]
+      starts: "[i * stride[side] - pad[2 * side] for i in range(output.shape[side + 1])]"
+      inside: "[start for start in starts if 0 <= start <= size - kernel[side]]"
+      # The first and the last window of each pool.
+      groups: >-
+        [(start, inside[-1] if start in inside[:1] else start) for start in starts if start not in inside[1:]]
+      pools:
+        like: this
+        each: first, last in groups
+        input:
+          op: SLICE
+          input1: input
+          start: with_item([0, 0, 0, 0], side + 1, max(first, 0))
+          size: with_item(input.shape, side + 1, min(last + kernel[side], size) - max(first, 0))
+          if_needed: true
+        kernel: with_item(kernel, side, min(first + kernel[side], size) - max(first, 0))
+        stride: stride if last > first else with_item(stride, side, 1)
+        pad: "[0, 0] + pad[2:] if side == 0 else [0, 0, 0, 0]"
+      output: {op: CONCAT, input1: pools, axis: side + 1, if_needed: true}
+    example: {in_out_t: i8, input: 1x12x12x2x_, kernel: [9, 9], stride: [1, 5], pad: [2, 1, 4, 3], input_zp: 1x_ = 3,
+              output: 1x7x3x2x_}

@@ -21,3 +21,39 @@ checks:
     help: Pad or slice the depth beforehand, or quantise this layer to 8 bits.
     passes: {in_t: i8, weight: 6x1x3x3x3x_ = 1, bias: 6x_ = 0, output: 1x5x4x4x6x_}
     fails: {in_t: i16, weight: 6x1x3x3x3x_ = 1, bias: 6x_ = 0, output: 1x5x4x4x6x_}
+fixes:
+  stack-frames:
+    for: [ethos-u55/kernel-depth, ethos-u55/wide-depth]
+    summary: The frames that a CONV3D reads for one output are joined along the channels, for a kernel of depth 1.
+    safety: safe
+    when: known(input.shape + output.shape) and weight.is_constant
+    build:
+      # The extra frames at the end complete the last stride, and are dropped with the rest of it.
+      padded:
+        op: PAD
+        input1: {op: RESHAPE, input1: input, shape: [N, ID, IH * IW, IC]}
+        padding: [0, 0, pad_d0, pad_d1 + stride_d - 1, 0, 0, 0, 0]
+        pad_const: input_zp
+        if_needed: true
+      frames:
+        op: SLICE
+        each: k in range(KD)
+        input1: padded
+        start: [0, k * dilation_d, 0, 0]
+        size: [N, OD * stride_d, IH * IW, IC]
+        if_needed: true
+      stacked: {op: CONCAT, input1: frames, axis: 3, if_needed: true}
+      strided:
+        op: SLICE
+        input1: {op: RESHAPE, input1: stacked, shape: [N * OD, stride_d * IH * IW, KD * IC]}
+        start: [0, 0, 0]
+        size: [N * OD, IH * IW, KD * IC]
+      output:
+        like: this
+        input: {op: RESHAPE, input1: strided if stride_d > 1 else stacked, shape: [N, OD, IH, IW, KD * IC]}
+        weight: {op: CONST, values: "rearranged(weight, [0, 2, 3, 1, 4])", output_shape: [OC, 1, KH, KW, KD * IC]}
+        pad: "[0, 0] + pad[2:]"
+        stride: "[1] + stride[1:]"
+        dilation: "[1] + dilation[1:]"
+    example: {in_t: i8, weight: 6x3x3x3x3x_ = 1, bias: 6x_ = 0, input_zp: 1x_ = 5, pad: [1, 1, 0, 0, 1, 1],
+              dilation: [2, 1, 1], output: 1x4x4x5x6x_}

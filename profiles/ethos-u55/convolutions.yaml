@@ -149,3 +149,66 @@ checks:
           return %y : tensor<1x1x1x1xi16>
         }
     fails: {in_t: i16, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0}
+fixes:
+  # Vela would merge a PAD into the convolution again, but it leaves a CONCAT.
+  join-borders:
+    for: ethos-u55/convolution-stride
+    summary: A padded CONV2D with a stride above 3 gets its borders from CONCATs, and is left with no padding.
+    safety: safe
+    let:
+      amounts: "[outer_pad_height, outer_pad_width] if has_merged_pad else [pad[-4:-2], pad[-2:]]"
+    when: is_conv2d and gaps == [1, 1] and known(input.shape) and known(input_zp.value)
+    build:
+      source: input.sources[0] if has_merged_pad else input
+      fill: outer_pad_value if has_merged_pad else input_zp.value
+      y: input.rank - 3
+      above_and_below:
+        op: CONST
+        each: amount in amounts[0]
+        values: fill
+        output_type: in_t
+        output_shape: with_item(source.shape, y, amount)
+      taller:
+        op: CONCAT
+        input1: "[part for part in [above_and_below[0], source, above_and_below[1]] if part.size > 0]"
+        axis: y
+        if_needed: true
+      left_and_right:
+        op: CONST
+        each: amount in amounts[1]
+        values: fill
+        output_type: in_t
+        output_shape: with_item(taller.shape, y + 1, amount)
+      wider:
+        op: CONCAT
+        input1: "[part for part in [left_and_right[0], taller, left_and_right[1]] if part.size > 0]"
+        axis: y + 1
+        if_needed: true
+      output: {like: this, input: wider, pad: "[0 for amount in pad]"}
+    example:
+      - {op: CONV2D, in_t: i8, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0, input_zp: 1x_ = -7, stride: [4, 4],
+         pad: [2, 2, 1, 1], input: 1x7x9x3x_, output: 1x3x3x6x_}
+  drop-outputs:
+    for: ethos-u55/convolution-stride
+    summary: >-
+      Any other convolution of i8 with a stride above 3 gets one that divides it, and a SLICE drops the extra outputs.
+    safety: safe
+    let:
+      # This is for one side, counted from the end. The other is fixed in turn.
+      side: -2 if steps[0] > MAX_NPU_STRIDE else -1
+      smaller: max(n for n in range(1, MAX_NPU_STRIDE + 1) if stride[side] % n == 0)
+      surplus: stride[side] // smaller
+      folded: around(output.shape, side - 1)
+    when: in_t == 'i8' and known(output.shape)
+    otherwise: "{'the NPU cannot store the i48 that a smaller stride would give' if in_t == 'i16' else ''}"
+    build:
+      dense:
+        like: this
+        stride: with_item(stride, side, smaller)
+        pad: with_item(pad, 2 * side + 1, pad[2 * side + 1] + stride[side] - smaller)
+      groups: {op: RESHAPE, input1: dense, shape: "[folded[0], folded[1], surplus * folded[2]]"}
+      firsts: {op: SLICE, input1: groups, start: [0, 0, 0], size: folded}
+      output: {op: RESHAPE, input1: firsts, shape: output.shape}
+    example:
+      - {op: DEPTHWISE_CONV2D, in_t: i8, weight: 3x3x3x2x_ = 1, bias: 6x_ = 0, input_zp: 1x_ = -7, stride: [4, 5],
+         pad: [1, 1, 2, 2], output: 1x3x3x6x_}

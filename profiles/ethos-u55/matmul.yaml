@@ -17,3 +17,13 @@ checks:
     help: Multiply the matrices in slices.
     passes: {in_t: i8, B: 1x3x65536x_, output: 1x2x65536x_}
     fails: {in_t: i8, B: 1x3x65537x_, output: 1x2x65537x_}
+    fix:
+      summary: A MATMUL with more than 65536 columns is done on slices of them.
+      safety: safe
+      when: max(B.shape[:2]) <= MAX_DIMENSION and known(B.shape)
+      build:
+        products:
+          like: this
+          each: start in [part * MAX_DIMENSION for part in range((W - 1) // MAX_DIMENSION + 1)]
+          B: {op: SLICE, input1: B, start: [0, 0, start], size: "[N, C, min(W - start, MAX_DIMENSION)]"}
+        output: {op: CONCAT, input1: products, axis: 2}

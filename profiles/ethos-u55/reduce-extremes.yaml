@@ -9,3 +9,28 @@ checks:
     help: RESCALE to i16 first.
     passes: {in_out_t: i16}
     fails: {in_out_t: i32}
+    fix:
+      summary: REDUCE_MAX or REDUCE_MIN of i32 becomes a MAXIMUM or MINIMUM of two halves, until one element is left.
+      safety: safe
+      when: known(input.shape)
+      build:
+        depth: input.shape[axis]
+        # The halves of an odd length overlap.
+        lengths: "[((depth - 1) >> level) + 1 for level in range(bit_length(depth - 1))]"
+        greatest:
+          op: MAXIMUM
+          each: length in lengths
+          chain: input
+          input1: &first-half
+            op: SLICE
+            input1: previous
+            start: "[0 for size in input.shape]"
+            size: with_item(input.shape, axis, (length + 1) // 2)
+          input2: &second-half
+            op: SLICE
+            input1: previous
+            start: with_item([0 for size in input.shape], axis, length // 2)
+            size: with_item(input.shape, axis, (length + 1) // 2)
+        least: {op: MINIMUM, each: length in lengths, chain: input, input1: *first-half, input2: *second-half}
+        output: greatest if op == 'REDUCE_MAX' else least
+      example: {in_out_t: i32, input: 2x13x3x_, axis: 1, output: 2x1x3x_}

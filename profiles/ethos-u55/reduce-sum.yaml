@@ -19,3 +19,22 @@ checks:
       - {in_out_t: i32, input: 65537x3x_, axis: 0, output: 1x3x_}
       - {in_out_t: i32, input: 65537x2x1x_, axis: 1, output: 65537x1x1x_}
       - {in_out_t: i32, input: 1x65537x_, axis: 0, output: 1x65537x_}
+    fix:
+      summary: A REDUCE_SUM that is too large is done on two halves, which are halved again if need be.
+      safety: safe
+      when: known(input.shape)
+      build:
+        flat: {op: RESHAPE, input1: input, shape: folded, if_needed: true}
+        longest: "[d for d in range(3) if folded[d] == max(folded)][0]"
+        halves:
+          op: SLICE
+          each: start, length in [(0, max(folded) // 2), (max(folded) // 2, (max(folded) + 1) // 2)]
+          input1: flat
+          start: with_item([0, 0, 0], longest, start)
+          size: with_item(folded, longest, length)
+        head: {op: REDUCE_SUM, input: "halves[0]", axis: 1}
+        tail: {op: REDUCE_SUM, input: "halves[1]", axis: 1}
+        apart: {op: CONCAT, input1: [head, tail], axis: longest}
+        # Carrying on from the first half's sum keeps the order of the additions, and so adds no overflow.
+        carried: {op: REDUCE_SUM, input: {op: CONCAT, input1: "[head, halves[1]]", axis: 1}, axis: 1}
+        output: {op: RESHAPE, input1: carried if longest == 1 else apart, shape: output.shape, if_needed: true}

@@ -92,3 +92,196 @@ checks:
       - {in_t: i8, mode: NEAREST_NEIGHBOR}
       - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 2x1x1x1x_, scale: [2, 1, 2, 1], output: 2x1x1x1x_}
     fails: {in_t: i8, mode: NEAREST_NEIGHBOR, input: 2x4x4x3x_, output: 2x7x7x3x_}
+fixes:
+  # Along each side, output i lies at (i * d + offset) / n in the input.
+  pick:
+    for: [ethos-u55/resize-factor, ethos-u55/resize-alignment, ethos-u55/resize-batch]
+    summary: A nearest RESIZE by any scale, of any batch, becomes SLICEs and CONCATs that pick its rows and columns.
+    safety: safe
+    let:
+      directions: &directions
+        height: {axis: 1, size: IH, out: OH, n: scale_y_n, d: scale_y_d, offset: offset_y, border: border_y}
+        width: {axis: 2, size: IW, out: OW, n: scale_x_n, d: scale_x_d, offset: offset_x, border: border_x}
+      changed: "[side for side in directions if [side.n, side.offset, side.border] != [side.d, 0, 0]]"
+    when: mode != 'BILINEAR' and known(input.shape + output.shape)
+    build:
+      # This is for one side. A RESIZE of the other is left, and fixed in turn.
+      side: changed[0]
+      # In lowest terms, output i is input (i * q + lead) // p: each block of q inputs gives p outputs in the same way.
+      p: side.n // gcd(side.n, side.d)
+      q: side.d // gcd(side.n, side.d)
+      lead: (2 * side.offset + side.n) // (2 * side.n // p)
+      skipped: lead // q % p
+      blocks: (skipped + side.out - 1) // p + 1
+      is_periodic: p != q and side.out >= 2 * p
+      wanted: >-
+        range(lead // q // p * q, (lead // q // p + blocks) * q) if is_periodic
+        else [(i * q + lead) // p for i in range(side.out)]
+      pieces:
+        op: SLICE
+        each: start, length in runs(wanted, side.size)
+        input1: input
+        start: with_item([0, 0, 0, 0], side.axis, start)
+        size: with_item(input.shape, side.axis, length)
+        if_needed: true
+      gathered: {op: CONCAT, input1: pieces, axis: side.axis, if_needed: true}
+      before: around(input.shape, side.axis)[0]
+      after: around(input.shape, side.axis)[2]
+      folded: {op: RESHAPE, input1: gathered, shape: [before, blocks, q * after]}
+      phases:
+        op: SLICE
+        each: start, length in runs([(i * q + lead % q) // p for i in range(p)], q)
+        input1: folded
+        start: [0, 0, start * after]
+        size: [before, blocks, length * after]
+        if_needed: true
+      woven: {op: CONCAT, input1: phases, axis: 2, if_needed: true}
+      unfolded: {op: RESHAPE, input1: woven, shape: "with_item(input.shape, side.axis, blocks * p)"}
+      cropped:
+        op: SLICE
+        input1: unfolded
+        start: with_item([0, 0, 0, 0], side.axis, skipped)
+        size: with_item(input.shape, side.axis, side.out)
+        if_needed: true
+      picked: cropped if is_periodic else gathered
+      rest: {like: this, input: picked, scale: [1, 1, scale_x_n, scale_x_d], offset: [0, offset_x], border: [0, border_x]}
+      output: rest if len(changed) == 2 else picked
+    example:
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: [6, 2, 10, 2], offset: [-2, -4], border: [2, 4], output: 1x12x20x3x_}
+      - {in_t: i16, mode: NEAREST_NEIGHBOR, input: 2x8x10x3x_, scale: [2, 4, 4, 10], offset: [-1, 3], border: [-3, -3],
+         output: 2x4x4x3x_}
+  repeat-pixel:
+    for: ethos-u55/resize-mode
+    summary: A bilinear RESIZE of one i8 pixel becomes a MUL and a TILE.
+    safety: safe
+    when: in_t == 'i8' and IH * IW == 1 and known(output.shape)
+    build:
+      scaled: {op: MUL, input1: {op: CAST, input: input, output_type: i32}, input2: scale_y_n * scale_x_n, shift: 0}
+      output: {op: TILE, input1: scaled, multiples: [1, OH, OW, 1], if_needed: true}
+    example: {in_t: i8, out_t: i32, input: 1x1x1x3x_, scale: [10, 2, 6, 2], offset: [-4, -2], border: [4, 2],
+              output: 1x5x3x3x_}
+  repeat-edges:
+    for: ethos-u55/resize-mode
+    summary: A bilinear RESIZE that reads past the edges first gets them repeated, for one of the next two fixes.
+    safety: safe
+    let: {directions: *directions}
+    when: (min(offset.values) < 0 or max(border.values) > 0) and known(input.shape + output.shape)
+    build:
+      extended:
+        op: CONCAT
+        each: side in directions
+        chain: input
+        input1:
+          op: SLICE
+          each: start, length in runs(range(min(side.offset // side.n, 0), side.size - min(-side.border // side.n, 0)), side.size)
+          input1: previous
+          start: with_item([0, 0, 0, 0], side.axis, start)
+          size: with_item(previous.shape, side.axis, length)
+          if_needed: true
+        axis: side.axis
+        if_needed: true
+      output:
+        like: this
+        input: extended
+        offset: "[side.offset + side.n if side.offset < 0 else side.offset for side in directions]"
+        border: "[side.border - side.n if side.border > 0 else side.border for side in directions]"
+    example: {in_t: i8, out_t: i32, scale: [8, 2, 8, 2], offset: [-3, -3], border: [3, 3], output: 1x16x16x3x_}
+  # Interpolating is repeating each input n times, and summing n neighbours. Where n and d have the common factor g,
+  # it is enough to repeat n / g times, and to weigh the neighbours with g. Half-pixel centres give [1, 2, ..., 2, 1].
+  smooth:
+    for: ethos-u55/resize-mode
+    summary: A bilinear RESIZE by a small whole factor becomes a nearest one and a DEPTHWISE_CONV2D.
+    safety: safe
+    let:
+      directions: *directions
+      g: "[gcd(side.n, side.d) for side in directions]"
+      repeats: "[scale_y_n // g[0], scale_x_n // g[1]]"
+      strides: "[scale_y_d // g[0], scale_x_d // g[1]]"
+      is_cheap: max(repeats) <= max(RESIZE_FACTORS) and all(min(pair) == 1 for pair in zip(repeats, strides))
+    # No other fix gives i48, so i16 takes this one at any cost.
+    when: >-
+      min(offset.values) >= 0 and max(border.values) <= 0 and known(input.shape + output.shape)
+      and fits(product(g), 'i8') and max(strides) <= MAX_NPU_STRIDE and (is_cheap or in_t == 'i16')
+    build:
+      taps: >-
+        [[step - side.offset % step] + [step for i in range(1, side.n // step)]
+         + ([side.offset % step] if side.offset % step > 0 else []) for side, step in zip(directions, g)]
+      repeated:
+        like: this
+        mode: NEAREST_NEIGHBOR
+        scale: ["2 * repeats[0]", 2, "2 * repeats[1]", 2]
+        offset: "[1 - times for times in repeats]"
+        border: "[times - 1 for times in repeats]"
+        output_type: in_t
+        if_needed: true
+      window:
+        op: SLICE
+        input1: repeated
+        start: "[0, offset_y // g[0], offset_x // g[1], 0]"
+        size: "[N, (OH - 1) * strides[0] + len(taps[0]), (OW - 1) * strides[1] + len(taps[1]), C]"
+        if_needed: true
+      output:
+        op: DEPTHWISE_CONV2D
+        input: window
+        weight:
+          op: CONST
+          values: outer(taps[0], taps[1], [1 for channel in range(C)])
+          output_type: i8
+          output_shape: "[len(taps[0]), len(taps[1]), C, 1]"
+        bias: {op: CONST, values: 0, output_type: out_t, output_shape: [C]}
+        input_zp: 0
+        weight_zp: 0
+        pad: [0, 0, 0, 0]
+        stride: strides
+        dilation: [1, 1]
+    example:
+      - {in_t: i8, out_t: i32, scale: [4, 1, 2, 1], output: 1x13x7x3x_}
+      - {in_t: i8, out_t: i32, scale: [2, 4, 2, 4], offset: [1, 1], border: [-1, -1], output: 1x2x2x3x_}
+  weigh-corners:
+    for: ethos-u55/resize-mode
+    summary: Any other bilinear RESIZE of i8 becomes a weighted sum of four nearest ones, one for each corner.
+    safety: safe
+    let: {directions: *directions}
+    when: in_t == 'i8' and min(offset.values) >= 0 and max(border.values) <= 0 and known(input.shape + output.shape)
+    build:
+      fractions: "[[(i * side.d + side.offset) % side.n for i in range(side.out)] for side in directions]"
+      # Half a pixel back, the nearest is the neighbour before; half a pixel on, the one after, which may not count.
+      neighbours: >-
+        [[(-(side.n // 2), [side.n - part for part in parts])]
+         + ([(side.n - side.n // 2, parts)] if max(parts) > 0 else []) for side, parts in zip(directions, fractions)]
+      rows:
+        like: this
+        each: shift, weights in neighbours[0]
+        mode: NEAREST_NEIGHBOR
+        scale: [scale_y_n, scale_y_d, 1, 1]
+        offset: [offset_y + shift, 0]
+        border: [border_y + shift, 0]
+        output_type: i8
+      corners: >-
+        flattened([[(row, down[1], across[0], across[1]) for across in neighbours[1]]
+                   for row, down in zip(rows, neighbours[0])])
+      terms:
+        op: MUL
+        each: row, row_weights, shift, column_weights in corners
+        input1:
+          op: MUL
+          input1:
+            op: CAST
+            input:
+              op: RESIZE
+              input: row
+              mode: NEAREST_NEIGHBOR
+              scale: [1, 1, scale_x_n, scale_x_d]
+              offset: [0, offset_x + shift]
+              border: [0, border_x + shift]
+              output_type: i8
+            output_type: i32
+          input2: {op: CONST, values: column_weights, output_type: i32, output_shape: [1, 1, OW, 1]}
+          shift: 0
+        input2: {op: CONST, values: row_weights, output_type: i32, output_shape: [1, OH, 1, 1]}
+        shift: 0
+      output: {op: ADD, fold: terms}
+    example:
+      - {in_t: i8, out_t: i32, input: 1x2x2x3x_, scale: [22, 2, 22, 2], output: 1x12x12x3x_}
+      - {in_t: i8, out_t: i32, input: 1x10x10x3x_, scale: [4, 10, 6, 20], offset: [3, 7], border: [-3, -7],
+         output: 1x4x3x3x_}

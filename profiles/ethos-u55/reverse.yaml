@@ -18,3 +18,10 @@ checks:
       - {in_out_t: i8, input1: 1x1x1x1x_, axis: 3, output: 1x1x1x1x_}
       - {in_out_t: i8, input1: 2x1x1x_, axis: 2, output: 2x1x1x_}
       - {in_out_t: i8, input1: 1x1x1x2x_, axis: 3, output: 1x1x1x2x_}
+    fix:
+      summary: REVERSE of the last axis is done between RESHAPEs that add a dimension of 1 after it.
+      safety: safe
+      when: known(input1.shape)
+      build:
+        reversed: {op: REVERSE, input1: {op: RESHAPE, input1: input1, shape: "around(input1.shape, axis)"}, axis: 1}
+        output: {op: RESHAPE, input1: reversed, shape: input1.shape}

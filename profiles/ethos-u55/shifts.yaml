@@ -19,3 +19,10 @@ checks:
       - {op: LOGICAL_LEFT_SHIFT, in_out_t: i8, input1: 2x_, input2: 2x_ = 1, output: 2x_}
       - {op: LOGICAL_LEFT_SHIFT, in_out_t: i8, input1: 2x_ = 1, input2: 2x_, output: 2x_}
       - {op: LOGICAL_LEFT_SHIFT, in_out_t: i16, input1: 2x_, input2: 2x_, output: 2x_}
+    fix:
+      summary: A shift of i8 or i16 is done in i32, between CASTs.
+      safety: safe
+      build:
+        wide: {op: CAST, each: "operand in [input1, input2]", input: operand, output_type: i32}
+        output: {op: CAST, input: {like: this, input1: "wide[0]", input2: "wide[1]"}, output_type: in_out_t}
+      example: {in_out_t: i8, input1: 2x3x_, input2: "1x3x_ = [[0, 3, 7]]", output: 2x3x_}

@@ -217,3 +217,21 @@ checks:
       - {in_out_t: i8, input1: 1x32769x1x2x_, perms: [3, 2, 0, 1], output: 2x1x1x32769x_}
       - {in_out_t: i32, input1: 2x2x64x1x129x_, perms: [3, 1, 2, 0, 4], output: 1x2x64x2x129x_}
       - {in_out_t: i32, input1: 16385x2x2x1x_, perms: [2, 0, 3, 1], output: 2x16385x1x2x_}
+fixes:
+  halve:
+    for: [ethos-u55/transpose-size, ethos-u55/transpose-depth, ethos-u55/transpose-steps]
+    summary: A TRANSPOSE that is too large is done on two halves, which are halved again if need be.
+    safety: safe
+    when: known(input1.shape)
+    build:
+      size: max(input1.shape)
+      longest: "[d for d in range(input1.rank) if input1.shape[d] == size][0]"
+      halves:
+        like: this
+        each: start, length in [(0, size // 2), (size // 2, (size + 1) // 2)]
+        input1:
+          op: SLICE
+          input1: input1
+          start: with_item([0 for d in perms], longest, start)
+          size: with_item(input1.shape, longest, length)
+      output: {op: CONCAT, input1: halves, axis: "[place for place, d in enumerate(perms) if d == longest][0]"}
