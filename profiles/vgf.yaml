@@ -5,3 +5,4 @@ spec: "1.0"
 extends: main
 # The converter lowers neither control flow nor variables.
 extensions: [int16, int4, bf16, fp8e4m3, fp8e5m2, fft, dynamic, doubleround, inexactround]
+optional_extensions: [quantized-types, dynamic-sizes, reshape-placeholder, dialect]

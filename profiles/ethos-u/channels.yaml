@@ -9,7 +9,9 @@ checks:
     when: op != 'RESIZE' or output.shape != input.shape
     require: input.shape[-1] <= MAX_NPU_CHANNELS
     message: the input has {input.shape[-1]} channels, but the NPU reads at most {MAX_NPU_CHANNELS}
-    help: SLICE the channels into groups, and combine the results.
+    help: >-
+      SLICE the channels into groups of at most {MAX_NPU_CHANNELS}, and
+      {'ADD' if op in ['CONV2D', 'CONV3D', 'TRANSPOSE_CONV2D'] else 'CONCAT'} the results.
     passes:
       - {op: MAX_POOL2D, in_out_t: i8, input: 1x8x8x65536x_, output: 1x4x4x65536x_}
       - {op: RESIZE, in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x65537x_, scale: [1, 1, 1, 1], output: 1x2x2x65537x_}

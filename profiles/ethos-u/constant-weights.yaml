@@ -20,7 +20,7 @@ checks:
     message: >-
       the {operand.name} comes from {operand.producer or 'outside the graph'}, but Vela needs a CONST here, to encode
       it for the NPU
-    help: Freeze the model's parameters, and fold the operators on constants, before exporting it.
+    help: Export the {operand.name} as one constant. Freeze the model's parameters, and fold the operators on them.
     passes:
       - |
         func.func @main(%x: tensor<1x1x1x2xi8>, %free: tensor<3x1x1x2xi8>, %free_bias: tensor<3xi32>)
@@ -48,3 +48,13 @@ checks:
       - [*identity, "reverse %w {axis = 0 : i32} : (tensor<3x1x1x2xi8>)"]
       - [*identity, "transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>)"]
       - [*identity, "transpose %free {perms = array<i32: 0, 2, 1, 3>} : (tensor<3x1x1x2xi8>)"]
+    fix:
+      summary: Weights and a bias that operators compute from constants become constants.
+      safety: safe
+      when: weight.is_constant and bias.is_constant
+      build:
+        folded: {op: CONST, each: "operand in [weight, bias]", values: operand}
+        output:
+          like: this
+          weight: weight if weight.producer == 'CONST' else folded[0]
+          bias: bias if bias.producer == 'CONST' else folded[1]

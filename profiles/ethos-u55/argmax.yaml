@@ -6,7 +6,7 @@ checks:
     clause: Vela's constraints
     require: in_t != 'i16'
     message: the input is i16, but the NPU takes only i8
-    help: RESCALE to i8 first.
+    help: RESCALE to i8 first, if scores that are close may tie.
     passes: {in_t: i8}
     fails: {in_t: i16}
   - id: ethos-u55/argmax-axis
@@ -34,7 +34,7 @@ checks:
     clause: Vela's constraints
     require: product(input.shape[:-3]) == 1
     message: the sizes before the last three are {input.shape[:-3]}, but the NPU needs each to be 1
-    help: RESHAPE the input to rank 3 first.
+    help: RESHAPE the input to rank 3 first, with the searched axis last.
     passes: {in_t: i8, input: 1x2x2x3x_, axis: 3, output: 1x2x2x_}
     fails: {in_t: i8, input: 2x2x2x3x_, axis: 3, output: 2x2x2x_}
 fixes:

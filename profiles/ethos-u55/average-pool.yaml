@@ -8,7 +8,7 @@ checks:
     require: max(kernel) <= MAX_PADDED_AVERAGE
     message: >-
       the kernel is {kernel}, but with padding the NPU averages at most {[MAX_PADDED_AVERAGE, MAX_PADDED_AVERAGE]}
-    help: Pad with a PAD operator first, if the padding may count towards the mean.
+    help: Use a PAD with the zero point instead, if the padding may count towards the mean.
     passes:
       - {in_out_t: i8, kernel: [8, 2], pad: [1, 1, 0, 0], output: 1x2x4x3x_}
       - {in_out_t: i8, input: 1x2x9x1x_, kernel: [2, 9], stride: [3, 4], output: 1x1x1x1x_}
@@ -42,5 +42,5 @@ fixes:
         stride: stride if last > first else with_item(stride, side, 1)
         pad: "[0, 0] + pad[2:] if side == 0 else [0, 0, 0, 0]"
       output: {op: CONCAT, input1: pools, axis: side + 1, if_needed: true}
-    example: {in_out_t: i8, input: 1x12x12x2x_, kernel: [9, 9], stride: [1, 5], pad: [2, 1, 4, 3], input_zp: 1x_ = 3,
-              output: 1x7x3x2x_}
+    example: {in_out_t: i8, input: 1x12x4x2x_, kernel: [9, 3], stride: [2, 2], pad: [2, 1, 1, 0], input_zp: 1x_ = 3,
+              output: 1x4x2x2x_}

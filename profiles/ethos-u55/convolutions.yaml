@@ -35,7 +35,9 @@ checks:
     message: >-
       the stride is {stride}, but the NPU takes at most {MAX_NPU_STRIDE}, except in a CONV2D with no dilation and no
       padding, be it from a PAD of zeros
-    help: Convolve with a smaller stride, and drop the extra rows and columns with a 1 by 1 MAX_POOL2D.
+    help: >-
+      {'Join the borders to the input with CONCAT, and convolve with no padding' if is_conv2d and gaps == [1, 1] else
+      'Convolve with a stride of 1, RESCALE, and drop the extra rows and columns with a 1 by 1 MAX_POOL2D'}.
     passes:
       - |
         // flags: --extension dynamic-sizes

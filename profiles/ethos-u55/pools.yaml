@@ -17,7 +17,9 @@ checks:
       after: pad_bottom if side == 'height' else pad_right
     require: step <= MAX_NPU_STRIDE or out == 1
     message: the stride of the {side} is {step}, but with padding the NPU takes at most {MAX_NPU_STRIDE}
-    help: Pad with a PAD operator first.
+    help: >-
+      {"Use a PAD with the type's least value instead" if op == 'MAX_POOL2D' else
+      'Use a PAD with the zero point instead, if the padding may count towards the mean'}.
     passes:
       - {in_out_t: i8, stride: [3, 2], pad: [0, 0, 1, 1], output: 1x3x5x3x_}
       - {op: MAX_POOL2D, in_out_t: i8, input: 1x6x4x1x_, kernel: [2, 2], stride: [4, 2], output: 1x2x2x1x_}

@@ -6,7 +6,7 @@ checks:
     clause: Vela's constraints
     require: in_out_t != 'i32'
     message: "{op} is on i32, but the NPU takes only i8 and i16"
-    help: RESCALE to i16 first.
+    help: CAST to i16 first if the values fit it, or else RESCALE.
     passes: {in_out_t: i16}
     fails: {in_out_t: i32}
     fix:

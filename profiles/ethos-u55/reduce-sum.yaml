@@ -11,7 +11,7 @@ checks:
     require: max(folded) <= MAX_DIMENSION
     message: >-
       the elements before, along and after the axis number {folded}, but the NPU takes at most {MAX_DIMENSION} of each
-    help: Sum the tensor in slices, or along its last axis.
+    help: Sum the tensor in slices.
     passes:
       - {in_out_t: i32, input: 65536x3x_, axis: 0, output: 1x3x_}
       - {in_out_t: i32, input: 1x65536x2x_, axis: 1, output: 1x1x2x_}

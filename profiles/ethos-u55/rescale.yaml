@@ -229,3 +229,11 @@ checks:
                 -> tensor<1x65537xi32>
               %input = tosa.reduce_sum %wide {axis = 1 : i32} : (tensor<1x65537xi32>) -> tensor<1x1xi32>
       - {in_t: i32, out_t: i8, input: 1x_, output: 1x_, output_zp: 1x_ = 1, replace: *scaled-sum}
+fixes:
+  # Vela sums in slices by itself, unless it has merged the sum with this operator.
+  keep-apart:
+    for: [ethos-u55/long-sum-scale, ethos-u55/long-sum-zero-point]
+    summary: An ADD of 0 keeps a long sum apart from the RESCALE after it.
+    safety: safe
+    build:
+      output: {like: this, input: {op: ADD, input1: input, input2: 0}}

@@ -17,7 +17,9 @@ checks:
     clause: Vela's compiler
     require: mode != 'BILINEAR' or is_copy
     message: the mode is BILINEAR, but Vela compiles only NEAREST_NEIGHBOR for this NPU
-    help: Use the nearest neighbour or a TRANSPOSE_CONV2D, or resize outside the graph.
+    help: >-
+      {'Use the nearest neighbour, or resize' if N == 1 and has_half_pixels and factor_y == factor_x in RESIZE_FACTORS
+      and [OH, OW] == [factor * IH, factor * IW] else 'Resize'} outside the graph.
     passes: {in_t: i8, mode: NEAREST_NEIGHBOR}
     fails:
       - {in_t: i8, out_t: i32}
@@ -33,7 +35,7 @@ checks:
     message: >-
       the scale is {scale_y_n}/{scale_y_d} by {scale_x_n}/{scale_x_d}, but the NPU enlarges both sides 2, 4 or 8
       times
-    help: Resize in several steps, or outside the graph.
+    help: Pick the rows and columns with SLICE and CONCAT, or resize outside the graph.
     passes:
       - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: "shape = [8, 1, 8, 1]", output: 1x25x25x3x_}
       - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [1, 1, 1, 1], output: 1x1x2x1x_}
@@ -65,10 +67,12 @@ checks:
     when: is_upscaled
     require: has_half_pixels or has_aligned_corners
     message: >-
-      the scale {scale.values}, offset {offset.values} and border {border.values} give neither aligned corners nor
-      half-pixel centres, and Vela needs one of them
+      the scale {scale.values}, offset {offset.values} and border {border.values} take {IH} by {IW} to {OH} by {OW},
+      but Vela only enlarges 2, 4 or 8 times, with aligned corners or half-pixel centres
     help: >-
-      For half-pixel centres, use a scale of {2 * factor}/2, an offset of {1 - factor} and a border of {factor - 1}.
+      {'Use half-pixel centres if the pixels may shift, or else pick'
+      if any([OH, OW] == [times * IH, times * IW] for times in RESIZE_FACTORS) else 'Pick'}
+      the rows and columns with SLICE and CONCAT.
     passes: {in_t: i8, mode: NEAREST_NEIGHBOR}
     fails:
       - {in_t: i8, mode: NEAREST_NEIGHBOR, border: "shape = [1, 1]", output: 1x8x8x3x_}
@@ -144,7 +148,12 @@ fixes:
         size: with_item(input.shape, side.axis, side.out)
         if_needed: true
       picked: cropped if is_periodic else gathered
-      rest: {like: this, input: picked, scale: [1, 1, scale_x_n, scale_x_d], offset: [0, offset_x], border: [0, border_x]}
+      rest:
+        like: this
+        input: picked
+        scale: [1, 1, scale_x_n, scale_x_d]
+        offset: [0, offset_x]
+        border: [0, border_x]
       output: rest if len(changed) == 2 else picked
     example:
       - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: [6, 2, 10, 2], offset: [-2, -4], border: [2, 4], output: 1x12x20x3x_}
@@ -173,7 +182,9 @@ fixes:
         chain: input
         input1:
           op: SLICE
-          each: start, length in runs(range(min(side.offset // side.n, 0), side.size - min(-side.border // side.n, 0)), side.size)
+          each: >-
+            start, length in
+            runs(range(-1 if side.offset < 0 else 0, side.size + 1 if side.border > 0 else side.size), side.size)
           input1: previous
           start: with_item([0, 0, 0, 0], side.axis, start)
           size: with_item(previous.shape, side.axis, length)
@@ -281,7 +292,5 @@ fixes:
         input2: {op: CONST, values: row_weights, output_type: i32, output_shape: [1, OH, 1, 1]}
         shift: 0
       output: {op: ADD, fold: terms}
-    example:
-      - {in_t: i8, out_t: i32, input: 1x2x2x3x_, scale: [22, 2, 22, 2], output: 1x12x12x3x_}
-      - {in_t: i8, out_t: i32, input: 1x10x10x3x_, scale: [4, 10, 6, 20], offset: [3, 7], border: [-3, -7],
-         output: 1x4x3x3x_}
+    example: {in_t: i8, out_t: i32, input: 1x2x5x3x_, scale: [22, 2, 4, 10], offset: [0, 3], border: [0, -3],
+              output: 1x12x2x3x_}

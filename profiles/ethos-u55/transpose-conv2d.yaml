@@ -16,7 +16,7 @@ checks:
     message: >-
       the stride is {stride}, which acts here as {[step_y, step_x]}, but the NPU takes [1, 1], [2, 2], [1, 2] with
       an input and kernel of one row, and [2, 1] with those of one column
-    help: Upsample in steps of 2, or with a RESIZE and a CONV2D.
+    help: Put zero points between the input's rows and columns, and use a stride of 1.
     passes:
       - {in_t: i8, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0}
       - {in_t: i8, input: 1x1x1x1x_, weight: 1x1x1x1x_ = 1, bias: 1x_ = 0, stride: [3, 2], output: 1x1x1x1x_}
@@ -85,8 +85,8 @@ fixes:
         start: [0, 0, 0, 0]
         size: [N, IH * (gap_y + 1) - gap_y, width - gap_x, IC]
       output: {like: this, input: spread if gap_y + gap_x > 0 else input, stride: [1, 1]}
-    example: {in_t: i8, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0, input_zp: 1x_ = 9, stride: [3, 4], out_pad: [-1, 1, -2, 0],
-              output: 1x27x33x6x_}
+    example: {in_t: i8, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0, input_zp: 1x_ = 9, stride: [3, 4],
+              out_pad: [-1, 1, -2, 0], output: 1x27x33x6x_}
   convolve:
     for: ethos-u55/transposed-type
     summary: A TRANSPOSE_CONV2D of i16 with a stride of 1 becomes a CONV2D with the kernel reversed.

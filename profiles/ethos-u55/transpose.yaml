@@ -48,7 +48,7 @@ checks:
     message: >-
       all but two dimensions of {input1.shape} hold {input1.size // size // min(input1.shape[a + 1:])} elements,
       and above {limit} Vela may refuse the order {perms}
-    help: Try it with Vela. If it fails, RESHAPE to three dimensions first, or transpose in slices.
+    help: Try it with Vela. If it fails, transpose the tensor in slices.
     passes:
       - |
         !image = tensor<2x256x256x2xi8>
@@ -124,7 +124,7 @@ checks:
     message: >-
       the last dimensions of {input1.shape}, which stay in place, hold more than the {MAX_I32_RUN} elements of i32
       that the NPU moves at once
-    help: Transpose the tensor in slices, or as i8 or i16.
+    help: Transpose the tensor in slices.
     passes:
       - {in_out_t: i32, input1: 2x3x16384x_, perms: [1, 0, 2], output: 3x2x16384x_}
       - {in_out_t: i32, input1: 1x2x1x32769x_, perms: [2, 1, 0, 3], output: 1x2x1x32769x_}
@@ -155,7 +155,7 @@ checks:
     message: >-
       to give {input1.shape} the order {perms}, Vela folds {run if is_long_run else fold} elements into one dimension,
       but the NPU takes at most {MAX_I32_RUN if is_long_run else MAX_DIMENSION}
-    help: Transpose the tensor in slices, or in several steps with a RESHAPE to three dimensions before each.
+    help: Transpose the tensor in slices.
     passes:
       - {in_out_t: i8, input1: 2x256x256x2x_, perms: [0, 2, 1, 3], output: 2x256x256x2x_}
       - {in_out_t: i8, input1: 1x65537x_, perms: [1, 0], output: 65537x1x_}
@@ -175,7 +175,7 @@ checks:
       - {in_out_t: i32, input1: 2x8193x2x1x_, perms: [1, 2, 3, 0], output: 8193x2x1x2x_}
       - {in_out_t: i8, input1: 1x2x256x256x_, perms: [3, 0, 1, 2], output: 256x1x2x256x_}
     fails:
-      - {in_out_t: i8, input1: 1x540x960x3x2x2x_, perms: [0, 3, 1, 4, 2, 5], output: 1x3x540x2x960x2x_}
+      - {in_out_t: i8, input1: 1x128x129x3x2x2x_, perms: [0, 3, 1, 4, 2, 5], output: 1x3x128x2x129x2x_}
       - in_out_t: i8
         input1: 2x2x256x257x_
         perms: [0, 2, 1, 3]
