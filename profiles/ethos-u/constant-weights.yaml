@@ -58,3 +58,14 @@ checks:
           like: this
           weight: weight if weight.producer == 'CONST' else folded[0]
           bias: bias if bias.producer == 'CONST' else folded[1]
+      example: |
+        func.func @main(%x: tensor<1x1x1x2xi8>) -> tensor<1x1x1x3xi32> {
+          %column = "tosa.const"() <{values = dense<1> : tensor<2x1x1x3xi8>}> : () -> tensor<2x1x1x3xi8>
+          %bias = "tosa.const"() <{values = dense<1> : tensor<3xi32>}> : () -> tensor<3xi32>
+          %zero = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+          %weight = tosa.transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>) -> tensor<3x1x1x2xi8>
+          %y = tosa.transpose_conv2d %x, %weight, %bias, %zero, %zero
+            {acc_type = i32, out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>}
+            : (tensor<1x1x1x2xi8>, tensor<3x1x1x2xi8>, tensor<3xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x1x3xi32>
+          return %y : tensor<1x1x1x3xi32>
+        }

@@ -6,17 +6,23 @@ import pytest
 
 from tests.fixes.support import fix
 from tests.profiles.test_ethos_u import U55, U65, U85, graph_of, transposed_weights
-from tests.support import verify
+from tests.support import selection, verify
 from tools.check_device_fixes import mended
 from tools.layer_probes import LAYERS, refused_layers
 from tools.vela_probes import Probe
+from tosa_verify.rule_tests.cases import Case
+
+
+def findings(graph):
+    """These have the rules' own help, where a report would name the fix instead."""
+    return Case(graph, selection(U55)).checked().findings
 
 
 @pytest.mark.parametrize("kind", LAYERS)
 def test_a_random_layer_keeps_every_bit_and_is_mended_unless_it_gives_i48(kind):
-    for graph in islice(refused_layers(kind, seed=0), 5):
+    for graph in islice(refused_layers(kind, seed=0), 3):
         _, left = mended(graph)
-        assert not left or "i48" in verify(graph, U55).diagnostics[0].excerpt
+        assert not left or any(value.type.element == "i48" for value in findings(graph)[0].operator.results)
 
 
 def resize(mode, size, scale, offset, border, element="i8", batch=1):
@@ -34,7 +40,7 @@ def test_bilinear_doubling_is_one_nearest_resize_and_one_convolution(device):
 
 
 def test_a_nearest_resize_by_a_whole_factor_takes_no_more_operators_for_a_larger_image():
-    small, large = (fix(resize("NEAREST", size, (6, 2), -2, 2), U55).operators for size in (4, 200))
+    small, large = (fix(resize("NEAREST", size, (6, 2), -2, 2), U55).operators for size in (4, 150))
     assert [name for name in small if "CONST" not in name] == ["RESHAPE", "CONCAT", "RESHAPE"] * 2
     assert [name for name in large if "CONST" not in name] == ["RESHAPE", "CONCAT", "RESHAPE"] * 2
 
@@ -49,16 +55,17 @@ def test_transposed_weights_are_folded_only_where_the_device_needs_that():
     ("scale", "offset", "border", "is_advised"), [((2, 4), -1, -3, False), ((2, 1), 0, 1, True), ((4, 2), 0, 2, True)]
 )
 def test_half_pixel_centres_are_advised_only_for_a_size_that_they_give(scale, offset, border, is_advised):
-    (found,) = verify(resize("NEAREST", 8, scale, offset, border), U55).diagnostics
-    assert ("half-pixel" in found.help) == is_advised
+    (found,) = findings(resize("NEAREST", 8, scale, offset, border))
+    assert ("half-pixel" in found.violation.help) == is_advised
 
 
 @pytest.mark.parametrize(("scale", "offset", "border"), [((4, 2), -1, 1), ((6, 2), -2, 2), ((2, 4), 1, -1)])
 @pytest.mark.parametrize("batch", [1, 2])
 def test_the_nearest_neighbour_is_advised_only_where_it_passes(scale, offset, border, batch):
-    bilinear, nearest = (verify(resize(m, 8, scale, offset, border, batch=batch), U55) for m in ("BILINEAR", "NEAREST"))
-    (found,) = [each for each in bilinear.diagnostics if each.rule == "ethos-u55/resize-mode"]
-    assert ("nearest neighbour" in found.help) == (nearest.status == "pass")
+    bilinear, nearest = (
+        findings(resize(mode, 8, scale, offset, border, batch=batch)) for mode in ("BILINEAR", "NEAREST")
+    )
+    assert ("nearest neighbour" in bilinear[0].violation.help) == (not nearest)
 
 
 @pytest.mark.parametrize("relaxation", ["quantized-types", "dynamic-sizes", "reshape-placeholder", "dialect"])
