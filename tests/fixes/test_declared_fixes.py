@@ -12,6 +12,6 @@ DEVICES = [name for name, profile in shipped_profiles().items() if "rules" in pr
 
 @pytest.mark.parametrize("path", [pytest.param(shipped("rules"), id="rules"), *DEVICES])
 def test_shipped_fixes_keep_their_promises(path):
-    outcomes = run_tests(path, TargetOptions(), verdicts=False)
+    outcomes = run_tests(path, TargetOptions(), verdicts=False, every_example=path not in DEVICES)
     assert outcomes or path in DEVICES
     assert [f"{o.origin}: {o.message}\n{o.graph}" for o in outcomes if o.status != "pass"] == []

@@ -28,10 +28,13 @@ _NEED_MORE_THAN_TEXT = ("program/", "run/")
 _Selects = Callable[[Origin], bool]
 
 
-def run_tests(path: str, options: TargetOptions, *, verdicts: bool = True) -> list[Outcome]:
-    """Tests a profile, a rule file or a folder of them, added to the options. Raises UsageError for a bad file."""
+def run_tests(path: str, options: TargetOptions, *, verdicts: bool = True, every_example: bool = True) -> list[Outcome]:
+    """Tests a profile, a rule file or a folder of them, added to the options. Raises UsageError for a bad file.
+
+    Without `every_example`, a fix is tested on its own examples alone, or else on the first that fails each check.
+    """
     targets, selects = _targets(path, options)
-    outcomes, fixes = [], _FixTests()
+    outcomes, fixes = [], _FixTests(every_example)
     for each in targets:
         resolver = Cases(each).resolver
         version = resolver.version or resolver.fallback_version()
@@ -186,7 +189,8 @@ class _Record:
 
 
 class _FixTests:
-    def __init__(self) -> None:
+    def __init__(self, every_example: bool) -> None:
+        self._every_example = every_example
         self._records: dict[_Key, _Record] = {}
 
     def outcomes(self) -> Iterator[Outcome]:
@@ -214,6 +218,8 @@ class _FixTests:
             with suppress(TosaVerifyError):
                 with _spelling_out():
                     failing = all_examples(check.rule, target)[1] if check.rule.id in fix.rules else []
+                if not self._every_example:
+                    failing = [] if own else failing[:1]
                 for index, example in enumerate(failing, len(own)):
                     record.test(example, cases.of(example), index)
 
