@@ -53,8 +53,8 @@ def test_cost_counts_elements_and_the_terms_of_sums():
     assert cost(bind("ADD", tensors((4, 1), (1, 5)), tensors((4, 5)))) == 4 + 5 + 20
     assert cost(bind("MATMUL", tensors((1, 2, 3), (1, 3, 4), (1,), (1,)), tensors((1, 2, 4)))) == 28 + 8 * 3
     operands = tensors((1, 5, 5, 2), (4, 3, 3, 2), (4,), (1,), (1,))
-    assert cost(bind("CONV2D", operands, tensors((1, 3, 3, 4)))) == 164 + 36 * 18
-    assert cost(bind("MAX_POOL2D", tensors((1, 4, 4, 1)), tensors((1, 2, 2, 1)), kernel=(3, 3))) == 20 + 4 * 9
+    assert cost(bind("CONV2D", operands, tensors((1, 3, 3, 4)))) == 164 + 36 * 18 + 9 * 500
+    assert cost(bind("MAX_POOL2D", tensors((1, 4, 4, 1)), tensors((1, 2, 2, 1)), kernel=(3, 3))) == 20 + 4 * 9 + 9 * 500
 
 
 def test_cost_is_infinite_for_a_dynamic_size_or_without_a_kernel():

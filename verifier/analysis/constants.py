@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..graph.constants import Constant
 from ..graph.model import Value
+from ..graph.types import Shape, Type
 from ..rulebook.binding import BoundOperator
 
 if TYPE_CHECKING:
@@ -32,9 +33,10 @@ class Evaluator:
         """Returns None for a malformed operator, for one whose operands are not in the file, and past the budget."""
         operator = bound.operator
         types = {value: value.type for value in (*operator.operands, *operator.results) if value.type}
-        sizes = [type.size for type in types.values()]
+        sizes = [type.size or 0 for type in types.values()]
+        is_static = all(size is not None and size >= 0 for type in types.values() for size in _sizes(type))
         # Both of these are known before numpy is imported, and before any operand is evaluated.
-        if bound.mismatches or None in sizes or not self._can_afford(sum(filter(None, sizes))):
+        if bound.mismatches or not is_static or not self._can_afford(sum(sizes)):
             return None
         constants = {}
         for value in operator.operands:
@@ -48,18 +50,24 @@ class Evaluator:
         cost = interpreter.cost(bound)
         if not self._can_afford(cost):
             return None
-        self._left -= max(cost, 0)
+        self._left -= cost
+        # A malformed operator may ask for a far larger result than its type declares.
+        limits = interpreter.Limits(bytes=8 * BUDGET)
         try:
-            operands = [interpreter.to_operand(constants[value], types[value]) for value in operator.operands]
-            arrays, broken = interpreter.evaluate(bound, operands)
-            if broken:
-                return Evaluation({}, broken)
-            pairs = zip(operator.results, arrays, strict=True)
-            return Evaluation(
-                {value: interpreter.to_constant(array, types[value].element) for value, array in pairs}, []
-            )
+            with interpreter.blaming(operator, ()):
+                operands = [interpreter.to_operand(constants[value], types[value]) for value in operator.operands]
+                arrays, broken = interpreter.evaluate(bound, operands, limits)
+                results = {
+                    value: interpreter.to_constant(array, types[value].element)
+                    for value, array in zip(operator.results, arrays, strict=True)
+                }
         except interpreter.RunError:
             return None
+        return Evaluation({} if broken else results, broken)
 
     def _can_afford(self, cost: float) -> bool:
         return cost <= max(self._left, _FREE)
+
+
+def _sizes(type: Type) -> Shape:
+    return (None,) if type.shape is None else type.shape

@@ -148,7 +148,7 @@ class _NonFinite:
         if all(map(_is_finite, operands)):
             source, is_new = "finite inputs", ~_finite(result)
         elif self._are_inputs_finite and not any(np.isnan(as_numbers(operand)).any() for operand in operands):
-            source, is_new = "an infinite constant", np.isnan(result)
+            source, is_new = "an infinity that a constant brings in", np.isnan(result)
         else:
             return None
         if not is_new.any():

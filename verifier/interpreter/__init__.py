@@ -1,6 +1,6 @@
 """Runs graphs with numpy. Import it only on a path that runs one, since numpy is slow to load."""
 
-from .evaluation import cost, evaluate
+from .evaluation import blaming, cost, evaluate
 from .execution import Observer, Run, run_graph
 from .inputs import entry_function, match_inputs, sample_inputs
 from .outcomes import BrokenRequirement, InputError, LimitError, Limits, RunError
@@ -15,6 +15,7 @@ __all__ = [
     "Observer",
     "Run",
     "RunError",
+    "blaming",
     "cost",
     "dtype_of",
     "entry_function",

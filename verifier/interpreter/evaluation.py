@@ -18,6 +18,9 @@ from .outcomes import DEFAULT_LIMITS, BrokenRequirement, LimitError, Limits, Run
 from .step import Step
 from .tensors import Array, convert, fits_shape, storage_of
 
+# A kernel makes a few numpy calls for each position of a window, which take as long as this many elements.
+_COST_OF_A_POSITION = 500
+
 Evaluated = tuple[list[Array], list[BrokenRequirement]]
 
 
@@ -116,15 +119,25 @@ def cost(bound: BoundOperator) -> float:
     inputs = {name: shapes[value] for name, value in bound.inputs.items() if isinstance(value, Value)}
     written = sum(filter(None, sizes[len(operator.operands) :]))
     output = shapes[operator.results[0]] if operator.results else ()
-    return sum(filter(None, sizes)) + written * _terms(inputs, bound.attributes, output)
+    positions = _positions(bound.rule.name, inputs, bound.attributes)
+    terms = _terms(inputs, output) or positions
+    return sum(filter(None, sizes)) + written * terms + positions * _COST_OF_A_POSITION
 
 
-def _terms(inputs: Mapping[str, Any], attributes: Mapping[str, Any], output: Any) -> int:
-    """Returns how many terms go into one element of the output."""
+def _terms(inputs: Mapping[str, Any], output: Any) -> int | None:
+    """Returns how many products go into one element of the output, if it is a sum of them."""
     if "weight" in inputs and output:
         return int(math.prod(inputs["weight"]) // max(output[-1], 1))
     if inputs.get("A"):
         return int(inputs["A"][-1])
+    return None
+
+
+def _positions(name: str, inputs: Mapping[str, Any], attributes: Mapping[str, Any]) -> int:
+    """Returns about how many positions the operator's window has, if it has one."""
+    if "weight" in inputs:
+        window = inputs["weight"][:2] if name == "DEPTHWISE_CONV2D" else inputs["weight"][1:-1]
+        return int(math.prod(window))
     if "input" in inputs and ("kernel" in inputs or "kernel" in attributes):
         return abs(int(math.prod(attributes.get("kernel", inputs["input"][1:-1]))))
     return 0
