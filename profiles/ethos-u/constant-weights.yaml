@@ -18,8 +18,8 @@ checks:
       and all([n for n in step.shape if n != 1] == [n for n in step.sources[0].shape if n != 1]
               for step in [operand] + operand.sources if step.producer == 'TRANSPOSE')
     message: >-
-      the {operand.name} comes from {operand.producer or 'outside the graph'}, but Vela needs a CONST here, to encode
-      it for the NPU
+      the {operand.name} comes from {operand.producer if operand.producer else 'outside the graph'}, but Vela needs a
+      CONST here, to encode it for the NPU
     help: Export the {operand.name} as one constant. Freeze the model's parameters, and fold the operators on them.
     passes:
       - |
@@ -48,6 +48,10 @@ checks:
       - [*identity, "reverse %w {axis = 0 : i32} : (tensor<3x1x1x2xi8>)"]
       - [*identity, "transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>)"]
       - [*identity, "transpose %free {perms = array<i32: 0, 2, 1, 3>} : (tensor<3x1x1x2xi8>)"]
+      - - "%weight = tosa.identity %w"
+        - |-
+          %moved = tosa.transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>) -> tensor<3x1x1x2xi8>
+          %weight = tosa.identity %moved
     fix:
       summary: Weights and a bias that operators compute from constants become constants.
       safety: safe

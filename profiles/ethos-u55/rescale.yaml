@@ -19,7 +19,8 @@ checks:
     clause: Vela's constraints
     when: in_t == 'i48'
     require: input.producer not in ['', 'CONST', 'IDENTITY']
-    message: the i48 input comes from {input.producer or 'outside the graph'}, but the NPU cannot load i48
+    message: >-
+      the i48 input comes from {input.producer if input.producer else 'outside the graph'}, but the NPU cannot load i48
     help: Keep the RESCALE in one graph with its convolution, and directly after it.
     passes: {in_t: i32}
     fails:

@@ -1,7 +1,7 @@
 # The mutants of the profiles' conditions that no example catches, by file and by reason.
 profiles/ethos-u/constant-weights.yaml:
   The operator has one input.:
-    - "ethos-u/constant-weights require, operand.sources[0] -> operand.sources[-1]"
+    - "ethos-u/constant-weights require, step.sources[0] -> step.sources[-1]"
 profiles/ethos-u55.yaml:
   Any true value will do.:
     - "encodes_weights let, True -> 2"
