@@ -52,10 +52,10 @@ def resolver(version: str) -> TargetResolver:
     )
 
 
-def examples_of(operator: OperatorRule) -> list[str]:
+def examples_of(operator: OperatorRule, each_type: bool = True) -> list[str]:
     """Returns an operator's valid graphs: its own example with each row of types, its checks' and its upgrades'."""
     target = resolver(OLD).target(OLD)
-    found = [*_with_each_type(operator)]
+    found = [operator_example(operator), *(_with_each_type(operator) if each_type else ())]
     found += [example for check in operator.checks for example in all_examples(check.rule, target)[0]]
     found += [
         example for fix in operator.definition.items_of("upgrade") for example in fix_examples(fix, operator, target)
@@ -65,8 +65,6 @@ def examples_of(operator: OperatorRule) -> list[str]:
 
 
 def _with_each_type(operator: OperatorRule) -> Iterator[Example]:
-    usual = operator_example(operator)
-    yield usual
     for row in operator.rows:
         for elements in itertools.product(*row.choices.values()):
             chosen = dict(zip(row.choices, elements, strict=True))

@@ -1,7 +1,9 @@
 """What a compiler leaves behind on its way to TOSA: -1, other dialects' constants and quantised types."""
 
+import numpy as np
 import pytest
 
+import tosa_verify
 from tests.fixes.support import constant_cast, fix, graph_of, mlir
 from tests.support import verify
 from tosa_verify.graph import elements
@@ -169,3 +171,48 @@ func.func @main() -> <2x!q> {{
 }}""")
     assert not fix(graph).fixes
     assert fix(graph, unsafe=True).text == (graph.replace("x!q>", "xi8>").replace("xui8", "xi8") if is_fixed else graph)
+
+
+def rescale(source="i8", zero_point="i8", mode="SINGLE_ROUND", shifts=(30, 30), is_unsigned="false", before=""):
+    flags = f"input_unsigned = {is_unsigned}, output_unsigned = false, rounding_mode = {mode}"
+    return mlir(f"""func.func @main({"" if before else f"%x: <2x{source}>"}) -> <2xi8> {{
+  {before}
+  %m = const dense<1073741824> : <2xi32>
+  %s = const dense<{list(shifts)}> : <2xi8>
+  %in_zp = const dense<{200 if zero_point == "ui8" else 0}> : <1x{zero_point}>
+  %out_zp = const dense<0> : <1xi8>
+  %y = tosa.rescale %x, %m, %s, %in_zp, %out_zp {{scale32 = true, per_channel = true, {flags}}}
+    : (<2x{source}>, <2xi32>, <2xi8>, <1x{zero_point}>, <1xi8>) -> <2xi8>
+  return %y : <2xi8>
+}}""")
+
+
+def test_an_unsigned_input_becomes_signless_only_as_an_unsafe_fix():
+    graph = rescale("ui8", "ui8", is_unsigned="true")
+    assert not fix(graph).fixes
+    fixed = fix(graph, unsafe=True)
+    assert (fixed.left, "ui8" in fixed.text) == ([], False)
+    assert tosa_verify.run(fixed.data, [np.array([-1, 100], np.int8)])[0].tolist() == [55, -100]
+
+
+def test_an_unsigned_constant_becomes_signless_safely_through_what_only_moves_it():
+    before = "%c = const dense<[100, 255]> : <2xui8>\n  %x = tosa.reverse %c {axis = 0 : i32} : (<2xui8>) -> <2xui8>"
+    fixed = fix(rescale("ui8", "ui8", is_unsigned="true", before=before))
+    assert (fixed.left, tosa_verify.run(fixed.data, [])[0].tolist()) == ([], [55, -100])
+
+
+@pytest.mark.parametrize("types", [("ui8", "i8"), ("i8", "ui8")])
+def test_an_unsigned_type_stays_where_rescale_is_not_told_the_sign(types):
+    fixed = fix(rescale(*types), unsafe=True)
+    assert (fixed.fixes, "only the type tells RESCALE" in fixed.notes[0]) == ((), True)
+
+
+@pytest.mark.parametrize(
+    ("mode", "shifts", "kind"),
+    [("DOUBLE_ROUND", (30, 31), "safe"), ("DOUBLE_ROUND", (31, 32), "unsafe"), ("INEXACT_ROUND", (31, 40), "safe")],
+)
+def test_rounding_that_the_target_lacks_becomes_single_rounding(mode, shifts, kind):
+    graph = rescale(mode=mode, shifts=shifts)
+    fixed = fix(graph, unsafe=True)
+    assert (fixed.text, [each.kind for each in fixed.fixes]) == (graph.replace(mode, "SINGLE_ROUND"), [kind])
+    assert not fix(graph, "--extension doubleround --extension inexactround", unsafe=True).fixes

@@ -1,0 +1,240 @@
+"""Upgrading TOSA 0.80: what is reported, what is written, and that the outputs stay the same."""
+
+from pathlib import Path
+
+import pytest
+
+import tosa_verify
+from tests.fixes.support import fix, graph_of, mlir
+from tests.support import rules_broken, verify
+from tools import check_upgrade
+from tosa_verify.errors import UnwritableError
+from tosa_verify.graph import elements
+
+BYTECODE = next((Path(__file__).parents[1] / "data").rglob("tf217_unet_f32.mlirbc"))
+BOUNDS = "min_int = 0 : i64, max_int = 6 : i64, min_fp = 0.0 : f32, max_fp = 6.0 : f32"
+WINDOW = "pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>"
+
+
+def old(text):
+    return mlir(text).replace("values =", "value =")
+
+
+def clamps(count, element="f32", more=""):
+    type = f"<4x{element}>"
+    lines = "".join(f"  %x{i + 1} = tosa.clamp %x{i} {{{BOUNDS}{more}}} : ({type}) -> {type}\n" for i in range(count))
+    return old(f"func.func @main(%x0: {type}) -> {type} {{\n{lines}  return %x{count} : {type}\n}}\n")
+
+
+def upgraded(graph, version="1.0"):
+    """Returns the upgraded text, having checked that it is valid and gives the same outputs."""
+    text = check_upgrade.upgraded(graph.encode(), version)
+    assert check_upgrade.compare_outputs(graph.encode(), text, version)
+    return text.decode()
+
+
+def operators(text, name):
+    return [operator for block in graph_of(text).blocks() for operator in block.operators if operator.name == name]
+
+
+@pytest.mark.parametrize(
+    "operator", check_upgrade.resolver("0.80").target("0.80").operator_rules(), ids=lambda op: op.name
+)
+def test_every_valid_example_upgrades_with_equal_outputs(operator):
+    graphs = check_upgrade.examples_of(operator, each_type=bool(operator.definition.get("upgrade")))
+    assert graphs
+    for graph in map(str.encode, graphs):
+        if text := check_upgrade.upgraded(graph, "1.0"):
+            check_upgrade.compare_outputs(graph, text, "1.0")
+
+
+@pytest.mark.parametrize(
+    ("flags", "version"), [("--spec 1.0", "1.0"), ("--spec 1.1", "1.1"), ("--profile ethos-u55", "1.0")]
+)
+def test_skew_is_one_finding_whose_command_works(flags, version):
+    graph = clamps(20, "i8")
+    (found,) = verify(graph, flags).diagnostics
+    assert (found.rule, found.fix) == ("file/older-version", "safe")
+    assert found.message == f"the file is TOSA 0.80, but the target is TOSA {version}"
+    assert found.help.startswith(f"--spec {version} --fix upgrades it")
+    fixed = fix(graph, f"{flags} --spec {version}")
+    assert (len(fixed.fixes), fixed.left, verify(fixed.text).spec) == (1, [], version)
+
+
+def test_a_declared_version_is_skew_too():
+    graph = 'module attributes {tosa.fbs_version = "0.80.0"} {\nfunc.func @main() {\n return\n}\n}\n'
+    assert rules_broken(graph, "--spec 1.0") == ["file/older-version"]
+    assert verify(fix(graph, "--spec 1.0").text).spec == "1.0"
+
+
+def test_what_the_upgraded_graph_needs_is_reported_at_the_old_line_and_even_if_skew_is_ignored():
+    graph = clamps(1, "i16")
+    skew, need = verify(graph, "--spec 1.0").diagnostics
+    assert (skew.fix, need.message, need.location.line) == ("safe", "CLAMP on i16 needs EXT-INT16", 2)
+    assert fix(graph, "--spec 1.0").left == ["type/needs-extension"]
+    result = tosa_verify.fix(graph.encode(), spec="1.0", ignore=["file/older-version"])
+    assert (result.content, result.report.status) == (graph.encode(), "fail")
+
+
+def test_a_valid_old_file_gets_a_note_unless_that_version_was_asked_for():
+    graph = clamps(1).encode()
+    report = tosa_verify.verify(graph, strict=True)
+    assert (report.status, [found.rule for found in report.diagnostics]) == ("pass", ["file/outdated"])
+    assert report.diagnostics[0].help.startswith("--spec 1.0 --fix upgrades it")
+    assert tosa_verify.verify(graph, spec="0.80").diagnostics == ()
+    assert tosa_verify.verify(graph, profile="training").diagnostics == ()
+    assert "file/outdated" not in [found.rule for found in tosa_verify.verify(graph, profile="base").diagnostics]
+
+
+def test_bytecode_is_told_a_command_that_it_can_take(tmp_path):
+    assert "--spec 1.0 --fix-output FILE.tosa" in tosa_verify.verify(BYTECODE).diagnostics[0].help
+    for name in ("new.tosa", "new.json", "new.mlir"):
+        assert tosa_verify.fix(BYTECODE, spec="1.0", output=tmp_path / name).report.passed
+        report = tosa_verify.verify(tmp_path / name)
+        assert (report.spec, report.diagnostics) == ("1.0", ())
+
+
+def test_without_a_later_version_it_is_written_only_as_mlir(tmp_path):
+    assert tosa_verify.fix(BYTECODE, output=tmp_path / "old.mlir").report.passed
+    assert tosa_verify.verify(tmp_path / "old.mlir").spec == "0.80"
+    refusal = tosa_verify.fix(BYTECODE, output=tmp_path / "old.tosa").report
+    assert "add --spec 1.0" in refusal.diagnostics[0].message
+
+
+def convolution(zero_point, side=2):
+    return old(f"""func.func @main(%x: <1x2x2x1xi8>, %w: <1x1x1x1xi8>, %b: <1xi32>) -> <1x{side}x2x1xi32> {{
+  %y = tosa.conv2d %x, %w, %b {{{WINDOW}, quantization_info = #tosa.conv_quant<input_zp = {zero_point}, weight_zp = 0>}}
+    : (<1x2x2x1xi8>, <1x1x1x1xi8>, <1xi32>) -> <1x{side}x2x1xi32>
+  return %y : <1x{side}x2x1xi32>
+}}""")
+
+
+def test_a_fault_that_the_upgrade_would_hide_blocks_it():
+    graph = convolution(200)
+    skew, fault = verify(graph, "--spec 1.0").diagnostics
+    assert (skew.fix, fault.rule) == ("none", "conv2d/zero-point-range")
+    assert "CONV2D cannot be upgraded: it breaks conv2d/zero-point-range" in skew.help
+    assert fix(graph, "--spec 1.0", unsafe=True).text == graph
+    with pytest.raises(UnwritableError, match=r"still TOSA 0\.80"):
+        check_upgrade.upgraded(graph.encode(), "1.0", "tosa")
+
+
+def test_a_fault_that_both_versions_know_is_carried_across():
+    fixed = fix(convolution(-3, side=3), "--spec 1.0")
+    assert (len(fixed.fixes), fixed.left) == (1, ["conv2d/output-size"])
+
+
+def test_what_llvm_20_already_writes_is_kept():
+    (clamp,) = operators(fix(clamps(1, more=', nan_mode = "IGNORE"'), "--spec 1.0").text, "CLAMP")
+    assert clamp.attributes["nan_mode"] == "IGNORE"
+
+
+def test_bounds_keep_the_sign_of_a_quantised_type():
+    graph = clamps(1, "!quant.uniform<u8:f32, 0.5>").replace("max_int = 6", "max_int = 200")
+    fixed = fix(graph, "--spec 1.0 --profile dialect")
+    assert (fixed.left, "max_val = 200 : ui8" in fixed.text) == ([], True)
+
+
+def dense(batch, element="f32", weight="f32", result="f32"):
+    one = "1.0" if element == "f32" else "1"
+    return old(f"""func.func @main(%x: <{batch}x3x{element}>) -> <{batch}x2x{result}> {{
+  %w = const dense<{one}> : <2x3x{weight}>
+  %b = const dense<{one}> : <2x{result}>
+  %y = tosa.fully_connected %x, %w, %b : (<{batch}x3x{element}>, <2x3x{weight}>, <2x{result}>) -> <{batch}x2x{result}>
+  return %y : <{batch}x2x{result}>
+}}""")
+
+
+def test_an_upgrade_comes_before_pinning_and_leaves_the_weights_a_constant():
+    result = tosa_verify.fix(dense("?").encode(), spec="1.0", input_shapes={"0": (5, 3)})
+    assert result.report.diagnostics == ()
+    (convolution,) = operators(result.content, "CONV2D")
+    assert [value.type.shape for value in convolution.operands[:2]] == [(5, 1, 1, 3), (2, 1, 1, 3)]
+    assert len(operators(result.content, "RESHAPE")) == len(operators(result.content, "CONST_SHAPE")) == 2
+
+
+def rescaled(value, source, result, shift=20):
+    scale = f"multiplier = array<i32: 16384>, shift = array<i8: {shift}>, scale32 = false, per_channel = false"
+    attributes = f"{scale}, input_zp = 0 : i32, output_zp = 0 : i32, double_round = false"
+    return f"tosa.rescale {value} {{{attributes}}} : (tensor<{source}>) -> tensor<{result}>"
+
+
+def test_an_accumulator_of_i48_is_rescaled_before_it_is_reshaped():
+    graph = dense(2, "i16", "i8", "i48").replace("-> tensor<2x2xi48> {", "-> tensor<2x2xi16> {")
+    ending = f"%z = {rescaled('%y', '2x2xi48', '2x2xi16')}\n  return %z : tensor<2x2xi16>"
+    upgraded(graph.replace("return %y : tensor<2x2xi48>", ending))
+
+
+def test_tensorflows_convolution_of_16_bits_gets_the_accumulator_that_it_needs():
+    graph = convolution(0).replace("2x1xi8", "2x1xi16").replace(", %b: tensor<1xi32>", "").replace("<1xi32>", "<1xi8>")
+    text = upgraded(graph.replace("  %y", old("  %b = const dense<-3> : <1xi8>\n  %y"), 1))
+    assert operators(text, "CONV2D")[0].attributes["acc_type"] == "i48"
+
+
+@pytest.mark.parametrize(
+    ("element", "initial"),
+    [("i32", "[-2147483648, 305419896]"), ("i16", "[-2, 258]"), ("i32", "0"), ("i1", "[true, false]"), ("bf16", "1.5")],
+)
+def test_a_variable_of_a_type_that_was_dropped_keeps_its_values(element, initial):
+    type = f"tensor<2x{element}>"
+    upgraded(f"""tosa.variable @v = dense<{initial}> : {type}
+func.func @main(%x: {type}) -> ({type}, {type}) {{
+  %before = tosa.variable.read @v : {type}
+  tosa.variable.write @v, %x : {type}
+  %after = tosa.variable.read @v : {type}
+  return %before, %after : {type}, {type}
+}}""")
+
+
+NESTED = old("""func.func @main(%c: <i1>, %x: <2xi32>, %seed: <i8>) -> <2xi32> {
+  %limit = tosa.cast %seed : (<i8>) -> <i32>
+  %zero = const dense<0> : <i32>
+  %step = const dense<40> : <i32>
+  %other = const dense<[7, 8]> : <2xi32>
+  %y:2 = tosa.while_loop (%i = %zero, %sum = %x) : (<i32>, <2xi32>) -> (<i32>, <2xi32>) {
+    %more = tosa.greater %limit, %i : (<i32>, <i32>) -> <i1>
+    tosa.yield %more : <i1>
+  } do {
+  ^body(%j: <i32>, %total: <2xi32>):
+    %chosen = tosa.cond_if %c -> (<2xi32>) {
+      %more = tosa.add %total, %x : (<2xi32>, <2xi32>) -> <2xi32>
+      tosa.yield %more : <2xi32>
+    } else {
+      tosa.yield %other : <2xi32>
+    }
+    %next = tosa.add %j, %step : (<i32>, <i32>) -> <i32>
+    tosa.yield %next, %chosen : <i32>, <2xi32>
+  }
+  return %y#1 : <2xi32>
+}""")
+CONTROL_FLOW = "--spec 1.0 --extension controlflow"
+
+
+def test_nested_control_flow_is_given_the_outer_values_that_it_reads():
+    graph = NESTED
+    assert rules_broken(graph, CONTROL_FLOW) == ["file/older-version"]
+    text = upgraded(graph)
+    (loop,) = operators(text, "WHILE_LOOP")
+    assert [value.name for value in loop.operands[2:]] == ["%limit", "%c", "%x"]
+    constants = [elements.expand(op.attributes["values"]) for op in loop.regions[1].operators if op.name == "CONST"]
+    assert sorted(constants) == [(7, 8), (40,)]
+    assert verify(check_upgrade.upgraded(graph.encode(), "1.0", "tosa"), CONTROL_FLOW).diagnostics == ()
+
+
+def test_a_graph_of_1_0_that_reads_outer_values_is_isolated_too():
+    graph = NESTED.replace("value =", "values =")
+    assert set(rules_broken(graph, CONTROL_FLOW)) == {"graph/not-isolated"}
+    assert fix(graph, CONTROL_FLOW).left == []
+    assert not fix(graph, "--profile dialect").fixes
+
+
+def test_each_module_of_a_file_is_upgraded_on_its_own():
+    current = fix(clamps(1), "--spec 1.0").text
+    fixed = fix(f"module @a {{\n{clamps(2)}}}\nmodule @b {{\n{current}}}\n", "--spec 1.0")
+    assert (len(fixed.fixes), fixed.left, fixed.text.endswith(f"{current}}}\n")) == (1, [], True)
+
+
+def test_every_operator_of_1_1_is_built_in_its_own_way():
+    for operator in check_upgrade.resolver("0.80").target("0.80").operator_rules():
+        graph = check_upgrade.examples_of(operator, each_type=False)[0].encode()
+        check_upgrade.compare_outputs(graph, check_upgrade.upgraded(graph, "1.1"), "1.1")
