@@ -33,8 +33,8 @@ from tosa_verify.rulebook.target import extension_flag
 OLD = "0.80"
 # What docs/upgrading.md lists as having no equivalent, by the error that is left.
 NO_EQUIVALENT = re.compile(r"input_unsigned and output_unsigned are both true|RESHAPE on i(4|48) ")
-# These are copied as they are, and TOSA 1.0 defines them for fewer inputs than 0.80 does.
-NARROWED = {"POW"}
+# TOSA 1.0 defines POW for fewer inputs than 0.80 does, and the example of WHILE_LOOP does not end on every input.
+NOT_RUN = {"POW", "WHILE_LOOP"}
 # An operator that is spelled alike in both versions does not show which of them its graph is in.
 _MARK = '\n  %mark = "tosa.const"() <{value = dense<0> : tensor<i32>}> : () -> tensor<i32>'
 # Where LLVM departs from the specification, as docs/peers.md records.
@@ -92,11 +92,8 @@ def upgraded(data: bytes, version: str, emit: str | None = None) -> bytes | None
 
 def compare_outputs(before: bytes, after: bytes, version: str) -> bool:
     """Says whether the original could be run. Raises ExampleFailedError where any bit of an output differs."""
-    original = Case(before, resolver(OLD)).checked()
-    if any(operator.name in NARROWED for operator in original.use_def.producers.values()):
-        return False
     try:
-        compare(original, Case(after, resolver(version)).checked(), Promise(is_exact=True))
+        compare(Case(before, resolver(OLD)).checked(), Case(after, resolver(version)).checked(), Promise(is_exact=True))
     except NotComparedError:
         return False
     return True
@@ -118,11 +115,11 @@ def validate(tosa_opt: str, data: bytes, version: str, is_text: bool) -> None:
         raise ExampleFailedError(f"LLVM refuses the {'text' if is_text else '.tosa'}: {run.stderr.decode()[:300]}")
 
 
-def _judge(data: bytes, tosa_opt: str, version: str) -> str:
+def _judge(name: str, data: bytes, tosa_opt: str, version: str) -> str:
     text = upgraded(data, version)
     if text is None:
         return "with no equivalent"
-    is_compared = compare_outputs(data, text, version)
+    is_compared = name not in NOT_RUN and compare_outputs(data, text, version)
     validate(tosa_opt, text, version, is_text=True)
     validate(tosa_opt, upgraded(data, version, "tosa") or b"", version, is_text=False)
     return "equal and valid" if is_compared else "valid, but not run"
@@ -141,7 +138,7 @@ def main() -> int:
     counts: Counter[str] = Counter()
     for name, data in graphs[:: arguments.every]:
         try:
-            counts[_judge(data, arguments.tosa_opt, arguments.spec)] += 1
+            counts[_judge(name, data, arguments.tosa_opt, arguments.spec)] += 1
         except (ExampleFailedError, TosaVerifyError) as error:
             counts["failed"] += 1
             print(f"{name}: {error}\n{data.decode()[:1000]}")

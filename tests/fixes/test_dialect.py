@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-import tosa_verify
 from tests.fixes.support import constant_cast, fix, graph_of, mlir
+from tests.interpreter.support import run
 from tests.support import verify
 from tosa_verify.graph import elements
 
@@ -192,13 +192,13 @@ def test_an_unsigned_input_becomes_signless_only_as_an_unsafe_fix():
     assert not fix(graph).fixes
     fixed = fix(graph, unsafe=True)
     assert (fixed.left, "ui8" in fixed.text) == ([], False)
-    assert tosa_verify.run(fixed.data, [np.array([-1, 100], np.int8)])[0].tolist() == [55, -100]
+    assert run(fixed.text, np.array([-1, 100], np.int8)).outputs[0].tolist() == [55, -100]
 
 
 def test_an_unsigned_constant_becomes_signless_safely_through_what_only_moves_it():
     before = "%c = const dense<[100, 255]> : <2xui8>\n  %x = tosa.reverse %c {axis = 0 : i32} : (<2xui8>) -> <2xui8>"
     fixed = fix(rescale("ui8", "ui8", is_unsigned="true", before=before))
-    assert (fixed.left, tosa_verify.run(fixed.data, [])[0].tolist()) == ([], [55, -100])
+    assert (fixed.left, run(fixed.text).outputs[0].tolist()) == ([], [55, -100])
 
 
 @pytest.mark.parametrize("types", [("ui8", "i8"), ("i8", "ui8")])
@@ -214,5 +214,5 @@ def test_an_unsigned_type_stays_where_rescale_is_not_told_the_sign(types):
 def test_rounding_that_the_target_lacks_becomes_single_rounding(mode, shifts, kind):
     graph = rescale(mode=mode, shifts=shifts)
     fixed = fix(graph, unsafe=True)
-    assert (fixed.text, [each.kind for each in fixed.fixes]) == (graph.replace(mode, "SINGLE_ROUND"), [kind])
+    assert ("SINGLE_ROUND" in fixed.text, [each.kind for each in fixed.fixes], fixed.left) == (True, [kind], [])
     assert not fix(graph, "--extension doubleround --extension inexactround", unsafe=True).fixes

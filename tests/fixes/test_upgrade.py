@@ -10,8 +10,11 @@ from tests.support import rules_broken, verify
 from tools import check_upgrade
 from tosa_verify.errors import UnwritableError
 from tosa_verify.graph import elements
+from tosa_verify.rulebook.specification import specification
 
 BYTECODE = next((Path(__file__).parents[1] / "data").rglob("tf217_unet_f32.mlirbc"))
+# tools/check_upgrade.py tries every row of types for the others too.
+TYPES_MATTER = ("CLAMP", "CONV2D", "FULLY_CONNECTED", "LOGICAL_LEFT_SHIFT", "LOGICAL_RIGHT_SHIFT")
 BOUNDS = "min_int = 0 : i64, max_int = 6 : i64, min_fp = 0.0 : f32, max_fp = 6.0 : f32"
 WINDOW = "pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>"
 
@@ -37,15 +40,15 @@ def operators(text, name):
     return [operator for block in graph_of(text).blocks() for operator in block.operators if operator.name == name]
 
 
-@pytest.mark.parametrize(
-    "operator", check_upgrade.resolver("0.80").target("0.80").operator_rules(), ids=lambda op: op.name
-)
-def test_every_valid_example_upgrades_with_equal_outputs(operator):
-    graphs = check_upgrade.examples_of(operator, each_type=bool(operator.definition.get("upgrade")))
-    assert graphs
-    for graph in map(str.encode, graphs):
-        if text := check_upgrade.upgraded(graph, "1.0"):
-            check_upgrade.compare_outputs(graph, text, "1.0")
+@pytest.mark.parametrize("name", specification("0.80").operator_names())
+def test_every_valid_example_upgrades_with_equal_outputs(name):
+    rule = check_upgrade.resolver("0.80").target("0.80").operator(name)
+    graphs = [graph.encode() for graph in check_upgrade.examples_of(rule, each_type=name in TYPES_MATTER)]
+    compared = 0
+    for graph, version in [(graphs[0], "1.1"), *((graph, "1.0") for graph in graphs)]:
+        if (text := check_upgrade.upgraded(graph, version)) and name not in check_upgrade.NOT_RUN:
+            compared += check_upgrade.compare_outputs(graph, text, version)
+    assert compared or name in {*check_upgrade.NOT_RUN, "CUSTOM"}
 
 
 @pytest.mark.parametrize(
@@ -125,8 +128,8 @@ def test_a_fault_that_both_versions_know_is_carried_across():
 
 
 def test_what_llvm_20_already_writes_is_kept():
-    (clamp,) = operators(fix(clamps(1, more=', nan_mode = "IGNORE"'), "--spec 1.0").text, "CLAMP")
-    assert clamp.attributes["nan_mode"] == "IGNORE"
+    (clamp,) = operators(fix(clamps(1, more=', nan_mode = "IGNORE", max_val = 9.0 : f32'), "--spec 1.0").text, "CLAMP")
+    assert (clamp.attributes["nan_mode"], clamp.attributes["max_val"].value) == ("IGNORE", 6)
 
 
 def test_bounds_keep_the_sign_of_a_quantised_type():
@@ -146,7 +149,7 @@ def dense(batch, element="f32", weight="f32", result="f32"):
 
 
 def test_an_upgrade_comes_before_pinning_and_leaves_the_weights_a_constant():
-    result = tosa_verify.fix(dense("?").encode(), spec="1.0", input_shapes={"0": (5, 3)})
+    result = tosa_verify.fix(dense("?").encode(), spec="1.0", input_shape={"0": (5, 3)})
     assert result.report.diagnostics == ()
     (convolution,) = operators(result.content, "CONV2D")
     assert [value.type.shape for value in convolution.operands[:2]] == [(5, 1, 1, 3), (2, 1, 1, 3)]
@@ -232,9 +235,3 @@ def test_each_module_of_a_file_is_upgraded_on_its_own():
     current = fix(clamps(1), "--spec 1.0").text
     fixed = fix(f"module @a {{\n{clamps(2)}}}\nmodule @b {{\n{current}}}\n", "--spec 1.0")
     assert (len(fixed.fixes), fixed.left, fixed.text.endswith(f"{current}}}\n")) == (1, [], True)
-
-
-def test_every_operator_of_1_1_is_built_in_its_own_way():
-    for operator in check_upgrade.resolver("0.80").target("0.80").operator_rules():
-        graph = check_upgrade.examples_of(operator, each_type=False)[0].encode()
-        check_upgrade.compare_outputs(graph, check_upgrade.upgraded(graph, "1.1"), "1.1")

@@ -15,7 +15,7 @@ from ..analysis.equations import output_shapes
 from ..analysis.facts import Facts
 from ..graph import dtypes, elements
 from ..graph.constants import Constant, Listed, Packed, Splat
-from ..graph.model import Attributes, Operator, Scalar, Value
+from ..graph.model import CALL, Attributes, Block, Operator, Scalar, Value
 from ..graph.types import Shape, Type, shape_type
 from ..graph.use_def import UseDef
 from ..rulebook.binding import BoundOperator
@@ -77,8 +77,21 @@ class Builder:
             operator.results = [Value("", value.type) for value in like.operator.results]
         else:
             self._infer_results(rule, operator, types, shape)
+        if rule.graphs and given.keys() >= set(rule.graphs):
+            operator.regions = [self._calling(str(given[graph]), position) for graph in rule.graphs]
         self._use_def.adopt(operator)
         return list(operator.results)
+
+    def _calling(self, name: str, position: int) -> Block:
+        """Builds a graph for a control-flow operator, which hands its inputs to a function and gives the results."""
+        function = self._use_def.functions.get(name)
+        if function is None:
+            raise BuildError(f"the file has no body for the function {name}")
+        block = Block("", position)
+        block.inputs = [Value("", value.type, position) for value in function.inputs]
+        block.outputs = [Value("", value.type) for value in function.outputs]
+        block.operators = [Operator(CALL, list(block.inputs), list(block.outputs), {"callee": name}, position)]
+        return block
 
     def constant(self, values: Any, element: str | None, shape: Shape | None, position: int) -> Value:
         """Builds a constant from a number, a list that may be nested, or another constant. `element` may be SHAPE."""
@@ -129,6 +142,8 @@ class Builder:
                 return []
             raise BuildError(f"{rule.name} needs its input {input.name}")
         element = "i32" if input.element == INTEGERS else types.get(input.element or "", input.element)
+        # A zero point that has no type of its own in the rule takes its tensor's.
+        element = element or _element_of(arguments.get(input.name.removesuffix("_zp")))
         operands = []
         for given in arguments[input.name] if input.is_list else [arguments[input.name]]:
             kind = given.type.kind if isinstance(given, Value) and given.type else None

@@ -122,7 +122,7 @@ class Rewriter:
             plan.replaced[operator.results[0]] = built[0].operands[0]
             plan.removed.append(operator)
         else:
-            if built and list(built[-1].results) == list(operator.results):
+            if built and [*built[-1].results, *built[-1].regions] == [*operator.results, *operator.regions]:
                 *built, plan.rewritten[operator] = built
             else:
                 plan.removed.append(operator)

@@ -143,7 +143,13 @@ class Execution:
             raise LimitError(f"the run passes the limit of {self._limits.iterations:,} loop iterations and calls")
 
     def _call(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        name = str(operator.attributes.get("callee"))
+        return self._run_function(str(operator.attributes.get("callee")), operands)
+
+    def _tf_if(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        branch = "then_branch" if _truth(operands[:1]) else "else_branch"
+        return self._run_function(str(operator.attributes.get(branch)), operands[1:])
+
+    def _run_function(self, name: str, operands: Sequence[Array]) -> Sequence[Array]:
         if name not in self._functions:
             raise RunError(f"the file has no body for the function {name}")
         self._count_iteration()
@@ -177,6 +183,7 @@ class Execution:
 
 STATEFUL = {
     CALL: Execution._call,
+    "tf.If": Execution._tf_if,
     "COND_IF": Execution._cond_if,
     "WHILE_LOOP": Execution._while_loop,
     "VARIABLE": Execution._variable,

@@ -104,7 +104,7 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
         # An argument that only another version has is left out, so that one fix can serve them all.
         declared = (each for rule in signatures(name) for each in rule.arguments if each not in rule.outputs)
         argument = None if key in RESULT_KEYS else next((each for each in declared if each.name == key), None)
-        if argument is None and key not in RESULT_KEYS:
+        if argument is None and key not in (*RESULT_KEYS, *next(signatures(name)).graphs):
             known = [each.name for each in next(signatures(name)).arguments]
             raise step.error(key, f"{name} has no argument `{key}`{nearest(key, known)}")
         words = (argument.enumerators if isinstance(argument, Attribute) else None) or ()

@@ -84,7 +84,7 @@ class _Upgrader:
             if operator.name != old.name:
                 plan.rewritten[operator] = Operator(old.name, operator.operands, (), operator.attributes)
             return
-        _keep_unknown_attributes(old, operator, built[-1])
+        self._keep_unknown_attributes(old, operator, built[-1])
         self._require_same_faults(operator, built)
         self._rewriter.install(plan, operator, [*map(self._folded, built[:-1]), built[-1]])
 
@@ -112,6 +112,14 @@ class _Upgrader:
             written, signatures = rule.definition.items_of("upgrade"), self._new.target.in_every_version
             self._declared[rule] = [compile_fix(each, (), rule, signatures) for each in written]
         return self._declared[rule]
+
+    def _keep_unknown_attributes(self, old: OperatorRule, operator: Operator, built: Operator) -> None:
+        """Keeps what the old rule does not name, such as LLVM 20's `nan_mode`, unless the upgrade worked it out."""
+        if built.name == old.name and (new := self._new.rule(built)):
+            settled = [*old.attributes, *(each for each in new.attributes if each.default is None)]
+            known = {spelling for attribute in settled for spelling in attribute.spellings}
+            unknown = {name: value for name, value in operator.attributes.items() if name not in known}
+            built.attributes = {**built.attributes, **unknown}
 
     def _require_same_faults(self, operator: Operator, built: list[Operator]) -> None:
         """Refuses to hide a broken condition: what such an operator meant is not known."""
@@ -144,11 +152,3 @@ def _carried_by_name(bound: BoundOperator) -> FixRule:
     """Returns the upgrade of an operator that declares none: the same operator, with every attribute stated."""
     step = Step(bound.rule.name, True, {name: itemgetter(name) for name in bound.attributes}, None, None, None, False)
     return FixRule((), "safe", None, {step_key(ALL_OUTPUTS): step}, None, None, None, bound.rule.definition)
-
-
-def _keep_unknown_attributes(old: OperatorRule, operator: Operator, new: Operator) -> None:
-    """Keeps what the old rule does not name, such as the `nan_mode` that LLVM 20 already writes."""
-    known = {spelling for attribute in old.attributes for spelling in attribute.spellings}
-    unknown = {name: value for name, value in operator.attributes.items() if name not in known}
-    if unknown and new.name == old.name:
-        new.attributes = {**new.attributes, **unknown}

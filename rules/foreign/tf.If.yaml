@@ -1,0 +1,35 @@
+format: 1
+op: tf.If
+summary: Calls one of two functions. The TFLite converter leaves it in.
+inputs:
+  cond: {}
+  input: {list: true}
+attributes:
+  then_branch: string
+  else_branch: string
+outputs:
+  output: {list: true}
+fixes:
+  cond-if:
+    for: operator/foreign
+    summary: "`tf.If` becomes a COND_IF whose graphs call the two functions, where the target has EXT-CONTROLFLOW."
+    safety: safe
+    when: "'EXT-CONTROLFLOW' in features"
+    otherwise: COND_IF could take its place, with --extension controlflow if the target has it
+    message: replaced tf.If with COND_IF
+    help: replaces it with COND_IF
+    build:
+      outputs: {op: COND_IF, like: this, condition: cond, input_list: input, then_graph: then_branch, else_graph: else_branch}
+    example: |
+      // flags: --extension controlflow
+      func.func @main(%c: tensor<i1>, %x: tensor<2xf32>) -> tensor<2xf32> {
+        %0 = "tf.If"(%c, %x) <{then_branch = @size, else_branch = @same}> : (tensor<i1>, tensor<2xf32>) -> tensor<2xf32>
+        return %0 : tensor<2xf32>
+      }
+      func.func private @size(%x: tensor<2xf32>) -> tensor<2xf32> {
+        %0 = tosa.abs %x : (tensor<2xf32>) -> tensor<2xf32>
+        return %0 : tensor<2xf32>
+      }
+      func.func private @same(%x: tensor<2xf32>) -> tensor<2xf32> {
+        return %x : tensor<2xf32>
+      }
