@@ -21,7 +21,7 @@ from pathlib import Path
 
 from tosa_verify import pipeline
 from tosa_verify.errors import TosaVerifyError
-from tosa_verify.examples import Example, all_examples, fix_examples, operator_example
+from tosa_verify.examples import Example, all_examples, fix_example, operator_example
 from tosa_verify.rule_tests.cases import Case, ExampleFailedError
 from tosa_verify.rule_tests.comparison import NotComparedError, Promise, compare
 from tosa_verify.rulebook.documents import Table
@@ -57,9 +57,8 @@ def examples_of(operator: OperatorRule, each_type: bool = True) -> list[str]:
     target = resolver(OLD).target(OLD)
     found = [operator_example(operator), *(_with_each_type(operator) if each_type else ())]
     found += [example for check in operator.checks for example in all_examples(check.rule, target)[0]]
-    found += [
-        example for fix in operator.definition.items_of("upgrade") for example in fix_examples(fix, operator, target)
-    ]
+    for upgrade in operator.definition.items_of("upgrade"):
+        found += [fix_example(written, operator, target) for written in upgrade.items_of("example")]
     graphs = dict.fromkeys(example.graph.replace("\n  return", _MARK + "\n  return") for example in found)
     return [graph for graph in graphs if is_valid(graph.encode())]
 

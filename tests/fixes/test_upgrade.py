@@ -44,11 +44,14 @@ def operators(text, name):
 def test_every_valid_example_upgrades_with_equal_outputs(name):
     rule = check_upgrade.resolver("0.80").target("0.80").operator(name)
     graphs = [graph.encode() for graph in check_upgrade.examples_of(rule, each_type=name in TYPES_MATTER)]
-    compared = 0
+    compared = left = 0
     for graph, version in [(graphs[0], "1.1"), *((graph, "1.0") for graph in graphs)]:
-        if (text := check_upgrade.upgraded(graph, version)) and name not in check_upgrade.NOT_RUN:
+        if (text := check_upgrade.upgraded(graph, version)) is None:
+            left += 1
+        elif name not in check_upgrade.NOT_RUN:
             compared += check_upgrade.compare_outputs(graph, text, version)
     assert compared or name in {*check_upgrade.NOT_RUN, "CUSTOM"}
+    assert left == {"RESCALE": 1, "FULLY_CONNECTED": 2}.get(name, 0)
 
 
 @pytest.mark.parametrize(
