@@ -13,11 +13,12 @@ _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 class Lines:
-    def __init__(self, content: Content, start: int) -> None:
+    def __init__(self, content: Content, start: int, first_line: int = 1) -> None:
+        """`start` is the offset at which `first_line` starts. Nothing before it is asked about."""
         self._content = content
         self._start = start
         # The line and column at each step through the file, as far as anything has asked.
-        self._lines, self._columns = array("q", [1]), array("q", [1])
+        self._lines, self._columns = array("q", [first_line]), array("q", [1])
         # Diagnostics come in the file's order, so most fall in the step that was read last.
         self._last_step, self._last_text = -1, b""
 

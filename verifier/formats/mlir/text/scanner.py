@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterator
 
@@ -177,20 +178,27 @@ def _as_text(value: str | bytes) -> str:
 
 
 def _unescaped(text: str, start: int, stop: int) -> str | bytes:
-    """Works in pieces, because a substitution keeps a list of all its matches."""
     if text.find("\\", start, stop) < 0 and (plain := text[start:stop]).isascii():
         return plain
-    value = bytearray()
+    decoder, value = codecs.getincrementaldecoder("utf-8")(), ""
+    try:
+        # CPython grows a local string in place, so the value is not in memory twice.
+        for piece in _unescaped_pieces(text, start, stop):
+            value += decoder.decode(piece)
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError:
+        return b"".join(_unescaped_pieces(text, start, stop))
+    return value
+
+
+def _unescaped_pieces(text: str, start: int, stop: int) -> Iterator[bytes]:
+    """Works in pieces, because a substitution keeps a list of all its matches."""
     while start < stop:
         end = min(start + _PIECE, stop)
         if end < stop and (escape := text.find("\\", end - 2, end)) >= 0:
             end = escape
-        value += re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, text[start:end]).encode("latin-1")
+        yield re.sub(r"\\([0-9A-Fa-f]{2}|.)", _escaped_character, text[start:end]).encode("latin-1")
         start = end
-    try:
-        return value.decode()
-    except UnicodeDecodeError:
-        return bytes(value)
 
 
 def _escaped_character(match: re.Match[str]) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain
+from functools import cached_property
+from itertools import chain, pairwise
 
 from ....errors import UnreadableError
 from ....graph.model import TextLocation
@@ -25,6 +26,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _LONG = 256
 _WINDOW_BYTES = 1 << 13
 _LONGEST_READ = 1 << 18
+_BYTES_WORTH_AN_INDEX = 1 << 18
 # A cut never takes in a quote or a line end, so one inside a string or a comment does no harm.
 _LONG_HEX = re.compile(rb'"0x(\w{%d})' % _LONG)
 _LONG_LIST = re.compile(rb"(\[(?:(?<=se<\[)|(?<=>> : \[))[-+.,:\w\[\] ]{%d})" % _LONG)
@@ -40,7 +42,6 @@ class Skeleton:
         offset = len(_BYTE_ORDER_MARK) if content.read(0, len(_BYTE_ORDER_MARK)) == _BYTE_ORDER_MARK else 0
         # Where each stretch of kept text starts.
         self._positions, self._offsets = [0], [offset]
-        self._lines = Lines(content, offset)
         # CPython grows a local string in place, so the text is not in memory twice. Where it cannot, as under a
         # debugger, the batches keep the number of copies small.
         text, batch, batch_size = "", [], 0
@@ -86,7 +87,23 @@ class Skeleton:
 
     def text_location(self, position: int, length: int) -> TextLocation:
         start = self.offset(position)
-        return self._lines.text_location(start, start + length)
+        positions, indices = self._line_indices
+        return indices[bisect_right(positions, position) - 1].text_location(start, start + length)
+
+    @cached_property
+    def _line_indices(self) -> tuple[list[int], list[Lines]]:
+        """Counts lines afresh after each large weight, which holds no line end, so that it need not be read again.
+
+        Returns the position at which each count starts, and the counts.
+        """
+        positions, indices, line = [0], [Lines(self.content, self._offsets[0])], 1
+        for start, stop in pairwise([*self._positions, len(self.text)]):
+            line_start = self.text.find("\n", start, stop) + 1
+            if line_start and self.offset(line_start) - self.offset(positions[-1]) > _BYTES_WORTH_AN_INDEX:
+                line += self.text.count("\n", positions[-1], line_start)
+                positions.append(line_start)
+                indices.append(Lines(self.content, self.offset(line_start), line))
+        return positions, indices
 
     def error(self, message: str, position: int) -> UnreadableError:
         place = self.text_location(position, 0)
