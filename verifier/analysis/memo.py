@@ -49,8 +49,8 @@ class OperatorMemo(Generic[_Result]):
             parts.append(numbers.get(id(operator.attributes)) or self._number(operator.attributes))
             for value in operator.results:
                 parts.append(value.type)
-            for region in operator.regions:
-                parts += (tuple(value.type for value in side) for side in (region.inputs, region.outputs))
+            if operator.regions:
+                parts += _region_types(operator)
             key = tuple(parts)
             entry = entries.get(key) or entries.setdefault(key, _Entry())
             result = entry.results.get(facts.fingerprints(operator, entry.questions) if entry.questions else ())
@@ -75,3 +75,8 @@ class OperatorMemo(Generic[_Result]):
         self._attribute_numbers[id(attributes)] = number
         self._mappings.append(attributes)
         return number
+
+
+def _region_types(operator: Operator) -> list[Hashable]:
+    sides = (side for region in operator.regions for side in (region.inputs, region.outputs))
+    return [tuple(value.type for value in side) for side in sides]

@@ -24,6 +24,7 @@ _CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if na
 _SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
 # One of these says as much as another. tosa-translate gives IDENTITY the tables of VARIABLE_READ and VARIABLE_WRITE.
 _EMPTY_TABLES = frozenset(table for table in ATTRIBUTE_TABLES.values() if not TABLES[table])
+_BEYOND_A_TYPE = frozenset({"data", "offset", "scale_data", "scale_offset", "variable", "variable_name"})
 
 
 def build(document: Record, source: RecordSource, outside: Outside) -> Graph:
@@ -182,6 +183,8 @@ class _Builder:
                 if scope.setdefault(name, value) is not value:
                     self._report("graph/defined-twice", value, name=name)
                     continue
+                if _BEYOND_A_TYPE.isdisjoint(declaration):
+                    continue
                 constant = tensors.constant(declaration, type)
                 if constant is not None:
                     scope.constants[value] = constant
@@ -213,8 +216,8 @@ class _Builder:
         """Returns the operator, and its attribute table, which is empty unless it is of the right kind."""
         get = record.get
         name = get("op", "UNKNOWN")
-        operands = tuple(map(scope.__getitem__, get("inputs", ())))
-        results = tuple(map(scope.__getitem__, get("outputs", ())))
+        value_of = scope.__getitem__
+        operands, results = tuple(map(value_of, get("inputs", ()))), tuple(map(value_of, get("outputs", ())))
         operator = Operator(name, operands, results, NO_ATTRIBUTES, record[POSITION])
         text = record["location"].get("text") if "location" in record else None
         if text and (isinstance(text, str) or text.size):

@@ -23,9 +23,10 @@ _LARGEST_BUDGET = 1 << 27
 
 UINT32 = Struct("<I")
 _ZERO = UINT32.pack(0)
-# Most vectors and strings are short. These tell how to read one, by the four bytes that give its length.
-_SHORT_VECTORS = {UINT32.pack(length): Struct(f"<4x{length}i") for length in range(9)}
-_SHORT_STRINGS = {UINT32.pack(length): length for length in range(97)}
+# Most vectors and strings are short. These read one, by its length. A zero byte follows each string.
+_SHORT_VECTORS = [Struct(f"<4x{length}i").unpack_from for length in range(9)]
+_SHORT_STRINGS = [Struct(f"<4x{length}sx").unpack_from for length in range(97)]
+_unpack_length = UINT32.unpack_from
 
 
 class Span(NamedTuple):
@@ -83,6 +84,10 @@ class Buffer:
         except error:
             return layout.unpack(self.read(position, layout.size))
 
+    def page_at(self, position: int) -> tuple[bytes, int]:
+        """Returns the page in which a position lies, and its place there."""
+        return self._pages[position >> _PAGE_BITS], position & _PAGE_MASK
+
     def read(self, start: int, size: int) -> bytes:
         offset = start & _PAGE_MASK
         data = self._pages[start >> _PAGE_BITS][offset : offset + size]
@@ -100,30 +105,35 @@ class Buffer:
 
     def integers(self, position: int, charge_each: int = 4) -> tuple[int, ...]:
         page, start = self._pages[position >> _PAGE_BITS], position & _PAGE_MASK
-        layout = _SHORT_VECTORS.get(page[start : start + 4])
-        if layout and start + layout.size <= len(page):
-            numbers = layout.unpack_from(page, start)
-            self.charge(charge_each * len(numbers))
-            return numbers
+        try:
+            length = _unpack_length(page, start)[0]
+            if self._budget >= charge_each * length:
+                numbers = _SHORT_VECTORS[length](page, start)
+                self._budget -= charge_each * length
+                return numbers
+        except (IndexError, error):
+            pass  # It is long, or does not lie whole in the page.
         (length,) = self.unpack(UINT32, position)
         self.span(position + 4, 4 * length)
         self.charge(charge_each * length)
         return Struct(f"<{length}i").unpack(self.read(position + 4, 4 * length))
 
     def strings(self, position: int) -> list[str]:
-        offsets = self.integers(position, _SHORT_STRING_CHARGE)
         names = []
-        for offset in offsets:
+        for offset in self.integers(position, _SHORT_STRING_CHARGE):
             position += 4
             names.append(self.string(position + offset))
         return names
 
     def string(self, position: int) -> str:
-        page, start = self._pages[position >> _PAGE_BITS], (position & _PAGE_MASK) + 4
-        stop = start + _SHORT_STRINGS.get(page[start - 4 : start], len(page))
-        if stop < len(page):
-            return page[start:stop].decode("utf-8", "backslashreplace")
-        return self._long_string(position)
+        page, start = self._pages[position >> _PAGE_BITS], position & _PAGE_MASK
+        try:
+            text: bytes = _SHORT_STRINGS[_unpack_length(page, start)[0]](page, start)[0]
+            return text.decode()
+        except (IndexError, error):
+            return self._long_string(position)
+        except UnicodeDecodeError:
+            return text.decode("utf-8", "backslashreplace")
 
     def _long_string(self, position: int) -> str:
         if position not in self._long_strings:

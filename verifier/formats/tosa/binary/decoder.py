@@ -38,7 +38,8 @@ class Decoder:
         self.unknown: str | None = None
         self._schema = schema
         self._buffer = buffer
-        self._plans: dict[tuple[str, int], _Plan] = {}
+        # For each kind of table, by the position of the vtable.
+        self._plans: dict[str, dict[int, _Plan]] = {name: {} for name in schema.tables}
         self._plans_by_slots: dict[tuple[str, bytes], _Plan] = {}
         self._readers: dict[str, Callable[[int], object]] = {
             "string": buffer.string,
@@ -54,12 +55,17 @@ class Decoder:
         return self.table(name, self._buffer.unpack(UINT32, 0)[0])
 
     def table(self, name: str, position: int) -> Record:
-        unpack = self._buffer.unpack
-        vtable = position - unpack(_VTABLE_OFFSET, position)[0]
-        layout, scalars, enums, references, unions = self._plans.get((name, vtable)) or self._plan(name, vtable)
+        page, start = self._buffer.page_at(position)
+        try:
+            plan = self._plans[name][position - _VTABLE_OFFSET.unpack_from(page, start)[0]]
+            values = plan.layout.unpack_from(page, start)
+        except (KeyError, struct.error):
+            # The vtable is new, or the table does not lie whole in the page.
+            plan = self._plan(name, position - self._buffer.unpack(_VTABLE_OFFSET, position)[0])
+            values = self._buffer.unpack(plan.layout, position)
         record: Record = {POSITION: position}
-        if layout.size > _VTABLE_OFFSET.size:
-            values = unpack(layout, position)
+        if values:
+            _, scalars, enums, references, unions = plan
             for field, index in scalars:
                 record[field] = values[index]
             for field, index, names in enums:
@@ -67,7 +73,7 @@ class Decoder:
             for field, index, at, reader in references:
                 record[field] = reader(position + at + values[index])
             for field, index, at, type_field in unions:
-                if (member := record.get(type_field, "")) in self._schema.tables:
+                if (member := record.get(type_field, "")) in self._plans:
                     record[field] = self.table(member, position + at + values[index])
         return record
 
@@ -85,7 +91,7 @@ class Decoder:
             if len(self._plans_by_slots) >= _MOST_PLANS:
                 raise damaged(f"its tables are laid out in more than {_MOST_PLANS:,} ways")
             self._plans_by_slots[name, slots] = self._plan_slots(name, slots)
-        plan = self._plans[name, vtable] = self._plans_by_slots[name, slots]
+        plan = self._plans[name][vtable] = self._plans_by_slots[name, slots]
         return plan
 
     def _plan_slots(self, name: str, slots: bytes) -> _Plan:
