@@ -43,6 +43,10 @@ def resizings(values, generator):
         yield
 
 
+def contents(outcome):
+    return [getattr(outcome, field) for field in outcome.__slots__]
+
+
 @pytest.mark.parametrize("flags", ["--spec 0.80", "--spec 1.0", "--spec 1.1", "--spec 1.0 --profile ethos-u55"])
 def test_the_quick_way_changes_no_outcome(flags, monkeypatch):
     target, generator, answers = target_of(flags), random.Random(0), []
@@ -59,7 +63,7 @@ def test_the_quick_way_changes_no_outcome(flags, monkeypatch):
                     whole = OperatorChecker(target, tensors).decide(operator, ask)
                     for _ in range(3 if whole.is_clean else 1):
                         quick = seasoned.decide(operator, ask)
-                        assert (quick.violations, quick.undecided) == (whole.violations, whole.undecided), str(operator)
+                        assert contents(quick) == contents(whole), str(operator)
     assert answers.count(True) > 100
     assert answers.count(False) > 100
 
@@ -71,3 +75,21 @@ def test_a_wrong_size_is_found_after_many_right_ones():
     wrong = f"%z = tosa.add %x0, %x1 : ({types[0]}, {types[1]}) -> {types[1]}"
     graph = "\n".join([f"func.func @main({inputs}) {{", *sums, wrong, "return", "}"])
     assert rules_broken(graph) == ["add/broadcast"]
+
+
+def test_sums_of_constants_are_evaluated_after_many_sums_of_inputs():
+    def product(name, left, right, size):
+        types = f"tensor<1x1x{size}xi8>, tensor<1x{size}x1xi8>, tensor<1xi8>, tensor<1xi8>"
+        return f"{name} = tosa.matmul {left}, {right}, %zero, %zero : ({types}) -> tensor<1x1x1xi32>"
+
+    def constant(name, number, shape):
+        return f'{name} = "tosa.const"() <{{values = dense<{number}> : tensor<{shape}xi8>}}> : () -> tensor<{shape}xi8>'
+
+    sizes, long = range(2, 6), 140_000
+    inputs = ", ".join(f"%a{size}: tensor<1x1x{size}xi8>, %b{size}: tensor<1x{size}x1xi8>" for size in sizes)
+    lines = [constant("%zero", 0, 1), constant("%a", -128, f"1x1x{long}"), constant("%b", -128, f"1x{long}x1")]
+    lines += [
+        *(product(f"%y{size}", f"%a{size}", f"%b{size}", size) for size in sizes),
+        product("%z", "%a", "%b", long),
+    ]
+    assert rules_broken("\n".join([f"func.func @main({inputs}) {{", *lines, "return", "}"])) == ["run/unpredictable"]

@@ -29,7 +29,11 @@ class OperatorChecker:
         """Returns an outcome that the caller must not change."""
         kind = without_sizes(operator)
         size_checks = self._size_checks.get(kind)
-        if size_checks and size_checks.passes(operator, ask):
+        if (
+            size_checks
+            and size_checks.passes(operator, ask)
+            and _left_to_interpreter(size_checks.rule, operator, ask, CLEAN) is None
+        ):
             return CLEAN
         outcome = self._decide(operator, ask)
         if outcome.is_clean and kind and not size_checks:
@@ -117,6 +121,8 @@ class OperatorChecker:
 
 def _left_to_interpreter(rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome) -> list[str] | None:
     """Finds an operator on constants whose REQUIREs its rule left open, or, as for an accumulator, does not state."""
+    if not outcome.undecided and "accumulates" not in rule.traits:
+        return None
     undecided = [check.rule.id for check in rule.checks if check.rule.id in outcome.undecided and _is_required(check)]
     result = operator.results[0].type if operator.results else None
     if result is None or result.kind != "tensor":

@@ -23,7 +23,7 @@ class Outcome:
 
     @property
     def is_clean(self) -> bool:
-        return not self.violations and not self.undecided
+        return not self.violations and not self.undecided and self.left_to_interpreter is None
 
     def run_checks(self, checks: Iterable[Check], scope: Scope, target: Target) -> None:
         without_meaning: set[str] = set()

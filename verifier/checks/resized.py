@@ -58,7 +58,7 @@ class SizeChecks:
 
     def __init__(self, passed: BoundOperator, target: Target, tensors: TensorChecker) -> None:
         rule, operator = passed.rule, passed.operator
-        self._rule, self._target, self._tensors = rule, target, tensors
+        self.rule, self._target, self._tensors = rule, target, tensors
         self._operand_names = [operand.name for _, operand in passed.arguments]
         self._shaped = [(slot, each) for slot, (each, _) in enumerate(passed.arguments) if each.shape is not None]
         self._input_count = len(operator.operands)
@@ -105,13 +105,13 @@ class SizeChecks:
         outcome = Outcome()
         try:
             outcome.run_checks(self._checks, scope, self._target)
-            outcome.run_limits(self._rule.limits, scope, self._target, self._rule.name)
+            outcome.run_limits(self.rule.limits, scope, self._target, self.rule.name)
         except UsageError:
             return False
         return outcome.is_clean
 
     def _scope(self, operands: list[Operand]) -> Scope:
-        scope = Scope(self._names, self._rule.definitions)
+        scope = Scope(self._names, self.rule.definitions)
         for operand in operands:
             scope[operand.name] = operand
         scope["inputs"], scope["outputs"] = tuple(operands[: self._input_count]), tuple(operands[self._input_count :])
