@@ -152,7 +152,36 @@ def functions_page() -> str:
     )
 
 
-PAGES = {"rules.md": rules_page, "operators.md": operators_page, "functions.md": functions_page}
+def declared_fixes() -> str:
+    """Lists each fix once, with all the operators and the versions or devices that have it."""
+    found: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
+    for target, flags in targets([]):
+        is_device = not flags.startswith("--spec")
+        for operator in target.described_operators():
+            for fix in target.fixes(operator):
+                if is_device == bool(fix.definition.origin.namespace):
+                    summary = fix.definition.get("summary") or f"Mends `{'`, `'.join(fix.rules)}`."
+                    operators, where = found.setdefault((summary, fix.safety), ({}, {}))
+                    operators[operator.name] = where[target.name if is_device else target.spec.version] = None
+    rows: dict[str, list[Sequence[str]]] = {"TOSA's operators": [], "Other dialects": [], "Devices": []}
+    for (summary, safety), (operators, where) in found.items():
+        names = ", ".join(operators)
+        if not where.keys() <= set(version_names()):
+            rows["Devices"].append((names, summary, safety, ", ".join(where)))
+        else:
+            title = "Other dialects" if "." in names else "TOSA's operators"
+            rows[title].append((names, summary, safety, versions_in_words(where)))
+    header = ("operators", "fix", "safety", "in")
+    return "\n".join(f"### {title}\n\n{table(header, own)}" for title, own in rows.items() if own)
+
+
+def fixes_page() -> str:
+    """Keeps what is written by hand, which is everything before the notice."""
+    by_hand = (DOCS / "fixes.md").read_text("utf-8").partition(NOTICE)[0]
+    return f"{by_hand}{NOTICE}\n\n{declared_fixes()}"
+
+
+PAGES = {"fixes.md": fixes_page, "rules.md": rules_page, "operators.md": operators_page, "functions.md": functions_page}
 
 
 def main() -> str | None:
