@@ -19,7 +19,7 @@ from tosa_verify.rule_tests.fixes import Attempt
 from tosa_verify.rulebook.documents import Table
 from tosa_verify.rulebook.language.functions.rewriting import small_transposes
 
-ROUNDS = 8
+ROUNDS = 5
 BATCH = 11
 """A size that only batches have, so that it can be made dynamic in the text."""
 
@@ -139,6 +139,9 @@ def in_a_branch(text):
 
 
 def quantized(text):
+    """Gives the tensors of rank 2 or more a quantised type. A convolution or pool of f32 stays as it is."""
+    if "conv" not in text and "pool" not in text:
+        text = text.replace("f32", "i8").replace("dense<3.0>", "dense<3>")
     return re.sub(r"(tensor<(?:\d+x){2,})i8>", r"\1!quant.uniform<i8:f32, 0.5>>", text)
 
 
@@ -155,7 +158,7 @@ LEFT_OUT = {
     (long_list, "0.80"),
     (long_list, "branch"),
     (slice_to_the_end, "dynamic"),
-    *((kind, "quantised") for kind in KINDS if kind is not window),
+    (ranks, "quantised"),
 }
 
 

@@ -119,3 +119,15 @@ def test_a_mistake_in_a_fix_is_refused_at_load(fix, complaint):
     with pytest.raises(UsageError, match=r"npu\.yaml:4: ") as error:
         selection(device(refusal("ABS", fix)))
     assert complaint in str(error.value)
+
+
+def test_a_chain_hands_each_result_to_the_next_step_and_an_argument_may_be_an_operator():
+    chain = "{op: CEIL, chain: input1, each: turn in range(2), input1: {op: FLOOR, input1: previous}}"
+    fixed = fix(NEGATE, device(refusal("ABS", f"{{safety: safe, build: {{output: {chain}}}}}")))
+    assert fixed.operators == ["FLOOR", "CEIL", "FLOOR", "CEIL"]
+
+
+def test_a_users_operator_does_not_inherit_the_fixes_of_a_shipped_template():
+    arguments = "inputs: {input1: {type: T}, input2: {type: T}}, outputs: {output: {type: T}}"
+    target = selection(device(f"{{op: my.dot, extends: broadcast, {arguments}}}")).target("1.0")
+    assert target.fixes(target.description("my.dot")) == []

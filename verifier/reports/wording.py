@@ -125,6 +125,9 @@ def fix_effects(fix: Fix) -> Iterator[str]:
         yield f"{plural(fix.became_infinite, 'value')} became infinite"
     if fix.became_zero:
         yield f"{plural(fix.became_zero, 'value')} became zero"
+    added = (fix.added_operators, "operator"), (fix.added_multiplications, "multiplication")
+    if costs := [plural(count, noun) for count, noun in added if count > 0]:
+        yield f"it adds {' and '.join(costs)}"
     if fix.signature:
         yield f"the signature changed: {fix.signature}"
 

@@ -19,7 +19,7 @@ _FLOAT_TOLERANCE = 0.001
 _SMALL = 128
 # Each trial gives a kind of input, and the size of every dynamic dimension.
 _ORDINARY_TRIALS = (("ordinary", 2), ("ordinary", 3), ("small", 1))
-_EXTREME_TRIALS = (("extreme", 2), ("extreme", 3), ("mixed", 1), ("zeros", 2))
+_EXTREME_TRIALS = (("extreme", 2), ("extreme", 3), ("mixed", 1), ("zero", 2))
 
 
 class Promise(NamedTuple):
@@ -45,7 +45,7 @@ def compare(before: Checked, after: Checked, promise: Promise, *, is_brief: bool
         random = np.random.default_rng(seed)
         try:
             types = [value.type for value in entry_function(before.graph).inputs if value.type]
-            inputs = [sample(type, random, kind, size) for type in types]
+            inputs = [sample(type, random, kind, size, seed, index) for index, type in enumerate(types)]
             expected = run_graph(before.graph, before.target, inputs)
         except RunError as error:
             obstacle = str(error)
@@ -66,8 +66,18 @@ def compare(before: Checked, after: Checked, promise: Promise, *, is_brief: bool
         raise NotComparedError(obstacle)
 
 
-def sample(type: Type, random: np.random.Generator, kind: str = "ordinary", dynamic_size: int = 1) -> Array:
-    """Returns random elements: `ordinary` or `small` ones, `zeros` of either sign, `extreme` ones, or a mixture."""
+def sample(
+    type: Type,
+    random: np.random.Generator,
+    kind: str = "ordinary",
+    dynamic_size: int = 1,
+    trial: int = 0,
+    index: int = 0,
+) -> Array:
+    """Returns random elements: `ordinary` or `small` ones, `zero` of either sign, `extreme` ones, or a mixture.
+
+    Each input, by its `index`, takes the extremes in an order of its own, and a trial goes on where the last one ended.
+    """
     element = storage_of(type)
     shape = [dynamic_size if size is None else size for size in ((None,) if type.shape is None else type.shape)]
     numbers: Any
@@ -82,8 +92,11 @@ def sample(type: Type, random: np.random.Generator, kind: str = "ordinary", dyna
         extremes = [0, 0, least, min(greatest, (1 << 63) - 1), 1, max(least, -1)]
     if kind == "small":
         numbers = np.abs(numbers) % 2
+    elif kind == "extreme":
+        order = np.random.default_rng(index).permutation(extremes)
+        numbers = np.resize(np.roll(order, -trial * np.size(numbers)), shape)
     elif kind != "ordinary":
-        chosen = random.choice(extremes[:2] if kind == "zeros" else extremes, shape)
+        chosen = random.choice(extremes[:2] if kind == "zero" else extremes, shape)
         numbers = np.where(random.random(shape) < (0.1 if kind == "mixed" else 1), chosen, numbers)
     with np.errstate(all="ignore"):
         return convert(np.asarray(numbers), element)

@@ -60,7 +60,7 @@ class Attempt:
 def check_attempt(case: Case, attempt: Attempt, *, is_thorough: bool) -> None:
     """Raises ExampleFailedError; or NotComparedError, once all that needs no interpreter has passed."""
     if not is_thorough:
-        compare(attempt.before, attempt.after, attempt.promise)
+        compare(attempt.before, attempt.after, attempt.promise, is_brief=True)
         return
     attempt.check_findings()
     results = _written(case, attempt)
