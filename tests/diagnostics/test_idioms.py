@@ -56,6 +56,20 @@ def test_fixes_that_differ_in_safety_are_kept_apart():
     assert [cause.lead.fix for cause in verify(graph.replace("0.1", "0.25")).causes] == ["safe"]
 
 
+def test_advice_that_differs_only_in_what_it_names_is_one_cause_and_says_so():
+    graph = """func.func @main(%a: tensor<4xi64>, %b: tensor<4xi64>) -> (tensor<4xi32>, tensor<4xi32>) {
+      %0 = tosa.cast %a : (tensor<4xi64>) -> tensor<4xi32>
+      %1 = tosa.cast %b : (tensor<4xi64>) -> tensor<4xi32>
+      return %0, %1 : tensor<4xi32>, tensor<4xi32>
+    }"""
+    report = verify(graph)
+    (cause,) = report.causes
+    assert (len({diagnostic.help for diagnostic in report.diagnostics}), "details differ" in cause.notes[0]) == (
+        2,
+        True,
+    )
+
+
 def test_blocked_fixes_have_one_note_for_each_reason_and_line():
     lines = [f'%{n} = tosa.reshape %x, %s : (T, !tosa.shape<1>) -> tensor<?xf32> loc("m.py":3:0)' for n in range(5)]
     shape = "%s = tosa.const_shape {values = dense<-1> : tensor<1xindex>} : () -> !tosa.shape<1>"

@@ -1,5 +1,6 @@
 """The last lines of a text report. Each suggested command is run."""
 
+import io
 import json
 import os
 import shlex
@@ -7,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.formats.executorch.samples import program
 from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, put
 from tosa_verify import fix, render, verify
+from tosa_verify.formats.executorch.program import read_methods
+from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.tosa.binary.encoder import to_bytes
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="commands are split as a POSIX shell does")
@@ -49,6 +53,25 @@ def test_it_gives_the_sizes_that_the_help_suggests(cli):
 def test_after_safe_fixes_it_writes_where_the_user_chose(cli):
     _, arguments = suggested(cli(put("a.mlir", UNSAFELY_FIXABLE), "--fix-output", "b.mlir").out)
     assert (arguments, cli(*arguments).code) == (["--unsafe-fixes", "--fix-output", "b.mlir", "a.mlir"], 0)
+
+
+@pytest.mark.parametrize("output", ["b.tosa", "b.json", "b.mlir"])
+def test_after_a_conversion_its_sizes_name_the_originals_inputs(cli, output):
+    _, arguments = suggested(cli(put("a.mlir", chain("abs", "tensor<?x4xf32>")), "--fix-output", output).out)
+    assert cli(*arguments).code == 0
+
+
+def test_a_program_of_one_partition_is_fixed_into_a_tosa_file(cli):
+    graph = """func.func @main(%x: tensor<4xi32>) -> tensor<4xi32> {
+      %y = tosa.clamp %x {min_val = 0 : i32, max_val = 5 : i32} : (tensor<4xi32>) -> tensor<4xi32>
+      return %y : tensor<4xi32>
+    }"""
+    partition, content = fix(graph, emit="tosa", ignore="type").content, bytearray(program("int8"))
+    (method,) = read_methods(Content(io.BytesIO(content)))
+    start = method.delegates[0].data.start
+    content[start : start + len(partition)] = partition
+    _, arguments = suggested(cli(put("a.pte", bytes(content))).out)
+    assert (arguments, cli(*arguments).code) == (["--fix-output", "a.fixed.tosa", "a.pte"], 0)
 
 
 def test_many_files_have_one_command(cli):

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache
 
-from ..graph.model import NO_ORIGIN, Block, Origin, Subject
+from ..graph.model import NO_ORIGIN, Block, Operator, Origin, Subject
 from ..results import Cause, Diagnostic, Location
 from ..rulebook import needs
 from ..words import DETAILS_DIFFER, first_few, plural
 from . import spread
 from .findings import Checked, Finding, FindingKey, Offer
-from .locator import MAX_LISTED, Locator, listed_places
+from .locator import MAX_LISTED, Locator, listed_places, without_places
 from .occurrences import Occurrence, occurrences
 from .precision import describe_narrowing
 
@@ -37,6 +38,7 @@ class Diagnosis:
         self.locator = Locator(checked)
         self._checked, self._offers, self._brief = checked, offers, brief
         self._findings = sorted(findings, key=self.locator.order)
+        self._spelled = cache(checked.target.spec.operator_name)
         self._locations: dict[tuple[Subject, Block | None], Location] = {}
 
     def results(self, first_cause: int) -> tuple[list[Diagnostic], list[Cause]]:
@@ -44,16 +46,18 @@ class Diagnosis:
         for each in sorted(occurrences(self._findings, self._checked), key=lambda each: self.locator.order(each.lead)):
             groups.setdefault(self._key(each), []).append(each)
         numbered = list(enumerate(groups.values(), first_cause))
-        numbers = {_identity(f): number for number, group in numbered for each in group for f in each.findings}
-        diagnostics = [
-            self._diagnostic(finding, _NOWHERE if self._brief else self._locate(finding), numbers[_identity(finding)])
-            for finding in self._findings
-        ]
+        members = [(finding, number) for number, group in numbered for each in group for finding in each.findings]
+        if self._brief:
+            diagnostics = [self._diagnostic(finding, _NOWHERE, number) for finding, number in members]
+        else:
+            numbers = {_identity(finding): number for finding, number in members}
+            diagnostics = [self._diagnostic(f, self._locate(f), numbers[_identity(f)]) for f in self._findings]
         return diagnostics, [self._cause(group, number) for number, group in numbered]
 
     def offered(self) -> Iterator[tuple[Finding, Offer]]:
         """Yields the findings that have an offer, each with it."""
-        return ((finding, offer) for finding in self._findings if (offer := self._offers.get(finding.key)))
+        findings = self._findings if self._offers else ()
+        return ((finding, offer) for finding in findings if (offer := self._offers.get(finding.key)))
 
     def _key(self, occurrence: Occurrence) -> Hashable:
         """Returns what the occurrences of one cause have in common."""
@@ -69,7 +73,8 @@ class Diagnosis:
         frame = self._origin(occurrence).frame
         # Sizes differ from layer to layer. They may differ within a cause if its line or its fix shows that it is one.
         message = re.sub(_NUMBER, "0", violation.message) if frame or offer.kind != "none" else violation.message
-        return rule.id, message, _shape(occurrence), frame, offer.kind, offer.help or violation.help
+        help = without_places(offer.help or violation.help or "")
+        return rule.id, message, _shape(occurrence), frame, offer.kind, help
 
     def _cure(self, occurrence: Occurrence) -> Offer:
         """Returns the offer that speaks for an occurrence, which is mended only once its hardest finding is."""
@@ -79,6 +84,8 @@ class Diagnosis:
         return min(offers, key=lambda offer: _WORST_FIRST.index(offer.kind))
 
     def _origin(self, occurrence: Occurrence) -> Origin:
+        if not self.locator.has_origins:
+            return NO_ORIGIN
         findings = (occurrence.lead, *occurrence.findings)
         return next(filter(any, (self.locator.origin(each.subject, each.outputs_of) for each in findings)), NO_ORIGIN)
 
@@ -95,11 +102,12 @@ class Diagnosis:
         return location._replace(source=origin.source, layer=origin.layer)
 
     def _operator_name(self, finding: Finding) -> str | None:
-        operator = finding.operator
-        return self._checked.target.spec.operator_name(operator.name) if operator else None
+        subject = finding.subject
+        return self._spelled(subject.name) if isinstance(subject, Operator) else None
 
     def _diagnostic(self, finding: Finding, location: Location, cause: int) -> Diagnostic:
-        violation, offer = finding.violation, self._offers.get(finding.key, _NO_OFFER)
+        violation = finding.violation
+        offer = self._offers.get(finding.key, _NO_OFFER) if self._offers else _NO_OFFER
         rule, name, help = violation.rule, self._operator_name(finding), offer.help or violation.help
         return Diagnostic(rule.id, rule.severity, name, violation.message, help, offer.kind, location, cause)
 
@@ -140,7 +148,7 @@ class Diagnosis:
             yield f"{len(group)} places in all lack {needs.spell(violation.lacking)}: {_listed(names)}"
         elif not first.is_region and len(names) > 1:
             yield f"{len(group)} places in all have this fault: {_listed(names)}"
-        elif any(each.lead.violation.message != violation.message for each in group):
+        elif len({(each.lead.violation.message, self._cure(each).help) for each in group}) > 1:
             yield DETAILS_DIFFER
         if not first.is_region and (around := [each for each in first.operators if each is not first.lead.subject]):
             kinds = _listed(list(dict.fromkeys(operator.name for operator in around)))

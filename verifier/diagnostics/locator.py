@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 from ..graph.model import NO_ORIGIN, Block, Operator, Origin, Subject, Value
@@ -28,6 +29,12 @@ def listed_places(first: Sequence[Location], total: int) -> str:
     total -= len(first) - len(places)
     lines = "lines " if total > 1 else "line "
     return (lines if first[0].line else "") + first_few(places, total, MAX_LISTED)
+
+
+@lru_cache(maxsize=256)
+def without_places(advice: str) -> str:
+    """Returns advice without the lines, inputs and values that it names, which differ from layer to layer."""
+    return re.sub(r"\b(?:line|input) [0-9]+|that gives \S+|%[\w#$.-]+", "_", advice)
 
 
 class Locator:
@@ -94,7 +101,7 @@ class Locator:
         """Returns a subject's origin, or else that of a near user: constants seldom have one, and their users do."""
         if outputs_of and isinstance(subject, Value):
             subject = self._use_def.producers.get(subject, subject)
-        if not self._has_origins:
+        if not self.has_origins:
             return NO_ORIGIN
         if subject not in self._origins:
             origins = map(self._source.origin, islice(self._downstream(subject), _MAX_WITNESSES))
@@ -102,14 +109,15 @@ class Locator:
         return self._origins[subject]
 
     @cached_property
-    def _has_origins(self) -> bool:
+    def has_origins(self) -> bool:
+        """Whether the file records any origin, be it only a name."""
         subjects: Iterable[Subject] = chain(self._steps, self._use_def.inputs, self._use_def.blocks)
         return any(map(any, map(self._source.origin, subjects)))
 
     @property
     def lacks_origins(self) -> bool:
         """Whether the graph has operators, and records neither a line nor a layer of the model for any."""
-        origins = map(self._source.origin, self._steps) if self._has_origins else ()
+        origins = map(self._source.origin, self._steps) if self.has_origins else ()
         return bool(self._steps) and not any(origin.frame or origin.layer for origin in origins)
 
     def neighbours(self, finding: Finding) -> tuple[tuple[Neighbour, ...], tuple[Neighbour, ...]]:

@@ -33,7 +33,7 @@ class Occurrence(NamedTuple):
 
 def occurrences(findings: Sequence[Finding], checked: Checked) -> Iterator[Occurrence]:
     """Puts each finding in one occurrence. The findings are in the graph's order, and stay so within each."""
-    foreign = dict.fromkeys(each.operator for each in findings if each.operator and _is_of_dialect(each))
+    foreign = dict.fromkeys(filter(None, (each.operator for each in findings if _is_of_dialect(each))))
     owners = unlowered.owners(list(foreign), checked.use_def) if foreign else {}
     owned: dict[Operator, list[Finding]] = {}
     spreading: dict[str, list[Finding]] = {}

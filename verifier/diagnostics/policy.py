@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from ..results import Severity
@@ -56,13 +57,15 @@ class Policy(NamedTuple):
         return [self._judge(checked, known) for checked in graphs]
 
     def _judge(self, checked: Checked, known: Counter[tuple[str, str]]) -> Judgement:
-        admitted = [finding for finding in checked.findings if self.admits(finding.violation.rule.id)]
+        admits = cache(self.admits)
+        admitted = [finding for finding in checked.findings if admits(finding.violation.rule.id)]
         ignored = len(checked.findings) - len(admitted)
         undecided = tuple(entry for entry in checked.undecided.most_common() if self.admits(entry[0]))
         if self.strict and undecided:
             admitted += _undecided_findings(checked, undecided)
         new = list(_beyond(known, admitted)) if known else admitted
-        return Judgement(list(map(self._weighed, new)), undecided, ignored, len(admitted) - len(new))
+        weighed = list(map(self._weighed, new)) if self.severity or self.strict else new
+        return Judgement(weighed, undecided, ignored, len(admitted) - len(new))
 
     def _weighed(self, finding: Finding) -> Finding:
         rule = finding.violation.rule

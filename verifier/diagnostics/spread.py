@@ -11,9 +11,10 @@ from .findings import Checked, Finding
 
 def offending_values(finding: Finding) -> list[Value]:
     """Returns the values that have the type at fault."""
-    subject = finding.subject
-    values = (*subject.operands, *subject.results) if isinstance(subject, Operator) else (subject,)
-    return [value for value in values if isinstance(value, Value) and value.type in finding.violation.offending_types]
+    subject, types = finding.subject, finding.violation.offending_types
+    if isinstance(subject, Operator):
+        return [value for value in (*subject.operands, *subject.results) if value.type in types]
+    return [subject] if isinstance(subject, Value) and subject.type in types else []
 
 
 def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
@@ -28,10 +29,11 @@ def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]
                 if value in claimed:
                     continue
                 claimed.add(value)
-            sets.join(value, number)
+            sets.join(number, value)
         if operator:
             callee = checked.use_def.callee(operator)
-            for block in (callee,) if callee else operator.regions:
+            blocks = (callee,) if callee else operator.regions
+            for block in blocks:
                 for value in (*block.inputs, *block.outputs):
                     if value.type in finding.violation.offending_types:
                         sets.join(value, number)

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 
 from ..diagnostics.findings import Checked
-from ..diagnostics.locator import MAX_LISTED, Locator, listed_places
+from ..diagnostics.locator import MAX_LISTED, Locator, listed_places, without_places
 from ..diagnostics.precision import precision_loss, total_loss
 from ..graph.model import Block, Operator, Subject, Value
 from ..graph.revision import Revision
@@ -28,7 +28,7 @@ def fixes(applied: Sequence[Applied], revision: Revision, original: Checked) -> 
         signature = "; ".join(signatures.get(plan, ())) or None
         fix = Fix(kind, plan.message, location, *loss, signature, _added_operators(plan), plan.added_multiplications)
         # The help says what is done and within what bound, without the counts that differ from layer to layer.
-        cure = kind, plan.help, signature, bool(loss.infinite), bool(loss.zero)
+        cure = kind, without_places(plan.help), signature, bool(loss.infinite), bool(loss.zero)
         idiom = subject.name if isinstance(subject, Operator) else None, locator.origin(subject).frame
         made.append(fix._replace(group=groups.setdefault((cure, idiom), len(groups))))
     return tuple(sorted(made, key=lambda fix: fix.location.line or 0))
@@ -37,15 +37,18 @@ def fixes(applied: Sequence[Applied], revision: Revision, original: Checked) -> 
 def notes(blocked_fixes: Iterable[Blocked], revision: Revision, original: Checked) -> tuple[str, ...]:
     """Says why fixes were blocked, once for each reason and line of the model's source."""
     locator = Locator(original)
-    groups: dict[tuple[str, str | None], dict[Subject, None]] = {}
+    groups: dict[tuple[str, str | None], dict[Subject, str]] = {}
     for blocked in blocked_fixes:
         subject = revision.original_of(blocked.subject)
-        groups.setdefault((blocked.reason, locator.origin(subject).frame), {})[subject] = None
+        groups.setdefault((without_places(blocked.reason), locator.origin(subject).frame), {})[subject] = blocked.reason
     said = {}
-    for (reason, frame), subjects in groups.items():
-        first = [locator.locate_subject(each) for each in heapq.nsmallest(MAX_LISTED, subjects, key=_position)]
+    for (_, frame), reasons in groups.items():
+        subjects = heapq.nsmallest(MAX_LISTED, reasons, key=_position)
+        first, reason = list(map(locator.locate_subject, subjects)), reasons[subjects[0]]
+        if len(set(reasons.values())) > 1:
+            reason += ", and likewise in the other places"
         source = f" (from {short_path(frame)})" if frame else ""
-        said[f"no fix at {listed_places(first, len(subjects))}{source}: {reason}"] = first[0].line or 0
+        said[f"no fix at {listed_places(first, len(reasons))}{source}: {reason}"] = first[0].line or 0
     return tuple(sorted(said, key=said.__getitem__))
 
 

@@ -84,8 +84,8 @@ def whereabouts(location: Location) -> Iterator[tuple[str, str]]:
     """Yields the member, the source and the layer of a place, as far as they are known."""
     if member := member_beside_line(location):
         yield "in", member
-    # With no line of source, a converter's name for the node is that of its layer.
-    if location.source and location.source.partition(";")[0] != location.layer:
+    # With no line of source, a converter's name for the node may be only that of its layer or its function.
+    if location.source and location.source.partition(";")[0] not in (location.layer, location.graph_path.split("/")[0]):
         yield "from", short_path(location.source)
     if location.layer:
         yield "layer", location.layer
