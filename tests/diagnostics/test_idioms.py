@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import selection, verify
 from tosa_verify import fix, pipeline, render
+from tosa_verify import verify as verify_with
 from tosa_verify.diagnostics.locator import Locator
 
 
@@ -152,3 +153,8 @@ LINALG = """func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
 )
 def test_each_kind_of_unlowered_operator_is_one_cause(graph, expected):
     assert [(cause.lead.rule, cause.lead.op, cause.occurrences) for cause in verify(graph).causes] == expected
+
+
+def test_what_is_only_a_warning_does_not_speak_for_errors():
+    report = verify_with(TORCH.replace("NAME", "flip"), severity={"operator/foreign": "warning"})
+    assert all(report.causes[each.cause].lead.severity == each.severity for each in report.diagnostics)

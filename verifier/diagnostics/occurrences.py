@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..graph.model import Operator, Subject
+from ..graph.model import Operator
 from . import spread, unlowered
 from .findings import Checked, Finding
+
+_FOREIGN = "operator/foreign"
 
 
 class Occurrence(NamedTuple):
@@ -33,36 +35,49 @@ class Occurrence(NamedTuple):
 
 def occurrences(findings: Sequence[Finding], checked: Checked) -> Iterator[Occurrence]:
     """Puts each finding in one occurrence. The findings are in the graph's order, and stay so within each."""
-    foreign = dict.fromkeys(filter(None, (each.operator for each in findings if _is_of_dialect(each))))
-    owners = unlowered.owners(list(foreign), checked.use_def) if foreign else {}
-    owned: dict[Operator, list[Finding]] = {}
+    around_operators, others = _around_unlowered(findings, checked)
     spreading: dict[str, list[Finding]] = {}
     single: list[Finding] = []
-    for finding in findings:
-        types = finding.violation.offending_types
-        if finding.subject in owners and all(type.kind == "other" for type in types):
-            owned.setdefault(owners[finding.subject], []).append(finding)
-        elif types:
+    for finding in others:
+        if finding.violation.offending_types:
             spreading.setdefault(finding.violation.rule.id, []).append(finding)
         else:
             single.append(finding)
     regions = [region for same in spreading.values() for region in spread.regions(same, checked)]
     leads = list(map(spread.start, regions))
-    region_at: dict[tuple[str, Subject], list[Finding]] = {
-        (member.violation.rule.id, member.subject): region for region in regions for member in region
-    }
-    alone = []
-    for finding in single:
+    alone = _without_symptoms(single, regions)
+    yield from map(Occurrence, leads, regions)
+    yield from around_operators
+    yield from (Occurrence(finding, (finding,)) for finding in alone)
+
+
+def _around_unlowered(findings: Sequence[Finding], checked: Checked) -> tuple[list[Occurrence], Sequence[Finding]]:
+    """Returns an occurrence for each unlowered operator, and the findings that lowering those would leave."""
+    foreign = {each.operator: each for each in findings if each.violation.rule.id == _FOREIGN and each.operator}
+    if not foreign:
+        return [], findings
+    owners = unlowered.owners(list(foreign), checked.use_def)
+    owned: dict[Operator, list[Finding]] = {}
+    others = []
+    for finding in findings:
+        owner, rule, types = owners.get(finding.subject), finding.violation.rule, finding.violation.offending_types
+        is_of_dialect = rule.id == _FOREIGN or (bool(types) and all(type.kind == "other" for type in types))
+        if owner and is_of_dialect and rule.severity == foreign[owner].violation.rule.severity:
+            owned.setdefault(owner, []).append(finding)
+        else:
+            others.append(finding)
+    return [Occurrence(foreign[owner], own) for owner, own in owned.items()], others
+
+
+def _without_symptoms(findings: Sequence[Finding], regions: Sequence[list[Finding]]) -> list[Finding]:
+    """Adds each finding that is a symptom of a region to that region, and returns the others."""
+    if not findings:
+        return []
+    region_at = {(member.violation.rule.id, member.subject): region for region in regions for member in region}
+    others = []
+    for finding in findings:
         if region := region_at.get((finding.violation.rule.definition.get("symptom_of", ""), finding.subject)):
             region.append(finding)
         else:
-            alone.append(Occurrence(finding, (finding,)))
-    yield from map(Occurrence, leads, regions)
-    for owner, own in owned.items():
-        yield Occurrence(next((each for each in own if each.subject is owner and _is_of_dialect(each)), own[0]), own)
-    yield from alone
-
-
-def _is_of_dialect(finding: Finding) -> bool:
-    """Says whether a finding is about a foreign operator itself, and not about its types."""
-    return not finding.violation.offending_types and unlowered.is_foreign(finding.subject)
+            others.append(finding)
+    return others

@@ -40,24 +40,24 @@ def owners(operators: Sequence[Operator], use_def: UseDef) -> dict[Subject, Oper
     if anchor := next(iter(candidates or typed), None):
         for operator in typed:
             owner = owner_of.setdefault(operator, anchor)
-            for value in filter(has_foreign_type, _values(operator)):
+            for value in filter(_has_foreign_type, _values(operator)):
                 owner_of.setdefault(value, owner)
-        for value in filter(has_foreign_type, use_def.inputs):
+        for value in filter(_has_foreign_type, use_def.inputs):
             owner_of.setdefault(value, anchor)
     return owner_of
 
 
-def is_foreign(subject: Subject) -> bool:
+def _is_foreign(subject: Subject) -> bool:
     return isinstance(subject, Operator) and subject.is_foreign and subject.name != CALL
 
 
-def has_foreign_type(value: Value) -> bool:
+def _has_foreign_type(value: Value) -> bool:
     return value.type is not None and value.type.kind == "other"
 
 
 def _needs_old_types(operator: Operator) -> bool:
     """Says whether an operator has a value that is no tensor. A dialect's own syntax may not show such a type."""
-    return any(value.type is None or has_foreign_type(value) for value in _values(operator))
+    return any(value.type is None or _has_foreign_type(value) for value in _values(operator))
 
 
 def _values(operator: Operator) -> tuple[Value, ...]:
@@ -77,7 +77,7 @@ def _is_cast(operator: Operator) -> bool:
     """Says whether an operator only gives one value another type, going by its types or by MLIR's naming custom."""
     if len(operator.operands) != 1 or len(operator.results) != 1 or operator.regions:
         return False
-    crosses = has_foreign_type(operator.operands[0]) != has_foreign_type(operator.results[0])
+    crosses = _has_foreign_type(operator.operands[0]) != _has_foreign_type(operator.results[0])
     return crosses or bool(re.search(r"[._][a-z]?cast$", operator.name))
 
 
@@ -91,7 +91,7 @@ def _is_argument(operator: Operator, scaffolding: dict[Operator, None], use_def:
     if not all(each and each in scaffolding and not _is_cast(each) for each in producers):
         return False
     users = _users(operator, use_def)
-    return all(isinstance(user, Operator) and is_foreign(user) and not _is_cast(user) for user in users)
+    return all(isinstance(user, Operator) and _is_foreign(user) and not _is_cast(user) for user in users)
 
 
 def _scalar_body(operator: Operator) -> Iterator[Subject]:
@@ -99,9 +99,9 @@ def _scalar_body(operator: Operator) -> Iterator[Subject]:
     pending, seen = list(operator.regions), set(operator.regions)
     while pending:
         block = pending.pop()
-        yield from filter(has_foreign_type, block.inputs)
+        yield from filter(_has_foreign_type, block.inputs)
         for inner in block.operators:
-            if is_foreign(inner) and all(map(has_foreign_type, _values(inner))):
+            if _is_foreign(inner) and all(map(_has_foreign_type, _values(inner))):
                 yield inner
                 pending += [region for region in inner.regions if region not in seen]
                 seen.update(inner.regions)

@@ -149,8 +149,8 @@ def summary(report: FileReport) -> str:
         return "could not be checked"
     counts = Counter(diagnostic.severity for diagnostic in report.diagnostics)
     causes = sum(cause.lead.severity == "error" for cause in report.causes)
-    parts = [plural(counts["error"], "error") if causes else "passes"]
-    if causes < counts["error"]:
+    parts = [plural(counts["error"], "error") if counts["error"] else "passes"]
+    if 0 < causes < counts["error"]:
         parts[0] += f" from {plural(causes, 'cause')}"
     parts += [plural(counts[severity], severity) for severity in ("warning", "note") if counts[severity]]
     parts += [f"{plural(report.undecided, 'check')} undecided"] if report.undecided else []
