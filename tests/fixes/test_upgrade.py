@@ -125,6 +125,20 @@ def test_a_fault_that_the_upgrade_would_hide_blocks_it():
         check_upgrade.upgraded(graph.encode(), "1.0", "tosa")
 
 
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("tosa.mul %x, %x, %c : (<?xi32>, <?xi32>, <2xi8>) -> <?xi32>", "its arguments do not fit its rule"),
+        ("tosa.dim %x {axis = 0 : i32} : (<?xi32>) -> <i32>", "the size is dynamic"),
+        ("tosa.transpose %x, %x : (<?xi32>, <?xi32>) -> <?xi32>", "the numbers of %x are not known"),
+    ],
+)
+def test_an_argument_that_cannot_be_carried_across_blocks_the_upgrade(statement, reason):
+    graph = old(f"func.func @main(%x: <?xi32>) {{\n  %c = const dense<3> : <2xi8>\n  %y = {statement}\n  return\n}}")
+    fixed = fix(graph, "--spec 1.1 --profile dialect")
+    assert (fixed.text, reason in fixed.notes[0]) == (graph, True)
+
+
 def test_a_fault_that_both_versions_know_is_carried_across():
     fixed = fix(convolution(-3, side=3), "--spec 1.0")
     assert (len(fixed.fixes), fixed.left) == (1, ["conv2d/output-size"])

@@ -91,8 +91,12 @@ class _Upgrader:
     def _build(self, old: OperatorRule, operator: Operator) -> list[Operator] | None:
         """Returns the operators that take an operator's place; None where it is the same in both versions."""
         for fix in self._declared_upgrades(old):
-            with suppress(DoesNotApplyError):
+            try:
                 return instantiate(self._new, self._bind(operator), fix)
+            except DoesNotApplyError as error:
+                # An upgrade with no condition fails only for an argument that is wrong, which the default might drop.
+                if str(error) or fix.when is None:
+                    raise BuildError(str(error) or "its arguments do not fit its rule") from None
         new = self._new.target.operator(old.name)
         if new and _has_same_arguments(old, new):
             return None
