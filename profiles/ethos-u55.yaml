@@ -20,6 +20,7 @@ constants:
   MAX_NPU_STRIDE: 3
   MAX_NPU_DILATION: 2
   MAX_PADDED_AVERAGE: 8  # each side of the kernel of a padded AVG_POOL2D
+  MAX_KERNEL_HEIGHT: 64  # as Vela documents it; it compiles more, but fixes stay within this
   MAX_ARGMAX_DEPTH: 127
   RESIZE_FACTORS: [2, 4, 8]
 

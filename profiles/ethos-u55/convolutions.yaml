@@ -159,7 +159,7 @@ fixes:
     safety: safe
     let:
       amounts: "[outer_pad_height, outer_pad_width] if has_merged_pad else [pad[-4:-2], pad[-2:]]"
-    when: is_conv2d and gaps == [1, 1] and known(input.shape) and known(input_zp.value)
+    when: is_conv2d and gaps == [1, 1] and input.storage == in_t and known(input.shape)
     build:
       source: input.sources[0] if has_merged_pad else input
       fill: outer_pad_value if has_merged_pad else input_zp.value

@@ -10,6 +10,9 @@ let:
   factor_x: scale_x_n // 2 if has_half_pixels else scale_x_n
   factor: max(factor_y, factor_x)
   has_aligned_corners: max(OH - 1 - factor * max(IH - 1, 1), OW - 1 - factor * max(IW - 1, 1)) == 0
+  # A quantised type may be stored unsigned, which the operators that replace a bilinear RESIZE would misread.
+  can_interpolate: input.storage == in_t and known(input.shape + output.shape)
+  reads_past_edges: min(offset.values) < 0 or max(border.values) > 0
 checks:
   - {amends: ethos-u/channels, when: is_upscaled}
   - id: ethos-u55/resize-mode
@@ -163,40 +166,12 @@ fixes:
     for: ethos-u55/resize-mode
     summary: A bilinear RESIZE of one i8 pixel becomes a MUL and a TILE.
     safety: safe
-    when: in_t == 'i8' and IH * IW == 1 and known(output.shape)
+    when: can_interpolate and in_t == 'i8' and IH * IW == 1
     build:
       scaled: {op: MUL, input1: {op: CAST, input: input, output_type: i32}, input2: scale_y_n * scale_x_n, shift: 0}
       output: {op: TILE, input1: scaled, multiples: [1, OH, OW, 1], if_needed: true}
     example: {in_t: i8, out_t: i32, input: 1x1x1x3x_, scale: [10, 2, 6, 2], offset: [-4, -2], border: [4, 2],
               output: 1x5x3x3x_}
-  repeat-edges:
-    for: ethos-u55/resize-mode
-    summary: A bilinear RESIZE that reads past the edges first gets them repeated, for one of the next two fixes.
-    safety: safe
-    let: {directions: *directions}
-    when: (min(offset.values) < 0 or max(border.values) > 0) and known(input.shape + output.shape)
-    build:
-      extended:
-        op: CONCAT
-        each: side in directions
-        chain: input
-        input1:
-          op: SLICE
-          each: >-
-            start, length in
-            runs(range(-1 if side.offset < 0 else 0, side.size + 1 if side.border > 0 else side.size), side.size)
-          input1: previous
-          start: with_item([0, 0, 0, 0], side.axis, start)
-          size: with_item(previous.shape, side.axis, length)
-          if_needed: true
-        axis: side.axis
-        if_needed: true
-      output:
-        like: this
-        input: extended
-        offset: "[side.offset + side.n if side.offset < 0 else side.offset for side in directions]"
-        border: "[side.border - side.n if side.border > 0 else side.border for side in directions]"
-    example: {in_t: i8, out_t: i32, scale: [8, 2, 8, 2], offset: [-3, -3], border: [3, 3], output: 1x16x16x3x_}
   # Interpolating is repeating each input n times, and summing n neighbours. Where n and d have the common factor g,
   # it is enough to repeat n / g times, and to weigh the neighbours with g. Half-pixel centres give [1, 2, ..., 2, 1].
   smooth:
@@ -209,10 +184,12 @@ fixes:
       repeats: "[scale_y_n // g[0], scale_x_n // g[1]]"
       strides: "[scale_y_d // g[0], scale_x_d // g[1]]"
       is_cheap: max(repeats) <= max(RESIZE_FACTORS) and all(min(pair) == 1 for pair in zip(repeats, strides))
+      fits_npu: fits(product(g), 'i8') and max(strides) <= MAX_NPU_STRIDE and max(repeats) < MAX_KERNEL_HEIGHT
     # No other fix gives i48, so i16 takes this one at any cost.
-    when: >-
-      min(offset.values) >= 0 and max(border.values) <= 0 and known(input.shape + output.shape)
-      and fits(product(g), 'i8') and max(strides) <= MAX_NPU_STRIDE and (is_cheap or in_t == 'i16')
+    when: can_interpolate and not reads_past_edges and fits_npu and (is_cheap or in_t == 'i16')
+    otherwise: >-
+      {'only a convolution gives i48, and none that the NPU has fits this scale, though the same RESIZE of i8 has a fix'
+      if in_t == 'i16' and not fits_npu else ''}
     build:
       taps: >-
         [[step - side.offset % step] + [step for i in range(1, side.n // step)]
@@ -248,12 +225,40 @@ fixes:
     example:
       - {in_t: i8, out_t: i32, scale: [4, 1, 2, 1], output: 1x13x7x3x_}
       - {in_t: i8, out_t: i32, scale: [2, 4, 2, 4], offset: [1, 1], border: [-1, -1], output: 1x2x2x3x_}
+  repeat-edges:
+    for: ethos-u55/resize-mode
+    summary: A bilinear RESIZE that reads past the edges first gets them repeated, so that the other fixes apply.
+    safety: safe
+    let: {directions: *directions}
+    when: can_interpolate and reads_past_edges
+    build:
+      extended:
+        op: CONCAT
+        each: side in directions
+        chain: input
+        input1:
+          op: SLICE
+          each: >-
+            start, length in
+            runs(range(-1 if side.offset < 0 else 0, side.size + 1 if side.border > 0 else side.size), side.size)
+          input1: previous
+          start: with_item([0, 0, 0, 0], side.axis, start)
+          size: with_item(previous.shape, side.axis, length)
+          if_needed: true
+        axis: side.axis
+        if_needed: true
+      output:
+        like: this
+        input: extended
+        offset: "[side.offset + side.n if side.offset < 0 else side.offset for side in directions]"
+        border: "[side.border - side.n if side.border > 0 else side.border for side in directions]"
+    example: {in_t: i8, out_t: i32, scale: [8, 2, 8, 2], offset: [-3, -3], border: [3, 3], output: 1x16x16x3x_}
   weigh-corners:
     for: ethos-u55/resize-mode
     summary: Any other bilinear RESIZE of i8 becomes a weighted sum of four nearest ones, one for each corner.
     safety: safe
     let: {directions: *directions}
-    when: in_t == 'i8' and min(offset.values) >= 0 and max(border.values) <= 0 and known(input.shape + output.shape)
+    when: can_interpolate and in_t == 'i8' and not reads_past_edges
     build:
       fractions: "[[(i * side.d + side.offset) % side.n for i in range(side.out)] for side in directions]"
       # Half a pixel back, the nearest is the neighbour before; half a pixel on, the one after, which may not count.

@@ -33,6 +33,7 @@ checks:
     fix:
       summary: A shift of i8 or i16 is done in i32, between CASTs.
       safety: safe
+      when: input1.storage == in_out_t
       build:
         wide: {op: CAST, each: "operand in [input1, input2]", input: operand, output_type: i32}
         output: {op: CAST, input: {like: this, input1: "wide[0]", input2: "wide[1]"}, output_type: in_out_t}

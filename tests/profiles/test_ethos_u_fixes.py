@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from tests.fixes.support import fix
+from tests.fixes.support import fix, mlir
 from tests.profiles.test_ethos_u import U55, U65, U85, graph_of, transposed_weights
 from tests.support import selection, verify
 from tools.check_device_fixes import mended
@@ -73,3 +73,28 @@ def test_every_device_takes_the_relaxations(relaxation):
     graph = resize("NEAREST", 8, (4, 2), -1, 1)
     for device in (U55, U85, "--profile vgf"):
         assert verify(graph, f"{device} --extension {relaxation}").status == "pass"
+
+
+@pytest.mark.parametrize("storage", ["i8", "u8"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        """%scale = shape [2, 1, 2, 1]
+        %zero = shape [0, 0]
+        %y = tosa.resize %x, %scale, %zero, %zero {mode = BILINEAR}
+          : (<1x2x2x1x!q>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> <1x3x3x1xi32>
+        return %y : <1x3x3x1xi32>""",
+        """%y = tosa.max_pool2d %x {kernel = array<i64: 4, 1>, stride = array<i64: 4, 1>, pad = array<i64: 3, 3, 0, 0>}
+          : (<1x2x2x1x!q>) -> <1x2x2x1x!q>
+        return %y : <1x2x2x1x!q>""",
+    ],
+)
+def test_a_fix_that_reads_numbers_as_signed_leaves_unsigned_storage_alone(body, storage):
+    header = f"!q = !quant.uniform<{storage}:f32, 0.5>\nfunc.func @main(%x: <1x2x2x1x!q>) -> {body.split()[-1]}"
+    fixed = fix(mlir(f"{header} {{\n{body}\n}}\n"), f"{U55} --extension quantized-types")
+    assert (bool(fixed.fixes), bool(fixed.left)) == (storage == "i8", storage == "u8")
+
+
+def test_a_bilinear_resize_of_i16_that_no_convolution_fits_is_told_why_it_has_no_fix():
+    (found, *_) = verify(resize("BILINEAR", 8, (2, 8), 3, -3, element="i16"), U55).diagnostics
+    assert "only a convolution gives i48" in found.help
