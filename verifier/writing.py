@@ -45,7 +45,7 @@ def obstacle(source: Format, checked: Checked) -> str | None:
     """Says why a fixed graph could not be written, if it could not. An editor can write any."""
     if source.edit:
         return None
-    foreign = (op for block in checked.use_def.blocks for op in block.operators if op.is_foreign and op.name != CALL)
+    foreign = (op for op in checked.use_def.operators if op.is_foreign and op.name != CALL)
     if operator := next(foreign, None):
         return f"{operator.name} would stay, and only its own dialect can write it"
     try:

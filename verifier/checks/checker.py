@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from ..analysis.facts import Facts
 from ..analysis.memo import OperatorMemo
 from ..analysis.versions import older_version
-from ..diagnostics.findings import Checked, Finding, Violation, finding, violation
+from ..diagnostics.findings import Checked, Finding, Unchanged, Violation, finding, violation
 from ..graph.constants import Constant
 from ..graph.model import Block, Graph, Operator, Value
 from ..graph.use_def import UseDef
@@ -44,8 +45,9 @@ class Checker:
         self._tensors = TensorChecker(target)
         self._operators = OperatorMemo(OperatorChecker(target, self._tensors).decide)
 
-    def check(self, graph: Graph) -> Checked:
-        checked = self.check_against_target(graph)
+    def check(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked:
+        """Checks a graph. What the `unchanged` operators left undecided is not counted."""
+        checked = self.check_against_target(graph, unchanged)
         if graph.declared_target:
             from .declared_target import breaches, narrower_target
 
@@ -53,22 +55,22 @@ class Checker:
                 checked.findings.extend(breaches(Checker(declared).check_against_target(graph), checked))
         return checked
 
-    def check_against_target(self, graph: Graph) -> Checked:
+    def check_against_target(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked:
         """Checks a graph against the target alone, whatever it declares of itself."""
-        if older := older_version(graph, self._target.spec.version):
+        if not unchanged and (older := older_version(graph, self._target.spec.version)):
             from .version_skew import older_target, with_skew
 
             return with_skew(Checker(older_target(older, self._target)).check_against_target(graph), self._target, self)
-        checked = self._check_as_written(graph)
+        checked = self._check_as_written(graph, unchanged or {})
         # Every dynamic size leaves a limit undecided, so a static graph is spared the search for one.
-        if checked.undecided and _has_dynamic_size(checked.use_def) and has_sound_structure(checked):
+        if (checked.undecided or unchanged) and _has_dynamic_size(checked.use_def) and has_sound_structure(checked):
             return self._with_inferred_sizes(checked)
         return checked
 
     def violations(self, operator: Operator, facts: Facts) -> list[Violation]:
         return self._operators.result(operator, facts).violations
 
-    def _check_as_written(self, graph: Graph) -> Checked:
+    def _check_as_written(self, graph: Graph, unchanged: Unchanged) -> Checked:
         target, use_def = self._target, UseDef(graph)
         checked = Checked(graph, target, self, use_def, Facts(use_def, target), [], Counter(graph.undecided))
         findings = checked.findings
@@ -76,24 +78,32 @@ class Checker:
         findings += check_device(graph, target)
         findings += check_structure(graph, use_def, target)
         to_evaluate: dict[Operator, list[str]] = {}
+        own: list[Finding] = []
         for block in use_def.blocks:
             for value in block.inputs:
                 _check_interface(checked, self._tensors, value, None)
-            for operator, outcome in self._operators.results(block.operators, checked.facts):
+            operators, first = block.operators, len(findings)
+            if unchanged:
+                findings += [Finding(found, op) for op in filter(unchanged.get, operators) for found in unchanged[op]]
+                operators = [operator for operator in operators if operator not in unchanged]
+            for operator, outcome in self._operators.results(operators, checked.facts):
                 if outcome.violations:
                     findings += [Finding(found, operator) for found in outcome.violations]
                 if outcome.undecided:
                     checked.undecided.update(outcome.undecided)
                 if outcome.left_to_interpreter is not None:
                     to_evaluate[operator] = outcome.left_to_interpreter
+            own += findings[first:]
             for value in dict.fromkeys(block.outputs):
                 _check_interface(checked, self._tensors, value, block)
-        findings += _check_data(use_def, target)
+        findings += _check_variables(use_def, target)
+        first = len(findings)
+        findings += _check_data(filterfalse(unchanged.__contains__, use_def.operators), target)
         if to_evaluate:
             from .requirements import decide_on_constants
 
             decide_on_constants(checked, to_evaluate)
-        return checked
+        return checked._replace(operator_findings=own + findings[first:])
 
     def _with_inferred_sizes(self, checked: Checked) -> Checked:
         """Adds what is wrong with an operator once the sizes that follow from the inputs are filled in."""
@@ -102,7 +112,7 @@ class Checker:
         revision = infer_shapes(checked.graph, self._target)
         if all(copy.type == original.type for copy, original in revision.stands_for.items()):
             return checked
-        inferred, known = self._check_as_written(revision.graph), {finding.key for finding in checked.findings}
+        inferred, known = self._check_as_written(revision.graph, {}), {finding.key for finding in checked.findings}
         for found in inferred.errors:
             # A call's own types need not match its function's once either has been refined.
             if found.operator in revision.places and not found.violation.rule.id.startswith(("graph/", "tensor/")):
@@ -139,18 +149,25 @@ def _check_interface(checked: Checked, tensors: TensorChecker, value: Value, out
     checked.undecided.update(outcome.undecided)
 
 
-def _check_data(use_def: UseDef, target: Target) -> Iterator[Finding]:
-    """Checks what the rules of single operators cannot: constants' data, variables and custom operators."""
+def _check_variables(use_def: UseDef, target: Target) -> Iterator[Finding]:
+    rules = {name: target.operator(name) for name in {operator.name for operator in use_def.operators}}
+    traits = {
+        name: trait for name, rule in rules.items() for trait in variables.TRAITS if rule and trait in rule.traits
+    }
+    if traits:
+        operators = [(traits[operator.name], operator) for operator in use_def.operators if operator.name in traits]
+        yield from variables.check_variables(operators, use_def.blocks)
+
+
+def _check_data(all_operators: Iterable[Operator], target: Target) -> Iterator[Finding]:
+    """Checks what an operator's rule cannot: the data of its constants, and whether a custom one is listed."""
     by_name: dict[str, list[Operator]] = {}
-    for block in use_def.blocks:
-        for operator in block.operators:
-            by_name.setdefault(operator.name, []).append(operator)
-    variable_operators: list[tuple[str, Operator]] = []
+    for operator in all_operators:
+        by_name.setdefault(operator.name, []).append(operator)
     for name, operators in by_name.items():
         rule = target.operator(name)
         if rule is None:
             continue
-        variable_operators += [(trait, op) for trait in variables.TRAITS if trait in rule.traits for op in operators]
         yield from check_custom_operators(rule, operators, target)
         if all(attribute.kind != "constant" for attribute in rule.attributes):
             continue
@@ -159,4 +176,3 @@ def _check_data(use_def: UseDef, target: Target) -> Iterator[Finding]:
             for constant in operator.attributes.values():
                 if isinstance(constant, Constant):
                     yield from (Finding(found, operator) for found in check_constant(constant, holder, target.spec))
-    yield from variables.check_variables(variable_operators, use_def.blocks)

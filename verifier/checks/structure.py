@@ -18,7 +18,7 @@ _Node = TypeVar("_Node", bound=Hashable)
 def check_structure(graph: Graph, use_def: UseDef, target: Target) -> Iterator[Finding]:
     for fault in graph.reader_findings:
         yield Finding(violation(fault.rule, fault.details), fault.subject)
-    owners = [operator for block in use_def.blocks for operator in block.operators if operator.regions]
+    owners = [operator for operator in use_def.operators if operator.regions]
     # Other dialects have their own ideas of scope.
     open_regions = {region for operator in owners if operator.is_foreign for region in operator.regions}
     may_capture = "graph/not-isolated" in target.spec.waives or DIALECT in target.features
@@ -116,7 +116,7 @@ def _check_nesting(graph: Graph, use_def: UseDef, target: Target) -> Iterator[Fi
 
 
 def _check_calls(graph: Graph, use_def: UseDef) -> Iterator[Finding]:
-    calls = [operator for block in use_def.blocks for operator in block.operators if operator.name == CALL]
+    calls = [operator for operator in use_def.operators if operator.name == CALL]
     if not calls:
         return
     for call in calls:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..analysis.facts import Facts
@@ -76,10 +76,14 @@ def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
     return Finding(violation(rule_id, details), subject)
 
 
+Unchanged = Mapping[Operator, Sequence[Violation]]
+"""Operators that need not be decided again, each with what its own rules found before."""
+
+
 class Rechecker(Protocol):
     """What checked a graph, and can check a revision of it without deciding its operators again."""
 
-    def check(self, graph: Graph) -> Checked: ...
+    def check(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked: ...
 
     def violations(self, operator: Operator, facts: Facts) -> list[Violation]: ...
 
@@ -95,6 +99,8 @@ class Checked(NamedTuple):
     findings: list[Finding]
     undecided: Counter[str]
     """How often each rule could not be decided."""
+    operator_findings: Sequence[Finding] = ()
+    """Those of the findings that come from an operator's own rules."""
     revision: Revision | None = None
     """Set where the graph is an edited copy, whose findings are to be located in the original."""
 

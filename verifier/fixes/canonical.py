@@ -66,7 +66,7 @@ class _Inliner:
 
     def inline(self) -> None:
         graph = self._graph
-        if any(operator.name == CALL for block in self._use_def.blocks for operator in block.operators):
+        if any(operator.name == CALL for operator in self._use_def.operators):
             public = [function for function in graph.functions if not function.is_private]
             graph.functions = [self._copy(function, {}) for function in public or graph.functions[:1]]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any, TypeGuard
@@ -92,8 +92,8 @@ class FixContext:
     def is_well_formed(self) -> bool:
         return has_sound_structure(self.checked)
 
-    def operators(self) -> Iterator[Operator]:
-        return (operator for block in self.use_def.blocks for operator in block.operators)
+    def operators(self) -> Sequence[Operator]:
+        return self.use_def.operators
 
     def block_of(self, operator: Operator) -> Block:
         return self._blocks[operator]

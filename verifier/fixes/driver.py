@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..diagnostics.findings import Checked, Finding
+from ..diagnostics.findings import Checked, Finding, Violation
 from ..errors import UnwritableError
 from ..graph.edits import Transaction
-from ..graph.model import Block, Value
+from ..graph.model import Block, Operator, Value
 from ..graph.revision import Revision
 from ..graph.types import Shape
 from ..results import Fix
@@ -87,7 +87,9 @@ class Driver:
         self._checker = original.checker
         self._safety: Safety = "safe"
         self.revision = Revision(original.graph)
-        self._context = FixContext(self._checker.check(self.revision.graph), admits)
+        self._context = FixContext(_check_copy(original, self.revision), admits)
+        self._checks_locally = False
+        self._transactions: list[Transaction] = []
         self._sites = dict(sites(self.checked.findings))
         self.applied: list[Applied] = []
         # From the last round, in which nothing changed.
@@ -119,14 +121,32 @@ class Driver:
                 self._run_stage(stage, None)
 
     def run(self, safety: Safety) -> None:
-        """Makes fixes until none is left. Run the safe ones first, so that an unsafe one is a last resort."""
+        """Makes fixes until none is left. Run the safe ones first, so that an unsafe one is a last resort.
+
+        After each fix, only the operators around it are checked again, and the whole graph once at the end. If that
+        finds something else, a fix had an effect further away, and all are made anew with a whole check after each.
+        """
         if not self.start():
             return
-        self._safety = safety
+        count, mended, sites_before = len(self.applied), dict(self.mended), self._sites
+        self._safety, self._checks_locally, self._transactions = safety, True, []
+        self._run_rounds()
+        self._checks_locally = False
+        if len(self.applied) == count:
+            return
+        self._context = FixContext(self._checker.check(self.revision.graph), self._admits)
+        if self._sites.keys() != dict(sites(self.checked.findings)).keys():
+            for transaction in reversed(self._transactions):
+                transaction.undo()
+            self.applied[count:], self.mended, self._sites = [], mended, sites_before
+            self._context = FixContext(self._checker.check(self.revision.graph), self._admits)
+            self._run_rounds()
+
+    def _run_rounds(self) -> None:
         for _ in range(MAX_ROUNDS):
             count, self.blocked = len(self.applied), []
             for each in PASSES:
-                if (safety == "unsafe" or not each.is_unsafe) and self._is_wanted(each):
+                if (self._safety == "unsafe" or not each.is_unsafe) and self._is_wanted(each):
                     self._run_pass(each)
             if len(self.applied) == count:
                 return
@@ -161,6 +181,7 @@ class Driver:
             transactions, follow_ups, after = self._try(plans)
             culprits = _culprits(plans, _added_errors(self.checked, after, plans), after)
             if not culprits:
+                self._transactions += transactions
                 self._record(plans, follow_ups, after)
                 break
             for transaction in reversed(transactions):
@@ -174,7 +195,7 @@ class Driver:
         """Makes the plans, then the declared fixes for any errors that they bring, such as a CLAMP that became i32."""
         graph = self.revision.graph
         transactions = [Transaction(graph, plans, self._context.is_disposable)]
-        after = self._checker.check(graph)
+        after = self._check_again(self.checked, transactions[-1], plans)
         added: dict[object, set[str]] = {}
         for finding in _added_errors(self.checked, after, plans):
             added.setdefault(finding.subject, set()).add(finding.violation.rule.id)
@@ -188,8 +209,16 @@ class Driver:
                 follow_ups.append(proposal)
         if follow_ups:
             transactions.append(Transaction(graph, follow_ups, context.is_disposable))
-            after = self._checker.check(graph)
+            after = self._check_again(after, transactions[-1], follow_ups)
         return transactions, follow_ups, after
+
+    def _check_again(self, before: Checked, transaction: Transaction, plans: list[Plan]) -> Checked:
+        if not self._checks_locally or any(plan.version or plan.functions for plan in plans):
+            return self._checker.check(self.revision.graph)
+        unchanged = _as_found(before)
+        for operator in transaction.neighbourhood():
+            unchanged.pop(operator, None)
+        return self._checker.check(self.revision.graph, unchanged)
 
     def _record(self, plans: list[Plan], follow_ups: list[Plan], after: Checked) -> None:
         self.applied += [Applied("unsafe" if plan.is_unsafe else "safe", plan) for plan in plans]
@@ -199,6 +228,23 @@ class Driver:
         for site in self._sites.keys() - remaining.keys():
             self.mended[site] = self._safety, owners.get(site[1], plans[0]).help
         self._sites, self._context = remaining, FixContext(after, self._admits)
+
+
+def _check_copy(original: Checked, revision: Revision) -> Checked:
+    if any(finding.violation.rule.id == OLDER_VERSION for finding in original.findings):
+        return original.checker.check(revision.graph)
+    found = _as_found(original)
+    unchanged = {copy: found[operator] for copy, operator in revision.places.items()}
+    return original.checker.check(revision.graph, unchanged)._replace(undecided=original.undecided)
+
+
+def _as_found(checked: Checked) -> dict[Operator, Sequence[Violation]]:
+    """Returns every operator of a checked graph, with what its own rules found."""
+    found: dict[Operator, Sequence[Violation]] = dict.fromkeys(checked.use_def.operators, ())
+    for finding in checked.operator_findings:
+        if operator := finding.operator:
+            found[operator] = (*found[operator], finding.violation)
+    return found
 
 
 def _error_key(finding: Finding) -> tuple[str, int]:
@@ -222,7 +268,7 @@ def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[
     owners: dict[object, Plan] = {}
     for plan in plans:
         owners.update(dict.fromkeys((*plan.operators(), *plan.retyped, *plan.replaced.values()), plan))
-    for operator in (operator for block in after.use_def.blocks for operator in block.operators):
+    for operator in after.use_def.operators:
         candidates = (operator, *operator.results, *operator.operands)
         if owner := next(filter(None, map(owners.get, candidates)), None):
             owners.update({subject: owners.get(subject, owner) for subject in (operator, *operator.results)})

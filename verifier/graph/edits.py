@@ -52,8 +52,9 @@ class Transaction:
     def __init__(self, graph: Graph, edits: Sequence[Edit], is_disposable: Callable[[Operator], bool]) -> None:
         self._blocks = list(graph.blocks())
         self._former: list[tuple[object, str, Any]] = []
-        inserted = {new: anchor for edit in edits for new, anchor in edit.inserted.items()}
-        self._insert(inserted, {operator for edit in edits for operator in edit.removed})
+        self._inserted = {new: anchor for edit in edits for new, anchor in edit.inserted.items()}
+        self._gone = {operator for edit in edits for operator in edit.removed}
+        self._insert(self._inserted, self._gone)
         for edit in edits:
             if edit.functions:
                 self._set(graph, "functions", [*graph.functions, *edit.functions])
@@ -74,6 +75,20 @@ class Transaction:
         redirected = {use: value for edit in edits for use, value in edit.redirected.items()}
         self._redirect(redirected, {old: new for edit in edits for old, new in edit.replaced.items()})
         self._sweep([operator for edit in edits for operator in edit.retired], is_disposable)
+
+    def neighbourhood(self) -> set[Operator]:
+        """Returns the operators that it made or changed, and those that make or read their values."""
+        changed = {*self._inserted, *(subject for subject, _, _ in self._former if isinstance(subject, Operator))}
+        read = {value for operator in (*changed, *self._gone) for value in operator.operands}
+        read.update(value for _, field, old in self._former if field == "operands" for value in old)
+        made = {subject for subject, _, _ in self._former if isinstance(subject, Value)}
+        made.update(value for operator in changed for value in operator.results)
+        read |= made
+        operators = (operator for block in self._blocks for operator in block.operators)
+        near = (
+            op for op in operators if op.regions or not (made.isdisjoint(op.operands) and read.isdisjoint(op.results))
+        )
+        return changed.union(near)
 
     def undo(self) -> None:
         while self._former:
@@ -111,14 +126,18 @@ class Transaction:
             return value
 
         users = {user for user, _ in redirected}
-        for user in self._users():
+        for user in self._users() if replaced else users:
             if user in users or not replaced.keys().isdisjoint(used_by(user)):
                 values = [final(redirected.get((user, index), value)) for index, value in enumerate(used_by(user))]
                 self._set(user, "outputs" if isinstance(user, Block) else "operands", values)
 
     def _sweep(self, retired: list[Operator], is_disposable: Callable[[Operator], bool]) -> None:
-        uses = Counter(value for user in self._users() for value in used_by(user))
-        producers = {value: op for block in self._blocks for op in block.operators for value in op.results}
+        if not retired:
+            return
+        operators = [operator for block in self._blocks for operator in block.operators]
+        uses = Counter([value for operator in operators for value in operator.operands])
+        uses.update(value for block in self._blocks for value in block.outputs)
+        producers = {value: operator for operator in operators for value in operator.results}
         allowed, removed = set(retired), set()
         while retired:
             operator = retired.pop()
@@ -130,3 +149,4 @@ class Transaction:
                         retired.append(producer)
         for block in self._blocks:
             self._set(block, "operators", [operator for operator in block.operators if operator not in removed])
+        self._gone |= removed

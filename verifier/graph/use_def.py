@@ -14,9 +14,8 @@ class UseDef:
     def __init__(self, graph: Graph) -> None:
         self.blocks = list(graph.blocks())
         self.functions = {function.name: function for function in graph.functions}
-        self.producers: dict[Value, Operator] = {
-            result: operator for block in self.blocks for operator in block.operators for result in operator.results
-        }
+        self.operators = [operator for block in self.blocks for operator in block.operators]
+        self.producers = {result: operator for operator in self.operators for result in operator.results}
         # Operators that were built since, and are in no block yet.
         self.adopted: list[Operator] = []
 
@@ -32,6 +31,7 @@ class UseDef:
         self.producers.update((result, op) for block in blocks for op in block.operators for result in op.results)
         self.functions[function.name] = function
         self.blocks += blocks
+        self.operators += [operator for block in blocks for operator in block.operators]
 
     def callee(self, operator: Operator) -> Block | None:
         """Returns the function that an operator calls, if its body is in the file."""
@@ -46,6 +46,12 @@ class UseDef:
     def users(self, value: Value) -> list[Operator | Block]:
         """Returns a user for each use of a value. A block uses its outputs."""
         return self._users.get(value, [])
+
+    @cached_property
+    def values(self) -> set[Value]:
+        """Every value that is made or read, defined or not."""
+        read = [value for operator in self.operators for value in operator.operands]
+        return {*self.inputs, *self.producers, *read, *(value for block in self.blocks for value in block.outputs)}
 
     @cached_property
     def inputs(self) -> dict[Value, Block]:

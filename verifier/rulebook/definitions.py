@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -120,8 +121,13 @@ def with_fields_spelled_out(check: Table, operator: Table) -> Table:
     return spelled_out
 
 
-def with_local_definitions(let: Table, names: Names) -> Names:
-    """Adds the `let` of one check or fix. Its names are evaluated at each use, since they may rest on a loop's."""
+def with_local_definitions(let: Table, names: Names, *, is_in_loop: bool = True) -> Names:
+    """Adds the `let` of one check or fix. In a loop, its names are evaluated at each use, and otherwise once."""
     for name in let:
-        names = names.with_locals({name: compile_value(let, name, names)})
+        value = compile_value(let, name, names)
+        names = names.with_locals({name: value if is_in_loop else partial(_once, value, f"{name}#{id(value)}")})
     return names
+
+
+def _once(value: Evaluate, key: str, scope: Scope) -> Any:
+    return scope[key] if key in scope else scope.setdefault(key, value(scope))

@@ -69,7 +69,7 @@ def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, s
     # A limit that only another version has is unknown, so that one fix can serve them all.
     others = {limit for version in version_names() for limit in specification(version).limit_names}
     names = rule.names.with_locals(dict.fromkeys(others.difference(rule.names), lambda scope: None))
-    names = with_local_definitions(definition.table("let"), names)
+    names = with_local_definitions(definition.table("let"), names, is_in_loop=False)
     when = Expression(definition["when"], names, definition.where("when")) if "when" in definition else None
     message, help, otherwise = (
         Template(definition[key], names, definition.where(key)) if key in definition else None

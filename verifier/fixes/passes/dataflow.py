@@ -55,18 +55,19 @@ class Node:
 class Flow:
     def __init__(self, context: FixContext, follows: Callable[[Type], bool]) -> None:
         self._context = context
-        self._follows = follows
         self._functions = context.use_def.functions
         self._ports = DisjointSets()
         self._channels: dict[Hashable, Node] = {}
         self.nodes: list[Node] = []
         self.makers: dict[Value, Node] = {}
         self._readers: dict[Node, list[Node]] = {}
-        blocks = context.use_def.blocks
-        wiring = {op: ports for block in blocks for op in block.operators if (ports := self._wire(op))}
-        for block in blocks:
+        # Few values are followed, so most operators are passed over with one test.
+        self._values = {value for value in context.use_def.values if value.type and follows(value.type)}
+        linking = [operator for operator in context.use_def.operators if operator.regions or operator.is_foreign]
+        wiring = {operator: ports for operator in linking if (ports := self._wire(operator))}
+        for block in context.use_def.blocks:
             self._add_block(block, wiring)
-        self._mark_boundaries(wiring)
+        self._mark_boundaries(linking, wiring)
         for node in self.nodes:
             self.makers.update(dict.fromkeys(node.makes, node))
         for node in self.nodes:
@@ -76,7 +77,7 @@ class Flow:
                 self._readers.setdefault(maker, []).append(node)
 
     def _followed(self, values: Iterable[Value]) -> list[tuple[int, Value]]:
-        return [(index, value) for index, value in enumerate(values) if value.type and self._follows(value.type)]
+        return [(index, value) for index, value in enumerate(values) if value in self._values]
 
     def _wire(self, operator: Operator) -> tuple[list[_Port], list[_Port]] | None:
         """For a call or control flow: the port that each operand goes to, and the one that each result comes from."""
@@ -108,13 +109,15 @@ class Flow:
         for index, value in self._followed(block.inputs):
             self._channel((block, "input", index), block).makes.append(value)
         for operator in block.operators:
+            if self._values.isdisjoint(operator.operands) and self._values.isdisjoint(operator.results):
+                continue
             operands, results = self._followed(operator.operands), self._followed(operator.results)
             if operator in wiring:
                 for index, _ in operands:
                     self._channel(wiring[operator][0][index], operator).uses.append((operator, index))
                 for index, value in results:
                     self._channel(wiring[operator][1][index], operator).makes.append(value)
-            elif operands or results:
+            else:
                 node = Node(self._role(operator, [index for index, _ in operands], bool(results)), operator)
                 node.uses, node.makes = [(operator, index) for index, _ in operands], [value for _, value in results]
                 node.obstacle = self._obstacle(operator)
@@ -147,10 +150,7 @@ class Flow:
             return "it reaches a variable, whose type is left alone"
         return None if rule and rule.rows else f"what {operator.name} does with another type is not known"
 
-    def _mark_boundaries(self, wiring: Collection[Operator]) -> None:
-        operators = [
-            op for block in self._context.use_def.blocks for op in block.operators if op.is_foreign or op.regions
-        ]
+    def _mark_boundaries(self, operators: list[Operator], wiring: Collection[Operator]) -> None:
         called = {operator.attributes.get("callee") for operator in operators if operator in wiring}
         opaque = [operator for operator in operators if operator not in wiring]
         for function in self._functions.values():

@@ -37,7 +37,7 @@ def narrow_safely(context: FixContext) -> Iterator[Stage]:
 
 def refused_widths(context: FixContext) -> list[str]:
     """Returns the wide types that the graph has and the target refuses, unless the user ignores all that they cause."""
-    present = set(map(element_of, (*context.use_def.producers, *context.use_def.inputs)))
+    present = {type.element for type in {value.type for value in context.use_def.values} if type}
     # No target computes in f64, though some let a constant be cast from it.
     widths = [wide for wide in NARROWER if wide in present and (wide == "f64" or refuses(context.target, wide))]
     findings = [finding for finding in context.checked.findings if finding.violation.rule.id.startswith(TYPE_RULES)]
@@ -53,8 +53,7 @@ def refused_at(context: FixContext, wide: str) -> set[int]:
 
 def cast_results(context: FixContext, wide: str) -> list[str]:
     """Returns the types to try in its place. The narrow type is last, since it takes whatever the others leave."""
-    operators = (operator for block in context.use_def.blocks for operator in block.operators)
-    casts = (op for op in operators if op.operands and element_of(op.operands[0]) == wide and op.results)
+    casts = filter(None, (node.operator for node in flow_of(context, wide).nodes if node.uses))
     results = {element_of(operator.results[0]) for operator in casts if context.is_plain_cast(operator)}
     return [*sorted(results - {wide, NARROWER[wide]}), NARROWER[wide]]
 

@@ -65,6 +65,6 @@ def rearranged(operand: Operand, order: Index, reversed_axes: Index = ()) -> Con
         return None
     import numpy
 
-    array = numpy.array(list(elements.in_order(constant)), object).reshape(operand.shape)
+    array = numpy.array(list(elements.in_order(constant)), object).reshape([size or 0 for size in operand.shape or ()])
     array = numpy.flip(array, reversed_axes).transpose(order)
     return Listed(Type(constant.type.element, array.shape), array.shape, lambda: (array.ravel().tolist(),))

@@ -1,0 +1,43 @@
+"""After a fix, only the operators around it are checked again, and yet no effect further away is missed."""
+
+from pathlib import Path
+
+from tests.fixes.support import fix, mlir
+from tests.support import verify
+from tosa_verify.analysis.memo import OperatorMemo
+
+
+def clamp_then(operators):
+    steps = "".join(f"  %v{i + 1} = tosa.{op} %v{i} : (<4xi32>) -> <4xi32>\n" for i, op in enumerate(operators))
+    return mlir(f"""func.func @main(%x: <4xi32>) -> <4xi32> {{
+  %v0 = tosa.clamp %x {{min_val = 0 : i32, max_val = 6 : i32}} : (<4xi32>) -> <4xi32>
+{steps}  return %v{len(operators)} : <4xi32>
+}}""")
+
+
+def test_a_fix_that_breaks_a_rule_far_from_it_is_not_made():
+    Path("far.yaml").write_text("""format: 1
+op: CLZ
+checks:
+  - id: npu/after-minimum
+    summary: No CLZ soon after a MINIMUM.
+    require: input1.sources[0].sources[0].producer != 'MINIMUM'
+    message: a MINIMUM is three operators before it
+""")
+    graph = clamp_then(["abs", "abs", "clz"])
+    assert fix(graph).left == []
+    kept = fix(graph, f"--rules '{Path('far.yaml').resolve()}'")
+    assert (kept.fixes, kept.left) == ((), ["type/unsupported"])
+    assert "the result would break npu/after-minimum" in kept.notes[0]
+
+
+def test_a_lint_looks_at_an_operator_far_from_every_fix_only_twice(monkeypatch):
+    seen, results = [], OperatorMemo.results
+
+    def recording(self, operators, facts):
+        seen.extend(operator.name for operator in operators)
+        return results(self, operators, facts)
+
+    monkeypatch.setattr(OperatorMemo, "results", recording)
+    assert verify(clamp_then(["abs", "abs", "clz"])).diagnostics[0].fix == "safe"
+    assert seen.count("CLZ") == 2
