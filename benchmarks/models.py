@@ -20,6 +20,7 @@ _CODES = {"f32": "f", "f64": "d", "i8": "b"}
 # MLIR prints a longer constant as bytes.
 _LONGEST_LIST = 100
 _PATTERN_ELEMENTS = 1 << 14
+_RESOURCE_ALIGNMENT = "04000000"
 
 
 class Recipe(NamedTuple):
@@ -34,10 +35,8 @@ class Recipe(NamedTuple):
     """This makes a flatbuffer's names as long as ExecuTorch's, which slows tosa-opt's look-ups."""
     is_generic: bool = False
     """Whether MLIR is in the generic form, which tosa-opt reads too, or in the exporters'."""
-
-    @property
-    def weight_bytes(self) -> int:
-        return self.layers * self.width**2 * struct.calcsize(_CODES[self.element])
+    has_resources: bool = False
+    """Whether MLIR keeps the weights in its trailer."""
 
 
 class Tensor(NamedTuple):
@@ -117,17 +116,23 @@ def _operation(step: Step, is_generic: bool) -> str:
 def write_mlir(recipe: Recipe, path: Path) -> None:
     generator = random.Random(0)
     first, *rest = steps(recipe)
+    resources = []
     with path.open("w") as file:
         file.write(f"module {{\n  func.func @main(%x: {first.output}) -> {rest[-1].output} {{\n")
         for step in rest:
             if step.op == "CONST":
-                literal = _literal(step, _data(step, generator))
-                operation = f'"tosa.const"() <{{values = dense<{literal}> : {step.output}}}>'
+                literal = f"dense<{_literal(step, _data(step, generator))}>"
+                if recipe.has_resources and literal.startswith('dense<"0x'):
+                    resources.append(f'{step.output.name}: "0x{_RESOURCE_ALIGNMENT}{literal[9:-1]}')
+                    literal = f"dense_resource<{step.output.name}>"
+                operation = f'"tosa.const"() <{{values = {literal} : {step.output}}}>'
             else:
                 operation = _operation(step, recipe.is_generic)
             types = ", ".join(map(str, step.inputs))
             file.write(f"    %{step.output.name} = {operation} : ({types}) -> {step.output}\n")
         file.write(f"    return %{rest[-1].output.name} : {rest[-1].output}\n  }}\n}}\n")
+        if resources:
+            file.writelines(["{-# dialect_resources: {builtin: {\n", ",\n".join(resources), "\n}} #-}\n"])
 
 
 def _document(recipe: Recipe, hold: Callable[[bytes], object]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 Command = Sequence[str | Path]
 
-_VALIDATE = (
+VALIDATE = (
     "--tosa-attach-target=specification_version=1.0 level=8k profiles=pro_int,pro_fp",
     "--tosa-validate=strict-op-spec-alignment",
     # Printing the weights again is no part of validating.
@@ -22,8 +22,8 @@ _VALIDATE = (
 )
 # With no PATH the reference model cannot start gdb on a fatal error.
 _ENVIRONMENT = {"PATH": "/nonexistent"}
-_LONGEST_SECONDS = 120
-_SECONDS_WORTH_REPEATING = 6
+_LONGEST_SECONDS = 300
+_SECONDS_WORTH_REPEATING = 4
 
 
 class Cost(NamedTuple):
@@ -47,20 +47,23 @@ def run(command: Command) -> Cost:
 def best_of(
     commands: Mapping[str, Command], repeats: int, patience: float = _SECONDS_WORTH_REPEATING
 ) -> dict[str, Cost]:
-    """Each command's fastest run. They take turns, so that a slow spell of the machine falls on them all."""
+    """Returns each command's fastest run. They take turns, so that a slow spell of the machine falls on them all.
+
+    A command is not started again once its runs have taken `patience` seconds.
+    """
     best = dict.fromkeys(commands, Cost(math.inf, 0, 0))
     for repeat in range(repeats):
         for name, command in commands.items():
-            if repeat == 0 or best[name].seconds < patience:
+            if repeat == 0 or repeat * best[name].seconds < patience:
                 best[name] = min(best[name], run(command))
     return best
 
 
 def peer_commands(path: Path, tosa_tools: Path, mlir_opt: str) -> dict[str, Command]:
-    """Those that may read the file; one that then does not is told by its exit code."""
+    """Returns the peers that may read a file. One that then does not is told by its exit code."""
     tosa_opt, schema = tosa_tools / "tosa-opt", tosa_tools / "tosa.fbs"
-    if path.suffix == ".mlir":
-        return {"mlir-opt-22": [mlir_opt, path, *_VALIDATE], "tosa-opt": [tosa_opt, path, *_VALIDATE]}
+    if path.suffix in (".mlir", ".mlirbc"):
+        return {"mlir-opt-22": [mlir_opt, path, *VALIDATE], "tosa-opt": [tosa_opt, path, *VALIDATE]}
     description = path.with_name(path.name + ".description")
     lists = dict.fromkeys(["ifm_name", "ifm_file", "ofm_name", "ofm_file"], ())
     description.write_text(json.dumps({"tosa_file": path.name, **lists}))
@@ -69,6 +72,6 @@ def peer_commands(path: Path, tosa_tools: Path, mlir_opt: str) -> dict[str, Comm
         read = f"--tosa-deserialize-json=tosa-flatbuffer-filename={path} tosa-flatbuffer-schema={schema}"
     model = tosa_tools / "tosa_reference_model"
     return {
-        "tosa-opt": [tosa_opt, os.devnull, read, *_VALIDATE],
+        "tosa-opt": [tosa_opt, os.devnull, read, *VALIDATE],
         "reference model": [model, "--test_desc", description, "--operator_fbs", schema, "--validate_only", "1"],
     }
