@@ -1,7 +1,6 @@
 """What a run gives back. Everything here is frozen, and outlives the file that it describes."""
 
-from __future__ import annotations
-
+# Annotations are not postponed here, since NamedTuple would then compile the text of each one at start-up.
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]

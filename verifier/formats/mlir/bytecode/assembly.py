@@ -21,7 +21,7 @@ from .cursor import Budget, Cursor, damaged
 _DYNAMIC = -(1 << 63)
 _SIGNS = ("i", "si", "ui")
 _WIDTH = re.compile(r"(?:[su]?i|[bt]?f)([0-9]{1,8})")
-_IDENTITY_MAP = re.compile(r"affine_map<(\([^()]*\)) -> \1>")
+_IDENTITY_MAP = r"affine_map<(\([^()]*\)) -> \1>"
 TEXT_PER_ITEM = 8
 """About what a number or a named attribute would take as text."""
 
@@ -208,7 +208,7 @@ class Assembly:
         if code == AttributeCode.AFFINE_MAP and layout.unsigned() % 4 == 0:
             return []
         text = self.attribute(entry)
-        return [] if _IDENTITY_MAP.fullmatch(text) else [text]
+        return [] if re.fullmatch(_IDENTITY_MAP, text) else [text]
 
     def _quantized_type(self, code: int, cursor: Cursor) -> str:
         if code == QuantCode.CALIBRATED:

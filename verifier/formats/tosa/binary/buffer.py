@@ -108,7 +108,7 @@ class Buffer:
         try:
             length = _unpack_length(page, start)[0]
             if self._budget >= charge_each * length:
-                numbers = _SHORT_VECTORS[length](page, start)
+                numbers: tuple[int, ...] = _SHORT_VECTORS[length](page, start)
                 self._budget -= charge_each * length
                 return numbers
         except (IndexError, error):
