@@ -6,7 +6,6 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from copy import copy
 from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -241,6 +240,8 @@ def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
 def _output(format: Format, checked: Sequence[Checked]) -> Output:
     """Says how fixes would be written: in the file's own format, or else in the nearest that can be."""
     if format.unpack:
+        from copy import copy
+
         with suppress(UnwritableError):
             (graph,) = format.unpack([copy(each.graph) for each in checked])
             return Output("tosa", can_be_in_place=False, is_unpacked=not graph.read_only)

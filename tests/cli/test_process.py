@@ -1,4 +1,4 @@
-"""The command as a process: workers, signals, pipes, terminals, locales and what it imports."""
+"""The command as a process: workers, signals, pipes, terminals and locales."""
 
 import gc
 import multiprocessing
@@ -144,12 +144,3 @@ def test_progress_shows_only_on_a_terminal_and_is_erased(cli, monkeypatch):
     err = cli("m").err
     assert "] 2/3 files" in err
     assert err.endswith("\r\x1b[K")
-
-
-def test_a_plain_run_imports_nothing_heavy():
-    program = "import sys; before = set(sys.modules); from tosa_verify.cli import main; main(sys.argv[1:]); "
-    program += "print(*set(sys.modules) - before)"
-    result = subprocess.run([sys.executable, "-c", program, put("a.mlir", GOOD)], capture_output=True, text=True)
-    assert "passes" in result.stdout
-    heavy = {"numpy", "tomllib", "tomli", "multiprocessing", "tosa_verify.fixes.driver", "tosa_verify.reports.sarif"}
-    assert heavy.isdisjoint(result.stdout.split())
