@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..graph.constants import Constant, Sparse, Splat, memoised
+from ..graph.constants import Constant, Sparse, Splat
 from ..words import plural
+
+if TYPE_CHECKING:
+    from ..graph.arrays import Array
+
+_BATCH_ELEMENTS = 1 << 16
 
 
 class PrecisionLoss(NamedTuple):
@@ -25,31 +31,49 @@ def total_loss(losses: Iterable[PrecisionLoss]) -> PrecisionLoss:
 
 def precision_loss(before: Constant, after: Constant) -> PrecisionLoss:
     """Compares two readable constants of the same form."""
+    from ..graph import arrays
+
+    pairs = zip(arrays.pieces(before), arrays.pieces(after), strict=True)
+    return total_loss(_loss(old, new, _repeats(before)) for old, new in pairs)
+
+
+def _repeats(constant: Constant) -> int:
+    """Returns how many elements each stored number stands for."""
+    stored = constant.values if isinstance(constant, Sparse) else constant
+    return (stored.type.size or 0) if isinstance(stored, Splat) else 1
+
+
+def _loss(old: Array, new: Array, repeats: int) -> PrecisionLoss:
+    import numpy as np
+
+    counted = np.isfinite(old) & (old != 0)
+    old, new = old[counted].astype(np.float64), new[counted].astype(np.float64)
+    kept = np.isfinite(new) & (new != 0)
+    change = np.abs(new[kept] - old[kept])
+    with np.errstate(over="ignore"):
+        absolute, relative = float(change.max(initial=0)), float((change / np.abs(old[kept])).max(initial=0))
+    return PrecisionLoss(absolute, relative, int(np.isinf(new).sum()) * repeats, int((new == 0).sum()) * repeats)
+
+
+def _losses_in_f32(constants: Iterable[Constant]) -> Iterator[PrecisionLoss]:
+    """Measures small constants together, since a call of numpy costs more than their numbers do."""
     import numpy as np
 
     from ..graph import arrays
 
-    stored = before.values if isinstance(before, Sparse) else before
-    repeats = (stored.type.size or 0) if isinstance(stored, Splat) else 1
-    losses = []
-    for old, new in zip(arrays.pieces(before), arrays.pieces(after), strict=True):
-        counted = np.isfinite(old) & (old != 0)
-        old, new = old[counted].astype(np.float64), new[counted].astype(np.float64)
-        kept = np.isfinite(new) & (new != 0)
-        change = np.abs(new[kept] - old[kept])
-        with np.errstate(over="ignore"):
-            absolute, relative = float(change.max(initial=0)), float((change / np.abs(old[kept])).max(initial=0))
-        losses.append(
-            PrecisionLoss(absolute, relative, int(np.isinf(new).sum()) * repeats, int((new == 0).sum()) * repeats)
-        )
-    return total_loss(losses)
+    def measured(pieces: list[Array], repeats: int) -> PrecisionLoss:
+        old = np.concatenate(pieces)
+        return _loss(old, arrays.cast(old, "f32"), repeats)
 
-
-@memoised
-def _loss_in_f32(constant: Constant) -> PrecisionLoss:
-    from ..graph import arrays
-
-    return precision_loss(constant, arrays.mapped(constant, "f32", lambda array, start: arrays.cast(array, "f32")))
+    for repeats, alike in groupby(sorted(constants, key=_repeats), _repeats):
+        batch, size = [], 0
+        for piece in chain.from_iterable(map(arrays.pieces, alike)):
+            batch.append(piece)
+            if (size := size + piece.size) > _BATCH_ELEMENTS:
+                yield measured(batch, repeats)
+                batch, size = [], 0
+        if batch:
+            yield measured(batch, repeats)
 
 
 def describe_narrowing(constants: Iterable[Constant]) -> str | None:
@@ -58,7 +82,7 @@ def describe_narrowing(constants: Iterable[Constant]) -> str | None:
     readable = [constant for constant in constants if constant.is_readable]
     if not readable:
         return "its constants are not in the file, so what f32 would do to them is unknown" if constants else None
-    absolute, relative, infinite, zero = total_loss(map(_loss_in_f32, readable))
+    absolute, relative, infinite, zero = total_loss(_losses_in_f32(readable))
     effects = [f"change by at most {absolute:.2g} ({relative:.2g} relative)"] if absolute else []
     effects += [f"have {plural(n, 'value')} become {what}" for n, what in ((infinite, "infinite"), (zero, "zero")) if n]
     unread = f"; {len(constants) - len(readable)} more are not in the file" if len(readable) < len(constants) else ""

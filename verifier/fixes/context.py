@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any, TypeGuard
@@ -10,7 +10,7 @@ from typing import Any, TypeGuard
 from ..checks.checker import has_sound_structure
 from ..checks.predicates import Outcome
 from ..checks.type_support import is_relaxed
-from ..diagnostics.findings import Checked, Violation
+from ..diagnostics.findings import Checked, Finding, Violation
 from ..graph import dtypes
 from ..graph.constants import Constant
 from ..graph.model import Block, Operator, Subject, Value
@@ -23,7 +23,7 @@ from ..rulebook.signature import Argument, OperatorRule, match_arguments
 from ..rulebook.target import Target
 from .builder import Builder, BuildError
 from .plans import Proposal
-from .registry import NARROWER
+from .registry import NARROWER, by_rule
 
 _STEPPING_STONES = ("i32", "f32", "i8")
 
@@ -74,19 +74,36 @@ class FixContext:
         self.builder = Builder(checked.target, checked.use_def, checked.facts)
         # Whether the user wants a rule's findings reported, and so fixed.
         self.admits = admits or (lambda rule_id: True)
-        self.wanted_findings = [finding for finding in checked.findings if self.admits(finding.violation.rule.id)]
-        self._broken: dict[Subject, set[str]] = {}
-        for finding in checked.findings:
-            self._broken.setdefault(finding.subject, set()).add(finding.violation.rule.id)
+        self.by_rule = by_rule(checked.findings)
+        self.wanted_by_rule = {rule_id: found for rule_id, found in self.by_rule.items() if self.admits(rule_id)}
         # What such an operator means is open to doubt, so it is left as it is.
-        self.malformed = {finding.subject for finding in checked.errors if _is_malformation(finding.violation.rule.id)}
-        self.malformed.update(filter(self._lacks_inputs, (finding.operator for finding in checked.findings)))
-        self.ill_quantized = {
-            finding.subject for finding in checked.findings if _is_ill_quantized(finding.violation.rule.id)
+        self.malformed = {
+            found.subject for found in self._findings_of(_is_malformation) if found.violation.rule.severity == "error"
         }
+        self.malformed.update(filter(self._lacks_inputs, {finding.operator for finding in checked.findings}))
+        self.ill_quantized = {finding.subject for finding in self._findings_of(_is_ill_quantized)}
         # For what several stages work out from the same graph.
         self.memo: dict[Hashable, Any] = {}
         self._admitted: dict[tuple[str, ...], bool] = {}
+
+    def _findings_of(self, is_wanted: Callable[[str], bool]) -> Iterator[Finding]:
+        return (finding for rule_id, group in self.by_rule.items() if is_wanted(rule_id) for finding in group)
+
+    @cached_property
+    def wanted_findings(self) -> list[Finding]:
+        return [finding for finding in self.checked.findings if finding.violation.rule.id in self.wanted_by_rule]
+
+    @cached_property
+    def _broken(self) -> dict[Subject, set[str]]:
+        broken: dict[Subject, set[str]] = {}
+        for finding in self.checked.findings:
+            broken.setdefault(finding.subject, set()).add(finding.violation.rule.id)
+        return broken
+
+    @cached_property
+    def elements(self) -> set[str]:
+        """The element types that the graph has."""
+        return {type.element for type in {value.type for value in self.use_def.values} if type}
 
     @property
     def is_well_formed(self) -> bool:

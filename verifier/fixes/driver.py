@@ -110,7 +110,7 @@ class Driver:
             # The older version let control flow read outer values, so this is a part of the upgrade.
             if self.applied and self._is_wanted(ISOLATE):
                 self._run_pass(ISOLATE)
-        return not any(UPGRADE.is_about(finding, self.checked) for finding in self.checked.findings)
+        return OLDER_VERSION not in self._context.by_rule
 
     def pin(self, pins: Pins) -> None:
         """Gives inputs of the original graph static shapes, and the rest of the graph all that follows."""
@@ -154,15 +154,14 @@ class Driver:
         self.blocked = [Blocked(self.applied[-1].plan.subject, reason, ())]
 
     def _has_unclear_flow(self) -> bool:
-        for finding in self.checked.findings:
-            if finding.violation.rule.id in _UNCLEAR_FLOW:
-                self.blocked = [Blocked(finding.subject, f"{finding.violation.rule.id} must be mended first", ())]
+        for rule_id, findings in self._context.by_rule.items():
+            if rule_id in _UNCLEAR_FLOW:
+                self.blocked = [Blocked(findings[0].subject, f"{rule_id} must be mended first", ())]
                 return True
         return False
 
     def _is_wanted(self, each: Pass) -> bool:
-        found = (finding for finding in self._context.wanted_findings if each.is_about(finding, self.checked))
-        return not each.needs_finding or next(found, None) is not None
+        return not each.needs_finding or each.is_about_any(self._context.wanted_by_rule, self.checked)
 
     def _run_pass(self, each: Pass) -> None:
         for stage in each.load()(self._context):

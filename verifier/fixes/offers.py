@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..errors import TosaVerifyError
-from .registry import OLDER_VERSION, PASSES
+from .registry import OLDER_VERSION, PASSES, by_rule
 
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
 
@@ -16,7 +16,8 @@ Obstacle = Callable[[Checked], str | None]
 
 
 def offers(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
-    if not any(each.is_about(finding, checked) for finding in checked.findings for each in PASSES):
+    findings = by_rule(checked.findings)
+    if not any(each.is_about_any(findings, checked) for each in PASSES):
         return {}
     try:
         return _try_fixes(checked, obstacle)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..diagnostics.findings import Checked, Finding
@@ -11,23 +12,41 @@ from ..graph.model import Value
 
 NARROWER = {"f64": "f32", "i64": "i32"}
 OLDER_VERSION = "file/older-version"
+NOT_CONSTANT = "operator/not-constant"
 TYPE_RULES = ("type/", "target/forbidden-type")
+WIDE_RULES = ("type/f64", "type/i64")
+REFUSALS = ("operator/needs-", "type/needs-", "type/unsupported", "target/forbidden-")
+"""How the ids start of the rules by which a target refuses a well-formed operator."""
 
 
 class Pass(NamedTuple):
     function: str
     """As `module.name`. It gives stages, each of which proposes fixes for the graph as the last one left it."""
-    is_about: Callable[[Finding, Checked], bool]
+    rules: str | tuple[str, ...]
+    """How the ids start of the rules whose findings it may remove."""
+    concerns: Callable[[Finding, Checked], bool] = lambda finding, checked: True
+    """Which of those findings."""
     is_unsafe: bool = False
     needs_finding: bool = True
+
+    def is_about(self, finding: Finding, checked: Checked) -> bool:
+        return finding.violation.rule.id.startswith(self.rules) and self.concerns(finding, checked)
+
+    def is_about_any(self, findings: Mapping[str, Sequence[Finding]], checked: Checked) -> bool:
+        """Takes findings as `by_rule` groups them."""
+        groups = (group for rule_id, group in findings.items() if rule_id.startswith(self.rules))
+        return any(self.concerns(finding, checked) for group in groups for finding in group)
 
     def load(self) -> Any:
         module, _, name = self.function.rpartition(".")
         return getattr(importlib.import_module(f".{module}", __package__), name)
 
 
-def _rules(*ids: str) -> Callable[[Finding, Checked], bool]:
-    return lambda finding, checked: finding.violation.rule.id in ids
+def by_rule(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    groups = defaultdict(list)
+    for finding in findings:
+        groups[finding.violation.rule.id].append(finding)
+    return groups
 
 
 def _has_declared_fix(finding: Finding, checked: Checked) -> bool:
@@ -36,7 +55,7 @@ def _has_declared_fix(finding: Finding, checked: Checked) -> bool:
 
 
 def _is_of_wide_type(finding: Finding, checked: Checked) -> bool:
-    return finding.violation.rule.id.startswith(TYPE_RULES) and bool(wide_elements(finding))
+    return bool(wide_elements(finding))
 
 
 def wide_elements(finding: Finding) -> set[str]:
@@ -45,8 +64,8 @@ def wide_elements(finding: Finding) -> set[str]:
     return {value.type.element for value in values if isinstance(value, Value) and value.type} & NARROWER.keys()
 
 
-def _is_of_foreign_operator(*names: str) -> Callable[[Finding, Checked], bool]:
-    return lambda finding, checked: finding.operator is not None and finding.operator.name in names
+def _is_of_quantizing_cast(finding: Finding, checked: Checked) -> bool:
+    return finding.operator is not None and finding.operator.name == "quant.qcast"
 
 
 def _is_of_unused_foreign_operator(finding: Finding, checked: Checked) -> bool:
@@ -61,37 +80,33 @@ def _may_be_folded(finding: Finding, checked: Checked) -> bool:
     if rule_id == NOT_CONSTANT:
         computed = (value for value in operator.operands if not checked.facts.of(value, "is_literal"))
         return any(checked.facts.of(value, "is_constant") for value in computed)
-    is_refused = rule_id.startswith(REFUSALS) or rule_id in WIDE_RULES
-    return is_refused and all(checked.facts.of(value, "is_constant") for value in operator.results or operator.operands)
+    return all(checked.facts.of(value, "is_constant") for value in operator.results or operator.operands)
 
 
-NOT_CONSTANT = "operator/not-constant"
-WIDE_RULES = ("type/f64", "type/i64")
-REFUSALS = ("operator/needs-", "type/needs-", "type/unsupported", "target/forbidden-")
-"""How the ids start of the rules by which a target refuses a well-formed operator."""
-
-UPGRADE = Pass("passes.upgrade.upgrade", _rules(OLDER_VERSION))
-ISOLATE = Pass("passes.isolate.isolate_regions", _rules("graph/not-isolated"))
-_UNSIGNED_OR_QUANTIZED = _rules("quant/not-deployable", "type/unsigned")
+UPGRADE = Pass("passes.upgrade.upgrade", OLDER_VERSION)
+ISOLATE = Pass("passes.isolate.isolate_regions", "graph/not-isolated")
+_UNSIGNED_OR_QUANTIZED = ("quant/not-deployable", "type/unsigned")
+_FOLDABLE = (NOT_CONSTANT, *REFUSALS, *WIDE_RULES)
+_ANY = ""
 
 PASSES = (
     UPGRADE,
-    Pass("passes.static_shapes.infer_static_shapes", _rules("tensor/dynamic-size", "tensor/unranked")),
-    Pass("passes.dead_code.remove_unused_foreign", _is_of_unused_foreign_operator),
-    Pass("passes.dead_code.remove_empty_constants", _rules("tensor/size-below-one")),
-    Pass("passes.declared.safe_fixes", _has_declared_fix, needs_finding=False),
+    Pass("passes.static_shapes.infer_static_shapes", ("tensor/dynamic-size", "tensor/unranked")),
+    Pass("passes.dead_code.remove_unused_foreign", _ANY, _is_of_unused_foreign_operator),
+    Pass("passes.dead_code.remove_empty_constants", "tensor/size-below-one"),
+    Pass("passes.declared.safe_fixes", _ANY, _has_declared_fix, needs_finding=False),
     # A cast of a wide constant is folded even where the target lets it stay.
-    Pass("passes.narrow_safe.narrow_safely", _is_of_wide_type, needs_finding=False),
-    Pass("passes.quantize_constants.fold_exactly", _is_of_foreign_operator("quant.qcast")),
+    Pass("passes.narrow_safe.narrow_safely", TYPE_RULES, _is_of_wide_type, needs_finding=False),
+    Pass("passes.quantize_constants.fold_exactly", _ANY, _is_of_quantizing_cast),
     Pass("passes.quantization.strip_safely", _UNSIGNED_OR_QUANTIZED),
     ISOLATE,
-    Pass("passes.folding.fold_exactly", _may_be_folded),
-    Pass("passes.narrow_components.narrow_within_range", _is_of_wide_type),
-    Pass("passes.version.declare_older_version", _rules("file/newer-version")),
-    Pass("passes.quantize_constants.fold_by_rounding", _is_of_foreign_operator("quant.qcast"), is_unsafe=True),
-    Pass("passes.dead_code.remove_empty_inputs", _rules("tensor/size-below-one"), is_unsafe=True),
+    Pass("passes.folding.fold_exactly", _FOLDABLE, _may_be_folded),
+    Pass("passes.narrow_components.narrow_within_range", TYPE_RULES, _is_of_wide_type),
+    Pass("passes.version.declare_older_version", "file/newer-version"),
+    Pass("passes.quantize_constants.fold_by_rounding", _ANY, _is_of_quantizing_cast, is_unsafe=True),
+    Pass("passes.dead_code.remove_empty_inputs", "tensor/size-below-one", is_unsafe=True),
     Pass("passes.quantization.strip_unsafely", _UNSIGNED_OR_QUANTIZED, is_unsafe=True),
-    Pass("passes.folding.fold_by_rounding", _may_be_folded, is_unsafe=True),
-    Pass("passes.declared.unsafe_fixes", _has_declared_fix, is_unsafe=True, needs_finding=False),
-    Pass("passes.narrow_components.narrow_unsafely", _is_of_wide_type, is_unsafe=True),
+    Pass("passes.folding.fold_by_rounding", _FOLDABLE, _may_be_folded, is_unsafe=True),
+    Pass("passes.declared.unsafe_fixes", _ANY, _has_declared_fix, is_unsafe=True, needs_finding=False),
+    Pass("passes.narrow_components.narrow_unsafely", TYPE_RULES, _is_of_wide_type, is_unsafe=True),
 )

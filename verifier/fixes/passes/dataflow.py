@@ -60,6 +60,7 @@ class Flow:
         self._channels: dict[Hashable, Node] = {}
         self.nodes: list[Node] = []
         self.makers: dict[Value, Node] = {}
+        self._makers_of: dict[Node, list[Node]] = {}
         self._readers: dict[Node, list[Node]] = {}
         # Few values are followed, so most operators are passed over with one test.
         self._values = {value for value in context.use_def.values if value.type and follows(value.type)}
@@ -71,9 +72,10 @@ class Flow:
         for node in self.nodes:
             self.makers.update(dict.fromkeys(node.makes, node))
         for node in self.nodes:
-            if any(value not in self.makers for value in node.reads):
+            makers = self._makers_of[node] = [self.makers[value] for value in node.reads if value in self.makers]
+            if len(makers) < len(node.uses):
                 node.obstacle = "one of its values is never defined"
-            for maker in self.makers_of(node):
+            for maker in makers:
                 self._readers.setdefault(maker, []).append(node)
 
     def _followed(self, values: Iterable[Value]) -> list[tuple[int, Value]]:
@@ -168,7 +170,7 @@ class Flow:
             yield from (self._channel((block, side, index), block) for index, _ in self._followed(values))
 
     def makers_of(self, node: Node) -> list[Node]:
-        return [self.makers[value] for value in node.reads if value in self.makers]
+        return self._makers_of[node]
 
     def readers_of(self, node: Node) -> list[Node]:
         return self._readers.get(node, [])

@@ -30,10 +30,15 @@ def _propose(context: FixContext, safety: Safety, is_pinning: bool = False) -> I
             return bool(fix.definition.get("with_pinning"))
         return not fix.rules or any(rule in broken and context.admits(rule) for rule in fix.rules)
 
+    def may_have_fix(name: str) -> bool:
+        rule = context.target.description(name)
+        return rule is not None and (is_pinning or not rule.fixable_rules.isdisjoint([None, *context.wanted_by_rule]))
+
     rewriter = Rewriter(context, safety)
+    names = set(filter(may_have_fix, {operator.name for operator in context.operators()}))
     for operator in context.operators():
-        rule, broken = context.target.description(operator.name), context.broken_rules(operator)
-        if rule and (is_pinning or None in rule.fixable_rules or not broken.isdisjoint(rule.fixable_rules)):
+        if operator.name in names:
+            broken = context.broken_rules(operator)
             fixes = [fix for fix in context.fixes(operator) if is_wanted(fix, broken)]
             if fixes and operator not in context.malformed and (proposal := rewriter.propose(operator, fixes)):
                 yield proposal

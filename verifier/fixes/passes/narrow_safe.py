@@ -37,9 +37,12 @@ def narrow_safely(context: FixContext) -> Iterator[Stage]:
 
 def refused_widths(context: FixContext) -> list[str]:
     """Returns the wide types that the graph has and the target refuses, unless the user ignores all that they cause."""
-    present = {type.element for type in {value.type for value in context.use_def.values} if type}
     # No target computes in f64, though some let a constant be cast from it.
-    widths = [wide for wide in NARROWER if wide in present and (wide == "f64" or refuses(context.target, wide))]
+    widths = [
+        wide for wide in NARROWER if wide in context.elements and (wide == "f64" or refuses(context.target, wide))
+    ]
+    if len(context.wanted_by_rule) == len(context.by_rule):
+        return widths
     findings = [finding for finding in context.checked.findings if finding.violation.rule.id.startswith(TYPE_RULES)]
     rules = {wide: {found.violation.rule.id for found in findings if wide in wide_elements(found)} for wide in widths}
     return [wide for wide in widths if not rules[wide] or any(map(context.admits, rules[wide]))]
@@ -53,8 +56,8 @@ def refused_at(context: FixContext, wide: str) -> set[int]:
 
 def cast_results(context: FixContext, wide: str) -> list[str]:
     """Returns the types to try in its place. The narrow type is last, since it takes whatever the others leave."""
-    casts = filter(None, (node.operator for node in flow_of(context, wide).nodes if node.uses))
-    results = {element_of(operator.results[0]) for operator in casts if context.is_plain_cast(operator)}
+    casts = filter(None, (node.operator for node in flow_of(context, wide).nodes if node.role is Role.EXIT))
+    results = {element_of(operator.results[0]) for operator in casts}
     return [*sorted(results - {wide, NARROWER[wide]}), NARROWER[wide]]
 
 
@@ -78,11 +81,11 @@ def too_large(node: Node, number: dtypes.Number) -> str:
 
 
 def unused(context: FixContext, wide: str) -> Iterator[Proposal]:
-    flow, failing = flow_of(context, wide), refused_at(context, wide)
-    for node in flow.nodes:
-        operator = node.operator
-        is_unused = bool(node.makes) and not flow.readers_of(node)
-        if operator and is_unused and operator.position in failing and context.is_disposable(operator):
+    flow = flow_of(context, wide)
+    operators = [node.operator for node in flow.nodes if node.makes and not flow.readers_of(node)]
+    failing = refused_at(context, wide) if operators else ()
+    for operator in operators:
+        if operator and operator.position in failing and context.is_disposable(operator):
             yield removal(operator, f"{wide} {operator.name}")
 
 
@@ -101,10 +104,10 @@ class _Narrowing:
         self._reasons: dict[Node, str] = {}
 
     def proposals(self) -> Iterator[Proposal]:
-        flow = self._flow
-        failing = refused_at(self._context, self._wide)
+        flow, chosen = self._flow, self._chosen()
+        failing = refused_at(self._context, self._wide) if chosen else set()
         retyper = Retyper(self._context, flow, self._wide, self._element, self._conversion)
-        for component in flow.components(self._chosen(), shared=SOURCES):
+        for component in flow.components(chosen, shared=SOURCES):
             is_chain = any(n.role is Role.CONSTANT for n in component) and any(n.role is Role.EXIT for n in component)
             if is_chain or not failing.isdisjoint(positions_in(component)):
                 yield retyper.retype(component, self._plan(component))
