@@ -63,13 +63,7 @@ def _targets(path: str, options: TargetOptions) -> tuple[list[TargetOptions], _S
     else:
         targets = [options._replace(rules=(*options.rules, path))]
     is_shipped = not os.path.exists(path) or _is_within(path, shipped("profiles"))
-    return (
-        targets,
-        lambda origin: (
-            origin.namespace > len(options.profiles)
-            and (is_shipped or (not _is_within(origin.path, shipped("profiles")) and not origin.is_shipped))
-        ),
-    )
+    return targets, lambda origin: origin.namespace > len(options.profiles) and (is_shipped or not origin.is_shipped)
 
 
 def _is_within(path: str, folder: str) -> bool:
