@@ -68,7 +68,8 @@ class TensorChecker:
             outcome.violations.append(violation("type/not-a-tensor", {"type": type.element[:80]}))
         if type.kind != "tensor":
             return outcome
-        scope = Scope({**target.names, "tensor": Operand("tensor", type)})
+        scope = Scope(target.names)
+        scope["tensor"] = Operand("tensor", type)
         if type.quantization:
             scope.update(_quantization_names(type.quantization))
             outcome.run_checks(catalog.tensor_checks(target.spec, "quant"), scope, target)

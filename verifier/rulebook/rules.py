@@ -96,10 +96,11 @@ class Check(NamedTuple):
             return _UNDECIDED
         result = _HOLDS
         for _ in each.over(items, scope):
-            verdict = self._decide_once(scope)
-            if verdict.holds is False:
-                return verdict
-            result = verdict if verdict.holds is None else result
+            holds = self.require(scope)
+            if holds is None:
+                result = _UNDECIDED
+            elif not holds:
+                return Verdict(False, *self.rule.describe(scope))
         return result
 
 

@@ -7,7 +7,7 @@ parameters:
 let:
   operands: "[input1, input2]"
   first_ranked: "[operand for operand in operands if known(operand.rank)][0]"
-  dimensions: "[[operand.shape[d] for operand in operands] for d in range(first_ranked.rank)]"
+  dimensions: sizes_by_dimension([operand.shape for operand in operands], first_ranked.rank)
 checks:
   - id: ranks-match
     summary: Inputs that are broadcast together have the same rank.

@@ -74,16 +74,18 @@ def parse(text: str, origin: Origin) -> ast.expr:
 
 def iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
     """Binds a loop's variables to each item in turn, and then gives them back to any outer loop of those names."""
-    shadowed = [*map(scope.get, names)]
+    shadowed = {name: scope.get(name) for name in names}
     try:
         for item in items:
             if len(names) == 1:
                 scope[names[0]] = item
+            elif len(names) == 2:
+                scope[names[0]], scope[names[1]] = item
             else:
                 scope.update(zip(names, item, strict=True))
             yield
     finally:
-        scope.update(zip(names, shadowed, strict=True))
+        scope.update(shadowed)
 
 
 def _metered(evaluate: Evaluate, origin: Origin) -> Evaluate:
@@ -266,30 +268,28 @@ class Compiler:
         item, condition = self.compile(node.elt), self.compile(loop.ifs[0]) if loop.ifs else None
         self._names, keys = outer_names, tuple(map(local_key, variables))
 
+        # A single variable is bound by the loop itself, which takes half the time. `iterate` binds several.
+        has_several = len(keys) != 1
+        key = local_key("") if has_several else keys[0]
+
         def evaluate(scope: Scope) -> tuple[Any, ...] | None:
             if (items := source(scope)) is None:
                 return None
-            kept, decided = [], True
-            for _ in iterate(keys, items, scope):
-                if condition is None or (keep := condition(scope)):
-                    kept.append(item(scope))
-                elif keep is None:
-                    decided = False
-            return tuple(kept) if decided else None
-
-        def evaluate_plain(scope: Scope) -> tuple[Any, ...] | None:
-            """The commonest kind, with one variable and no `if`, takes half the time without `iterate`."""
-            if (items := source(scope)) is None:
-                return None
-            kept, key = [], keys[0]
-            outer = scope.get(key)
+            if has_several:
+                items = iterate(keys, items, scope)
+            kept, decided, outer = [], True, scope.get(key)
             try:
                 for scope[key] in items:
-                    kept.append(item(scope))
+                    if condition is None or (keep := condition(scope)):
+                        kept.append(item(scope))
+                    elif keep is None:
+                        decided = False
             finally:
+                if has_several:
+                    items.close()
                 scope[key] = outer
-            return tuple(kept)
+            return tuple(kept) if decided else None
 
-        return evaluate if condition or len(keys) > 1 else evaluate_plain
+        return evaluate
 
     _compile_generatorexp = _compile_listcomp

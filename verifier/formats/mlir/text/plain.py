@@ -20,6 +20,7 @@ _LINE = re.compile(
     re.ASCII,
 )
 _NOT_PLAIN = ("tosa.variable", "tosa.yield")
+_BEFORE_LITERAL, _AFTER_LITERAL = " <{values = ", "}>"
 
 
 class PlainOperators:
@@ -80,6 +81,24 @@ class PlainOperators:
         return len(operators) - before
 
     def _new_attributes(self, text: str, position: int, is_generic: bool) -> Attributes | None:
+        attributes = self._constant_alone(text, position) or self._any_attributes(text, position, is_generic)
+        if attributes is None:
+            return None
+        # Equal texts may have had different literals cut out.
+        if CUT not in text:
+            self._attributes[is_generic][text] = attributes
+        return attributes
+
+    def _constant_alone(self, text: str, position: int) -> Attributes | None:
+        """Goes straight to the literal of a constant. Most lines whose attributes are new are of this form."""
+        if not text.startswith(f"{_BEFORE_LITERAL}dense<") or not text.endswith(_AFTER_LITERAL):
+            return None
+        scanner = self._parser.scanner
+        scanner.advance(position + len(_BEFORE_LITERAL))
+        constant = self._parser.attributes.literals.literal("dense")
+        return {"values": constant} if scanner.position == position + len(text) - len(_AFTER_LITERAL) else None
+
+    def _any_attributes(self, text: str, position: int, is_generic: bool) -> Attributes | None:
         scanner = self._parser.scanner
         attributes: dict[str, object] = {}
         scanner.advance(position)
@@ -88,12 +107,7 @@ class PlainOperators:
             self._parser.optional_dictionary(attributes)
         else:
             self._parser.attributes.inline(attributes)
-        if scanner.position != position + len(text) + 1:
-            return None
-        # Equal texts may have had different literals cut out.
-        if CUT not in text:
-            self._attributes[is_generic][text] = attributes
-        return attributes
+        return attributes if scanner.position == position + len(text) + 1 else None
 
     def _new_signature(self, text: str, end: int) -> Signature | None:
         """`text` is what follows the opening bracket."""

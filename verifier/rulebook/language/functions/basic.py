@@ -179,21 +179,25 @@ def fits(number: Number, element: str) -> logic.Truth:
 
 # Shapes
 
+_NOT_DECIDING = frozenset([1, None])
+
 
 @function
 def can_broadcast(sizes: Items) -> logic.Truth:
     """Whether the sizes of one dimension are equal, those of 1 aside."""
-    others = [size for size in sizes if size != 1]
-    if len(set(others) - {None}) > 1:
+    static = set(sizes) - _NOT_DECIDING
+    if len(static) > 1:
         return False
-    return True if len(others) <= 1 or None not in others else None
+    return True if len(static) + sizes.count(None) <= 1 else None
 
 
 @function
-def broadcast(sizes: Items) -> int | None:
+def broadcast(sizes: Items) -> Any:
     """The size that the sizes of one dimension broadcast to."""
-    static: list[int] = [size for size in sizes if size not in (1, None)]
-    return static[0] if static else None if None in sizes else 1
+    for size in sizes:
+        if size not in _NOT_DECIDING:
+            return size
+    return None if None in sizes else 1
 
 
 @function
@@ -239,6 +243,13 @@ def common_shape(shapes: tuple[Shape | None, ...]) -> Shape | None:
 def with_rank(shape: Shape | None, rank: int | None) -> Shape | None:
     """A shape; where even its rank is unknown, `rank` dynamic sizes."""
     return tuple(None for _ in _range(rank)) if shape is None and rank is not None else shape
+
+
+@function
+def sizes_by_dimension(shapes: tuple[Shape | None, ...], rank: int) -> Items:
+    """For each of the first `rank` dimensions, its size in every shape; unknown where a shape has too few."""
+    rows = [(with_rank(shape, rank) or ())[:rank] for shape in shapes]
+    return tuple(zip(*rows, strict=True))
 
 
 @function
