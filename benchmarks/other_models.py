@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import math
 import random
 import re
 import struct
 from pathlib import Path
 
+from tosa_verify import formats
 from tosa_verify.formats.executorch import schema as program
+from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.tosa import schema as tosa
 from tosa_verify.formats.tosa.binary.encoder import encode
 from tosa_verify.formats.tosa.data import Data
@@ -152,14 +155,11 @@ def write_mobilenet(path: Path) -> None:
 
 def write_sample(graph: Path, description: Path) -> None:
     """Writes random integer inputs for a .tosa file: as an .npz file, and as the reference model takes them."""
-    import json
-
+    # Imported here, numpy adds to the memory of no process that is measured.
     import numpy
 
-    from tosa_verify import formats, pipeline
-
-    with pipeline.open_content(str(graph)) as content:
-        function = formats.read(content).graphs[0].functions[0]
+    with graph.open("rb") as file:
+        function = formats.read(Content(file)).graphs[0].functions[0]
     generator, arrays = numpy.random.default_rng(0), []
     for index, value in enumerate(function.inputs):
         assert value.type and value.type.size

@@ -23,8 +23,8 @@ class _Entry(Generic[_Result]):
 
     __slots__ = ("questions", "results")
 
-    def __init__(self) -> None:
-        self.questions: dict[Question, None] = {}
+    def __init__(self, questions: dict[Question, None]) -> None:
+        self.questions = questions
         self.results: dict[tuple[Hashable, ...], _Result] = {}
 
 
@@ -33,6 +33,8 @@ class OperatorMemo(Generic[_Result]):
 
     def __init__(self, work: Callable[[Operator, Ask], _Result]) -> None:
         self._work = work
+        # The results that asked nothing, which are most, and then the others.
+        self._settled: dict[tuple[Any, ...], _Result] = {}
         self._entries: dict[tuple[Any, ...], _Entry[_Result]] = {}
         # By the mapping's id, which stays its own because the mapping is kept alive here.
         self._attribute_numbers: dict[int, int] = {}
@@ -41,7 +43,7 @@ class OperatorMemo(Generic[_Result]):
 
     def results(self, operators: Iterable[Operator], facts: Facts) -> Iterator[tuple[Operator, _Result]]:
         """Yields each operator with its result. The loop runs for every operator of a graph, so it calls little."""
-        numbers, entries = self._attribute_numbers, self._entries
+        numbers, settled, entries = self._attribute_numbers, self._settled, self._entries
         for operator in operators:
             parts: list[Hashable] = [operator.name]
             for value in operator.operands:
@@ -52,20 +54,29 @@ class OperatorMemo(Generic[_Result]):
             if operator.regions:
                 parts += _region_types(operator)
             key = tuple(parts)
-            entry = entries.get(key) or entries.setdefault(key, _Entry())
-            result = entry.results.get(facts.fingerprints(operator, entry.questions) if entry.questions else ())
-            yield operator, self._work_and_keep(operator, entry, facts) if result is None else result
+            result, entry = settled.get(key), None
+            if result is None and (entry := entries.get(key)):
+                result = entry.results.get(facts.fingerprints(operator, entry.questions))
+            yield operator, self._work_and_keep(operator, key, entry, facts) if result is None else result
 
     def result(self, operator: Operator, facts: Facts) -> _Result:
         return next(self.results([operator], facts))[1]
 
-    def _work_and_keep(self, operator: Operator, entry: _Entry[_Result], facts: Facts) -> _Result:
+    def _work_and_keep(
+        self, operator: Operator, key: tuple[Any, ...], entry: _Entry[_Result] | None, facts: Facts
+    ) -> _Result:
+        questions = entry.questions if entry else {}
+
         def ask(slot: Slot, fact: Fact) -> Any:
-            entry.questions.setdefault((slot, fact))
+            questions.setdefault((slot, fact))
             return facts.ask(operator, slot, fact)
 
         result = self._work(operator, ask)
-        entry.results[facts.fingerprints(operator, entry.questions) if entry.questions else ()] = result
+        if questions:
+            entry = entry or self._entries.setdefault(key, _Entry(questions))
+            entry.results[facts.fingerprints(operator, entry.questions)] = result
+        else:
+            self._settled[key] = result
         return result
 
     def _number(self, attributes: Attributes) -> int:
