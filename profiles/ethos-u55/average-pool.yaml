@@ -22,11 +22,11 @@ fixes:
     when: known(input.shape + output.shape)
     build:
       # This is for one side. The other is fixed in turn.
-      side: 0 if max(pad[:2]) > 0 else 1
-      size: input.shape[side + 1]
-      starts: "[i * stride[side] - pad[2 * side] for i in range(output.shape[side + 1])]"
-      inside: "[start for start in starts if 0 <= start <= size - kernel[side]]"
-      # The first and the last window of each pool.
+      axis: 1 if max(pad_top, pad_bottom) > 0 else 2
+      side: sides[axis - 1]
+      starts: "[i * side.step - side.before for i in range(side.out)]"
+      inside: "[start for start in starts if 0 <= start <= side.size - side.extent]"
+      # Where the first and the last window of each pool start.
       groups: >-
         [(start, inside[-1] if start in inside[:1] else start) for start in starts if start not in inside[1:]]
       pools:
@@ -35,12 +35,12 @@ fixes:
         input:
           op: SLICE
           input1: input
-          start: with_item([0, 0, 0, 0], side + 1, max(first, 0))
-          size: with_item(input.shape, side + 1, min(last + kernel[side], size) - max(first, 0))
+          start: with_item([0, 0, 0, 0], axis, max(first, 0))
+          size: with_item(input.shape, axis, min(last + side.extent, side.size) - max(first, 0))
           if_needed: true
-        kernel: with_item(kernel, side, min(first + kernel[side], size) - max(first, 0))
-        stride: stride if last > first else with_item(stride, side, 1)
-        pad: "[0, 0] + pad[2:] if side == 0 else [0, 0, 0, 0]"
-      output: {op: CONCAT, input1: pools, axis: side + 1, if_needed: true}
+        kernel: with_item(kernel, axis - 1, min(first + side.extent, side.size) - max(first, 0))
+        stride: stride if last > first else with_item(stride, axis - 1, 1)
+        pad: "[0, 0, pad_left, pad_right] if axis == 1 else [0, 0, 0, 0]"
+      output: {op: CONCAT, input1: pools, axis: axis, if_needed: true}
     example: {in_out_t: i8, input: 1x12x4x2x_, kernel: [9, 3], stride: [2, 2], pad: [2, 1, 1, 0], input_zp: 1x_ = 3,
               output: 1x4x2x2x_}

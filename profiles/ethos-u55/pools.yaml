@@ -6,15 +6,7 @@ checks:
     clause: Vela's constraints
     after: output-size
     when: max(pad) > 0
-    each: side in ['height', 'width']
-    let:
-      step: stride_y if side == 'height' else stride_x
-      out: OH if side == 'height' else OW
-      # These are for profiles that amend the check.
-      size: IH if side == 'height' else IW
-      extent: kernel_y if side == 'height' else kernel_x
-      before: pad_top if side == 'height' else pad_left
-      after: pad_bottom if side == 'height' else pad_right
+    each: side, * in sides
     require: step <= MAX_NPU_STRIDE or out == 1
     message: the stride of the {side} is {step}, but with padding the NPU takes at most {MAX_NPU_STRIDE}
     help: >-

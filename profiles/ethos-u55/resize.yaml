@@ -10,6 +10,10 @@ let:
   factor_x: scale_x_n // 2 if has_half_pixels else scale_x_n
   factor: max(factor_y, factor_x)
   has_aligned_corners: max(OH - 1 - factor * max(IH - 1, 1), OW - 1 - factor * max(IW - 1, 1)) == 0
+  # Along each side, output i lies at (i * d + offset) / n in the input.
+  directions:
+    height: {axis: 1, size: IH, out: OH, n: scale_y_n, d: scale_y_d, offset: offset_y, border: border_y}
+    width: {axis: 2, size: IW, out: OW, n: scale_x_n, d: scale_x_d, offset: offset_x, border: border_x}
   # A quantised type may be stored unsigned, which the operators that replace a bilinear RESIZE would misread.
   can_interpolate: input.storage == in_t and known(input.shape + output.shape)
   reads_past_edges: min(offset.values) < 0 or max(border.values) > 0
@@ -100,15 +104,11 @@ checks:
       - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 2x1x1x1x_, scale: [2, 1, 2, 1], output: 2x1x1x1x_}
     fails: {in_t: i8, mode: NEAREST_NEIGHBOR, input: 2x4x4x3x_, output: 2x7x7x3x_}
 fixes:
-  # Along each side, output i lies at (i * d + offset) / n in the input.
   pick:
     for: [ethos-u55/resize-factor, ethos-u55/resize-alignment, ethos-u55/resize-batch]
     summary: A nearest RESIZE by any scale, of any batch, becomes SLICEs and CONCATs that pick its rows and columns.
     safety: safe
     let:
-      directions: &directions
-        height: {axis: 1, size: IH, out: OH, n: scale_y_n, d: scale_y_d, offset: offset_y, border: border_y}
-        width: {axis: 2, size: IW, out: OW, n: scale_x_n, d: scale_x_d, offset: offset_x, border: border_x}
       changed: "[side for side in directions if [side.n, side.offset, side.border] != [side.d, 0, 0]]"
     when: mode != 'BILINEAR' and known(input.shape + output.shape)
     build:
@@ -179,7 +179,6 @@ fixes:
     summary: A bilinear RESIZE by a small whole factor becomes a nearest one and a DEPTHWISE_CONV2D.
     safety: safe
     let:
-      directions: *directions
       g: "[gcd(side.n, side.d) for side in directions]"
       repeats: "[scale_y_n // g[0], scale_x_n // g[1]]"
       strides: "[scale_y_d // g[0], scale_x_d // g[1]]"
@@ -229,7 +228,6 @@ fixes:
     for: ethos-u55/resize-mode
     summary: A bilinear RESIZE that reads past the edges first gets them repeated, so that the other fixes apply.
     safety: safe
-    let: {directions: *directions}
     when: can_interpolate and reads_past_edges
     build:
       extended:
@@ -257,7 +255,6 @@ fixes:
     for: ethos-u55/resize-mode
     summary: Any other bilinear RESIZE of i8 becomes a weighted sum of four nearest ones, one for each corner.
     safety: safe
-    let: {directions: *directions}
     when: can_interpolate and in_t == 'i8' and not reads_past_edges
     build:
       fractions: "[[(i * side.d + side.offset) % side.n for i in range(side.out)] for side in directions]"

@@ -43,6 +43,8 @@ profiles/ethos-u55/rescale.yaml:
     - "sum_is_widened let, sum_input.producer == 'RESCALE' and sum_input.sources[0].element != 'i32' and (sum_multiplier.shape == [1]) and (sum_multiplier.value == 1 << sum_shift.value) -> sum_input.producer == 'RESCALE' and sum_input.sources[0].element != 'i32' and (sum_multiplier.value == 1 << sum_shift.value)"
   One more than a power of two is no power of two, as a shift is at least 2.:
     - "ethos-u55/long-sum-scale require, multiplier.value <= 1 << shift.value -> multiplier.value <= (1 << shift.value) + 1"
+  A multiplier is at least its highest bit, and one below 2 passes anyway.:
+    - "is_power_of_two let, multiplier.value == 1 << bit_length(multiplier.value) - 1 -> multiplier.value <= 1 << bit_length(multiplier.value) - 1"
 profiles/ethos-u55/resize.yaml:
   The quantity cannot be on that side of the bound.:
     - "is_copy let, scale_y_n == scale_x_n -> scale_y_n <= scale_x_n"
@@ -65,6 +67,12 @@ profiles/ethos-u55/transpose-conv2d.yaml:
 profiles/ethos-u55/transpose.yaml:
   The quantity cannot be on that side of the bound.:
     - "sorted_1 let, d == sorted_0[0] -> d <= sorted_0[0]"
+    - "is_direct let, a == input1.rank - 2 -> a >= input1.rank - 2"
+    - "is_direct let, product(sizes[:-3]) == 1 -> product(sizes[:-3]) <= 1"
+  An order has each dimension once.:
+    - "b let, [k for k, d in enumerate(sorting_orders[a]) if d == perms[a]][0] -> [k for k, d in enumerate(sorting_orders[a]) if d == perms[a]][-1]"
+  In a direct swap this adds only the two swapped sizes, which transpose-size bounds.:
+    - "moves_to_back let, b < input1.rank - 1 and (not is_direct) -> b < input1.rank - 1"
   Wherever the steps would fail, a merged TRANSPOSE has the warning transpose-fold.:
     - "ethos-u55/transpose-steps when, moves_data and (not is_merged_transpose) -> moves_data"
   65537 is prime, so one size has it, and that already breaks transpose-size.:
