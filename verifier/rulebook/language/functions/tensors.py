@@ -59,7 +59,7 @@ def outer(first: Items, *others: Items) -> Items | None:
 
 @function
 def rearranged(operand: Operand, order: Index, reversed_axes: Index = ()) -> Constant | None:
-    """A constant, however many its `values`, with some axes reversed and then its dimensions in another order."""
+    """A constant with some axes reversed and then its dimensions reordered. It may be larger than `values` allows."""
     constant = operand.constant
     if constant is None or not constant.is_readable or not 0 < (operand.size or 0) <= _MAX_BUILT_ELEMENTS:
         return None
