@@ -165,7 +165,9 @@ rules:
     message: the scales have the shape {scale_shape}, but the tensor has rank {tensor.rank}
     help: Give the scales one level of braces for each dimension.
     passes: *blocks
-    fails: "2x4x!quant.uniform<i8:f32:{0:1}, {0.5, 0.25}>"
+    fails:
+      - "2x4x!quant.uniform<i8:f32:{0:1}, {0.5, 0.25}>"
+      - {type: "2x4x!quant.uniform<i8:f32:{0:1}, {{{0.5}}, {{0.25}}}>"}
   - id: quant/block-count
     summary: A sub-channel type has one scale for each block along each axis that it divides.
     clause: MLIR's quant dialect
@@ -177,7 +179,9 @@ rules:
       has {tensor.shape[block_axis]} entries
     help: Give one scale for each block, or check the block size.
     passes: *blocks
-    fails: "2x4x!quant.uniform<i8:f32:{1:2}, {{0.5, 0.25, 2.0}}>"
+    fails:
+      - "2x4x!quant.uniform<i8:f32:{1:2}, {{0.5, 0.25, 2.0}}>"
+      - {type: "2x4x!quant.uniform<i8:f32:{1:2}, {{0.5}}>"}
   - id: quant/undivided-axis
     summary: A sub-channel type has one scale along each axis that it does not divide.
     clause: MLIR's quant dialect
