@@ -231,7 +231,8 @@ def main() -> int:
     conditions = [by_key[key] for key in sorted(by_key) if by_key[key].file.startswith(paths)]
     if not conditions:
         parser.error(f"no condition is in {' or '.join(paths)}")
-    with tempfile.TemporaryDirectory() as folder:
+    # The interpreter would decide what a mutant leaves undecided on constants, and so hide it.
+    with tempfile.TemporaryDirectory() as folder, mock.patch("tosa_verify.checks.requirements.decide_on_constants"):
         results = list(run_mutants(conditions, list(all_trials(Path(folder)))))
     survivors = [(file, name) for file, name, is_caught in results if not is_caught]
     listed = {(file, name) for file, name in equivalents() if file.startswith(paths)}

@@ -105,9 +105,6 @@ rules/1.0/templates/axis.yaml:
 rules/1.0/templates/broadcast.yaml:
   The first input always agrees with itself.:
     - "ranks-match each, 1: -> 0:"
-rules/1.0/templates/filter.yaml:
-  It only adds a finding to a graph that already has an error.:
-    - "output-reachable require, known([size, extent]) or (size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after) -> size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after"
 rules/1.0/templates/fourier.yaml:
   The quantity cannot be on that side of the bound.:
     - "power-of-two require, size & size - 1 == 0 -> size & size - 1 <= 0"
@@ -124,6 +121,7 @@ rules/1.0/templates/window.yaml:
   It only adds a finding to a graph that already has an error.:
     - "window-fits when, is_window_valid -> True"
     - "output-size when, is_window_valid -> True"
+    - "output-reachable require, known([size, extent]) or (size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after) -> size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after"
 rules/1.1/operators/arithmetic_right_shift.yaml:
   It only adds a finding to a graph that already has an error.:
     - "round-needs-integer-profile when, in_out_t == 'i64' -> True"
@@ -189,8 +187,14 @@ rules/general/quant.yaml:
     - "quant/storage-width require, is_integer(storage) and bits(storage) <= 32 -> bits(storage) <= 32"
     - "quant/expressed-type require, expressed == '' and len(scales) == 0 -> expressed == ''"
     - "quant/expressed-type require, len(scales) == 0 -> len(scales) >= 0"
+    - "quant/undivided-axis require, count == 1 -> count <= 1"
   It only adds a finding to a graph that already has an error.:
     - "quant/scale require, not is_float(expressed) or fits(scale, expressed) -> fits(scale, expressed)"
   It changes only whether a check counts as undecided for a type with no axis.:
     - "quant/axis when, per_axis -> True"
     - "quant/scale-count when, per_axis -> True"
+rules/1.0/operators/rfft2d.yaml:
+  It only adds a finding to a graph that already has an error.:
+    - "output-reachable require, known(W) or OW - 1 & OW - 2 == 0 -> OW - 1 & OW - 2 == 0"
+  The quantity cannot be on that side of the bound.:
+    - "output-reachable require, OW - 1 & OW - 2 == 0 -> OW - 1 & OW - 2 <= 0"

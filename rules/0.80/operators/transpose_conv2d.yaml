@@ -58,6 +58,8 @@ checks:
       - {flags: --profile dialect, input: "*x_", output: "*x_", out_shape: [0, 19, 19, 6]}
   - amends: stride-positive
     passes: {stride: [1, 1], output: 1x11x11x6x_, out_shape: [1, 11, 11, 6]}
+  - amends: output-not-empty
+    passes: {input: 1x2x9x3x_, out_pad: [-2, -2, 0, 0], out_shape: [1, 1, 19, 6], output: 1x1x19x6x_}
   - amends: output-size
     passes: [{}, {flags: --profile dialect, output: "*x_"}]
     fails:

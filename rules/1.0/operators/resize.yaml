@@ -109,10 +109,22 @@ checks:
     message: the scaled {side} spans {span}, which the scale's denominator {denominator} does not divide
     help: Lower the border by {span % denominator}.
     fails: {scale: "shape = [3, 2, 2, 1]"}
+  - id: output-not-empty
+    summary: The offset and the border leave at least one element.
+    clause: tensor_size
+    after: scale-fits
+    each: side, out, span, denominator in spans
+    require: span >= 0
+    message: the offset and the border leave nothing of the scaled {side}
+    help: Lower the offset or raise the border, by {-span} in all.
+    passes: {offset: [6, 0], output: 1x1x7x3x_}
+    fails:
+      - {offset: [7, 0], output: 1x1x7x3x_}
+      - {flags: --profile dialect, border: [0, -7], output: "1x7x?x3x_"}
   - id: output-size
     summary: The output's size follows from the scale, the offset and the border.
     clause: ERROR_IF
-    after: scale-fits
+    after: output-not-empty
     each: side, out, span, denominator in spans
     require: out == span // denominator + 1
     message: the output's {side} is {out}, but the scale, offset and border give {span // denominator + 1}

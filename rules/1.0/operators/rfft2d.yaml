@@ -18,4 +18,16 @@ checks:
     message: the outputs' width is {OW}, but an input width of {W} gives {W // 2 + 1}
     help: Give the outputs that width; the other half follows by symmetry.
     fails: [{output_real: 1x4x8x_, output_imag: 1x4x8x_}, {output_real: 1x4x4x_, output_imag: 1x4x4x_}]
+  - id: output-reachable
+    summary: Where the input's width is dynamic, some power of two gives the outputs'.
+    clause: ERROR_IF
+    require: known(W) or (OW - 1) & (OW - 2) == 0
+    message: the outputs' width is {OW}, but must be half of a power of two, plus one
+    help: Give the outputs another width, or a dynamic one.
+    passes:
+      - {flags: --profile dialect, input_real: "1x4x?x_"}
+      - {flags: --profile dialect, input_real: "1x4x?x_", output_real: 1x4x1x_, output_imag: 1x4x1x_}
+      - {flags: --profile dialect, input_real: "1x4x?x_", output_real: 1x4x2x_, output_imag: 1x4x2x_}
+      - {flags: --profile dialect, input_real: "1x4x?x_", output_real: 1x4x3x_, output_imag: 1x4x3x_}
+    fails: {flags: --profile dialect, input_real: "1x4x?x_", output_real: 1x4x4x_, output_imag: 1x4x4x_}
 example: {output_real: 1x4x5x_, output_imag: 1x4x5x_}

@@ -67,10 +67,24 @@ checks:
     help: Crop the rest with a SLICE.
     passes: [{out_pad: [-2, 2, 0, 0]}, {out_pad: [0, 0, 2, -2]}]
     fails: [{out_pad: [-3, 3, 0, 0]}, {out_pad: [0, 0, 3, -3]}]
+  - id: output-not-empty
+    summary: Cropping leaves at least one element.
+    clause: tensor_size
+    after: [stride-positive, crop-below-kernel]
+    each: side, * in sides
+    let:
+      uncropped: (size - 1) * step + kernel
+    require: uncropped + before + after >= 1
+    message: out_pad {[before, after]} leaves nothing of the output's {side} of {uncropped}
+    help: Crop less.
+    passes: {input: 1x2x9x3x_, out_pad: [-2, -2, 0, 0], output: 1x1x19x6x_}
+    fails:
+      - {input: 1x1x9x3x_, out_pad: [-2, -1, 0, 0]}
+      - {flags: --profile dialect, input: 1x9x1x3x_, out_pad: [0, 0, -2, -1], output: "1x19x?x6x_"}
   - id: output-size
     summary: The output's size follows from the input, the stride, the kernel and the padding.
     clause: ERROR_IF
-    after: [stride-positive, crop-below-kernel]
+    after: output-not-empty
     each: side, * in sides
     require: out == (size - 1) * step + before + after + kernel
     message: >-

@@ -41,6 +41,9 @@ checks:
     help: Pad with a PAD operator first, or enlarge the kernel.
     passes: {pad: [1, 1, 1, 1], output: 1x5x5x3x_}
     fails: [{pad: [2, 0, 0, 0], output: 1x5x4x3x_}, {pad: [0, 0, 0, 2], output: 1x4x5x3x_}]
+  - amends: output-reachable
+    passes: {flags: --profile dialect, input: "1x?x8x3x_", kernel: [3, 2], pad: [1, 1, 0, 0], output: 1x1x4x3x_}
+    fails: {flags: --profile dialect, input: "1x?x8x3x_", kernel: [3, 2], pad: [2, 1, 0, 0], output: 1x1x4x3x_}
 fixes:
   partial-window:
     for: window-fits

@@ -50,6 +50,26 @@ checks:
       {size + before + after} gives {(size + before + after - extent) // step + 1}
     help: Give the output that size.
     fails: {stride: [1, 2]}
+  - id: output-reachable
+    summary: Where the input's or the kernel's size is dynamic, some size gives the output's.
+    clause: ERROR_IF
+    each: side, * in sides
+    # Solved for the extent and for the size, the output's formula must give at least 1.
+    require: >-
+      known([size, extent])
+      or (size + before + after > (out - 1) * step and (out - 1) * step + extent > before + after)
+    let:
+      dynamic_part: "'kernel' if known(size) else 'input'"
+    message: >-
+      the output's {side} is {out}, which no {dynamic_part} gives with stride {step} and the padding {[before, after]}
+    help: Give the output another size, or a dynamic one.
+    passes:
+      - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 1, 0, 0], output: 1x6x4x6x_}
+      - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 2, 0, 0], output: 1x2x4x6x_}
+      - {flags: --profile dialect, input: "1x?x9x3x_", pad: [4, 4, 0, 0], output: 1x5x4x6x_}
+    fails:
+      - {flags: --profile dialect, weight: "?x?x?x?x_", pad: [1, 0, 0, 0], output: 1x6x4x6x_}
+      - {flags: --profile dialect, input: "1x?x9x3x_", pad: [2, 3, 0, 0], output: 1x2x4x6x_}
 fixes:
   drop-remainder:
     for: window-fits
