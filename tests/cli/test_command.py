@@ -208,6 +208,15 @@ def test_explain_gives_examples_that_do_as_it_says(cli, rule):
         assert (result.code, f"[{rule}]" in result.out) == (code, code == 1)
 
 
+@pytest.mark.parametrize("rule", ["type/f64", "max_pool2d/window-fits", "ethos-u55/pool-stride"])
+def test_explain_names_the_line_of_the_message(cli, rule):
+    (entry,) = json.loads(cli("--explain", rule, "--format", "json").out)["rules"]
+    assert f"Source: {entry['source']}\n" in cli("--explain", rule).out
+    file, line = entry["source"].split(":")
+    lines = (Path(__file__).parents[2] / file).read_text("utf-8").splitlines()
+    assert lines[int(line) - 1].lstrip().startswith("message:")
+
+
 def test_lists(cli):
     assert re.search(r"^type/f64 +error +No TOSA profile has f64$", cli("--list-rules").out, re.MULTILINE)
     assert re.search(r"^base +Integer", cli("--list-profiles").out, re.MULTILINE)

@@ -69,3 +69,11 @@ def test_an_unsafe_fix_is_held_to_its_tolerance(tolerance, code, cli):
 def test_a_file_with_nothing_to_test_or_a_mistake_is_exit_2(cli):
     Path("empty.yaml").write_text("format: 1\nextends: ethos-u55\n")
     assert [cli("--test-rules", path).code for path in ("empty.yaml", "missing.yaml", rule_file(op="ABZ"))] == [2] * 3
+
+
+def test_one_file_of_a_profile_is_tested_by_itself(cli):
+    path = shipped("profiles", "ethos-u55", "reverse.yaml")
+    code, out, _ = cli("--profile", "ethos-u55", "--test-rules", path)
+    assert (code, out.count("ethos-u55/reverse-axis"), out.splitlines()[-1]) == (0, 2, "2 passed, 0 failed, 0 untested")
+    code, _, error = cli("--test-rules", path)
+    assert (code, "add the --profile that lists it" in error) == (2, True)

@@ -137,7 +137,8 @@ def _file(origin: Origin) -> str:
     return record_name(origin.path) if origin.is_shipped else origin.path
 
 
-def _source(origin: Origin) -> str:
+def file_and_line(origin: Origin) -> str:
+    """Returns `file:line`, where a shipped file has its path in the repository."""
     return f"{_file(origin)}:{origin.line}"
 
 
@@ -194,7 +195,7 @@ def _check(check: Check) -> CheckView:
     rule, written = check.rule, check.rule.definition
     conditions = {"after": ", ".join(check.after)} if check.after else {}
     conditions |= {key: _text(written[key]) for key in ("unless", "when", "each", "require") if key in written}
-    clause, source = written.get("clause", ""), _source(written.where("require"))
+    clause, source = written.get("clause", ""), file_and_line(written.where("require"))
     return CheckView(rule.id, rule.severity, rule.summary, clause, source, conditions, own_definitions(rule))
 
 
@@ -206,7 +207,7 @@ def own_definitions(rule: Rule) -> dict[str, str]:
 
 def _fix(rule_ids: tuple[str, ...], fix: Table) -> FixView:
     when = _text(fix["when"]) if "when" in fix else None
-    source = _source(fix.where("build"))
+    source = file_and_line(fix.where("build"))
     return FixView(list(rule_ids), fix.get("safety", "unsafe"), _text(fix.get("summary", "")), when, source)
 
 
@@ -240,7 +241,7 @@ def _parts(argument: Argument | Attribute) -> Iterator[tuple[str, str]]:
 
 
 def _defined_names(let: Table) -> Iterator[NameView]:
-    return (NameView(key.partition("@")[0], _text(value), _source(let.where(key))) for key, value in let.items())
+    return (NameView(key.partition("@")[0], _text(value), file_and_line(let.where(key))) for key, value in let.items())
 
 
 def _target_names(target: Target) -> Iterator[NameView]:

@@ -48,7 +48,7 @@ Files
   --config FILE  --isolated   another configuration, or none
   --exclude PATTERN  --force-exclude  --stdin-filename NAME  --jobs N
 Reference, beside this --help
-  --explain RULE  --list-rules  --list-profiles  --test-rules PATH  --version
+  --explain RULE|OP  --list-rules  --list-profiles  --test-rules PATH  --version
 Exit code 0: no error. 1: a graph breaks a rule. 2: bad file, options or rules.
 """
 

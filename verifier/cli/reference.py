@@ -8,7 +8,7 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
-from ..analysis.operator_view import own_definitions
+from ..analysis.operator_view import file_and_line, own_definitions
 from ..examples import Example, examples
 from ..reports.json import document
 from ..reports.style import Style, printable
@@ -36,14 +36,16 @@ def _explain(rule_id: str, resolvers: Sequence[TargetResolver], format: str, sty
     rule, target, flags = find_rule(rule_id, resolvers)
     passing, failing = examples(rule, target)
     shown = {title: _example(example, flags) for title, example in (("fails", failing), ("passes", passing)) if example}
+    source = file_and_line(rule.definition.where("message"))
     if format == "json":
-        yield from document("rules", [{**_fields(rule), "examples": shown}])
+        yield from document("rules", [{**_fields(rule), "source": source, "examples": shown}])
         return
     yield f"{style.paint(printable(rule.id), 'bold')} ({rule.severity})\n\n"
     yield textwrap.fill(printable(rule.summary), _WIDTH) + "\n\n"
-    facts = {"Clause": rule.clause, **{key.title(): rule.definition.get(key) for key in ("when", "each")}}
+    facts = {"Source": source, "Clause": rule.clause}
+    facts |= {key.title(): rule.definition.get(key, "") for key in ("when", "each")}
     facts |= {f"Let {name}": text for name, text in own_definitions(rule).items()}
-    facts["Require"] = rule.definition.get("require")
+    facts["Require"] = rule.definition.get("require", "")
     # A help with placeholders means little without a graph to fill them.
     facts["Help"] = "" if "{" in (help := rule.definition.get("help", "")) else help
     yield from (f"{name}: {printable(' '.join(str(fact).split()))}\n" for name, fact in facts.items() if fact)

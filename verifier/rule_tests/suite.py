@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .. import pipeline
 from ..errors import TosaVerifyError, UsageError
@@ -40,9 +40,10 @@ def run_tests(path: str, options: TargetOptions, *, verdicts: bool = True, every
         version = resolver.version or resolver.fallback_version()
         cases = Cases(each._replace(spec=version))
         target = cases.resolver.target(version)
-        for rule in target.rules().values() if verdicts else ():
-            if selects(rule.definition.origin) and not rule.id.startswith(_NEED_MORE_THAN_TEXT):
-                outcomes.append(_test_verdicts(rule, target, cases))
+        if verdicts:
+            for rule in target.rules().values():
+                if selects(rule.definition.origin) and not rule.id.startswith(_NEED_MORE_THAN_TEXT):
+                    outcomes.append(_test_verdicts(rule, target, cases))
         for operator in target.described_operators():
             for fix in target.fixes(operator):
                 if selects(fix.definition.origin):
@@ -58,8 +59,13 @@ def _targets(path: str, options: TargetOptions) -> tuple[list[TargetOptions], _S
     files = [path]
     if os.path.isdir(path):
         files = [os.path.join(path, name) for name in sorted(os.listdir(path)) if name.endswith((".yaml", ".yml"))]
-    if profiles := [file for file in files if _is_profile(file)]:
+    kinds = {file: _kind(file) for file in files}
+    if profiles := [file for file in files if kinds[file] == "profile"]:
         targets = [options._replace(profiles=(*options.profiles, profile)) for profile in profiles]
+    elif "part" in kinds.values() or _is_within(path, shipped("profiles")):
+        if not options.profiles:
+            raise UsageError(f"{path} is a part of a profile; add the --profile that lists it")
+        return [options], lambda origin: _is_within(origin.path, path)
     else:
         targets = [options._replace(rules=(*options.rules, path))]
     is_shipped = not os.path.exists(path) or _is_within(path, shipped("profiles"))
@@ -70,14 +76,21 @@ def _is_within(path: str, folder: str) -> bool:
     return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(folder), ""))
 
 
-def _is_profile(path: str) -> bool:
-    """A name that is no file may be a shipped profile's. Loading it will say if it is not."""
+def _kind(path: str) -> Literal["profile", "operator", "part"]:
+    """Says what a file holds. A part has checks or fixes for the operators that a profile lists it with.
+
+    A name that is no file may be a shipped profile's. Loading it will say if it is not.
+    """
     try:
         with open(path, "rb") as file:
             document = parse(file.read(MAX_FILE_BYTES), path)
     except OSError:
-        return True
-    return not isinstance(document, Table) or "op" not in document
+        return "profile"
+    if not isinstance(document, Table):
+        return "profile"
+    if "op" in document:
+        return "operator"
+    return "part" if "checks" in document or "fixes" in document else "profile"
 
 
 @contextmanager
