@@ -113,3 +113,42 @@ def test_every_range_holds_what_the_interpreter_computes(target, rule, element):
         ):
             low, high = facts.of(value, "range")
             assert not ((array < low) | (array > high)).any(), (low, high, array)
+
+
+@pytest.mark.parametrize(
+    ("picking", "is_bounded"),
+    [
+        ("tosa.clamp %unit {min_val = -1.0e12 : f32, max_val = 3.0 : f32, MODE} : (<2xf32>)", False),
+        ("tosa.maximum %unit, %negative {MODE} : (<2xf32>, <2xf32>)", False),
+        ("tosa.minimum %unit, %positive {MODE} : (<2xf32>, <2xf32>)", False),
+        ("tosa.minimum %positive, %one {MODE} : (<2xf32>, <2xf32>)", True),
+    ],
+)
+def test_a_nan_that_is_ignored_lets_the_other_number_through(picking, is_bounded):
+    graph = mlir(f"""func.func @main(%x: <2xf32>, %y: <2xf32>) -> <2xf32> {{
+  %one = const dense<1.0> : <2xf32>
+  %unit = tosa.sigmoid %x : (<2xf32>) -> <2xf32>
+  %positive = tosa.abs %y : (<2xf32>) -> <2xf32>
+  %negative = tosa.clamp %y {{min_val = -1.0e12 : f32, max_val = 0.0 : f32}} : (<2xf32>) -> <2xf32>
+  %picked = {picking} -> <2xf32>
+  %wide = tosa.cast %picked : (<2xf32>) -> <2xi64>
+  %sum = tosa.add %wide, %wide : (<2xi64>, <2xi64>) -> <2xi64>
+  %z = tosa.cast %sum : (<2xi64>) -> <2xf32>
+  return %z : <2xf32>
+}}""")
+    ignoring = graph.replace("MODE", "nan_mode = IGNORE")
+    largest = np.abs(run(ignoring, np.float32([np.nan] * 2), np.float32([-1e12, np.nan])).outputs[0][0])
+    assert (largest < 2**31) == bool(fix(ignoring).fixes) == is_bounded
+    assert fix(graph.replace("MODE", "nan_mode = PROPAGATE")).fixes
+
+
+def test_a_range_allows_for_the_coarse_rounding_of_an_8_bit_float():
+    graph = graph_of(
+        mlir("""func.func @main(%x: <2xf32>) -> <2xf8E5M2> {
+  %y = tosa.cast %x : (<2xf32>) -> <2xf8E5M2>
+  return %y : <2xf8E5M2>
+}""")
+    )
+    (function,) = graph.functions
+    facts = Facts(UseDef(graph), selection().target("1.0"), {function.inputs[0]: (0, 15.1)})
+    assert facts.of(function.outputs[0], "range")[1] >= 16

@@ -54,5 +54,6 @@ def _is_finite(end: Any) -> bool:
 
 
 def _rounded_up(number: Number, element: str) -> Number:
-    number += abs(number) * _ROUNDING if math.isfinite(number) else 0
+    _, mantissa_bits = dtypes.float_bits(element) or (0, 0)
+    number += abs(number) * max(_ROUNDING, 2**-mantissa_bits) if math.isfinite(number) else 0
     return math.inf if number > 0 and dtypes.overflows(element, number) else number

@@ -13,6 +13,8 @@ types:
   - {in_out_t: [f32, f16, bf16], needs: MI or MT}
   - {in_out_t: [i8, i16]}
 let:
+  # LLVM 20 has a nan_mode, which this version does not read.
+  ignores_nan: is_float(in_out_t)
   min_val: min_fp if is_float(in_out_t) else min_int
   max_val: max_fp if is_float(in_out_t) else max_int
 checks:

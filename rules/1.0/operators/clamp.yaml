@@ -37,11 +37,16 @@ fixes:
     for: [type/unsupported, type/needs-version]
     summary: CLAMP of i32 becomes MAXIMUM and MINIMUM.
     safety: safe
-    when: input.storage == 'i32'
-    build:
+    let:
       # TOSA 0.80 writes its bounds as i64.
-      raised: {op: MAXIMUM, input1: input, input2: "max(min_val, limits(in_out_t)[0])"}
-      output: {op: MINIMUM, input1: raised, input2: "min(max_val, limits(in_out_t)[1])"}
+      least: max(min_val, limits(in_out_t)[0])
+      greatest: min(max_val, limits(in_out_t)[1])
+    when: input.storage == 'i32' and least <= greatest
+    build:
+      output: {op: MINIMUM, input1: {op: MAXIMUM, input1: input, input2: least}, input2: greatest}
     example: [{in_out_t: i32}, {in_out_t: i32, min_val: -2147483648, max_val: 2147483647}]
-range: "[min(max(end, min_val), max_val) for end in input.range]"
+let:
+  ignores_nan: nan_mode == 'IGNORE' and is_float(in_out_t)
+# A NaN that is ignored becomes the lower bound.
+range: "[min(max(end, min_val), max_val) for end in [min_val if ignores_nan else input.low, input.high]]"
 example: {input: 2x3x_, output: 2x3x_, min_val: 0, max_val: 6}
