@@ -220,6 +220,8 @@ def test_a_partial_window_averages_only_the_input():
         ("SLICE", {"start": [0, 4], "size": [2, -1]}),
         ("MATMUL", {"A": "2x2x3x_", "B": "4x3x4x_", "output": "4x2x4x_"}),
         ("MATMUL", {"in_t": "i32", "out_t": "i32", "A_zp": "1x_ = 1"}),
+        ("MATMUL", {"in_t": "i32", "out_t": "i32", "A": "1x2x1x_", "B": "1x3x4x_", "output": "1x2x4x_"}),
+        ("CLAMP", {"in_out_t": "i32", "min_val": 7, "max_val": 3}),
     ],
 )
 def test_a_graph_with_no_one_meaning_is_left_alone(op, changes):

@@ -34,6 +34,7 @@ fixes:
     safety: safe
     when: >-
       [in_t, out_t] in [['i16', 'i32'], ['i32', 'i32'], ['i64', 'i64']] and B.element == in_t
+      and first_known([A.shape[-1] == B.shape[-2], true])
       and not A.is_quantized and not B.is_quantized and all(zero.value == 0 for zero in zero_points)
     build:
       rows: {op: RESHAPE, input1: A, shape: "sizes_or_placeholders(A.shape + [1])"}
