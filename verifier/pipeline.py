@@ -193,7 +193,8 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
 
     checked = [_with_outdated_note(each, job.resolver) for each in checked]
     output = _output(format, checked)
-    report = file_report(job.name, checked, job.policy, partial(offers, obstacle=obstacle), output, brief=job.brief)
+    offered = partial(offers, obstacle=obstacle, admits=job.policy.filter)
+    report = file_report(job.name, checked, job.policy, offered, output, brief=job.brief)
     return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),

@@ -41,3 +41,17 @@ def test_a_lint_looks_at_an_operator_far_from_every_fix_only_twice(monkeypatch):
     monkeypatch.setattr(OperatorMemo, "results", recording)
     assert verify(clamp_then(["abs", "abs", "clz"])).diagnostics[0].fix == "safe"
     assert seen.count("CLZ") == 2
+
+
+def test_no_fix_is_offered_that_needs_that_of_an_ignored_rule(cli):
+    Path("g.mlir").write_text(
+        mlir("""func.func @main(%x: <2x4xf32>) -> <?xf32> {
+  %open = tosa.abs %x : (<2x4xf32>) -> <?x4xf32>
+  %flat = shape [-1]
+  %y = tosa.reshape %open, %flat : (<?x4xf32>, !tosa.shape<1>) -> <?xf32>
+  return %y : <?xf32>
+}""")
+    )
+    assert "To fix" in cli("g.mlir").out
+    options = "--ignore", "tensor/dynamic-size", "g.mlir"
+    assert (cli("--fix", *options).code, "To fix" in cli(*options).out) == (1, False)

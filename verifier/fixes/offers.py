@@ -13,14 +13,16 @@ _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
 
 Obstacle = Callable[[Checked], str | None]
 """Says why a fixed graph could not be written, if it could not."""
+Admits = Callable[[str], bool]
+"""Says whether the user wants a rule's findings reported, and so fixed."""
 
 
-def offers(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
+def offers(checked: Checked, obstacle: Obstacle, admits: Admits | None = None) -> dict[FindingKey, Offer]:
     findings = by_rule(checked.findings)
     if not any(each.is_about_any(findings, checked) for each in PASSES):
         return {}
     try:
-        return _try_fixes(checked, obstacle)
+        return _try_fixes(checked, obstacle, admits)
     except TosaVerifyError:
         raise
     except Exception:
@@ -28,11 +30,11 @@ def offers(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
         return {}
 
 
-def _try_fixes(checked: Checked, obstacle: Obstacle) -> dict[FindingKey, Offer]:
+def _try_fixes(checked: Checked, obstacle: Obstacle, admits: Admits | None) -> dict[FindingKey, Offer]:
     from .driver import Driver, sites
     from .plans import Blocked
 
-    driver = Driver(checked)
+    driver = Driver(checked, admits)
     driver.run("safe")
     driver.run("unsafe")
     unwritable = checked.graph.read_only or (obstacle(driver.checked) if driver.applied or checked.revision else None)
