@@ -1,5 +1,7 @@
 """With inputs, a fix is run before and after, and written only if the outputs survive."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -134,3 +136,15 @@ def test_expected_outputs_are_held_against_the_fixed_graph():
         False,
         ["run/output-differs"],
     )
+
+
+def test_the_array_of_an_input_that_a_fix_removes_is_left_out(cli):
+    Path("g.mlir").write_text(
+        mlir("""func.func @main(%empty: <0xf32>, %x: <4xf32>) -> <4xf32> {
+  %y = tosa.concat %empty, %x {axis = 0 : i32} : (<0xf32>, <4xf32>) -> <4xf32>
+  return %y : <4xf32>
+}""")
+    )
+    np.savez("in.npz", in0=np.zeros(0, np.float32), in1=np.ones(4, np.float32))
+    result = cli("--fix", "--unsafe-fixes", "--inputs", "in.npz", "g.mlir")
+    assert (result.code, "is the same" in result.out, "%empty" in Path("g.mlir").read_text()) == (0, True, False)

@@ -98,8 +98,8 @@ class _Comparison:
 
     def _carried_over(self, inputs: Sequence[Array], function: Block) -> list[Array]:
         """Returns the same inputs in the fixed graph's types. A float may be rounded, but must stay finite."""
-        arrays = list(inputs)
-        for index, (array, value) in enumerate(zip(inputs, function.inputs, strict=False)):
+        arrays = self._without_removed(inputs)
+        for index, (array, value) in enumerate(zip(arrays, function.inputs, strict=False)):
             element = storage_of(value.type) if value.type else ""
             if is_integer(array) and dtypes.integer_width(element) == 8 * array.itemsize:
                 arrays[index] = array.view(dtype_of(element))
@@ -109,6 +109,13 @@ class _Comparison:
                 # An array that overflows is left as it is, for `match_inputs` to refuse.
                 arrays[index] = array if (np.isinf(rounded) & np.isfinite(array)).any() else rounded
         return match_inputs(function, arrays)
+
+    def _without_removed(self, inputs: Sequence[Array]) -> list[Array]:
+        """Leaves out the arrays of the inputs that a fix took away."""
+        fixed = self._fixed
+        kept = set(map(fixed.revision.original_of, entry_function(fixed.checked.graph).inputs))
+        pairs = zip(entry_function(fixed.original.graph).inputs, inputs, strict=True)
+        return [array for value, array in pairs if value in kept]
 
     def _compare(self, function: Block, sample: Sample, after: Trial, new_sample: Sample) -> None:
         if after.error:
