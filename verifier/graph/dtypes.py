@@ -120,6 +120,10 @@ def _float_from_bits(form: _FloatFormat, bits: int) -> float:
 
 def rounded(element: str, value: float) -> float:
     """`value` at a float type's precision, ties to even. One too large for the type stays too large."""
+    if element == "fp8ue8m0" and 0 < value < 1e300:
+        # With no mantissa there is no even neighbour, and MLIR takes a tie upwards.
+        fraction, exponent = math.frexp(value)
+        return math.ldexp(1.0, max(exponent - (fraction < 0.75), -127))
     form = _FLOATS.get(unscaled(element))
     if form is None or not 0 < abs(value) < 1e300:
         return value

@@ -130,6 +130,10 @@ def test_block_scaled_literals():
     assert "a scale for each block: 2, not 1" in str(refusal(with_attribute(written.replace("0.5, ", ""))))
 
 
+def test_a_scale_is_rounded_to_a_power_of_two_as_mlir_does():
+    assert numbers(attribute("dense<[3.0, 5.0, 0.7, 1.5]> : tensor<4xf8E8M0FNU>")) == [4, 4, 0.5, 2]
+
+
 def test_resources():
     trailer = f'{{-# dialect_resources: {{ builtin: {{ "a b": "0x04000000{"0102" * 500}" }} }} #-}}'
     assert numbers(attribute('dense_resource<"a b"> : tensor<1000xi8>', trailer)) == [1, 2] * 500
