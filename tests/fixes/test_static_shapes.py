@@ -128,3 +128,17 @@ def test_shape_arithmetic_is_folded_and_the_file_becomes_one_of_1_0(emit):
 def test_an_assertion_that_fails_at_the_size_is_not_folded_away():
     report = tosa_verify.fix(SHAPES, input_shape="2x4", extensions="shape").report
     assert [found.rule for found in report.diagnostics] == ["assert_equal_shape/shapes-equal"]
+
+
+def test_a_broken_operator_is_not_given_half_a_shape():
+    fixed = fix(
+        mlir("""func.func @main(%x: <1x3x1x1xi8>) {
+  %scale = shape [1, 3, 1, 1]
+  %offset = shape [6, 1]
+  %border = shape [-15, 0]
+  %y = tosa.resize %x, %scale, %offset, %border {mode = NEAREST_NEIGHBOR}
+    : (<1x3x1x1xi8>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<*xi8>
+  return
+}""")
+    )
+    assert (fixed.fixes, "resize/scale-fits" in fixed.left) == ((), True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from ...analysis.input_shapes import entry_function, flag_for, open_inputs
@@ -47,7 +47,7 @@ def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
     if function and (inputs := open_inputs(function)):
         reason, help, flags = _ask_for_sizes(context, function, inputs)
         yield Blocked(inputs[0], reason, positions, _RULES, help=help, flags=flags)
-    elif plan := _plan(infer_shapes(graph, context.target)):
+    elif plan := _plan(infer_shapes(graph, context.target), _results_of_broken_operators(context)):
         yield plan
     elif findings and not any(map(open_inputs, graph.functions)):
         reason = "the size does not follow from the inputs, which are static"
@@ -55,9 +55,18 @@ def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
         yield Blocked(findings[0].subject, reason, positions, _RULES, help=help)
 
 
-def _plan(inferred: Revision) -> Plan | None:
-    """Returns the edit that gives a graph the types of its inferred copy."""
+def _results_of_broken_operators(context: FixContext) -> set[Value]:
+    broken = (error.operator for error in context.checked.errors if error.violation.rule.operator)
+    return {value for operator in broken if operator for value in operator.results}
+
+
+def _plan(inferred: Revision, doubtful: Collection[Value] = ()) -> Plan | None:
+    """Returns the edit that gives a graph the types of its inferred copy.
+
+    A doubtful value changes only if it becomes static. MLIR's verifier may pass over a fault while there is no rank.
+    """
     changed = {old: new.type for new, old in inferred.stands_for.items() if new.type and new.type != old.type}
+    changed = {old: type for old, type in changed.items() if old not in doubtful or not type.is_dynamic}
     if not changed:
         return None
     first = next(iter(changed))
