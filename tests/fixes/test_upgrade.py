@@ -182,7 +182,9 @@ def rescaled(value, source, result, shift=20):
 def test_an_accumulator_of_i48_is_rescaled_before_it_is_reshaped():
     graph = dense(2, "i16", "i8", "i48").replace("-> tensor<2x2xi48> {", "-> tensor<2x2xi16> {")
     ending = f"%z = {rescaled('%y', '2x2xi48', '2x2xi16')}\n  return %z : tensor<2x2xi16>"
-    upgraded(graph.replace("return %y : tensor<2x2xi48>", ending))
+    graph = graph.replace("return %y : tensor<2x2xi48>", ending)
+    upgraded(graph)
+    assert [each.rule for each in verify(graph, "--spec 1.0 --extension int16").diagnostics] == ["file/older-version"]
 
 
 def test_tensorflows_convolution_of_16_bits_gets_the_accumulator_that_it_needs():
@@ -252,3 +254,21 @@ def test_each_module_of_a_file_is_upgraded_on_its_own():
     current = fix(clamps(1), "--spec 1.0").text
     fixed = fix(f"module @a {{\n{clamps(2)}}}\nmodule @b {{\n{current}}}\n", "--spec 1.0")
     assert (len(fixed.fixes), fixed.left, fixed.text.endswith(f"{current}}}\n")) == (1, [], True)
+
+
+@pytest.mark.parametrize(("first", "shifts"), [("%x, %x, %s : (<4xf32>, <4xf32>, <1xi8>)", 0), ("%x, %x SHIFT", 2)])
+def test_a_new_mul_has_a_shift_attribute_only_before_llvm_20(first, shifts):
+    graph = old(f"""func.func @main(%x: <4xf32>) -> (<4xf32>, <4xf32>) {{
+  %s = const dense<0> : <1xi8>
+  %two = const dense<2.0> : <1xf32>
+  %y = tosa.mul {first.replace("SHIFT", "{shift = 0 : i8} : (<4xf32>, <4xf32>)")} -> <4xf32>
+  %z = tosa.pow %x, %two : (<4xf32>, <1xf32>) -> <4xf32>
+  return %y, %z : <4xf32>, <4xf32>
+}}""")
+    fixed = fix(graph, unsafe=True)
+    assert (fixed.operators.count("MUL"), fixed.text.count("shift")) == (2, shifts)
+
+
+def test_a_value_that_the_upgrade_built_is_shown_by_its_type_alone():
+    subjects = [each.location.subject for each in verify(dense(2, "i16", "i8", "i48"), "--spec 1.0").diagnostics]
+    assert any(subject.startswith("CONV2D(tensor<") for subject in subjects), subjects

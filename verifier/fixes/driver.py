@@ -107,10 +107,17 @@ class Driver:
             return False
         if self._is_wanted(UPGRADE):
             self._run_pass(UPGRADE)
-            # The older version let control flow read outer values, so this is a part of the upgrade.
-            if self.applied and self._is_wanted(ISOLATE):
-                self._run_pass(ISOLATE)
+            if self.applied:
+                self._complete_upgrade()
         return OLDER_VERSION not in self._context.by_rule
+
+    def _complete_upgrade(self) -> None:
+        from .passes.declared import upgrade_fixes
+
+        self._run_stage(upgrade_fixes, None)
+        # The older version let control flow read outer values.
+        if self._is_wanted(ISOLATE):
+            self._run_pass(ISOLATE)
 
     def pin(self, pins: Pins) -> None:
         """Gives inputs of the original graph static shapes, and the rest of the graph all that follows."""

@@ -51,7 +51,7 @@ class Value:
         self.position = position
 
     def __repr__(self) -> str:
-        return f"{self.name[:_LONGEST_SHOWN_NAME]}: {self.type}"
+        return f"{self.name[:_LONGEST_SHOWN_NAME]}: {self.type}" if self.name else str(self.type)
 
 
 class Operator:

@@ -209,6 +209,7 @@ fixes:
   scale-before-reshape:
     summary: RESHAPE has no i48, so a RESCALE that follows one goes before it. An upgraded FULLY_CONNECTED needs this.
     safety: safe
+    with_upgrade: true
     let:
       accumulator: input.sources[0]
     when: >-

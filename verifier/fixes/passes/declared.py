@@ -21,18 +21,25 @@ def unsafe_fixes(context: FixContext) -> list[Stage]:
 
 def pinning_fixes(context: FixContext) -> Iterator[Proposal]:
     """Proposes the fixes that go with pinned sizes, whether or not the target asks for them."""
-    return _propose(context, "safe", is_pinning=True)
+    return _propose(context, "safe", marked="with_pinning")
 
 
-def _propose(context: FixContext, safety: Safety, is_pinning: bool = False) -> Iterator[Proposal]:
+def upgrade_fixes(context: FixContext) -> Iterator[Proposal]:
+    """Proposes the fixes that complete an upgrade, which sees one operator at a time."""
+    return _propose(context, "safe", marked="with_upgrade")
+
+
+def _propose(context: FixContext, safety: Safety, marked: str | None = None) -> Iterator[Proposal]:
+    """Proposes the fixes that findings ask for, or else those that have the key `marked`."""
+
     def is_wanted(fix: FixRule, broken: set[str]) -> bool:
-        if is_pinning:
-            return bool(fix.definition.get("with_pinning"))
+        if marked:
+            return bool(fix.definition.get(marked))
         return not fix.rules or any(rule in broken and context.admits(rule) for rule in fix.rules)
 
     def may_have_fix(name: str) -> bool:
         rule = context.target.description(name)
-        return rule is not None and (is_pinning or not rule.fixable_rules.isdisjoint([None, *context.wanted_by_rule]))
+        return rule is not None and (bool(marked) or not rule.fixable_rules.isdisjoint([None, *context.wanted_by_rule]))
 
     rewriter = Rewriter(context, safety)
     names = set(filter(may_have_fix, {operator.name for operator in context.operators()}))

@@ -72,5 +72,5 @@ def _operator_marks(operators: Iterable[Operator]) -> Iterator[Releases]:
             yield Releases(21, 24)
         if name == "PAD" and len(types) > 1 and types[1] and types[1].kind == "tensor":
             yield Releases(17, 19)
-        if name == "CONST_SHAPE" or "nan_mode" in attributes:
+        if name == "CONST_SHAPE" or "nan_mode" in attributes or (name == "MUL" and len(types) == 3):
             yield Releases(20, 24)

@@ -30,6 +30,8 @@ from .spelling import element_text, key_text, literal, literal_type, type_text
 
 _PLAIN_ELEMENT = re.compile(rb"(tensor\s*<[\d?*x\s]*)[a-z]\w*(\s*[,>].*)", re.DOTALL)
 _FIRST_CUSTOM_FORMS = 18
+# From this release on, MUL's shift is no attribute. LLVM 20 leaves the input out where it is 0.
+_FIRST_SHIFT_INPUT = 20
 _OWN_SYNTAX = ("VARIABLE", "CONST", "YIELD")
 
 
@@ -124,8 +126,10 @@ class Reprinter(Printer):
         return None
 
     def own_attributes(self, operator: Operator) -> dict[str, object]:
-        copied = self._copied_names(operator)
-        return {name: value for name, value in operator.attributes.items() if name not in copied}
+        left_out = self._copied_names(operator)
+        if operator.name == "MUL" and self.release >= _FIRST_SHIFT_INPUT and operator.attributes.get("shift") == 0:
+            left_out.append("shift")
+        return {name: value for name, value in operator.attributes.items() if name not in left_out}
 
     def foreign_attributes(self, operator: Operator) -> dict[str, list[Piece]]:
         source, entries = self._source_of(operator), dict[str, list[Piece]]()
