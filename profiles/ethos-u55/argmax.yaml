@@ -55,7 +55,7 @@ fixes:
     summary: ARGMAX of i16, or among up to 32767 elements, becomes the least index at which REDUCE_MAX's result is.
     safety: safe
     let: {depth: "input.shape[axis]"}
-    when: fits(depth, 'i16') and input.storage == in_t and known(input.shape)
+    when: fits(depth, 'i16') and input.storage in ['i8', 'i16'] and known(input.shape)
     otherwise: "{'' if fits(depth, 'i16') else 'the indices do not fit i16, the widest type that the NPU reduces'}"
     build:
       scores: {op: RESHAPE, input1: input, shape: "around(input.shape, axis)", if_needed: true}

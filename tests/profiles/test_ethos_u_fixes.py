@@ -98,3 +98,12 @@ def test_a_fix_that_reads_numbers_as_signed_leaves_unsigned_storage_alone(body, 
 def test_a_bilinear_resize_of_i16_that_no_convolution_fits_is_told_why_it_has_no_fix():
     (found, *_) = verify(resize("BILINEAR", 8, (2, 8), 3, -3, element="i16"), U55).diagnostics
     assert "only a convolution gives i48" in found.help
+
+
+@pytest.mark.parametrize(("element", "is_fixed"), [("i16", True), ("f32", False), ("i32", False)])
+def test_an_argmax_becomes_integer_arithmetic_only_where_that_is_exact(element, is_fixed):
+    graph = mlir(f"""func.func @main(%x: <1x4x3x{element}>) -> <1x3xi32> {{
+  %y = tosa.argmax %x {{axis = 1 : i32}} : (<1x4x3x{element}>) -> <1x3xi32>
+  return %y : <1x3xi32>
+}}""")
+    assert bool(fix(graph, U55).fixes) == is_fixed
