@@ -1,4 +1,6 @@
 format: 1
+parameters:
+  in_out_t: {summary: The variable's element type.}
 types:
   - {in_out_t: [f32, f16, bf16], needs: MI or MT}
   - {in_out_t: [bool, i8, i16, i32]}

@@ -79,7 +79,7 @@ fixes:
       slacks: "[side.size + side.before + side.after - side.extent for side in sides]"
       unused: "[first_known([slack % side.step, 0]) for side, slack in zip(sides, slacks)]"
       crops: "[max(rest - side.after, 0) for side, rest in zip(sides, unused)]"
-      kept: "[size - crop for size, crop in zip(input.shape, [0] + crops + [0])]"
+      kept: "[size - crop for size, crop in zip(inputs[0].shape, [0] + crops + [0])]"
     when: >-
       all(size >= 1 for size in kept if known(size))
       and all(slack >= 0 for slack in slacks if known(slack))
@@ -91,7 +91,7 @@ fixes:
         like: this
         input:
           op: SLICE
-          input1: input
+          input1: inputs[0]
           start: "[0 for size in kept]"
           size: sizes_or_placeholders(kept)
           if_needed: true
