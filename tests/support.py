@@ -5,11 +5,12 @@ import shlex
 from functools import cache
 
 from tosa_verify import pipeline
+from tosa_verify.analysis.input_shapes import parse_input_shape
 from tosa_verify.diagnostics.policy import Policy
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 _FLAGS = argparse.ArgumentParser()
-for _repeatable in ("--profile", "--extension", "--rules"):
+for _repeatable in ("--profile", "--extension", "--rules", "--input-shape"):
     _FLAGS.add_argument(_repeatable, action="append", default=[])
 _FLAGS.add_argument("--level")
 _FLAGS.add_argument("--spec")
@@ -25,7 +26,8 @@ def selection(flags=""):
 def job(graph, flags=""):
     """Leaves out the note that every valid graph of TOSA 0.80 gets."""
     data = graph if isinstance(graph, bytes) else graph.encode()
-    return pipeline.Job("graph", data, selection(flags), Policy(ignore=["file/outdated"]))
+    shapes = tuple(map(parse_input_shape, _FLAGS.parse_args(shlex.split(flags)).input_shape))
+    return pipeline.Job("graph", data, selection(flags), Policy(ignore=["file/outdated"]), shapes)
 
 
 def verify(graph, flags=""):

@@ -10,10 +10,10 @@ SOURCE = ROOT / "verifier"
 # Each may import those before it.
 LAYERS = (
     *("errors", "words", "paths", "gc_pause", "results", "graph", "formats", "rulebook", "interpreter", "analysis"),
-    *("diagnostics", "checks", "fixes", "least_target", "writing", "pipeline", "examples", "rule_tests", "settings"),
-    *("reports", "api", "cli", "__main__"),
+    *("diagnostics", "checks", "advice", "fixes", "least_target", "writing", "pipeline", "examples", "rule_tests"),
+    *("settings", "reports", "api", "cli", "__main__"),
 )
-KNOW_NO_FORMAT = ("rulebook", "interpreter", "analysis", "diagnostics", "checks", "fixes", "reports")
+KNOW_NO_FORMAT = ("rulebook", "interpreter", "analysis", "diagnostics", "checks", "advice", "fixes", "reports")
 MODULES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
     for path in SOURCE.rglob("*.py")

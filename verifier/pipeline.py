@@ -6,14 +6,13 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
 from .analysis.input_shapes import InputShape, match_input_shapes
 from .analysis.versions import is_outdated, version_of
 from .checks.checker import check
-from .diagnostics.findings import Checked
+from .diagnostics.findings import Advise, Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
 from .errors import UnreadableError, UnwritableError, UsageError
@@ -184,17 +183,20 @@ def _target(graph: Graph, resolver: TargetResolver) -> Target:
 
 
 def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
-    from .fixes.offers import offers
-
     def obstacle(graph: Checked) -> str | None:
         from .writing import obstacle
 
         return obstacle(format, graph)
 
+    def advise(graph: Checked) -> Advise:
+        from .advice.advisor import Advisor
+        from .fixes.offers import offers
+
+        return Advisor(graph, job.resolver, offers(graph, obstacle, job.policy.filter)).offer
+
     checked = [_with_outdated_note(each, job.resolver) for each in checked]
     output = _output(format, checked)
-    offered = partial(offers, obstacle=obstacle, admits=job.policy.filter)
-    report = file_report(job.name, checked, job.policy, offered, output, brief=job.brief)
+    report = file_report(job.name, checked, job.policy, advise, output, brief=job.brief)
     return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),

@@ -4,8 +4,22 @@ rules:
     summary: An operator has every attribute that has no default.
     clause: Operator Arguments
     message: "{op} needs the attribute {name}: {expected}"
-    help: Check that the exporter writes the version that you check against; attributes differ between versions.
+    help: Add it. If the exporter left it out, it may write another version of TOSA than this.
     fails: {op: MAX_POOL2D, stride: null}
+  - id: attribute/unknown
+    severity: warning
+    summary: >-
+      An operator has only the attributes that some version of TOSA gives it, and those with a dialect's prefix. MLIR
+      keeps any other, and nothing acts on it. This is an error where the operator's other errors follow from it.
+    clause: Operator Arguments
+    message: "{op} has no attribute {names}{hint}"
+    help: Nothing acts on it. Correct its name or remove it; a label of your own needs a prefix, as in `my.label`.
+    passes: |
+      func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+        %y = tosa.exp %x {my.base = 2 : i32, _label = "y"} : (tensor<4xf32>) -> tensor<4xf32>
+        return %y : tensor<4xf32>
+      }
+    fails: [my.base, base]
   - id: attribute/invalid
     summary: An attribute has the kind and the length that the specification gives it.
     clause: Operator Arguments
@@ -16,7 +30,7 @@ rules:
     summary: The target has the extension that an attribute's value belongs to.
     clause: Enumerations
     message: "{what} needs {needs}"
-    help: If the target has it, add {flags}. Otherwise export with another value.
+    help: Use a value that needs no extension.
     passes: {op: RESCALE, rounding_mode: DOUBLE_ROUND, flags: --extension doubleround}
     fails: {op: RESCALE, rounding_mode: DOUBLE_ROUND}
   - id: attribute/needs-version
@@ -25,8 +39,8 @@ rules:
     grouped_by: message
     message: "{what} needs TOSA {newer}"
     help: >-
-      If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.
-      TOSA {version} would ignore it and compute something else.
+      TOSA {version} would ignore it and compute something else, so do
+      without it{', or export for TOSA ' + newer if version == '0.80' else ''}.
     passes: |
       func.func @main(%x: tensor<4xi8>) -> tensor<4xi32> {
         %y = tosa.cast %x {input_unsigned = false} : (tensor<4xi8>) -> tensor<4xi32>

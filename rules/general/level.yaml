@@ -22,7 +22,7 @@ rules:
     message: >-
       {subject} has a size that takes {value} bits to count, but {owner} allows {limit}: under {1 << limit}
       {'along each dimension, and twice that in bytes' if version == '0.80' else 'bytes'}
-    help: Split the tensor, or use --level none if the target takes larger ones.
+    help: Split the tensor.
     passes:
       - 2147483647xi8
       - {flags: --spec 0.80, type: 2147483647x2xi8}
@@ -50,7 +50,7 @@ rules:
     summary: Kernels, with their dilation, and padding are at most the level's MAX_KERNEL.
     clause: Levels
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_KERNEL)"
-    help: Split the operator, or use --level none if the target takes more.
+    help: Split the operator.
     passes:
       - {op: MAX_POOL2D, input: 1x8192x8x3x_, kernel: [8192, 2], output: 1x1x4x3x_}
       - {op: MAX_POOL2D, input: 1x8x8192x3x_, kernel: [2, 8192], output: 1x4x1x3x_}
@@ -113,7 +113,7 @@ rules:
     summary: Strides are at most the level's MAX_STRIDE.
     clause: Levels
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_STRIDE)"
-    help: Split the operator, or use --level none if the target takes more.
+    help: Split the operator.
     passes:
       - {op: MAX_POOL2D, input: 1x2x8x3x_, stride: [8192, 2], output: 1x1x4x3x_}
       - {op: MAX_POOL2D, input: 1x8x2x3x_, stride: [2, 8192], output: 1x4x1x3x_}
@@ -141,7 +141,7 @@ rules:
     summary: An image grows by at most the level's MAX_SCALE.
     clause: Levels
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_SCALE)"
-    help: Resize in two steps, or use --level none if the target takes more.
+    help: Resize in two steps.
     passes:
       - {op: RESIZE, scale: "shape = [256, 1, 2, 1]", output: 1x769x7x3x_}
       - {op: RESIZE, scale: [2, 1, 512, 2], output: 1x7x769x3x_}

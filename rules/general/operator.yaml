@@ -15,7 +15,7 @@ rules:
     summary: Every operator is one that the version defines.
     clause: Operators
     message: TOSA {version} has no operator {name}{hint}
-    help: Check that the exporter writes the version that you check against.
+    help: Write it with the operators that TOSA {version} has.
     passes: *one_operator
     fails: [tosa.exp, tosa.sqrt]
   - id: operator/needs-version
@@ -24,8 +24,8 @@ rules:
     grouped_by: message
     message: "{what} needs TOSA {newer}{' with ' + needs if needs != '' else ''}"
     help: >-
-      If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.
-      Otherwise write the model with the operators of TOSA {version}.
+      Write the model with the operators of TOSA
+      {version}{', or export for TOSA ' + newer if version == '0.80' else ''}.
     passes: |
       // flags: --spec 1.1 --extension shape
       func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -37,13 +37,13 @@ rules:
     summary: The target has the extension that an operator belongs to.
     clause: Profiles
     message: "{what} needs {needs}"
-    help: If the target has it, add {flags}. Otherwise write the model without it.
+    help: Write the model without it.
     fails: {op: COND_IF, replace: [--extension controlflow, --profile main]}
   - id: operator/input-count
     summary: An operator has the inputs that the specification lists.
     clause: Operator Arguments
     message: "{op} takes {expected} ({names}), but has {actual}"
-    help: Check that the exporter writes the version that you check against; inputs differ between versions.
+    help: Give it those inputs, in that order. Other versions of TOSA have some of them as attributes.
     fails: {op: MUL, shift: null}
   - id: operator/output-count
     summary: An operator has the outputs that the specification lists.
@@ -62,7 +62,7 @@ rules:
     summary: A tensor is not given where a shape belongs, nor a shape where a tensor does.
     clause: Operator Arguments
     message: "{name} is {actual}, but {op} needs a {expected}"
-    help: Shapes come from CONST_SHAPE, and tensors from CONST.
+    help: Make it with {'a CONST_SHAPE' if expected == 'shape' else 'a CONST, or another operator that gives a tensor'}.
     fails: {op: RESHAPE, shape: "2xi32 = [3, 4]"}
   - id: operator/rank
     summary: Each argument has a rank that the operator allows.
@@ -86,7 +86,7 @@ rules:
     summary: An input that must be a compile-time constant comes straight from CONST or CONST_SHAPE.
     clause: Operator Arguments, Compile Time Constant Status
     message: "{name} must be a compile-time constant, but does not come straight from a constant operator"
-    help: Fold it into a constant{', or add ' + flags + ' if the target has that' if flags != '' else ''}.
+    help: Fold it into a constant.
     passes: {op: NEGATE, output_zp: 1x_, flags: --extension dynamic}
     fails: {op: NEGATE, output_zp: 1x_}
   - id: operator/attribute-table

@@ -11,7 +11,7 @@ rules:
     unless: QUANTIZED-TYPES
     require: false
     message: quantised types are in no TOSA profile; use the storage type {tensor.element}
-    help: Replace the type with {tensor.element} once every zero point is explicit, or check with --profile dialect.
+    help: Replace the type with {tensor.element} once every zero point is explicit.
     spread: {what: the quantised type, verb: carry one}
     fails: {flags: --profile main, type: "2x3x!quant.uniform<i8:f32, 0.5:-3>"}
   - id: quant/storage-width

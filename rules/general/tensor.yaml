@@ -19,7 +19,7 @@ rules:
     unless: DYNAMIC-SIZES
     require: not known(tensor.rank) or known(tensor.shape)
     message: a deployed graph has static shapes, but {tensor} has a dynamic size
-    help: Export with fixed input sizes, or check with --profile dialect until they are fixed.
+    help: Export with fixed input sizes.
     spread: {what: the dynamic size, verb: depend on it}
     fails: "?x3xf32"
   - id: tensor/size-below-one

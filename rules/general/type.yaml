@@ -49,7 +49,7 @@ rules:
     summary: Arguments that share a type in the specification have the same element type.
     clause: Operator Arguments
     message: "{name} is {actual} and {other} is {expected}, but {op} needs them to be the same"
-    help: TOSA converts nothing by itself. Insert a CAST or a RESCALE.
+    help: TOSA converts nothing by itself. Give both one type.
     fails: {op: ADD, input2: 1x3xf16}
   - id: type/quantization-changes
     summary: >-
@@ -79,14 +79,14 @@ rules:
     summary: The target has a profile that supports the operator with these types.
     clause: Supported Data Types
     message: "{what} needs {needs}"
-    help: If the target has it, add {flags}. Otherwise change the model's types.
+    help: Write the model without it.
     passes: {op: ADD, flags: --profile pro-fp}
     fails: {op: ADD, flags: --profile base}
   - id: type/needs-extension
     summary: The target has the extensions that the operator needs with these types.
     clause: Supported Data Types
     message: "{what} needs {needs}"
-    help: If the target has it, add {flags}. Otherwise change the model's types.
+    help: Write the model without it.
     passes: {op: ADD, in_out_t: bf16, flags: --extension bf16}
     fails: {op: ADD, in_out_t: bf16}
   - id: type/needs-version
@@ -94,14 +94,12 @@ rules:
     clause: Supported Data Types
     grouped_by: message
     message: "{what} needs TOSA {newer}{' with ' + needs if needs != '' else ''}"
-    help: >-
-      If the target has it, {'export for TOSA' if version == '0.80' else 'add --spec'} {newer}.
-      Otherwise use types that TOSA {version} supports.
+    help: Use types that TOSA {version} supports{', or export for TOSA ' + newer if version == '0.80' else ''}.
     passes: {op: CAST, in_t: bool, out_t: f32, flags: --spec 1.1}
     fails: {op: CAST, in_t: bool, out_t: f32}
   - id: type/unsupported
     summary: Some profile or extension supports the operator with these types.
     clause: Supported Data Types
     message: "{what} is in no profile or extension"
-    help: The nearest that is legal is {nearest}.
+    help: The target has no types that would do in their place. --explain {op} lists those of every target.
     fails: {op: ADD, in_out_t: i8}

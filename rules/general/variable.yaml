@@ -12,6 +12,12 @@ rules:
     message: "`{name}` is declared a second time, so the result is unpredictable"
     help: Give each variable its own name.
     fails: {op: VARIABLE, replace: [func.func, "tosa.variable @state : tensor<4xf32>\nfunc.func"]}
+  - id: variable/unranked
+    summary: A variable is declared with a shape.
+    clause: VARIABLE
+    message: the variable `{name}` has no rank
+    help: Declare it with the sizes that it will hold.
+    fails: {op: VARIABLE, replace: [func.func, "tosa.variable @other : tensor<*xf32>\nfunc.func"]}
   - id: variable/declared-late
     summary: A variable is declared before the operators that read or write it.
     clause: "VARIABLE_READ, VARIABLE_WRITE: REQUIRE"

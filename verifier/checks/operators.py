@@ -11,7 +11,7 @@ from ..rulebook import needs
 from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.rules import Check
 from ..rulebook.signature import OperatorRule
-from ..rulebook.target import Target, flags_for
+from ..rulebook.target import Target
 from . import type_support
 from .predicates import CLEAN, Outcome
 from .resized import SizeChecks, without_sizes
@@ -63,6 +63,12 @@ class OperatorChecker:
         outcome.left_to_interpreter = _left_to_interpreter(rule, operator, ask, outcome)
         for signature in target.signatures(rule.name, operator.attributes):
             self._apply(signature, operator, ask, outcome, checks_tensors=False)
+        # Newer writers print a later version's switches as false, which is harmless unless something is wrong.
+        extra = operator.attributes.keys() - rule.attribute_spellings
+        if any(outcome.violations or operator.attributes[name] is not False for name in extra):
+            from .attributes import with_unknown_attributes
+
+            outcome.violations = with_unknown_attributes(outcome.violations, rule, operator, target)
         return outcome
 
     def _apply(self, rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome, checks_tensors: bool) -> None:
@@ -113,9 +119,7 @@ class OperatorChecker:
             if lifted_by is None or argument in rule.outputs or needs.is_met(lifted_by, target.features):
                 continue
             if operand.ask("is_literal") is False:
-                flags = flags_for(lifted_by[0], target.spec) if lifted_by else ""
-                details = {"op": rule.name, "name": operand.name, "flags": flags}
-                found.append(violation("operator/not-constant", details, lifted_by))
+                found.append(violation("operator/not-constant", {"name": operand.name}, lifted_by))
         return found
 
 

@@ -15,7 +15,7 @@ from ..rulebook.language.expressions import show
 from ..rulebook.needs import DIALECT, Need
 from ..rulebook.signature import Argument, Attribute, OperatorRule
 from ..rulebook.specification import Specification, relaxations, specification, version_names
-from ..rulebook.target import Target, flags_for, shipped_operator
+from ..rulebook.target import Target, shipped_operator
 from ..words import nearest
 
 _INTEGERS = ("i32", "i16", "i8", "i48")
@@ -31,7 +31,7 @@ def unmet_need(family: str, what: str, need: Need, target: Target) -> Violation 
     lacking = needs.lacking(target.spec.with_host_profiles(need), target.features)
     lacking = needs.either(option - target.requested or option for option in lacking)
     lacks_profile = all(not option.isdisjoint(target.spec.profiles) for option in lacking)
-    details = {"what": what, "needs": needs.spell(lacking), "flags": flags_for(lacking[0], target.spec)}
+    details = {"what": what, "needs": needs.spell(lacking)}
     rule_id = "type/needs-profile" if lacks_profile and family == "type" else f"{family}/needs-extension"
     return violation(rule_id, details, lacking)
 
@@ -47,7 +47,7 @@ def row_violation(rule: OperatorRule, elements: Mapping[str, str], target: Targe
         need = deployable(newer.need_of(elements), target)
         if need and elements.keys() <= set(newer.variables):
             return violation("type/needs-version", _version_details(what, newer.specification, need, target))
-    return violation("type/unsupported", {"what": what, "nearest": _nearest_row(rule, elements, target)})
+    return violation("type/unsupported", {"what": what, "op": rule.name})
 
 
 def in_newer_rows(
@@ -84,30 +84,6 @@ def _describe(rule: OperatorRule, elements: Mapping[str, str]) -> str:
     return "with " + ", ".join(f"{owners[variable]} {element}" for variable, element in elements.items())
 
 
-def _nearest_row(rule: OperatorRule, elements: Mapping[str, str], target: Target) -> str:
-    """The legal row that keeps most of the types, and the earlier of them; better still, one that the target has."""
-    candidates = []
-    for row in rule.rows:
-        suggestion: dict[str, str] = {}
-        for variable, element in elements.items():
-            choices = row.choices.get(variable, (element,))
-            same_as = next((suggestion[other] for other in choices if other in suggestion), None)
-            suggestion[variable] = same_as or _closest(element, choices)
-        if need := deployable(rule.need_of(suggestion), target):
-            kept = [suggestion[variable] == elements[variable] for variable in elements]
-            same_family = [suggestion[variable][0] == elements[variable][0] for variable in elements]
-            rank = sum(kept), kept, same_family, needs.is_met(need, target.features)
-            candidates.append((rank, suggestion, need))
-    if not candidates:
-        return "none"
-    _, suggestion, need = max(candidates, key=lambda candidate: candidate[0])
-    return f"{rule.name} {_describe(rule, suggestion)} ({needs.spell(need) or 'every profile'})"
-
-
-def _closest(element: str, choices: tuple[str, ...]) -> str:
-    return max(choices, key=lambda choice: (choice == element, choice[0] == element[0], choice.endswith("32")))
-
-
 def unknown_operator(operator: Operator, target: Target) -> Violation:
     if operator.is_foreign:
         return violation("operator/foreign", {"name": operator.name, "dialect": operator.name.partition(".")[0]})
@@ -117,13 +93,20 @@ def unknown_operator(operator: Operator, target: Target) -> Violation:
         common = frozenset[str].intersection(*need) - {needs.DEDUCED}
         return violation("operator/needs-version", _version_details(newer.name, newer.specification, (common,), target))
     older = [name for name in version_names() if specification(name).layers("operators", operator.name)]
-    hint = f"; TOSA {older[-1]} had it" if older else nearest(operator.name, spec.operator_names())
+    hint = f"; TOSA {older[-1]} had it" if older else _nearest_operator(operator.name, spec)
     return violation("operator/unknown", {"name": operator.name, "version": spec.version, "hint": hint})
+
+
+def _nearest_operator(name: str, spec: Specification) -> str:
+    """A name that the hints know, such as SQRT, is no slip of the pen."""
+    from ..rulebook.hints import hints_for
+
+    return "" if hints_for(name, "operator/unknown") else nearest(name, spec.operator_names())
 
 
 def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> Iterator[Violation]:
     """Newer writers print a later version's attributes at their defaults, which is harmless."""
-    unknown = set(operator.attributes).difference(*(attribute.spellings for attribute in rule.attributes))
+    unknown = set(operator.attributes).difference(rule.attribute_spellings)
     unknown = {name for name in unknown if "." not in name and operator.attributes[name] is not False}
     for newer in _newer_rules(rule.name, target) if unknown else ():
         for attribute in newer.attributes:

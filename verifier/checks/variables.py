@@ -22,6 +22,8 @@ def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[
     for trait, operator, name in named:
         if trait == DECLARES and declarations.setdefault(name, operator) is not operator:
             yield finding("variable/declared-twice", operator, name=name)
+        if trait == DECLARES and "var_shape" not in operator.attributes:
+            yield finding("variable/unranked", operator, name=name)
     too_soon = _uses_before_declaration(
         {op: name for trait, op, name in named if trait != DECLARES}, declarations, blocks
     )

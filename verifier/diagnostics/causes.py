@@ -7,7 +7,7 @@ then one cause. Both steps take one pass, and neither needs a location.
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
 from ..graph.model import NO_ORIGIN, Block, Operator, Origin, Subject
@@ -15,12 +15,11 @@ from ..results import Cause, Diagnostic, Location
 from ..rulebook import needs
 from ..words import DETAILS_DIFFER, first_few, plural
 from . import spread
-from .findings import Checked, Finding, FindingKey, Offer
+from .findings import Advise, Checked, Finding, Offer
 from .locator import MAX_LISTED, Locator, listed_places, without_places
 from .occurrences import Occurrence, occurrences
 from .precision import describe_narrowing
 
-_NO_OFFER = Offer()
 _NOWHERE = Location()
 _WORST_FIRST = ("none", "unsafe", "safe")
 _PLAIN_SPREAD = {"what": "it", "verb": "have the same fault"}
@@ -32,18 +31,18 @@ _NUMBER = r"(?<![a-wyzA-Z0-9])[0-9]+"
 class Diagnosis:
     """The diagnostics and causes of one graph. A brief one locates only the first few places of each cause."""
 
-    def __init__(
-        self, checked: Checked, findings: Sequence[Finding], offers: Mapping[FindingKey, Offer], *, brief: bool
-    ) -> None:
+    def __init__(self, checked: Checked, findings: Sequence[Finding], advise: Advise, *, brief: bool) -> None:
         self.locator = Locator(checked)
-        self._checked, self._offers, self._brief = checked, offers, brief
+        self._checked, self._advise, self._brief = checked, advise, brief
         self._findings = sorted(findings, key=self.locator.order)
         self._spelled = cache(checked.target.spec.operator_name)
         self._locations: dict[tuple[Subject, Block | None], Location] = {}
 
     def results(self, first_cause: int) -> tuple[list[Diagnostic], list[Cause]]:
         groups: dict[Hashable, list[Occurrence]] = {}
-        for each in sorted(occurrences(self._findings, self._checked), key=lambda each: self.locator.order(each.lead)):
+        for each in sorted(
+            occurrences(self._findings, self._checked, self._advise), key=lambda each: self.locator.order(each.lead)
+        ):
             groups.setdefault(self._key(each), []).append(each)
         numbered = list(enumerate(groups.values(), first_cause))
         members = [(finding, number) for number, group in numbered for each in group for finding in each.findings]
@@ -55,9 +54,8 @@ class Diagnosis:
         return diagnostics, [self._cause(group, number) for number, group in numbered]
 
     def offered(self) -> Iterator[tuple[Finding, Offer]]:
-        """Yields the findings that have an offer, each with it."""
-        findings = self._findings if self._offers else ()
-        return ((finding, offer) for finding in findings if (offer := self._offers.get(finding.key)))
+        """Yields each finding with its offer."""
+        return ((finding, self._advise(finding)) for finding in self._findings)
 
     def _key(self, occurrence: Occurrence) -> Hashable:
         """Returns what the occurrences of one cause have in common."""
@@ -72,15 +70,13 @@ class Diagnosis:
             return rule.id, violation.message if grouped_by == "message" else self.locator.block_of(lead), fix
         frame = self._origin(occurrence).frame
         # Sizes differ from layer to layer. They may differ within a cause if its line or its fix shows that it is one.
-        message = re.sub(_NUMBER, "0", violation.message) if frame or offer.kind != "none" else violation.message
-        help = without_places(offer.help or violation.help or "")
-        return rule.id, message, _shape(occurrence), frame, offer.kind, help
+        words = f"{violation.message} {without_places(offer.help or '')}"
+        words = re.sub(_NUMBER, "0", words) if frame or offer.kind != "none" else words
+        return rule.id, words, _shape(occurrence), frame, offer.kind
 
     def _cure(self, occurrence: Occurrence) -> Offer:
         """Returns the offer that speaks for an occurrence, which is mended only once its hardest finding is."""
-        if not self._offers:
-            return _NO_OFFER
-        offers = (self._offers.get(finding.key, _NO_OFFER) for finding in (occurrence.lead, *occurrence.findings))
+        offers = map(self._advise, (occurrence.lead, *occurrence.findings))
         return min(offers, key=lambda offer: _WORST_FIRST.index(offer.kind))
 
     def _origin(self, occurrence: Occurrence) -> Origin:
@@ -106,16 +102,15 @@ class Diagnosis:
         return self._spelled(subject.name) if isinstance(subject, Operator) else None
 
     def _diagnostic(self, finding: Finding, location: Location, cause: int) -> Diagnostic:
-        violation = finding.violation
-        offer = self._offers.get(finding.key, _NO_OFFER) if self._offers else _NO_OFFER
-        rule, name, help = violation.rule, self._operator_name(finding), offer.help or violation.help
+        violation, offer = finding.violation, self._advise(finding)
+        rule, name, help = violation.rule, self._operator_name(finding), offer.help
         return Diagnostic(rule.id, rule.severity, name, violation.message, help, offer.kind, location, cause)
 
     def _cause(self, group: Sequence[Occurrence], number: int) -> Cause:
         first, offer = group[0], self._cure(group[0])
         places = tuple(map(self._place, group[: 1 + MAX_LISTED] if self._brief else group))
         lead = self._diagnostic(first.lead, places[0], number)
-        lead = lead._replace(fix=offer.kind, help=offer.help or first.lead.violation.help)
+        lead = lead._replace(fix=offer.kind, help=offer.help)
         label = ""
         if first.is_region:
             words = first.lead.violation.rule.definition.get("spread", _PLAIN_SPREAD)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..analysis.facts import Facts
@@ -31,6 +31,8 @@ class Violation(NamedTuple):
     """The features that would lift it."""
     offending_types: frozenset[Type] = frozenset()
     """The types at fault, for a problem that travels along tensors from one operator to the next."""
+    follows_from: str | None = None
+    """The rule of another violation, of the same operator, that brings this one about."""
 
 
 def violation(rule_id: str, details: Mapping[str, object], lacking: Need = IMPOSSIBLE) -> Violation:
@@ -119,3 +121,11 @@ class Offer(NamedTuple):
     """The arguments that the help asks for besides --fix, such as `--input-shape` and its value."""
     if_unpacked: FixKind = "none"
     """What could be done if the graph were taken out of its container, which cannot be rewritten."""
+    obstacle: str | None = None
+    """Why there is no fix, where one was tried."""
+    idiom: str | None = None
+    """The hint that explains the finding. An operator's findings that one hint explains are one fault."""
+
+
+Advise = Callable[[Finding], Offer]
+"""Gives what --fix can do about a finding, with the whole of its help."""

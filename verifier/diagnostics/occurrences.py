@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..graph.model import Operator
+from ..graph.model import Operator, Subject
 from . import spread, unlowered
-from .findings import Checked, Finding
+from .findings import Advise, Checked, Finding
 
 _FOREIGN = "operator/foreign"
 
@@ -33,7 +33,7 @@ class Occurrence(NamedTuple):
         return list(dict.fromkeys(filter(None, (finding.operator for finding in self.findings))))
 
 
-def occurrences(findings: Sequence[Finding], checked: Checked) -> Iterator[Occurrence]:
+def occurrences(findings: Sequence[Finding], checked: Checked, advise: Advise) -> Iterator[Occurrence]:
     """Puts each finding in one occurrence. The findings are in the graph's order, and stay so within each."""
     around_operators, others = _around_unlowered(findings, checked)
     spreading: dict[str, list[Finding]] = {}
@@ -48,7 +48,24 @@ def occurrences(findings: Sequence[Finding], checked: Checked) -> Iterator[Occur
     alone = _without_symptoms(single, regions)
     yield from map(Occurrence, leads, regions)
     yield from around_operators
-    yield from (Occurrence(finding, (finding,)) for finding in alone)
+    yield from _by_fault(alone, advise)
+
+
+def _by_fault(findings: Sequence[Finding], advise: Advise) -> list[Occurrence]:
+    """Makes an occurrence of each finding, unless it follows from another of its operator or shares its idiom."""
+    found: list[Occurrence] = []
+    by_fault: dict[tuple[str | None, Subject], list[Finding]] = {}
+    for finding in findings:
+        violation, idiom = finding.violation, advise(finding).idiom
+        if same := by_fault.get((violation.follows_from or idiom, finding.subject)):
+            same.append(finding)
+            continue
+        own = [finding]
+        found.append(Occurrence(finding, own))
+        by_fault[violation.rule.id, finding.subject] = own
+        if idiom:
+            by_fault[idiom, finding.subject] = own
+    return found
 
 
 def _around_unlowered(findings: Sequence[Finding], checked: Checked) -> tuple[list[Occurrence], Sequence[Finding]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,11 +11,11 @@ from ..errors import UnreadableError
 from ..results import Cause, Diagnostic, FileReport, Location, Member, Remedy, RuleInfo, Status
 from ..rulebook.catalog import general_rule
 from ..rulebook.rules import Rule
-from .findings import Checked, Finding, FindingKey, Offer
+from .findings import Advise, Checked, Finding, Offer
 from .policy import UNREADABLE, Policy
 
-Offers = Callable[[Checked], Mapping[FindingKey, Offer]]
-"""Says what --fix can do about the findings of a graph."""
+Offers = Callable[[Checked], Advise]
+"""Gives the advice on the findings of a graph."""
 
 
 class Output(NamedTuple):

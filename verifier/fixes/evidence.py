@@ -11,7 +11,7 @@ import numpy as np
 from ..checks.execution import Trial, compared_outputs, observed_run, run_all, run_one, skipped, with_findings
 from ..checks.run_options import RunOptions
 from ..checks.samples import Sample, output_name
-from ..diagnostics.findings import Checked, Finding, violation
+from ..diagnostics.findings import Checked, Finding, Offer, violation
 from ..diagnostics.policy import Policy, family
 from ..diagnostics.report import file_report
 from ..graph import dtypes
@@ -53,8 +53,13 @@ def gather(fixed: Sequence[Fixed], written: Sequence[Checked], options: RunOptio
 
 def refusal_report(path: str, evidence: Evidence, policy: Policy) -> FileReport:
     """Reports on the original graphs, and offers none of the fixes that have just been refused."""
-    report = file_report(path, [trial.checked for trial in evidence.trials], _insisting(policy), lambda checked: {})
+    graphs = [trial.checked for trial in evidence.trials]
+    report = file_report(path, graphs, _insisting(policy), lambda checked: _without_fix)
     return report._replace(compared_outputs=compared_outputs(evidence.trials), output_changes=evidence.changes)
+
+
+def _without_fix(finding: Finding) -> Offer:
+    return Offer(help=finding.violation.help)
 
 
 def _insisting(policy: Policy) -> Policy:

@@ -60,6 +60,5 @@ def _try_fixes(checked: Checked, obstacle: Obstacle, admits: Admits | None) -> d
             refused = Offer("none", f"{help}, but {unwritable}", if_unpacked=safety)
             offered[finding.key] = refused if unwritable else Offer(safety, help)
         elif found := next((each for each in obstacles.get(site[1], ()) if is_about(each, finding)), None):
-            usual = f"{finding.violation.help or ''} There is no fix: {found.reason}.".lstrip()
-            offered[finding.key] = Offer("none", found.help or usual, () if unwritable else found.flags)
+            offered[finding.key] = Offer("none", found.help, () if unwritable else found.flags, obstacle=found.reason)
     return offered

@@ -36,8 +36,8 @@ class TargetResolver:
     """Checks the options, and gives their target under each version, since that may differ from file to file."""
 
     def __init__(self, options: TargetOptions) -> None:
-        self._options = options
-        self._by_default_profile: dict[str, TargetResolver] = {}
+        self.options = options
+        self._variants: dict[TargetOptions, TargetResolver] = {options: self}
         options = _without_target_strings(options)
         loader = ProfileLoader()
         names = options.profiles or (DEFAULT_PROFILE,)
@@ -81,11 +81,13 @@ class TargetResolver:
 
     def with_default_profile(self, profile: str) -> TargetResolver:
         """Returns the resolver for a graph that names its own profile, which counts unless the options name one."""
-        if self._options.profiles:
-            return self
-        if profile not in self._by_default_profile:
-            self._by_default_profile[profile] = TargetResolver(self._options._replace(profiles=(profile,)))
-        return self._by_default_profile[profile]
+        return self if self.options.profiles else self.with_options(self.options._replace(profiles=(profile,)))
+
+    def with_options(self, options: TargetOptions) -> TargetResolver:
+        """Returns the resolver for other options, which is kept for the files that follow."""
+        if options not in self._variants:
+            self._variants[options] = TargetResolver(options)
+        return self._variants[options]
 
     def fallback_version(self) -> str:
         """Returns the version for a graph that shows none: the default, unless only another has the profiles."""

@@ -98,6 +98,7 @@ class OperatorRule:
         self.need = specification.parse_need(definition.get("needs"), definition.where("needs"))
         self.inputs, self.outputs = self._arguments("inputs"), self._arguments("outputs")
         self.attributes = tuple(self._attribute(name) for name in definition.table("attributes"))
+        self.attribute_spellings = frozenset(name for each in self.attributes for name in each.spellings)
         self.makes_literal = any(output.literal_unless is not None for output in self.outputs)
         self.arguments: list[Argument | Attribute] = [*self.inputs, *self.outputs, *self.attributes]
         self.variables = tuple(dict.fromkeys(a.element for a in self.arguments if a.element and is_variable(a.element)))

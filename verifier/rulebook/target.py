@@ -36,11 +36,16 @@ def extension_flag(feature: str) -> str:
     return feature.lower().replace("_", "-").removeprefix("ext-")
 
 
+def options_for(features: Features, spec: Specification) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Returns the values of --profile and of --extension that ask for these features."""
+    profiles = tuple(spec.profiles[name]["flag"] for name in spec.profiles if name in features)
+    return profiles, tuple(map(extension_flag, sorted(features.difference(spec.profiles))))
+
+
 def flags_for(features: Features, spec: Specification) -> str:
-    """The options that ask for these features."""
-    profiles = [f"--profile {spec.profiles[name]['flag']}" for name in spec.profiles if name in features]
-    extensions = [f"--extension {extension_flag(name)}" for name in sorted(features.difference(spec.profiles))]
-    return " ".join(profiles + extensions)
+    """Returns the options that ask for these features."""
+    profiles, extensions = options_for(features, spec)
+    return " ".join([*(f"--profile {name}" for name in profiles), *(f"--extension {name}" for name in extensions)])
 
 
 class Limit(NamedTuple):

@@ -60,7 +60,7 @@ checks:
     clause: ERROR_IF
     require: not (scale32 and in_t == 'i48')
     message: scale32 is true, but must be false for an i48 input
-    help: Use a 16-bit multiplier.
+    help: Set scale32 to false, keep the top 16 bits of the multiplier as an i16, and lower the shift by 16.
     passes: {flags: --extension int16, in_t: i48, scale32: false}
     fails: {flags: --extension int16, in_t: i48, mul_t: i32}
   - id: double-round
@@ -200,9 +200,7 @@ fixes:
     safety: unsafe
     when: rounding_mode == 'DOUBLE_ROUND' and scale32
     message: changed DOUBLE_ROUND to SINGLE_ROUND, so a result may change by 1
-    help: >-
-      uses SINGLE_ROUND, so a result may change by 1; if the target has the extension, add --extension doubleround
-      instead
+    help: uses SINGLE_ROUND, so a result may change by 1
     build:
       output: {like: this, rounding_mode: SINGLE_ROUND}
     example: {rounding_mode: DOUBLE_ROUND, shift: 1x_ = 32}

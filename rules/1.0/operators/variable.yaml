@@ -4,7 +4,7 @@ summary: Declares a tensor that keeps its value from one run to the next.
 extends: variable-types
 traits: [declares-variable]
 attributes:
-  var_shape: sizes
+  var_shape: {kind: sizes, optional: true}  # variable/unranked says where it is missing
   type: {kind: type, type: in_out_t}
   initial_value: {kind: constant, type: in_out_t, optional: true}
 limits:

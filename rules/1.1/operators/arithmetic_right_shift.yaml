@@ -10,6 +10,6 @@ checks:
     when: in_out_t == 'i64'
     require: not round
     message: round is true, which needs PRO-INT
-    help: Add half of the last place before shifting, or add --profile pro-int if the target has it.
+    help: Add half of the last place before shifting.
     passes: {flags: --profile pro-fp --extension int64, in_out_t: i64}
     fails: {flags: --profile pro-fp --extension int64, in_out_t: i64, round: true}

@@ -1,0 +1,153 @@
+"""Puts a finding's help together: what is going on, the fix or the change to make, and the options that allow it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
+from ..graph.model import Operator
+from ..rulebook import needs
+from ..rulebook.binding import BoundOperator
+from ..rulebook.hints import Hint, hints_for
+from ..rulebook.language.expressions import OperandError, Scope, SilencedError
+from ..rulebook.profiles import TargetResolver
+from ..rulebook.specification import relaxations
+from . import floats, retyping
+from .flags import FlagSearch
+
+_NO_OFFER = Offer()
+_ROW_RULES = ("type/unsupported", "type/needs-profile", "type/needs-extension", "type/needs-version")
+_RETYPED_RULES = (*_ROW_RULES, "type/mismatch", "type/operand", "type/unknown", "attribute/missing")
+_FLOAT_RULES = (*_ROW_RULES, "type/f64")
+
+
+class _Hinted(NamedTuple):
+    name: str | None = None
+    note: str = ""
+    help: str = ""
+
+
+_NOT_HINTED = _Hinted()
+
+
+class Advisor:
+    """Advises on the findings of one graph, each when it is first asked about."""
+
+    def __init__(self, checked: Checked, resolver: TargetResolver, fixes: Mapping[FindingKey, Offer]) -> None:
+        self._checked, self._target, self._fixes = checked, checked.target, fixes
+        self._flags = FlagSearch(checked, resolver)
+        self._offers: dict[Hashable, Offer] = {}
+        self._retypings: dict[Hashable, str | None] = {}
+
+    def offer(self, finding: Finding) -> Offer:
+        """Returns what --fix can do about a finding, with the whole of its help."""
+        key = finding.key, finding.violation.message
+        if key not in self._offers:
+            offer, hinted = self._fixes.get(finding.key, _NO_OFFER), self._hinted(finding)
+            ways = self._ways(finding, offer, hinted.help)
+            obstacle = f"There is no fix: {offer.obstacle}." if offer.obstacle and not offer.help else None
+            help = " ".join(filter(None, (hinted.note, *ways, obstacle)))
+            self._offers[key] = offer._replace(help=help or None, idiom=hinted.name)
+        return self._offers[key]
+
+    def _ways(self, finding: Finding, offer: Offer, hinted: str) -> list[str | None]:
+        """Returns the sentences on how to be rid of a finding, the likelier way first."""
+        violation = finding.violation
+        change = offer.help or self._quantising(finding) or hinted or self._retyping(finding) or violation.help
+        # A type that runs through the graph is better fixed than allowed.
+        flags = None if offer.help and violation.offending_types else self._flags.advice(finding)
+        if not flags:
+            return [self._lack(finding), change]
+        if not change:
+            return [_sentence(flags)]
+        if violation.lacking and not offer.help and violation.lacking[0].isdisjoint(relaxations()):
+            return [_sentence(flags), f"Otherwise {_continued(change)}"]
+        return [f"{change.removesuffix('.')}.", f"Or, {flags}."]
+
+    def _lack(self, finding: Finding) -> str | None:
+        """Says that the device cannot have what the message asks for."""
+        lacking, unavailable = finding.violation.lacking, self._target.unavailable
+        if not lacking or any(option.isdisjoint(unavailable) for option in lacking):
+            return None
+        devices = " or ".join(self._target.devices)
+        if self._quantising(finding):
+            return f"There are no floats on {devices}."
+        return f"There is no {needs.spell((lacking[0] & unavailable,))} on {devices}."
+
+    def _quantising(self, finding: Finding) -> str | None:
+        if finding.violation.rule.id not in _FLOAT_RULES or self._has_floats:
+            return None
+        return self._how_to_quantise if floats.works_on_floats(finding, self._checked) else None
+
+    @cached_property
+    def _has_floats(self) -> bool:
+        return floats.has_floats(self._target)
+
+    @cached_property
+    def _how_to_quantise(self) -> str:
+        return floats.advice(self._checked)
+
+    def _retyping(self, finding: Finding) -> str | None:
+        violation, operator = finding.violation, finding.operator
+        if not operator or violation.rule.id not in _RETYPED_RULES:
+            return None
+        # A constant has the type that its reader wants.
+        reader = self._failing_reader(operator) if violation.lacking and not operator.operands else None
+        subject = reader or operator
+        elements = tuple(value.type and value.type.element for value in (*subject.operands, *subject.results))
+        key = violation.message, subject.name, elements
+        if key not in self._retypings:
+            self._retypings[key] = retyping.advice(subject, violation, self._checked)
+        advice = self._retypings[key]
+        return f"In the {reader.name} that reads it, {_continued(advice)}" if reader and advice else advice
+
+    def _failing_reader(self, constant: Operator) -> Operator | None:
+        checked = self._checked
+        for user in (user for value in constant.results for user in checked.use_def.users(value)):
+            if isinstance(user, Operator) and any(v.lacking for v in checked.checker.violations(user, checked.facts)):
+                return user
+        return None
+
+    def _hinted(self, finding: Finding) -> _Hinted:
+        """Returns the words of the first hint that fits. Help that the target cannot follow is left out."""
+        operator, hinted = finding.operator, _NOT_HINTED
+        if not operator or operator.is_foreign or not (hints := hints_for(operator.name, finding.violation.rule.id)):
+            return hinted
+        scope = self._scope(operator)
+        for hint in hints:
+            # The operator has an error, which may leave a name without a meaning.
+            with suppress(SilencedError, OperandError):
+                if _fits(hint, operator, scope):
+                    hinted = hinted if hinted.note else _Hinted(hint.name, hint.note(scope))
+                    can_follow = all(retyping.supports(self._target, op, on(scope)) for op, on in hint.uses.items())
+                    if can_follow and hint.help.text:
+                        return hinted._replace(help=hint.help(scope))
+        return hinted
+
+    def _scope(self, operator: Operator) -> Scope:
+        facts, scope = self._checked.facts, Scope({"op": operator.name})
+        if rule := self._target.operator(operator.name):
+            bound = BoundOperator(rule, operator, self._target, partial(facts.ask, operator))
+            scope = bound.scope
+            # A hint looks also at the operands that do not fit.
+            scope.update({operand.name: operand for _, operand in bound.arguments})
+        if operator.operands and (type := operator.operands[0].type):
+            scope["element"] = type.element
+        return scope
+
+
+def _fits(hint: Hint, operator: Operator, scope: Scope) -> bool:
+    names = hint.definition.items_of("attribute")
+    return (not names or any(name in operator.attributes for name in names)) and hint.when(scope) is True
+
+
+def _sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def _continued(sentence: str) -> str:
+    """Lowers the first letter, unless it is of an operator's name."""
+    return sentence[0].lower() + sentence[1:] if sentence[1:2].islower() else sentence

@@ -1,0 +1,182 @@
+"""Finds the options that make a finding go, by checking the graph again under each target that might."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ..analysis.versions import is_outdated
+from ..checks.checker import Checker
+from ..diagnostics.findings import Checked, Finding, Violation
+from ..errors import UsageError
+from ..graph.model import Subject
+from ..rulebook.needs import Features
+from ..rulebook.profiles import TargetOptions, TargetResolver
+from ..rulebook.specification import relaxations, specification
+from ..rulebook.target import Target, options_for
+
+_BySubject = dict[Subject, list[Violation]]
+
+
+class Flags(NamedTuple):
+    """What is added to the user's options."""
+
+    features: Features = frozenset()
+    level: str | None = None
+    spec: str | None = None
+
+
+class _Trial:
+    """A graph under another target."""
+
+    def __init__(self, checked: Checked, target: Target) -> None:
+        self._checked = checked
+        self.checker = Checker(target)
+        self._lacked: dict[str, Features] = {}
+
+    def lacked_in_place_of(self, rule_id: str) -> Features:
+        """Returns the features that are lacking wherever a rule was broken, as in a whole region of i64."""
+        if rule_id not in self._lacked:
+            subjects = {finding.subject for finding in self._checked.findings if finding.violation.rule.id == rule_id}
+            after = (found for subject in subjects for found in self.violations.get(subject, ()))
+            self._lacked[rule_id] = frozenset[str]().union(*(found.lacking[0] for found in after if found.lacking))
+        return self._lacked[rule_id]
+
+    @cached_property
+    def violations(self) -> _BySubject:
+        return _by_subject(self.checker.check_against_target(self._checked.graph).findings)
+
+    @cached_property
+    def breaks_more(self) -> bool:
+        """Whether a part of the graph fails that did not."""
+        failed = {finding.subject for finding in self._checked.errors}
+        return any(any(map(_is_error, found)) for subject, found in self.violations.items() if subject not in failed)
+
+
+class FlagSearch:
+    """Each set of flags costs one check of the graph, however many findings it is tried for."""
+
+    def __init__(self, checked: Checked, resolver: TargetResolver) -> None:
+        self._checked, self._target, self._resolver = checked, checked.target, resolver
+        self._trials: dict[Flags, _Trial | None] = {}
+
+    def advice(self, finding: Finding) -> str | None:
+        """Returns a clause such as "if the target has it, add --extension fft", or None where no option helps."""
+        for candidate in self._candidates(finding):
+            if flags := self._completed(finding, candidate):
+                return f"{_condition(flags)}, add {self._spelled(flags)}"
+        return None
+
+    @cached_property
+    def _before(self) -> _BySubject:
+        return _by_subject(self._checked.findings)
+
+    def _candidates(self, finding: Finding) -> Iterator[Flags]:
+        violation, spec = finding.violation, self._target.spec
+        yield from map(Flags, violation.lacking)
+        # A device has one level and one version.
+        if self._target.devices:
+            return
+        if violation.rule.id.startswith("level/"):
+            levels = list(spec.levels)
+            yield from (Flags(level=level.lower()) for level in levels[levels.index(self._target.level) + 1 :])
+        elif not violation.lacking and not is_outdated(spec.version):
+            versions = (Flags(spec=newer.version) for newer in spec.newer())
+            yield from (flags for flags in versions if self._might_lift(finding, flags))
+
+    def _might_lift(self, finding: Finding, flags: Flags) -> bool:
+        """Tries a version on the operator alone, which spares most failing graphs a second check."""
+        operator, facts, rule_id = finding.operator, self._checked.facts, finding.violation.rule.id
+        if not operator:
+            return rule_id in ("type/i64", "type/needs-version")
+        if operator.is_foreign or rule_id.startswith(("tensor/", "quant/")):
+            return False
+        # What a run or a check of the whole graph found would only seem to go.
+        if all(found.rule.id != rule_id for found in self._checked.checker.violations(operator, facts)):
+            return False
+        trial = self._trial(flags)
+        return bool(trial and all(found.rule.id != rule_id for found in trial.checker.violations(operator, facts)))
+
+    def _completed(self, finding: Finding, flags: Flags) -> Flags | None:
+        """Returns the flags, with any feature that they turn out to need, if they leave nothing in its place."""
+        own, before = _identity(finding.violation), self._before.get(finding.subject, [])
+        others = {_identity(found) for found in before}
+        if own not in others:
+            return None
+        others.remove(own)
+        other_rules = {rule_id for rule_id, _ in others} - {own[0]}
+        while trial := self._trial(flags):
+            after = [
+                found
+                for found in trial.violations.get(finding.subject, ())
+                if _identity(found) not in others and (_is_error(found) or found.rule.id == own[0])
+            ]
+            wanted = flags.features.union(*(found.lacking[0] for found in after if found.lacking))
+            if flags.spec and finding.violation.offending_types:
+                wanted |= trial.lacked_in_place_of(own[0])
+            if wanted == flags.features:
+                is_gone = all(found.rule.id in other_rules for found in after)
+                return flags if is_gone and not trial.breaks_more else None
+            flags = flags._replace(features=wanted)
+        return None
+
+    def _trial(self, flags: Flags) -> _Trial | None:
+        if flags not in self._trials:
+            try:
+                target = self._resolver.with_options(self._options(flags)).target(self._version(flags))
+                is_possible = flags.features <= target.features
+                self._trials[flags] = _Trial(self._checked, target) if is_possible else None
+            except UsageError:
+                # A profile or a user's rule has no meaning under that version.
+                self._trials[flags] = None
+        return self._trials[flags]
+
+    def _version(self, flags: Flags) -> str:
+        return flags.spec or self._target.spec.version
+
+    def _added(self, flags: Flags) -> TargetOptions:
+        profiles, extensions = options_for(flags.features, specification(self._version(flags)))
+        # The first --profile takes the place of the one that the file names.
+        if profiles and not self._resolver.options.profiles and self._checked.graph.default_profile:
+            profiles = (self._checked.graph.default_profile, *profiles)
+        return TargetOptions(profiles, extensions, flags.level, flags.spec)
+
+    def _options(self, flags: Flags) -> TargetOptions:
+        given, added, default = self._resolver.options, self._added(flags), self._checked.graph.default_profile
+        profiles = given.profiles + added.profiles or ((default,) if default else ())
+        extensions = given.extensions + added.extensions
+        return TargetOptions(profiles, extensions, added.level or given.level, added.spec or given.spec, given.rules)
+
+    def _spelled(self, flags: Flags) -> str:
+        added = self._added(flags)
+        values = {
+            "spec": [added.spec],
+            "profile": added.profiles,
+            "extension": added.extensions,
+            "level": [added.level],
+        }
+        return " ".join(f"--{flag} {value}" for flag in values for value in values[flag] if value)
+
+
+def _condition(flags: Flags) -> str:
+    if flags.spec:
+        return f"if the target has TOSA {flags.spec}, which allows it"
+    if flags.level:
+        return "if the target takes more"
+    return "if the target has it" if flags.features.isdisjoint(relaxations()) else "to allow it for now"
+
+
+def _by_subject(findings: Iterable[Finding]) -> _BySubject:
+    violations: _BySubject = {}
+    for finding in findings:
+        violations.setdefault(finding.subject, []).append(finding.violation)
+    return violations
+
+
+def _identity(violation: Violation) -> tuple[str, str]:
+    return violation.rule.id, violation.message
+
+
+def _is_error(violation: Violation) -> bool:
+    return violation.rule.severity == "error"

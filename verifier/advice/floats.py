@@ -1,0 +1,62 @@
+"""Tells how to take the floats out of a graph for a target that has none, in the words of the graph's exporter."""
+
+from __future__ import annotations
+
+from ..diagnostics.findings import Checked, Finding
+from ..graph import dtypes
+from ..graph.model import Exporter, Value
+from ..rulebook import needs
+from ..rulebook.target import Target
+
+_TFLITE = (
+    "give the TFLite converter a representative_dataset, Optimize.DEFAULT, TFLITE_BUILTINS_INT8 as its supported_ops, "
+    "and int8 as its inference_input_type and inference_output_type"
+)
+_HOW_TO_QUANTISE: dict[Exporter | None, str] = {
+    "executorch": "run prepare_pt2e and convert_pt2e with the Arm backend's quantizer (EthosUQuantizer, VgfQuantizer "
+    "or TOSAQuantizer) before lowering",
+    "torch-mlir": "this export from torch-mlir is in floats, and ExecuTorch's Arm backend has a quantizer for the same "
+    "PyTorch model",
+    "tflite": _TFLITE,
+    "tensorflow": _TFLITE,
+}
+_QUANTISED_ELEMENTS = ("i8", "i16")
+
+
+def has_floats(target: Target) -> bool:
+    elements = target.spec.elements
+    return any(dtypes.is_float(element) and needs.is_met(elements[element], target.features) for element in elements)
+
+
+def works_on_floats(finding: Finding, checked: Checked) -> bool:
+    """Says whether floats go in, or are made on purpose. A float result of integers is otherwise just a wrong type."""
+    if not (operator := finding.operator):
+        return isinstance(finding.subject, Value) and _is_float(finding.subject)
+    rule = checked.target.operator(operator.name)
+    if not operator.operands or (rule and "casts" in rule.traits):
+        return any(map(_is_float, (*operator.operands, *operator.results)))
+    return any(map(_is_float, operator.operands[:2]))
+
+
+def advice(checked: Checked) -> str:
+    how = _HOW_TO_QUANTISE.get(checked.graph.exporter)
+    operators = (operator for block in checked.use_def.blocks for operator in block.operators)
+    # Quantised weights alone do not count: a model may store them so and still compute in floats.
+    data = (
+        operator.operands[0]
+        for operator in operators
+        if operator.operands and not any(map(_is_float, operator.results))
+    )
+    if any(_is_quantised(value) and not checked.facts.of(value, "constant") for value in data):
+        what = "Part of the model is still in floats. Quantise that too, or run it outside this graph"
+    else:
+        what = "Quantise the model"
+    return f"{what}: {how}." if how else f"{what}."
+
+
+def _is_float(value: Value) -> bool:
+    return bool(value.type and dtypes.is_float(value.type.element))
+
+
+def _is_quantised(value: Value) -> bool:
+    return bool(value.type and value.type.element in _QUANTISED_ELEMENTS)

@@ -1,0 +1,218 @@
+"""Finds the smallest change of element types with which the target takes an operator."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from ..checks.operators import OperatorChecker
+from ..checks.tensors import TensorChecker
+from ..diagnostics.findings import Checked, Violation
+from ..graph import dtypes
+from ..graph.constants import Constant
+from ..graph.model import Operator, Scalar, Value
+from ..rulebook import needs
+from ..rulebook.binding import Slot
+from ..rulebook.language.operands import Fact
+from ..rulebook.needs import Need
+from ..rulebook.signature import ABSENT, OperatorRule, match_arguments
+from ..rulebook.specification import relaxations
+from ..rulebook.target import Target
+from ..words import listed
+
+_MOST_TRIED = 8
+_MOST_NAMED = 6
+
+
+class _Part(NamedTuple):
+    """An operand, a result or an attribute that has an element type."""
+
+    slot: Slot
+    name: str
+    declared: str
+    """Its type variable, or its fixed element type."""
+    element: str | None
+    """None for an attribute that is missing."""
+    is_data: bool
+    """Whether it is the first input, or another that no constant gives."""
+
+
+_Change = dict[_Part, str]
+
+
+def supports(target: Target, name: str, *elements: str) -> bool:
+    """Says whether a target has an operator with these types for its first type variables."""
+    rule = target.operator(name)
+    if not rule or name in target.forbidden_operators or not target.forbidden_elements.isdisjoint(elements):
+        return False
+    need = rule.need_of(dict(zip(rule.variables, elements, strict=False))) if rule.rows else needs.NOTHING
+    return needs.is_met(needs.both(rule.need, need), target.features)
+
+
+def advice(operator: Operator, violation: Violation, checked: Checked) -> str | None:
+    """Says which types to change. If that changes the data, and an extension would spare them, it says so too."""
+    target = checked.target
+    if not (rule := target.operator(operator.name)):
+        return None
+    parts = list(_parts(operator, rule, checked))
+    if "casts" in rule.traits:
+        return _cast_in_two_steps(rule, parts, target)
+    options = sorted(_options(rule, parts, target), key=lambda option: _cost(option[0]))
+    within_target = (change for change, need in options if needs.is_met(need, target.features))
+    best = next(filter(partial(_passes, operator, checked), itertools.islice(within_target, _MOST_TRIED)), {})
+    if violation.rule.id == "attribute/missing":
+        missing = [(part.name, new) for part, new in best.items() if part.element is None]
+        return next((f"Add {name} = {new}." for name, new in missing if f" {name}:" in violation.message), None)
+    sentences = [f"Make {_described(best)}.{_loss(best)}"] if best else []
+    if not violation.lacking and (not best or _changes_data(best)):
+        sentences += itertools.islice(_with_extensions(options, target), 1)
+    return " ".join(sentences) or None
+
+
+def _with_extensions(options: list[tuple[_Change, Need]], target: Target) -> Iterator[str]:
+    """Describes each change that leaves the data alone, and needs what the target lacks but could have."""
+    out_of_reach = target.unavailable.union(relaxations())
+    for change, need in options:
+        lacking = tuple(each for each in needs.lacking(need, target.features) if each.isdisjoint(out_of_reach))
+        if lacking and all(lacking) and not _changes_data(change):
+            yield f"Making {_described(change)} keeps the input as it is, but needs {needs.spell(lacking)}."
+
+
+def _loss(change: _Change) -> str:
+    pairs = ((part.element or "", new) for part, new in change.items() if part.is_data and new != "bool")
+    return next((f" Mind that {new} does not hold every {old}." for old, new in pairs if _loses_values(old, new)), "")
+
+
+def _parts(operator: Operator, rule: OperatorRule, checked: Checked) -> Iterator[_Part]:
+    # A bias has the result's type, and follows it.
+    result_types = {each.element for each in rule.outputs} - {each.element for each in rule.inputs[:1]}
+    sides = (rule.inputs, operator.operands, 0), (rule.outputs, operator.results, len(operator.operands))
+    for arguments, values, first_slot in sides:
+        for argument, indices in match_arguments(arguments, len(values)) or ():
+            declared = argument.element or ""
+            if declared not in rule.variables and not dtypes.width(declared):
+                continue
+            for index in indices:
+                value, slot = values[index], first_slot + index
+                name = f"{argument.name}[{index - indices.start}]" if argument.is_list else argument.name
+                is_data = arguments is rule.inputs and declared not in result_types
+                is_data = is_data and (slot == 0 or not checked.facts.of(value, "is_literal"))
+                if value.type and value.type.kind == "tensor":
+                    yield _Part(slot, name, declared, value.type.element, is_data)
+    for attribute in rule.attributes:
+        spelled = next((name for name in attribute.spellings if name in operator.attributes), attribute.spellings[0])
+        given = operator.attributes.get(spelled)
+        if attribute.element and attribute.kind == "type":
+            yield _Part(spelled, spelled, attribute.element, given if isinstance(given, str) else None, False)
+        elif attribute.element and isinstance(given, (Scalar, Constant)):
+            element = given.element if isinstance(given, Scalar) else given.type.element
+            yield _Part(spelled, spelled, attribute.element, element, False)
+
+
+def _options(rule: OperatorRule, parts: list[_Part], target: Target) -> Iterator[tuple[_Change, Need]]:
+    """Yields the change that leads to each legal set of types, with what that set needs."""
+    variables = list(dict.fromkeys(part.declared for part in parts if part.declared in rule.variables))
+    for row in rule.rows:
+        choices = [row.choices.get(variable, tuple(target.spec.elements)) for variable in variables]
+        for chosen in itertools.product(*choices):
+            elements = dict(zip(variables, chosen, strict=True))
+            elements = {variable: elements.get(choice, choice) for variable, choice in elements.items()}
+            wanted = {part: elements.get(part.declared, part.declared) for part in parts}
+            change = {part: element for part, element in wanted.items() if element != part.element}
+            if change and ABSENT not in chosen and target.forbidden_elements.isdisjoint(wanted.values()):
+                yield change, target.spec.deduce(row.need, list(elements.values()))
+
+
+def _cost(change: _Change) -> tuple[int, ...]:
+    """Prefers to leave the data alone, then to keep each kind of number and its range, then to change little."""
+    pairs = [(part, part.element, new) for part, new in change.items() if part.element]
+    data = [(old, new) for part, old, new in pairs if part.is_data]
+    return (
+        sum(dtypes.is_float(old) != dtypes.is_float(new) for old, new in data),
+        len(data),
+        sum(dtypes.is_float(old) != dtypes.is_float(new) for _, old, new in pairs),
+        sum(_loses_values(old, new) for old, new in data),
+        len(change),
+        sum(_loses_values(old, new) for _, old, new in pairs),
+        sum(abs(_bits(new) - _bits(old)) for _, old, new in pairs),
+    )
+
+
+def _bits(element: str) -> int:
+    return dtypes.width(element) or 0
+
+
+def _loses_values(old: str, new: str) -> bool:
+    return _bits(new) <= _bits(old) or (dtypes.is_float(old) and not dtypes.is_float(new))
+
+
+def _changes_data(change: _Change) -> bool:
+    return any(part.is_data for part in change)
+
+
+def _passes(operator: Operator, checked: Checked, change: _Change) -> bool:
+    """Says whether the operator, with these types, has no fault of type and none that it did not have."""
+    new = {part.slot: element for part, element in change.items()}
+    values = [*operator.operands, *operator.results]
+    for slot, value in enumerate(values):
+        if slot in new and value.type:
+            values[slot] = Value(value.name, value.type._replace(element=new[slot], quantization=None))
+    attributes = dict(operator.attributes)
+    attributes |= {slot: _retyped(attributes.get(slot), new[slot]) for slot in new if isinstance(slot, str)}
+    count = len(operator.operands)
+    retyped = Operator(operator.name, values[:count], values[count:], attributes, regions=operator.regions)
+
+    def ask(slot: Slot, fact: Fact) -> Any:
+        answer = checked.facts.ask(operator, slot, fact)
+        # A constant would stay one, with other numbers.
+        if slot in new and isinstance(answer, Constant):
+            return Constant(answer.type._replace(element=new[slot]))
+        return answer
+
+    before = {found.rule.id for found in checked.checker.violations(operator, checked.facts)}
+    before = {rule_id for rule_id in before if not rule_id.startswith(("type/", "target/"))}
+    after = OperatorChecker(checked.target, TensorChecker(checked.target)).decide(retyped, ask).violations
+    return all(found.rule.id in before for found in after if found.rule.severity == "error")
+
+
+def _retyped(attribute: object, element: str) -> object:
+    if isinstance(attribute, Constant):
+        return Constant(attribute.type._replace(element=element))
+    if isinstance(attribute, Scalar):
+        return Scalar(0.0 if dtypes.is_float(element) else 0, element)
+    return element
+
+
+def _described(change: Mapping[_Part, str]) -> str:
+    names: dict[str, list[str]] = {}
+    for part, element in change.items():
+        names.setdefault(element, []).append(part.name)
+    return ", and ".join(f"{_some(same)} {element}" for element, same in names.items())
+
+
+def _some(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        return listed([*names[: _MOST_NAMED - 2], f"{len(names) - _MOST_NAMED + 1} more", names[-1]])
+    return listed(names)
+
+
+def _cast_in_two_steps(rule: OperatorRule, parts: list[_Part], target: Target) -> str | None:
+    if len(parts) != 2:
+        return None
+    source, result = (part.element or "" for part in parts)
+    if source == result:
+        return "Remove it, since it changes nothing."
+    routes = [
+        element
+        for element in target.spec.elements
+        if supports(target, rule.name, source, element) and supports(target, rule.name, element, result)
+    ]
+    # An integer on the way would drop a fraction that the result keeps, or that makes it true.
+    keeps_fraction = dtypes.is_float(source) and not dtypes.integer_range(result)
+    routes = [each for each in routes if dtypes.is_float(each) or not keeps_fraction]
+    through = max(routes, key=_bits, default=None)
+    if through and result != "bool" and _bits(through) >= min(_bits(source), _bits(result)):
+        return f"Cast to {through} first, and from that to {result}."
+    return None
