@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy as shallow_copy
-from typing import NamedTuple
 
 from .edits import Edit
 from .model import Block, Graph, Operator, Subject, Value
-
-
-class Change(NamedTuple):
-    """What stands where an operator stood."""
-
-    original: Operator
-    operators: list[Operator]
-    successor: Operator | None
-    """The one among `operators` that is the original, edited."""
 
 
 class Revision:
@@ -55,11 +45,13 @@ class Revision:
             graph.reader_findings.append(fault._replace(subject=twin or subject))
 
     def _copies(self, values: Sequence[Value]) -> list[Value]:
+        copies = []
         for value in values:
-            if value not in self._values:
+            if not (copy := self._values.get(value)):
                 copy = self._values[value] = Value(value.name, value.type, value.position)
                 self.stands_for[copy] = value
-        return [self._values[value] for value in values]
+            copies.append(copy)
+        return copies
 
     def record(self, edits: Iterable[Edit]) -> None:
         """Notes where the operators and values of edits that were made came from."""
@@ -98,41 +90,3 @@ class Revision:
             if stem and (stem not in successors or self._values[stem] is value):
                 successors[stem] = value
         return successors
-
-    def changes(self, successors: dict[Value, Value]) -> Iterator[Change]:
-        for block, old in self.blocks.items():
-            standing: dict[Operator, list[Operator]] = {}
-            for operator in block.operators:
-                standing.setdefault(self.places[operator], []).append(operator)
-            for original in old.operators:
-                operators, copy = standing.get(original, []), self._operators[original]
-                if operators != [copy] or self._differs(original, copy):
-                    results = [successors.get(value) for value in original.results]
-                    candidates = (op for op in operators if op is copy or (results and list(op.results) == results))
-                    yield Change(original, operators, next(candidates, None))
-
-    def _differs(self, original: Operator, copy: Operator) -> bool:
-        if (original.name, len(original.operands)) != (copy.name, len(copy.operands)):
-            return True
-        pairs = zip((*original.operands, *original.results), (*copy.operands, *copy.results), strict=True)
-        return original.attributes is not copy.attributes or any(self.is_changed(*pair) for pair in pairs)
-
-    def is_changed(self, original: Value, value: Value) -> bool:
-        return self._values[original] is not value or original.type != value.type
-
-    def names(self, successors: dict[Value, Value], taken: set[str], anonymous: str) -> dict[Value, str]:
-        """For each value that is not a copy. New names avoid `taken`, and are added to it."""
-        names: dict[Value, str] = {}
-        counts: dict[str, int] = {}
-        for value in (value for block in self.blocks for op in block.operators for value in op.results):
-            stem = self.stands_for.get(value)
-            if stem and successors[stem] is value:
-                names[value] = stem.name
-                continue
-            name = base = f"{anonymous}_{value.type.element if value.type else ''}"
-            while name in taken:
-                counts[base] = counts.get(base, 0) + 1
-                name = f"{base}_{counts[base]}"
-            taken.add(name)
-            names[value] = name
-        return names
