@@ -93,3 +93,31 @@ def test_the_layout_of_regions_and_signatures(text):
         assert written(text, *signature.attributes["function_type"].types) == [T, "tensor<i1>", T]
     else:
         assert written(text, *signature.types, layout.parts[0].resources["w"]) == ["!pair", "0000C03F000000C0"]
+
+
+ODD_LINES = [
+    f"%a = tosa.abs %x : ({T}) -> {T} %b = tosa.abs %a : ({T}) -> {T}",
+    f'%c, %d = "tosa.op"(%b) : ({T}) -> ({T}, {T}) // %e = tosa.abs',
+    f"%e=tosa.abs %d\n : ({T}) -> {T}",
+    f"%f = tosa.abs %e : ({T}) -> {T}",
+    "module { func.func @inner() { return } }",
+    f'%g = "tosa.const"() <{{values = {BLOB}}}> : () -> tensor<5000xi8>',
+    f"%h = tosa.abs %f : ({T}) -> {T}",
+    f"%i = tosa.abs %h : ({T}) -> {T}",
+]
+
+
+@pytest.mark.parametrize("text", [GENERIC, LLVM_22, function("\n".join(ODD_LINES))], ids=["generic", "custom", "odd"])
+def test_leaping_over_operators_changes_no_layout_that_is_wanted(text):
+    graphs = read_layout(content_of(text)).graphs
+    blocks = [block for graph in graphs for block in graph.blocks()]
+    for operator in (operator for block in blocks for operator in block.operators):
+        wanted = {operator.position, *(block.exit_position for block in blocks)}
+        assert read_layout(content_of(text), wanted, graphs)[1:] == read_layout(content_of(text), wanted)[1:]
+
+
+def test_only_the_wanted_operators_and_the_last_are_parsed_again():
+    text = function("\n".join(f"%v{index} = tosa.abs %x : ({T}) -> {T}" for index in range(50)))
+    graph = read(text)
+    (again,) = read_layout(content_of(text), {graph.functions[0].operators[20].position}, [graph]).graphs
+    assert [operator.results[0].name for operator in again.functions[0].operators] == ["%v20", "%v49"]

@@ -5,10 +5,12 @@ from __future__ import annotations
 import io
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, Any, BinaryIO, NamedTuple, cast
+from typing import IO, Any, NamedTuple
 
 from ...errors import UnwritableError
 from .content import Content
+
+_BUFFER_BYTES = 1 << 16
 
 
 class Span(NamedTuple):
@@ -78,6 +80,12 @@ class Spliced(io.RawIOBase):
             self._sources.append((stream, piece.start))
             self._starts.append(self._starts[-1] + piece.stop - piece.start)
 
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         self._position = offset + (0, self._position, self._starts[-1])[whence]
         return self._position
@@ -96,4 +104,4 @@ class Spliced(io.RawIOBase):
         return self._position - first
 
     def as_content(self) -> Content:
-        return Content(cast(BinaryIO, self))
+        return Content(io.BufferedReader(self, _BUFFER_BYTES))

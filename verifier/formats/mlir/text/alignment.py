@@ -39,7 +39,8 @@ class Alignment:
             id(constant): (operator, name)
             for block in revision.original.blocks()
             for operator in block.operators
-            for name, constant in constants_in(operator)
+            for name, constant in operator.attributes.items()
+            if isinstance(constant, Constant)
         }
         pending = [revision.graph.declarations, *revision.graph.functions]
         if any(block not in revision.blocks for block in pending):
@@ -49,6 +50,7 @@ class Alignment:
             self.slots[block] = slots = self._slots(block)
             self._keep_names(block, slots)
             pending += [region for slot in slots if slot.kept for region in slot.kept.regions]
+        self.changed_slots = {block: list(filter(self._is_changed, slots)) for block, slots in self.slots.items()}
 
     def template(self, operator: Operator) -> Operator | None:
         """Returns the original operator that one is a copy of, or was made for."""
@@ -58,31 +60,28 @@ class Alignment:
     def _slots(self, block: Block) -> list[Slot]:
         """The order of the text must be the block's, so no operator goes to a slot before that of the one above it."""
         originals = self.revision.blocks[block].operators
-        indices: dict[Operator | None, int] = {original: index for index, original in enumerate(originals)}
-        groups: list[list[Operator]] = [[] for _ in originals]
-        index = 0
         if not originals:
             return []
+        indices: dict[Operator | None, int] = {original: index for index, original in enumerate(originals)}
+        groups: list[list[Operator]] = [[] for _ in originals]
+        index, places = 0, self.revision.places
         for operator in block.operators:
-            index = max(index, indices.get(self.template(operator), 0))
+            index = max(index, indices.get(places.get(operator), 0))
             groups[index].append(operator)
-        return [
-            Slot(original, group, self._kept(original, group))
-            for original, group in zip(originals, groups, strict=True)
-        ]
+        return list(map(Slot, originals, groups, map(self._kept, originals, groups)))
 
     def _kept(self, original: Operator, operators: list[Operator]) -> Operator | None:
-        alike = [
-            operator
-            for operator in operators
-            if operator.name == original.name
-            and [self.revision.blocks.get(region) for region in operator.regions] == list(original.regions)
-        ]
-        successors = (operator for operator in alike if self._succeed(operator.results, original.results))
-        return next(successors, alike[-1] if alike else None)
+        kept = None
+        for operator in operators:
+            regions = list(map(self.revision.blocks.get, operator.regions))
+            if operator.name == original.name and regions == list(original.regions):
+                kept = operator
+                if operator is operators[-1] or self._succeed(operator.results, original.results):
+                    break
+        return kept
 
     def _succeed(self, values: Sequence[Value], originals: Sequence[Value]) -> bool:
-        return list(values) == [self._successors.get(value) for value in originals]
+        return list(values) == list(map(self._successors.get, originals))
 
     def _keep_names(self, block: Block, slots: list[Slot]) -> None:
         original = self.revision.blocks[block]
@@ -92,10 +91,12 @@ class Alignment:
         in_block = {value for slot in slots for value in slot.original.results}
         for slot in slots:
             own = slot.original.results
+            # A statement names all of its results or none.
+            is_named = not own or own[0].name.startswith("%")
             for operator in slot.operators:
-                is_named = all(value.name.startswith("%") for value in own)
                 if self._succeed(operator.results, own) and (is_named or self._used.isdisjoint(operator.results)):
-                    self.names.update({new: old.name for new, old in zip(operator.results, own, strict=True)})
+                    for old in own:
+                        self.names[self._successors[old]] = old.name
                 else:
                     self._inherit(operator.results, in_block if can_move else set(own))
 
@@ -108,22 +109,28 @@ class Alignment:
 
     def keep_names(self, values: Sequence[Value], originals: Sequence[Value]) -> bool:
         """Says whether values are spelled as the originals were. A name that nothing defines stays as it is."""
-        names = [self.names.get(value) if value in self.defined else value.name for value in values]
-        return names == [value.name for value in originals]
+        return list(map(self._spelling, values)) == [value.name for value in originals]
 
-    def is_unchanged(self, slot: Slot) -> bool:
-        original, operator = slot.original, slot.kept
-        if operator is None or len(slot.operators) > 1 or operator.attributes is not original.attributes:
-            return False
-        pairs = (operator.operands, original.operands), (operator.results, original.results)
-        return not operator.regions and all(self.keep_names(new, old) and same_types(new, old) for new, old in pairs)
+    def _spelling(self, value: Value) -> str | None:
+        return self.names.get(value) if value in self.defined else value.name
+
+    def _is_changed(self, slot: Slot) -> bool:
+        original, operators, kept = slot
+        if kept is None or len(operators) > 1 or kept.attributes is not original.attributes or kept.regions:
+            return True
+        if len(kept.operands) != len(original.operands) or len(kept.results) != len(original.results):
+            return True
+        for new, old in zip((*kept.operands, *kept.results), (*original.operands, *original.results), strict=True):
+            if new.type != old.type or self._spelling(new) != old.name:
+                return True
+        return False
 
     def positions(self) -> Iterator[int]:
         """Yields the position of each statement whose text the editor may need."""
         for block in self.revision.graph.blocks():
             operators = block.operators
             if block in self.slots:
-                changed = [slot for slot in self.slots[block] if not self.is_unchanged(slot)]
+                changed = self.changed_slots[block]
                 yield from (block.exit_position, *(slot.original.position for slot in changed))
                 if self.slots[block]:
                     operators = [operator for slot in changed for operator in slot.operators]

@@ -25,7 +25,7 @@ def splices(content: Content, revisions: Sequence[Revision]) -> list[Splice]:
     alignments = [Alignment(revision) for revision in revisions]
     is_upgrade = any(revision.graph.version != revision.original.version for revision in revisions)
     wanted = None if is_upgrade else {position for alignment in alignments for position in alignment.positions()}
-    layout = read_layout(content, wanted)
+    layout = read_layout(content, wanted, [revision.original for revision in revisions])
     # The modules of one part share its resources.
     resources = {id(part): Resources(content, part) for part in {id(part): part for part in layout.parts}.values()}
     editors = [
@@ -46,9 +46,7 @@ class _Editor(Reprinter):
     """Edits the text of one graph."""
 
     def _changed_slots(self, block: Block) -> list[Slot]:
-        return [
-            slot for slot in self.alignment.slots[block] if self.prints_all or not self.alignment.is_unchanged(slot)
-        ]
+        return (self.alignment.slots if self.prints_all else self.alignment.changed_slots)[block]
 
     def count_references(self) -> None:
         """Tells the resources which of their references go, and which come."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from ....graph.model import Graph
+from ....graph.model import Graph, Operator
 from ...io.content import Content
 from ...io.splices import Span
 from ..names import FUNCTION, MODULE
@@ -81,21 +83,43 @@ class Layout(NamedTuple):
     """By the `position` of a block's input."""
 
 
-def read_layout(content: Content, wanted: Container[int] | None = None) -> Layout:
-    """Reads the file again, the slow way. Positions are as in any other reading; `wanted` picks the operators."""
-    reader = _LayoutReader(content, wanted)
+def read_layout(content: Content, wanted: set[int] | None = None, graphs: Sequence[Graph] = ()) -> Layout:
+    """Reads the file again, the slow way. Positions are as in any other reading.
+
+    `wanted` picks the operators. Given the file's `graphs`, it leaps over most others, which its own graphs then lack.
+    """
+    reader = _LayoutReader(content, wanted, graphs)
     return Layout(reader.read(), reader.parts, reader.statements, reader.arguments)
+
+
+def _leaps(text: str, wanted: set[int], graphs: Sequence[Graph]) -> Iterator[tuple[int, int]]:
+    """Yields where each run of operators starts, and where its last one does. Nothing between the two is needed."""
+    blocks = [block for graph in graphs for block in graph.blocks()]
+    stops = sorted(wanted.union(*((block.position, block.exit_position) for block in blocks)))
+    for block in blocks:
+        for _, run in groupby(block.operators, lambda operator: bisect_left(stops, operator.position)):
+            if starts := [start for operator in run if (start := _start(text, operator))]:
+                yield starts[0], starts[-1]
+
+
+def _start(text: str, operator: Operator) -> int | None:
+    """Returns where a statement starts, if it has the usual `%name = ` before the operator's name."""
+    if len(operator.results) != 1:
+        return None
+    head, stop = f"{operator.results[0].name} = ", operator.position - (text[operator.position - 1] == '"')
+    return stop - len(head) if head[0] == "%" and text.endswith(head, 0, stop) else None
 
 
 class _LayoutReader(Reader):
     """Each statement claims the spans recorded since it began. Those in its regions have claimed theirs by then."""
 
-    def __init__(self, content: Content, wanted: Container[int] | None) -> None:
+    def __init__(self, content: Content, wanted: set[int] | None, graphs: Sequence[Graph]) -> None:
         super().__init__(content)
         self.parts: list[PartLayout] = []
         self.statements: dict[int, StatementLayout] = {}
         self.arguments: dict[int, ArgumentLayout] = {}
         self._wanted = wanted
+        self._leaps = {} if wanted is None else dict(_leaps(self.skeleton.text, wanted, graphs))
         self._types: list[tuple[int, int]] = []
         self._values: list[tuple[int, int, str]] = []
         self._regions: dict[Region, RegionLayout] = {}
@@ -117,7 +141,9 @@ class _LayoutReader(Reader):
         return graphs
 
     def _read_plain_operators(self, region: Region, scope: Scope) -> None:
-        """The quick way records nothing, so every operator is left to the general parser."""
+        """The quick way records nothing, so an operator is either leapt over or left to the general parser."""
+        if start := self._leaps.get(self.scanner.position):
+            self.scanner.advance(start)
 
     def _define_arguments(self, region: Region, scope: Scope, arguments: list[Argument]) -> None:
         super()._define_arguments(region, scope, arguments)

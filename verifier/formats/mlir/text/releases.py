@@ -50,7 +50,7 @@ def releases_of(text: str, *graphs: Graph) -> Releases:
     first, last = OLDEST, NEWEST
     text_marks = (releases for pattern, releases in _TEXT_MARKS.items() if re.search(pattern, text))
     operators = (operator for graph in graphs for block in graph.blocks() for operator in block.operators)
-    for mark in (*_version_marks(graphs[0]), *text_marks, *_operator_marks(operators)):
+    for mark in dict.fromkeys((*_version_marks(graphs[0]), *text_marks, *_operator_marks(operators))):
         if mark.first <= last and first <= mark.last:
             first, last = max(first, mark.first), min(last, mark.last)
     return Releases(first, last)
@@ -63,14 +63,14 @@ def _version_marks(graph: Graph) -> Iterator[Releases]:
 
 def _operator_marks(operators: Iterable[Operator]) -> Iterator[Releases]:
     for operator in operators:
-        name, attributes, types = operator.name, operator.attributes, [value.type for value in operator.operands]
+        name, attributes, operands = operator.name, operator.attributes, operator.operands
         if operator.is_foreign:
             continue
-        if "value" in attributes or "min_int" in attributes or _OLD_OPERAND_COUNTS.get(name) == len(types):
+        if "value" in attributes or "min_int" in attributes or _OLD_OPERAND_COUNTS.get(name) == len(operands):
             yield Releases(17, 20)
         elif "values" in attributes or "min_val" in attributes or "perms" in attributes:
             yield Releases(21, 24)
-        if name == "PAD" and len(types) > 1 and types[1] and types[1].kind == "tensor":
+        if name == "PAD" and len(operands) > 1 and operands[1].type and operands[1].type.kind == "tensor":
             yield Releases(17, 19)
-        if name == "CONST_SHAPE" or "nan_mode" in attributes or (name == "MUL" and len(types) == 3):
+        if name == "CONST_SHAPE" or "nan_mode" in attributes or (name == "MUL" and len(operands) == 3):
             yield Releases(20, 24)

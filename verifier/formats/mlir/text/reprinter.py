@@ -40,13 +40,11 @@ class Reprinter(Printer):
         self, content: Content, layout: Layout, part: PartLayout, alignment: Alignment, resources: Resources
     ) -> None:
         revision = alignment.revision
-        releases = releases_of(part.text, revision.original)
         is_upgrade = revision.graph.version != revision.original.version
+        # The operators that the fixes built may show a version that the original ones did not.
+        releases = releases_of(part.text, revision.original, *([] if is_upgrade else [revision.graph]))
         # No release before the portable one parses a newer version, so none of such a file's spellings can stay.
         self.prints_all = is_upgrade and (releases.first < FIRST_OF_1_0 or releases.last < PORTABLE)
-        if not is_upgrade:
-            # The operators that the fixes built may show a version that the original ones did not.
-            releases = releases_of(part.text, revision.original, revision.graph)
         super().__init__(PORTABLE if self.prints_all else releases.likeliest, resources.newline)
         self.has_properties = self.prints_all or "<{" in part.text
         # Later releases write the attributes of a custom form as `axis(1)`.

@@ -99,8 +99,10 @@ def numeral(number: dtypes.Number, element: str) -> str:
     if not math.isfinite(number):
         return f"0x{bit_pattern(number, element):0{(dtypes.width(element) or 0) // 4}X}"
     number = dtypes.rounded(element, number)
-    spellings = (f"{number:.{digits}e}" for digits in (6, 8, 16))
-    return next(text for text in spellings if dtypes.rounded(element, float(text)) == number)
+    for form in (".6e", ".8e"):
+        if dtypes.rounded(element, float(text := format(number, form))) == number:
+            return text
+    return f"{number:.16e}"
 
 
 def hex_digits(blob: Blob, size: int) -> Iterator[bytes]:
