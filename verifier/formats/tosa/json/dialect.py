@@ -9,7 +9,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import AnyStr
+from functools import cache
+from typing import Any, AnyStr
 
 _BATCH_PIECES = 1 << 12
 _MOST = "{0,256}"
@@ -17,12 +18,21 @@ _MOST = "{0,256}"
 _COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _PLAIN_STRING = r'"[^"\\]*"'
 _GAP = rf"(?:\s+|{_COMMENT}){_MOST}"
+_PUNCTUATION = r"\s,:\[\]{}"
+_ENDS_WORD = rf"{_PUNCTUATION}/\"'"
+_TOKEN = rf"({_PLAIN_STRING}|[^{_ENDS_WORD}]+|[^\s/]|)"
+_PLAIN = r"""[^\[\]{}"'/]"""
+_FLAT_LIST = rf"\[{_PLAIN}*(?:{_PLAIN_STRING}{_PLAIN}*){_MOST}\]"
 _STRICT_WORD = r"(?:true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?)(?![\w.+-])"
 # One character, where its bytes are escaped.
 _HEX_ESCAPES = r"\\x[0-9a-fA-F]{2}(?:\\x[89abAB][0-9a-fA-F]){0,3}"
 
 # Each of these passes over what is of no interest, and then takes a token if one comes next. A quote opens a string.
-TOKENS = rf"""{_GAP}({_PLAIN_STRING}|[^\s,:\[\]{{}}/"']+|[^\s/]|)"""
+TOKENS = rf"{_GAP}{_TOKEN}"
+# Every token that has an underscore, and a few others.
+UNDERSCORED = rf"""(?:[{_PUNCTUATION}]+|"[^"\\_]*"|[^{_ENDS_WORD}_]+(?![^{_ENDS_WORD}])|{_COMMENT}){_MOST}{_TOKEN}"""
+# A list of nothing but words and plain strings is passed over whole.
+BRACKETS = rf"""(?:{_PLAIN}+|{_PLAIN_STRING}|{_FLAT_LIST}|{_COMMENT}){_MOST}([\[\]{{}}"']|)"""
 BRACES = rf"""(?:[^{{}}"'/]+|{_PLAIN_STRING}|{_COMMENT}){_MOST}([{{}}"']|)"""
 _STRINGS_AND_COMMENTS = rf"""(?:[^"'/]+|{_PLAIN_STRING}){_MOST}((?:{_COMMENT}){_GAP}|["']|)"""
 # A comma is a token where it may trail. One that opens a list stays, to be refused.
@@ -30,25 +40,26 @@ _STRICT = rf"[\s:\]}}]+|{_PLAIN_STRING}|,(?!\s*[\]}}/])|[\[{{](?!\s*,)|{_STRICT_
 _NOT_STRICT = rf"""(?:{_STRICT}){_MOST}((?:{_COMMENT}){_GAP}|[\w.+-]+|[\[{{]\s*,|[,"']|)"""
 
 
-def _compiled(pattern: str, text: AnyStr) -> re.Pattern[AnyStr]:
-    return re.compile(pattern if isinstance(text, str) else pattern.encode())
+@cache
+def _compiled(pattern: str, kind: type) -> re.Pattern[Any]:
+    return re.compile(pattern if kind is str else pattern.encode())
 
 
 def scan(pattern: str, text: AnyStr, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, int]]:
     """Gives the start and the stop of each token. A string that is never closed stops one past the end of the text."""
-    match, stop = _compiled(pattern, text).match, len(text) if stop is None else stop
+    match, stop = _compiled(pattern, type(text)).match, len(text) if stop is None else stop
     while start < stop and (found := match(text, start, stop)):
         first, last = found.span(1)
         if last - first == 1 and ord(found[1]) in b"\"'":
             last = _repeated(rf"(?:[^\x{ord(found[1]):x}\\]+|\\[\s\S]?){_MOST}", text, last) + 1
         if first < last:
             yield first, last
-        start = max(last, start + 1)
+        start = last if last > start else start + 1
 
 
 def _repeated(pattern: str, text: AnyStr, start: int) -> int:
     """Matches a pattern for as long as it advances, and returns where that ends."""
-    match = _compiled(pattern, text).match
+    match = _compiled(pattern, type(text)).match
     while (found := match(text, start)) and found.end() > start:
         start = found.end()
     return start

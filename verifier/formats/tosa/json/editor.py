@@ -25,7 +25,7 @@ from ..records import Record
 from ..schema import ATTRIBUTE_TABLES, TABLES
 from ..to_records import data_fields, kind_fields, link_fields, list_of, type_fields, variable_fields, variable_type
 from ..variables import ACCESSES
-from .dialect import TOKENS, scan
+from .dialect import UNDERSCORED, scan
 from .objects import JsonObjects, Whole
 from .reader import JsonSource
 from .stand_ins import StandIns
@@ -61,8 +61,9 @@ class _Editor:
         successors = {old: new for old, new in revision.successors().items() if not self._stand_ins.is_one(old)}
         self._predecessors = {new: old for old, new in successors.items()}
         # The file may declare tensors that the graph does not have, so a new name is none of its words.
+        # Every new name has an underscore.
         text = source.text.skeleton()
-        self._taken = {text[start:stop].strip(b"\"'").decode() for start, stop in scan(TOKENS, text)}
+        self._taken = {text[start:stop].strip(b"\"'").decode() for start, stop in scan(UNDERSCORED, text)}
         self._fresh_names = UniqueNames(self._taken)
         self._names = {value: value.name for value in self._stand_ins.kept}
         # By their positions, the objects that go; and by block and list, the records that come.

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .dialect import BRACES, TOKENS, scan, to_strict
+from .dialect import BRACES, BRACKETS, TOKENS, scan, to_strict
 from .text import JsonText
 
 _NESTING = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
@@ -70,16 +70,25 @@ class JsonLayout:
 
     def _each_member(self, position: int) -> Iterator[Member]:
         offset, text = self._text.file_offset, self._skeleton
-        spans = scan(TOKENS, text, self._starts[position] + 1, self._stops[position] - 1)
-        for key_start, key_stop in spans:
-            if text.startswith(b",", key_start):
+        end = self._stops[position] - 1
+        spans = scan(TOKENS, text, self._starts[position] + 1, end)
+        while key := next(spans, None):
+            if text.startswith(b",", key[0]):
                 continue
             _colon, (start, stop) = next(spans), next(spans)
-            depth = _NESTING.get(text[start : start + 1], 0)
-            while depth:
-                last, stop = next(spans)
-                depth += _NESTING.get(text[last : last + 1], 0)
-            yield Member(_key(text[key_start:key_stop]), offset(key_start), offset(start), offset(stop))
+            if text.startswith((b"[", b"{"), start):
+                stop = self._closed(stop)
+                spans = scan(TOKENS, text, stop, end)
+            yield Member(_key(text[key[0] : key[1]]), offset(key[0]), offset(start), offset(stop))
+
+    def _closed(self, inside: int) -> int:
+        """Returns where the list or object ends whose opening bracket comes just before `inside`."""
+        text, depth = self._skeleton, 1
+        spans = scan(BRACKETS, text, inside)
+        while depth:
+            start, inside = next(spans)
+            depth += _NESTING.get(text[start : start + 1], 0)
+        return inside
 
 
 def _key(token: bytes) -> str:
