@@ -73,7 +73,7 @@ def rules_page() -> str:
         [
             f"# Rules\n\n{NOTICE}\n",
             "A rule is an error unless it is marked otherwise. `tosa-verify --explain RULE` adds its condition, and a\n"
-            "graph that fails it and one that passes. Types and level limits are in [operators.md](operators.md).\n",
+            "graph that fails it and one that passes. Types and level limits are under [Operators](operators.md).\n",
             *(f"## {title}\n\n{table(header, rows)}" for title, rows in sections.items() if rows),
         ]
     )
@@ -128,7 +128,7 @@ def operators_page() -> str:
             f"# Operators\n\n{NOTICE}\n",
             "Arguments read `(inputs) {attributes} -> (outputs)`. `...` marks a list, `?` what may be left out, and\n"
             "`const` a compile-time constant. A row admits every combination of the types that it lists. The level's\n"
-            "limits on rank and size hold for every tensor. The conditions are in [rules.md](rules.md), and\n"
+            "limits on rank and size hold for every tensor. The conditions are under [Rules](rules.md), and\n"
             "`tosa-verify --explain CONV2D` prints all that is known of one operator.\n",
             " ".join(f"[{name}](#{name.lower()})" for name in sorted(operators)) + "\n",
             *(operator_section(name, operators[name]) for name in sorted(operators)),

@@ -23,12 +23,12 @@ Checks TOSA graphs (.tosa, JSON, MLIR, .pte) against a target, and fixes them.
 
   tosa-verify model.tosa                         against the profile `main`
   tosa-verify --profile ethos-u55 exports/       every graph in a folder
-  tosa-verify --fix --unsafe-fixes model.mlir    compute f64 in f32, and more
+  tosa-verify --fix-output m.tosa m.mlir         fix it, and write a .tosa
 
 Target
   --profile NAME|FILE   --extension NAME   --rules PATH    each repeatable
   --level 8k|none       --spec 0.80|1.0|1.1
-  --input-shape NAME=1x224x224x3   check a dynamic graph at this size
+  --input-shape NAME=1x224x224x3   check or fix a dynamic graph at this size
   --requirements        print the least target that accepts each graph
 Findings
   --inputs FILE.npz  --rtol X  --atol X   run on these arrays, and test fixes
@@ -36,9 +36,9 @@ Findings
   --strict              warnings and undecided checks fail too
   --write-baseline FILE  --baseline FILE  --no-baseline   accept known findings
 Fixes
-  --fix                 make the fixes that change no result; --diff shows them
+  --fix                 make the safe fixes in place; --diff only shows them
   --unsafe-fixes        also those that may change results or the interface
-  --fix-output PATH     write the fixed graph there, and keep the original
+  --fix-output PATH     write the result there, as .tosa, .json or .mlir
   --emit tosa|json|mlir   in this format; printed, if there is no --fix-output
 Output
   --format text|concise|json|sarif|github|gitlab|junit|markdown

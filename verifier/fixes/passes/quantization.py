@@ -1,7 +1,7 @@
 """Replaces a quantised or an unsigned type by the signless one, where the operators already say all that it does.
 
 The specification's names tell which argument says what of a tensor `x`: `x_zp` is its zero point, and `x_unsigned` its
-sign. docs/upgrading.md states this for the authors of rules.
+sign. docs/rule-language.md states this for the authors of rules.
 """
 
 from __future__ import annotations
