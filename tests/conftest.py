@@ -1,6 +1,7 @@
 """Every test runs in an empty folder of its own. `cli` runs the command there, in this process."""
 
 import io
+import os
 import sys
 from typing import NamedTuple
 
@@ -13,6 +14,16 @@ class Result(NamedTuple):
     code: int
     out: str
     err: str
+
+
+@pytest.fixture(autouse=True, scope="session")
+def bytecode_cache(tmp_path_factory):
+    """Where bytecode is not kept, each process that a test starts would compile the whole package again."""
+    with pytest.MonkeyPatch.context() as patch:
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        yield
 
 
 @pytest.fixture(autouse=True)
