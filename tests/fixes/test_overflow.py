@@ -35,6 +35,7 @@ def scaled(source, factor, result="i64"):
         (scaled("i16", 65537, "f32"), "unsafe", "exact while input 0 is within ±32,767, past which the MUL on line 5"),
         (scaled("i16", 3), "unsafe", "which changes a signature; no value can overflow"),
         (scaled("i64", 1), "unsafe", "exact while input 0 fits i32"),
+        (scaled("i64", -1), "unsafe", "within ±2,147,483,647, past which the MUL on line 5 may"),
         (scaled("i64", 50257), "unsafe", "exact while input 0 is within ±42,730, past which the MUL on line 5 may"),
         (
             scaled("i8", 1, "f32")
@@ -44,7 +45,7 @@ def scaled(source, factor, result="i64"):
             "the LOGICAL_LEFT_SHIFT on line 5 may overflow, and no bound",
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_bound_is_stated_before_and_after_the_fix(graph, kind, words):
     lead = verify(graph).causes[0].lead

@@ -49,7 +49,9 @@ class OverflowJudge:
                 fits = middle
             else:
                 overflows = middle
-        beyond = self._first_overflow(self._assuming((-fits - 1, fits + 1)))
+        # An input that is itself past i32 would hide the operator that sets the bound.
+        least, greatest = self._allowed
+        beyond = self._first_overflow(self._assuming((max(-fits - 1, least), min(fits + 1, greatest))))
         culprit = self._describe(self._context.use_def.producers.get(beyond) if beyond else None)
         if not fits:
             return Exactness(False, f"{culprit} may overflow, and no bound on the inputs rules that out")

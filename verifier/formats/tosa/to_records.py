@@ -83,7 +83,8 @@ def _bound(element: str, number: dtypes.Number) -> bytes:
 
 def _dtype(element: str) -> str:
     if element not in DTYPES:
-        raise UnwritableError(f"the format has no type {element}")
+        hint = "; --unsafe-fixes may make it signless" if element in ("ui8", "ui16") else ""
+        raise UnwritableError(f"the format has no type {element}{hint}")
     return DTYPES[element]
 
 
