@@ -26,7 +26,7 @@ fixes:
     for: [ethos-u55/kernel-depth, ethos-u55/wide-depth]
     summary: The frames that a CONV3D reads for one output are joined along the channels, for a kernel of depth 1.
     safety: safe
-    when: known(input.shape + output.shape) and weight.is_constant
+    when: is_integer(in_t) and known(input.shape + output.shape) and weight.is_constant
     build:
       # The extra frames at the end complete the last stride, and are dropped with the rest of it.
       padded:

@@ -107,3 +107,13 @@ def test_an_argmax_becomes_integer_arithmetic_only_where_that_is_exact(element, 
   return %y : <1x3xi32>
 }}""")
     assert bool(fix(graph, U55).fixes) == is_fixed
+
+
+def test_a_fix_does_not_hide_that_the_operator_is_not_valid_tosa():
+    graph = mlir("""func.func @main(%x: <1x4x3xi8>) -> <3x1xi32> {
+  %y = tosa.argmax %x {axis = 1 : i32} : (<1x4x3xi8>) -> <3x1xi32>
+  return %y : <3x1xi32>
+}""")
+    fixed = fix(graph, U55)
+    assert (fixed.fixes, "argmax/output-shape must be mended first" in fixed.notes[0]) == ((), True)
+    assert fix(graph.replace("3x1x", "1x3x"), U55).left == []

@@ -55,6 +55,8 @@ class Rewriter:
             try:
                 bound = self._context.bind(operator)
                 built = self._replace(bound, fix, tolerated, [], used)
+                if tolerated and fix.safety == "safe":
+                    self._require_same_faults(operator, built, used)
             except BuildError as error:
                 reasons += (
                     [Blocked(operator, str(error), [operator.position], fix.rules)] if str(error) and fix.rules else []
@@ -62,6 +64,15 @@ class Rewriter:
             else:
                 return self._plan(bound, built, used)
         return reasons[0] if reasons else None
+
+    def _require_same_faults(self, operator: Operator, built: list[Operator], used: list[FixRule]) -> None:
+        """Refuses to hide a condition of TOSA that the operator breaks, since what it meant is then not known."""
+        rules = (found.rule for found in self._context.violations(operator) if found.rule.severity == "error")
+        faults = {rule.id for rule in rules if rule.operator and rule.definition.origin.namespace == 0}
+        faults.difference_update(*(fix.rules for fix in used))
+        for fault in sorted(faults):
+            if all(found.rule.id != fault for new in built for found in self._context.violations(new)):
+                raise BuildError(f"{fault} must be mended first")
 
     def _is_allowed(self, fix: FixRule) -> bool:
         return self._safety == "unsafe" or fix.safety == "safe"
