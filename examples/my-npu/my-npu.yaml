@@ -1,3 +1,4 @@
+# An imaginary accelerator. docs/writing-rules.md builds this profile and its two rule files step by step.
 format: 1
 summary: An integer accelerator with a small kernel memory
 extends: base
