@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from ...errors import UnreadableError
 from ...graph.types import Type
-from ..io.content import Content
+from ..io.content import Content, FileSpan
 from ..io.limits import MAX_RANK
-from ..tosa.binary.buffer import Buffer, Span
+from ..tosa.binary.buffer import Buffer
 from ..tosa.binary.decoder import Decoder
 from ..tosa.records import Record, Records
 from .schema import ELEMENTS, IDENTIFIER, ROOT, SCHEMA
@@ -30,8 +30,8 @@ class Delegate(NamedTuple):
     """A partition: a part of a method that a backend has taken over."""
 
     backend: str
-    data: Span
-    compile_specs: dict[str, Span]
+    data: FileSpan
+    compile_specs: dict[str, FileSpan]
 
 
 class Call(NamedTuple):
@@ -69,7 +69,7 @@ def read_methods(content: Content) -> list[Method]:
     program = _read_lists(Decoder(Buffer(content.window(0, flatbuffer_size)), SCHEMA).root(ROOT))
     # Where a delegate's bytes can be, by the names of DataLocation.
     stores = {
-        "INLINE": [entry.get("data", Span(content, 0, 0)) for entry in program.get("backend_delegate_data", ())],
+        "INLINE": [entry.get("data", FileSpan(content, 0, 0)) for entry in program.get("backend_delegate_data", ())],
         "SEGMENT": [_segment(content, segments_start, segment) for segment in program.get("segments", ())],
     }
     for entry in (*program.get("named_data", ()), *program.get("mutable_data_segments", ())):
@@ -92,17 +92,17 @@ def _layout(content: Content) -> tuple[int, int]:
     return _within(content, 0, flatbuffer_size).size, start
 
 
-def _within(content: Content, start: int, size: int) -> Span:
+def _within(content: Content, start: int, size: int) -> FileSpan:
     if start + size > content.size:
         raise UnreadableError(
             f"the ExecuTorch program is truncated or damaged: it has {content.size:,} bytes, and needs {start + size:,}"
         )
-    return Span(content, start, size)
+    return FileSpan(content, start, size)
 
 
-def _segment(content: Content, segments_start: int, segment: Record) -> Span:
+def _segment(content: Content, segments_start: int, segment: Record) -> FileSpan:
     if not segment.get("size"):
-        return Span(content, 0, 0)
+        return FileSpan(content, 0, 0)
     if not segments_start:
         raise damaged("it has segments, and no header that says where they start")
     return _within(content, segments_start + segment.get("offset", 0), segment["size"])
@@ -129,7 +129,7 @@ def _name(record: Record, field: str, noun: str) -> str:
     return name[:_LONGEST_NAME]
 
 
-def _method(plan: Record, stores: dict[str, list[Span]]) -> Method:
+def _method(plan: Record, stores: dict[str, list[FileSpan]]) -> Method:
     if not plan.get("chains"):
         raise damaged("a method has no list of instructions")
     delegates = [_delegate(delegate, stores) for delegate in plan.get("delegates", ())]
@@ -142,7 +142,7 @@ def _method(plan: Record, stores: dict[str, list[Span]]) -> Method:
     return Method(_name(plan, "name", "a method"), types, interface, calls, delegates)
 
 
-def _delegate(delegate: Record, stores: dict[str, list[Span]]) -> Delegate:
+def _delegate(delegate: Record, stores: dict[str, list[FileSpan]]) -> Delegate:
     reference = delegate.get("processed")
     if reference is None or (location := reference.get("location", "INLINE")) not in stores:
         raise damaged("a delegate does not say where its data is")

@@ -6,7 +6,7 @@ import struct
 from typing import NamedTuple
 
 from ...errors import UnreadableError
-from ..tosa.binary.buffer import Span
+from ..io.content import FileSpan
 
 # A block's name, the length of its data, and whether that data is only a key to bytes in another file.
 _BLOCK_HEADER = struct.Struct("<16sI?11x")
@@ -23,7 +23,7 @@ class Memory(NamedTuple):
     """It is None where the weights are kept in another file."""
 
 
-def read_memory(stream: Span) -> Memory:
+def read_memory(stream: FileSpan) -> Memory:
     """Returns the memory that a stream asks for. Raises UnreadableError where it is not whole."""
     blocks = _blocks(stream)
     for name in ("cmd_data", "weight_data", "inputs", "outputs"):
@@ -35,7 +35,7 @@ def read_memory(stream: Span) -> Memory:
     return Memory(_scratch_bytes(blocks), weights.size if weights else None)
 
 
-def _scratch_bytes(blocks: dict[str, Span | None]) -> int:
+def _scratch_bytes(blocks: dict[str, FileSpan | None]) -> int:
     if (number := blocks.get("scratch_size")) and number.size == 4:
         return int.from_bytes(number.read(0, 4), "little")
     # Older releases store the scratch memory itself.
@@ -44,9 +44,9 @@ def _scratch_bytes(blocks: dict[str, Span | None]) -> int:
     raise _damaged("it has no scratch_size")
 
 
-def _blocks(stream: Span) -> dict[str, Span | None]:
+def _blocks(stream: FileSpan) -> dict[str, FileSpan | None]:
     """Returns the data of each block, or None for data that is in another file."""
-    blocks: dict[str, Span | None] = {}
+    blocks: dict[str, FileSpan | None] = {}
     position = 0
     for _ in range(_MOST_BLOCKS):
         start = position + _BLOCK_HEADER.size
@@ -54,7 +54,7 @@ def _blocks(stream: Span) -> dict[str, Span | None]:
             break
         padded_name, size, is_external = _BLOCK_HEADER.unpack(stream.read(position, start))
         name = padded_name.rstrip(b"\0").decode("latin-1")
-        blocks[name] = None if is_external else Span(stream.content, stream.start + start, size)
+        blocks[name] = None if is_external else FileSpan(stream.content, stream.start + start, size)
         position = start + size + -size % _ALIGNMENT
     names = list(blocks)
     if position != stream.size or names[:1] != ["vela_bin_stream"] or names[-1] != "vela_end_stream":

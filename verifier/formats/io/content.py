@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 CHUNK_BYTES = 1 << 20
 
@@ -29,3 +29,14 @@ class Content:
         stop = self.size if stop is None else stop
         for offset in range(start, stop, CHUNK_BYTES):
             yield self.read(offset, min(offset + CHUNK_BYTES, stop))
+
+
+class FileSpan(NamedTuple):
+    """A stretch of a binary file that has not been loaded. It serves as a constant's `Blob`."""
+
+    content: Content
+    start: int
+    size: int
+
+    def read(self, start: int, stop: int) -> bytes:
+        return self.content.read(self.start + start, self.start + min(stop, self.size))

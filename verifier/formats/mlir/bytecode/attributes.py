@@ -10,7 +10,7 @@ from ....errors import UnreadableError
 from ....graph.constants import Constant, Packed, Sparse, Splat
 from ....graph.model import Attributes
 from ....graph.types import Type
-from ...io.content import Content
+from ...io.content import Content, FileSpan
 from ...io.limits import MAX_TEXT_BYTES
 from ...io.sharing import SharedData
 from ..attributes import dense_constant, element_stride, set_attribute
@@ -20,7 +20,7 @@ from ..text.statements import StatementParser
 from .assembly import TEXT_PER_ITEM, Assembly, read_shape
 from .codes import AttributeCode, TypeCode
 from .container import Container, Entry, OperationName, decoded
-from .cursor import Budget, Cursor, Span, damaged
+from .cursor import Budget, Cursor, damaged
 from .properties import Layout, Property, has_layouts, layouts, possible_releases
 
 # Entries refer to each other, so a small file could otherwise stand for any amount of text.
@@ -46,7 +46,7 @@ class Decoder:
         self._scalar_tensors: dict[Entry, Type] = {}
         self._values: dict[Entry, object] = {}
         self._layouts: dict[str, list[Layout]] = {}
-        self._attributes: dict[tuple[OperationName, Entry | None, Span | None], Attributes] = {}
+        self._attributes: dict[tuple[OperationName, Entry | None, FileSpan | None], Attributes] = {}
         self._unread_properties: str | None = None
 
     @property
@@ -59,7 +59,7 @@ class Decoder:
             self._types[entry] = self._decode_type(entry)
         return self._types[entry]
 
-    def attributes(self, name: OperationName, dictionary: Entry | None, properties: Span | None) -> Attributes:
+    def attributes(self, name: OperationName, dictionary: Entry | None, properties: FileSpan | None) -> Attributes:
         """Returns an operation's properties and other attributes together."""
         key = name, dictionary, properties
         if key not in self._attributes:
@@ -146,7 +146,7 @@ class Decoder:
             yield name, self._value(cursor.one_of(self._container.attributes))
         cursor.expect_end()
 
-    def _properties(self, name: OperationName, span: Span) -> _Named:
+    def _properties(self, name: OperationName, span: FileSpan) -> _Named:
         cursor = Cursor(span, "a list of properties")
         if not name.is_registered:
             # A writer that does not know an operation keeps its properties as it found them, with their names.
@@ -185,7 +185,7 @@ class Decoder:
         return named
 
 
-def _dense(type: Type, blob: Span) -> Constant:
+def _dense(type: Type, blob: FileSpan) -> Constant:
     """MLIR keeps exactly the bytes of one element or of all, so any other length is damage."""
     constant = dense_constant(type, blob)
     if isinstance(constant, Packed) and constant.bytes_needed != blob.size:

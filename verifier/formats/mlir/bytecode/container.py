@@ -7,10 +7,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ....errors import UnreadableError
-from ...io.content import Content
+from ...io.content import Content, FileSpan
 from ...io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_TEXT_BYTES
 from .codes import AttributeCode
-from .cursor import Cursor, Span, damaged
+from .cursor import Cursor, damaged
 
 _MAGIC_BYTES = 4
 _LONGEST_PRODUCER = 1024
@@ -54,7 +54,7 @@ class Entry:
 
     __slots__ = ("dialect", "is_assembly", "span")
 
-    def __init__(self, dialect: str, is_assembly: bool, span: Span) -> None:
+    def __init__(self, dialect: str, is_assembly: bool, span: FileSpan) -> None:
         self.dialect = dialect
         # Whether it is stored as MLIR text. Otherwise it is in its dialect's own encoding.
         self.is_assembly = is_assembly
@@ -69,7 +69,7 @@ class Entry:
 class Container:
     def __init__(self, content: Content) -> None:
         self.content = content
-        file = Cursor(Span(content, 0, content.size), "the file")
+        file = Cursor(FileSpan(content, 0, content.size), "the file")
         file.take(_MAGIC_BYTES)
         self.version = file.unsigned()
         producer, terminator, _ = content.read(file.position, file.position + _LONGEST_PRODUCER).partition(b"\0")
@@ -80,7 +80,7 @@ class Container:
         if self.version > Since.NEWEST:
             raise self.refusal(f"is in version {self.version} of the format, and the newest known is {Since.NEWEST:d}")
 
-        self._sections: dict[int, Span] = {}
+        self._sections: dict[int, FileSpan] = {}
         while not file.at_end():
             number, span = file.section()
             if number > max(Section) or number in self._sections:
@@ -162,7 +162,7 @@ class Container:
             raise damaged(f"it declares {declared} names of operators, and has {len(names)}")
         return names
 
-    def _check_dialect_version(self, dialect: str, span: Span) -> None:
+    def _check_dialect_version(self, dialect: str, span: FileSpan) -> None:
         if dialect in _NEWEST_DIALECT_VERSIONS:
             version = Cursor(span, "a dialect's version").unsigned()
             if version > _NEWEST_DIALECT_VERSIONS[dialect]:
@@ -182,7 +182,7 @@ class Container:
             raise damaged(f"it declares {attribute_count + type_count} attributes and types, and has {len(entries)}")
         return entries[:attribute_count], entries[attribute_count:]
 
-    def _resources(self) -> list[Span | None]:
+    def _resources(self) -> list[FileSpan | None]:
         """Lists the dialects' resources. Those that belong to outside tools come first, and nothing refers to them."""
         if self._sections.keys().isdisjoint((Section.RESOURCE, Section.RESOURCE_OFFSET)):
             return []
@@ -195,7 +195,7 @@ class Container:
         data.expect_end()
         return resources
 
-    def _resource(self, offsets: Cursor, data: Cursor) -> Span | None:
+    def _resource(self, offsets: Cursor, data: Cursor) -> FileSpan | None:
         """Returns a resource's data, or None where it was elided."""
         offsets.one_of(self.strings)
         span, kind = data.take(offsets.unsigned()), offsets.byte()
@@ -210,7 +210,7 @@ class Container:
         cursor.expect_end()
         return blob
 
-    def _properties(self) -> list[Span]:
+    def _properties(self) -> list[FileSpan]:
         cursor = self.section(Section.PROPERTY)
         spans = [cursor.blob() for _ in range(_table_size(cursor.count()))]
         cursor.expect_end()

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ....errors import UnreadableError
-from ...io.content import Content
+from ...io.content import FileSpan
 
 _WINDOW_BYTES = 1 << 12
 _PADDING = 0xCB
@@ -31,23 +31,12 @@ class Budget:
         return amount
 
 
-class Span(NamedTuple):
-    """A stretch of the file that has not been loaded."""
-
-    content: Content
-    start: int
-    size: int
-
-    def read(self, start: int, stop: int) -> bytes:
-        return self.content.read(self.start + start, self.start + min(stop, self.size))
-
-
 class Cursor:
     """Reads a stretch of the file from start to end. It holds a small window, so what it skips is never loaded."""
 
     __slots__ = ("_base", "_content", "_window", "position", "stop", "what")
 
-    def __init__(self, span: Span, what: str) -> None:
+    def __init__(self, span: FileSpan, what: str) -> None:
         self._content = span.content
         self.position = self._base = span.start
         self.stop = span.start + span.size
@@ -118,11 +107,11 @@ class Cursor:
             raise damaged(f"{self.what} refers to entry {index} in a table of {len(table)}")
         return table[index]
 
-    def take(self, size: int) -> Span:
+    def take(self, size: int) -> FileSpan:
         self.position += self.bounded(size)
-        return Span(self._content, self.position - size, size)
+        return FileSpan(self._content, self.position - size, size)
 
-    def blob(self) -> Span:
+    def blob(self) -> FileSpan:
         return self.take(self.unsigned())
 
     def align(self, alignment: int) -> None:
@@ -132,7 +121,7 @@ class Cursor:
             if self.byte() != _PADDING:
                 raise damaged(f"{self.what} has data where padding belongs")
 
-    def section(self) -> tuple[int, Span]:
+    def section(self) -> tuple[int, FileSpan]:
         """Reads a section's header, and returns its number and its contents."""
         is_aligned, number = divmod(self.byte(), 0x80)
         size = self.unsigned()

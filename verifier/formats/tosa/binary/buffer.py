@@ -6,10 +6,10 @@ Tables lie scattered among the weights. Mapping the file would bring the weights
 from __future__ import annotations
 
 from struct import Struct, error
-from typing import Any, NamedTuple
+from typing import Any
 
 from ....errors import UnreadableError
-from ...io.content import Content
+from ...io.content import Content, FileSpan
 from ...io.limits import MAX_NAME_LENGTH
 
 _PAGE_BITS = 12
@@ -27,17 +27,6 @@ _ZERO = UINT32.pack(0)
 _SHORT_VECTORS = [Struct(f"<4x{length}i").unpack_from for length in range(9)]
 _SHORT_STRINGS = [Struct(f"<4x{length}sx").unpack_from for length in range(97)]
 _unpack_length = UINT32.unpack_from
-
-
-class Span(NamedTuple):
-    """Bytes that are left in the file."""
-
-    content: Content
-    start: int
-    size: int
-
-    def read(self, start: int, stop: int) -> bytes:
-        return self.content.read(self.start + start, self.start + min(stop, self.size))
 
 
 def damaged(reason: str) -> UnreadableError:
@@ -61,7 +50,7 @@ class Buffer:
         self._content = content
         self._pages = _Pages(content)
         self._long_strings: dict[int, str] = {}
-        self._empty = Span(content, 0, 0)
+        self._empty = FileSpan(content, 0, 0)
         # Offsets may share what they point at. The factor leaves room for a writer that does so to save space.
         self._budget = min(2 * content.size, _LARGEST_BUDGET) + (1 << 16)
 
@@ -70,13 +59,13 @@ class Buffer:
         if self._budget < 0:
             raise damaged("its offsets lead to far more tables and names than a file of its size can hold")
 
-    def span(self, start: int, size: int) -> Span:
+    def span(self, start: int, size: int) -> FileSpan:
         if start < 0 or start + size > self._content.size:
             raise UnreadableError(
                 f"the flatbuffer is truncated or damaged: it has {self._content.size:,} bytes, "
                 f"and refers to bytes {start:,} to {start + size:,}"
             )
-        return Span(self._content, start, size)
+        return FileSpan(self._content, start, size)
 
     def unpack(self, layout: Struct, position: int) -> tuple[Any, ...]:
         try:
@@ -93,7 +82,7 @@ class Buffer:
         data = self._pages[start >> _PAGE_BITS][offset : offset + size]
         return data if len(data) == size else self.span(start, size).read(0, size)
 
-    def blob(self, position: int) -> Span:
+    def blob(self, position: int) -> FileSpan:
         if self._pages[position >> _PAGE_BITS].startswith(_ZERO, position & _PAGE_MASK):
             return self._empty
         return self.span(position + 4, self.unpack(UINT32, position)[0])
