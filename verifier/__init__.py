@@ -29,9 +29,10 @@ else:
 
     def __getattr__(name: str) -> object:
         """Loads the API when it is first used, so that the command line does not wait for it."""
-        for home in ("errors", "results", "settings.options", "api", "interpreter") if name in __all__ else ():
-            if found := getattr(importlib.import_module(f".{home}", __name__), name, None):
-                return found
+        if name in __all__:
+            for home in ("errors", "results", "settings.options", "api", "interpreter"):
+                if found := getattr(importlib.import_module(f".{home}", __name__), name, None):
+                    return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

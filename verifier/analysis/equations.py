@@ -168,7 +168,8 @@ def _instances(check: Check, scope: Scope, holes: Scope) -> Iterator[None]:
 
 
 def _fill(left: Any, right: Expression, scope: Scope) -> None:
-    if any(isinstance(item, _Hole) for item in (left if isinstance(left, tuple) else (left,))):
+    items = left if isinstance(left, tuple) else (left,)
+    if any(isinstance(item, _Hole) for item in items):
         _unify(left, right(scope))
 
 

@@ -68,18 +68,19 @@ class _Inference:
         self._use_def = UseDef(graph)
         self._facts = Facts(self._use_def, target)
         self._memo = OperatorMemo(self._output_shapes)
-        self._operators = [operator for block in self._use_def.blocks for operator in block.operators]
-        self._visits_left = _VISITS_PER_OPERATOR * len(self._operators)
+        operators = self._use_def.operators
+        self._visits_left = _VISITS_PER_OPERATOR * len(operators)
         # Each visit starts again from the shapes that the file gives.
         self._declared: dict[Value, Shape | None] = {}
         self._entered: dict[Block, Shapes] = {}
         self._clones: dict[tuple[Block, tuple[Shape | None, ...]], Block] = {}
-        self._callees = {operator: callee for operator in self._operators if (callee := self._use_def.callee(operator))}
+        self._callees = {operator: callee for operator in operators if (callee := self._use_def.callee(operator))}
         self._variables = {op.attributes.get("name"): op for op in self._having("declares-variable")}
         self._write_counts = Counter(op.attributes.get("name") for op in self._having("writes-variable"))
 
     def _having(self, trait: str) -> list[Operator]:
-        return [op for op in self._operators if (rule := self._target.operator(op.name)) and trait in rule.traits]
+        operators = self._use_def.operators
+        return [op for op in operators if (rule := self._target.operator(op.name)) and trait in rule.traits]
 
     def entry_functions(self) -> list[Block]:
         called = set(self._callees.values())

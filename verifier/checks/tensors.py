@@ -28,7 +28,7 @@ class TensorChecker:
                 own = self._outcome(type)
                 outcome.undecided += own.undecided
                 element_violation = None if admitted else self._element_violation(type)
-                for found in [element_violation, *own.violations] if element_violation else own.violations:
+                for found in filter(None, (element_violation, *own.violations)):
                     first = by_rule.get(found.rule.id, found)
                     by_rule[found.rule.id] = first._replace(offending_types=first.offending_types | {type})
         outcome.violations += by_rule.values()

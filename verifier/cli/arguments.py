@@ -215,7 +215,8 @@ def _spelled(arguments: argparse.Namespace, flags: Sequence[str]) -> tuple[str, 
     words = []
     for flag in flags:
         given = getattr(arguments, FLAGS[flag].keywords.get("dest", flag[2:].replace("-", "_")))
-        for value in given if isinstance(given, list) else [given]:
+        values = given if isinstance(given, list) else [given]
+        for value in values:
             if value is True:
                 words.append(flag)
             elif value is not None and value is not False:

@@ -51,7 +51,8 @@ class Locator:
         self._steps: dict[Operator, Step] = {}
         revision = checked.revision
         for block in checked.use_def.blocks:
-            for index, operator in revision.numbered(block) if revision else enumerate(block.operators):
+            numbered = revision.numbered(block) if revision else enumerate(block.operators)
+            for index, operator in numbered:
                 self._steps[operator] = block, index
                 rule = checked.target.operator(operator.name) if operator.regions else None
                 for number, region in enumerate(operator.regions):

@@ -26,7 +26,9 @@ from ..rulebook.target import Target
 
 Arguments = Mapping[str, Any]
 """By the rule's names: values of the graph, constants, numbers, words, and tuples of these."""
-_CONSTANT_OPERATORS = {"tensor": "CONST", "shape": "CONST_SHAPE"}
+# The operators that a fix may need without a rule naming them: to hold a constant, change a type or copy a value.
+CONST, CONST_SHAPE, CAST, IDENTITY = "CONST", "CONST_SHAPE", "CAST", "IDENTITY"
+_CONSTANT_OPERATORS = {"tensor": CONST, "shape": CONST_SHAPE}
 
 
 class BuildError(Exception):
@@ -144,8 +146,9 @@ class Builder:
         element = "i32" if input.element == INTEGERS else types.get(input.element or "", input.element)
         # A zero point that has no type of its own in the rule takes its tensor's.
         element = element or _element_of(arguments.get(input.name.removesuffix("_zp")))
+        items = arguments[input.name] if input.is_list else [arguments[input.name]]
         operands = []
-        for given in arguments[input.name] if input.is_list else [arguments[input.name]]:
+        for given in items:
             kind = given.type.kind if isinstance(given, Value) and given.type else None
             if kind and (input.element == INTEGERS or (kind == "shape") == (element == SHAPE)):
                 operands.append(given)

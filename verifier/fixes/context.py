@@ -21,7 +21,7 @@ from ..rulebook.fix_rules import FixRule
 from ..rulebook.language.expressions import OperandError, SilencedError
 from ..rulebook.signature import Argument, OperatorRule, match_arguments
 from ..rulebook.target import Target
-from .builder import Builder, BuildError
+from .builder import CAST, Builder, BuildError
 from .plans import Proposal
 from .registry import NARROWER, by_rule
 
@@ -191,7 +191,9 @@ class FixContext:
 
     def _constant_key(self, name: str) -> str:
         rule = self.target.operator(name)
-        return next((a.spellings[0] for a in (rule.attributes if rule else ()) if a.kind == "constant"), "")
+        if rule is None:
+            return ""
+        return next((each.spellings[0] for each in rule.attributes if each.kind == "constant"), "")
 
     def constant_operator(self, constant: Constant, result: Value, model: Operator) -> Operator:
         """Returns a constant operator in the place of `model`, with its other attributes if it is one too."""
@@ -224,7 +226,7 @@ class FixContext:
         key = name, first_input, output
         if key not in self._admitted:
             narrowed = NARROWER.get(first_input, first_input), NARROWER.get(output, output)
-            is_moot = name == "CAST" and narrowed[0] == narrowed[1]
+            is_moot = name == CAST and narrowed[0] == narrowed[1]
             self._admitted[key] = is_moot or self._has_exact_row(*key) or self._has_exact_row(name, *narrowed)
         return self._admitted[key]
 
@@ -240,10 +242,10 @@ class FixContext:
         """Returns the types that legal casts lead through, `result` last, with the effect of one cast."""
         if source == result:
             return ()
-        if self.has_row("CAST", source, result):
+        if self.has_row(CAST, source, result):
             return (result,)
         for middle in _STEPPING_STONES:
-            is_legal = self.has_row("CAST", source, middle) and self.has_row("CAST", middle, result)
+            is_legal = self.has_row(CAST, source, middle) and self.has_row(CAST, middle, result)
             if is_legal and middle not in (source, result) and can_skip(source, middle, result):
                 return middle, result
         return None

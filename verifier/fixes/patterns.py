@@ -21,14 +21,13 @@ from ..rulebook.language.expressions import OperandError, Scope, SilencedError
 from ..rulebook.language.names import local_key
 from ..rulebook.language.operands import Operand
 from ..words import listed
-from .builder import BuildError
+from .builder import IDENTITY, BuildError
 from .context import FixContext
 from .plans import Blocked, Plan, Proposal
 
 _MAX_DEPTH = 12
 _MAX_OPERATORS = 20_000
 _MAX_SHARED_ELEMENTS = 16
-_COPY = "IDENTITY"
 
 
 class DoesNotApplyError(BuildError):
@@ -181,7 +180,7 @@ def would_break(found: Violation) -> str:
 
 
 def _is_copy(built: Sequence[Operator]) -> bool:
-    return len(built) == 1 and built[0].name == _COPY and built[0].operands[0].type == built[0].results[0].type
+    return len(built) == 1 and built[0].name == IDENTITY and built[0].operands[0].type == built[0].results[0].type
 
 
 def _constant_key(operator: Operator, block: Block) -> Hashable | None:
@@ -210,7 +209,8 @@ def instantiate(context: FixContext, bound: BoundOperator, fix: FixRule) -> list
         if fix.definition.origin.is_shipped:
             raise DoesNotApplyError("") from None
         raise
-    operands = [item for each in given for item in (each if isinstance(each, tuple) else [each])]
+    groups = (each if isinstance(each, tuple) else (each,) for each in given)
+    operands = [item for group in groups for item in group]
     if len(operands) != len(operator.results) or not all(isinstance(item, Operand) for item in operands):
         raise BuildError(f"the fix does not give {bound.rule.name} its outputs")
     built = context.use_def.adopted[first_built:]
@@ -268,7 +268,7 @@ def _with_results(built: list[Operator], values: list[Value], replaced: Operator
         if value in made and value not in renamed:
             renamed[value] = result
         else:
-            copies.append(Operator(_COPY, [value], [result], {}, replaced.position))
+            copies.append(Operator(IDENTITY, [value], [result], {}, replaced.position))
     for operator in (*built, *copies):
         operator.operands = [renamed.get(value, value) for value in operator.operands]
         operator.results = [renamed.get(value, value) for value in operator.results]

@@ -100,10 +100,6 @@ def _encoded_pieces(constant: Constant) -> Iterator[bytes]:
         yield from (encode(element, piece) for piece in pieces(constant))
 
 
-def encode_one(element: str, number: dtypes.Number) -> bytes:
-    return encode(element, np.array([number], _dtype(element)))
-
-
 @cache
 def _bit_patterns(element: str) -> tuple[Array, Array]:
     """Returns the sorted keys of a float type of at most 8 bits, and the bit pattern of each."""

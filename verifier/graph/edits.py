@@ -126,7 +126,8 @@ class Transaction:
             return value
 
         users = {user for user, _ in redirected}
-        for user in self._users() if replaced else users:
+        candidates = self._users() if replaced else users
+        for user in candidates:
             if user in users or not replaced.keys().isdisjoint(used_by(user)):
                 values = [final(redirected.get((user, index), value)) for index, value in enumerate(used_by(user))]
                 self._set(user, "outputs" if isinstance(user, Block) else "operands", values)

@@ -8,6 +8,7 @@ Element types have one name in every format: `bool`, `i4` to `i64`, `ui8`, `si8`
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Shape = tuple[int | None, ...]
@@ -55,11 +56,23 @@ class Type(NamedTuple):
     def __str__(self) -> str:
         if self.kind == "other":
             return self.element
-        sizes = ["*"] if self.shape is None else ["?" if size is None else str(size) for size in self.shape]
+        sizes = spelled_sizes(self.shape)
         if self.kind == "shape":
             return f"shape<{sizes[0]}>"
         element = f"!quant<{self.quantization.storage}>" if self.quantization else self.element
         return f"tensor<{'x'.join([*sizes, element])}>"
+
+
+def spelled_sizes(shape: Shape | None) -> list[str]:
+    """Returns the sizes as MLIR writes them: `?` for a dynamic one, and one `*` for an unranked tensor."""
+    if shape is None:
+        return ["*"]
+    return ["?" if size is None else str(size) for size in shape]
+
+
+def shape_from_sizes(sizes: Iterable[int]) -> Shape:
+    """Returns the shape for sizes in which -1 stands for a dynamic one."""
+    return tuple([None if size == -1 else size for size in sizes])
 
 
 def shape_type(length: int) -> Type:

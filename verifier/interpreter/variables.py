@@ -27,7 +27,9 @@ class Variables:
         if name in self._types:
             self._break(step.operator, "declared-twice", f"the variable {name} is declared twice")
             return
-        shape = None if sizes is None else tuple(None if size < 0 else size for size in sizes)
+        shape = None
+        if sizes is not None:
+            shape = tuple(None if size < 0 else size for size in sizes)
         self._types[name] = Type(str(attributes.get("type")), shape)
         step.reserve([size or 0 for size in shape or ()])
         initial_value: Constant | None = attributes.get("initial_value")

@@ -79,7 +79,8 @@ def sample(
     Each input, by its `index`, takes the extremes in an order of its own, and a trial goes on where the last one ended.
     """
     element = storage_of(type)
-    shape = [dynamic_size if size is None else size for size in ((None,) if type.shape is None else type.shape)]
+    declared = (None,) if type.shape is None else type.shape
+    shape = [dynamic_size if size is None else size for size in declared]
     numbers: Any
     if dtypes.is_float(element):
         numbers = random.standard_normal(shape)

@@ -60,7 +60,9 @@ class Table(dict[str, Any]):
     def items_of(self, key: str) -> list[Any]:
         """Returns the items of a value that may be written as a list, or as its only item."""
         value = self.get(key)
-        return value if isinstance(value, list) else [] if value is None else [value]
+        if value is None:
+            return []
+        return value if isinstance(value, list) else [value]
 
     def overlaid(self, layer: Table) -> Table:
         """Returns a copy with the keys of `layer` on top. A null removes its key."""
@@ -191,8 +193,9 @@ class _Builder:
         nodes_before = self._nodes
         self._count(event, 1, depth)
         if isinstance(event, yaml.ScalarEvent):
-            text = event.value
-            value = text if event.style else int(text) if _INTEGER.fullmatch(text) else _WORDS.get(text, text)
+            value = text = event.value
+            if not event.style:
+                value = int(text) if _INTEGER.fullmatch(text) else _WORDS.get(text, text)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):

@@ -82,8 +82,8 @@ def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, s
             _step(source, names, rule, signatures) if is_operator else compile_value(build, name, names)
         )
         names = names.with_locals({name: itemgetter(step_key(name))})
-    for output in rule.outputs if ALL_OUTPUTS not in build else ():
-        if output.name not in build:
+    for output in rule.outputs:
+        if output.name not in build and ALL_OUTPUTS not in build:
             raise definition.error("build", f"the fix must build `{output.name}`, the output of {rule.name}")
     return FixRule(rules, definition.get("safety", "unsafe"), when, steps, message, help, otherwise, definition)
 

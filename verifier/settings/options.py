@@ -56,7 +56,7 @@ def checked_layer(given: Mapping[str, object], keys: Sequence[str]) -> Layer:
 
 def _checked(key: str, value: object) -> object:
     if key in _LISTS:
-        return tuple(_text(key, item) for item in (value if isinstance(value, list | tuple) else [value]))
+        return tuple(_text(key, item) for item in _items(value))
     if key in _WORDS:
         # `spec = 1.0` is a number to TOML.
         return str(value) if key == "spec" and type(value) in (int, float) else _text(key, value)
@@ -79,15 +79,16 @@ def _text(key: str, value: object) -> str:
     return os.fsdecode(value)
 
 
+def _items(value: object) -> Sequence[object]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def _input_shapes(value: object) -> tuple[InputShape, ...]:
     """Takes `NAME=1x3`, a list of those, or a table from names to sizes."""
     if isinstance(value, Mapping):
         sizes = ("x".join(map(str, each)) if isinstance(each, list | tuple) else each for each in value.values())
         value = [f"{name}={each}" for name, each in zip(value, sizes, strict=True)]
-    return tuple(
-        parse_input_shape(_text("input_shape", item))
-        for item in (value if isinstance(value, list | tuple) else [value])
-    )
+    return tuple(parse_input_shape(_text("input_shape", item)) for item in _items(value))
 
 
 def _inputs(value: object) -> object:

@@ -130,7 +130,9 @@ class Flow:
     def _role(self, operator: Operator, slots: list[int], has_results: bool) -> Role:
         context = self._context
         if context.is_plain_cast(operator):
-            return Role.MOVER if slots and has_results else Role.EXIT if slots else Role.ENTRY
+            if not slots:
+                return Role.ENTRY
+            return Role.MOVER if has_results else Role.EXIT
         if has_results and context.literal(operator.results[0]):
             return Role.CONSTANT
         if context.has(operator, "gives-index") and not slots:

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...graph import dtypes, elements
 from ...graph.model import Operator, Value
-from ..builder import BuildError
+from ..builder import CONST, BuildError
 from ..context import FixContext, Stage, arguments_for, element_of
 from ..patterns import Rewriter
 from ..plans import Blocked, Plan, Proposal
@@ -103,7 +103,7 @@ class _Folding:
             return False
         if context.is_shape_arithmetic(operator):
             return True
-        return bool(operator.results) and all(context.has_row("CONST", output=element_of(value)) for value in values)
+        return bool(operator.results) and all(context.has_row(CONST, output=element_of(value)) for value in values)
 
     def _sources(self, operator: Operator) -> list[Operator]:
         """Returns the operators that make its constant operands. DIM may have another, whose numbers it never reads."""

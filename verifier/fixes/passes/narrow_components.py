@@ -89,9 +89,10 @@ def _counted_with(context: FixContext, flow: Flow) -> set[Node]:
 
 
 def _obstacle(context: FixContext, node: Node, wide: str, only_bounds: bool) -> str | None:
-    for bound in integer_bounds(context, node.operator) if node.operator and wide == "i64" else ():
-        if bound not in _OPEN_BOUNDS and not -(1 << 31) <= bound < 1 << 31:
-            return f"the bound {bound} does not fit i32"
+    if node.operator and wide == "i64":
+        for bound in integer_bounds(context, node.operator):
+            if bound not in _OPEN_BOUNDS and not -(1 << 31) <= bound < 1 << 31:
+                return f"the bound {bound} does not fit i32"
     constant = context.literal(node.makes[0]) if node.role is Role.CONSTANT else None
     if node.obstacle or constant is None:
         return node.obstacle
@@ -99,7 +100,9 @@ def _obstacle(context: FixContext, node: Node, wide: str, only_bounds: bool) -> 
         return elided(node)
     if constant.type.element != wide:
         return f"the constant {node.makes[0].name} is written as {constant.type.element}"
-    misfit = first_misfit(constant, "i32", _OPEN_BOUNDS if only_bounds else ()) if wide == "i64" else None
+    if wide != "i64":
+        return None
+    misfit = first_misfit(constant, "i32", _OPEN_BOUNDS if only_bounds else ())
     return None if misfit is None else too_large(node, misfit)
 
 

@@ -11,6 +11,7 @@ from ...graph import arrays, dtypes
 from ...graph.constants import Constant, memoised
 from ...graph.types import Type
 from ...words import plural
+from ..builder import CONST
 from ..context import FixContext, Stage, can_skip, element_of, holds, refuses
 from ..plans import Blocked, Plan, Proposal
 from ..registry import NARROWER, TYPE_RULES, wide_elements
@@ -156,7 +157,7 @@ class _Narrowing:
         if self._skips_entry(node):
             return True
         if node.is_source:
-            return context.has_row("CONST", output=element) and self._is_foldable(node)
+            return context.has_row(CONST, output=element) and self._is_foldable(node)
         if node.role is Role.MOVER:
             return context.is_plain_cast(operator) or context.has_row(operator.name, output=element)
         if node.role is Role.EXIT:

@@ -8,6 +8,7 @@ from ...graph import arrays, dtypes
 from ...graph.constants import Constant, Splat, derived
 from ...graph.model import Attributes, Operator, Scalar, Value
 from ...graph.types import Type
+from ..builder import IDENTITY
 from ..context import FixContext, element_of, with_element
 from ..plans import Plan
 from .dataflow import Flow, Node, Role
@@ -92,7 +93,7 @@ class Retyper:
             if operator.operands[0].type == operator.results[0].type:
                 plan.replaced[results[0]] = operands[0]
                 plan.retired.append(copy)
-            copy.name, copy.attributes = "IDENTITY", {}
+            copy.name, copy.attributes = IDENTITY, {}
         return [copy]
 
     def _casts(self, source: Value, result: Value, model: Operator, element: str | None = None) -> list[Operator]:
@@ -100,14 +101,16 @@ class Retyper:
         element, position = element or element_of(source), model.position
         route = self._context.route(element, element_of(result))
         if route == ():
-            return [Operator("IDENTITY", [source], [result], {}, position)]
+            return [Operator(IDENTITY, [source], [result], {}, position)]
         values = [source, *(Value("", with_element(result, step)) for step in (route or ())[:-1]), result]
         steps = zip(values, values[1:], strict=False)  # noqa: RUF007
         return [Operator(model.name, [before], [after], model.attributes, position) for before, after in steps]
 
     def _attributes(self, operator: Operator, plan: Plan) -> Attributes:
         rule, changed = self._context.rule(operator), dict[str, object]()
-        for attribute in rule.attributes if rule else ():
+        if rule is None:
+            return operator.attributes
+        for attribute in rule.attributes:
             # An integer bound with no type variable is i64 in any graph.
             follows_type = attribute.element is not None or dtypes.is_float(self._wide)
             for spelling in operator.attributes.keys() & attribute.spellings:
@@ -128,7 +131,9 @@ class Retyper:
 def integer_bounds(context: FixContext, operator: Operator) -> list[int]:
     """Returns the bounds that a clamp's attributes give, the lower one first."""
     rule = context.rule(operator) if context.has(operator, "picks-extreme") else None
-    given = (operator.attributes.get(a.spellings[0]) for a in (rule.attributes if rule else ()) if a.kind == "number")
+    if rule is None:
+        return []
+    given = (operator.attributes.get(each.spellings[0]) for each in rule.attributes if each.kind == "number")
     bounds = (bound.value if isinstance(bound, Scalar) else bound for bound in given)
     return [bound for bound in bounds if type(bound) is int]
 

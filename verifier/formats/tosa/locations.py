@@ -107,7 +107,8 @@ def _executorch_origin(text: str) -> Origin:
         return NO_ORIGIN
     torch_info = _member(event, "torch_info")
     trace = _member(torch_info, "stack_trace")
-    lines = [line for line in (trace if isinstance(trace, list) else [trace]) if isinstance(line, str)]
+    entries = trace if isinstance(trace, list) else [trace]
+    lines = [entry for entry in entries if isinstance(entry, str)]
     frames = [(path, int(line)) for path, line in re.findall(r'File "([^"\n]*)", line (\d{1,9})', "\n".join(lines))]
     node = _member(_member(event, "aten_info"), "node_name") or _member(event, "node_name")
     layer = _innermost_module(_member(torch_info, "nn_module_stack"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...errors import UnreadableError
 from ...graph.constants import Blob, Constant, Packed
 from ...graph.dtypes import width
-from ...graph.types import Type, shape_type
+from ...graph.types import Type, shape_from_sizes, shape_type
 from ..io.limits import MAX_RANK
 from ..io.sharing import SharedData
 from .records import Record
@@ -120,7 +120,7 @@ def _tensor_type(tensor: Record) -> Type:
     sizes = tensor.get("shape", ())
     if len(sizes) > MAX_RANK:
         raise UnreadableError(f"a tensor has rank {len(sizes):,}, and ranks up to {MAX_RANK} are read")
-    shape = None if tensor.get("is_unranked") else tuple([None if size == -1 else size for size in sizes])
+    shape = None if tensor.get("is_unranked") else shape_from_sizes(sizes)
     element = element_name(tensor.get("type", "UNKNOWN"))
     scale = tensor.get("scale_type", "UNKNOWN")
     if scale != "UNKNOWN" or tensor.get("block_shape", "UNKNOWN") != "UNKNOWN":

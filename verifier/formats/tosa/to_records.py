@@ -8,7 +8,7 @@ from ...errors import UnwritableError
 from ...graph import dtypes
 from ...graph.constants import Constant, Packed, Splat
 from ...graph.model import Operator, Scalar, Value
-from ...graph.types import Type
+from ...graph.types import Type, shape_from_sizes
 from .attributes import REGION_FIELDS, SPECIFICATION_NAMES, operand_element
 from .data import constant_data
 from .records import Record
@@ -137,7 +137,7 @@ def variable_type(declaration: Operator) -> Type:
     element, sizes = declaration.attributes.get("type"), declaration.attributes.get("var_shape")
     if not isinstance(element, str) or not isinstance(sizes, tuple):
         raise UnwritableError("it needs a type and a shape")
-    return Type(element, tuple(None if size == -1 else size for size in sizes))
+    return Type(element, shape_from_sizes(sizes))
 
 
 def variable_fields(declaration: Operator) -> Record:

@@ -43,8 +43,9 @@ def pad(step: Step, input1: Array, padding: Ints, pad_const: Array | None = None
     axes = list(zip(input1.shape, padding[::2], padding[1::2], strict=True))
     shape = [before + size + after for size, before, after in axes]
     step.reserve(shape)
-    filler = np.array(input_zp if is_integer(input1) else 0) if pad_const is None else pad_const.reshape(())
-    result = np.full(shape, convert(filler, step.element))
+    if pad_const is None:
+        pad_const = np.array(input_zp if is_integer(input1) else 0)
+    result = np.full(shape, convert(pad_const.reshape(()), step.element))
     kept = input1[tuple(slice(max(-before, 0), max(size + min(after, 0), 0)) for size, before, after in axes)]
     starts = (max(before, 0) for before in padding[::2])
     result[tuple(slice(start, start + size) for start, size in zip(starts, kept.shape, strict=True))] = kept

@@ -235,7 +235,14 @@ class Compiler:
 
     def _compile_ifexp(self, node: ast.IfExp) -> Evaluate:
         test, then, otherwise = self.compile(node.test), self.compile(node.body), self.compile(node.orelse)
-        return lambda scope: None if (truth := test(scope)) is None else (then if truth else otherwise)(scope)
+
+        def evaluate(scope: Scope) -> Any:
+            truth = test(scope)
+            if truth is None:
+                return None
+            return then(scope) if truth else otherwise(scope)
+
+        return evaluate
 
     def _compile_call(self, node: ast.Call) -> Evaluate:
         if not isinstance(node.func, ast.Name) or node.keywords:

@@ -8,7 +8,7 @@ from ....errors import UnwritableError
 from ....graph import dtypes
 from ....graph.constants import Constant
 from ....graph.model import CALL, Block, Operator, Scalar, Value
-from ....graph.types import Type
+from ....graph.types import Type, shape_from_sizes
 from ...io.limits import MAX_REGION_DEPTH
 from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
@@ -259,7 +259,7 @@ def naming_dictionaries(names: Sequence[str]) -> str:
 
 def variable_type(attributes: dict[str, object]) -> Type:
     sizes = attributes.get("var_shape")
-    shape = tuple(None if size == -1 else size for size in sizes) if isinstance(sizes, tuple) else None
+    shape = shape_from_sizes(sizes) if isinstance(sizes, tuple) else None
     return Type(str(attributes.get("type")), shape)
 
 

@@ -26,7 +26,8 @@ def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
             raise UnwritableError(reason)
         for piece in _ModuleWriter(graph).module(is_named=len(graphs) > 1):
             assert not isinstance(piece, Span)
-            for chunk in [piece] if isinstance(piece, bytes) else piece:
+            chunks = [piece] if isinstance(piece, bytes) else piece
+            for chunk in chunks:
                 pending += chunk
                 if len(pending) >= CHUNK_BYTES:
                     yield bytes(pending)

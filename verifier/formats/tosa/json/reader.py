@@ -258,10 +258,11 @@ class _Checker:
             return NO_DATA
         numbers = _typed(list, written)
         run = self._run(numbers)
+        parsed = numbers[1:] if run else numbers
         try:
-            data = bytes(numbers[1:] if run else numbers)
+            data = bytes(parsed)
         except TypeError:
-            data = bytes(_integer("byte", number) for number in (numbers[1:] if run else numbers))
+            data = bytes(_integer("byte", number) for number in parsed)
         return _WrittenBytes(self._source.text, run, data) if run else Bytes(data)
 
 
@@ -280,7 +281,9 @@ def _string(value: Any) -> str:
 
 def _integer(kind: str, value: Any) -> int:
     """Reads an integer of a kind, which flatc also takes in quotes and in hexadecimal."""
-    number = int(value, 16 if "x" in value.lower() else 10) if type(value) is str else value
+    number = value
+    if type(value) is str:
+        number = int(value, 16 if "x" in value.lower() else 10)
     if type(number) is not int or number not in _RANGES[kind]:
         raise ValueError
     return number
