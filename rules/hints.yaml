@@ -128,6 +128,12 @@ hints:
     when: element in ['i8', 'i16'] and output.element in ['i8', 'i16']
     note: "{op} gives its whole sums, and a RESCALE after it brings them to {output.element}."
     example: {in_t: i8, out_t: i8}
+  sums-of-i16:
+    op: [MATMUL, CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D]
+    for: type/unsupported
+    when: element == 'i16' and output.element == 'i32' and 'EXT-INT16' in features
+    note: Products of i16 add up in i48. A RESCALE of that needs an i48 input_zp, an i16 multiplier and scale32 = false.
+    example: {in_t: i16, out_t: i32, flags: --extension int16}
   quantised-weight:
     op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D]
     for: type/unsupported
@@ -317,6 +323,20 @@ hints:
     uses: {LOGICAL_OR: element}
     help: Use {'LOGICAL_OR' if op == 'ADD' else 'REDUCE_ANY'} to ask whether any is true, or CAST to i32 to count.
     example: {in_out_t: bool}
+  integer-product:
+    op: REDUCE_PRODUCT
+    for: type/unsupported
+    when: element == 'i32'
+    uses: {MUL: element}
+    help: Take a SLICE for each place along the axis, and MUL those together.
+    example: {in_out_t: i32}
+  bools-to-numbers:
+    op: CAST
+    for: [type/needs-profile, type/needs-version]
+    when: element == 'bool' and output.element != 'bool'
+    uses: {SELECT: "'f32'"}
+    help: SELECT between an f32 1 and 0{'' if output.element == 'f32' else ', and CAST that'}.
+    example: {in_t: bool, out_t: i32, flags: --profile pro-fp}
   wide-argmax:
     op: ARGMAX
     for: type/unsupported

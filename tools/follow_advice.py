@@ -61,7 +61,8 @@ def _identity(diagnostic: Diagnostic) -> tuple[object, ...]:
 
 def _verify(path: Path, arguments: list[str]) -> FileReport:
     given, _ = _OPTIONS.parse_known_args(arguments)
-    options = TargetOptions(tuple(given.profile), tuple(given.extension), given.level, given.spec, tuple(given.rules))
+    extensions = tuple(name for listed in given.extension for name in listed.split(","))
+    options = TargetOptions(tuple(given.profile), extensions, given.level, given.spec, tuple(given.rules))
     shapes = [parse_input_shape(text) for text in given.input_shape]
     return pipeline.verify(pipeline.Job(path.name, str(path), _resolver(options), input_shapes=shapes))
 

@@ -13,7 +13,9 @@ rules:
       keeps any other, and nothing acts on it. This is an error where the operator's other errors follow from it.
     clause: Operator Arguments
     message: "{op} has no attribute {names}{hint}"
-    help: Nothing acts on it. Correct its name or remove it; a label of your own needs a prefix, as in `my.label`.
+    help: >-
+      Nothing acts on it.
+      {'Correct its name.' if is_misspelt else 'Remove it; a label of your own needs a prefix, as in `my.label`.'}
     passes: |
       func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
         %y = tosa.exp %x {my.base = 2 : i32, _label = "y"} : (tensor<4xf32>) -> tensor<4xf32>

@@ -68,7 +68,7 @@ rules:
     summary: Each argument has a rank that the operator allows.
     clause: Operator Arguments
     message: "{name} is {type}, of rank {actual}, but {op} needs rank {expected}"
-    help: Reshape it, adding or dropping sizes of 1.
+    help: Add or drop sizes of 1, in its own type if it is a constant, and otherwise with a RESHAPE.
     fails: {op: MATMUL, A: 2x3x_}
   - id: operator/length
     summary: An argument of fixed length, such as a zero point, has that length.

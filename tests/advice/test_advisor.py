@@ -45,6 +45,7 @@ TYPE_CHANGES = [
     (graph_of("EQUAL", in_t="bool"), "", "Make input1 and input2 i32."),
     (graph_of("ADD", input2="1x3xf16"), "", "Make input2 f32."),
     (graph_of("ADD", input1="2x3xf16"), "", "Make input1 f32."),
+    (graph_of("RESCALE", in_t="i48", input_zp="1xi32 = 0", mul_t="i32"), "--extension int16", "Make input_zp i48."),
     (graph_of("ADD", output="2x3xf16"), "", "Make output f32."),
     (graph_of("ARGMAX", in_t="f32", out_t="i16"), "", "Make output i32."),
     (graph_of("CAST", in_t="f16", out_t="bf16"), "--extension bf16", "Cast to f32 first, and from that to bf16."),

@@ -61,11 +61,14 @@ def advice(operator: Operator, violation: Violation, checked: Checked) -> str | 
         return _cast_in_two_steps(rule, parts, target)
     options = sorted(_options(rule, parts, target), key=lambda option: _cost(option[0]))
     within_target = (change for change, need in options if needs.is_met(need, target.features))
-    best = next(filter(partial(_passes, operator, checked), itertools.islice(within_target, _MOST_TRIED)), {})
+    passes = partial(_passes, operator, violation, checked)
+    best = next(filter(passes, itertools.islice(within_target, _MOST_TRIED)), {})
     if violation.rule.id == "attribute/missing":
         missing = [(part.name, new) for part, new in best.items() if part.element is None]
         return next((f"Add {name} = {new}." for name, new in missing if f" {name}:" in violation.message), None)
     sentences = [f"Make {_described(best)}.{_loss(best)}"] if best else []
+    if any(_has_neighbour(operator, part, checked) for part in best):
+        sentences.append("The operators next to it must follow, or convert.")
     if not violation.lacking and (not best or _changes_data(best)):
         sentences += itertools.islice(_with_extensions(options, target), 1)
     return " ".join(sentences) or None
@@ -78,6 +81,16 @@ def _with_extensions(options: list[tuple[_Change, Need]], target: Target) -> Ite
         lacking = tuple(each for each in needs.lacking(need, target.features) if each.isdisjoint(out_of_reach))
         if lacking and all(lacking) and not _changes_data(change):
             yield f"Making {_described(change)} keeps the input as it is, but needs {needs.spell(lacking)}."
+
+
+def _has_neighbour(operator: Operator, part: _Part, checked: Checked) -> bool:
+    """Says whether a part is a tensor that another operator computes or reads."""
+    if isinstance(part.slot, str):
+        return False
+    value = [*operator.operands, *operator.results][part.slot]
+    if part.slot >= len(operator.operands):
+        return any(isinstance(user, Operator) for user in checked.use_def.users(value))
+    return value in checked.use_def.producers and not checked.facts.of(value, "is_literal")
 
 
 def _loss(change: _Change) -> str:
@@ -152,7 +165,7 @@ def _changes_data(change: _Change) -> bool:
     return any(part.is_data for part in change)
 
 
-def _passes(operator: Operator, checked: Checked, change: _Change) -> bool:
+def _passes(operator: Operator, violation: Violation, checked: Checked, change: _Change) -> bool:
     """Says whether the operator, with these types, has no fault of type and none that it did not have."""
     new = {part.slot: element for part, element in change.items()}
     values = [*operator.operands, *operator.results]
@@ -171,10 +184,14 @@ def _passes(operator: Operator, checked: Checked, change: _Change) -> bool:
             return Constant(answer.type._replace(element=new[slot]))
         return answer
 
-    before = {found.rule.id for found in checked.checker.violations(operator, checked.facts)}
-    before = {rule_id for rule_id in before if not rule_id.startswith(("type/", "target/"))}
-    after = OperatorChecker(checked.target, TensorChecker(checked.target)).decide(retyped, ask).violations
-    return all(found.rule.id in before for found in after if found.rule.severity == "error")
+    outcome = OperatorChecker(checked.target, TensorChecker(checked.target)).decide(retyped, ask)
+    errors = {found.rule.id for found in outcome.violations if found.rule.severity == "error"}
+    if any(rule_id.startswith(("type/", "target/")) for rule_id in errors):
+        return False
+    # Types that disagree silence the operator's checks, so what those find now is no fault of the change.
+    if violation.rule.id == "type/mismatch" and not _changes_data(change):
+        return True
+    return errors <= {found.rule.id for found in checked.checker.violations(operator, checked.facts)}
 
 
 def _retyped(attribute: object, element: str) -> object:

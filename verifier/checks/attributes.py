@@ -32,7 +32,7 @@ def with_unknown_attributes(
     inputs = {argument.name for argument in rule.inputs}
     hints = [*suggestions.values(), *(f"; {name} is an input" for name in suggestions if name in inputs)]
     details = {"op": rule.name, "names": listed(list(suggestions)), "hint": next(filter(None, hints), "")}
-    found = violation(UNKNOWN_ATTRIBUTE, details)
+    found = violation(UNKNOWN_ATTRIBUTE, details | {"is_misspelt": any(suggestions.values())})
 
     def follows(other: Violation) -> bool:
         if other.rule.severity != "error":

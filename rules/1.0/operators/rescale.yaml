@@ -104,7 +104,7 @@ checks:
     let: {needed_t: "'i32' if scale32 else 'i16'"}
     require: mul_t == needed_t
     message: the multiplier is {mul_t}, but scale32 = {scale32} needs {needed_t}
-    help: Make scale32 say which multiplier is used.
+    help: Set scale32 to {not scale32}, or make the multiplier {needed_t}.
     fails: {scale32: false}
   - id: channel-count
     summary: There is one multiplier and one shift, or one of each for every channel.

@@ -128,7 +128,9 @@ checks:
     each: side, out, span, denominator in spans
     require: out == span // denominator + 1
     message: the output's {side} is {out}, but the scale, offset and border give {span // denominator + 1}
-    help: Give the output that size, or change the border.
+    help: >-
+      Give the output the height and width {[each.span // each.denominator + 1 for each in spans]}, or change the
+      border, which moves the last row and column.
     fails: [{output: 1x8x7x3x_}, {output: 1x7x6x3x_}]
   - id: output-reachable
     summary: Where the input's size is dynamic, some size gives the output's.

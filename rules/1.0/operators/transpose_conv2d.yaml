@@ -90,7 +90,9 @@ checks:
     message: >-
       the output's {side} is {out}, but an input of {size} with stride {step}, a kernel of {kernel} and out_pad
       {[before, after]} gives {(size - 1) * step + before + after + kernel}
-    help: Give the output that size, or change out_pad.
+    help: >-
+      Give the output the height and width
+      {[(each.size - 1) * each.step + each.before + each.after + each.kernel for each in sides]}, or change out_pad.
     fails: [{output: 1x18x19x6x_}, {output: 1x19x20x6x_}]
   - id: output-reachable
     summary: Where the input's or the kernel's size is dynamic, some size gives the output's.

@@ -48,7 +48,9 @@ checks:
     message: >-
       the output's {side} is {out}, but a window of {extent} with stride {step} over the padded {side}
       {size + before + after} gives {(size + before + after - extent) // step + 1}
-    help: Give the output that size.
+    help: >-
+      Give the output the sizes {[(each.size + each.before + each.after - each.extent) // each.step + 1 for each in sides]}
+      between its batch and its channels.
     fails: {stride: [1, 2]}
   - id: output-reachable
     summary: Where the input's or the kernel's size is dynamic, some size gives the output's.
