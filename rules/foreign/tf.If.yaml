@@ -15,7 +15,7 @@ fixes:
     summary: "`tf.If` becomes a COND_IF whose graphs call the two functions, where the target has EXT-CONTROLFLOW."
     safety: safe
     when: "'EXT-CONTROLFLOW' in features"
-    otherwise: COND_IF could take its place, with --extension controlflow if the target has it
+    otherwise: COND_IF could take its place, but needs EXT-CONTROLFLOW
     message: replaced tf.If with COND_IF
     help: replaces it with COND_IF
     build:

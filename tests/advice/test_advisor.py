@@ -29,7 +29,7 @@ def without_fixes(monkeypatch):
 
 WIDE_CONVOLUTION = graph_of("CONV2D", in_t="i16", weight_t="i8", out_t="i32", acc_t="i32")
 TYPE_CHANGES = [
-    (WIDE_CONVOLUTION, "--extension int16", "Make bias, output and acc_type i48."),
+    (graph_of("MATMUL", in_t="i16", out_t="f32"), "--extension int16", "Make output i48."),
     (
         WIDE_CONVOLUTION,
         "",
@@ -76,6 +76,15 @@ def test_a_device_is_offered_nothing_that_it_cannot_have():
     huge = graph_of("IDENTITY", in_out_t="i8", input1="1x1x1x1x1x1x2x_", output="1x1x1x1x1x1x2x_")
     assert "--level none" in help_of(huge)
     assert "--level" not in help_of(huge, "--profile ethos-u85")
+
+
+def test_a_flag_repeats_the_configured_values_that_it_would_replace(tmp_path):
+    (tmp_path / "tosa-verify.toml").write_text('profile = "base"\nextensions = ["int16"]\n')
+    (tmp_path / "exp.mlir").write_text(graph_of("EXP", in_out_t="bf16"))
+    run = subprocess.run(
+        [sys.executable, "-m", "tosa_verify", "exp.mlir"], cwd=tmp_path, text=True, capture_output=True
+    )
+    assert "add --profile base --profile pro-fp --extension int16 --extension bf16." in run.stdout, run.stderr
 
 
 def test_a_level_is_offered_only_if_it_is_enough():

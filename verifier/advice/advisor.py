@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..graph.model import Operator
 from ..rulebook import needs
-from ..rulebook.binding import BoundOperator
+from ..rulebook.binding import Ask, BoundOperator, Slot
 from ..rulebook.hints import Hint, hints_for
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
+from ..rulebook.language.operands import Fact
 from ..rulebook.profiles import TargetResolver
 from ..rulebook.specification import relaxations
 from . import floats, retyping
@@ -40,6 +41,8 @@ class Advisor:
         self._checked, self._target, self._fixes = checked, checked.target, fixes
         self._flags = FlagSearch(checked, resolver)
         self._offers: dict[Hashable, Offer] = {}
+        # Equal operators share their violations, which stay alive in the findings.
+        self._hints_by_violation: dict[int, _Hinted] = {}
         self._retypings: dict[Hashable, str | None] = {}
 
     def offer(self, finding: Finding) -> Offer:
@@ -112,11 +115,25 @@ class Advisor:
         return None
 
     def _hinted(self, finding: Finding) -> _Hinted:
-        """Returns the words of the first hint that fits. Help that the target cannot follow is left out."""
-        operator, hinted = finding.operator, _NOT_HINTED
-        if not operator or operator.is_foreign or not (hints := hints_for(operator.name, finding.violation.rule.id)):
-            return hinted
-        scope = self._scope(operator)
+        """Returns what the hints say of a finding. That holds for equal operators, unless a hint looked at others."""
+        if known := self._hints_by_violation.get(id(finding.violation)):
+            return known
+        operator, hinted, questions = finding.operator, _NOT_HINTED, list[Fact]()
+        if operator and not operator.is_foreign and (hints := hints_for(operator.name, finding.violation.rule.id)):
+
+            def ask(slot: Slot, fact: Fact) -> Any:
+                questions.append(fact)
+                return self._checked.facts.ask(operator, slot, fact)
+
+            hinted = self._first_fitting(hints, operator, self._scope(operator, ask))
+        # Tensors of one type share a violation whatever their operator.
+        if not questions and not finding.violation.offending_types:
+            self._hints_by_violation[id(finding.violation)] = hinted
+        return hinted
+
+    def _first_fitting(self, hints: list[Hint], operator: Operator, scope: Scope) -> _Hinted:
+        """Help that the target cannot follow is left out, and a later hint may give other help."""
+        hinted = _NOT_HINTED
         for hint in hints:
             # The operator has an error, which may leave a name without a meaning.
             with suppress(SilencedError, OperandError):
@@ -127,10 +144,10 @@ class Advisor:
                         return hinted._replace(help=hint.help(scope))
         return hinted
 
-    def _scope(self, operator: Operator) -> Scope:
-        facts, scope = self._checked.facts, Scope({"op": operator.name})
+    def _scope(self, operator: Operator, ask: Ask) -> Scope:
+        scope = Scope({**self._target.names, "op": operator.name})
         if rule := self._target.operator(operator.name):
-            bound = BoundOperator(rule, operator, self._target, partial(facts.ask, operator))
+            bound = BoundOperator(rule, operator, self._target, ask)
             scope = bound.scope
             # A hint looks also at the operands that do not fit.
             scope.update({operand.name: operand for _, operand in bound.arguments})

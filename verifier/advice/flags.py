@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..analysis.versions import is_outdated
@@ -60,10 +61,16 @@ class FlagSearch:
     def __init__(self, checked: Checked, resolver: TargetResolver) -> None:
         self._checked, self._target, self._resolver = checked, checked.target, resolver
         self._trials: dict[Flags, _Trial | None] = {}
+        # Equal operators share their violations, which stay alive in the findings.
+        self._candidates_by_violation: dict[int, list[Flags]] = {}
+        self._spelled = cache(self._spell)
 
     def advice(self, finding: Finding) -> str | None:
         """Returns a clause such as "if the target has it, add --extension fft", or None where no option helps."""
-        for candidate in self._candidates(finding):
+        key = id(finding.violation)
+        if key not in self._candidates_by_violation:
+            self._candidates_by_violation[key] = list(self._candidates(finding))
+        for candidate in self._candidates_by_violation[key]:
             if flags := self._completed(finding, candidate):
                 return f"{_condition(flags)}, add {self._spelled(flags)}"
         return None
@@ -135,28 +142,26 @@ class FlagSearch:
     def _version(self, flags: Flags) -> str:
         return flags.spec or self._target.spec.version
 
-    def _added(self, flags: Flags) -> TargetOptions:
-        profiles, extensions = options_for(flags.features, specification(self._version(flags)))
-        # The first --profile takes the place of the one that the file names.
-        if profiles and not self._resolver.options.profiles and self._checked.graph.default_profile:
-            profiles = (self._checked.graph.default_profile, *profiles)
-        return TargetOptions(profiles, extensions, flags.level, flags.spec)
-
     def _options(self, flags: Flags) -> TargetOptions:
-        given, added, default = self._resolver.options, self._added(flags), self._checked.graph.default_profile
-        profiles = given.profiles + added.profiles or ((default,) if default else ())
-        extensions = given.extensions + added.extensions
-        return TargetOptions(profiles, extensions, added.level or given.level, added.spec or given.spec, given.rules)
+        given, default = self._resolver.options, self._checked.graph.default_profile
+        profiles, extensions = options_for(flags.features, specification(self._version(flags)))
+        return given._replace(
+            profiles=(*(given.profiles or filter(None, [default])), *profiles),
+            extensions=(*given.extensions, *extensions),
+            level=flags.level or given.level,
+            spec=flags.spec or given.spec,
+        )
 
-    def _spelled(self, flags: Flags) -> str:
-        added = self._added(flags)
-        values = {
-            "spec": [added.spec],
-            "profile": added.profiles,
-            "extension": added.extensions,
-            "level": [added.level],
-        }
-        return " ".join(f"--{flag} {value}" for flag in values for value in values[flag] if value)
+    def _spell(self, flags: Flags) -> str:
+        """A flag replaces the values that the file or a configuration gives, so those are then repeated."""
+        given, whole = self._resolver.options, self._options(flags)
+        profiles, extensions = options_for(flags.features, specification(self._version(flags)))
+        if profiles and (not given.profiles or "profiles" in given.configured):
+            profiles = whole.profiles
+        if extensions and "extensions" in given.configured:
+            extensions = whole.extensions
+        values = {"spec": [flags.spec], "profile": profiles, "extension": extensions, "level": [flags.level]}
+        return shlex.join(word for flag in values for value in values[flag] if value for word in (f"--{flag}", value))
 
 
 def _condition(flags: Flags) -> str:

@@ -15,8 +15,7 @@ _TFLITE = (
 _HOW_TO_QUANTISE: dict[Exporter | None, str] = {
     "executorch": "run prepare_pt2e and convert_pt2e with the Arm backend's quantizer (EthosUQuantizer, VgfQuantizer "
     "or TOSAQuantizer) before lowering",
-    "torch-mlir": "this export from torch-mlir is in floats, and ExecuTorch's Arm backend has a quantizer for the same "
-    "PyTorch model",
+    "torch-mlir": "torch-mlir has no quantizer, but ExecuTorch's Arm backend has one for PyTorch models",
     "tflite": _TFLITE,
     "tensorflow": _TFLITE,
 }
@@ -34,29 +33,29 @@ def works_on_floats(finding: Finding, checked: Checked) -> bool:
         return isinstance(finding.subject, Value) and _is_float(finding.subject)
     rule = checked.target.operator(operator.name)
     if not operator.operands or (rule and "casts" in rule.traits):
-        return any(map(_is_float, (*operator.operands, *operator.results)))
+        declared = (given for given in operator.attributes.values() if isinstance(given, str))
+        return any(map(_is_float, (*operator.operands, *operator.results))) or any(map(dtypes.is_float, declared))
     return any(map(_is_float, operator.operands[:2]))
 
 
 def advice(checked: Checked) -> str:
     how = _HOW_TO_QUANTISE.get(checked.graph.exporter)
-    operators = (operator for block in checked.use_def.blocks for operator in block.operators)
-    # Quantised weights alone do not count: a model may store them so and still compute in floats.
-    data = (
-        operator.operands[0]
-        for operator in operators
-        if operator.operands and not any(map(_is_float, operator.results))
-    )
-    if any(_is_quantised(value) and not checked.facts.of(value, "constant") for value in data):
+    if _is_partly_quantised(checked):
         what = "Part of the model is still in floats. Quantise that too, or run it outside this graph"
     else:
         what = "Quantise the model"
     return f"{what}: {how}." if how else f"{what}."
 
 
+def _is_partly_quantised(checked: Checked) -> bool:
+    """Looks for narrow integers that go in, or are multiplied. A float model has some too, as masks or weights."""
+    data = [value for function in checked.graph.functions for value in function.inputs]
+    for block in checked.use_def.blocks:
+        for operator in block.operators:
+            if (rule := checked.target.operator(operator.name)) and rule.multiplications:
+                data += operator.operands[:1]
+    return any(value.type and value.type.element in _QUANTISED_ELEMENTS for value in data)
+
+
 def _is_float(value: Value) -> bool:
     return bool(value.type and dtypes.is_float(value.type.element))
-
-
-def _is_quantised(value: Value) -> bool:
-    return bool(value.type and value.type.element in _QUANTISED_ELEMENTS)

@@ -26,6 +26,8 @@ class TargetOptions(NamedTuple):
     level: str | None = None
     spec: str | None = None
     rules: tuple[str, ...] = ()
+    configured: tuple[str, ...] = ()
+    """Those of `profiles` and `extensions` that come from a configuration file, and that a flag would replace."""
 
 
 class _UnavailableProfileError(UsageError):

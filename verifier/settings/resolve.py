@@ -55,7 +55,9 @@ class Settings:
         return self._resolver(layer), policy, layer.get("input_shape", ()), _run_options(layer)
 
     def _resolver(self, layer: Layer) -> TargetResolver:
-        options = target_options(layer)
+        keys = {"profile": "profiles", "extensions": "extensions"}
+        configured = tuple(field for key, field in keys.items() if key in layer and key not in self._given)
+        options = target_options(layer)._replace(configured=configured)
         if options not in self._resolvers:
             self._resolvers[options] = TargetResolver(options)
         return self._resolvers[options]
