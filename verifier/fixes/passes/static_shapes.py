@@ -7,6 +7,7 @@ from functools import partial
 
 from ...analysis.input_shapes import entry_function, flag_for, open_inputs
 from ...analysis.shapes import infer_shapes
+from ...diagnostics.findings import Finding
 from ...graph.model import Block, Operator, Value
 from ...graph.revision import Revision
 from ...graph.types import Shape
@@ -45,8 +46,13 @@ def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
     positions = {finding.position for finding in findings}
     function = entry_function(graph)
     if function and (inputs := open_inputs(function)):
-        reason, help, flags = _ask_for_sizes(context, function, inputs)
-        yield Blocked(inputs[0], reason, positions, _RULES, help=help, flags=flags)
+        pins, errors = _suitable_pins(context, inputs)
+        reason, help, flags = _ask_for_sizes(function, inputs, pins)
+        still_open = positions & {error.position for error in errors if error.violation.rule.id in _RULES}
+        yield Blocked(inputs[0], reason, positions - still_open, _RULES, help=help, flags=flags)
+        if subject := next((finding.subject for finding in findings if finding.position in still_open), None):
+            help = "This size would not follow even from static inputs. Declare it where it starts."
+            yield Blocked(subject, "the size would not follow even from static inputs", still_open, _RULES, help=help)
     elif plan := _plan(infer_shapes(graph, context.target), _results_of_broken_operators(context)):
         yield plan
     elif findings and not any(map(open_inputs, graph.functions)):
@@ -83,11 +89,12 @@ def _plan(inferred: Revision, doubtful: Collection[Value] = ()) -> Plan | None:
     return plan
 
 
-def _ask_for_sizes(context: FixContext, function: Block, inputs: list[Value]) -> tuple[str, str, tuple[str, ...]]:
+def _ask_for_sizes(
+    function: Block, inputs: list[Value], pins: Mapping[Value, Shape]
+) -> tuple[str, str, tuple[str, ...]]:
     """Names the open inputs, and gives flags with sizes that were tried on the graph."""
     names = listed([f"{flag_for(function, value)} ({value.type})" for value in inputs])
     what = f"the input{'s' if len(inputs) > 1 else ''} {names} {'are' if len(inputs) > 1 else 'is'} open"
-    pins = next(filter(partial(_suits, context), _likely_pins(inputs)), None)
     sizes = {value: "x".join(map(str, pins[value])) if pins else "SIZES" for value in inputs}
     words = tuple(word for value in inputs for word in ("--input-shape", f"{flag_for(function, value)}={sizes[value]}"))
     flags = " ".join(words)
@@ -99,7 +106,8 @@ def _ask_for_sizes(context: FixContext, function: Block, inputs: list[Value]) ->
 def _likely_pins(inputs: list[Value]) -> Iterator[dict[Value, Shape]]:
     shapes = {value: value.type.shape for value in inputs if value.type and value.type.shape is not None}
     has_open_size = any(None in shape[1:] for shape in shapes.values())
-    if len(shapes) == len(inputs):
+    # No option can give an input a size of 0.
+    if len(shapes) == len(inputs) and not any(0 in shape for shape in shapes.values()):
         for likely in _LIKELY_SIZES if has_open_size else _LIKELY_SIZES[:1]:
             yield {
                 value: tuple(size or (likely if axis else 1) for axis, size in enumerate(shape))
@@ -107,8 +115,12 @@ def _likely_pins(inputs: list[Value]) -> Iterator[dict[Value, Shape]]:
             }
 
 
-def _suits(context: FixContext, pins: Mapping[Value, Shape]) -> bool:
-    """Whether the graph has no error at these sizes that it does not have already."""
-    known = {(error.violation.rule.id, error.position) for error in context.checked.errors}
-    errors = context.checked.checker.check(infer_shapes(context.checked.graph, context.target, pins).graph).errors
-    return known.issuperset((error.violation.rule.id, error.position) for error in errors)
+def _suitable_pins(context: FixContext, inputs: list[Value]) -> tuple[dict[Value, Shape], list[Finding]]:
+    """Returns the first likely sizes at which the graph has no new error, with the errors that it has there."""
+    checked = context.checked
+    known = {(error.violation.rule.id, error.position) for error in checked.errors}
+    for pins in _likely_pins(inputs):
+        errors = checked.checker.check(infer_shapes(checked.graph, context.target, pins).graph).errors
+        if known.issuperset((error.violation.rule.id, error.position) for error in errors):
+            return pins, errors
+    return {}, []
