@@ -66,3 +66,9 @@ def test_what_only_1_1_has_is_a_mark_under_dialect_alone(graph, advice):
 
 def test_i64_is_no_mark():
     assert verify(function("%x: tensor<4xi64>"), "--profile dialect").spec == "1.0"
+
+
+@pytest.mark.parametrize("element", ["i64", "ui8"])
+def test_dialect_refuses_a_relaxed_type_by_its_own_name(element):
+    (found,) = verify(one("exp", [f"4x{element}"], f"4x{element}"), "--profile dialect").diagnostics
+    assert (found.rule, found.message) == ("type/unsupported", f"EXP on {element} is in no profile or extension")

@@ -138,8 +138,7 @@ def as_in_rows(rule: OperatorRule, elements: dict[str, str], target: Target) -> 
         {variable: dict(zip(relaxed, stand_ins, strict=True)).get(e, e) for variable, e in elements.items()}
         for stand_ins in itertools.product(_INTEGERS, repeat=len(relaxed))
     )
-    first = next(candidates)
-    return next((each for each in (first, *candidates) if deployable(rule.need_of(each), target)), first)
+    return next((each for each in candidates if deployable(rule.need_of(each), target)), elements)
 
 
 def quantization_change(bound: BoundOperator) -> Violation | None:
