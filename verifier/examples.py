@@ -16,6 +16,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
+from .formats.mlir.names import mlir_element
 from .graph import dtypes
 from .rulebook import catalog
 from .rulebook.documents import Table
@@ -25,16 +26,6 @@ from .rulebook.specification import specification
 from .rulebook.target import Target, shipped_operator
 
 _FLAGS_LINE = re.compile(r"// flags: (.*)\n")
-_MLIR_ELEMENTS = {
-    "bool": "i1",
-    "fp8e4m3": "f8E4M3FN",
-    "fp8e5m2": "f8E5M2",
-    "fp8ue8m0": "f8E8M0FNU",
-    "fp6e2m3": "f6E2M3FN",
-    "fp6e3m2": "f6E3M2FN",
-    "fp4e2m1": "f4E2M1FN",
-    "mxint8": "!tosa.mxint8",
-}
 _NAN_LITERALS = {"f32": "0x7FC00000", "f16": "0x7E00", "bf16": "0x7FC0"}
 
 
@@ -136,7 +127,7 @@ def _mlir_element(element: str) -> str:
     if element != dtypes.unscaled(element):
         block, scale, value = element.removeprefix("bs").split("_")
         return f"!tosa.block_scaled<BLOCK_SHAPE_{block}:{_mlir_element(scale)}:{_mlir_element(value)}>"
-    return _MLIR_ELEMENTS.get(element, element)
+    return mlir_element(element)
 
 
 def _literal(written: object, element: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import verify
 
-TWO_REGIONS = """func.func @main(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf64>) {
+TWO_COMPONENTS = """func.func @main(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf64>) {
   %c = "tosa.const"() <{values = dense<CONSTANT> : tensor<4xf64>}> : () -> tensor<4xf64>
   %0 = tosa.cast %x : (tensor<4xf32>) -> tensor<4xf64> loc("model.py":10:0)
   %1 = tosa.add %0, %c : (tensor<4xf64>, tensor<4xf64>) -> tensor<4xf64>
@@ -18,8 +18,8 @@ TWO_REGIONS = """func.func @main(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4x
 """
 
 
-def test_a_shared_constant_does_not_join_two_regions():
-    report = verify(TWO_REGIONS.replace("CONSTANT", "0.5"))
+def test_a_shared_constant_does_not_join_two_components():
+    report = verify(TWO_COMPONENTS.replace("CONSTANT", "0.5"))
     assert [diagnostic.cause for diagnostic in report.diagnostics] == [0, 0, 0, 0, 1, 1, 1]
     assert [(cause.lead.location.line, cause.lead.location.source, cause.count) for cause in report.causes] == [
         (3, "model.py:10", 4),
@@ -43,8 +43,8 @@ def test_a_shared_constant_does_not_join_two_regions():
         ),
     ],
 )
-def test_an_f64_region_says_what_narrowing_would_do(constant, note):
-    assert verify(TWO_REGIONS.replace("CONSTANT", constant)).causes[0].notes == (note,)
+def test_an_f64_component_says_what_narrowing_would_do(constant, note):
+    assert verify(TWO_COMPONENTS.replace("CONSTANT", constant)).causes[0].notes == (note,)
 
 
 def chain(type, length):
@@ -62,7 +62,7 @@ def chain(type, length):
         ("?x4xf32", "tensor/dynamic-size"),
     ],
 )
-def test_a_connected_region_is_one_cause_that_starts_at_the_input(type, rule):
+def test_a_component_is_one_cause_that_starts_at_the_input(type, rule):
     (cause,) = verify(chain(type, 5)).causes
     assert (cause.lead.rule, cause.lead.location.graph_path, cause.count) == (rule, "main/input[0]", 7)
 
@@ -74,7 +74,7 @@ def test_a_missing_extension_is_one_cause_with_a_count():
     assert cause.notes == ("5 places in all lack EXT-BF16: ABS",)
 
 
-def test_a_region_crosses_a_call():
+def test_a_component_crosses_a_call():
     graph = """func.func @main(%x: tensor<4xf64>) -> tensor<4xf64> {
       %y = call @layer(%x) : (tensor<4xf64>) -> tensor<4xf64>
       return %y : tensor<4xf64>

@@ -9,7 +9,7 @@ from tosa_verify.diagnostics.locator import Locator
 
 
 def layers(*each):
-    """Returns a graph with an f64 region for each (operator, size, constant, line of source)."""
+    """Returns a graph with an f64 component for each (operator, size, constant, line of source)."""
     inputs, lines = [], []
     for n, (operator, size, constant, line) in enumerate(each):
         narrow, wide = f"tensor<{size}xf32>", f"tensor<{size}xf64>"

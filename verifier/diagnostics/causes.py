@@ -62,7 +62,7 @@ class Diagnosis:
         lead, offer = occurrence.lead, self._cure(occurrence)
         violation, rule = lead.violation, lead.violation.rule
         grouped_by = rule.definition.get("grouped_by")
-        if not occurrence.is_region and (violation.lacking or grouped_by):
+        if not occurrence.is_component and (violation.lacking or grouped_by):
             fix = offer if offer.kind != "none" else None
             # A missing feature is one cause, whichever rules it shows in.
             if violation.lacking:
@@ -112,7 +112,7 @@ class Diagnosis:
         lead = self._diagnostic(first.lead, places[0], number)
         lead = lead._replace(fix=offer.kind, help=offer.help)
         label = ""
-        if first.is_region:
+        if first.is_component:
             words = first.lead.violation.rule.definition.get("spread", _PLAIN_SPREAD)
             if (operators := len(first.operators)) > 1:
                 lead = lead._replace(message=f"{lead.message}, and {operators} operators {words['verb']} from here")
@@ -123,8 +123,8 @@ class Diagnosis:
         return Cause(lead, count, label, tuple(self._notes(group)), before, after, len(group), places)
 
     def _ending(self, occurrence: Occurrence) -> str:
-        """Says where a region ends, and in what."""
-        ends = [end for end in spread.ends(occurrence.region) if end is not occurrence.lead]
+        """Says where a component ends, and in what."""
+        ends = [end for end in spread.ends(occurrence.component) if end is not occurrence.lead]
         if not ends:
             return ""
         first = [self._locate(end) for end in ends[:MAX_LISTED]]
@@ -139,13 +139,13 @@ class Diagnosis:
         first = group[0]
         violation = first.lead.violation
         names = list(dict.fromkeys(self._operator_name(each.lead) or "the graph" for each in group))
-        if not first.is_region and violation.lacking and len(group) > 1:
+        if not first.is_component and violation.lacking and len(group) > 1:
             yield f"{len(group)} places in all lack {needs.spell(violation.lacking)}: {_listed(names)}"
-        elif not first.is_region and len(names) > 1:
+        elif not first.is_component and len(names) > 1:
             yield f"{len(group)} places in all have this fault: {_listed(names)}"
         elif len({(each.lead.violation.message, self._cure(each).help) for each in group}) > 1:
             yield DETAILS_DIFFER
-        if not first.is_region and (around := [each for each in first.operators if each is not first.lead.subject]):
+        if not first.is_component and (around := [each for each in first.operators if each is not first.lead.subject]):
             kinds = _listed(list(dict.fromkeys(operator.name for operator in around)))
             yield f"{plural(len(around), 'more operator')} would go with it: {kinds}"
         if "narrows_to" in violation.rule.definition.get("spread", ()) and (narrowing := self._narrowing(group)):
@@ -154,7 +154,7 @@ class Diagnosis:
     def _narrowing(self, group: Sequence[Occurrence]) -> str | None:
         """Says what the narrower type would do to the constants of every occurrence."""
         facts = self._checked.facts
-        values = dict.fromkeys(value for each in group for f in each.region for value in spread.offending_values(f))
+        values = dict.fromkeys(value for each in group for f in each.component for value in spread.offending_values(f))
         constants = (facts.of(value, "constant") for value in values if facts.of(value, "is_literal"))
         return describe_narrowing(filter(None, constants))
 
@@ -167,7 +167,7 @@ def _identity(finding: Finding) -> Hashable:
 def _shape(occurrence: Occurrence) -> Hashable:
     """Returns the kinds of operator that an occurrence is made of. Constants do not count, since layers share them."""
     operator = occurrence.lead.operator
-    if occurrence.is_region:
+    if occurrence.is_component:
         return frozenset(each.name for each in occurrence.operators if each.operands), operator is None
     return operator and operator.name
 

@@ -71,7 +71,9 @@ class Finding(NamedTuple):
         if isinstance(subject, Operator):
             sides = (", ".join([str(value.type) for value in side]) for side in (subject.operands, subject.results))
             return "{}({}) -> ({})".format(subject.name, *sides)
-        return "graph" if isinstance(subject, Block) else f"{'output' if self.outputs_of else 'input'} {subject.type}"
+        if isinstance(subject, Block):
+            return "graph"
+        return f"{'output' if self.outputs_of else 'input'} {subject.type}"
 
 
 def finding(rule_id: str, subject: Subject, **details: object) -> Finding:

@@ -13,19 +13,19 @@ _FOREIGN = "operator/foreign"
 
 
 class Occurrence(NamedTuple):
-    """A connected region, an unlowered operator with what stands around it, or a finding by itself."""
+    """A component, an unlowered operator with what stands around it, or a finding by itself."""
 
     lead: Finding
     """Where it starts."""
     findings: Sequence[Finding]
 
     @property
-    def is_region(self) -> bool:
+    def is_component(self) -> bool:
         return bool(self.lead.violation.offending_types)
 
     @property
-    def region(self) -> list[Finding]:
-        """The findings of a region, without its symptoms."""
+    def component(self) -> list[Finding]:
+        """The findings of a component, without its symptoms."""
         return [finding for finding in self.findings if finding.violation.offending_types]
 
     @property
@@ -43,10 +43,10 @@ def occurrences(findings: Sequence[Finding], checked: Checked, advise: Advise) -
             spreading.setdefault(finding.violation.rule.id, []).append(finding)
         else:
             single.append(finding)
-    regions = [region for same in spreading.values() for region in spread.regions(same, checked)]
-    leads = list(map(spread.start, regions))
-    alone = _without_symptoms(single, regions)
-    yield from map(Occurrence, leads, regions)
+    components = [component for same in spreading.values() for component in spread.components(same, checked)]
+    leads = list(map(spread.start, components))
+    alone = _without_symptoms(single, components)
+    yield from map(Occurrence, leads, components)
     yield from around_operators
     yield from _by_fault(alone, advise)
 
@@ -86,15 +86,17 @@ def _around_unlowered(findings: Sequence[Finding], checked: Checked) -> tuple[li
     return [Occurrence(foreign[owner], own) for owner, own in owned.items()], others
 
 
-def _without_symptoms(findings: Sequence[Finding], regions: Sequence[list[Finding]]) -> list[Finding]:
-    """Adds each finding that is a symptom of a region to that region, and returns the others."""
+def _without_symptoms(findings: Sequence[Finding], components: Sequence[list[Finding]]) -> list[Finding]:
+    """Adds each finding that is a symptom of a component to that component, and returns the others."""
     if not findings:
         return []
-    region_at = {(member.violation.rule.id, member.subject): region for region in regions for member in region}
+    component_at = {
+        (member.violation.rule.id, member.subject): component for component in components for member in component
+    }
     others = []
     for finding in findings:
-        if region := region_at.get((finding.violation.rule.definition.get("symptom_of", ""), finding.subject)):
-            region.append(finding)
+        if component := component_at.get((finding.violation.rule.definition.get("symptom_of", ""), finding.subject)):
+            component.append(finding)
         else:
             others.append(finding)
     return others

@@ -1,4 +1,4 @@
-"""Finds the connected regions over which a tensor's fault, such as f64 or a dynamic size, has spread."""
+"""Finds the connected components over which a tensor's fault, such as f64 or a dynamic size, has spread."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def offending_values(finding: Finding) -> list[Value]:
     return [subject] if isinstance(subject, Value) and subject.type in types else []
 
 
-def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
+def components(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
     """Groups one rule's findings. A constant goes with its first user, and does not tie its users together."""
     sets = DisjointSets()
     claimed: set[Value] = set()
@@ -43,7 +43,7 @@ def regions(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]
     return list(grouped.values())
 
 
-def start(region: Sequence[Finding]) -> Finding:
+def start(component: Sequence[Finding]) -> Finding:
     """Returns the input or operator that brings the fault about, and a constant only where nothing else does."""
 
     def is_origin(finding: Finding) -> bool:
@@ -52,12 +52,12 @@ def start(region: Sequence[Finding]) -> Finding:
             return not finding.outputs_of
         return bool(operator.operands) and set(offending_values(finding)).isdisjoint(operator.operands)
 
-    return next(filter(is_origin, region), region[0])
+    return next(filter(is_origin, component), component[0])
 
 
-def ends(region: Sequence[Finding]) -> Iterator[Finding]:
+def ends(component: Sequence[Finding]) -> Iterator[Finding]:
     """Yields the outputs that have the fault, and the operators whose results no longer do."""
-    for finding in region:
+    for finding in component:
         operator = finding.operator
         if finding.outputs_of or (operator and set(offending_values(finding)).isdisjoint(operator.results)):
             yield finding

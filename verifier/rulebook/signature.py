@@ -148,10 +148,12 @@ class OperatorRule:
         if constant and constant.startswith("unless "):
             literal_unless = self.specification.parse_need(constant.removeprefix("unless "), entry.where("constant"))
         value_names = tuple(entry.get("values", ()))
+        if value_names:
+            shape = [len(value_names)]
         return Argument(
             name,
             element=self._element(entry),
-            shape=(len(value_names),) if value_names else tuple(shape) if isinstance(shape, list) else shape,
+            shape=tuple(shape) if isinstance(shape, list) else shape,
             min_rank=entry.get("min_rank", 0),
             is_list=entry.get("list", False),
             is_optional=entry.get("optional", False),

@@ -71,7 +71,8 @@ class Spliced(io.RawIOBase):
         if not isinstance(piece, Span):
             stream = self._store
             start = stop = stream.seek(0, io.SEEK_END)
-            for chunk in [piece] if isinstance(piece, bytes) else piece:
+            chunks = [piece] if isinstance(piece, bytes) else piece
+            for chunk in chunks:
                 # Making a chunk may have read from the store.
                 stream.seek(stop)
                 stop += stream.write(chunk)

@@ -11,7 +11,7 @@ from ....errors import UnwritableError
 from ....graph import dtypes
 from ....graph.constants import Blob, Constant, Packed, Sparse, Splat
 from ....graph.model import Origin
-from ....graph.types import Quantization, Type
+from ....graph.types import Quantization, Type, spelled_sizes
 from ..attributes import element_stride
 from ..names import BUILTIN_MXINT8, mlir_element
 from .numerals import bit_pattern
@@ -63,7 +63,7 @@ def element_text(element: str, scales: str = "") -> str:
 def type_text(type: Type, scales: str = "") -> str:
     if type.kind == "other":
         return element_text(type.element)
-    sizes = ["*"] if type.shape is None else ["?" if size is None else str(size) for size in type.shape]
+    sizes = spelled_sizes(type.shape)
     if type.kind == "shape":
         return f"!tosa.shape<{sizes[0]}>"
     element = _quantized_text(type.quantization) if type.quantization else element_text(type.element, scales)
