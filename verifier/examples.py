@@ -115,7 +115,7 @@ def _passing_on(sizes_and_element: str) -> str:
 
 
 def operator_example(rule: OperatorRule, changes: Table | None = None) -> Example:
-    """A graph of this one operator."""
+    """Returns a graph of this one operator."""
     written = rule.definition.get("example", Table())
     if isinstance(written, str):
         return _from_text(written)
@@ -228,7 +228,7 @@ class _Writer:
         return entries + [f"{name} = {self._record(name, records[name])}" for name in given]
 
     def _record(self, name: str, fields: list[Attribute]) -> str:
-        """MLIR wants all of a record's fields."""
+        """Writes a record attribute with all its fields, as MLIR requires."""
         values = {
             field.spellings[0].rpartition(".")[2]: self._written.get(field.name, field.default) for field in fields
         }
@@ -256,7 +256,7 @@ class _Writer:
 
 
 def _numbers(written: object) -> str:
-    """Without the type that stands before those of a constant input."""
+    """Returns a constant input's numbers, without the type that stands before them."""
     return str(written).rpartition(" = ")[2]
 
 

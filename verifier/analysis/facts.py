@@ -30,7 +30,7 @@ _MAX_COMPUTED_ELEMENTS = 1 << 21
 
 class Facts:
     def __init__(self, use_def: UseDef, target: Target, assumed: Mapping[Value, Range] | None = None) -> None:
-        """`assumed` gives some inputs a smaller range than their types do."""
+        """Starts with nothing known. `assumed` gives some inputs a smaller range than their types do."""
         self._use_def = use_def
         self._target = target
         self._answers: dict[tuple[Value, Fact], Any] = {}
@@ -142,7 +142,10 @@ class Facts:
         return tuple(bound.attributes.items()) if bound else ()
 
     def _is_literal(self, value: Value) -> bool | None:
-        """Of an undefined value or an unknown operator's, nothing is said: that fault has its own error."""
+        """Says whether a constant operator makes the value.
+
+        It is None for an undefined value or an unknown operator's, since that fault has its own error.
+        """
         producer = self._use_def.producers.get(value)
         if rule := self._rule_of(value):
             return rule.makes_literal or (False if producer and self._target.operator(producer.name) else None)
@@ -187,7 +190,10 @@ class Facts:
         return tuple(sorted({*names, self.of(value, "producer")}))
 
     def _constant(self, value: Value) -> Constant | None:
-        """The rule's own formula comes first, since it seldom needs numpy. Numbers that stay unknown are elided."""
+        """Works out a value's constant.
+
+        The rule's own formula comes first, since it seldom needs numpy. Numbers that stay unknown are elided.
+        """
         constant, producer = self._by_rule(value), self._use_def.producers[value]
         if constant is None and value.type:
             evaluation = self.evaluation(producer) if value.type.kind == "tensor" else None

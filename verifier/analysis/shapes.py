@@ -189,7 +189,10 @@ class _Inference:
         return clone
 
     def _access(self, operator: Operator) -> Shapes:
-        """A variable has the shape that it is declared with, that it starts with, or that its only write gives it."""
+        """Returns the shapes that a variable's operator gives.
+
+        A variable has the shape that it is declared with, that it starts with, or that its only write gives it.
+        """
         name = operator.attributes.get("name")
         declaration = self._variables.get(name)
         if declaration is None:

@@ -10,7 +10,10 @@ from ..rulebook.target import Target
 
 
 def check_device(graph: Graph, target: Target) -> Iterator[Finding]:
-    """A device stands for each of its configurations, as `ethos-u55` does for `ethos-u55-128`."""
+    """Reports a graph that was compiled for another device.
+
+    A device stands for each of its configurations, as `ethos-u55` does for `ethos-u55-128`.
+    """
     if not graph.compiled_for or not target.devices:
         return
     if not any(f"{graph.compiled_for}-".startswith(f"{device.lower()}-") for device in target.devices):

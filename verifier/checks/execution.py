@@ -141,7 +141,10 @@ class _NonFinite:
             self.origins.mark(value, result, origin)
 
     def _started_by(self, operator: Operator, operands: Sequence[Array], result: Array) -> Origin | None:
-        """An infinity in a constant or an attribute is meant, and starts nothing until it is turned into NaN."""
+        """Returns the origin of a NaN or an infinity that starts here.
+
+        An infinity in a constant or an attribute is meant, and starts nothing until it is turned into NaN.
+        """
         rule = self._target.description(operator.name)
         if rule and not rule.traits.isdisjoint(("moves-data", "picks-extreme")):
             return None

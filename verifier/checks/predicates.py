@@ -61,7 +61,10 @@ class Outcome:
                 self.violations.append(limit_violation(name, subject, quantity.text, value, target))
 
     def _pass_over(self, error: SilencedError | OperandError) -> None:
-        """A rule need not expect a float for an index where an error says so. Without one, the rule is at fault."""
+        """Raises an error in a rule again, unless a finding explains it.
+
+        A rule need not expect a float for an index where an error says so. Without one, the rule is at fault.
+        """
         if isinstance(error, OperandError) and all(found.rule.severity != "error" for found in self.violations):
             raise error
 

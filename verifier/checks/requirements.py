@@ -31,7 +31,10 @@ def decide_on_constants(checked: Checked, operators: Mapping[Operator, Sequence[
 
 
 def as_findings(requirements: Iterable[BrokenRequirement], target: Target) -> list[Finding]:
-    """Each has the id of the shipped rule that states it, so that one `ignore` serves with a run and without."""
+    """Turns broken REQUIREs into findings.
+
+    Each has the id of the shipped rule that states it, so that one `ignore` serves with a run and without.
+    """
     findings = []
     for broken in requirements:
         found = violation("run/unpredictable", {"what": broken.message})

@@ -86,7 +86,7 @@ class SizeChecks:
         self._checks = [check for check in rule.checks if not _holds(check, sizeless)]
 
     def passes(self, operator: Operator, ask: Ask) -> bool:
-        """Whether the operator has no fault and nothing undecided."""
+        """Says whether the operator has no fault and nothing undecided."""
         operands: list[Operand] = []
         for slot, value in enumerate((*operator.operands, *operator.results)):
             if value.type is None or not self._tensors.passes(value.type):

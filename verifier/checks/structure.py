@@ -75,7 +75,7 @@ def _check_cycles(block: Block) -> Iterator[Finding]:
 
 
 def _cycles(nodes: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]) -> Iterator[tuple[_Node, int]]:
-    """The nodes at which a depth-first search closes a cycle, each once, with the cycle's length."""
+    """Yields the nodes at which a depth-first search closes a cycle, each once, with the cycle's length."""
     finished: set[_Node] = set()
     reported: set[_Node] = set()
     for root in nodes:

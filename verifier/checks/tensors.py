@@ -34,7 +34,7 @@ class TensorChecker:
         outcome.violations += by_rule.values()
 
     def passes(self, type: Type) -> bool:
-        """Whether a type has no fault and nothing undecided, its element type aside."""
+        """Says whether a type has no fault and nothing undecided, its element type aside."""
         return (self._outcomes.get(type) or self._outcome(type)) is CLEAN
 
     def _element_violation(self, type: Type) -> Violation | None:

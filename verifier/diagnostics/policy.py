@@ -43,7 +43,7 @@ class Policy(NamedTuple):
 
     @property
     def filter(self) -> Callable[[str], bool] | None:
-        """`admits`, or None where it admits every rule."""
+        """It is `admits`, or None where it admits every rule."""
         return self.admits if self.select or self.ignore else None
 
     def severity_of(self, rule: Rule) -> Severity:

@@ -177,7 +177,10 @@ class Builder:
         changed: Arguments,
         like: BoundOperator | None,
     ) -> Attributes:
-        """Within one version, an attribute of `like` that is not changed stays as its file wrote it."""
+        """Returns a new operator's attributes.
+
+        Within one version, an attribute of `like` that is not changed stays as its file wrote it.
+        """
         is_kept = like is not None and like.rule is rule
         attributes = dict(like.operator.attributes) if like and is_kept else {}
         # A number is written with the sign of the quantised type that it goes with.
@@ -284,7 +287,10 @@ def _type_variables(rule: OperatorRule, arguments: Arguments, result: str | None
 
 
 def _constant_shape(input: Argument, arguments: Arguments) -> Shape:
-    """A number fills the shape that the argument must have, or else is broadcast against the other inputs."""
+    """Returns the shape of the constant that a number becomes.
+
+    A number fills the shape that the argument must have, or else is broadcast against the other inputs.
+    """
     if isinstance(input.shape, tuple):
         return tuple(size if isinstance(size, int) else 1 for size in input.shape)
     types = (value.type for value in arguments.values() if isinstance(value, Value))

@@ -37,7 +37,7 @@ def with_element(value: Value, element: str) -> Type:
 
 
 def holds(wide: str, narrow: str) -> bool:
-    """Whether every value of `narrow` is a value of `wide`."""
+    """Says whether every value of `narrow` is a value of `wide`."""
     wide_bits, narrow_bits = dtypes.float_bits(wide), dtypes.float_bits(narrow)
     if narrow_bits:
         is_ieee = wide in ("f64", "f32") or wide == narrow
@@ -48,7 +48,7 @@ def holds(wide: str, narrow: str) -> bool:
 
 
 def can_skip(source: str, middle: str, result: str) -> bool:
-    """Whether a cast from `source` to `result` gives what one through `middle` does."""
+    """Says whether a cast from `source` to `result` gives what one through `middle` does."""
     # A float saturates where an integer would wrap.
     wraps = dtypes.is_float(middle) and not dtypes.is_float(source) and dtypes.integer_width(result)
     return holds(middle, source) and (not wraps or holds(result, source))
@@ -128,7 +128,7 @@ class FixContext:
         return [violation for violation in found if violation.rule.severity != "note"]
 
     def keeps_its_conditions(self, operator: Operator) -> bool:
-        """Whether an operator passes the checks of the rule that describes it, whichever version that is of."""
+        """Says whether an operator passes the checks of the rule that describes it, whichever version that is of."""
         bound, outcome = self.bind(operator), Outcome()
         if not bound.mismatches:
             outcome.run_checks(
@@ -159,7 +159,10 @@ class FixContext:
         return is_of_shapes and self.target.description(operator.name) is not None
 
     def _lacks_inputs(self, operator: Operator | None) -> TypeGuard[Operator]:
-        """A list of inputs may be empty without the count being wrong."""
+        """Says whether an operator that takes inputs has none.
+
+        A list of inputs may be empty without the count being wrong.
+        """
         rule = self.rule(operator) if operator and not operator.operands else None
         return bool(rule and rule.inputs and rule.rows)
 
@@ -171,7 +174,7 @@ class FixContext:
         return rule is not None and not rule.traits.isdisjoint(traits)
 
     def is_disposable(self, operator: Operator) -> bool:
-        """Whether an operator may go once nothing uses it."""
+        """Says whether an operator may go once nothing uses it."""
         rule = self.target.description(operator.name)
         # Without type rows, as for CUSTOM and control flow, a TOSA operator may do more than give its results.
         only_computes = rule and (rule.rows or operator.is_foreign or self.is_shape_arithmetic(operator))
@@ -203,7 +206,7 @@ class FixContext:
         return operator
 
     def is_plain_cast(self, operator: Operator) -> bool:
-        """Whether it is a cast that no attribute or quantised type gives another meaning."""
+        """Says whether it is a cast that no attribute or quantised type gives another meaning."""
         rule = self.rule(operator)
         if rule is None or "casts" not in rule.traits or len(operator.operands) != 1 or len(operator.results) != 1:
             return False
@@ -222,7 +225,7 @@ class FixContext:
         return [index for index, argument in enumerate(arguments) if argument.element == rule.outputs[0].element]
 
     def has_row(self, name: str, first_input: str = "", output: str = "") -> bool:
-        """Whether the target has the operator on these types, or will have once wide ones are narrowed in turn."""
+        """Says whether the target has the operator on these types, or will have once wide ones are narrowed in turn."""
         key = name, first_input, output
         if key not in self._admitted:
             narrowed = NARROWER.get(first_input, first_input), NARROWER.get(output, output)

@@ -82,7 +82,10 @@ def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
 
 class Driver:
     def __init__(self, original: Checked, admits: Callable[[str], bool] | None = None) -> None:
-        """`admits` says whether the user wants a rule's findings reported, and so fixed."""
+        """Starts on a copy of the graph.
+
+        `admits` says whether the user wants a rule's findings reported, and so fixed.
+        """
         self._admits = admits
         self._checker = original.checker
         self._safety: Safety = "safe"
@@ -254,13 +257,19 @@ def _as_found(checked: Checked) -> dict[Operator, Sequence[Violation]]:
 
 
 def _error_key(finding: Finding) -> tuple[str, int]:
-    """A constant may pass from one wide type to the other on its way to a narrow one, so they count as one error."""
+    """Identifies an error across edits.
+
+    A constant may pass from one wide type to the other on its way to a narrow one, so they count as one error.
+    """
     rule_id = finding.violation.rule.id
     return "type/f64" if rule_id == "type/i64" else rule_id, finding.position
 
 
 def _added_errors(before: Checked, after: Checked, plans: list[Plan]) -> list[Finding]:
-    """New operators have the position of the one that they replace, and may have the errors that it had."""
+    """Returns the errors that the plans brought.
+
+    New operators have the position of the one that they replace, and may have the errors that it had.
+    """
     if all(plan.uncovers_errors for plan in plans):
         return []
     known = set(map(_error_key, before.errors))

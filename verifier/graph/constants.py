@@ -42,7 +42,7 @@ class Constant:
         return False
 
     def chunks(self) -> Iterable[Sequence[Number]]:
-        """The numbers that the file stores, in order and in pieces of bounded size. A splat stores one."""
+        """Returns the numbers that the file stores, in order and in pieces of bounded size. A splat stores one."""
         return ()
 
 
@@ -62,7 +62,7 @@ def memoised(question: _Question) -> _Question:
 
 
 def derived(result: Constant, source: Constant, *how: Hashable) -> Constant:
-    """`result`, sharing its answers with every constant that is made in the same way from the same numbers."""
+    """Returns `result`, sharing its answers with every constant that is made in the same way from the same numbers."""
     if result.memo is not None and source.memo is not None:
         result.memo = source.memo.setdefault((derived, *how), result.memo)  # type: ignore[misc]
     return result

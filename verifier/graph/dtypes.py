@@ -43,13 +43,13 @@ def is_float(element: str) -> bool:
 
 
 def float_bits(element: str) -> tuple[int, int] | None:
-    """The bits of exponent and of mantissa in a signed float type."""
+    """Returns the bits of exponent and of mantissa in a signed float type."""
     return _FLOATS[element][:2] if element in _FLOATS else None
 
 
 @cache
 def integer_width(element: str) -> int | None:
-    """The bits of `i8`, `ui8`, `si8` and their like; None for any other type."""
+    """Returns the bits of `i8`, `ui8`, `si8` and their like; None for any other type."""
     sign, _, digits = element.partition("i")
     if sign in ("", "u", "s") and digits.isdecimal() and len(digits) <= 3 and 0 < int(digits) <= _WIDEST_INTEGER:
         return int(digits)
@@ -57,13 +57,13 @@ def integer_width(element: str) -> int | None:
 
 
 def unscaled(element: str) -> str:
-    """The value type of a block-scaled type; any other type itself."""
+    """Returns the value type of a block-scaled type; any other type itself."""
     return element.rpartition("_")[2] if element.startswith("bs") else element
 
 
 @cache
 def width(element: str) -> int | None:
-    """The bits of one element; None for a type that is not known here."""
+    """Returns the bits of one element; None for a type that is not known here."""
     element = unscaled(element)
     if element in _FLOATS:
         return 1 + _FLOATS[element].exponent_bits + _FLOATS[element].mantissa_bits
@@ -71,7 +71,7 @@ def width(element: str) -> int | None:
 
 
 def integer_range(element: str) -> tuple[int, int] | None:
-    """The least and greatest value of an integer type, reading a signless one as signed."""
+    """Returns the least and greatest value of an integer type, reading a signless one as signed."""
     bits = integer_width(element)
     if bits is None:
         return None
@@ -79,7 +79,7 @@ def integer_range(element: str) -> tuple[int, int] | None:
 
 
 def overflows(element: str, number: float) -> bool:
-    """Whether a finite number rounds to something beyond the greatest finite value of a float type."""
+    """Says whether a finite number rounds to something beyond the greatest finite value of a float type."""
     form = _FLOATS.get(element)
     if form is None or element == "f64" or not math.isfinite(number):
         return False
@@ -90,7 +90,7 @@ def overflows(element: str, number: float) -> bool:
 
 
 def from_bits(element: str, bits: int) -> Number:
-    """The number that an unsigned bit pattern stands for. The type must have a `width`."""
+    """Returns the number that an unsigned bit pattern stands for. The type must have a `width`."""
     element = unscaled(element)
     if element in _FLOATS:
         return _float_from_bits(_FLOATS[element], bits)
@@ -119,7 +119,7 @@ def _float_from_bits(form: _FloatFormat, bits: int) -> float:
 
 
 def rounded(element: str, value: float) -> float:
-    """`value` at a float type's precision, ties to even. One too large for the type stays too large."""
+    """Returns `value` at a float type's precision, ties to even. One too large for the type stays too large."""
     if element == "fp8ue8m0" and 0 < value < 1e300:
         # With no mantissa there is no even neighbour, and MLIR takes a tie upwards.
         fraction, exponent = math.frexp(value)
@@ -132,7 +132,7 @@ def rounded(element: str, value: float) -> float:
 
 
 def decode(element: str, data: bytes, stride: int) -> Sequence[Number]:
-    """Every whole element in `data`, each `stride` bits after the last. Within a byte, low bits come first."""
+    """Returns every whole element in `data`, each `stride` bits after the last. Within a byte, low bits come first."""
     if element in _STRUCT_CODES and stride == width(element):
         return struct.unpack_from(f"<{len(data) * 8 // stride}{_STRUCT_CODES[element]}", data)
     if stride == 6:

@@ -49,7 +49,7 @@ def _stored_by_flat_index(constant: Sparse) -> dict[int, Number]:
 
 
 def _as_signed(element: str, numbers: Sequence[Number]) -> Sequence[Number]:
-    """Text may write a signless integer by its unsigned value."""
+    """Returns the numbers as signed, since text may write a signless integer by its unsigned value."""
     limits = integer_range(element)
     if limits is None or not numbers or max(numbers) <= limits[1]:
         return numbers
@@ -57,12 +57,12 @@ def _as_signed(element: str, numbers: Sequence[Number]) -> Sequence[Number]:
 
 
 def runs(constant: Constant) -> Iterator[Run]:
-    """Like `written_runs`, with each number as operators see it."""
+    """Yields what `written_runs` does, with each number as operators see it."""
     return ((start, _as_signed(constant.type.element, numbers)) for start, numbers in written_runs(constant))
 
 
 def in_order(constant: Constant) -> Iterator[Number]:
-    """Every element of a readable constant, one at a time."""
+    """Yields every element of a readable constant, one at a time."""
     element, size = constant.type.element, max(constant.type.size or 0, 0)
     if isinstance(constant, Splat):
         (number,) = _as_signed(element, (constant.value,))
@@ -74,21 +74,24 @@ def in_order(constant: Constant) -> Iterator[Number]:
 
 
 def expand(constant: Constant) -> tuple[Number, ...] | None:
-    """Every element; None where they are not in the file, or are too many."""
+    """Returns every element; None where they are not in the file, or are too many."""
     if not constant.is_readable or (constant.type.size or 0) > MAX_EXPANDED:
         return None
     return tuple(in_order(constant))
 
 
 def expand_unless_splat(constant: Constant) -> tuple[Number, ...] | None:
-    """A splat, of whatever size, gives its one number."""
+    """Returns what `expand` does, except that a splat of any size gives its one number."""
     if isinstance(constant, Splat) and constant.type.size:
         return tuple(_as_signed(constant.type.element, (constant.value,)))
     return expand(constant)
 
 
 def from_numbers(element: str, numbers: Sequence[Number]) -> Constant:
-    """The numbers are unknown unless they are of that type's kind, as they need not be in a broken graph."""
+    """Makes a constant of a list.
+
+    The numbers are unknown unless they are of that type's kind, as they need not be in a broken graph.
+    """
     shape = (len(numbers),)
     if not set(map(type, numbers)) <= ({int, bool} if integer_range(element) else {int, bool, float}):
         return Constant(Type(element, shape))
@@ -97,7 +100,7 @@ def from_numbers(element: str, numbers: Sequence[Number]) -> Constant:
 
 @memoised
 def extremes(constant: Constant) -> list[tuple[int, Number]]:
-    """The least and the greatest number with their flat indices; or the first NaN alone."""
+    """Returns the least and the greatest number with their flat indices; or the first NaN alone."""
     return _extremes(runs(constant), is_float(unscaled(constant.type.element)))
 
 
@@ -113,7 +116,7 @@ def _extremes(found: Iterator[Run], may_have_nan: bool) -> list[tuple[int, Numbe
 
 @memoised
 def written_extremes(constant: Constant, seen_as: str | None) -> list[tuple[int, Number]]:
-    """Like `extremes`, for integers: as they are written, or with their bits read as another type."""
+    """Returns the `extremes` of integers as they are written, or with their bits read as another type."""
     found = written_runs(constant)
     if seen_as:
         found = ((start, [from_bits(seen_as, int(number)) for number in numbers]) for start, numbers in found)
@@ -122,7 +125,7 @@ def written_extremes(constant: Constant, seen_as: str | None) -> list[tuple[int,
 
 @memoised
 def find(constant: Constant, wanted: Number) -> int | None:
-    """The flat index of one element that equals `wanted`."""
+    """Returns the flat index of one element that equals `wanted`."""
     return next((start + numbers.index(wanted) for start, numbers in runs(constant) if wanted in numbers), None)
 
 
@@ -133,7 +136,7 @@ def is_whole(constant: Constant) -> bool:
 
 @memoised
 def first_repeat(constant: Constant, row_length: int) -> tuple[int, Number] | None:
-    """The first number that occurs twice in one row, with its flat index.
+    """Returns the first number that occurs twice in one row, with its flat index.
 
     A splat repeats at once, and a sparse constant in the first row that it leaves two gaps in.
     """

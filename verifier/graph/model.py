@@ -185,7 +185,7 @@ class Source(Protocol):
     """What a file can say about positions. It does its work when asked, since most graphs have no diagnostic."""
 
     def text_location(self, position: int) -> TextLocation | None:
-        """None in a binary file."""
+        """Returns the line and column of a position, or None in a binary file."""
 
     def origin(self, subject: Subject) -> Origin:
         """Returns what the file records of where the model made this, which may be nothing."""
@@ -234,7 +234,7 @@ class Graph:
         return self.source.exporter(self)
 
     def blocks(self) -> Iterator[Block]:
-        """Every block once, each before those nested in it. Two operators may share a region."""
+        """Yields every block once, each before those nested in it. Two operators may share a region."""
         pending = [*reversed(self.functions), self.declarations]
         seen: set[Block] = set()
         while pending:

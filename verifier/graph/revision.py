@@ -80,7 +80,7 @@ class Revision:
         return self.blocks.get(subject, subject) if isinstance(subject, Block) else self.places.get(subject, subject)
 
     def successors(self) -> dict[Value, Value]:
-        """From each original value that lives on, to its copy or else to the first value that stands in for it."""
+        """Maps each original value that lives on to its copy, or else to the first value that stands in for it."""
         defined: list[Value] = []
         for block in self.blocks:
             defined += [*block.inputs, *(value for operator in block.operators for value in operator.results)]

@@ -30,7 +30,10 @@ class Difference(NamedTuple):
 
 
 def compare(found: Array, expected: Array, tolerance: Tolerance) -> Difference:
-    """NaN equals NaN. Integers of one width are compared by their bits, as a signless type has no one sign."""
+    """Measures how far two arrays differ.
+
+    NaN equals NaN. Integers of one width are compared by their bits, as a signless type has no one sign.
+    """
     if found.shape != expected.shape:
         return Difference(np.inf, np.inf, f"its shape is {list(found.shape)}, not {list(expected.shape)}")
     if {found.dtype.kind, expected.dtype.kind} == {"i", "u"} and found.itemsize == expected.itemsize:
@@ -63,7 +66,10 @@ def _distance(ours: Array, theirs: Array) -> Any:
 
 
 def _allowed(found: Array, expected: Array, largest: float, tolerance: Tolerance) -> tuple[float, float]:
-    """The default `atol` shrinks with an output whose numbers are all below 1, which it would otherwise swamp."""
+    """Returns the relative and the absolute tolerance.
+
+    The default `atol` shrinks with an output whose numbers are all below 1, which it would otherwise swamp.
+    """
     if is_integer(found):
         is_exact = tolerance.exact_integers or found.dtype == bool
         return 0, 0 if is_exact else tolerance.atol or 0

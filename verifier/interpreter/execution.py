@@ -125,7 +125,10 @@ class Execution:
                 raise
 
     def _bind(self, operator: Operator) -> BoundOperator | None:
-        """An operator that the target's version lacks has the meaning that a later version gives it."""
+        """Binds an operator to its rule.
+
+        An operator that the target's version lacks has the meaning that a later version gives it.
+        """
         if operator not in self._bound:
             rule = None if operator.is_foreign else self._target.operator(operator.name)
             if rule is None and not operator.is_foreign:

@@ -22,7 +22,7 @@ class Variables:
         self._written: dict[str, Array] = {}
 
     def declare(self, step: Step, attributes: Mapping[str, Any]) -> None:
-        """The first declaration of a name counts."""
+        """Declares a variable. The first declaration of a name counts."""
         name, sizes = str(attributes.get("name")), attributes.get("var_shape")
         if name in self._types:
             self._break(step.operator, "declared-twice", f"the variable {name} is declared twice")
@@ -41,7 +41,7 @@ class Variables:
         self._store(operator, self._name(operator), array, operator.operands[0].type)
 
     def read(self, operator: Operator) -> Array:
-        """A variable that was never written holds zeros."""
+        """Returns a variable's value. A variable that was never written holds zeros."""
         name = self._name(operator)
         if name in self._written:
             array = self._written[name]

@@ -83,5 +83,5 @@ def _fix(fix: Fix) -> dict[str, object]:
 
 
 def _without_infinities(fields: dict[str, object]) -> dict[str, object]:
-    """JSON has no infinity, so null stands for it."""
+    """Puts null for each infinity, which JSON lacks."""
     return {key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in fields.items()}

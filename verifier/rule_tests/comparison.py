@@ -130,7 +130,10 @@ def _tolerance(output: Array, stated: float | None) -> float:
 
 
 def _agree(old: Array, new: Array, tolerance: float | None) -> Any:
-    """Every NaN equals every other. A float's tolerance is relative once its size passes 1."""
+    """Says which elements agree.
+
+    Every NaN equals every other. A float's tolerance is relative once its size passes 1.
+    """
     with np.errstate(all="ignore"):
         if is_integer(old) and is_integer(new) and old.itemsize == new.itemsize and tolerance is None:
             return as_unsigned(old) == as_unsigned(new)

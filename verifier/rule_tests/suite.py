@@ -95,7 +95,10 @@ def _kind(path: str) -> Literal["profile", "operator", "part"]:
 
 @contextmanager
 def _spelling_out() -> Iterator[None]:
-    """The schema cannot know which arguments an operator has, so an example may be of any form."""
+    """Turns an example of the wrong form into a UsageError.
+
+    The schema cannot know which arguments an operator has, so an example may be of any form.
+    """
     try:
         yield
     except (AttributeError, TypeError, LookupError, ValueError):
@@ -204,7 +207,10 @@ class _FixTests:
         return (outcome for record in self._records.values() for outcome in record.outcomes())
 
     def run(self, fix: FixRule, operator: OperatorRule, target: Target, cases: Cases) -> None:
-        """An example of its own must work for some operator and version. Others may inherit one that does not fit."""
+        """Tests a fix on its own examples and on those that fail its checks.
+
+        An example of its own must work for some operator and version. Others may inherit one that does not fit.
+        """
         record = self._records.setdefault(_key(fix), _Record(fix))
         own = fix.definition.items_of("example")
         for index, written in enumerate(own):

@@ -44,7 +44,7 @@ def general_rules() -> dict[str, Rule]:
 
 
 def example_defaults(rule: Rule) -> Table:
-    """The `flags` and the passing `example` that a rule's file gives to all its rules."""
+    """Returns the `flags` and the passing `example` that a rule's file gives to all its rules."""
     family = rule.id.partition("/")[0]
     return _file(family) if family in FAMILIES and rule.operator is None else Table()
 
@@ -55,7 +55,7 @@ def tensor_names(spec: Specification) -> set[str]:
 
 @cache
 def tensor_checks(spec: Specification, file: str) -> tuple[Check, ...]:
-    """The checks that every tensor, or every quantised one, must pass."""
+    """Returns the checks that every tensor, or every quantised one, must pass."""
     return compile_checks(_file(file)["rules"], Names(tensor_names(spec).union(QUANTIZATION_NAMES)), spec.features)
 
 

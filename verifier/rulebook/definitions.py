@@ -60,7 +60,10 @@ def _compile(source: object, names: Names, origin: Origin) -> Evaluate:
 
 
 def _records(rows: Table, names: Names, declared: Sequence[str] = ()) -> Evaluate:
-    """Each row's key is its `name`. The other fields follow in the declared order, or else in the first row's."""
+    """Compiles a mapping of rows to records.
+
+    Each row's key is its `name`. The other fields follow in the declared order, or else in the first row's.
+    """
     fields = tuple(declared[1:] or next(iter(rows.values()), ()))
     record, records = record_type(("name", *fields)), []
     for name, row in rows.items():

@@ -26,7 +26,10 @@ _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 
 def shipped(package: str, *parts: str) -> str:
-    """A path in `rules` or `profiles`. importlib.resources would find the same, at a third of the start-up time."""
+    """Returns a path in `rules` or `profiles`.
+
+    importlib.resources would find the same, at a third of the start-up time.
+    """
     return os.path.join(_folder(package), *parts)
 
 
@@ -122,7 +125,7 @@ def schema_paths() -> list[str]:
 
 @cache
 def _validated_digests() -> dict[str, str]:
-    """The shipped files that are known to be valid; none, once a schema is no longer the one that they passed."""
+    """Returns the shipped files that are known to be valid, or none if a schema has changed since they passed."""
     with open(shipped("rules", "validated.txt"), encoding="utf-8") as record:
         digests = dict(line.split() for line in record if not line.startswith("#"))
     for path in schema_paths():

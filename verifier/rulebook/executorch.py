@@ -33,7 +33,10 @@ def parse_target_string(text: str) -> TargetString | None:
 
 
 def _version(text: str) -> str:
-    """ExecuTorch reads each part as a number and looks only at the first two, so 1.00.7 is 1.0."""
+    """Returns a version as `major.minor`.
+
+    ExecuTorch reads each part as a number and looks only at the first two, so 1.00.7 is 1.0.
+    """
     numbers = re.fullmatch(r"0*([0-9]+)(?:\.0*([0-9]+)(?:\.[0-9]+)*)?", text)
     return f"{numbers[1]}.{numbers[2] or 0}" if numbers else text
 

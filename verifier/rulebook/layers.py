@@ -44,7 +44,10 @@ def _with_templates(layers: list[Table], specification: Specification, seen: set
 
 
 def _borrowed(template: Table, namespace: int) -> Table:
-    """A shipped template's fixes are for TOSA's operators, and need not be right for a user's."""
+    """Returns a shipped template as a user's operator gets it.
+
+    A shipped template's fixes are for TOSA's operators, and need not be right for a user's.
+    """
     template = template.in_namespace(namespace)
     if template.origin.is_shipped:
         template.pop("fixes", None)
@@ -66,7 +69,10 @@ def _with_own_let(layer: Table) -> Table:
 
 
 def _merge_fixes(inherited: Table, changes: Table) -> Table:
-    """A fix with the name of an inherited one changes the keys that it gives."""
+    """Adds a layer's fixes to the inherited ones.
+
+    A fix with the name of an inherited one changes the keys that it gives.
+    """
     fixes = inherited.overlaid(changes)
     fixes.update(
         {name: inherited[name].overlaid(changes[name]) for name in fixes if name in inherited and name in changes}

@@ -74,7 +74,7 @@ class Row(NamedTuple):
     need: Need
 
     def admits(self, elements: Mapping[str, str]) -> bool:
-        """A variable that `elements` lacks may be any of its choices."""
+        """Says whether the row has these types. A variable that `elements` lacks may be any of its choices."""
         return all(
             elements[variable] in choices
             or any(
@@ -131,7 +131,7 @@ class OperatorRule:
         return frozenset(rule_id for ids, _ in self.declared_fixes() for rule_id in ids or [None])
 
     def need_of(self, elements: Mapping[str, str]) -> Need:
-        """What these types for the variables need; IMPOSSIBLE where no row has them."""
+        """Returns what these types for the variables need; IMPOSSIBLE where no row has them."""
         options = [option for row in self.rows if row.admits(elements) for option in row.need]
         return self.specification.deduce(either(options), [e for e in elements.values() if e != ABSENT])
 
@@ -207,7 +207,10 @@ class OperatorRule:
         return members
 
     def _bound_names(self) -> set[str]:
-        """A size or a type variable may be named again and again. No name may stand for two kinds of thing."""
+        """Returns the names that the signature binds.
+
+        A size or a type variable may be named again and again. No name may stand for two kinds of thing.
+        """
         kinds = dict.fromkeys(("op", "inputs", "outputs", "features", *self.specification.limit_names), "built in")
         named = [(name, "a type variable") for name in self.variables] + [(name, "a graph") for name in self.graphs]
         for argument in self.arguments:

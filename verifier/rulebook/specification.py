@@ -19,7 +19,7 @@ def versions_file() -> Table:
 
 
 def version_names() -> list[str]:
-    """Oldest first."""
+    """Returns the versions, oldest first."""
     return list(versions_file()["versions"])
 
 
@@ -28,7 +28,7 @@ def version_number(version: str) -> list[int]:
 
 
 def relaxations() -> Table:
-    """The features that no TOSA version has, each with what it admits."""
+    """Returns the features that no TOSA version has, each with what it admits."""
     return versions_file().table("relaxations")
 
 
@@ -73,12 +73,12 @@ class Specification:
         return parse_need(text or None, self.features | {DEDUCED}, origin)
 
     def enum(self, name: str) -> dict[str, Need] | None:
-        """Each enumerator with what it needs."""
+        """Returns each enumerator with what it needs."""
         table = self._tables["enums"].get(name)
         return table and {value: self.parse_need(text, table.where(value)) for value, text in table.items()}
 
     def deduce(self, need: Need, elements: list[str]) -> Need:
-        """`need` with DEDUCED spelled out for these element types."""
+        """Returns `need` with DEDUCED spelled out for these element types."""
         deduced = NOTHING
         for element in elements:
             deduced = both(deduced, self._deduced.get(element, IMPOSSIBLE))
@@ -86,7 +86,7 @@ class Specification:
         return either(option for spelled_out in options for option in spelled_out)
 
     def host_profiles(self, feature: str) -> Need:
-        """What a target must have for an extension to take effect."""
+        """Returns what a target must have for an extension to take effect."""
         if feature not in self.extensions:
             return NOTHING
         return self.parse_need(self.extensions[feature]["needs"], self.extensions.where(feature))
@@ -101,7 +101,7 @@ class Specification:
         return either(options)
 
     def effective(self, features: Features) -> Features:
-        """Those of the features that this version has, and that have their profile."""
+        """Returns those of the features that this version has, and that have their profile."""
         return frozenset(name for name in features & self.features if is_met(self.host_profiles(name), features))
 
     def level(self, name: str) -> str:
@@ -118,7 +118,7 @@ class Specification:
         return sorted(names - self.lacks)
 
     def layers(self, kind: str, name: str) -> list[Table]:
-        """The files of an operator or a template, one for each folder that has one."""
+        """Returns the files of an operator or a template, one for each folder that has one."""
         if kind == "operators" and (name in self.lacks or not name.isupper()):
             return []
         folders = [folder for folder in self.lineage if name.lower() in _file_names(folder, kind)]
@@ -172,7 +172,7 @@ def _type_sets() -> Table:
 
 @cache
 def type_set(name: str) -> tuple[str, ...] | None:
-    """The element types of a named set; None for any other name."""
+    """Returns the element types of a named set; None for any other name."""
     if not name[:1].isupper() or name not in _type_sets():
         return None
     return tuple(element for member in _type_sets()[name]["members"] for element in type_set(member) or [member])

@@ -32,7 +32,7 @@ _RESERVED_FAMILIES = (
 
 
 def extension_flag(feature: str) -> str:
-    """A feature as the command line spells it."""
+    """Returns a feature as the command line spells it."""
     return feature.lower().replace("_", "-").removeprefix("ext-")
 
 
@@ -247,7 +247,7 @@ class Target:
         return list(dict.fromkeys([*self.operator_rules(), *filter(None, map(self.description, foreign))]))
 
     def rules(self) -> dict[str, Rule]:
-        """Every rule that can be broken under this target, by id. Loads every file."""
+        """Returns every rule that can be broken under this target, by id. Loads every file."""
         checks = [*self.tensor_checks, *catalog.tensor_checks(self.spec, "quant")]
         checks += [check for operator in self.operator_rules() for check in operator.checks]
         return dict(sorted({**catalog.general_rules(), **{check.rule.id: check.rule for check in checks}}.items()))

@@ -82,7 +82,7 @@ class Flow:
         return [(index, value) for index, value in enumerate(values) if value in self._values]
 
     def _wire(self, operator: Operator) -> tuple[list[_Port], list[_Port]] | None:
-        """For a call or control flow: the port that each operand goes to, and the one that each result comes from."""
+        """Returns the ports that the operands of a call or of control flow go to, and that its results come from."""
         callee = self._context.use_def.callee(operator)
         blocks, first = [callee] if callee else operator.regions, 0
         if not blocks or not (callee or self._context.has(operator, "branches", "loops")):
@@ -184,7 +184,10 @@ class Flow:
         return reachable(nodes, self.readers_of)
 
     def components(self, nodes: Collection[Node], shared: Collection[Role] = ()) -> list[list[Node]]:
-        """The connected parts. A node with a `shared` role connects nothing, and ends each part that reads it."""
+        """Returns the connected parts.
+
+        A node with a `shared` role connects nothing, and ends each part that reads it.
+        """
         sets = DisjointSets()
         inner = [node for node in self.nodes if node in nodes and node.role not in shared]
         for node in inner:
@@ -211,7 +214,7 @@ def reachable(nodes: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]
 
 
 def start_of(component: list[Node]) -> Subject:
-    """Where a reader would say that a component starts."""
+    """Returns the place where a reader would say that a component starts."""
     inputs = (node.makes[0] for node in component if node.is_interface and node.makes and not node.uses)
     entries = (node.operator for node in component if node.role is Role.ENTRY)
     operators = (node.operator or (node.uses[0][0] if node.uses else node.makes[0]) for node in component)

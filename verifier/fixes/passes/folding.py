@@ -121,14 +121,17 @@ class _Folding:
                 pending += self._sources(operator)
 
     def _is_sound(self, operator: Operator) -> bool:
-        """Folding must not hide a fault of an operator that it takes away."""
+        """Says whether an operator can be folded away without hiding a fault of its own."""
         context = self._context
         is_doubtful = operator in context.malformed or operator in context.ill_quantized
         is_doubtful = is_doubtful or self._loses_high_bits(operator)
         return not is_doubtful and (not operator.operands or context.keeps_its_conditions(operator))
 
     def _loses_high_bits(self, operator: Operator) -> bool:
-        """A cast down from an i64 that i32 cannot hold is seldom meant, so its error is left for the user to see."""
+        """Says whether it casts down from an i64 that i32 cannot hold.
+
+        That is seldom meant, so its error is left for the user to see.
+        """
         if not self._context.is_plain_cast(operator) or element_of(operator.operands[0]) != "i64":
             return False
         constant = self._facts.of(operator.operands[0], "constant")

@@ -150,7 +150,7 @@ class _Narrowing:
         return not self._context.is_plain_cast(operator) and len(node.uses) > len(self._context.data_slots(operator))
 
     def _can_convert(self, node: Node) -> bool:
-        """Whether it can give what a cast of its values would, if its operands can."""
+        """Says whether it can give what a cast of its values would, if its operands can."""
         context, operator, element = self._context, node.operator, self._element
         if node.obstacle or operator is None:
             return not node.obstacle and not node.is_interface
@@ -166,14 +166,14 @@ class _Narrowing:
         return node.role is Role.READER or (node.role is Role.INDEX and self._is_narrow)
 
     def _skips_entry(self, node: Node) -> bool:
-        """Whether it is a cast to the wide type that can go straight to the new one."""
+        """Says whether it is a cast to the wide type that can go straight to the new one."""
         if node.role is not Role.ENTRY or node.operator is None:
             return False
         source = element_of(node.operator.operands[0])
         return can_skip(source, self._wide, self._element) and self._context.route(source, self._element) is not None
 
     def _constant(self, node: Node) -> Constant | None:
-        """A source's numbers, in the wide type."""
+        """Returns a source's numbers, in the wide type."""
         if node.role is Role.CONSTANT or node.operator is None:
             constant = self._context.literal(node.makes[0])
             return constant if constant and constant.type.element == self._wide else None
@@ -196,7 +196,7 @@ class _Narrowing:
         return node not in self._reasons
 
     def _is_exact(self, node: Node) -> bool:
-        """Whether the narrow type holds its values, if it holds its operands'."""
+        """Says whether the narrow type holds its values, if it holds its operands'."""
         if not self._is_narrow:
             return False
         if not node.is_source:
@@ -230,7 +230,10 @@ class _Narrowing:
 
 @memoised
 def _is_defined(constant: Constant, element: str) -> bool:
-    """The specification leaves open what NaN is as an integer, and whether an 8-bit float saturates."""
+    """Says whether a cast of the constant has one defined result.
+
+    The specification leaves open what NaN is as an integer, and whether an 8-bit float saturates.
+    """
     if element == "bool" or element in ("f64", "f32", "f16", "bf16"):
         return True
     if dtypes.integer_width(element):

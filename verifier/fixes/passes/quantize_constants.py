@@ -79,7 +79,7 @@ def _obstacle(context: FixContext, operator: Operator, constant: Constant, quant
 
 
 def _loses_form(constant: Constant, quantization: Quantization) -> bool:
-    """Whether equal numbers come to differ, or zero comes to be stored as something else."""
+    """Says whether equal numbers come to differ, or zero comes to be stored as something else."""
     is_uniform = len({*zip(quantization.scales, quantization.zero_points, strict=True)}) == 1
     if isinstance(constant, Sparse):
         least, greatest = quantization.bounds or (0, 0)

@@ -144,7 +144,7 @@ def converted(constant: Constant, element: str) -> Constant:
 
 
 def saturated(constant: Constant, element: str) -> Constant:
-    """Like `converted`, but an integer too large for the type becomes the type's own bound."""
+    """Converts as `converted` does, but an integer too large for the type becomes the type's own bound."""
     limits = dtypes.integer_range(element)
     if limits is None:
         return converted(constant, element)

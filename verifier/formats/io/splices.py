@@ -38,7 +38,7 @@ def in_order(splices: Iterable[Splice]) -> list[Splice]:
 
 
 def patched(span: Span, splices: Iterable[Splice]) -> list[Piece]:
-    """A copy of a stretch, with splices that lie inside it."""
+    """Returns a copy of a stretch, with splices that lie inside it."""
     pieces: list[Piece] = []
     start = span.start
     for splice in in_order(splices):

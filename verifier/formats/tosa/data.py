@@ -47,7 +47,7 @@ def constant_data(constant: Constant) -> Data:
 
 
 def _refuse_out_of_range(constant: Constant) -> None:
-    """Text may write an integer by its signed or its unsigned value. Any other would wrap around unnoticed."""
+    """Refuses an integer that is no signed or unsigned value of its type, since it would wrap around unnoticed."""
     if limits := dtypes.integer_range(constant.type.element):
         for _, number in elements.written_extremes(constant, None):
             if not limits[0] <= number <= 2 * limits[1] + 1:

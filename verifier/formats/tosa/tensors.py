@@ -98,7 +98,10 @@ def padded_size(size: int) -> int:
 
 
 def _without_repeats(blob: Blob, element_bytes: int) -> Blob:
-    """ExecuTorch stores a zero point of one element once for each channel. Every reader takes the first."""
+    """Keeps one element of data that only repeats it.
+
+    ExecuTorch stores a zero point of one element once for each channel. Every reader takes the first.
+    """
     if not element_bytes or blob.size > _MOST_REPEATED_BYTES:
         return blob
     data = blob.read(0, blob.size)

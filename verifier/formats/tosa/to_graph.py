@@ -167,7 +167,7 @@ class _Builder:
                 self._report("file/operator-order", early[0], name=early[1].name)
 
     def _check_types(self, block: Block, scope: _Scope) -> None:
-        """The rules on types reach only the tensors that the graph uses."""
+        """Reports unused tensors that have no type. The rules on types reach only the tensors that the graph uses."""
         if untyped := [value for value in scope.values() if value.type and value.type.element == "UNKNOWN"]:
             used = {*block.inputs, *(value for op in block.operators for value in (*op.operands, *op.results))}
             for value in untyped:

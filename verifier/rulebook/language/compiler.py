@@ -89,7 +89,10 @@ def iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
 
 
 def _metered(evaluate: Evaluate, origin: Origin) -> Evaluate:
-    """No operation takes longer than its operands are large, so counting what each part gives bounds the whole."""
+    """Makes an expression count its steps.
+
+    No operation takes longer than its operands are large, so counting what each part gives bounds the whole.
+    """
 
     def counted(scope: Scope) -> Any:
         value = evaluate(scope)
@@ -102,7 +105,10 @@ def _metered(evaluate: Evaluate, origin: Origin) -> Evaluate:
 
 
 def _steps_for(value: tuple[Any, ...] | str) -> int:
-    """A list counts as often as it occurs. Its parts have been counted before, so this cannot take much longer."""
+    """Returns the steps that a value counts for.
+
+    A list counts as often as it occurs. Its parts have been counted before, so this cannot take much longer.
+    """
     steps = 1 + len(value) // 4
     if isinstance(value, tuple):
         steps += sum([_steps_for(item) for item in value if isinstance(item, tuple)])

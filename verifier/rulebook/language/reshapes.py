@@ -25,7 +25,7 @@ def placeholders_as_dynamic(sizes: Shape) -> Shape:
 
 
 def counts_can_match(first: Shape, second: Shape) -> bool:
-    """Whether some positive dynamic sizes give both shapes the same number of elements."""
+    """Says whether some positive dynamic sizes give both shapes the same number of elements."""
     first_count, second_count = static_product(first), static_product(second)
     if 0 in (first_count, second_count):
         return first_count == second_count
@@ -36,7 +36,7 @@ def counts_can_match(first: Shape, second: Shape) -> bool:
 
 
 def resolve(shape: Shape, other: Shape) -> Shape:
-    """`shape` with its only dynamic size filled in, where having as many elements as `other` decides it."""
+    """Returns `shape` with its only dynamic size filled in, where having as many elements as `other` decides it."""
     rest = static_product(shape) if len(shape) <= _MOST_SIZES else 0
     if shape.count(None) != 1 or None in other or rest == 0 or static_product(other) % rest:
         return shape
@@ -44,7 +44,7 @@ def resolve(shape: Shape, other: Shape) -> Shape:
 
 
 def grouping(first: Shape, second: Shape) -> Grouping | None:
-    """For a pure collapse or expansion: the longer shape's dimensions that make up each one of the shorter.
+    """Returns, for a pure collapse or expansion, the longer shape's dimensions that make up each one of the shorter.
 
     A static size takes static ones with that product. A dynamic size takes a group with a dynamic size in it, since
     only then does the grouping hold for every size at run time. None where there is no such grouping.

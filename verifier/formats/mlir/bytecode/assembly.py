@@ -201,7 +201,7 @@ class Assembly:
         return "x".join([*sizes, self._next_type(cursor)])
 
     def _memory_layout(self, cursor: Cursor) -> list[str]:
-        """Text leaves out the layout that is the identity."""
+        """Reads a memory layout, and drops the identity as text does."""
         entry = cursor.one_of(self._container.attributes)
         code, layout = entry.open("a layout")
         # An encoded map starts with its rank, and with two low bits that are zero for the identity.
@@ -264,7 +264,7 @@ def _nested(items: list[str], sizes: Sequence[int], brackets: str) -> str:
 
 
 def _without_i64(attribute: str) -> str:
-    """Text leaves out an integer's default type in a list and in a type."""
+    """Drops an integer's default type, as text does in a list and in a type."""
     return attribute.removesuffix(" : i64") if attribute[:1] in "-0123456789" else attribute
 
 

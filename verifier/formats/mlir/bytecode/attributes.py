@@ -186,7 +186,10 @@ class Decoder:
 
 
 def _dense(type: Type, blob: FileSpan) -> Constant:
-    """MLIR keeps exactly the bytes of one element or of all, so any other length is damage."""
+    """Returns a dense constant.
+
+    MLIR keeps exactly the bytes of one element or of all, so any other length is damage.
+    """
     constant = dense_constant(type, blob)
     if isinstance(constant, Packed) and constant.bytes_needed != blob.size:
         raise damaged(f"a constant of type {type} has {blob.size} bytes")

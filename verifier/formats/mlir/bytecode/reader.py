@@ -147,7 +147,7 @@ class Reader:
 
 
 def _skip_use_list_orders(cursor: Cursor, values: int) -> None:
-    """The order in which a compiler visits a value's uses means nothing to the graph."""
+    """Skips the order in which a compiler visits a value's uses, which means nothing to the graph."""
     for _ in range(cursor.count() if values > 1 else 1):
         if values > 1:
             cursor.unsigned()

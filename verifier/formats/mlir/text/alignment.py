@@ -58,7 +58,10 @@ class Alignment:
         return original if original is not operator and isinstance(original, Operator) else None
 
     def _slots(self, block: Block) -> list[Slot]:
-        """The order of the text must be the block's, so no operator goes to a slot before that of the one above it."""
+        """Gives a block's operators their places in the text.
+
+        The order of the text must be the block's, so no operator goes to a slot before that of the one above it.
+        """
         originals = self.revision.blocks[block].operators
         if not originals:
             return []
@@ -101,7 +104,7 @@ class Alignment:
                     self._inherit(operator.results, in_block if can_move else set(own))
 
     def _inherit(self, values: Sequence[Value], originals: set[Value]) -> None:
-        """One result of `%0:2` has no name that can stand alone."""
+        """Gives values the names of those that they replace. One result of `%0:2` has no name that can stand alone."""
         for value in values:
             old = self.revision.stands_for.get(value)
             if old in originals and self._successors.get(old) is value and old.name[0] == "%" and "#" not in old.name:

@@ -142,7 +142,10 @@ class _Editor(Reprinter):
             yield from self._ending(block, region, YIELD, needs_terminator=not is_patched)
 
     def _can_patch_label(self, block: Block, owner: Operator) -> bool:
-        """The names that an operator binds have no types of their own, and take those of its last operands."""
+        """Says whether a block's arguments can be edited in place.
+
+        The names that an operator binds have no types of their own, and take those of its last operands.
+        """
         original = self.alignment.revision.blocks[block]
         if not self.alignment.keep_names(block.inputs, original.inputs):
             return False
@@ -233,7 +236,7 @@ class _Editor(Reprinter):
             yield from self._entry_function(entry, indices, len(original.inputs))
 
     def _entry_function(self, entry: AttributeLayout, indices: list[int | None], count: int) -> Iterator[Splice]:
-        """TensorFlow lists the names of all inputs in one string."""
+        """Edits the string in which TensorFlow lists the names of all inputs."""
         listed = re.search(rb'\binputs\s*=\s*"([^"]*)"', self.content.read(*entry.value))
         if listed and len(names := listed[1].split(b",")) == count:
             kept = [b"input-%d" % number if index is None else names[index] for number, index in enumerate(indices)]

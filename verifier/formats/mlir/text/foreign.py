@@ -16,7 +16,10 @@ _BEFORE_RESULT_TYPES = (":", "->", "to", "into")
 
 
 def skip_foreign(parser: StatementParser, statement: Statement) -> None:
-    """It ends where a line starts another statement. Its regions are passed over unread."""
+    """Skips another dialect's operator in its custom form.
+
+    It ends where a line starts another statement. Its regions are passed over unread.
+    """
     scanner = parser.scanner
     start, types_position = scanner.position, None
     statement.is_guessed = True

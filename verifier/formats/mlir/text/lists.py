@@ -33,7 +33,7 @@ class NumberList:
         self._element = element
 
     def numbers(self) -> Iterator[list[Number]]:
-        """Only a list that `shape` has accepted can be read."""
+        """Yields the numbers, in pieces, of a list that `shape` has accepted."""
         element = self._element
         for piece in self._pieces():
             items = piece.translate(None, b"[]").decode().split(",")
@@ -62,7 +62,7 @@ class NumberList:
         return (*shape[:-1], 0)
 
     def _check_items(self, piece: bytes) -> set[bool]:
-        """Whether items are empty. Numbers that differ only in their digits need checking just once."""
+        """Says whether items are empty. Numbers that differ only in their digits need checking just once."""
         emptiness = set()
         for item in dict.fromkeys((piece if b"x" in piece else piece.translate(_DIGITS_ALIKE)).split(b",")):
             match = _ITEM.fullmatch(item)
@@ -77,7 +77,7 @@ class NumberList:
         return emptiness
 
     def _pieces(self) -> Iterator[bytes]:
-        """The text, parted at commas, which are dropped there."""
+        """Yields the text, parted at commas, which are dropped there."""
         rest = b""
         for chunk in self._chunks():
             for start in range(0, len(chunk), _PIECE_BYTES):
@@ -103,7 +103,10 @@ def _plain_floats(items: list[str], element: str) -> list[Number] | None:
 
 
 def shape_of(text: bytes, element: str) -> tuple[int, ...]:
-    """The shape of a list that is already in memory. Short ones come by the thousand, and differ only in digits."""
+    """Returns the shape of a list that is already in memory.
+
+    Short ones come by the thousand, and differ only in digits.
+    """
     if len(text) > _SHORT_BYTES or b"x" in text:
         return NumberList(lambda: [text], element).shape()
     return _shape_of_short(text.translate(_DIGITS_ALIKE), element)

@@ -86,7 +86,10 @@ class LiteralParser:
         return with_scales(self._constant(type, body), lambda: scanner.text[start : scanner.end])
 
     def _strings_or_pairs(self, opening: int) -> Constant:
-        """LLVM 22 writes an mxint8 as `"0x7F"`. Other dialects have constants of strings and of complex numbers."""
+        """Reads a constant whose elements are no plain numbers.
+
+        LLVM 22 writes an mxint8 as `"0x7F"`. Other dialects have constants of strings and of complex numbers.
+        """
         scanner = self._scanner
         scanner.advance(opening)
         scanner.skip_brackets()

@@ -110,7 +110,7 @@ class PlainOperators:
         return attributes if scanner.position == position + len(text) + 1 else None
 
     def _new_signature(self, text: str, end: int) -> Signature | None:
-        """`text` is what follows the opening bracket."""
+        """Parses a signature, given the text that follows its opening bracket."""
         scanner, types = self._parser.scanner, self._parser.types
         inputs, _, output = text.partition(") -> ")
         written = [*inputs.split(", "), output] if inputs else [output]

@@ -60,7 +60,10 @@ class Reprinter(Printer):
         return self._in_own_words(super().type(value))
 
     def _in_own_words(self, text: str) -> str:
-        """LLVM 24 has two types for mxint8, which do not mix. The numbers of the builtin one are not in quotes."""
+        """Spells mxint8 as the file does.
+
+        LLVM 24 has two types for mxint8, which do not mix. The numbers of the builtin one are not in quotes.
+        """
         if not self._has_builtin_mxint8:
             return text
         return re.sub(r'"(0x\w\w)"', r"\1", text).replace(mlir_element("mxint8"), BUILTIN_MXINT8)
@@ -167,7 +170,10 @@ class Reprinter(Printer):
         return unwritten <= 0 or same_types(new[:unwritten], old[:unwritten])
 
     def _can_patch_value(self, name: str, operator: Operator, original: Operator, statement: StatementLayout) -> bool:
-        """Custom forms have spellings of their own for all but constants, types, typed numbers and `array<...>`."""
+        """Says whether an attribute's value can be edited in place.
+
+        Custom forms have spellings of their own for all but constants, types, typed numbers and `array<...>`.
+        """
         value, written = operator.attributes[name], statement.attributes.get(name)
         if written is None or isinstance(value, Constant):
             return written is not None
@@ -208,7 +214,7 @@ class Reprinter(Printer):
     def _guessed_type_patches(
         self, operator: Operator, original: Operator, statement: StatementLayout
     ) -> Iterator[Splice]:
-        """In an unknown syntax, a type is replaced wherever it is spelled, if all its values change alike."""
+        """Replaces a type wherever an unknown syntax spells it, if all its values change alike."""
         pairs = {(old.type, new.type) for old, new in zip(_values(original), _values(operator), strict=True)}
         changes = {type_text(old): type_text(new) for old, new in pairs if old and new and old != new}
         if not changes:

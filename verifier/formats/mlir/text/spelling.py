@@ -132,7 +132,10 @@ def literal(constant: Constant, as_hex: bool = False) -> Iterator[bytes]:
 
 
 def _block_scaled(constant: Constant, type: Type) -> Iterator[bytes]:
-    """The scales are part of the type, which comes first, and each number has its own type."""
+    """Spells a block-scaled constant.
+
+    The scales are part of the type, which comes first, and each number has its own type.
+    """
     if not isinstance(constant, Packed) or not constant.scales or not constant.scales.is_readable:
         raise UnwritableError(f"the scales of a constant of {type} are not in the file")
     # In this place MLIR takes hexadecimal digits for a number, not for its bits, so NaN has no spelling.

@@ -114,7 +114,10 @@ def _placeholder(key: str) -> bytes:
 
 
 def _refuse_too_many(text: str) -> None:
-    """Parsed JSON takes many times the memory of its text, so this cannot wait until the graph is built."""
+    """Refuses a text with too many objects and lists.
+
+    Parsed JSON takes many times the memory of its text, so this cannot wait until the graph is built.
+    """
     if len(text) <= MAX_JSON_CONTAINERS:
         return
     if text.count("{") + text.count("[") > MAX_JSON_CONTAINERS:
