@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=Path, action="append", default=[], help="a folder of graphs to start from")
     arguments = parser.parse_args()
 
-    inputs, faults = arguments.work / "inputs", arguments.work / "reader_findings"
+    inputs, faults = arguments.work / "inputs", arguments.work / "faults"
     for folder in (inputs, faults):
         folder.mkdir(parents=True, exist_ok=True)
     fuzzer = fuzzers.fuzzer(arguments.fuzzer, arguments.work, arguments.seeds)
