@@ -24,8 +24,9 @@ rules:
       {element} is {'not supported here by' if version == '0.80' else 'in no profile of'} TOSA {version}, whose integers
       are signless
     help: >-
-      Use {signless}, and convert with a RESCALE{', the one operator that takes ui8 and ui16' if version == '0.80' else
-      ' that has input_unsigned or output_unsigned set'}.
+      Use {signless}{'; no operator reads that as unsigned' if element not in ['ui8', 'ui16'] else
+      ', and convert with a RESCALE, the one operator that takes ui8 and ui16' if version == '0.80' else
+      ', and convert with a RESCALE that has input_unsigned or output_unsigned set'}.
     unless: DIALECT
     spread: {what: the unsigned type, verb: carry it}
     fails: {op: CLAMP, in_out_t: ui8}

@@ -58,6 +58,10 @@ def test_a_wrong_type_gets_the_smallest_change(graph, flags, expected, without_f
     assert help_of(graph, flags) == expected
 
 
+def test_numbers_are_not_made_bools_while_another_type_would_do():
+    assert help_of(graph_of("TILE", in_out_t="i8"), "--profile pro-fp").endswith("make input1 and output f16.")
+
+
 def test_a_type_that_the_device_forbids_is_not_offered(without_fixes):
     graph = graph_of("EQUAL", in_t="i8")
     assert "i32" in help_of(graph, "--profile ethos-u85", "type/unsupported")
@@ -87,6 +91,13 @@ def test_a_flag_repeats_the_configured_values_that_it_would_replace(tmp_path):
     assert "add --profile base --profile pro-fp --extension int16 --extension bf16." in run.stdout, run.stderr
 
 
+def test_a_rule_that_breaks_on_what_is_only_tried_leaves_the_diagnosis(tmp_path):
+    rules = tmp_path / "exp.yaml"
+    check = "{id: my/odd, require: \"in_out_t != 'f32' or len(input1.rank) == 0\", message: odd}"
+    rules.write_text(f"format: 1\nop: EXP\nchecks: [{check}]\n")
+    assert help_of(graph_of("EXP", in_out_t="bf16"), f"--rules '{rules}'") == "Write the model without it."
+
+
 def test_a_level_is_offered_only_if_it_is_enough():
     sizes = f"{'1x' * 33}_"
     assert "--level" not in help_of(graph_of("IDENTITY", input1=sizes, output=sizes))
@@ -104,7 +115,7 @@ def test_a_model_that_is_quantised_already_is_not_told_to_be():
       %y = tosa.cast %a : (tensor<4xi8>) -> tensor<4xf32>
       return %y : tensor<4xf32>
     }"""
-    assert "Part of the model is still in floats" in help_of(graph, "--profile ethos-u85")
+    assert "the part of the model that is still in floats" in help_of(graph, "--profile ethos-u85")
 
 
 def test_a_later_version_is_named_with_what_it_needs(without_fixes):

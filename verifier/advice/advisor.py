@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
+from ..errors import UsageError
 from ..graph.model import Operator
 from ..rulebook import needs
 from ..rulebook.binding import Ask, BoundOperator, Slot
@@ -50,7 +51,11 @@ class Advisor:
         key = finding.key, finding.violation.message
         if key not in self._offers:
             offer, hinted = self._fixes.get(finding.key, _NO_OFFER), self._hinted(finding)
-            ways = self._ways(finding, offer, hinted.help)
+            try:
+                ways = self._ways(finding, offer, hinted.help)
+            except UsageError:
+                # A user's rule broke on a type or a target that was only being tried. The diagnosis stands.
+                ways = [offer.help or finding.violation.help]
             obstacle = f"There is no fix: {offer.obstacle}." if offer.obstacle and not offer.help else None
             help = " ".join(filter(None, (hinted.note, *ways, obstacle)))
             self._offers[key] = offer._replace(help=help or None, idiom=hinted.name)

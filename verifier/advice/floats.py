@@ -41,7 +41,7 @@ def works_on_floats(finding: Finding, checked: Checked) -> bool:
 def advice(checked: Checked) -> str:
     how = _HOW_TO_QUANTISE.get(checked.graph.exporter)
     if _is_partly_quantised(checked):
-        what = "Part of the model is still in floats. Quantise that too, or run it outside this graph"
+        what = "Quantise the part of the model that is still in floats, or run it outside this graph"
     else:
         what = "Quantise the model"
     return f"{what}: {how}." if how else f"{what}."

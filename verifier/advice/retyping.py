@@ -110,7 +110,7 @@ def _parts(operator: Operator, rule: OperatorRule, checked: Checked) -> Iterator
             for index in indices:
                 value, slot = values[index], first_slot + index
                 name = f"{argument.name}[{index - indices.start}]" if argument.is_list else argument.name
-                is_data = arguments is rule.inputs and declared not in result_types
+                is_data = arguments is rule.inputs and declared not in result_types and argument.literal_unless is None
                 is_data = is_data and (slot == 0 or not checked.facts.of(value, "is_literal"))
                 if value.type and value.type.kind == "tensor":
                     yield _Part(slot, name, declared, value.type.element, is_data)
@@ -143,9 +143,9 @@ def _cost(change: _Change) -> tuple[int, ...]:
     pairs = [(part, part.element, new) for part, new in change.items() if part.element]
     data = [(old, new) for part, old, new in pairs if part.is_data]
     return (
-        sum(dtypes.is_float(old) != dtypes.is_float(new) for old, new in data),
+        sum(_change_of_kind(old, new) for old, new in data),
         len(data),
-        sum(dtypes.is_float(old) != dtypes.is_float(new) for _, old, new in pairs),
+        sum(_change_of_kind(old, new) for _, old, new in pairs),
         sum(_loses_values(old, new) for old, new in data),
         len(change),
         sum(_loses_values(old, new) for _, old, new in pairs),
@@ -153,12 +153,23 @@ def _cost(change: _Change) -> tuple[int, ...]:
     )
 
 
+def _change_of_kind(old: str, new: str) -> int:
+    """Returns 0 within the integers or the floats, 1 between them, and more where a number would become a bool."""
+    if new == "bool":
+        return 2
+    return int(_has_fractions(old) != _has_fractions(new))
+
+
+def _has_fractions(element: str) -> bool:
+    return dtypes.is_float(element) or element != dtypes.unscaled(element)
+
+
 def _bits(element: str) -> int:
     return dtypes.width(element) or 0
 
 
 def _loses_values(old: str, new: str) -> bool:
-    return _bits(new) <= _bits(old) or (dtypes.is_float(old) and not dtypes.is_float(new))
+    return _bits(new) <= _bits(old) or (_has_fractions(old) and not _has_fractions(new))
 
 
 def _changes_data(change: _Change) -> bool:
