@@ -153,3 +153,24 @@ def test_a_range_allows_for_the_coarse_rounding_of_an_8_bit_float():
     (function,) = graph.functions
     facts = Facts(UseDef(graph), selection().target("1.0"), {function.inputs[0]: (0, 15.1)})
     assert facts.of(function.outputs[0], "range")[1] >= 16
+
+
+def test_a_matrix_product_has_a_bound():
+    graph = mlir("""func.func @main(%x: <1x2x8xi64>) -> <1x2x3xi64> {
+  %zero = const dense<0> : <1xi64>
+  %w = const dense<-100> : <1x8x3xi64>
+  %y = tosa.matmul %x, %w, %zero, %zero : (<1x2x8xi64>, <1x8x3xi64>, <1xi64>, <1xi64>) -> <1x2x3xi64>
+  return %y : <1x2x3xi64>
+}""")
+    assert f"exact while input 0 is within ±{2**31 // 800:,}" in fix(graph, unsafe=True).fixes[-1].message
+
+
+@pytest.mark.parametrize(("step", "is_narrowed"), [("identity", False), ("abs", True)])
+def test_a_negative_number_that_is_read_as_unsigned_keeps_its_width(step, is_narrowed):
+    graph = mlir(f"""func.func @main(%x: <4xi8>) -> <4xf32> {{
+  %w = tosa.cast %x : (<4xi8>) -> <4xi64>
+  %v = tosa.{step} %w : (<4xi64>) -> <4xi64>
+  %y = tosa.cast %v {{input_unsigned = true}} : (<4xi64>) -> <4xf32>
+  return %y : <4xf32>
+}}""")
+    assert bool(fix(graph, "--spec 1.1", unsafe=True).fixes) == is_narrowed

@@ -73,4 +73,7 @@ fixes:
       output: {like: this, A: {op: CONCAT, input1: "[A for batch in range(B.shape[0])]", axis: 0}}
     example: {B: 5x3x4x_, output: 5x2x4x_}
 multiplications: output.size * C
+range: >-
+  product_range(product_range(A.range, B.range), [1, A.shape[-1]])
+  if is_integer(out_t) and all(zero.value == 0 for zero in zero_points) else limits(out_t)
 example: {A: 1x2x3x_, B: 1x3x4x_, A_zp: 1x_ = 0, B_zp: 1x_ = 0, output: 1x2x4x_}

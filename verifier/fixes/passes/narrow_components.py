@@ -93,6 +93,8 @@ def _obstacle(context: FixContext, node: Node, wide: str, only_bounds: bool) -> 
         for bound in integer_bounds(context, node.operator):
             if bound not in _OPEN_BOUNDS and not -(1 << 31) <= bound < 1 << 31:
                 return f"the bound {bound} does not fit i32"
+    if wide == "i64" and _may_read_as_unsigned(context, node):
+        return "a CAST reads it as unsigned, so a negative number would become another in i32"
     constant = context.literal(node.makes[0]) if node.role is Role.CONSTANT else None
     if node.obstacle or constant is None:
         return node.obstacle
@@ -104,6 +106,14 @@ def _obstacle(context: FixContext, node: Node, wide: str, only_bounds: bool) -> 
         return None
     misfit = first_misfit(constant, "i32", _OPEN_BOUNDS if only_bounds else ())
     return None if misfit is None else too_large(node, misfit)
+
+
+def _may_read_as_unsigned(context: FixContext, node: Node) -> bool:
+    """Says whether it is a cast that an attribute gives another meaning, of numbers that may be negative."""
+    operator = node.operator
+    if operator is None or not context.has(operator, "casts") or context.is_plain_cast(operator):
+        return False
+    return not all(context.checked.facts.of(value, "is_nonnegative") for value in node.reads)
 
 
 def _conversion(context: FixContext, node: Node, narrow: str) -> tuple[Constant, Constant] | None:

@@ -54,7 +54,7 @@ class OverflowJudge:
         beyond = self._first_overflow(self._assuming((max(-fits - 1, least), min(fits + 1, greatest))))
         culprit = self._describe(self._context.use_def.producers.get(beyond) if beyond else None)
         if not fits:
-            return Exactness(False, f"{culprit} may overflow, and no bound on the inputs rules that out")
+            return Exactness(False, f"{culprit} may overflow, and no bound on the inputs is known to rule that out")
         within = self._assuming((-fits, fits))
         self._first_overflow(within)
         inputs = self._inputs_that_count(within, (-fits, fits), "is", "are")
