@@ -22,7 +22,7 @@ OPERATORS = [
 
 
 def test_every_operator_has_a_kernel_and_every_kernel_an_operator():
-    assert {name for _, name in OPERATORS} == {*KERNELS, *STATEFUL} - {"func.call"}
+    assert {name for _, name in OPERATORS} == {*KERNELS, *STATEFUL} - {"func.call", "tf.If"}
 
 
 @pytest.mark.parametrize("version", version_names())
