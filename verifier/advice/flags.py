@@ -37,7 +37,7 @@ class _Trial:
         self._lacked: dict[str, Features] = {}
 
     def lacked_in_place_of(self, rule_id: str) -> Features:
-        """Returns the features that are lacking wherever a rule was broken, as in a whole region of i64."""
+        """Returns the features that are lacking wherever a rule was broken, as in a whole component of i64."""
         if rule_id not in self._lacked:
             subjects = {finding.subject for finding in self._checked.findings if finding.violation.rule.id == rule_id}
             after = (found for subject in subjects for found in self.violations.get(subject, ()))

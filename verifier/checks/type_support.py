@@ -66,7 +66,7 @@ def in_newer_rows(
 
 
 def deployable(need: Need, target: Target) -> Need:
-    """Without the options that only a relaxation opens, unless the target has it."""
+    """Returns a need without the options that only a relaxation opens, unless the target has it."""
     return tuple(option for option in need if (option - target.features).isdisjoint(relaxations()))
 
 
@@ -105,10 +105,15 @@ def _nearest_operator(name: str, spec: Specification) -> str:
 
 
 def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> Iterator[Violation]:
-    """Newer writers print a later version's attributes at their defaults, which is harmless."""
+    """Reports the attributes that only a later version has.
+
+    Newer writers print a later version's attributes at their defaults, which is harmless.
+    """
     unknown = set(operator.attributes).difference(rule.attribute_spellings)
     unknown = {name for name in unknown if "." not in name and operator.attributes[name] is not False}
-    for newer in _newer_rules(rule.name, target) if unknown else ():
+    if not unknown:
+        return
+    for newer in _newer_rules(rule.name, target):
         for attribute in newer.attributes:
             given = operator.attributes.get(attribute.name)
             value = given.value if isinstance(given, Scalar) else given
@@ -119,13 +124,16 @@ def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> 
 
 
 def is_waived(found: Violation, target: Target) -> bool:
-    """Whether the target has what a general rule's `unless` names. A check's own `unless` is met before it runs."""
+    """Says whether the target has what a general rule's `unless` names.
+
+    A check's own `unless` is met before it runs.
+    """
     unless = found.rule.definition.get("unless")
     return unless in target.features
 
 
 def is_relaxed(element: str, target: Target) -> bool:
-    """Whether it is an integer type that only MLIR's dialect has, and the target admits those."""
+    """Says whether it is an integer type that only MLIR's dialect has, and the target admits those."""
     return DIALECT in target.features and (element == "i64" or (element[0] == "u" and bool(integer_width(element))))
 
 

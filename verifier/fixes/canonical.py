@@ -57,7 +57,10 @@ def _explicit_attributes(rule: OperatorRule, written: Attributes) -> Attributes:
 
 
 class _Inliner:
-    """Replaces each call by a copy of its function's body, and drops the private functions."""
+    """Replaces each call by a copy of its function's body, and drops the private functions.
+
+    `Block.deep_copy` would not do: a call's results become the body's outputs midway, and the growth must be bounded.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph

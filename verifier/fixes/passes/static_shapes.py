@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
-from ...analysis.input_shapes import entry_function, flag_for, open_inputs
+from ...analysis.input_shapes import flag_for, function_to_pin, open_inputs
 from ...analysis.shapes import infer_shapes
 from ...diagnostics.findings import Finding
 from ...graph.model import Block, Operator, Value
@@ -44,7 +44,7 @@ def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
     graph = context.checked.graph
     findings = [finding for finding in context.wanted_findings if finding.violation.rule.id in _RULES]
     positions = {finding.position for finding in findings}
-    function = entry_function(graph)
+    function = function_to_pin(graph)
     if function and (inputs := open_inputs(function)):
         pins, errors = _suitable_pins(context, inputs)
         reason, help, flags = _ask_for_sizes(function, inputs, pins)
@@ -108,7 +108,8 @@ def _likely_pins(inputs: list[Value]) -> Iterator[dict[Value, Shape]]:
     has_open_size = any(None in shape[1:] for shape in shapes.values())
     # No option can give an input a size of 0.
     if len(shapes) == len(inputs) and not any(0 in shape for shape in shapes.values()):
-        for likely in _LIKELY_SIZES if has_open_size else _LIKELY_SIZES[:1]:
+        candidates = _LIKELY_SIZES if has_open_size else _LIKELY_SIZES[:1]
+        for likely in candidates:
             yield {
                 value: tuple(size or (likely if axis else 1) for axis, size in enumerate(shape))
                 for value, shape in shapes.items()
