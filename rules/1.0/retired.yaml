@@ -171,5 +171,5 @@ templates:
         message: the bias has {BC} elements, but must have {channels}{'' if channels == 1 else ' or 1'}
         help: Give it one element for each output channel.
         passes: [{}, {bias: 1x_}]
-        fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: 0x_}]
+        fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: "0x_"}]
     example: {input: 1x9x9x3x_, weight: 6x3x3x3x_, bias: 6x_, input_zp: 1x_ = 0, weight_zp: 1x_ = 0, stride: [2, 2]}

@@ -184,3 +184,10 @@ def test_a_mistake_in_a_users_deferred_file_shows_at_once(rule_file, complaint, 
     with pytest.raises(UsageError) as refusal:
         selection(f"--profile '{tmp_path / 'own.yaml'}'")
     assert complaint in str(refusal.value)
+
+
+@pytest.mark.parametrize("profile", ["ethos-u55", "ethos-u65", "ethos-u85", "vgf"])
+@pytest.mark.parametrize("version", ["0.80", "1.1"])
+def test_a_device_s_rules_compile_under_a_version_that_is_not_its_own(profile, version):
+    rules = selection(f"--profile {profile} --spec {version}").target(version).operator_rules()
+    assert "RESCALE" in [rule.name for rule in rules]

@@ -15,7 +15,7 @@ from tosa_verify.rulebook.signature import OperatorRule
 from tosa_verify.rulebook.specification import specification, version_names
 
 # For each version: the most files that the median operator takes, and that any does.
-MOST_FILES = {"0.80": (3, 6), "1.0": (2, 4), "1.1": (3, 5)}
+MOST_FILES = {"0.80": (3, 7), "1.0": (2, 5), "1.1": (3, 6)}
 
 
 def target_of(version):

@@ -50,8 +50,9 @@ class Advisor:
         """Returns what --fix can do about a finding, with the whole of its help."""
         key = finding.key, finding.violation.message
         if key not in self._offers:
-            offer, hinted = self._fixes.get(finding.key, _NO_OFFER), self._hinted(finding)
+            offer, hinted = self._fixes.get(finding.key, _NO_OFFER), _NOT_HINTED
             try:
+                hinted = self._hinted(finding)
                 ways = self._ways(finding, offer, hinted.help)
             except UsageError:
                 # A user's rule broke on a type or a target that was only being tried. The diagnosis stands.

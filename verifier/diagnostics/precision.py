@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..graph.constants import Constant, Sparse, Splat
@@ -65,7 +65,16 @@ def _losses_in_f32(constants: Iterable[Constant]) -> Iterator[PrecisionLoss]:
         old = np.concatenate(pieces)
         return _loss(old, arrays.cast(old, "f32"), repeats)
 
-    for repeats, alike in groupby(sorted(constants, key=_repeats), _repeats):
+    # Constants that share their bytes share their memo, and are read once.
+    sharers: dict[Hashable, list[Constant]] = {}
+    for constant in constants:
+        sharers.setdefault((id(constant if constant.memo is None else constant.memo), constant.type), []).append(
+            constant
+        )
+    by_repeats: dict[int, list[Constant]] = {}
+    for first, *others in sharers.values():
+        by_repeats.setdefault(_repeats(first) * (1 + len(others)), []).append(first)
+    for repeats, alike in by_repeats.items():
         batch, size = [], 0
         for piece in chain.from_iterable(map(arrays.pieces, alike)):
             batch.append(piece)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
-from ..errors import TosaVerifyError
 from .registry import OLDER_VERSION, PASSES, by_rule
 
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
@@ -23,8 +22,6 @@ def offers(checked: Checked, obstacle: Obstacle, admits: Admits | None = None) -
         return {}
     try:
         return _try_fixes(checked, obstacle, admits)
-    except TosaVerifyError:
-        raise
     except Exception:
         # The diagnosis stands without offers. --fix meets the same failure, and reports it.
         return {}

@@ -70,7 +70,9 @@ class TargetResolver:
             except UsageError as error:
                 errors.append(error)
             else:
-                self._targets[version] = target
+                # A shipped profile's rules are yet to be compiled, and fit only the version that it names.
+                if all(_version_of(profile, "spec") == version for profile in self._tables if "spec" in profile):
+                    self._targets[version] = target
                 return
         if errors:
             raise errors[0]

@@ -37,7 +37,7 @@ checks:
     message: the bias has {BC} elements, but must have {channels} {or_one}
     help: Give it one element for each output channel.
     passes: [{}, {bias: 1x_}]
-    fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: 0x_}]
+    fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: "0x_"}]
   - id: accumulator-type
     summary: The acc_type that LLVM 20 writes is the output's type, or f32 for an output of f16.
     clause: Supported Data Types

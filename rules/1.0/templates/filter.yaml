@@ -25,7 +25,7 @@ checks:
     message: the bias has {BC} elements, but must have {channels} {or_one}
     help: Give it one element for each output channel.
     passes: [{}, {bias: 1x_}]
-    fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: 0x_}]
+    fails: [{bias: 5x_}, {bias: 7x_}, {bias: 2x_}, {bias: "0x_"}]
   - id: dilation-positive
     summary: Each dilation is at least 1.
     clause: ERROR_IF
