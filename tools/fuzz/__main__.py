@@ -1,6 +1,6 @@
 """Runs one fuzzer under atheris (`pip install atheris`), which keeps the inputs that reach new code.
 
-A fault is an exception, a run of more than a few seconds, or a need for more than a gigabyte. The fuzzer goes on after
+A fault is an exception, a run of more than 15 seconds, or a need for more than a gigabyte. The fuzzer goes on after
 each, and saves the first input of every kind in WORK/faults. It exits with 1 if there was any.
 """
 
@@ -25,7 +25,8 @@ import atheris  # type: ignore[import-untyped, import-not-found, unused-ignore]
 if TYPE_CHECKING:
     from tools.fuzz.fuzzers import Fuzzer
 
-_CPU_SECONDS = 5
+# Instrumented code is about ten times slower.
+_CPU_SECONDS = 15
 _MEMORY_BYTES = 1 << 30
 _LONGEST_INPUT = 20_000
 
