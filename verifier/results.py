@@ -68,7 +68,7 @@ class Cause(NamedTuple):
     after: tuple[Neighbour, ...] = ()
     """The first few neighbours on each side of where it starts."""
     occurrences: int = 1
-    """How many times the graph has it. A connected region counts once."""
+    """How many times the graph has it. A connected component counts once."""
     places: tuple[Location, ...] = ()
     """Where each occurrence starts, the lead's first."""
 

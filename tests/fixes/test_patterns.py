@@ -131,3 +131,20 @@ def test_a_users_operator_does_not_inherit_the_fixes_of_a_shipped_template():
     arguments = "inputs: {input1: {type: T}, input2: {type: T}}, outputs: {output: {type: T}}"
     target = selection(device(f"{{op: my.dot, extends: broadcast, {arguments}}}")).target("1.0")
     assert target.fixes(target.description("my.dot")) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "body"),
+    [
+        (
+            "%x: <2x3xf32>",
+            "%e = const dense<2.0> : <2x5xf32>\n  %y = tosa.pow %x, %e : (<2x3xf32>, <2x5xf32>) -> <2x3xf32>",
+        ),
+        ("%x: <2x3xi8>, %z: <2x3xi16>", "%y = tosa.equal %x, %z : (<2x3xi8>, <2x3xi16>) -> <2x3xi1>"),
+    ],
+    ids=["POW with a bad broadcast", "EQUAL of two types"],
+)
+def test_no_fix_hides_another_fault_of_its_operator(arguments, body):
+    result = body.rpartition("-> ")[2]
+    fixed = fix(mlir(f"func.func @main({arguments}) -> {result} {{\n  {body}\n  return %y : {result}\n}}"), unsafe=True)
+    assert not fixed.fixes

@@ -25,6 +25,7 @@ from .builder import IDENTITY, BuildError
 from .context import FixContext
 from .plans import Blocked, Plan, Proposal
 
+_ILL_FORMED = ("operator/kind", "operator/length", "operator/rank", "type/mismatch", "type/operand")
 _MAX_DEPTH = 12
 _MAX_OPERATORS = 20_000
 _MAX_SHARED_ELEMENTS = 16
@@ -54,7 +55,7 @@ class Rewriter:
             try:
                 bound = self._context.bind(operator)
                 built = self._replace(bound, fix, tolerated, [], used)
-                if tolerated and fix.safety == "safe":
+                if tolerated:
                     self._require_same_faults(operator, built, used)
             except BuildError as error:
                 reasons += (
@@ -67,7 +68,11 @@ class Rewriter:
     def _require_same_faults(self, operator: Operator, built: list[Operator], used: list[FixRule]) -> None:
         """Refuses to hide a condition of TOSA that the operator breaks, since what it meant is then not known."""
         rules = (found.rule for found in self._context.violations(operator) if found.rule.severity == "error")
-        faults = {rule.id for rule in rules if rule.operator and rule.definition.origin.namespace == 0}
+        faults = {
+            rule.id
+            for rule in rules
+            if rule.id in _ILL_FORMED or (rule.operator and rule.definition.origin.namespace == 0)
+        }
         faults.difference_update(*(fix.rules for fix in used))
         for fault in sorted(faults):
             if all(found.rule.id != fault for new in built for found in self._context.violations(new)):
