@@ -175,7 +175,7 @@ def _edge_value(site: Site, tensor: Tensor) -> float:
     sizes = [size for other in site.tensors() for size in other.shape] or [1]
     if tensor.type == "SHAPE":
         number = site.random.choice(site.random.choice(site.constants()).values or [1])
-    given = int(number) if math.isfinite(number) else 1
+        given = int(number) if math.isfinite(number) else 1
         relative = (given, given, -given, 16 * given, -16 * given, 256 * given, site.random.choice(sizes))
         return site.near(0, 1, 2, 2048, 2**31 - 1, *relative)
     bits = BITS[tensor.type]
