@@ -188,3 +188,9 @@ def test_rows_in_a_let_are_records_and_a_check_has_names_of_its_own():
 """
     report = verify(example("MAX_POOL2D"), profile("npu.yaml", f"rules:{rule}"))
     assert report.diagnostics[0].message == "[across, 2, 1] 1"
+
+
+def test_amending_a_check_with_no_name_is_a_clear_error(tmp_path):
+    (tmp_path / "r.yaml").write_text("format: 1\nop: ABS\nchecks: [{amends: ''}]\n")
+    with pytest.raises(UsageError, match=r"r\.yaml:3: "):
+        selection(f"--rules '{tmp_path / 'r.yaml'}'")

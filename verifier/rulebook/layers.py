@@ -102,7 +102,7 @@ def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> lis
         elif not is_lenient:
             raise layer.error("drop", f"there is no check called `{name}` to drop")
     for check in layer.get("checks", ()):
-        index = find(check.get("amends") or check["id"])
+        index = find(check["amends" if "amends" in check else "id"])
         if "amends" not in check:
             # Two profiles may each bring the same file, and give its names their own meanings.
             if index is not None and checks[index].where("id")[:2] != check.where("id")[:2]:
