@@ -46,10 +46,20 @@
 - name: RESIZE's type for its mode
   peer: tosa-opt
   accepts: [resize/mode-type]
+- name: a bias that overflows a sum of constants
+  peer: tosa-opt
+  accepts: [run/unpredictable]
+  message: ^the sum with the bias
+  shared: true
+- name: sizes that control flow declares
+  peer: tosa-opt
+  accepts: [tensor/dynamic-size, tensor/size-below-one]
+  operators: [COND_IF, WHILE_LOOP]
+  masks_others: true
 - name: WHILE_LOOP's outputs
   peer: tosa-opt
-  accepts: [while_loop/outputs-match, tensor/dynamic-size, tensor/size-below-one]
-  operators: [WHILE_LOOP]
+  accepts: [while_loop/outputs-match]
+  shared: true
 - name: shape values beyond MAX_LOG2_SIZE
   peer: tosa-opt
   accepts: [level/max-log2-size]
@@ -85,6 +95,16 @@
   accepts: [graph/defined-twice, while_loop/outputs-match]
   operators: [WHILE_LOOP]
   masks_others: true
+  shared: true
+- name: an IDENTITY whose output another operator makes too
+  peer: tosa_reference_model
+  accepts: [graph/defined-twice]
+  operators: [IDENTITY]
+- name: a bias that overflows a sum of constants
+  peer: tosa_reference_model
+  accepts: [run/unpredictable]
+  message: ^the sum with the bias
+  shared: true
 - name: recursion
   peer: tosa_reference_model
   accepts: [graph/recursion]
@@ -128,10 +148,10 @@
   peer: tosa_reference_model
   accepts: ["*/zero-point"]
   message: ^weight_zp is -8, but must be 0 for i4|^(input1|output)_zp is -?0\.\d+, but
-- name: ranks and shapes in MATMUL, RESCALE and TABLE
+- name: ranks and shapes in MATMUL, RESCALE, SCATTER and TABLE
   peer: tosa_reference_model
   accepts: [operator/rank, operator/shape]
-  operators: [MATMUL, RESCALE, TABLE]
+  operators: [MATMUL, RESCALE, SCATTER, TABLE]
 - name: MUL's shift
   peer: tosa_reference_model
   accepts: [mul/shift-needs-i32, mul/shift-range, type/operand]
@@ -156,7 +176,7 @@
   message: num_inputs should be smaller than or equal to MAX_TENSOR_LIST_SIZE
 - name: high ranks at level none
   peer: tosa_reference_model
-  message: shape exceeds maximum rank
+  message: shape exceeds maximum rank|operand has illegal rank=\d+ not in range \[0,6\]
   when: level none
 - name: VARIABLE as an operator
   peer: tosa_reference_model
