@@ -76,6 +76,8 @@ class _Upgrader:
 
     def add(self, plan: Plan, operator: Operator) -> None:
         """Adds the upgrade of one operator to the plan. Raises BuildError."""
+        if untyped := next((value for value in operator.operands if value.type is None), None):
+            raise BuildError(f"nothing defines {untyped.name}")
         old = self._old.rule(operator)
         if old is None or operator.is_foreign:
             return
@@ -107,7 +109,7 @@ class _Upgrader:
         """Binds an operator under its old rule, and refuses one whose arguments could not be carried across."""
         bound = self._old.bind(operator)
         for mismatch in bound.mismatches:
-            if mismatch.rule.startswith("attribute/") or mismatch.rule.endswith("-count"):
+            if mismatch.rule.startswith(("attribute/", "operator/kind")) or mismatch.rule.endswith("-count"):
                 raise BuildError(f"it breaks {mismatch.rule}")
         return bound
 
