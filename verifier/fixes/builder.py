@@ -105,7 +105,9 @@ class Builder:
 
     def constant_operator(self, constant: Constant, result: Value, position: int) -> Operator:
         """Returns the operator that gives a constant as `result`."""
-        name = _CONSTANT_OPERATORS[result.type.kind if result.type else "tensor"]
+        name = _CONSTANT_OPERATORS.get(result.type.kind if result.type else "tensor")
+        if name is None:
+            raise BuildError(f"no constant has the type {result.type}")
         rule = self._target.operator(name)
         if rule is None:
             raise BuildError(f"TOSA {self._target.spec.version} has no operator {name}")
