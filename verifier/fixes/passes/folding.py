@@ -103,12 +103,7 @@ class _Folding:
             return False
         if context.is_shape_arithmetic(operator):
             return True
-        is_of_tensors = all(value.type and value.type.kind == "tensor" for value in values)
-        return (
-            is_of_tensors
-            and bool(operator.results)
-            and all(context.has_row(CONST, output=element_of(value)) for value in values)
-        )
+        return bool(operator.results) and all(context.has_row(CONST, output=element_of(value)) for value in values)
 
     def _sources(self, operator: Operator) -> list[Operator]:
         """Returns the operators that make its constant operands. DIM may have another, whose numbers it never reads."""
