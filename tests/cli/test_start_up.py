@@ -44,7 +44,7 @@ def report_and_imports(path):
         ("tests/data/tosa/shrink.tosa", {"tosa.binary"}),
         ("tests/data/executorch/int8.pte", {"executorch", "tosa.binary"}),
         ("examples/graph.json", {"tosa.json"}),
-        ("tests/data/bytecode/one_layer.mlirbc", {"mlir.bytecode"}),
+        ("tests/data/bytecode/one_layer.mlirbc", {"mlir.bytecode", "mlir.text"}),
         (None, {"mlir.text"}),
     ],
     ids=["tosa", "pte", "json", "bytecode", "mlir"],
