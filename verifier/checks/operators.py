@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-
 from ..diagnostics.findings import Violation, violation
 from ..graph import dtypes
 from ..graph.model import CALL, Operator
@@ -13,41 +11,20 @@ from ..rulebook.rules import Check
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target
 from . import type_support
-from .predicates import CLEAN, Outcome
-from .resized import SizeChecks, without_sizes
+from .predicates import Outcome
 from .tensors import check_tensors
 
 
 class OperatorChecker:
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._passed_once: set[Hashable] = set()
-        self._size_checks: dict[Hashable, SizeChecks] = {}
 
     def decide(self, operator: Operator, ask: Ask) -> Outcome:
-        """Returns an outcome that the caller must not change."""
         if (own := self._target.reading(operator)) is not self._target:
             return OperatorChecker(own).decide(operator, ask)
-        kind = without_sizes(operator)
-        size_checks = self._size_checks.get(kind)
-        if (
-            size_checks
-            and size_checks.passes(operator, ask)
-            and _left_to_interpreter(size_checks.rule, operator, ask, CLEAN) is None
-        ):
-            return CLEAN
         outcome = self._decide(operator, ask)
-        if outcome.is_clean and kind and not size_checks:
-            self._note_passed(kind, operator, ask)
         outcome.violations = [found for found in outcome.violations if not type_support.is_waived(found, self._target)]
         return outcome
-
-    def _note_passed(self, kind: Hashable, operator: Operator, ask: Ask) -> None:
-        """Prepares the quick way once a kind has passed at two sizes, since most kinds never come again."""
-        target, rule = self._target, self._target.operator(operator.name)
-        if kind in self._passed_once and rule and not target.signatures(rule.name, operator.attributes):
-            self._size_checks[kind] = SizeChecks(BoundOperator(rule, operator, target, ask), target)
-        self._passed_once.add(kind)
 
     def _decide(self, operator: Operator, ask: Ask) -> Outcome:
         outcome, target = Outcome(), self._target

@@ -21,10 +21,6 @@ class Outcome:
         # Set for an operator on constants that must be evaluated: those of `undecided` that this would decide.
         self.left_to_interpreter: list[str] | None = None
 
-    @property
-    def is_clean(self) -> bool:
-        return not self.violations and not self.undecided and self.left_to_interpreter is None
-
     def run_checks(self, checks: Iterable[Check], scope: Scope, target: Target) -> None:
         without_meaning: set[str] = set()
         for check in checks:
@@ -67,10 +63,6 @@ class Outcome:
         """
         if isinstance(error, OperandError) and all(found.rule.severity != "error" for found in self.violations):
             raise error
-
-
-CLEAN = Outcome()
-"""Shared by everything that passes, and never changed."""
 
 
 def limit_rule(name: str) -> str:

@@ -33,11 +33,6 @@ def check_tensors(types: Iterable[Type | None], target: Target, outcome: Outcome
     outcome.violations += by_rule.values()
 
 
-def tensor_passes(type: Type, target: Target) -> bool:
-    """Says whether a type has no fault and nothing undecided, its element type aside."""
-    return _outcome(type, target).is_clean
-
-
 @lru_cache(maxsize=_TYPES_KEPT)
 def _element_violation(type: Type, spec: Specification) -> Violation | None:
     """Returns the violation of an element type that the version does not have."""
