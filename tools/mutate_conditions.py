@@ -38,7 +38,7 @@ from tosa_verify.formats.io.content import Content
 from tosa_verify.graph.model import Graph
 from tosa_verify.rulebook import catalog
 from tosa_verify.rulebook.definitions import compile_value, expressions_in
-from tosa_verify.rulebook.documents import record_name
+from tosa_verify.rulebook.documents import repository_path
 from tosa_verify.rulebook.language.expressions import Expression, Scope
 from tosa_verify.rulebook.language.names import Evaluate, Origin, scope_key
 from tosa_verify.rulebook.profile_files import shipped_profiles
@@ -61,7 +61,7 @@ class Condition(NamedTuple):
 
     @property
     def file(self) -> str:
-        return record_name(self.expression.origin.path)
+        return repository_path(self.expression.origin.path)
 
     @property
     def key(self) -> Key:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.record_digests import shipped_files
+from tosa_verify.errors import UsageError
 from tosa_verify.rulebook import documents
 from tosa_verify.rulebook.language.names import Origin
 from tosa_verify.rulebook.tables import Table, from_json, to_json
@@ -24,10 +24,13 @@ def parsed(path):
 
 
 def test_every_shipped_file_keeps_its_values_and_lines():
-    for path, schema in shipped_files():
+    for path in (
+        *Path(documents.shipped("rules")).rglob("*.yaml"),
+        *Path(documents.shipped("profiles")).rglob("*.yaml"),
+    ):
         expected = spelled_out(document := parsed(path))
         assert spelled_out(from_json(to_json(document).encode(), Origin(str(path), is_shipped=True))) == expected
-        assert spelled_out(documents.load(str(path), schema)) == expected, "the parser has changed, so install again"
+        assert spelled_out(documents.load_shipped(str(path))) == expected, "the parser has changed, so install again"
 
 
 @pytest.fixture
@@ -35,7 +38,7 @@ def stored(tmp_path, monkeypatch):
     """The place of the parsed ADD, in an install that has nothing else parsed."""
     shipped = documents.shipped
     monkeypatch.setattr(documents, "shipped", lambda *at: tmp_path / at[2] if "parsed" in at else shipped(*at))
-    return tmp_path / documents.parsed_name(Path(ADD).read_bytes())
+    return documents.parsed_path(Path(ADD).read_bytes(), "operator")
 
 
 def test_a_shipped_file_is_taken_as_it_was_parsed(stored):
@@ -49,6 +52,17 @@ def test_a_shipped_file_is_parsed_if_the_install_lacks_it(stored, text):
     if text:
         stored.write_text(text)
     assert spelled_out(documents.load(ADD, "operator")) == spelled_out(parsed(ADD))
+
+
+def test_a_shipped_file_is_parsed_again_once_a_schema_has_changed(stored, monkeypatch):
+    stored.write_text(to_json(documents.parse(b"op: STORED", "elsewhere.yaml")))
+    monkeypatch.setattr(documents, "_schemas_crc", lambda: 1)
+    assert documents.load(ADD, "operator") == parsed(ADD)
+
+
+def test_a_shipped_file_is_not_taken_as_valid_under_another_schema():
+    with pytest.raises(UsageError, match=r"add\.yaml"):
+        documents.load(ADD, "profile")
 
 
 def test_a_users_copy_of_a_shipped_file_is_parsed(stored):

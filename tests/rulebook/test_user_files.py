@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from tests.support import rules_broken, selection, verify
-from tools import record_digests
 from tosa_verify.errors import UsageError
 from tosa_verify.examples import operator_example
 from tosa_verify.rulebook import documents
@@ -120,10 +119,6 @@ def test_a_mistake_in_a_profile_is_refused_at_load_with_its_line(line, complaint
         selection(f"--profile '{path}'")
     assert str(refusal.value).startswith(f"{path}:3: ")
     assert complaint in str(refusal.value)
-
-
-def test_the_record_of_validated_files_is_current():
-    assert record_digests.RECORD.read_text() == record_digests.current_record(), "run tools/record_digests.py"
 
 
 def test_an_edited_copy_of_a_shipped_file_is_validated(tmp_path):

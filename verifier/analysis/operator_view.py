@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..rulebook import needs
-from ..rulebook.documents import record_name
+from ..rulebook.documents import repository_path
 from ..rulebook.language.names import Origin
 from ..rulebook.rules import Check, Rule
 from ..rulebook.signature import Argument, Attribute, OperatorRule
@@ -135,7 +135,7 @@ def used_definitions(definitions: dict[str, str], expressions: Iterable[str]) ->
 
 
 def _file(origin: Origin) -> str:
-    return record_name(origin.path) if origin.is_shipped else origin.path
+    return repository_path(origin.path) if origin.is_shipped else origin.path
 
 
 def file_and_line(origin: Origin) -> str:

@@ -22,7 +22,7 @@ QUANTIZATION_NAMES = (
 
 
 def _file(name: str) -> Table:
-    return load_shipped(shipped("rules", "general", f"{name}.yaml"), "general")
+    return load_shipped(shipped("rules", "general", f"{name}.yaml"))
 
 
 @cache

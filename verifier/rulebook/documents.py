@@ -6,6 +6,8 @@ import binascii
 import importlib
 import json
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -16,8 +18,6 @@ from .tables import Table, from_json
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 20
-
-_as_released: set[str] = set()
 
 
 def shipped(package: str, *parts: str) -> str:
@@ -38,8 +38,18 @@ def _is_shipped(path: str) -> bool:
 
 
 @cache
-def load_shipped(path: str, schema: str) -> Table:
-    return load(path, schema)
+def load_shipped(path: str) -> Table:
+    return load(path, schema_of(path))
+
+
+def schema_of(path: str) -> str:
+    """Returns the name of the schema that a shipped file follows."""
+    package, *folders, name = repository_path(path).removesuffix(".yaml").split("/")
+    if package == "profiles":
+        return "operator" if folders else "profile"
+    if folders == ["general"]:
+        return "general"
+    return "operator" if {"operators", "templates", "foreign"}.intersection(folders) else name
 
 
 def load(path: str, schema: str) -> Table:
@@ -50,60 +60,38 @@ def load(path: str, schema: str) -> Table:
         raise UsageError(f"{path}: {getattr(error, 'strerror', error)}") from None
     if len(data) > MAX_FILE_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES} bytes")
-    if _is_shipped(path) and digest(data) == _validated_digests().get(record_name(path)):
-        _as_released.add(path)
-        return _as_installed(data, path)
-    _as_released.discard(path)
+    if _is_shipped(path):
+        # setup.py has validated and parsed the file, unless it or a schema was edited after the install.
+        with suppress(OSError, ValueError), open(parsed_path(data, schema), "rb") as file:
+            return from_json(file.read(), Origin(path, is_shipped=True))
     document = parse(data, path)
     validate(document, schema)
     return document
 
 
-def _as_installed(data: bytes, path: str) -> Table:
-    """Takes the file as setup.py parsed it, since PyYAML would be a fifth of a small run."""
-    try:
-        with open(shipped("rules", "parsed", parsed_name(data)), "rb") as file:
-            return from_json(file.read(), Origin(path, is_shipped=True))
-    except (OSError, ValueError):
-        # It was changed and recorded after the install.
-        return parse(data, path)
+def parsed_path(data: bytes, schema: str) -> str:
+    """Returns where an install keeps a file's parsed form. The name changes with the file and with any schema.
+
+    A CRC is enough to notice an edit, and importing hashlib would cost a twentieth of a small run.
+    """
+    return shipped("rules", "parsed", f"{schema}-{len(data)}-{binascii.crc32(data, _schemas_crc()):08x}.json")
 
 
-def parsed_name(data: bytes) -> str:
-    return f"{digest(data).replace(':', '-')}.json"
-
-
-def is_as_released(path: str) -> bool:
-    """Says whether a file that has been loaded is a shipped one that nobody has edited since it was tested."""
-    return path in _as_released
-
-
-def digest(data: bytes) -> str:
-    """Returns a checksum. It has only to notice an edit, and hashlib would cost a twentieth of a small run."""
-    data = data.replace(b"\r\n", b"\n")
-    return f"{len(data)}:{binascii.crc32(data):08x}"
-
-
-def record_name(path: str) -> str:
-    """Returns what validated.txt calls a shipped file: its path in the repository."""
+def repository_path(path: str) -> str:
+    """Returns a shipped file's path in the repository, such as `rules/1.0/spec.yaml`."""
     package = "rules" if path.startswith(shipped("rules", "")) else "profiles"
     return package + path.removeprefix(_folder(package)).replace(os.sep, "/")
 
 
-def schema_paths() -> list[str]:
-    return [shipped("rules", "schemas", name) for name in sorted(os.listdir(shipped("rules", "schemas")))]
+def _schema_texts() -> Iterator[tuple[str, bytes]]:
+    for name in sorted(os.listdir(shipped("rules", "schemas"))):
+        with open(shipped("rules", "schemas", name), "rb") as file:
+            yield name, file.read()
 
 
 @cache
-def _validated_digests() -> dict[str, str]:
-    """Returns the shipped files that are known to be valid, or none if a schema has changed since they passed."""
-    with open(shipped("rules", "validated.txt"), encoding="utf-8") as record:
-        digests = dict(line.split() for line in record if not line.startswith("#"))
-    for path in schema_paths():
-        with open(path, "rb") as schema:
-            if digest(schema.read()) != digests.get(record_name(path)):
-                return {}
-    return digests
+def _schemas_crc() -> int:
+    return binascii.crc32(b"".join(text for _, text in _schema_texts()))
 
 
 def parse(data: bytes, path: str) -> Table:
@@ -142,9 +130,6 @@ def _validator(schema: str) -> Any:
     from jsonschema import Draft202012Validator
     from referencing import Registry, Resource
 
-    schemas = {}
-    for path in schema_paths():
-        with open(path, encoding="utf-8") as file:
-            schemas[os.path.basename(path)] = json.load(file)
+    schemas = {name: json.loads(text) for name, text in _schema_texts()}
     resources = [(name, Resource.from_contents(contents)) for name, contents in schemas.items()]
     return Draft202012Validator(schemas[f"{schema}.json"], registry=Registry().with_resources(resources))

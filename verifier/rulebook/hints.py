@@ -25,7 +25,7 @@ class Hint(NamedTuple):
 
 
 def hint_definitions() -> Table:
-    return load_shipped(shipped("rules", "hints.yaml"), "hints").table("hints")
+    return load_shipped(shipped("rules", "hints.yaml")).table("hints")
 
 
 @cache

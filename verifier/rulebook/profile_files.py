@@ -31,7 +31,7 @@ class _UnknownProfileError(UsageError):
 
 def shipped_profiles() -> dict[str, Table]:
     names = sorted(name.removesuffix(".yaml") for name in os.listdir(shipped("profiles")) if name.endswith(".yaml"))
-    return {name: load_shipped(shipped("profiles", f"{name}.yaml"), "profile") for name in names}
+    return {name: load_shipped(shipped("profiles", f"{name}.yaml")) for name in names}
 
 
 class ProfileLoader:
@@ -67,7 +67,7 @@ def _find(name: str, folder: str) -> tuple[str, Table]:
     wanted = name.lower().replace("_", "-")
     path = shipped("profiles", f"{wanted}.yaml")
     if os.path.basename(wanted) == wanted and os.path.isfile(path):
-        return path, load_shipped(path, "profile")
+        return path, load_shipped(path)
     if name.endswith((".yaml", ".yml")) or os.path.basename(name) != name:
         path = os.path.normpath(os.path.join(folder, name))
         return path, load(path, "profile")

@@ -17,7 +17,7 @@ _OVERLAID_KEYS = ("profiles", "extensions", "levels", "elements", "deduced", "ra
 
 @cache
 def versions_file() -> Table:
-    return load_shipped(shipped("rules", "versions.yaml"), "versions")
+    return load_shipped(shipped("rules", "versions.yaml"))
 
 
 def version_names() -> list[str]:
@@ -51,7 +51,7 @@ class Specification:
         self.title: str = entry["title"]
         # The folders that hold its rules; each states what differs from the one before.
         self.lineage: tuple[str, ...] = (*base.lineage, version) if base else (version,)
-        own = load_shipped(shipped("rules", version, "spec.yaml"), "spec")
+        own = load_shipped(shipped("rules", version, "spec.yaml"))
         self._tables: dict[str, Table] = {
             key: base._tables[key].overlaid(own.table(key)) if base else own.table(key) for key in _OVERLAID_KEYS
         }
@@ -125,13 +125,13 @@ class Specification:
         if kind == "operators" and (name in self.lacks or not name.isupper()):
             return []
         folders = [folder for folder in self.lineage if name.lower() in _file_names(folder, kind)]
-        return [load_shipped(shipped("rules", folder, kind, f"{name.lower()}.yaml"), "operator") for folder in folders]
+        return [load_shipped(shipped("rules", folder, kind, f"{name.lower()}.yaml")) for folder in folders]
 
     def template_layers(self, name: str, user: Table) -> list[Table]:
         """Returns a template's layers. A released one that the shipped operators have outgrown is in retired.yaml."""
         if layers := self.layers("templates", name):
             return layers
-        files = [load_shipped(shipped("rules", folder, "retired.yaml"), "retired") for folder in self.lineage]
+        files = [load_shipped(shipped("rules", folder, "retired.yaml")) for folder in self.lineage]
         retired = [file["templates"] for file in files]
         if layers := [templates[name.lower()] for templates in retired if name.lower() in templates]:
             return layers
@@ -151,7 +151,7 @@ def specification(version: str) -> Specification:
 def foreign_layers(name: str) -> list[Table]:
     """Returns the file that describes an operator of another dialect, if there is one."""
     is_described = name in _file_names("foreign", "")
-    return [load_shipped(shipped("rules", "foreign", f"{name}.yaml"), "operator")] if is_described else []
+    return [load_shipped(shipped("rules", "foreign", f"{name}.yaml"))] if is_described else []
 
 
 def foreign_names() -> list[str]:
@@ -170,7 +170,7 @@ def type_set_names() -> list[str]:
 
 
 def _type_sets() -> Table:
-    return load_shipped(shipped("rules", "type-sets.yaml"), "type-sets").table("sets")
+    return load_shipped(shipped("rules", "type-sets.yaml")).table("sets")
 
 
 @cache

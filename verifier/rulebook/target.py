@@ -13,7 +13,7 @@ from ..graph.model import Attributes, Operator
 from ..words import nearest
 from . import catalog
 from .definitions import compile_value
-from .documents import is_as_released, shipped
+from .documents import shipped
 from .language.names import Names
 from .layers import merge
 from .needs import Features, is_met
@@ -270,11 +270,7 @@ def _shipped_layers(spec: Specification, name: str) -> list[Table]:
 @lru_cache(maxsize=1024)
 def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
     layers = _shipped_layers(spec, name)
-    if not layers:
-        return None
-    definition = merge(layers, spec)
-    is_trusted = all(is_as_released(origin.path) for origin in definition["layers"])
-    return OperatorRule(name, definition, spec, Names(is_trusted=is_trusted))
+    return OperatorRule(name, merge(layers, spec), spec) if layers else None
 
 
 def _refuse_general_id(check: Table) -> None:

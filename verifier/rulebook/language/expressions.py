@@ -11,7 +11,7 @@ from ...errors import UsageError
 from .compiler import Compiler, iterate, parse
 from .compiler import Scope as Scope
 from .compiler import SilencedError as SilencedError
-from .names import Evaluate, Names, Origin, local_key
+from .names import Names, Origin, local_key
 
 MAX_SHOWN = 400
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -30,14 +30,7 @@ class Expression:
         self.text = " ".join(str(source).split())
         self.origin = origin
         self._names = names
-        self._evaluate = self._compile_and_evaluate if names.is_trusted else self._compile()
-
-    def _compile(self) -> Evaluate:
-        return Compiler(self._names, self.origin).compile(parse(self.text, self.origin))
-
-    def _compile_and_evaluate(self, scope: Scope) -> Any:
-        self._evaluate = self._compile()
-        return self._evaluate(scope)
+        self._evaluate = Compiler(names, origin).compile(parse(self.text, origin))
 
     def __call__(self, scope: Scope) -> Any:
         try:

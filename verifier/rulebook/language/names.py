@@ -44,17 +44,13 @@ def local_key(name: str) -> str:
 class Names:
     """The names that an expression may use, each with the way to its value."""
 
-    def __init__(
-        self, bound: Iterable[str] = (), *, is_open: bool = False, is_lenient: bool = False, is_trusted: bool = False
-    ) -> None:
+    def __init__(self, bound: Iterable[str] = (), *, is_open: bool = False, is_lenient: bool = False) -> None:
         self._by_namespace: dict[str, dict[int, Evaluate]] = {name: {0: itemgetter(name)} for name in bound}
         self._locals: dict[str, Evaluate] = {}
         # Whether any other name is taken from the scope too, as the engine supplies it.
         self._is_open = is_open
         # Whether any other name is an unknown value, as in a rule that was written for another version.
         self.is_lenient = is_lenient
-        # Whether the expressions are known to compile, so that each can wait until it is first evaluated.
-        self.is_trusted = is_trusted
         self.fields = set(FIELDS)
 
     def __iter__(self) -> Iterator[str]:
