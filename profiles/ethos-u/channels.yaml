@@ -6,6 +6,7 @@ checks:
   - id: ethos-u/channels
     summary: A convolution, a pool or a resize reads at most 65536 channels.
     clause: Vela's constraints
+    breach: unsupported
     when: op != 'RESIZE' or output.shape != input.shape
     require: input.shape[-1] <= MAX_NPU_CHANNELS
     message: the input has {input.shape[-1]} channels, but the NPU reads at most {MAX_NPU_CHANNELS}

@@ -9,6 +9,7 @@ checks:
       Weights and a bias that Vela encodes are constants. Of the operators on constants, it works out only those that
       leave the data in place, products and left shifts.
     clause: Vela's compiler
+    breach: unsupported
     when: encodes_weights
     each: operand in [weight, bias]
     require: >-

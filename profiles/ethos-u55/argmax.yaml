@@ -4,6 +4,7 @@ checks:
   - id: ethos-u55/argmax-type
     summary: ARGMAX reads i8.
     clause: Vela's constraints
+    breach: unsupported
     require: in_t != 'i16'
     message: the input is i16, but the NPU takes only i8
     help: RESCALE to i8 first, if scores that are close may tie.
@@ -12,6 +13,7 @@ checks:
   - id: ethos-u55/argmax-axis
     summary: ARGMAX runs along the last axis.
     clause: Vela's constraints
+    breach: unsupported
     after: axis-in-range
     require: axis == rank - 1
     message: the axis is {axis}, but the NPU searches only the last, {rank - 1}
@@ -21,6 +23,7 @@ checks:
   - id: ethos-u55/argmax-depth
     summary: ARGMAX chooses among at most 127 elements.
     clause: Vela's constraints
+    breach: unsupported
     after: ethos-u55/argmax-axis
     require: input.shape[-1] <= MAX_ARGMAX_DEPTH
     message: the axis has {input.shape[-1]} elements, but the NPU searches at most {MAX_ARGMAX_DEPTH}
@@ -32,6 +35,7 @@ checks:
   - id: ethos-u55/argmax-batch
     summary: ARGMAX has sizes of 1 before its last three dimensions.
     clause: Vela's constraints
+    breach: unsupported
     require: product(input.shape[:-3]) == 1
     message: the sizes before the last three are {input.shape[:-3]}, but the NPU needs each to be 1
     help: RESHAPE the input to rank 3 first, with the searched axis last.

@@ -4,6 +4,7 @@ checks:
   - id: ethos-u55/average-kernel
     summary: A padded AVG_POOL2D has a kernel of at most 8 by 8.
     clause: Vela's constraints
+    breach: unsupported
     when: max(pad) > 0
     require: max(kernel) <= MAX_PADDED_AVERAGE
     message: >-

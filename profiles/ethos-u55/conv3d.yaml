@@ -4,6 +4,7 @@ checks:
   - id: ethos-u55/kernel-depth
     summary: The kernel of a CONV3D has a depth of 1.
     clause: Vela's constraints
+    breach: unsupported
     require: KD == 1
     message: the kernel has a depth of {KD}, but the NPU takes only 1
     help: Join the {KD} frames of each window along the channels, and the weights likewise.
@@ -12,6 +13,7 @@ checks:
   - id: ethos-u55/wide-depth
     summary: A CONV3D of i16 has no stride or padding along the depth.
     clause: Vela's compiler
+    breach: unsupported
     after: ethos-u55/kernel-depth
     when: in_t == 'i16'
     require: is_conv2d

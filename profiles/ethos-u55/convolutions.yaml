@@ -30,6 +30,7 @@ checks:
   - id: ethos-u55/convolution-stride
     summary: A convolution has strides of at most 3, unless it is a CONV2D with no padding and no dilation.
     clause: Vela's constraints
+    breach: unsupported
     after: output-size
     require: max(steps) <= MAX_NPU_STRIDE or is_unrolled or is_split
     message: >-
@@ -127,6 +128,7 @@ checks:
   - id: ethos-u55/wide-accumulator
     summary: A convolution of i16 is read by one RESCALE and nothing else, since the NPU cannot store i48.
     clause: Vela's constraints
+    breach: unsupported
     when: out_t == 'i48'
     require: output.users == ['RESCALE']
     message: the i48 output does not go to one RESCALE alone, and the NPU cannot store it

@@ -4,6 +4,7 @@ checks:
   - id: ethos-u55/matmul-type
     summary: MATMUL multiplies i8.
     clause: Vela's constraints
+    breach: unsupported
     require: in_t != 'i16'
     message: the inputs are i16, but the NPU multiplies only matrices of i8
     help: Quantise this layer to 8 bits. If B is a constant, it is enough to quantise that, as the weights of a CONV2D.
@@ -12,6 +13,7 @@ checks:
   - id: ethos-u55/matmul-size
     summary: The second input of MATMUL has no size above 65536.
     clause: Vela's constraints
+    breach: unsupported
     require: max(B.shape) <= MAX_DIMENSION
     message: B has the shape {B.shape}, but the NPU takes no size above {MAX_DIMENSION}
     help: Multiply the matrices in slices.

@@ -4,6 +4,7 @@ checks:
   - id: ethos-u55/pool-stride
     summary: A padded pool has strides of at most 3.
     clause: Vela's constraints
+    breach: unsupported
     after: output-size
     when: max(pad) > 0
     each: side, * in sides

@@ -4,6 +4,7 @@ checks:
   - id: ethos-u55/reduce-type
     summary: The greatest and least elements are found among i8 or i16.
     clause: Vela's constraints
+    breach: unsupported
     require: in_out_t != 'i32'
     message: "{op} is on i32, but the NPU takes only i8 and i16"
     help: CAST to i16 first if the values fit it, or else RESCALE.

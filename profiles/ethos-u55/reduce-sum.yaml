@@ -6,6 +6,7 @@ checks:
   - id: ethos-u55/sum-size
     summary: Unless it is the last, the summed axis spans at most 65536, and so do the axes before it and after it.
     clause: Vela's constraints
+    breach: unsupported
     after: axis-in-range
     when: axis != rank - 1
     require: max(folded) <= MAX_DIMENSION

@@ -17,6 +17,7 @@ checks:
   - id: ethos-u55/wide-rescale
     summary: A RESCALE of i48 directly follows the operator that accumulates it.
     clause: Vela's constraints
+    breach: unsupported
     when: in_t == 'i48'
     require: input.producer not in ['', 'CONST', 'IDENTITY']
     message: >-
@@ -37,6 +38,7 @@ checks:
   - id: ethos-u55/long-sum-scale
     summary: A sum of over 65536 elements with a zero point is scaled only by a shift to the right.
     clause: Vela's compiler
+    breach: unsupported
     when: ends_long_sum and sum_is_widened and sum_zero_point != 0 and sum_input.users == ['REDUCE_SUM']
     let:
       is_power_of_two: multiplier.value == 1 << (bit_length(multiplier.value) - 1)
@@ -152,6 +154,7 @@ checks:
   - id: ethos-u55/long-sum-zero-point
     summary: A sum of over 65536 elements of i32 is not followed by a RESCALE that adds a zero point.
     clause: Vela's compiler
+    breach: unsupported
     when: ends_long_sum and not sum_is_widened
     require: output_zero == 0
     message: >-

@@ -22,6 +22,7 @@ checks:
   - id: ethos-u55/resize-mode
     summary: RESIZE takes the nearest neighbour.
     clause: Vela's compiler
+    breach: unsupported
     require: mode != 'BILINEAR' or is_copy
     message: the mode is BILINEAR, but Vela compiles only NEAREST_NEIGHBOR for this NPU
     help: >-
@@ -36,6 +37,7 @@ checks:
   - id: ethos-u55/resize-factor
     summary: RESIZE enlarges 2, 4 or 8 times, unless it only copies its input or repeats one pixel.
     clause: Vela's constraints
+    breach: unsupported
     after: [output-size, ethos-u55/resize-mode]
     when: is_upscaled
     require: factor in RESIZE_FACTORS and (factor_y > 1 or IH == 1) and (factor_x > 1 or IW == 1)
@@ -70,6 +72,7 @@ checks:
   - id: ethos-u55/resize-alignment
     summary: RESIZE aligns the corners, or uses half-pixel centres.
     clause: Vela's compiler
+    breach: unsupported
     after: ethos-u55/resize-factor
     when: is_upscaled
     require: has_half_pixels or has_aligned_corners
@@ -95,6 +98,7 @@ checks:
   - id: ethos-u55/resize-batch
     summary: RESIZE enlarges one image at a time.
     clause: Vela's compiler
+    breach: unsupported
     when: is_upscaled
     require: N == 1
     message: the batch is {N}, but the NPU resizes one image at a time

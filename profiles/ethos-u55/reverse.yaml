@@ -4,6 +4,7 @@ checks:
   - id: ethos-u55/reverse-axis
     summary: REVERSE leaves the last axis alone, unless the rank is above 4, or is 4 with a batch.
     clause: Vela's constraints
+    breach: unsupported
     after: axis-in-range
     when: rank < 4 or (rank == 4 and input1.shape[0] == 1)
     require: axis != rank - 1

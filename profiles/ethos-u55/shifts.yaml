@@ -8,6 +8,7 @@ checks:
   - id: ethos-u55/shift-type
     summary: A shift is on i32, unless it is a left shift of constants, which Vela works out itself.
     clause: Vela's constraints
+    breach: unsupported
     when: input1.element in ['i8', 'i16']
     require: is_folded
     message: "{op} is on {input1.element}, but the NPU shifts only i32"

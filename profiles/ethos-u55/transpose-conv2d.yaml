@@ -8,6 +8,7 @@ checks:
   - id: ethos-u55/transposed-stride
     summary: TRANSPOSE_CONV2D has strides of 1 or of 2, the same in each direction that has more than one element.
     clause: Vela's constraints
+    breach: unsupported
     after: output-size
     require: >-
       [step_y, step_x] in [[1, 1], [2, 2]]
@@ -50,6 +51,7 @@ checks:
   - id: ethos-u55/transposed-type
     summary: TRANSPOSE_CONV2D reads i8.
     clause: Vela's compiler
+    breach: unsupported
     require: in_t != 'i16'
     message: the input is i16, but Vela cannot merge this operator with a RESCALE, and the NPU cannot store i48
     help: Quantise this layer to 8 bits.

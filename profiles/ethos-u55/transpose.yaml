@@ -22,6 +22,7 @@ checks:
   - id: ethos-u55/transpose-size
     summary: Each pair of dimensions that TRANSPOSE swaps, and all the others together, span at most 65536.
     clause: Vela's constraints
+    breach: unsupported
     after: output-shape
     when: moves_data
     each: a, b in swaps
@@ -38,6 +39,7 @@ checks:
       A TRANSPOSE that Vela first merges with a neighbour, and that is more than three-dimensional, has at most 65536
       elements in all but any two dimensions, or 16384 of i32. Past that, Vela compiles some orders and not others.
     clause: Vela's constraints
+    breach: unsupported
     after: ethos-u55/transpose-size
     when: >-
       is_merged_transpose and moves_data and (product(input1.shape[:-3]) > 1 or perms[:-3] != range(input1.rank - 3))
@@ -118,6 +120,7 @@ checks:
   - id: ethos-u55/transpose-depth
     summary: A TRANSPOSE of i32 moves runs of at most 16384 elements.
     clause: Vela's constraints
+    breach: unsupported
     after: ethos-u55/transpose-size
     when: in_out_t == 'i32' and moves_data
     require: product(input1.shape[max(d for d, other in enumerate(perms) if other != d) + 1:]) <= MAX_I32_RUN
@@ -134,6 +137,7 @@ checks:
       Each step by which Vela carries out a TRANSPOSE fits the NPU. To swap two dimensions, it moves them to the two
       ends, and each move folds the tensor into three sizes of at most 65536, or 16384 for a run of i32.
     clause: Vela's compiler
+    breach: unsupported
     after: [ethos-u55/transpose-size, ethos-u55/transpose-depth]
     when: moves_data and not is_merged_transpose
     each: a in [k for k in range(input1.rank - 1) if sorting_orders[k][k] != perms[k]]

@@ -17,6 +17,7 @@ templates:
       - id: overflow
         summary: An integer result that constants decide fits its type.
         clause: REQUIRE
+        breach: invalid
         after: broadcast
         when: is_integer(in_out_t) and input1.is_constant and input2.is_constant
         each: a, b in pairs(input1, input2)
@@ -63,6 +64,7 @@ templates:
       - id: dilation-positive
         summary: Each dilation is at least 1.
         clause: ERROR_IF
+        breach: invalid
         require: is_window_valid
         message: the dilation is {dilation}, but must be at least 1
         help: A dilation of 1 is an ordinary convolution.
@@ -167,6 +169,7 @@ templates:
       - id: bias-length
         summary: The bias has one element for each output channel, or one for all.
         clause: ERROR_IF
+        breach: invalid
         require: BC == channels or BC == 1
         message: the bias has {BC} elements, but must have {channels}{'' if channels == 1 else ' or 1'}
         help: Give it one element for each output channel.

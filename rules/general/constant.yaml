@@ -3,6 +3,7 @@ rules:
   - id: constant/data-too-short
     summary: A constant's bytes fill its shape.
     clause: CONST
+    breach: invalid
     message: "{type} takes {needed} bytes, but its data has {actual}"
     help: The writer lost data, or gave the constant the wrong type or shape.
     passes: &bytes |
@@ -15,6 +16,7 @@ rules:
     severity: warning
     summary: A constant has no more bytes than its shape and the padding to a multiple of 8 explain.
     clause: the serialization schema
+    breach: unsupported
     message: "{type} takes {needed} bytes, but its data has {actual}, more than padding explains"
     help: >-
       {'That is the size of f64 data, which tosa-translate writes unchanged under FP32: narrow it before serializing.'
@@ -24,6 +26,7 @@ rules:
   - id: constant/count
     summary: A literal has as many numbers as its type says.
     clause: CONST
+    breach: invalid
     message: the literal has {actual}, but {type} needs {expected}
     help: Correct the literal or its type.
     passes: {op: CONST, values: "2x3x_ = [[1, 2, 3], [4, 5, 6]]"}
@@ -31,6 +34,7 @@ rules:
   - id: constant/dynamic-shape
     summary: A constant's numbers have a static shape.
     clause: CONST
+    breach: invalid
     message: the constant's type is {type}, but its shape must be static
     help: Write the sizes out.
     passes: *bytes
@@ -38,6 +42,7 @@ rules:
   - id: constant/sparse-index
     summary: Every index of a sparse literal is inside the shape.
     clause: CONST
+    breach: invalid
     message: the index {index} lies outside {type}
     help: Give each index one coordinate for each dimension, counted from 0.
     passes: &sparse |
@@ -49,6 +54,7 @@ rules:
   - id: constant/sparse-count
     summary: A sparse literal has one value for each index.
     clause: CONST
+    breach: invalid
     message: the literal has {indices} indices, but its values have the shape {values}
     help: Give one value for each index, or one for all.
     passes: *sparse
@@ -56,6 +62,7 @@ rules:
   - id: constant/out-of-range
     summary: Every integer is within its type's range, or its quantised type's storage bounds. i4 holds -7 to 7.
     clause: Supported Number Formats
+    breach: invalid
     message: the value at {index}{channel} is {value}, but {owner} holds {low} to {high}
     help: Clamp the values when quantising, or use a wider type.
     passes: {op: CONST, out_t: i8, values: "2x3x_ = [[1, 2, 3], [4, 5, -128]]"}
@@ -64,6 +71,7 @@ rules:
     severity: warning
     summary: A finite number in a splat or a short list is finite in its type too. MLIR rounds it without a word.
     clause: Supported Number Formats
+    breach: unsupported
     message: the value at {index} is {value}, too large for {element}
     help: Use a wider type, or write an infinity if that is what is meant.
     passes: {op: CONST, out_t: f16, values: 2x3x_ = 65504}

@@ -4,6 +4,7 @@ rules:
     severity: warning
     summary: The file declares no later version than the one that it is checked against.
     clause: the file's version
+    breach: unsupported
     message: the file declares TOSA {declared}, and is checked against {checked}
     help: A reader for {checked} may refuse the file for its stamp alone. tosa-translate stamps every graph anew.
     passes: |
@@ -19,6 +20,7 @@ rules:
       The file is not in TOSA 0.80 where the target is 1.0 or later, which passes most arguments in another way. Any
       other finding is about the graph as the upgrade would leave it.
     clause: the file's version
+    breach: invalid
     message: >-
       the file is {'partly ' if parts else ''}TOSA {written}{', in its ' if parts else ''}{parts}, but the target is TOSA
       {checked}
@@ -38,12 +40,14 @@ rules:
       A file that passes is in a version that current compilers read. Nothing is said where the options ask for the
       older version.
     clause: the file's version
+    breach: unsupported
     message: the file is TOSA {written}, which current compilers do not read
     help: *upgrade
   - id: file/operator-order
     severity: warning
     summary: A flatbuffer lists each operator after those that produce its inputs.
     clause: the serialization schema
+    breach: unsupported
     message: "{name} is read here, and produced by a later operator"
     help: Arm's readers abort on this order. --fix-output FILE.tosa writes the operators in order.
     passes: |
@@ -57,6 +61,7 @@ rules:
   - id: file/malformed
     summary: A flatbuffer gives each region its blocks, main's own first, and each tensor a type.
     clause: the serialization schema
+    breach: invalid
     message: "{what}"
     help: Arm's readers abort on this. Write the file with a serialization library that matches its schema.
     passes: |
@@ -70,6 +75,7 @@ rules:
     severity: warning
     summary: A flatbuffer is not from the drafts of 2024, which gave types and operators other numbers.
     clause: the file's version
+    breach: unsupported
     message: the file is stamped {declared}.0 draft and has no list of shapes, as the drafts of 2024 were written
     help: If it is that old, its f32 reads as f16 and its i8 as i16, here and in every current tool. Export it again.
     passes: |
@@ -80,6 +86,7 @@ rules:
   - id: file/unreadable
     summary: The file holds a graph in a format that can be read, for a version that the profile has. Exit code 2.
     clause: the file's format
+    breach: invalid
     message: "{reason}"
     passes: |
       func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {

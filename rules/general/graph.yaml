@@ -3,6 +3,7 @@ rules:
   - id: graph/undefined
     summary: Every name that is used is defined.
     clause: Operator Graphs
+    breach: invalid
     grouped_by: message
     message: nothing defines `{name}`
     help: Correct the name, or declare the tensor.
@@ -17,6 +18,7 @@ rules:
   - id: graph/defined-twice
     summary: Every name is defined once.
     clause: Operator Graphs
+    breach: invalid
     message: "`{name}` is defined a second time"
     help: Give each result its own name.
     passes: *chain
@@ -24,6 +26,7 @@ rules:
   - id: graph/dangling
     summary: Every tensor that is read is an input of the graph or the output of an operator.
     clause: Operator Graphs
+    breach: invalid
     grouped_by: message
     message: "`{name}` is declared, but is neither an input nor the output of any operator"
     help: List it among the inputs, or add the CONST that makes it.
@@ -36,6 +39,7 @@ rules:
   - id: graph/cycle
     summary: No operator depends on its own output.
     clause: Operator Graphs
+    breach: invalid
     message: this operator depends on its own output, through a cycle of length {length}
     help: Express a loop with WHILE_LOOP, and state with a variable.
     passes: *chain
@@ -43,6 +47,7 @@ rules:
   - id: graph/use-before-definition
     summary: In MLIR, a value is defined before it is used.
     clause: MLIR's dominance rule
+    breach: invalid
     message: "`{name}` is used before it is defined"
     help: Move its definition up.
     passes: *chain
@@ -50,6 +55,7 @@ rules:
   - id: graph/type-mismatch
     summary: A value is used with the type that it was defined with.
     clause: Operator Graphs
+    breach: invalid
     message: "`{name}` is used as {used}, but is defined as {defined}"
     help: Make the two agree, or insert a RESHAPE or a CAST.
     passes: *chain
@@ -57,6 +63,7 @@ rules:
   - id: graph/signature
     summary: A function's body and its calls agree with its signature.
     clause: Operator Graphs
+    breach: invalid
     message: the function's {what} are {declared}, but here they are {actual}
     help: Make the types agree.
     passes: *chain
@@ -64,6 +71,7 @@ rules:
   - id: graph/terminator
     summary: A function ends in a return, and a control-flow region in a tosa.yield.
     clause: MLIR's rule for blocks
+    breach: invalid
     message: the block must end in {expected}, and have it nowhere else
     help: End the block with its outputs.
     passes: *chain
@@ -71,6 +79,7 @@ rules:
   - id: graph/multiple-blocks
     summary: A region has one block; TOSA has no jumps.
     clause: Operator Graphs
+    breach: invalid
     message: the region has more than one block
     help: Express the branches with COND_IF and WHILE_LOOP.
     passes: *chain
@@ -78,6 +87,7 @@ rules:
   - id: graph/shape-interface
     summary: A graph's inputs and outputs are tensors.
     clause: Operator Graphs
+    breach: unsupported
     message: an {side} is {type}, but a graph's inputs and outputs must be tensors
     help: Make the shape inside the graph that uses it, with CONST_SHAPE.
     passes: *chain
@@ -85,6 +95,7 @@ rules:
   - id: graph/not-isolated
     summary: A control-flow graph reads only its own inputs and what it computes from them.
     clause: Operator Graphs
+    breach: unsupported
     grouped_by: graph
     message: "`{name}` belongs to another graph, but a control-flow graph may read only its own inputs"
     help: Pass it in as an input of the control-flow operator, or repeat the constant inside.
@@ -92,6 +103,7 @@ rules:
   - id: graph/unknown-region
     summary: A control-flow operator names graphs that the file has.
     clause: the serialization schema
+    breach: invalid
     message: the file has no region or block called `{name}`
     help: Correct the name, or add the region.
     passes: &branch |
@@ -106,6 +118,7 @@ rules:
   - id: graph/unknown-function
     summary: A call names a function whose body is in the file.
     clause: Operator Graphs
+    breach: invalid
     message: the file has no body for a function called `{name}`
     help: Inline or link the function before exporting.
     passes: &call |
@@ -120,6 +133,7 @@ rules:
   - id: graph/recursion
     summary: No graph runs itself.
     clause: Operator Graphs
+    breach: invalid
     message: "`{name}` runs itself, directly or through others"
     help: Express the recursion as a WHILE_LOOP.
     passes: *call

@@ -3,6 +3,7 @@ rules:
   - id: level/max-rank
     summary: No tensor's rank is above the level's MAX_RANK.
     clause: Levels
+    breach: unsupported
     message: "{subject} has rank {value}, but {owner} allows at most {limit}"
     help: Merge neighbouring dimensions.
     passes:
@@ -19,6 +20,7 @@ rules:
   - id: level/max-log2-size
     summary: Every tensor's size in bytes, and every entry of a shape, fits in the level's MAX_LOG2_SIZE bits.
     clause: Levels
+    breach: unsupported
     message: >-
       {subject} has a size that takes {value} bits to count, but {owner} allows {limit}: under {1 << limit}
       {'along each dimension, and twice that in bytes' if version == '0.80' else 'bytes'}
@@ -49,6 +51,7 @@ rules:
   - id: level/max-kernel
     summary: Kernels, with their dilation, and padding are at most the level's MAX_KERNEL.
     clause: Levels
+    breach: unsupported
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_KERNEL)"
     help: Split the operator.
     passes:
@@ -112,6 +115,7 @@ rules:
   - id: level/max-stride
     summary: Strides are at most the level's MAX_STRIDE.
     clause: Levels
+    breach: unsupported
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_STRIDE)"
     help: Split the operator.
     passes:
@@ -140,6 +144,7 @@ rules:
   - id: level/max-scale
     summary: An image grows by at most the level's MAX_SCALE.
     clause: Levels
+    breach: unsupported
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_SCALE)"
     help: Resize in two steps.
     passes:
@@ -151,6 +156,7 @@ rules:
   - id: level/max-tensor-list-size
     summary: A list of tensors is no longer than the level's MAX_TENSOR_LIST_SIZE.
     clause: Levels
+    breach: unsupported
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_TENSOR_LIST_SIZE)"
     help: Split the list; a long CONCAT can be done in stages.
     passes:
@@ -165,6 +171,7 @@ rules:
   - id: level/max-shape-len
     summary: A shape that operators compute with is no longer than the level's MAX_SHAPE_LEN.
     clause: Levels
+    breach: unsupported
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_SHAPE_LEN)"
     help: Compute the shape in parts.
     passes:
@@ -188,6 +195,7 @@ rules:
   - id: level/max-nesting
     summary: Control flow is nested no deeper than the level's MAX_NESTING.
     clause: Levels
+    breach: unsupported
     message: control flow is nested {value} deep here, but {owner} allows at most {limit} (MAX_NESTING)
     help: Flatten the innermost branches with SELECT.
     passes: |

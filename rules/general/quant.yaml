@@ -8,6 +8,7 @@ rules:
       TOSA has no quantised types. A deployed graph holds plain integers, with its zero points and scales as the inputs
       of operators.
     clause: Quantization Scaling
+    breach: unsupported
     unless: QUANTIZED-TYPES
     require: false
     message: quantised types are in no TOSA profile; use the storage type {tensor.element}
@@ -17,6 +18,7 @@ rules:
   - id: quant/storage-width
     summary: The storage type is an integer of at most 32 bits.
     clause: MLIR's quant dialect
+    breach: invalid
     require: is_integer(storage) and bits(storage) <= 32
     message: the storage type is {storage}, but must be an integer of at most 32 bits
     help: Store the values in one of {storage_types}.
@@ -26,6 +28,7 @@ rules:
   - id: quant/storage-type
     summary: The storage type is in Tosa_QuantizedInt, so it is unsigned only at 8 and 16 bits.
     clause: Supported Number Formats
+    breach: unsupported
     after: quant/storage-width
     require: storage in storage_types
     message: the storage type is {storage}, but TOSA's are {storage_types}
@@ -34,6 +37,7 @@ rules:
   - id: quant/bounds-order
     summary: The least stored value is below the greatest.
     clause: MLIR's quant dialect
+    breach: invalid
     after: quant/storage-width
     require: bounds[0] < bounds[1]
     message: the storage bounds are {bounds}, but the first must be below the second
@@ -45,6 +49,7 @@ rules:
   - id: quant/bounds-range
     summary: The storage type holds the storage bounds.
     clause: MLIR's quant dialect
+    breach: invalid
     after: quant/storage-width
     require: fits(bounds[0], storage) and fits(bounds[1], storage)
     message: the storage bounds are {bounds}, but {storage} holds {limits(storage)}
@@ -55,6 +60,7 @@ rules:
   - id: quant/expressed-type
     summary: The expressed type is a float.
     clause: MLIR's quant dialect
+    breach: invalid
     require: is_float(expressed) or (expressed == '' and len(scales) == 0)
     message: the expressed type is {expressed if expressed != '' else 'missing'}, but must be a float
     help: Name the type that the stored values stand for, usually f32.
@@ -67,6 +73,7 @@ rules:
   - id: quant/scale
     summary: Every scale is positive, and finite in the expressed type.
     clause: MLIR's quant dialect
+    breach: invalid
     each: channel, scale in enumerate(scales)
     require: is_finite(scale) and scale > 0 and (not is_float(expressed) or fits(scale, expressed))
     message: >-
@@ -80,6 +87,7 @@ rules:
   - id: quant/zero-point
     summary: Every zero point is a value of the storage type.
     clause: MLIR's quant dialect
+    breach: invalid
     after: quant/storage-width
     each: channel, zero_point in enumerate(zero_points)
     require: fits(zero_point, storage)
@@ -92,6 +100,7 @@ rules:
     severity: warning
     summary: Every zero point is within the storage bounds, so that 0 can be stored. MLIR does not insist on it.
     clause: MLIR's quant dialect
+    breach: unsupported
     after: [quant/bounds-order, quant/bounds-range, quant/zero-point]
     each: zero_point in zero_points
     require: bounds[0] <= zero_point <= bounds[1]
@@ -104,6 +113,7 @@ rules:
   - id: quant/axis
     summary: The quantised axis is one of the tensor's dimensions.
     clause: MLIR's quant dialect
+    breach: invalid
     when: per_axis
     require: 0 <= axis < tensor.rank
     message: the quantised axis is {axis}, but the tensor has rank {tensor.rank}
@@ -115,6 +125,7 @@ rules:
   - id: quant/scale-count
     summary: There is one scale for each entry of the quantised dimension.
     clause: MLIR's quant dialect
+    breach: invalid
     after: quant/axis
     when: per_axis
     require: len(scales) == tensor.shape[axis]
@@ -126,6 +137,7 @@ rules:
   - id: quant/block-axis
     summary: Each axis that a sub-channel type divides into blocks is one of the tensor's dimensions.
     clause: MLIR's quant dialect
+    breach: invalid
     each: block_axis in block_axes
     require: 0 <= block_axis < tensor.rank
     message: axis {block_axis} is divided into blocks, but the tensor has rank {tensor.rank}
@@ -138,6 +150,7 @@ rules:
   - id: quant/block-size
     summary: The size of a sub-channel type's blocks is positive, and divides their dimension.
     clause: MLIR's quant dialect
+    breach: invalid
     after: quant/block-axis
     each: block_axis, block_size in blocks
     require: block_size > 0 and tensor.shape[block_axis] % block_size == 0
@@ -151,6 +164,7 @@ rules:
   - id: quant/block-ranked
     summary: A tensor of a sub-channel type has a rank.
     clause: MLIR's quant dialect
+    breach: invalid
     when: sub_channel
     require: known(tensor.rank)
     message: the tensor is unranked, but a sub-channel type needs a rank
@@ -160,6 +174,7 @@ rules:
   - id: quant/block-scale-rank
     summary: The scales of a sub-channel type nest as deep as the tensor's rank.
     clause: MLIR's quant dialect
+    breach: invalid
     when: sub_channel
     require: len(scale_shape) == tensor.rank
     message: the scales have the shape {scale_shape}, but the tensor has rank {tensor.rank}
@@ -171,6 +186,7 @@ rules:
   - id: quant/block-count
     summary: A sub-channel type has one scale for each block along each axis that it divides.
     clause: MLIR's quant dialect
+    breach: invalid
     after: [quant/block-size, quant/block-scale-rank]
     each: block_axis, block_size in blocks
     require: scale_shape[block_axis] * block_size == tensor.shape[block_axis]
@@ -185,6 +201,7 @@ rules:
   - id: quant/undivided-axis
     summary: A sub-channel type has one scale along each axis that it does not divide.
     clause: MLIR's quant dialect
+    breach: invalid
     after: [quant/block-axis, quant/block-scale-rank]
     each: dimension, count in enumerate(scale_shape)
     require: count == 1 or dimension in block_axes

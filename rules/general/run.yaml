@@ -7,6 +7,7 @@ rules:
       Every REQUIRE holds when the graph runs on --inputs, and in every operator that constants alone decide. One that
       has a rule of its own, such as add/overflow, is reported under that.
     clause: the REQUIREs of the operator's pseudocode
+    breach: unsupported
     message: "{what}, so the result is unpredictable"
     help: TOSA promises nothing here, and two devices may differ. Keep the operator's inputs within its range.
   - id: run/not-finite
@@ -14,6 +15,7 @@ rules:
       No operator turns finite inputs into a NaN or an infinity that reaches an output. One that is absorbed on the way,
       as a mask is by a softmax, or that the expected output has too, does not count.
     clause: the run on --inputs
+    breach: unsupported
     message: "{op} gives {number} at {index} from {source}, and {output} is not finite as a result"
     help: >
       If it overflows, compute this part in a wider type. Otherwise keep its inputs within its domain, as by adding a
@@ -21,6 +23,7 @@ rules:
   - id: run/output-differs
     summary: Every output that --inputs has an array for comes out as that array, within --rtol and --atol.
     clause: the run on --inputs
+    breach: unsupported
     message: "{output} is not as expected: {difference}"
     help: If that is close enough for this model, raise --rtol or --atol.
   - id: run/stopped
@@ -28,12 +31,14 @@ rules:
       A graph that is given --inputs runs to its end. It cannot if a weight is not in the file, an operator is malformed
       or has no defined meaning, or the run passes its limits.
     clause: the run on --inputs
+    breach: unsupported
     message: "the run stopped: {reason}"
     help: Mend the graph's other errors first, or check it without --inputs.
   - id: run/skipped
     severity: warning
     summary: In a file of several graphs, --inputs has arrays for each.
     clause: the run on --inputs
+    breach: unsupported
     message: "this graph was not run: {reason}"
     help: Give it arrays of its own, with names such as `{member}/in0`.
   - id: run/fix-refused
@@ -41,5 +46,6 @@ rules:
       With --inputs, fixes are written only if the graph runs before and after them, gives the same outputs within
       --rtol and --atol, and breaks no new REQUIRE. This rule cannot be ignored.
     clause: the runs on --inputs, before and after the fixes
+    breach: unsupported
     message: "the fixes are refused: {reason}"
     help: Nothing was written. {advice}

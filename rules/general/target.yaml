@@ -3,6 +3,7 @@ rules:
   - id: target/forbidden-operator
     summary: The operator is not one that the profile forbids.
     clause: the profile's `forbid`
+    breach: unsupported
     grouped_by: message
     message: "{target} does not support {op}"
     help: Write that part of the model with other operators, or leave it to another processor.
@@ -11,6 +12,7 @@ rules:
   - id: target/forbidden-type
     summary: The element type is not one that the profile forbids.
     clause: the profile's `forbid`
+    breach: unsupported
     message: "{target} does not support {element}"
     help: Export the model with another type.
     passes: {op: IDENTITY, profile: {forbid: {types: [f16]}}}
@@ -19,6 +21,7 @@ rules:
     severity: warning
     summary: A module keeps to the target that it declares in `tosa.target_env`, whichever it is checked against.
     clause: MLIR's TOSA dialect
+    breach: unsupported
     grouped_by: message
     message: "{fault}, which breaks the module's own target ({declared})"
     help: Correct `tosa.target_env`, or export for that target. LLVM's validator goes by the declaration.
@@ -35,6 +38,7 @@ rules:
     severity: warning
     summary: A CUSTOM operator is one that the profile lists. TOSA does not say what it does, so few targets have it.
     clause: the profile's `custom_operators`
+    breach: unsupported
     grouped_by: message
     message: "{target} does not list the {op} operator `{name}`"
     help: If your target implements it, list it in a profile's `custom_operators`. If not, use TOSA's own operators.

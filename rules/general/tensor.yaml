@@ -7,6 +7,7 @@ rules:
   - id: tensor/unranked
     summary: Every tensor has a rank.
     clause: Tensors
+    breach: unsupported
     unless: DYNAMIC-SIZES
     require: known(tensor.rank)
     message: a deployed graph has static shapes, but {tensor} has no rank
@@ -16,6 +17,7 @@ rules:
   - id: tensor/dynamic-size
     summary: Every size is known when the graph is compiled.
     clause: Tensors
+    breach: unsupported
     unless: DYNAMIC-SIZES
     require: not known(tensor.rank) or known(tensor.shape)
     message: a deployed graph has static shapes, but {tensor} has a dynamic size
@@ -25,6 +27,7 @@ rules:
   - id: tensor/size-below-one
     summary: Every size is at least 1; TOSA has no empty tensors.
     clause: Tensors
+    breach: unsupported
     when: known(tensor.rank)
     require: all(size >= 1 for size in tensor.shape if known(size))
     message: "{tensor} has a size below 1, but every size must be at least 1"
@@ -38,6 +41,7 @@ rules:
   - id: tensor/partial-block
     summary: A block-scaled tensor has an innermost dimension, and that holds a whole number of blocks.
     clause: ERROR_IF of each operator that takes block_scale_t
+    breach: unsupported
     when: block_of(tensor.element) > 1
     require: tensor.rank >= 1 and tensor.shape[-1] % block_of(tensor.element) == 0
     message: "{tensor} is block-scaled, so it needs an innermost size that is a multiple of {block_of(tensor.element)}"
@@ -56,6 +60,7 @@ rules:
   - id: tensor/too-many-elements
     summary: A tensor has at most INT64_MAX elements.
     clause: tensor_size
+    breach: unsupported
     when: known(tensor.rank)
     require: bit_length(static_product(tensor.shape)) <= 63
     message: "{tensor} has {static_product(tensor.shape)} elements, more than INT64_MAX"

@@ -5,6 +5,7 @@ rules:
       No TOSA profile has f64. Exporters leave it behind for float64 buffers, Python scalars and the variance of a
       normalisation. The extension plus-f64 admits it on CONST and CAST alone.
     clause: Supported Number Formats
+    breach: unsupported
     message: f64 is in no TOSA profile
     help: Compute in f32.
     spread: {what: f64, verb: compute in it, narrows_to: f32}
@@ -12,6 +13,7 @@ rules:
   - id: type/i64
     summary: Before TOSA 1.1 there is no i64. PyTorch uses it for token ids, masks and indices.
     clause: Supported Number Formats
+    breach: unsupported
     message: i64 is not in TOSA {version}; it needs TOSA {newer} with {needs}
     help: Compute in i32.
     unless: DIALECT
@@ -20,6 +22,7 @@ rules:
   - id: type/unsigned
     summary: TOSA's integers are signless. Only an operator's attribute makes it read one as unsigned.
     clause: Integer Behavior
+    breach: unsupported
     message: >-
       {element} is {'not supported here by' if version == '0.80' else 'in no profile of'} TOSA {version}, whose integers
       are signless
@@ -33,12 +36,14 @@ rules:
   - id: type/unknown
     summary: An element type is one of TOSA's number formats.
     clause: Supported Number Formats
+    breach: unsupported
     message: "{element} is not an element type of TOSA {version}"
     help: Convert to a type that TOSA has before exporting.
     fails: {op: IDENTITY, in_out_t: i24}
   - id: type/not-a-tensor
     summary: Every value is a tensor or a shape.
     clause: Operator Arguments
+    breach: unsupported
     message: "{type} is neither a tensor nor a shape"
     help: Lower it to tensors before exporting; a scalar is a tensor of rank 0.
     passes: |
@@ -49,6 +54,7 @@ rules:
   - id: type/mismatch
     summary: Arguments that share a type in the specification have the same element type.
     clause: Operator Arguments
+    breach: invalid
     message: "{name} is {actual} and {other} is {expected}, but {op} needs them to be the same"
     help: TOSA converts nothing by itself. Give both one type.
     fails: {op: ADD, input2: 1x3xf16}
@@ -57,6 +63,7 @@ rules:
       An operator that only moves data keeps their scale, zero point and sign. Otherwise the same bits would stand for
       other numbers, and nothing would show it once the quantised types are gone.
     clause: Quantized Convolutions and Elementwise Operators
+    breach: invalid
     message: "{name} is {given}, but the result is {result}, and {op} copies the bits as they are"
     help: Give the result the input's quantised type, and RESCALE it.
     passes: |
@@ -73,12 +80,14 @@ rules:
   - id: type/operand
     summary: An argument whose element type is fixed has that type.
     clause: Operator Arguments
+    breach: unsupported
     message: "{name} is {actual}, but {op} needs {expected}"
     help: Give it the type {expected}.
     fails: {op: SELECT, input1: 2x3xi8}
   - id: type/needs-profile
     summary: The target has a profile that supports the operator with these types.
     clause: Supported Data Types
+    breach: unsupported
     message: "{what} needs {needs}"
     help: Write the model without it.
     passes: {op: ADD, flags: --profile pro-fp}
@@ -86,6 +95,7 @@ rules:
   - id: type/needs-extension
     summary: The target has the extensions that the operator needs with these types.
     clause: Supported Data Types
+    breach: unsupported
     message: "{what} needs {needs}"
     help: Write the model without it.
     passes: {op: ADD, in_out_t: bf16, flags: --extension bf16}
@@ -93,6 +103,7 @@ rules:
   - id: type/needs-version
     summary: The version that is checked supports the operator with these types.
     clause: Supported Data Types
+    breach: unsupported
     grouped_by: message
     message: "{what} needs TOSA {newer}{' with ' + needs if needs != '' else ''}"
     help: Use types that TOSA {version} supports{', or export for TOSA ' + newer if version == '0.80' else ''}.
@@ -101,6 +112,7 @@ rules:
   - id: type/unsupported
     summary: Some profile or extension supports the operator with these types.
     clause: Supported Data Types
+    breach: unsupported
     message: "{what} is in no profile or extension"
     help: The target has no types that would do in their place. --explain {op} lists those of every target.
     fails: {op: ADD, in_out_t: i8}

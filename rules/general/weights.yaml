@@ -4,6 +4,7 @@ rules:
     severity: warning
     summary: The numbers of every constant are in the file.
     clause: CONST
+    breach: unsupported
     grouped_by: message
     message: the constant's weights are missing, so the graph cannot be run, and the checks on them are undecided
     help: They are not in the file because they were elided or it was cut short. Export or copy it again in full.

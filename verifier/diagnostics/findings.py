@@ -112,6 +112,11 @@ class Checked(NamedTuple):
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.violation.rule.severity == "error"]
 
+    @property
+    def is_valid(self) -> bool:
+        """Whether the graph has a meaning, which every writer and nearly every fix assumes."""
+        return not any(finding.violation.rule.is_invalid for finding in self.findings)
+
 
 class Offer(NamedTuple):
     """What --fix can do about a finding."""

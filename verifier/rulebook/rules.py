@@ -21,6 +21,8 @@ _REQUIRE_CLAUSE = "REQUIRE"
 class Rule(NamedTuple):
     id: str
     severity: Severity
+    is_invalid: bool
+    """Whether a graph that breaks it has no meaning. Otherwise the graph is only unsupported on the target."""
     summary: str
     clause: str
     message: Template
@@ -47,6 +49,7 @@ def compile_rule(definition: Table, names: Names = _ANY_NAME, operator: str | No
     return Rule(
         id=name if "/" in name or operator is None else f"{operator.lower()}/{name}",
         severity=definition.get("severity", "error"),
+        is_invalid=definition.get("breach") == "invalid",
         summary=" ".join(definition.get("summary", message).split()),
         clause=f"{operator}: {clause}" if operator and clause else clause,
         message=Template(message, names, definition.where("message")),

@@ -28,6 +28,7 @@ checks:
   - id: bounds-in-range
     summary: Some value of an integer type lies between the bounds. A bound past its end of the type stands for that end.
     clause: Arguments
+    breach: invalid
     after: bounds-ordered
     when: is_integer(in_out_t)
     require: min_int <= limits(input.storage)[1] and max_int >= limits(input.storage)[0]

@@ -27,6 +27,7 @@ checks:
   - id: zero-point-range
     summary: A zero point that is padded with is a value of the input's type.
     clause: Arguments
+    breach: invalid
     when: len(inputs) == 2 and is_integer(in_out_t)
     require: fits(input_zp, input1.storage)
     message: input_zp is {input_zp}, but {input1.storage} holds {limits(input1.storage)}

@@ -42,6 +42,7 @@ checks:
   - id: zero-point-range
     summary: A zero point is a value of its tensor's type.
     clause: Arguments
+    breach: invalid
     after: [zero-point, unsigned-zero-point]
     each: side, element, is_unsigned, zero_point in sides
     require: fits(zero_point, element) or (is_unsigned and 0 <= zero_point < 1 << bits(element))

@@ -37,6 +37,7 @@ checks:
   - id: accumulator-type
     summary: The acc_type that LLVM 20 writes is the output's type, or f32 for an output of f16.
     clause: Supported Data Types
+    breach: invalid
     require: acc_type == out_t or (acc_type == 'f32' and out_t == 'f16')
     message: acc_type is {acc_type}, but the output is {out_t}
     help: Give acc_type the output's type.
@@ -45,6 +46,7 @@ checks:
   - id: out-shape
     summary: out_shape is the output's shape. MLIR writes -1 for a size that it leaves to the output's type.
     clause: Arguments
+    breach: invalid
     after: output-size
     each: given, size in zip(out_shape, [N, OH, OW, OC])
     require: given == -1 or (given >= 1 and given == size)

@@ -10,6 +10,7 @@ checks:
   - id: zero-point-range
     summary: A zero point is a value of its tensor's type.
     clause: Arguments
+    breach: invalid
     after: zero-point
     each: name, element, zero_point in zero_points
     require: fits(zero_point, element)
@@ -22,6 +23,7 @@ checks:
   - id: accumulator-type
     summary: The acc_type that LLVM 20 writes is the output's type, or f32 for an output of f16.
     clause: Supported Data Types
+    breach: invalid
     require: acc_type == out_t or (acc_type == 'f32' and out_t == 'f16')
     message: acc_type is {acc_type}, but the output is {out_t}
     help: Give acc_type the output's type.

@@ -7,6 +7,7 @@ checks:
   - id: zero-point-range
     summary: A zero point is a value of its tensor's type.
     clause: Arguments
+    breach: invalid
     after: zero-point
     each: name, element, zero_point in zero_points
     require: fits(zero_point, element)

@@ -23,6 +23,7 @@ checks:
   - id: output-shape
     summary: The output is the input without the axis.
     clause: ERROR_IF
+    breach: invalid
     after: axis-in-range
     require: output.shape == remaining
     message: the output has the shape {output.shape}, but {input.shape} without axis {axis} is {remaining}

@@ -19,6 +19,7 @@ checks:
   - id: bounds-not-nan
     summary: Neither bound is NaN.
     clause: REQUIRE
+    breach: invalid
     require: not is_nan(min_val) and not is_nan(max_val)
     message: the bounds are {[min_val, max_val]}, and one is NaN
     help: Use an infinity for a side that has no bound.
@@ -26,6 +27,7 @@ checks:
   - id: bounds-ordered
     summary: The lower bound is not above the upper one.
     clause: ERROR_IF
+    breach: invalid
     after: bounds-not-nan
     require: min_val <= max_val
     message: min_val is {min_val}, above max_val {max_val}

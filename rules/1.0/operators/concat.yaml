@@ -26,6 +26,7 @@ checks:
   - id: has-inputs
     summary: There is at least one input.
     clause: ERROR_IF
+    breach: invalid
     require: len(input1) > 0
     message: the list of inputs is empty, but must hold at least one tensor
     help: Remove the operator.
@@ -34,6 +35,7 @@ checks:
   - id: ranks-match
     summary: All inputs have the same rank.
     clause: ERROR_IF
+    breach: invalid
     after: has-inputs
     each: part in input1[1:]
     require: part.rank == rank
@@ -48,6 +50,7 @@ checks:
   - id: sizes-match
     summary: The inputs differ only along the axis.
     clause: ERROR_IF
+    breach: invalid
     after: [axis-in-range, ranks-match]
     each: part in input1[1:]
     require: part.shape[:axis] == first[:axis] and part.shape[axis + 1:] == first[axis + 1:]
@@ -63,6 +66,7 @@ checks:
   - id: output-shape
     summary: The output's size along the axis is the sum of the inputs'.
     clause: ERROR_IF
+    breach: invalid
     after: sizes-match
     require: output.shape == whole
     message: the output has the shape {output.shape}, but joining along axis {axis} gives {whole}
@@ -71,6 +75,7 @@ checks:
   - id: output-too-small
     summary: Along the axis, the output has room for the static inputs and for one element of each dynamic one.
     clause: ERROR_IF
+    breach: invalid
     when: not known(shares)
     require: output.shape[axis] >= sum(first_known([share, 1]) for share in shares)
     message: the output's size along axis {axis} is {output.shape[axis]}, too small for inputs of the sizes {shares}

@@ -14,6 +14,7 @@ checks:
   - id: condition-size
     summary: The condition has one element.
     clause: ERROR_IF
+    breach: invalid
     require: all(size == 1 for size in condition.shape)
     message: the condition is {condition}, but must have exactly one element
     help: Reduce it with REDUCE_ALL or REDUCE_ANY, or use SELECT to choose element by element.
@@ -26,6 +27,7 @@ checks:
   - id: branch-inputs
     summary: Each branch takes the operator's inputs.
     clause: ERROR_IF
+    breach: invalid
     each: branch in [then_graph, else_graph]
     require: same_types(branch.inputs, input_list)
     message: "{branch.name} takes {branch.inputs}, but is given {input_list}"
@@ -36,6 +38,7 @@ checks:
   - id: branches-agree
     summary: The branches take the same inputs, also where the operator's are dynamic.
     clause: ERROR_IF
+    breach: invalid
     when: not all(known(operand.shape) for operand in input_list)
     require: same_types(then_graph.inputs, else_graph.inputs)
     message: then_graph takes {then_graph.inputs} and else_graph takes {else_graph.inputs}, but they get the same values
@@ -50,6 +53,7 @@ checks:
   - id: branch-outputs
     summary: Each branch gives the operator's outputs.
     clause: ERROR_IF
+    breach: invalid
     each: branch in [then_graph, else_graph]
     require: same_types(branch.outputs, output_list)
     message: "{branch.name} gives {branch.outputs}, but the operator's outputs are {output_list}"

@@ -19,6 +19,7 @@ checks:
   - id: output-shape
     summary: The output has the shape of the values.
     clause: Arguments
+    breach: invalid
     require: output.shape == values.shape
     message: the output has the shape {output.shape}, but the values have {values.shape}
     help: Give both the same shape.

@@ -13,6 +13,7 @@ checks:
   - id: length
     summary: The shape is as long as its list of values.
     clause: Arguments
+    breach: invalid
     # LLVM once wrote the empty shape with a single unused value.
     when: values.shape != [1] or not known(output.size) or output.size != 0
     require: output.shape == values.shape

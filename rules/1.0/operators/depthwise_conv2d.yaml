@@ -42,6 +42,7 @@ checks:
   - id: output-channels
     summary: The output has M channels for each of the input's.
     clause: Arguments
+    breach: invalid
     require: OC == C * M and OC % first_known([C, M]) == 0
     let:
       qualifier: "'' if known(C * M) else 'a multiple of '"

@@ -13,6 +13,7 @@ checks:
   - id: division-by-zero
     summary: A constant divisor holds no zero.
     clause: REQUIRE
+    breach: invalid
     when: input2.is_constant
     require: len(find(input2, 0)) == 0
     message: the divisor is 0 at {find(input2, 0)[0]}
@@ -22,6 +23,7 @@ checks:
   - id: overflow
     summary: The least integer is not divided by -1.
     clause: REQUIRE
+    breach: invalid
     after: broadcast
     when: input1.is_constant and input2.is_constant
     require: (limits(in_out_t)[0], -1) not in pairs(input1, input2)

@@ -17,6 +17,7 @@ checks:
   - id: shift-needs-i32
     summary: Only an i32 product is shifted.
     clause: REQUIRE
+    breach: invalid
     require: in_t == 'i32' or shift_amount == 0
     message: shift is {shift_amount}, but must be 0 for {in_t}
     help: Set it to 0, and scale the product with another operator.
@@ -24,6 +25,7 @@ checks:
   - id: shift-range
     summary: The shift is between 0 and 63.
     clause: REQUIRE
+    breach: invalid
     after: shift-needs-i32
     require: 0 <= shift_amount <= 63
     message: shift is {shift_amount}, outside 0 to 63
@@ -33,6 +35,7 @@ checks:
   - id: overflow
     summary: A shifted product that constants decide fits i32.
     clause: REQUIRE
+    breach: invalid
     after: [broadcast, shift-range]
     when: in_t == 'i32' and input1.is_constant and input2.is_constant and shift_amount > 0
     each: a, b in pairs(input1, input2)

@@ -23,6 +23,7 @@ checks:
   - id: padding-length
     summary: The padding has two entries for each dimension.
     clause: Arguments
+    breach: invalid
     require: padding.size == 2 * rank
     message: the padding has {padding.size} entries, but rank {rank} needs {2 * rank}
     help: Give the amount before and after for each dimension, outermost first.
@@ -34,6 +35,7 @@ checks:
   - id: padding-not-negative
     summary: Padding is not negative.
     clause: ERROR_IF
+    breach: invalid
     require: min(amounts) >= 0
     message: the padding is {amounts}, but must be at least 0
     help: Crop with a SLICE instead.
@@ -41,6 +43,7 @@ checks:
   - id: output-shape
     summary: Each of the output's sizes is the input's plus the padding.
     clause: ERROR_IF
+    breach: invalid
     after: [output-rank, padding-length, padding-not-negative]
     require: output.shape == padded
     message: the output has the shape {output.shape}, but {input1.shape} padded by {amounts} is {padded}
@@ -50,6 +53,7 @@ checks:
   - id: output-too-small
     summary: The output has room for the padding and for one element of a dynamic input.
     clause: ERROR_IF
+    breach: invalid
     each: d in [d for d, size in enumerate(input_shape) if not known(size)]
     require: output.shape[d] > amounts[2 * d] + amounts[2 * d + 1]
     message: >-

@@ -14,6 +14,7 @@ checks:
   - id: finite
     summary: A constant base or exponent is neither infinite nor NaN.
     clause: REQUIRE
+    breach: invalid
     each: operand in [operand for operand in operands if operand.is_constant]
     require: all(is_finite(value) for index, value in extremes(operand))
     let:
@@ -26,6 +27,7 @@ checks:
   - id: negative-base
     summary: A constant base is not negative.
     clause: REQUIRE
+    breach: invalid
     after: finite
     when: input1.is_constant
     each: index, base in extremes(input1)
@@ -37,6 +39,7 @@ checks:
   - id: zero-base
     summary: A constant base of 0 has a positive exponent.
     clause: REQUIRE
+    breach: invalid
     after: [broadcast, negative-base]
     when: input1.is_constant and input2.is_constant and len(find(input1, 0)) > 0
     each: base, exponent in pairs(input1, input2)
@@ -54,6 +57,7 @@ checks:
       A whole exponent suggests a base of either sign, as in GELU or RMSNorm. TOSA defines POW only for a base of 0 or
       more, and the reference model refuses to run any other.
     clause: REQUIRE(value1 >= 0)
+    breach: unsupported
     when: input2.is_constant and not input1.is_constant and is_whole(input2)
     require: input1.is_nonnegative
     message: >-

@@ -14,6 +14,7 @@ checks:
   - id: overflow
     summary: While an integer constant is summed, each running total fits its type.
     clause: REQUIRE
+    breach: invalid
     after: axis-in-range
     when: is_integer(in_out_t) and input.is_constant
     each: total in running_sums(input, axis)

@@ -36,6 +36,7 @@ checks:
   - id: zero-point
     summary: Only 8-bit and unsigned 16-bit values have a zero point other than 0.
     clause: ERROR_IF
+    breach: invalid
     each: side, element, is_unsigned, zero_point in sides
     require: bits(element) == 8 or (bits(element) == 16 and is_unsigned) or zero_point == 0
     let: {signedness: "'unsigned' if is_unsigned else 'signed'"}
@@ -49,6 +50,7 @@ checks:
   - id: unsigned-zero-point
     summary: The zero point of unsigned 16-bit values is 0 or 32768.
     clause: ERROR_IF
+    breach: invalid
     each: side, element, is_unsigned, zero_point in sides
     require: not (bits(element) == 16 and is_unsigned) or zero_point % 65536 in [0, 32768]
     message: "{side}_zp is {zero_point % 65536}, but must be 0 or 32768 for unsigned 16-bit values"
@@ -58,6 +60,7 @@ checks:
   - id: scale32-i48
     summary: An i48 input takes a 16-bit multiplier.
     clause: ERROR_IF
+    breach: invalid
     require: not (scale32 and in_t == 'i48')
     message: scale32 is true, but must be false for an i48 input
     help: Set scale32 to false, keep the top 16 bits of the multiplier as an i16, and lower the shift by 16.
@@ -66,6 +69,7 @@ checks:
   - id: double-round
     summary: Double rounding takes a 32-bit multiplier.
     clause: ERROR_IF
+    breach: invalid
     require: scale32 or rounding_mode != 'DOUBLE_ROUND'
     message: DOUBLE_ROUND needs scale32, which is false
     help: Use SINGLE_ROUND, or a 32-bit multiplier.
@@ -74,6 +78,7 @@ checks:
   - id: both-unsigned
     summary: At most one side is unsigned.
     clause: ERROR_IF
+    breach: invalid
     require: not (input_unsigned and output_unsigned)
     message: input_unsigned and output_unsigned are both true, but only one may be
     help: Rescale to a signed type, and from there to the unsigned one.
@@ -82,6 +87,7 @@ checks:
   - id: unsigned-width
     summary: Where one side is unsigned, both have at most 16 bits.
     clause: ERROR_IF
+    breach: invalid
     when: input_unsigned or output_unsigned
     require: bits(in_t) <= 16 and bits(out_t) <= 16
     let: {flag: "'input_unsigned' if input_unsigned else 'output_unsigned'"}
@@ -92,6 +98,7 @@ checks:
   - id: per-channel-rank
     summary: Scaling per channel needs a dimension to hold the channels.
     clause: ERROR_IF
+    breach: invalid
     require: not per_channel or len(S) >= 1
     message: per_channel is true, but the input has rank 0
     help: Set per_channel to false.
@@ -100,6 +107,7 @@ checks:
   - id: multiplier-type
     summary: The multiplier is i32 under scale32, and i16 otherwise.
     clause: Arguments
+    breach: invalid
     after: [scale32-i48, double-round]
     let: {needed_t: "'i32' if scale32 else 'i16'"}
     require: mul_t == needed_t
@@ -109,6 +117,7 @@ checks:
   - id: channel-count
     summary: There is one multiplier and one shift, or one of each for every channel.
     clause: Arguments
+    breach: invalid
     after: per-channel-rank
     require: NC == channels
     message: there are {NC} multipliers and shifts, but per_channel = {per_channel} needs {channels}
@@ -123,6 +132,7 @@ checks:
   - id: multiplier-not-negative
     summary: No multiplier is negative.
     clause: REQUIRE
+    breach: invalid
     each: index, value in extremes(multiplier)
     require: value >= 0
     message: the multiplier at {index} is {value}, below 0
@@ -132,6 +142,7 @@ checks:
   - id: shift-range
     summary: Each shift is between 2 and 62.
     clause: REQUIRE
+    breach: invalid
     each: index, amount in extremes(shift)
     require: 2 <= amount <= 62
     message: the shift at {index} is {amount}, outside 2 to 62
@@ -143,6 +154,7 @@ checks:
   - id: input-range
     summary: A constant input, less its zero point, fits in as many bits as the 32-bit multiplier's shift.
     clause: REQUIRE
+    breach: invalid
     after: [channel-count, shift-range]
     when: scale32 and input.is_constant
     each: index, value, channel in centred
@@ -164,6 +176,7 @@ checks:
   - id: result-range
     summary: A constant input that a 16-bit multiplier scales fits i32, with and without the output's zero point.
     clause: REQUIRE
+    breach: invalid
     after: [channel-count, multiplier-not-negative, shift-range]
     when: not scale32 and bits(in_t) >= 32 and input.is_constant
     each: >-

@@ -24,6 +24,7 @@ checks:
   - id: output-rank
     summary: There is one size for each of the output's dimensions.
     clause: Arguments
+    breach: invalid
     require: length == output.rank
     message: "{length} sizes are given for an output of rank {output.rank}"
     help: Give one size for each dimension.
@@ -31,6 +32,7 @@ checks:
   - id: size-positive
     summary: Each size is at least 1. A 0 does not copy the input's size, as it does in ONNX.
     clause: tensor_size
+    breach: invalid
     symptom_of: tensor/size-below-one
     each: d, size in enumerate(sizes)
     require: size >= 1 or size == -1
@@ -41,6 +43,7 @@ checks:
   - id: one-placeholder
     summary: At most one size is -1.
     clause: tensor_size
+    breach: invalid
     require: count(sizes, -1) <= 1
     message: "{sizes} has {count(sizes, -1)} sizes of -1, but at most one can be worked out"
     help: Write the others out.
@@ -49,6 +52,7 @@ checks:
   - id: placeholder-divides
     summary: The other sizes divide the number of elements, leaving a whole size for the -1.
     clause: ERROR_IF
+    breach: invalid
     after: [size-positive, one-placeholder]
     when: -1 in sizes
     require: counts_can_match(input1.shape, asked)
@@ -59,6 +63,7 @@ checks:
   - id: too-many-elements
     summary: The sizes multiply to at most INT64_MAX.
     clause: tensor_size
+    breach: invalid
     when: not known(output.size)
     require: bit_length(static_product(asked)) <= 63
     message: "{sizes} makes at least {static_product(asked)} elements, more than INT64_MAX"
@@ -72,6 +77,7 @@ checks:
   - id: element-count
     summary: The number of elements stays the same.
     clause: ERROR_IF
+    breach: invalid
     after: placeholder-divides
     require: counts_can_match(input1.shape, result) and input1.size == product(result)
     let:
@@ -85,6 +91,7 @@ checks:
   - id: output-shape
     summary: The output has the sizes that are given.
     clause: Arguments
+    breach: invalid
     after: [output-rank, element-count]
     require: output.shape == resolved
     message: the output has the shape {output.shape}, but the sizes given are {resolved}
@@ -96,6 +103,7 @@ checks:
   - id: placeholder
     summary: A deployed graph has no -1 among a reshape's sizes.
     clause: tensor_size
+    breach: unsupported
     symptom_of: tensor/dynamic-size
     unless: RESHAPE-PLACEHOLDER
     after: placeholder-divides
@@ -126,6 +134,7 @@ checks:
       A reshape with dynamic sizes that only merges or only splits neighbouring dimensions lowers to one collapse or
       expansion. Any other lowers through a flat tensor.
     clause: Arguments
+    breach: unsupported
     after: output-shape
     when: "'DYNAMIC-SIZES' in features and known([input1.rank, len(result)]) and not known(input1.shape + result)"
     require: known(grouping(input1.shape, result))

@@ -29,6 +29,7 @@ checks:
   - id: mode-type
     summary: Integers keep their type under NEAREST_NEIGHBOR, and widen under BILINEAR.
     clause: Supported Data Types
+    breach: invalid
     when: in_t in ['i8', 'i16'] and out_t in [in_t, wide_t]
     let: {needed_t: wide_t if mode == 'BILINEAR' else in_t}
     require: out_t == needed_t
@@ -43,6 +44,7 @@ checks:
   - id: image-size
     summary: Heights and widths are below 16384.
     clause: ERROR_IF
+    breach: invalid
     each: name, size in [('input height', IH), ('input width', IW), ('output height', OH), ('output width', OW)]
     require: size < 16384
     message: the {name} is {size}, but must be below 16384
@@ -56,6 +58,7 @@ checks:
   - id: scale-positive
     summary: Each numerator and denominator of the scale is at least 1.
     clause: ERROR_IF
+    breach: invalid
     each: side, numerator, denominator in scales
     require: numerator >= 1 and denominator >= 1
     message: the scale of the {side} is {numerator}/{denominator}, but both must be at least 1
@@ -64,6 +67,7 @@ checks:
   - id: scale-numerator
     summary: Each numerator of the scale is at most 2048.
     clause: ERROR_IF
+    breach: invalid
     each: side, numerator, denominator in scales
     require: numerator <= 2048
     message: the scale of the {side} is {numerator}/{denominator}, but the numerator must be at most 2048
@@ -73,6 +77,7 @@ checks:
   - id: downscale
     summary: An image shrinks by a factor below 16.
     clause: ERROR_IF
+    breach: invalid
     after: scale-positive
     each: side, numerator, denominator in scales
     require: denominator < 16 * numerator
@@ -83,6 +88,7 @@ checks:
   - id: offset-range
     summary: Each offset is at least minus the scale's numerator, and below 16 times it.
     clause: ERROR_IF
+    breach: invalid
     after: scale-positive
     each: side, amount, numerator in [('height', offset_y, scale_y_n), ('width', offset_x, scale_x_n)]
     require: -numerator <= amount < 16 * numerator
@@ -93,6 +99,7 @@ checks:
   - id: border-range
     summary: Each border is at least -16 times the scale's numerator, and below the numerator.
     clause: ERROR_IF
+    breach: invalid
     after: scale-positive
     each: side, amount, numerator in [('height', border_y, scale_y_n), ('width', border_x, scale_x_n)]
     require: -16 * numerator <= amount < numerator
@@ -103,6 +110,7 @@ checks:
   - id: scale-fits
     summary: The last output element falls exactly on the border.
     clause: ERROR_IF in idiv_check
+    breach: invalid
     after: [scale-numerator, downscale, offset-range, border-range]
     each: side, out, span, denominator in spans
     require: span % denominator == 0
@@ -112,6 +120,7 @@ checks:
   - id: output-not-empty
     summary: The offset and the border leave at least one element.
     clause: tensor_size
+    breach: invalid
     after: scale-fits
     each: side, out, span, denominator in spans
     require: span >= 0
@@ -124,6 +133,7 @@ checks:
   - id: output-size
     summary: The output's size follows from the scale, the offset and the border.
     clause: ERROR_IF
+    breach: invalid
     after: output-not-empty
     each: side, out, span, denominator in spans
     require: out == span // denominator + 1
@@ -135,6 +145,7 @@ checks:
   - id: output-reachable
     summary: Where the input's size is dynamic, some size gives the output's.
     clause: ERROR_IF
+    breach: invalid
     each: >-
       side, size, out, span, numerator in
       [('height', IH, OH, (OH - 1) * scale_y_d + offset_y - border_y, scale_y_n),

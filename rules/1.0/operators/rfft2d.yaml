@@ -14,6 +14,7 @@ checks:
   - id: output-width
     summary: The outputs are half as wide as the input, plus one.
     clause: Arguments
+    breach: invalid
     require: OW == W // 2 + 1
     message: the outputs' width is {OW}, but an input width of {W} gives {W // 2 + 1}
     help: Give the outputs that width; the other half follows by symmetry.
@@ -21,6 +22,7 @@ checks:
   - id: output-reachable
     summary: Where the input's width is dynamic, some power of two gives the outputs'.
     clause: ERROR_IF
+    breach: invalid
     require: known(W) or (OW - 1) & (OW - 2) == 0
     message: the outputs' width is {OW}, but must be half of a power of two, plus one
     help: Give the outputs another width, or a dynamic one.

@@ -12,6 +12,7 @@ checks:
   - id: too-many-indices
     summary: There are no more indices than rows, since no row may be written twice.
     clause: REQUIRE
+    breach: invalid
     require: W <= K
     message: "{W} indices into {K} rows must write some row twice"
     help: Write each row at most once.
@@ -20,6 +21,7 @@ checks:
   - id: duplicate-index
     summary: Constant indices name each row at most once in a batch.
     clause: REQUIRE
+    breach: invalid
     after: too-many-indices
     when: indices.is_constant
     require: len(repeats(indices)) == 0

@@ -27,6 +27,7 @@ checks:
   - id: lengths-match
     summary: There is one start and one size for each dimension.
     clause: ERROR_IF
+    breach: invalid
     require: lengths == [rank, rank] and lengths[0] == lengths[1]
     message: start has {lengths[0]} entries and size has {lengths[1]}, but the {ranked_side} has rank {rank}
     help: Give one of each for every dimension.
@@ -38,6 +39,7 @@ checks:
   - id: start-not-negative
     summary: No start is negative.
     clause: ERROR_IF
+    breach: invalid
     require: min(starts) >= 0
     message: start is {starts}, but must be at least 0
     help: "TOSA does not count from the end: add the dimension's size."
@@ -45,6 +47,7 @@ checks:
   - id: size-positive
     summary: Each size is at least 1.
     clause: ERROR_IF
+    breach: invalid
     symptom_of: tensor/dynamic-size
     each: d, extent in enumerate(sizes)
     require: >-
@@ -66,6 +69,7 @@ checks:
   - id: inside-input
     summary: The window lies inside the input.
     clause: ERROR_IF
+    breach: invalid
     after: [lengths-match, start-not-negative, size-positive]
     each: d, available in enumerate(input1.shape)
     # The last two follow from the first, unless the start or the size is unknown or -1.
@@ -81,6 +85,7 @@ checks:
   - id: output-shape
     summary: The output has the window's sizes.
     clause: ERROR_IF
+    breach: invalid
     after: [output-rank, lengths-match, size-positive]
     require: output.shape == extents
     let:

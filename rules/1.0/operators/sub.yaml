@@ -15,6 +15,7 @@ checks:
   - id: overflow
     summary: An integer result that constants decide fits its type.
     clause: REQUIRE
+    breach: invalid
     after: broadcast
     when: is_integer(in_out_t) and input1.is_constant and input2.is_constant
     each: a, b in pairs(input1, input2)

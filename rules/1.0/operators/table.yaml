@@ -18,6 +18,7 @@ checks:
   - id: length
     summary: The table has 256 entries for i8, and 513 for i16.
     clause: REQUIRE
+    breach: invalid
     when: in_t in ['i8', 'i16']
     require: TABLE_SIZE == entries
     message: the table has {TABLE_SIZE} entries, but {in_t} needs {entries}
@@ -26,6 +27,7 @@ checks:
   - id: slope
     summary: No constant i16 input falls between two entries whose difference does not fit i16.
     clause: REQUIRE
+    breach: invalid
     after: length
     when: in_t == 'i16' and input1.is_constant and len(steep) > 0
     each: value in input1.values
@@ -46,6 +48,7 @@ checks:
     severity: warning
     summary: The difference between neighbouring entries of an i16 table fits i16, since any input may fall there.
     clause: REQUIRE in apply_lookup_s
+    breach: unsupported
     after: length
     when: in_t == 'i16' and table.is_constant and not input1.is_constant
     require: len(steep) == 0

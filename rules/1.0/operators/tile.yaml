@@ -23,6 +23,7 @@ checks:
   - id: multiples-length
     summary: There is one multiple for each dimension.
     clause: Arguments
+    breach: invalid
     require: length == rank
     message: multiples has {length} entries, but the {ranked_side} has rank {rank}
     help: Give a multiple of 1 for each dimension that is not repeated.
@@ -30,6 +31,7 @@ checks:
   - id: multiple-positive
     summary: Each multiple is at least 1.
     clause: ERROR_IF
+    breach: invalid
     symptom_of: tensor/dynamic-size
     # Exporters write -1 for a multiple that is dynamic.
     each: d, count in enumerate(times)
@@ -46,6 +48,7 @@ checks:
   - id: output-shape
     summary: Each of the output's sizes is the input's times its multiple.
     clause: ERROR_IF
+    breach: invalid
     after: [output-rank, multiples-length, multiple-positive]
     require: output.shape == repeated
     message: the output has the shape {output.shape}, but {input1.shape} repeated {times} times is {repeated}
@@ -54,6 +57,7 @@ checks:
   - id: output-not-multiple
     summary: Where the input's size is dynamic, the multiple divides the output's.
     clause: ERROR_IF
+    breach: invalid
     each: d, count in enumerate(times)
     require: known(input_shape[d]) or output.shape[d] % count == 0
     message: the output's size in dimension {d} is {output.shape[d]}, which is not a multiple of {count}

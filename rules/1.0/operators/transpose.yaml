@@ -23,6 +23,7 @@ checks:
   - id: perms-length
     summary: perms has one entry for each dimension.
     clause: Arguments
+    breach: invalid
     require: len(order) == rank
     message: perms has {len(order)} entries, but the {ranked_side} has rank {rank}
     help: List every dimension, also those that stay in place.
@@ -30,6 +31,7 @@ checks:
   - id: perms-in-range
     summary: Each entry of perms is one of the dimensions.
     clause: ERROR_IF
+    breach: invalid
     after: perms-length
     each: d in order
     require: 0 <= d < len(order)
@@ -39,6 +41,7 @@ checks:
   - id: perms-distinct
     summary: No dimension occurs twice in perms.
     clause: ERROR_IF
+    breach: invalid
     after: perms-in-range
     each: d in order
     require: count(order, d) == 1
@@ -48,6 +51,7 @@ checks:
   - id: output-shape
     summary: The output has the input's sizes in the order of perms.
     clause: ERROR_IF
+    breach: invalid
     after: [output-rank, perms-distinct]
     require: output.shape == permuted
     message: the output has the shape {output.shape}, but {input1.shape} in the order {order} is {permuted}

@@ -43,6 +43,7 @@ checks:
   - id: bias-length
     summary: The bias has one element for each output channel, or one for all.
     clause: ERROR_IF
+    breach: invalid
     require: BC == channels or BC == 1
     let:
       or_one: "'' if channels == 1 else 'or 1'"
@@ -53,6 +54,7 @@ checks:
   - id: stride-positive
     summary: Each stride is at least 1.
     clause: ERROR_IF
+    breach: invalid
     require: stride_y >= 1 and stride_x >= 1
     message: the stride is {stride}, but must be at least 1
     help: A stride of 1 leaves no gap between the input's elements.
@@ -61,6 +63,7 @@ checks:
   - id: crop-below-kernel
     summary: Negative padding crops less than the kernel's size.
     clause: ERROR_IF
+    breach: invalid
     each: side, * in sides
     require: before > -kernel and after > -kernel
     message: the out_pad of the {side} is {[before, after]}, but must be above {-kernel} for a kernel of {kernel}
@@ -70,6 +73,7 @@ checks:
   - id: output-not-empty
     summary: Cropping leaves at least one element.
     clause: tensor_size
+    breach: invalid
     after: [stride-positive, crop-below-kernel]
     each: side, * in sides
     let:
@@ -84,6 +88,7 @@ checks:
   - id: output-size
     summary: The output's size follows from the input, the stride, the kernel and the padding.
     clause: ERROR_IF
+    breach: invalid
     after: output-not-empty
     each: side, * in sides
     require: out == (size - 1) * step + before + after + kernel
@@ -97,6 +102,7 @@ checks:
   - id: output-reachable
     summary: Where the input's or the kernel's size is dynamic, some size gives the output's.
     clause: ERROR_IF
+    breach: invalid
     each: side, * in sides
     require: >-
       known([size, kernel]) or (out - before - after >= (first_known([size, 1]) - 1) * step + first_known([kernel, 1])

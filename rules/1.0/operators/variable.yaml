@@ -14,6 +14,7 @@ checks:
   - id: size-positive
     summary: Each of a variable's sizes is at least 1.
     clause: tensor_size
+    breach: invalid
     each: size in var_shape
     require: size >= 1 or (size == -1 and 'DYNAMIC-SIZES' in features)
     message: the variable has the shape {var_shape}, but each size must be static and at least 1
@@ -38,6 +39,7 @@ checks:
   - id: initial-shape
     summary: The initial value has the variable's shape.
     clause: REQUIRE
+    breach: invalid
     require: initial_value.shape == placeholders_as_dynamic(var_shape)
     message: the initial value has the shape {initial_value.shape} and the variable has {var_shape}
     help: Give both the same shape.

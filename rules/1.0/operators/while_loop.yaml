@@ -15,6 +15,7 @@ checks:
   - id: outputs-match
     summary: The loop's outputs have the types of its inputs.
     clause: ERROR_IF
+    breach: invalid
     require: same_types(output_list, input_list)
     message: the outputs are {output_list}, but the loop carries {input_list}
     help: Give the loop one output for each input, of the same type.
@@ -22,6 +23,7 @@ checks:
   - id: graph-inputs
     summary: The condition and the body take the values that the loop carries.
     clause: ERROR_IF
+    breach: invalid
     each: graph in [cond_graph, body_graph]
     require: same_types(graph.inputs, input_list)
     message: "{graph.name} takes {graph.inputs}, but the loop carries {input_list}"
@@ -32,6 +34,7 @@ checks:
   - id: body-outputs
     summary: The body gives the values that the loop carries.
     clause: ERROR_IF
+    breach: invalid
     require: same_types(body_graph.outputs, input_list)
     message: body_graph gives {body_graph.outputs}, but the loop carries {input_list}
     help: A carried value keeps its type and shape from one round to the next.
@@ -39,6 +42,7 @@ checks:
   - id: carried-agree
     summary: The graphs and the outputs agree on what the loop carries, also where its inputs are dynamic.
     clause: ERROR_IF
+    breach: invalid
     when: not all(known(operand.shape) for operand in input_list)
     each: one in carried
     require: all(same_types(one, other) for other in carried)
@@ -64,6 +68,7 @@ checks:
   - id: condition
     summary: The condition gives a single boolean.
     clause: ERROR_IF
+    breach: invalid
     require: >-
       [(result.element, all(size == 1 for size in result.shape)) for result in cond_graph.outputs] == [('bool', true)]
     message: cond_graph gives {cond_graph.outputs}, but must give one bool tensor of one element

@@ -8,6 +8,7 @@ checks:
   - id: axis-in-range
     summary: The axis is one of the input's dimensions.
     clause: ERROR_IF
+    breach: invalid
     require: 0 <= axis < rank
     message: axis is {axis}, but an input of rank {rank} has the axes 0 to {rank - 1}
     help: "{'TOSA does not count axes from the end: add the rank.' if axis < 0 else 'Choose an axis below the rank.'}"

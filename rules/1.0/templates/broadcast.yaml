@@ -12,6 +12,7 @@ checks:
   - id: ranks-match
     summary: Inputs that are broadcast together have the same rank.
     clause: broadcast_shape
+    breach: invalid
     each: other in operands[1:]
     require: other.rank == first_ranked.rank
     message: >-
@@ -21,6 +22,7 @@ checks:
   - id: broadcast
     summary: In each dimension, the inputs' sizes are equal or 1.
     clause: broadcast_shape
+    breach: invalid
     after: ranks-match
     each: d, sizes in enumerate(dimensions)
     require: can_broadcast(sizes)
@@ -30,6 +32,7 @@ checks:
   - id: output-shape
     summary: The output has the shape that the inputs broadcast to.
     clause: ERROR_IF
+    breach: invalid
     after: broadcast
     let:
       broadcast_shape: "[broadcast(sizes) for sizes in dimensions]"

@@ -10,6 +10,7 @@ checks:
   - id: zero-point
     summary: Only i8 has a zero point other than 0.
     clause: ERROR_IF
+    breach: invalid
     each: name, element, zero_point in zero_points
     require: element == 'i8' or zero_point == 0
     message: "{name} is {zero_point}, but must be 0 for {element}; only i8 has other zero points"
@@ -19,6 +20,7 @@ checks:
   - id: bias-length
     summary: The bias has one element for each output channel, or one for all.
     clause: ERROR_IF
+    breach: invalid
     require: BC == channels or BC == 1
     let:
       or_one: "'' if channels == 1 else 'or 1'"
@@ -29,6 +31,7 @@ checks:
   - id: dilation-positive
     summary: Each dilation is at least 1.
     clause: ERROR_IF
+    breach: invalid
     require: is_window_valid
     message: the dilation is {dilation}, but must be at least 1
     help: A dilation of 1 is an ordinary convolution.

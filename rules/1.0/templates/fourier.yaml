@@ -13,6 +13,7 @@ checks:
   - id: power-of-two
     summary: The height and the width are powers of two.
     clause: ERROR_IF
+    breach: invalid
     each: side, size in [('height', H), ('width', W)]
     require: size & (size - 1) == 0
     message: the {side} is {size}, but must be a power of two

@@ -14,6 +14,7 @@ checks:
   - id: index-in-range
     summary: A constant index is one of the rows.
     clause: REQUIRE
+    breach: invalid
     when: indices.is_constant
     each: position, index in extremes(indices)
     require: 0 <= index < K

@@ -7,6 +7,7 @@ checks:
   - id: overflow
     summary: A constant of 32 bits or more does not hold its type's least integer, whose negation overflows.
     clause: REQUIRE
+    breach: invalid
     when: is_integer(in_out_t) and bits(in_out_t) >= 32 and input1.is_constant
     require: len(find(input1, limits(in_out_t)[0])) == 0
     message: >-

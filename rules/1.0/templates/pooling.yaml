@@ -26,6 +26,7 @@ checks:
   - id: kernel-positive
     summary: Each side of the kernel is at least 1.
     clause: ERROR_IF
+    breach: invalid
     require: is_window_valid
     message: the kernel is {[kernel_y, kernel_x]}, but each side must be at least 1
     help: A kernel of [1, 1] leaves each element as it is.
@@ -34,6 +35,7 @@ checks:
   - id: pad-below-kernel
     summary: Padding is smaller than the kernel, so that every window holds some input.
     clause: ERROR_IF
+    breach: invalid
     after: kernel-positive
     each: side, * in sides
     require: before < extent and after < extent

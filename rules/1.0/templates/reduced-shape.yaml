@@ -11,6 +11,7 @@ checks:
   - id: output-shape
     summary: The output is the input with a size of 1 at the axis.
     clause: ERROR_IF
+    breach: invalid
     after: axis-in-range
     require: output.shape == reduced
     message: >-

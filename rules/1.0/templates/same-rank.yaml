@@ -11,6 +11,7 @@ checks:
   - id: output-rank
     summary: The output has the input's rank.
     clause: ERROR_IF
+    breach: invalid
     require: output.rank == input1.rank
     message: the output has rank {output.rank}, but must have the input's, {input1.rank}
     help: Only RESHAPE changes the rank.

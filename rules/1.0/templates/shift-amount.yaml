@@ -7,6 +7,7 @@ checks:
   - id: shift-amount
     summary: A constant shift amount is between 0 and the type's width less one.
     clause: REQUIRE
+    breach: invalid
     when: input2.is_constant
     each: index, amount in extremes(input2)
     require: 0 <= amount < bits(in_out_t)

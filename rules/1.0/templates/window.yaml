@@ -11,6 +11,7 @@ checks:
   - id: stride-positive
     summary: Each stride is at least 1.
     clause: ERROR_IF
+    breach: invalid
     each: side, * in sides
     require: step >= 1
     message: the stride along the {side} is {step}, but must be at least 1
@@ -19,6 +20,7 @@ checks:
   - id: pad-not-negative
     summary: Padding is not negative.
     clause: ERROR_IF
+    breach: invalid
     each: side, * in sides
     require: before >= 0 and after >= 0
     message: the padding of the {side} is {[before, after]}, but must be at least 0
@@ -27,6 +29,7 @@ checks:
   - id: window-fits
     summary: The stride takes the window exactly to the end of the padded input.
     clause: ERROR_IF in idiv_check
+    breach: invalid
     after: [stride-positive, pad-not-negative]
     when: is_window_valid
     each: side, * in sides
@@ -41,6 +44,7 @@ checks:
   - id: output-size
     summary: The output has one element for each position of the window.
     clause: ERROR_IF
+    breach: invalid
     after: window-fits
     when: is_window_valid
     each: side, * in sides
@@ -55,6 +59,7 @@ checks:
   - id: output-reachable
     summary: Where the input's or the kernel's size is dynamic, some size gives the output's.
     clause: ERROR_IF
+    breach: invalid
     each: side, * in sides
     # Solved for the extent and for the size, the output's formula must give at least 1.
     require: >-

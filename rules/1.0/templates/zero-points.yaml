@@ -6,6 +6,7 @@ checks:
   - id: zero-point
     summary: Only i8 has a zero point other than 0.
     clause: ERROR_IF
+    breach: invalid
     each: name, element, zero_point in zero_points
     require: element == 'i8' or zero_point == 0
     message: "{name} is {zero_point}, but must be 0 for {element}; only i8 has other zero points"

@@ -6,6 +6,7 @@ checks:
   - id: round-needs-integer-profile
     summary: Rounding belongs to PRO-INT, also where EXT-INT64 gives PRO-FP the operator.
     clause: ERROR_IF
+    breach: unsupported
     unless: PRO-INT
     when: in_out_t == 'i64'
     require: not round

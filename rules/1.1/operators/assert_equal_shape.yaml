@@ -9,6 +9,7 @@ checks:
   - id: shapes-equal
     summary: The shapes are equal; under allow_broadcast, an entry of 1 matches any other.
     clause: ERROR_IF
+    breach: invalid
     require: all(a == b or (allow_broadcast and 1 in [a, b]) for a, b in entries)
     let:
       or_one: "'or 1' if allow_broadcast else ''"

@@ -13,6 +13,7 @@ checks:
   - id: unsigned-input
     summary: Only an integer input is read as unsigned.
     clause: ERROR_IF
+    breach: invalid
     require: not input_unsigned or is_integer(in_t)
     message: input_unsigned is true, but the input is {in_t} and not an integer
     help: Set it to false.

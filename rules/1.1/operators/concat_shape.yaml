@@ -14,6 +14,7 @@ checks:
   - id: has-inputs
     summary: There is at least one input.
     clause: ERROR_IF
+    breach: invalid
     require: len(input) > 0
     message: the list of inputs is empty, but must hold at least one shape
     help: Use CONST_SHAPE for an empty shape.
@@ -22,6 +23,7 @@ checks:
   - id: input-not-empty
     summary: No input is the empty shape.
     clause: ERROR_IF
+    breach: invalid
     each: part in input
     require: part.size >= 1
     message: "{part.name} is empty, but must have at least one entry"
@@ -30,6 +32,7 @@ checks:
   - id: output-length
     summary: The output is as long as the inputs together.
     clause: ERROR_IF
+    breach: invalid
     after: has-inputs
     let:
       total_length: sum(part.size for part in input)

@@ -6,6 +6,7 @@ checks:
   - id: exponent-range
     summary: Each exponent is at least 0 and below the level's MAX_LOG2_SIZE.
     clause: REQUIRE
+    breach: invalid
     require: all(0 <= size < MAX_LOG2_SIZE for size in input.values)
     message: the input is {input.values}, with an entry outside 0 to {MAX_LOG2_SIZE - 1}
     help: Bound it with MIN_SHAPE and MAX_SHAPE.

@@ -28,6 +28,7 @@ checks:
   - id: batches-broadcast
     summary: B has one matrix for each of A's, or one for all.
     clause: ERROR_IF
+    breach: invalid
     require: D == N or D == 1
     message: B has {D} matrices and A has {N}, but B must have as many as A or just one
     help: Only B is broadcast. Tile or slice an input to make them agree.

@@ -31,6 +31,7 @@ checks:
   - id: size-positive
     summary: Each size is at least 1.
     clause: tensor_size
+    breach: invalid
     require: all(size >= 1 for size in sizes)
     message: the sizes are {sizes}, but each must be at least 1
     help: Write the sizes out.
@@ -39,6 +40,7 @@ checks:
   - id: element-count
     summary: The number of elements stays the same.
     clause: ERROR_IF
+    breach: invalid
     after: size-positive
     require: counts_can_match(input.shape, result) and input.size == product(result)
     let:
@@ -54,6 +56,7 @@ checks:
   - id: output-shape
     summary: The output has the sizes that are given.
     clause: Arguments
+    breach: invalid
     after: element-count
     require: output.rank == new_value_shape.size and output.shape == sizes
     let:
@@ -64,6 +67,7 @@ checks:
   - id: scale-count
     summary: The new sizes are whole blocks, with as many scales as before, also where the values' own sizes are dynamic.
     clause: ERROR_IF
+    breach: invalid
     when: has_scales and not known(input.shape + output.shape)
     require: >-
       result[-1] % block == 0 and counts_can_match(input_scale.shape, result_scales)

@@ -6,6 +6,7 @@ checks:
   - id: block-scaled-mode
     summary: A block-scaled image is resized by NEAREST_NEIGHBOR.
     clause: ERROR_IF
+    breach: invalid
     when: block_of(in_t) > 1
     require: mode == 'NEAREST_NEIGHBOR'
     message: the mode is {mode}, but must be NEAREST_NEIGHBOR for {in_t}

@@ -7,6 +7,7 @@ checks:
   - id: whole-blocks
     summary: A window of a block-scaled tensor starts at the start of a block.
     clause: ERROR_IF
+    breach: invalid
     after: lengths-match
     when: block_of(in_out_t) > 1
     require: starts[-1] % block_of(in_out_t) == 0

@@ -15,6 +15,7 @@ checks:
   - id: start-not-negative
     summary: The start is not negative.
     clause: ERROR_IF
+    breach: invalid
     require: first >= 0
     message: start is {first}, but must be at least 0
     help: "TOSA does not count from the end: add the shape's length."
@@ -23,6 +24,7 @@ checks:
   - id: size-positive
     summary: The size is at least 1.
     clause: ERROR_IF
+    breach: invalid
     require: taken >= 1
     message: size is {taken}, but must be at least 1
     help: Write out how many entries to take.
@@ -31,6 +33,7 @@ checks:
   - id: inside-input
     summary: The run lies inside the input.
     clause: ERROR_IF
+    breach: invalid
     after: [start-not-negative, size-positive]
     require: first + taken <= input.size
     message: the input has {input.size} entries, but the run takes {taken} from {first} on
@@ -39,6 +42,7 @@ checks:
   - id: output-length
     summary: The output has the run's length.
     clause: Arguments
+    breach: invalid
     after: size-positive
     require: length == taken
     message: the output has {length} entries, but size is {taken}

@@ -7,6 +7,7 @@ checks:
   - id: blocks-stay-innermost
     summary: The innermost dimension of a block-scaled tensor stays in its place.
     clause: ERROR_IF
+    breach: invalid
     after: perms-distinct
     when: block_of(in_out_t) > 1
     require: order[-1] == len(order) - 1

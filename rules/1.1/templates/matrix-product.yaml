@@ -16,6 +16,7 @@ checks:
   - id: depths-match
     summary: The dimension that is summed over has one size in A and in B.
     clause: Arguments
+    breach: invalid
     require: A.shape[-1] == depth
     message: A {A.shape} has {A.shape[-1]} elements to sum over, but B {B.shape} has {depth}
     help: Check whether B needs transposing; MATMUL sums over its rows and MATMUL_T over its columns.
@@ -23,12 +24,14 @@ checks:
   - id: batches-broadcast
     summary: Counted from the matrices outwards, the batch sizes of A and B are equal or 1.
     clause: Arguments
+    breach: invalid
     require: all(can_broadcast(sizes) for sizes in batches)
     message: A has the batch sizes {A.shape[:-2]} and B has {B.shape[:-2]}, but they must be equal or 1
     help: Only a size of 1 is broadcast. Tile or slice an input to make them agree.
   - id: output-shape
     summary: The output has the batch sizes that A and B broadcast to, A's height and B's width.
     clause: Arguments
+    breach: invalid
     after: batches-broadcast
     require: output.shape == result
     message: the output has the shape {output.shape}, but the product of {A.shape} and {B.shape} has {result}

@@ -8,6 +8,7 @@ checks:
   - id: scales-kept
     summary: The output has scales exactly where the input has.
     clause: ERROR_IF
+    breach: invalid
     require: len(outputs) == (2 if has_scales else 1)
     let:
       input_having: "'with' if has_scales else 'without'"

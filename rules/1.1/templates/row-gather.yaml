@@ -11,6 +11,7 @@ checks:
   - id: row-count-positive
     summary: Each index picks at least one row.
     clause: ERROR_IF
+    breach: invalid
     require: rows >= 1
     message: row_count is {rows}, but must be at least 1
     help: A row_count of 1 is an ordinary GATHER.
@@ -19,6 +20,7 @@ checks:
   - id: output-rows
     summary: The output has row_count rows for each index.
     clause: Arguments
+    breach: invalid
     after: row-count-positive
     require: OW == W * rows and OW % rows == 0
     let:
@@ -31,6 +33,7 @@ checks:
   - id: too-many-rows
     summary: An index picks no more rows than there are.
     clause: REQUIRE
+    breach: invalid
     require: rows <= K
     message: row_count is {rows}, but there are only {K} rows
     help: Pick fewer rows, or pad the values.
@@ -38,6 +41,7 @@ checks:
   - id: index-in-range
     summary: All the rows that a constant index picks exist.
     clause: REQUIRE
+    breach: invalid
     after: [row-count-positive, too-many-rows]
     when: indices.is_constant
     each: position, index in extremes(indices)

@@ -6,6 +6,7 @@ checks:
   - id: zero-point-type
     summary: A zero point has its tensor's type, or f32 for a block-scaled tensor.
     clause: Supported Data Types
+    breach: invalid
     each: tensor, zp in offsets
     let:
       needed_t: "'f32' if block_of(tensor.element) > 1 else tensor.element"

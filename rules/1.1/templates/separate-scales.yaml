@@ -10,6 +10,7 @@ checks:
   - id: block-size
     summary: Values have scales exactly where the block size is above 1.
     clause: ERROR_IF
+    breach: invalid
     require: (block > 1) == (len(scaled) > 0)
     let:
       having: "'without' if block > 1 else 'with'"
@@ -20,6 +21,7 @@ checks:
   - id: whole-blocks
     summary: The innermost size of scaled values is a whole number of blocks.
     clause: ERROR_IF
+    breach: invalid
     after: block-size
     each: data, scales in scaled
     require: data.rank >= 1 and data.shape[-1] % block == 0
@@ -28,6 +30,7 @@ checks:
   - id: scale-shape
     summary: There is one scale for each block of values.
     clause: ERROR_IF
+    breach: invalid
     after: whole-blocks
     each: data, scales in scaled
     require: scales.shape == data.shape[:-1] + [data.shape[-1] // block]
