@@ -25,7 +25,7 @@ from ..rulebook.signature import INTEGERS, SHAPE, Argument, Attribute, OperatorR
 from ..rulebook.target import Target
 
 Arguments = Mapping[str, Any]
-"""By the rule's names: values of the graph, constants, numbers, words, and tuples of these."""
+"""An operator's arguments by their names in its rule: values, constants, numbers, words, or tuples of these."""
 # The operators that a fix may need without a rule naming them: to hold a constant, change a type or copy a value.
 CONST, CONST_SHAPE, CAST, IDENTITY = "CONST", "CONST_SHAPE", "CAST", "IDENTITY"
 _CONSTANT_OPERATORS = {"tensor": CONST, "shape": CONST_SHAPE}
@@ -36,7 +36,7 @@ class BuildError(Exception):
 
 
 class Builder:
-    """Builds operators in no block. Each is known to `use_def` and `facts` from then on, so that it can be checked."""
+    """Builds operators that are in no block yet, and registers each with `use_def` so that it can be checked."""
 
     def __init__(self, target: Target, use_def: UseDef, facts: Facts) -> None:
         self._target = target
@@ -86,7 +86,7 @@ class Builder:
         return list(operator.results)
 
     def _calling(self, name: str, position: int) -> Block:
-        """Builds a graph for a control-flow operator, which hands its inputs to a function and gives the results."""
+        """Builds a region for a control-flow operator. The region calls a function and yields its results."""
         function = self._use_def.functions.get(name)
         if function is None:
             raise BuildError(f"the file has no body for the function {name}")
@@ -165,7 +165,7 @@ class Builder:
         return operands
 
     def _numbers(self, given: Any) -> Any:
-        """Returns the elements of a constant value of the graph; anything else as it is."""
+        """Returns the elements of a constant value of the graph, and any other argument unchanged."""
         if isinstance(given, Value):
             constant = self._facts.of(given, "constant")
             numbers = elements.expand(constant) if constant else None
@@ -231,7 +231,7 @@ class Builder:
             element = types.get(output.element or "", output.element)
             if element is None or (output.element and is_variable(element)):
                 raise BuildError(f"the element type of {rule.name}'s {output.name} does not follow from its inputs")
-            # A result of its input's type is quantised as that is, and any other as the result that it stands in for.
+            # A result takes the quantisation of the input whose type it shares, or else of the result that it replaces.
             is_as_input = operator.operands and rule.inputs[0].element == output.element
             models = operator.operands[:1] if is_as_input else like.operator.results[:1] if like else ()
             model = next((value.type for value in models if value.type and value.type.element == element), None)
@@ -249,7 +249,7 @@ class Builder:
 
 
 def reshaped(constant: Constant, shape: Shape | None) -> Constant:
-    """Returns a constant with the same numbers in another shape of as many."""
+    """Returns a constant with the same numbers in another shape of the same size."""
     if shape == constant.type.shape:
         return constant
     type = constant.type._replace(shape=shape)
@@ -266,7 +266,7 @@ def reshaped(constant: Constant, shape: Shape | None) -> Constant:
 
 
 def _plain(given: Any) -> Any:
-    """Returns what an expression gave, with the graph's own values and constants in place of operands."""
+    """Replaces each Operand in an expression's result with the graph's value or constant behind it."""
     if isinstance(given, Operand):
         return given.ask("value") or given.ask("constant")
     return tuple(map(_plain, given)) if isinstance(given, tuple) else given
@@ -292,7 +292,7 @@ def _type_variables(rule: OperatorRule, arguments: Arguments, result: str | None
             types.setdefault(attribute.element, arguments[attribute.name])
     if result and rule.outputs and rule.outputs[0].element in rule.variables:
         types.setdefault(str(rule.outputs[0].element), result)
-    # Where no row fits, as for f64 that has yet to be narrowed, the first row still shows what follows from what.
+    # No row fits f64 that has yet to be narrowed. The first row still says which type variables are equal.
     row = next((row for row in rule.rows if row.admits(types)), rule.rows[0] if rule.rows else None)
     for variable in rule.variables:
         if variable not in types and row and variable in row.choices:

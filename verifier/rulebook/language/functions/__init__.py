@@ -4,12 +4,12 @@ import importlib
 
 from .registry import FUNCTIONS, Function
 
-# Those that most runs need come first.
+# The modules that most runs need come first.
 _MODULES = ("basic", "tensors", "constants", "ranges", "computing", "rewriting")
 
 
 def find_function(name: str) -> Function | None:
-    """Returns the function of this name, importing no more modules than it takes."""
+    """Returns the function of this name, importing modules only until it is found."""
     for module in _MODULES:
         if name not in FUNCTIONS:
             importlib.import_module(f".{module}", __name__)

@@ -36,13 +36,13 @@ def _any(items: Items) -> logic.Truth:
 
 @function
 def _sum(items: Items) -> Any:
-    """The sum."""
+    """The sum of the items."""
     return None if None in items else sum(items)
 
 
 @function
 def product(items: Items) -> Any:
-    """The product."""
+    """The product of the items."""
     return None if None in items else functools.reduce(logic.multiply, items, 1)
 
 
@@ -62,7 +62,7 @@ def _max(first: Any, *others: Any) -> Any:
 
 @function
 def _range(start: int, stop: int | None = None) -> Items:
-    """As in Python."""
+    """The integers from 0 up to `start`, or from `start` up to `stop`, as in Python."""
     integers = range(start) if stop is None else range(start, stop)
     if len(integers) > logic.MAX_SEQUENCE_LENGTH:
         raise OverflowError
@@ -71,7 +71,7 @@ def _range(start: int, stop: int | None = None) -> Items:
 
 @function
 def _zip(first: Items, *others: Items) -> Items:
-    """As in Python: it stops at the shortest list."""
+    """The first items of the lists, then the second, and so on to the end of the shortest, as in Python."""
     return tuple(zip(first, *others, strict=False))
 
 
@@ -184,7 +184,7 @@ _NOT_DECIDING = frozenset([1, None])
 
 @function
 def can_broadcast(sizes: Items) -> logic.Truth:
-    """Whether the sizes of one dimension are equal, those of 1 aside."""
+    """Whether the sizes that several tensors have in one dimension are equal or 1."""
     static = set(sizes) - _NOT_DECIDING
     if len(static) > 1:
         return False
@@ -193,7 +193,7 @@ def can_broadcast(sizes: Items) -> logic.Truth:
 
 @function
 def broadcast(sizes: Items) -> Any:
-    """The size that the sizes of one dimension broadcast to."""
+    """The result's size in a dimension where broadcast inputs have these sizes."""
     for size in sizes:
         if size not in _NOT_DECIDING:
             return size
@@ -226,7 +226,7 @@ def static_product(shape: Shape) -> Any:
 
 @function_of_unknowns
 def refine(shape: Shape | None, other: Shape | None) -> Shape | None:
-    """A shape with whatever is unknown in it taken from another of the same rank."""
+    """`shape` with each unknown size taken from `other`, if the two have the same rank."""
     if shape is None or other is None or len(shape) != len(other):
         return other if shape is None else shape
     return tuple([theirs if ours is None else ours for ours, theirs in zip(shape, other, strict=True)])
@@ -234,14 +234,14 @@ def refine(shape: Shape | None, other: Shape | None) -> Shape | None:
 
 @function
 def common_shape(shapes: tuple[Shape | None, ...]) -> Shape | None:
-    """The first of the shapes that has a rank, with each dynamic size taken from the first other that has it."""
+    """The first ranked shape of a list, with each dynamic size filled in from the shapes after it."""
     common: Shape | None = functools.reduce(refine, shapes, None)
     return common
 
 
 @function_of_unknowns
 def with_rank(shape: Shape | None, rank: int | None) -> Shape | None:
-    """A shape; where even its rank is unknown, `rank` dynamic sizes."""
+    """`shape` if it is ranked, and otherwise a shape of `rank` dynamic sizes."""
     return tuple(None for _ in _range(rank)) if shape is None and rank is not None else shape
 
 
@@ -272,5 +272,5 @@ def grouping(first: Shape, second: Shape) -> reshapes.Grouping | None:
 
 @function
 def same_value(first: Operand, second: Operand) -> bool:
-    """Whether two inputs are connected to one value."""
+    """Whether two tensors are the same value of the graph."""
     return bool(first.ask("value") is second.ask("value"))

@@ -1,7 +1,7 @@
 """Functions for `computes`, which work out an operator's result without numpy.
 
-Exporters leave arithmetic on a few constant indices in most graphs. Where one of these gives None, the interpreter is
-asked instead.
+Exporters leave arithmetic on a few constant indices in most graphs. Where a function here returns None, the interpreter
+computes the result instead.
 """
 
 from __future__ import annotations
@@ -15,19 +15,19 @@ from .basic import can_broadcast, product
 from .constants import broadcast_to, contents, every_index, picked
 from .registry import Index, Items, function
 
-# Past this, importing numpy is the quicker way.
+# With more elements than this, importing numpy is quicker.
 _MAX_ARITHMETIC = 1 << 12
 
 
 def _is_plain(operand: Operand) -> bool:
-    """Says whether it is a small constant whose numbers Python holds as operators see them."""
+    """Says whether an operand is a small, unquantised constant of a type that plain Python can compute with."""
     is_known = operand.element in ("bool", "i8", "i16", "i32", "i64", "f32") and not operand.is_quantized
     return is_known and 0 < (operand.size or 0) <= _MAX_ARITHMETIC and operand.constant is not None
 
 
 @function
 def aligned(operands: tuple[Operand, ...]) -> Items | None:
-    """For each element of a result, those of small constants that meet there when they are broadcast together."""
+    """Small constants broadcast to one shape: for each position in it, a list of their elements at that position."""
     if not all(map(_is_plain, operands)):
         return None
     dimensions = list(zip(*(contents(operand)[1] for operand in operands), strict=True))
@@ -40,7 +40,7 @@ def aligned(operands: tuple[Operand, ...]) -> Items | None:
 
 @function
 def held(numbers: Items, element: str) -> Items | None:
-    """Numbers rounded to f32, or integers that are all in an integer type's range. Anything else is unknown."""
+    """Numbers as elements of a type: rounded for f32, unchanged for an integer type that holds them, else unknown."""
     if element == "f32":
         return tuple(array("f", numbers))
     bounds = (0, 1) if element == "bool" else dtypes.integer_range(element)
@@ -64,7 +64,7 @@ def summed(operand: Operand, axis: int) -> Items | None:
 
 @function
 def converted(operand: Operand, element: str) -> Items | None:
-    """The elements of a constant in another type, where they are small whole numbers that it holds exactly."""
+    """The elements of a constant cast to another type, if they are whole numbers that the type holds exactly."""
     values = operand.values
     # Every float type of 16 bits or more holds the integers up to 256.
     bounds = (-256, 256) if element in ("f16", "bf16", "f32", "f64") else dtypes.integer_range(element)
@@ -122,7 +122,7 @@ def joined(operands: tuple[Operand, ...], axis: int) -> Items | None:
 
 @function
 def padded_with(operand: Operand, amounts: Index, filler: Operand) -> Items | None:
-    """The elements of a small constant, with so many of another's one element before and after each dimension."""
+    """The elements of a small constant, padded with `filler` by the amounts before and after each dimension."""
     if not _is_plain(operand) or not _is_plain(filler) or None in amounts or min(amounts) < 0:
         return None
     (values, shape), (fill,) = contents(operand), contents(filler)[0]

@@ -109,7 +109,7 @@ def every_index(operand: Operand) -> list[Sequence[int]]:
 
 @function
 def pairs(first: Operand, second: Operand) -> Items | None:
-    """The distinct pairs of elements that meet when two constants are broadcast together."""
+    """The distinct pairs of elements at the same position, once two constants are broadcast to one shape."""
     left, right = (elements.expand_unless_splat(each) if each else None for each in (first.constant, second.constant))
     if left is None or right is None:
         return None

@@ -1,4 +1,4 @@
-"""Makes a Python function one of the rule language, under its name without underscores around it."""
+"""Registers Python functions for the rule language. A leading underscore is not part of the registered name."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ class Function(NamedTuple):
     call: Callable[..., Any]
     argument_counts: range
     takes_unknown: bool
-    """Otherwise an unknown argument makes the result unknown."""
+    """Whether it is called with unknown arguments. If not, an unknown argument makes the result unknown."""
 
 
 FUNCTIONS: dict[str, Function] = {}

@@ -26,7 +26,7 @@ def sizes_or_placeholders(shape: Items) -> Items:
 
 @function
 def small_transposes(shape: Items, order: Items, most: int) -> Items | None:
-    """Shapes and permutations within the rank `most`, or 4, that in turn reorder a tensor as one transpose does."""
+    """A transpose split into steps, each a shape to reshape to and a permutation, of rank at most `max(most, 4)`."""
     if None in order or sorted(order) != list(range(len(shape))):
         return None
     wanted = [d for d in order if shape[d] != 1]
@@ -45,7 +45,7 @@ def small_transposes(shape: Items, order: Items, most: int) -> Items | None:
 
 
 def _runs(present: list[int], goal: list[int]) -> list[list[int]]:
-    """Groups the neighbouring dimensions that are also neighbours in the goal, and can therefore move as one."""
+    """Groups the dimensions that are adjacent both now and in the goal, since each group can move as one."""
     runs: list[list[int]] = []
     for d in present:
         if runs and goal.index(d) == goal.index(runs[-1][-1]) + 1:
@@ -57,7 +57,7 @@ def _runs(present: list[int], goal: list[int]) -> list[list[int]]:
 
 @function
 def densified(stored: Operand, parameters: str, result: Operand) -> Constant | None:
-    """The constant that TFLite's compressed numbers and sparsity parameters stand for."""
+    """The dense form of a TFLite sparse constant, from its stored numbers and its sparsity parameters."""
     from ....graph.sparsity import expanded
 
     return expanded(stored.constant, parameters, result.type) if stored.constant else None

@@ -36,7 +36,7 @@ def around(shape: Items, axis: int) -> Items | None:
 
 @function
 def runs(indices: Items, size: int) -> Items | None:
-    """The start and length of each run of consecutive indices. One outside 0 to `size` - 1 counts as the nearer end."""
+    """The start and length of each run of consecutive indices. Indices are first clamped to 0 to `size` - 1."""
     if None in indices:
         return None
     found: list[list[int]] = []
@@ -59,7 +59,7 @@ def outer(first: Items, *others: Items) -> Items | None:
 
 @function
 def rearranged(operand: Operand, order: Index, reversed_axes: Index = ()) -> Constant | None:
-    """A constant with some axes reversed and then its dimensions reordered. It may be larger than `values` allows."""
+    """A constant with some axes reversed and then its dimensions reordered. It may have up to 2^24 elements."""
     constant = operand.constant
     if constant is None or not constant.is_readable or not 0 < (operand.size or 0) <= _MAX_BUILT_ELEMENTS:
         return None
