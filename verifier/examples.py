@@ -13,12 +13,14 @@ operator's name in MLIR, and `written_as` has MLIR's types where they are not th
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Any, NamedTuple
 
 from .formats.mlir.names import mlir_element
 from .graph import dtypes
 from .rulebook import catalog
+from .rulebook.documents import load
 from .rulebook.rules import Rule
 from .rulebook.signature import INTEGERS, SHAPE, Argument, Attribute, OperatorRule
 from .rulebook.specification import specification
@@ -44,16 +46,37 @@ class Example(NamedTuple):
 
 def examples(rule: Rule, target: Target) -> tuple[Example | None, Example | None]:
     """Returns the first passing example and the first failing one."""
-    passing, failing = all_examples(rule, target)
+    passing, failing = _spelled_out(rule, *_own_examples(rule.definition), target)
     return (passing[0], failing[0]) if failing else (None, None)
 
 
 def all_examples(rule: Rule, target: Target) -> tuple[list[Example], list[Example]]:
-    """Returns every passing example and every failing one."""
+    """Returns every passing example and every failing one, with those in the rule's `more_examples`."""
+    passes, fails = _own_examples(rule.definition)
+    more = _more_examples(rule.definition)
+    return _spelled_out(rule, passes + more.items_of("passes"), fails + more.items_of("fails"), target)
+
+
+def _own_examples(check: Table) -> tuple[list[Any], list[Any]]:
+    fails = check.items_of("fails")
+    return check.items_of("passes"), [fails] if _is_edit(fails) else fails
+
+
+def _more_examples(check: Table) -> Table:
+    """Reads a check's entry in its `more_examples`. A file that amends the check's examples replaces these too."""
+    path = check.where("more_examples").path
+    if "more_examples" not in check or any(check.where(key).path != path for key in check.keys() & {"passes", "fails"}):
+        return Table()
+    by_id = load(os.path.join(os.path.dirname(path), check["more_examples"]), "examples").table("examples")
+    if check["id"] not in by_id:
+        raise check.error("more_examples", f"{check['more_examples']} has no examples for `{check['id']}`")
+    return by_id.table(check["id"])
+
+
+def _spelled_out(
+    rule: Rule, passes: list[Any], fails: list[Any], target: Target
+) -> tuple[list[Example], list[Example]]:
     defaults = catalog.example_defaults(rule)
-    passes, fails = rule.definition.items_of("passes"), rule.definition.items_of("fails")
-    if _is_edit(fails):
-        fails = [fails]
     if not fails:
         return [], []
     operator = rule.operator or (fails[0].get("op") if isinstance(fails[0], Table) else None)

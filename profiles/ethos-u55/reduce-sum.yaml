@@ -13,13 +13,9 @@ checks:
     message: >-
       the elements before, along and after the axis number {folded}, but the NPU takes at most {MAX_DIMENSION} of each
     help: Sum the tensor in slices.
-    passes:
-      - {in_out_t: i32, input: 65536x3x_, axis: 0, output: 1x3x_}
-      - {in_out_t: i32, input: 1x65536x2x_, axis: 1, output: 1x1x2x_}
-    fails:
-      - {in_out_t: i32, input: 65537x3x_, axis: 0, output: 1x3x_}
-      - {in_out_t: i32, input: 65537x2x1x_, axis: 1, output: 65537x1x1x_}
-      - {in_out_t: i32, input: 1x65537x_, axis: 0, output: 1x65537x_}
+    passes: {in_out_t: i32, input: 65536x3x_, axis: 0, output: 1x3x_}
+    fails: {in_out_t: i32, input: 65537x3x_, axis: 0, output: 1x3x_}
+    more_examples: examples/reduce-sum.yaml
     fix:
       summary: A REDUCE_SUM that is too large is done on two halves, which are halved again if need be.
       safety: safe

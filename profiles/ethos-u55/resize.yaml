@@ -29,11 +29,8 @@ checks:
       {'Use the nearest neighbour, or resize' if N == 1 and has_half_pixels and factor_y == factor_x in RESIZE_FACTORS
       and [OH, OW] == [factor * IH, factor * IW] else 'Resize'} outside the graph.
     passes: {in_t: i8, mode: NEAREST_NEIGHBOR}
-    fails:
-      - {in_t: i8, out_t: i32}
-      - {in_t: i8, out_t: i32, input: 1x1x2x1x_, scale: [1, 1, 3, 3], output: 1x1x2x1x_}
-      - {in_t: i8, out_t: i32, input: 1x2x2x1x_, scale: [2, 2, 1, 1], output: 1x2x2x1x_}
-      - {in_t: i8, out_t: i32, input: 1x2x1x1x_, scale: [2, 2, 2, 2], output: 1x2x1x1x_}
+    fails: {in_t: i8, out_t: i32}
+    more_examples: examples/resize.yaml
   - id: ethos-u55/resize-factor
     summary: RESIZE enlarges 2, 4 or 8 times, unless it only copies its input or repeats one pixel.
     clause: Vela's constraints
@@ -45,30 +42,9 @@ checks:
       the scale is {scale_y_n}/{scale_y_d} by {scale_x_n}/{scale_x_d}, but the NPU enlarges both sides 2, 4 or 8
       times
     help: Pick the rows and columns with SLICE and CONCAT, or resize outside the graph.
-    passes:
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: "shape = [8, 1, 8, 1]", output: 1x25x25x3x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [1, 1, 1, 1], output: 1x1x2x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 2, 1, 1], output: 1x1x2x1x_}
-      - {in_t: i8, out_t: i32, input: 1x1x1x1x_, scale: [1, 1, 1, 1], output: 1x1x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x1x1x_, scale: [1, 1, 2, 1], output: 1x1x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 2, 4, 2], offset: [0, -1], border: [0, 1],
-         output: 1x1x4x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x3x1x1x_, scale: [4, 2, 2, 2], offset: [-1, 0], border: [1, 0],
-         output: 1x6x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [2, 1, 1, 1], output: 1x3x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 1, 2, 1], output: 1x1x3x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x65537x_, scale: [1, 1, 1, 1], output: 1x2x1x65537x_}
-    fails:
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: "shape = [3, 1, 3, 1]", output: 1x10x10x3x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [1, 1, 1, 1], border: [0, -1], output: 1x2x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 1, 1, 1], output: 1x1x2x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [1, 1, 2, 1], output: 1x2x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x3x1x1x_, scale: [1, 1, 1, 2], output: 1x3x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [2, 2, 2, 2], border: [-2, 0], output: 1x1x2x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [4, 2, 2, 2], offset: [-1, 0], border: [1, 0],
-         output: 1x2x2x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [2, 2, 4, 2], offset: [0, -1], border: [0, 1],
-         output: 1x2x4x1x_}
+    passes: {in_t: i8, mode: NEAREST_NEIGHBOR, scale: "shape = [8, 1, 8, 1]", output: 1x25x25x3x_}
+    fails: {in_t: i8, mode: NEAREST_NEIGHBOR, scale: "shape = [3, 1, 3, 1]", output: 1x10x10x3x_}
+    more_examples: examples/resize.yaml
   - id: ethos-u55/resize-alignment
     summary: RESIZE aligns the corners, or uses half-pixel centres.
     clause: Vela's compiler
@@ -84,17 +60,8 @@ checks:
       if any([OH, OW] == [times * IH, times * IW] for times in RESIZE_FACTORS) else 'Pick'}
       the rows and columns with SLICE and CONCAT.
     passes: {in_t: i8, mode: NEAREST_NEIGHBOR}
-    fails:
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, border: "shape = [1, 1]", output: 1x8x8x3x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x3x1x_, scale: [1, 2, 2, 2], output: 1x1x3x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [2, 2, 4, 2], output: 1x2x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 1, 2, 2], output: 1x1x2x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 4, 2, 2], output: 1x1x2x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [2, 2, 2, 2], offset: [2, 0], output: 1x1x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [2, 2, 4, 2], offset: [0, -2], output: 1x2x4x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 2, 2, 2], offset: [0, 1], border: [0, -1],
-         output: 1x1x1x1x_}
-      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: [4, 3, 4, 3], offset: [-1, -1], border: [2, 2], output: 1x6x6x3x_}
+    fails: {in_t: i8, mode: NEAREST_NEIGHBOR, border: "shape = [1, 1]", output: 1x8x8x3x_}
+    more_examples: examples/resize.yaml
   - id: ethos-u55/resize-batch
     summary: RESIZE enlarges one image at a time.
     clause: Vela's compiler

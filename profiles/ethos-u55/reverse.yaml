@@ -10,15 +10,9 @@ checks:
     require: axis != rank - 1
     message: the axis is {axis}, but the NPU cannot reverse the last axis of {input1.shape}
     help: RESHAPE to add a last dimension of 1, and reverse that tensor.
-    passes:
-      - {in_out_t: i8, axis: 0}
-      - {in_out_t: i8, input1: 2x1x2x2x_, axis: 3, output: 2x1x2x2x_}
-      - {in_out_t: i8, input1: 1x1x1x1x1x_, axis: 4, output: 1x1x1x1x1x_}
-    fails:
-      - {in_out_t: i8, axis: 1}
-      - {in_out_t: i8, input1: 1x1x1x1x_, axis: 3, output: 1x1x1x1x_}
-      - {in_out_t: i8, input1: 2x1x1x_, axis: 2, output: 2x1x1x_}
-      - {in_out_t: i8, input1: 1x1x1x2x_, axis: 3, output: 1x1x1x2x_}
+    passes: {in_out_t: i8, axis: 0}
+    fails: {in_out_t: i8, axis: 1}
+    more_examples: examples/reverse.yaml
     fix:
       summary: REVERSE of the last axis is done between RESHAPEs that add a dimension of 1 after it.
       safety: safe

@@ -45,6 +45,8 @@ def load_shipped(path: str) -> Table:
 def schema_of(path: str) -> str:
     """Returns the name of the schema that a shipped file follows."""
     package, *folders, name = repository_path(path).removesuffix(".yaml").split("/")
+    if "examples" in folders:
+        return "examples"
     if package == "profiles":
         return "operator" if folders else "profile"
     if folders == ["general"]:
