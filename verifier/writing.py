@@ -30,7 +30,7 @@ def write(content: Content, source: Format, format: Format, fixed: Sequence[Fixe
         if each.fixes and each.original.graph.read_only:
             raise UnwritableError(each.original.graph.read_only)
     try:
-        if format is source and format.edit and not any(each.revision.has_new_functions for each in fixed):
+        if format is source and format.edit:
             edited = format.edit(content, [each.revision for each in fixed], store)
             return Written(edited, _read_back(edited.content, fixed))
         for chunk in _chunks(format, [each.checked for each in fixed]):

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any
 
 from ..graph.constants import Constant
+from ..graph.copies import Copy
 from ..graph.model import Block, Graph, Operator, Value
 from ..graph.revision import Revision
 from ..graph.types import Shape
@@ -33,7 +34,7 @@ def infer_shapes(graph: Graph, target: Target, pinned: Mapping[Value, Shape] | N
     function that is called with different shapes is cloned for each.
     """
     revision = Revision(graph)
-    inference = _Inference(revision.graph, target)
+    inference = _Inference(revision, target)
     for function in inference.entry_functions():
         inference.visit(function, [(pinned or {}).get(revision.stands_for[value]) for value in function.inputs])
     return revision
@@ -62,8 +63,9 @@ def _shapes(values: Sequence[Value]) -> Shapes:
 
 
 class _Inference:
-    def __init__(self, graph: Graph, target: Target) -> None:
-        self._graph = graph
+    def __init__(self, revision: Revision, target: Target) -> None:
+        self._revision = revision
+        self._graph = graph = revision.graph
         self._target = target
         self._use_def = UseDef(graph)
         self._facts = Facts(self._use_def, target)
@@ -171,21 +173,19 @@ class _Inference:
         return _shapes(function.outputs)
 
     def _clone(self, function: Block) -> Block:
-        copies: dict[object, object] = {}
-        clone = function.deep_copy(copies)
+        copy = Copy([function])
+        (clone,) = copy.roots
         clone.is_private = True
         while clone.name in self._use_def.functions:
             clone.name = (
                 f"{function.name}_{len(self._graph.functions)}" if clone.name == function.name else f"{clone.name}_"
             )
-        for old, new in copies.items():
-            if isinstance(old, Value) and isinstance(new, Value) and old in self._declared:
-                self._declared[new] = self._declared[old]
-            elif isinstance(old, Operator) and isinstance(new, Operator) and old in self._callees:
-                self._callees[new] = self._callees[old]
+        self._declared.update({new: self._declared[v] for new, v in copy.stands_for.items() if v in self._declared})
+        self._callees.update({new: self._callees[op] for new, op in copy.places.items() if op in self._callees})
         self._graph.functions.append(clone)
-        regions = [region for new in copies.values() if isinstance(new, Operator) for region in new.regions]
-        self._use_def.add_function(clone, [clone, *regions])
+        self._use_def.add_function(clone, list(copy.blocks))
+        copy.trace_through(self._revision)
+        self._revision.clones.append(copy)
         return clone
 
     def _access(self, operator: Operator) -> Shapes:

@@ -63,7 +63,7 @@ def _added_operators(plan: Plan) -> int:
 
 def _signatures(applied: Sequence[Applied], revision: Revision) -> dict[Plan, list[str]]:
     """Describes how each function's signature changed in all, and files that under the last fix that touched it."""
-    functions = [function for function in revision.graph.functions if function in revision.blocks]
+    functions = [function for function in revision.graph.functions if function.name == revision.blocks[function].name]
     owners = {value: function for function in functions for value in (*function.inputs, *function.outputs)}
     last: dict[Block, Plan] = {}
     for _, plan in applied:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import filterfalse
 from typing import Any
 
+from .copies import Copy
 from .model import Block, Graph, Operator, Value
 from .types import Type
 
@@ -36,7 +37,8 @@ class Edit:
         self.more_results: dict[Operator, list[Value]] = {}
         # These go whatever uses them, since new operators give their results.
         self.removed: list[Operator] = []
-        self.functions: list[Block] = []
+        # Each is a clone of one of the graph's functions.
+        self.functions: list[Copy] = []
         # Each function's input that goes. Nothing may use it, or call the function.
         self.removed_inputs: dict[Value, Block] = {}
         # The version that the graph is in from now on.
@@ -58,7 +60,7 @@ class Transaction:
         self._insert(self._inserted, self._gone)
         for edit in edits:
             if edit.functions:
-                self._set(graph, "functions", [*graph.functions, *edit.functions])
+                self._set(graph, "functions", [*graph.functions, *(clone.roots[0] for clone in edit.functions)])
             for value, function in edit.removed_inputs.items():
                 self._remove_input(function, function.inputs.index(value))
             if edit.version:

@@ -122,20 +122,17 @@ class Block:
         )
         return copy
 
-    def deep_copy(self, copies: dict[Any, Any]) -> Block:
-        """Returns a copy with values, operators and regions of its own, which `copies` records by their originals."""
 
-        def defined(values: Sequence[Value]) -> list[Value]:
-            return [copies.setdefault(value, Value(value.name, value.type, value.position)) for value in values]
-
-        copy = self.empty_copy()
-        copy.inputs = defined(self.inputs)
-        for old in self.operators:
-            operands, regions = [copies.get(v, v) for v in old.operands], [r.deep_copy(copies) for r in old.regions]
-            copies[old] = Operator(old.name, operands, defined(old.results), old.attributes, old.position, regions)
-            copy.operators.append(copies[old])
-        copy.outputs = [copies.get(value, value) for value in self.outputs]
-        return copy
+def nested_blocks(roots: Sequence[Block]) -> Iterator[Block]:
+    """Yields the roots and the blocks nested in them, each once and before its own. Operators may share a region."""
+    pending = list(reversed(roots))
+    seen: set[Block] = set()
+    while pending:
+        block = pending.pop()
+        if block not in seen:
+            seen.add(block)
+            yield block
+            pending += reversed([region for operator in block.operators for region in operator.regions])
 
 
 Subject = Operator | Value | Block
@@ -238,12 +235,5 @@ class Graph:
         return self.source.exporter(self)
 
     def blocks(self) -> Iterator[Block]:
-        """Yields every block once, each before those nested in it. Two operators may share a region."""
-        pending = [*reversed(self.functions), self.declarations]
-        seen: set[Block] = set()
-        while pending:
-            block = pending.pop()
-            if block not in seen:
-                seen.add(block)
-                yield block
-                pending += reversed([region for operator in block.operators for region in operator.regions])
+        """Yields every block once, each before those nested in it."""
+        return nested_blocks([self.declarations, *self.functions])

@@ -4,48 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from copy import copy as shallow_copy
-from typing import Any
 
+from .copies import Copy
 from .edits import Edit
 from .model import Block, Graph, Operator, Subject, Value
 
 
-class _Copies(dict[Value, Value]):
-    """The copy of each value, made when it is first asked for."""
+class Revision(Copy):
+    """A copy of a whole graph. An operator that an edit adds has the one that it replaces as its original."""
 
-    def __missing__(self, value: Value) -> Value:
-        copy = self[value] = Value(value.name, value.type, value.position)
-        return copy
-
-
-class Revision:
     def __init__(self, original: Graph) -> None:
+        super().__init__([original.declarations, *original.functions])
         self.original = original
-        self.graph = shallow_copy(original)
-        # The original of each block, operator and value of the copy. A new operator has the one that it replaces.
-        self.blocks: dict[Block, Block] = {}
-        self.places: dict[Operator, Operator] = {}
-        self.stands_for: dict[Value, Value] = {}
-        self._values = _Copies()
-        self._copy()
-
-    def _copy(self) -> None:
-        original, graph, copy_of = self.original, self.graph, self._values.__getitem__
-        blocks = {block: block.empty_copy() for block in original.blocks()}
-        for old, block in blocks.items():
-            block.inputs, block.outputs = list(map(copy_of, old.inputs)), list(map(copy_of, old.outputs))
-            for op in old.operators:
-                operands, results = list(map(copy_of, op.operands)), list(map(copy_of, op.results))
-                regions = [blocks[region] for region in op.regions] if op.regions else ()
-                block.operators.append(Operator(op.name, operands, results, op.attributes, op.position, regions))
-            self.places.update(zip(block.operators, old.operators, strict=True))
-            self.blocks[block] = old
-        self.stands_for.update(zip(self._values.values(), self._values, strict=True))
-        graph.functions = [blocks[function] for function in original.functions]
-        graph.declarations = blocks[original.declarations]
+        self.graph = graph = shallow_copy(original)
+        graph.declarations, *graph.functions = self.roots
+        # The functions that shape inference has cloned, for calls with other shapes.
+        self.clones: list[Copy] = []
         graph.reader_findings = []
         if original.reader_findings:
-            twins: dict[Any, Subject] = {**blocks, **self._values, **{old: new for new, old in self.places.items()}}
+            pairs = (*self.blocks.items(), *self.places.items(), *self.stands_for.items())
+            twins: dict[Subject, Subject] = {old: new for new, old in pairs}
             graph.reader_findings = [
                 fault._replace(subject=twins.get(fault.subject, fault.subject)) for fault in original.reader_findings
             ]
@@ -53,18 +31,13 @@ class Revision:
     def record(self, edits: Iterable[Edit]) -> None:
         """Notes where the operators and values of edits that were made came from."""
         for edit in edits:
+            for clone in edit.functions:
+                clone.trace_through(self)
+                self.include(clone)
             self.places.update({new: self.places.get(anchor, anchor) for new, anchor in edit.inserted.items()})
             self.stands_for.update(
                 {new: self.stands_for[old] for new, old in edit.stands_for.items() if old in self.stands_for}
             )
-
-    def copy_of(self, original: Value) -> Value:
-        return self._values[original]
-
-    @property
-    def has_new_functions(self) -> bool:
-        """Whether the graph has outgrown its file's text, and must be written anew."""
-        return not all(function in self.blocks for function in self.graph.functions)
 
     def numbered(self, block: Block) -> Iterator[tuple[int, Operator]]:
         """Yields each operator of a block with the index that it, or the one that it replaces, has in the original."""
@@ -76,14 +49,14 @@ class Revision:
             return self.stands_for.get(subject, subject)
         return self.blocks.get(subject, subject) if isinstance(subject, Block) else self.places.get(subject, subject)
 
-    def successors(self) -> dict[Value, Value]:
-        """Maps each original value that lives on to its copy, or else to the first value that stands in for it."""
+    def successors(self, blocks: Iterable[Block]) -> dict[Value, Value]:
+        """Maps each original value that lives on in these blocks to its copy, or else to its first stand-in."""
         defined: list[Value] = []
-        for block in self.blocks:
+        for block in blocks:
             defined += [*block.inputs, *(value for operator in block.operators for value in operator.results)]
         successors: dict[Value, Value] = {}
         for value in defined:
             stem = self.stands_for.get(value)
-            if stem and (stem not in successors or self._values[stem] is value):
+            if stem and (stem not in successors or self.copy_of(stem) is value):
                 successors[stem] = value
         return successors

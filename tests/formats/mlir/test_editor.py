@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+import tosa_verify
 from tests.fixes.support import fix, mlir
 from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, T, content_of, function, outline, read_all
 from tools.fuzz import revisions
@@ -224,3 +225,43 @@ def test_a_constant_is_not_quantised_by_blocks():
     type = "<2x!quant.uniform<i8:f32:{0:1}, {0.5, 0.25}>>"
     text = mlir(function(f"%c = const dense<1.0> : <2xf32>\n%q = quant.qcast %c : <2xf32> to {type}"))
     assert "quant.qcast" in fix(text, "--profile dialect", unsafe=True).text
+
+
+CUSTOM_CALLS = """// Copyright
+func.func VISIBILITY @root(%a: tensor<?xf32> {my.note}) -> tensor<?xf32> attributes {iree.reflection = {a = "b"}} {
+  // Stays with its operator.
+  %1 = tosa.abs %a : (tensor<?xf32>) -> tensor<?xf32> loc("net.py":3:0)
+  return %1 : tensor<?xf32>
+}
+func.func @main(%x: tensor<?xf32>, %y: tensor<?xf32>) -> (tensor<?xf32>, tensor<?xf32>) {
+  %0 = func.call @root(%x) : (tensor<?xf32>) -> tensor<?xf32>
+  %1 = func.call @root(%y) {my.call} : (tensor<?xf32>) -> tensor<?xf32>
+  return %0, %1 : tensor<?xf32>, tensor<?xf32>
+}
+"""
+GENERIC_ROOT = """// Copyright
+"func.func"() <{function_type = (tensor<?xf32>) -> tensor<?xf32>, sym_name = "root" VISIBILITY}> ({
+^bb0(%a: tensor<?xf32>):
+  // Stays with its operator.
+  %1 = "tosa.abs"(%a) : (tensor<?xf32>) -> tensor<?xf32> loc("net.py":3:0)
+  "func.return"(%1) : (tensor<?xf32>) -> ()
+}) {iree.reflection = {a = "b"}} : () -> ()
+"""
+GENERIC_CALLS = GENERIC_ROOT + CUSTOM_CALLS[CUSTOM_CALLS.index("func.func @main") :]
+
+
+@pytest.mark.parametrize(
+    ("text", "copies"),
+    [
+        (CUSTOM_CALLS.replace("VISIBILITY", "private"), 2),
+        (CUSTOM_CALLS.replace("VISIBILITY", ""), 3),
+        (GENERIC_CALLS.replace("VISIBILITY", ', sym_visibility = "private"'), 2),
+        (GENERIC_CALLS.replace("VISIBILITY", ""), 3),
+    ],
+    ids=["private", "public", "generic-private", "generic-public"],
+)
+def test_a_function_that_is_cloned_for_a_second_shape_keeps_comments_and_attributes(text, copies):
+    fixed = tosa_verify.fix(text, input_shape=["0=2", "1=3"]).content.decode()
+    counts = [fixed.count(part) for part in ("Copyright", "my.call", "// Stays", "iree.reflection", '"net.py"')]
+    assert counts == [1, 1, copies, copies, copies]
+    assert (fixed.count("private"), fixed.count("(tensor<3xf32>) -> tensor<3xf32> loc")) == (2, 1)

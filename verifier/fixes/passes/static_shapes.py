@@ -110,7 +110,7 @@ def _plan(context: FixContext, inferred: Revision, doubtful: Collection[Value] =
     for new, old in inferred.places.items():
         if new.attributes is not old.attributes:
             plan.rewritten[old] = Operator(old.name, old.operands, (), new.attributes)
-    plan.functions = [function for function in inferred.graph.functions if function not in inferred.blocks]
+    plan.functions = inferred.clones
     return plan
 
 

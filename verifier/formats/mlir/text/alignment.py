@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ....errors import UnwritableError
 from ....graph.constants import Constant
-from ....graph.model import Block, Operator, Value
+from ....graph.model import Block, Operator, Value, nested_blocks
 from ....graph.revision import Revision
 
 
@@ -34,7 +33,11 @@ class Alignment:
         self.defined.update(value for operator in operators for value in operator.results)
         self._used = {value for block in blocks for value in block.outputs}
         self._used.update(value for operator in operators for value in operator.operands)
-        self._successors = revision.successors()
+        roots = [revision.graph.declarations, *revision.graph.functions]
+        # The original of each value that carries it on. An original has one such value in each clone of its function.
+        self._predecessors: dict[Value, Value] = {
+            new: old for root in roots for old, new in revision.successors(nested_blocks([root])).items()
+        }
         self.holders = {
             id(constant): (operator, name)
             for block in revision.original.blocks()
@@ -42,9 +45,7 @@ class Alignment:
             for name, constant in operator.attributes.items()
             if isinstance(constant, Constant)
         }
-        pending = [revision.graph.declarations, *revision.graph.functions]
-        if any(block not in revision.blocks for block in pending):
-            raise UnwritableError("a new function cannot be added to a file in place")
+        pending = roots
         while pending:
             block = pending.pop()
             self.slots[block] = slots = self._slots(block)
@@ -84,7 +85,7 @@ class Alignment:
         return kept
 
     def _succeed(self, values: Sequence[Value], originals: Sequence[Value]) -> bool:
-        return list(values) == list(map(self._successors.get, originals))
+        return list(map(self._predecessors.get, values)) == list(originals)
 
     def _keep_names(self, block: Block, slots: list[Slot]) -> None:
         original = self.revision.blocks[block]
@@ -98,16 +99,15 @@ class Alignment:
             is_named = not own or own[0].name.startswith("%")
             for operator in slot.operators:
                 if self._succeed(operator.results, own) and (is_named or self._used.isdisjoint(operator.results)):
-                    for old in own:
-                        self.names[self._successors[old]] = old.name
+                    self.names.update(zip(operator.results, [old.name for old in own], strict=True))
                 else:
                     self._inherit(operator.results, in_block if can_move else set(own))
 
     def _inherit(self, values: Sequence[Value], originals: set[Value]) -> None:
         """Gives values the names of those that they replace. One result of `%0:2` has no name that can stand alone."""
         for value in values:
-            old = self.revision.stands_for.get(value)
-            if old in originals and self._successors.get(old) is value and old.name[0] == "%" and "#" not in old.name:
+            old = self._predecessors.get(value)
+            if old in originals and old.name[0] == "%" and "#" not in old.name:
                 self.names[value] = old.name
 
     def keep_names(self, values: Sequence[Value], originals: Sequence[Value]) -> bool:

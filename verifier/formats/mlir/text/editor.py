@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ....graph.model import Block, Operator, Value
+from ....graph.model import Block, Operator, Value, nested_blocks
 from ....graph.revision import Revision
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
@@ -16,6 +16,7 @@ from .layout import AttributeLayout, RegionLayout, StatementLayout, read_layout
 from .printer import INDENT, joined, naming_dictionaries
 from .reprinter import Reprinter
 from .resources import Resources
+from .spelling import key_text, string_text
 
 _NEAR_BYTES = 256
 
@@ -48,11 +49,16 @@ class _Editor(Reprinter):
     def _changed_slots(self, block: Block) -> list[Slot]:
         return (self.alignment.slots if self.prints_all else self.alignment.changed_slots)[block]
 
+    def _is_clone(self, function: Block) -> bool:
+        return function.name != self.alignment.revision.blocks[function].name
+
     def count_references(self) -> None:
         """Tells the resources which of their references go, and which come."""
-        for block in self.alignment.revision.graph.blocks():
+        graph = self.alignment.revision.graph
+        cloned = set(nested_blocks(list(filter(self._is_clone, graph.functions))))
+        for block in graph.blocks():
             operators = block.operators
-            if self.alignment.slots.get(block):
+            if self.alignment.slots.get(block) and block not in cloned:
                 slots = self._changed_slots(block)
                 operators = [operator for slot in slots for operator in slot.operators]
                 for slot in slots:
@@ -70,20 +76,40 @@ class _Editor(Reprinter):
 
     def splices(self) -> Iterator[Splice]:
         revision = self.alignment.revision
-        remaining = {revision.blocks[function] for function in revision.graph.functions}
-        for function in revision.original.functions:
-            if function not in remaining:
-                yield self._removal(self.layout.statements[function.position].whole)
         if not self.alignment.slots[revision.graph.declarations] and revision.original.functions:
             first = self.layout.statements[revision.original.functions[0].position]
             yield from self._insertions(revision.graph.declarations.operators, first.whole.start)
+        yield from self._operator_splices(revision.graph.declarations)
         for function in revision.graph.functions:
             statement = self.layout.statements[function.position]
-            yield from self._signature(function, statement)
-            yield from self._ending(function, statement.regions[0], RETURN)
-        for block in self.alignment.slots:
+            edits = [
+                *self._signature(function, statement),
+                *self._ending(function, statement.regions[0], RETURN),
+                *self._operator_splices(function),
+            ]
+            if self._is_clone(function):
+                # A clone is its original's text with its own edits, so it has the same comments and attributes.
+                text = patched(statement.whole, [*self._private_name(function.name, statement), *edits])
+                start, stop = statement.whole
+                edits = [Splice(stop, stop, [self._separator(start), *text])]
+            yield from edits
+
+    def _operator_splices(self, root: Block) -> Iterator[Splice]:
+        for block in filter(self.alignment.slots.__contains__, nested_blocks([root])):
             for slot in self._changed_slots(block):
                 yield from self._slot(slot, self.layout.statements[slot.original.position])
+
+    def _private_name(self, name: str, function: StatementLayout) -> Iterator[Splice]:
+        """Renames a function, and makes it private."""
+        if not function.is_generic:
+            yield Splice(function.name.stop, function.signature[0].start, [f" private @{key_text(name)}".encode()])
+            return
+        text = string_text(name)
+        if visibility := function.attributes.get("sym_visibility"):
+            yield Splice(*visibility.value, [b'"private"'])
+        else:
+            text += ', sym_visibility = "private"'
+        yield Splice(*function.attributes["sym_name"].value, [text.encode()])
 
     def _margin(self, start: int) -> tuple[str, bool]:
         """Returns the white space before an offset, and whether it starts a line."""

@@ -67,8 +67,8 @@ class _Editor:
         self._revision = revision
         self._objects = JsonObjects(source)
         self._stand_ins = StandIns(revision, source.variables)
-        successors = {old: new for old, new in revision.successors().items() if not self._stand_ins.is_one(old)}
-        self._predecessors = {new: old for old, new in successors.items()}
+        successors = revision.successors(revision.blocks)
+        self._predecessors = {new: old for old, new in successors.items() if not self._stand_ins.is_one(old)}
         # The file may declare tensors that the graph does not have, so a new name is none of its words.
         # Every new name has an underscore.
         text = source.text.skeleton()
