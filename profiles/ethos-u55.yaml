@@ -5,8 +5,8 @@ aliases: [ethos-u55-32, ethos-u55-64, ethos-u55-128, ethos-u55-256]
 # Where Vela's report of supported operators and its compiler differ, these rules follow the compiler.
 spec: "1.0"
 extends: base
-extensions: [int16, int4, doubleround]
-optional_extensions: [inexactround, variable, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
+extensions: [int16, int4, doubleround, variable]
+optional_extensions: [inexactround, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
 
 forbid:
   types: [bool]

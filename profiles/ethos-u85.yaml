@@ -5,8 +5,8 @@ aliases: [ethos-u85-128, ethos-u85-256, ethos-u85-512, ethos-u85-1024, ethos-u85
 spec: "1.0"
 extends: base
 # Vela calls its support for control flow experimental.
-extensions: [int16, int4, doubleround, controlflow]
-optional_extensions: [inexactround, variable, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
+extensions: [int16, int4, doubleround, controlflow, variable]
+optional_extensions: [inexactround, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
 
 forbid:
   operators: [CUSTOM]

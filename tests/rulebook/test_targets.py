@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.graphs import chain, put
 from tests.support import selection, verify
 from tosa_verify.errors import UsageError
 
@@ -99,17 +100,17 @@ def test_an_extension_without_its_profile_asks_for_the_profile():
     ("flags", "devices"),
     [
         ("--profile main", ()),
-        ("--profile ethos-u55-128", ("ethos-u55",)),
+        ("--profile Ethos_U55_128", ("ethos-u55-128",)),
         ("--profile TOSA-1.0+INT+u55", ("ethos-u55",)),
-        ("--profile ethos-u65-512", ("ethos-u65",)),
-        ("--profile ethos-u85-2048 --profile ethos-u55 --profile ethos-u55-32", ("ethos-u85", "ethos-u55")),
+        ("--profile ethos-u65-512", ("ethos-u65-512",)),
+        ("--profile ethos-u85-2048 --profile ethos-u55", ("ethos-u85-2048", "ethos-u55")),
     ],
 )
 def test_a_target_knows_its_devices(flags, devices):
     assert target(flags).devices == devices
 
 
-U55 = {"PRO-INT", "EXT-INT16", "EXT-INT4", "EXT-DOUBLEROUND"}
+U55 = {"PRO-INT", "EXT-INT16", "EXT-INT4", "EXT-DOUBLEROUND", "EXT-VARIABLE"}
 
 
 @pytest.mark.parametrize(
@@ -132,12 +133,48 @@ def test_no_option_gives_a_device_what_it_lacks(flags):
     [
         ("--profile ethos-u55 --profile dialect", "8K"),
         ("--profile base --profile dialect --profile ethos-u65", "8K"),
-        ("--profile ethos-u55 --level none", "none"),
+        ("--profile ethos-u55 --level none", "8K"),
+        ("--profile TOSA-1.0+INT+u55+none", "8K"),
+        ("--profile vgf --level none", "8K"),
         ("--profile base --profile dialect", "none"),
     ],
 )
-def test_only_the_flag_lifts_a_device_s_level(flags, level):
+def test_no_option_lifts_a_device_s_level(flags, level):
     assert target(flags).level == level
+
+
+@pytest.mark.parametrize(
+    "flags", ["--profile ethos-u55 --spec 0.80", "--profile vgf --spec 1.1", "--profile TOSA-1.1+INT+u55"]
+)
+def test_no_option_changes_a_device_s_version(flags):
+    assert selection(flags).version == "1.0"
+
+
+@pytest.mark.parametrize(
+    ("keys", "flags", "words"),
+    [
+        ("extends: ethos-u55\nlevel: none\nspec: '1.1'", "", "TOSA 1.1, own, level none"),
+        ("extends: ethos-u55\nlevel: none", "--level 8k", "TOSA 1.0, own, level 8K"),
+        ("extends: ethos-u55\nlevel: none", "--profile ethos-u85", "TOSA 1.0, own+ethos-u85, level 8K"),
+        ("level: none\nspec: '1.1'", "--profile ethos-u85", "TOSA 1.0, own+ethos-u85, level 8K"),
+        ("device: own\nprofiles: [PRO-INT]", "--level none --spec 1.1", "TOSA 1.1, own, level none"),
+    ],
+)
+def test_a_device_s_own_profile_decides_its_level_and_version(keys, flags, words, tmp_path):
+    (tmp_path / "own.yaml").write_text(f"format: 1\n{keys}\n")
+    assert str(target(f"--profile '{tmp_path / 'own.yaml'}' {flags}")) == words
+
+
+def test_devices_of_two_versions_are_refused(tmp_path):
+    (tmp_path / "own.yaml").write_text("format: 1\ndevice: own\nspec: '1.1'\n")
+    with pytest.raises(UsageError, match=r"the devices are for TOSA 1\.0 and 1\.1"):
+        selection(f"--profile '{tmp_path / 'own.yaml'}' --profile vgf --spec 1.0")
+
+
+def test_a_configuration_does_not_lift_a_device(cli):
+    put("tosa-verify.toml", 'level = "none"\nspec = "1.1"')
+    result = cli("--profile", "ethos-u55", put("a.mlir", chain("abs", "tensor<1x1x1x1x1x2x2xi32>")))
+    assert (result.code, "(TOSA 1.0, ethos-u55, level 8K)" in result.out) == (1, True)
 
 
 def test_a_devices_optional_extensions_can_be_added():

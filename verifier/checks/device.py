@@ -14,8 +14,6 @@ def check_device(graph: Graph, target: Target) -> Iterator[Finding]:
 
     A device stands for each of its configurations, as `ethos-u55` does for `ethos-u55-128`.
     """
-    if not target.devices:
-        return
-    if not any(f"{graph.compiled_for}-".startswith(f"{device.lower()}-") for device in target.devices):
-        devices = " or ".join(target.devices)
+    if others := [device for device in target.devices if not f"{graph.compiled_for}-".startswith(f"{device.lower()}-")]:
+        devices = " and ".join(others)
         yield finding("program/other-device", graph.declarations, compiled_for=graph.compiled_for, devices=devices)

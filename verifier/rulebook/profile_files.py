@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..errors import UsageError
@@ -21,8 +21,8 @@ class Profile(NamedTuple):
     """The profiles that it extends."""
     devices: tuple[str, ...]
     """The device that it names, or else those of its bases."""
-    paths: frozenset[str]
-    """Its own file, and those of all that it extends."""
+    tables: Mapping[str, Table]
+    """The files of all that it extends and then its own, by path."""
 
 
 class _UnknownProfileError(UsageError):
@@ -42,15 +42,19 @@ class ProfileLoader:
         self.loaded: dict[str, Profile] = {}
 
     def load(self, name: str, namespace: int) -> Profile:
-        return self._add(*_find(name, ""), namespace, ())
+        return self._add(*_find(name, ""), _spelling(name), namespace, ())
 
-    def _add(self, path: str, table: Table, namespace: int, chain: tuple[str, ...]) -> Profile:
+    def _add(self, path: str, table: Table, wanted: str, namespace: int, chain: tuple[str, ...]) -> Profile:
         if path not in self.loaded:
             bases = tuple(self._base(name, table, namespace, (*chain, path)) for name in table.items_of("extends"))
             devices = table.items_of("device") or dict.fromkeys(device for base in bases for device in base.devices)
             name = table.get("name", os.path.splitext(os.path.basename(path))[0])
-            paths = frozenset([path]).union(*(base.paths for base in bases))
-            self.loaded[path] = Profile(name, table.in_namespace(namespace), bases, tuple(devices), paths)
+            table = table.in_namespace(namespace)
+            tables = {file: each for base in bases for file, each in base.tables.items()} | {path: table}
+            self.loaded[path] = Profile(name, table, bases, tuple(devices), tables)
+        # An alias of a device names one size of it.
+        if "device" in table and wanted in table.get("aliases", ()):
+            return self.loaded[path]._replace(name=wanted, devices=(wanted,))
         return self.loaded[path]
 
     def _base(self, name: str, child: Table, namespace: int, chain: tuple[str, ...]) -> Profile:
@@ -60,11 +64,15 @@ class ProfileLoader:
             raise child.error("extends", str(error)) from None
         if path in chain or len(chain) + len(self.loaded) > _MAX_PROFILE_FILES:
             raise child.error("extends", f"extending `{name}` leads round in a circle, or through too many files")
-        return self._add(path, table, namespace, chain)
+        return self._add(path, table, _spelling(name), namespace, chain)
+
+
+def _spelling(name: str) -> str:
+    return name.lower().replace("_", "-")
 
 
 def _find(name: str, folder: str) -> tuple[str, Table]:
-    wanted = name.lower().replace("_", "-")
+    wanted = _spelling(name)
     path = shipped("profiles", f"{wanted}.yaml")
     if os.path.basename(wanted) == wanted and os.path.isfile(path):
         return path, load_shipped(path)

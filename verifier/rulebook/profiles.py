@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import UsageError
@@ -15,6 +15,7 @@ from .tables import Table
 from .target import Target, extension_flag
 
 DEFAULT_PROFILE = "main"
+_DEFAULT_LEVEL = "8k"
 _EVERY_EXTENSION = "all"
 
 
@@ -45,15 +46,13 @@ class TargetResolver:
         names = options.profiles or (DEFAULT_PROFILE,)
         self._given = [loader.load(name, namespace) for namespace, name in enumerate(names, 1)]
         self._tables = [profile.table for profile in loader.loaded.values()]
-        # No profile beside a device lifts its level.
-        of_devices = {path for profile in self._given if profile.devices for path in profile.paths}
-        self._level_tables = [each.table for path, each in loader.loaded.items() if path in of_devices] or self._tables
+        self._devices = [profile for profile in self._given if profile.devices]
         self._extensions = dict(map(_flag_and_features, options.extensions))
         self._level = options.level
         self._rule_files = [rule for profile in self._tables for rule in rules_of(profile)]
         self._rule_files += [file for path in options.rules for file in rule_files(path, len(names) + 1)]
         self._targets: dict[str, Target] = {}
-        self.version = canonical_version(options.spec) if options.spec else self._pinned_version()
+        self.version = self._pinned_version(options.spec and canonical_version(options.spec))
         self._compile_for_some_version()
         if self.version:
             self.target(self.version)
@@ -80,7 +79,13 @@ class TargetResolver:
         if errors:
             raise errors[0]
 
-    def _pinned_version(self) -> str | None:
+    def _pinned_version(self, asked: str | None) -> str | None:
+        """Returns the devices' version, or else the one asked for, or else the other profiles'."""
+        of_devices = {_version_of(table, "spec") for table in _last_to_state("spec", self._devices)}
+        if len(of_devices) > 1:
+            raise UsageError(f"the devices are for TOSA {' and '.join(sorted(of_devices))}; check against each in turn")
+        if of_devices or asked:
+            return of_devices.pop() if of_devices else asked
         pins = {_version_of(profile, "spec") for profile in self._tables if "spec" in profile}
         if len(pins) > 1:
             raise UsageError(f"the profiles are for TOSA {' and '.join(sorted(pins))}; choose one with --spec")
@@ -118,9 +123,6 @@ class TargetResolver:
         profiles = [_for_version(profile, spec.version) for profile in self._tables]
         features = {feature for profile in profiles for feature in _features(profile, spec)}
         added = {flag: own for flag, own in self._extensions.items() if not features.issuperset(own)}
-        stating = (_for_version(profile, spec.version) for profile in self._level_tables)
-        stated_levels = [_level_of(profile, spec) for profile in stating if "level" in profile]
-        level = spec.level(self._level or ["8k", *stated_levels][-1])
         names = dict.fromkeys(profile.name for profile in self._given)
         devices = tuple(dict.fromkeys(device for profile in self._given for device in profile.devices))
         unavailable = spec.features - _common_to_devices(self._given, spec, {}) if devices else frozenset()
@@ -128,13 +130,29 @@ class TargetResolver:
             spec,
             "+".join([*names, *(flag for flag, own in added.items() if not unavailable.issuperset(own))]),
             frozenset(features.union(*added.values())),
-            level,
+            self._chosen_level(profiles, spec),
             profiles,
             self._rule_files,
             devices=devices,
             unavailable=unavailable,
             is_lenient=is_lenient,
         )
+
+    def _chosen_level(self, profiles: Sequence[Table], spec: Specification) -> str:
+        """Returns the level of the options, or else of the last profile. No device's own level is exceeded."""
+        stated = [_level_of(profile, spec) for profile in profiles if "level" in profile]
+        of_devices = [_level_of(table, spec) for table in _last_to_state("level", self._devices, spec.version)]
+        asked = [spec.level(self._level)] if self._level else []
+        if self._devices:
+            return min([*asked, *of_devices] or [spec.level(_DEFAULT_LEVEL)], key=list(spec.levels).index)
+        return [spec.level(_DEFAULT_LEVEL), *stated, *asked][-1]
+
+
+def _last_to_state(key: str, profiles: Sequence[Profile], version: str | None = None) -> Iterator[Table]:
+    """Yields for each profile the file that decides a key: its own, or else the last of those that it extends."""
+    for profile in profiles:
+        tables = [_under_version(table, version) for table in profile.tables.values()]
+        yield from [table for table in tables if key in table][-1:]
 
 
 def _common_to_devices(profiles: Sequence[Profile], spec: Specification, memo: dict[int, Features]) -> Features:
@@ -169,7 +187,7 @@ def _level_of(profile: Table, spec: Specification) -> str:
         raise profile.error("level", str(error)) from None
 
 
-def _under_version(profile: Table, version: str) -> Table:
+def _under_version(profile: Table, version: str | None) -> Table:
     for name, difference in profile.table("versions").items():
         if _version_of(profile, "versions", name) == version:
             profile = profile.overlaid(difference)

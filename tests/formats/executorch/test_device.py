@@ -17,6 +17,8 @@ def errors(name, flags):
         ("u55_cpu", "ethos-u55-128", "ethos-u65"),
         ("u65_external", "ethos-u65-256", "ethos-u55"),
         ("u85", "ethos-u85-256", "vgf"),
+        ("u85", "ethos-u85-256", "ethos-u85-2048"),
+        ("u55_cpu", "ethos-u55-128", "ethos-u55-32"),
         ("vgf", "vgf", "ethos-u85"),
     ],
 )
@@ -26,7 +28,7 @@ def test_a_partition_for_another_device_is_an_error(name, compiled_for, profile)
 
 
 @pytest.mark.parametrize(
-    "flags", ["", "--profile base", "--profile ethos-u85", "--profile ethos-u55 --profile ethos-u85"]
+    "flags", ["", "--profile base", "--profile ethos-u85", "--profile ethos-u85-256 --profile ethos-u85"]
 )
 def test_a_target_with_the_device_or_with_none_accepts_it(flags):
     assert errors("u85", flags) == []
@@ -40,6 +42,16 @@ def test_a_profile_may_name_the_size_of_its_npu(device, accepts, tmp_path):
     assert (errors("u85", f"--profile '{tmp_path / 'board.yaml'}'") == []) == accepts
 
 
+def test_a_profile_keeps_the_size_that_it_extends(tmp_path):
+    (tmp_path / "board.yaml").write_text("format: 1\nextends: ethos-u85-512\n")
+    assert rules_broken(program("u85"), f"--profile '{tmp_path / 'board.yaml'}'").count("program/other-device") == 1
+
+
+def test_a_partition_must_be_for_every_device_that_is_named():
+    message = "this partition was compiled for ethos-u85-256, and the target is ethos-u55"
+    assert errors("u85", "--profile ethos-u55 --profile ethos-u85") == [("program/other-device", message)]
+
+
 def test_a_tosa_partition_is_for_no_device_yet():
     assert errors("int8", "--profile ethos-u85") == errors("int8", "--profile vgf") == []
 
@@ -51,3 +63,14 @@ def test_vgf_takes_no_control_flow_and_no_variable(operator, passes):
     example = operator_example(TargetResolver(TargetOptions()).target("1.0").operator(operator))
     assert rules_broken(example.graph, example.flags) == []
     assert (rules_broken(example.graph, "--profile vgf") == []) == passes
+
+
+@pytest.mark.parametrize("device", ["ethos-u55", "ethos-u65", "ethos-u85"])
+def test_an_ethos_u_takes_variables(device):
+    graph = """tosa.variable @past = dense<1> : tensor<4xi8>
+      func.func @main(%x: tensor<4xi8>) -> tensor<4xi8> {
+        %y = tosa.variable_read @past : tensor<4xi8>
+        tosa.variable_write @past, %x : tensor<4xi8>
+        return %y : tensor<4xi8>
+      }"""
+    assert rules_broken(graph, f"--profile {device}") == []
