@@ -140,7 +140,9 @@ func.func @main(%a: <1x2x2x!q>) -> <1x2x2xi32> {{
 
 def test_a_quantised_type_becomes_its_storage_type():
     fixed = fix(matmul(-3))
-    assert (fixed.text, fixed.left) == (matmul(-3).replace("x!q>", "xi8>"), [])
+    argument = "%a: tensor<1x2x2xi8>"
+    kept = f"{argument} {{tosa.quantization = {{storage = i8, scales = [0.5], zero_points = [-3]}}}}"
+    assert (fixed.text, fixed.left) == (matmul(-3).replace("x!q>", "xi8>").replace(argument, kept), [])
     assert fixed.fixes[0].signature.startswith("main: (tensor<1x2x2x!quant<i8>>) ->")
     assert not fix(matmul(-3), "--profile dialect").fixes
 
@@ -170,7 +172,9 @@ func.func @main() -> <2x!q> {{
   return %y : <2x!q>
 }}""")
     assert not fix(graph).fixes
-    assert fix(graph, unsafe=True).text == (graph.replace("x!q>", "xi8>").replace("xui8", "xi8") if is_fixed else graph)
+    stripped = graph.replace("x!q>", "xi8>").replace("xui8", "xi8")
+    result = "(tensor<2xi8> {tosa.quantization = {storage = ui8, scales = [0.5], zero_points = [128]}}) {"
+    assert fix(graph, unsafe=True).text == (stripped.replace("tensor<2xi8> {", result) if is_fixed else graph)
 
 
 def rescale(source="i8", zero_point="i8", mode="SINGLE_ROUND", shifts=(30, 30), is_unsigned="false", before=""):

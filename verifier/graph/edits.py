@@ -102,7 +102,7 @@ class Transaction:
         setattr(subject, field, value)
 
     def _remove_input(self, function: Block, index: int) -> None:
-        for field in ("inputs", "input_names"):
+        for field in ("inputs", "input_names", "input_quantizations"):
             items = getattr(function, field)
             self._set(function, field, [*items[:index], *items[index + 1 :]])
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 from .dtypes import Number
-from .types import Type
+from .types import Quantization, Type
 
 CALL = "func.call"
 """The one operator of another dialect that counts as structure. Its attribute `callee` names a function."""
@@ -89,11 +89,13 @@ class Block:
     __slots__ = (
         "exit_position",
         "input_names",
+        "input_quantizations",
         "inputs",
         "is_private",
         "name",
         "operators",
         "output_names",
+        "output_quantizations",
         "outputs",
         "position",
     )
@@ -111,6 +113,9 @@ class Block:
         # What the graph's callers call its inputs and outputs: one name each, or none where the file gives none.
         self.input_names: Sequence[str] = ()
         self.output_names: Sequence[str] = ()
+        # The scales and zero points that callers apply, which outlast a quantised type. One entry each, or none.
+        self.input_quantizations: Sequence[Quantization | None] = ()
+        self.output_quantizations: Sequence[Quantization | None] = ()
 
     def empty_copy(self) -> Block:
         """Returns a block with the same names and positions, and no values or operators."""
@@ -120,6 +125,7 @@ class Block:
             self.input_names,
             self.output_names,
         )
+        copy.input_quantizations, copy.output_quantizations = self.input_quantizations, self.output_quantizations
         return copy
 
 

@@ -13,7 +13,7 @@ from functools import partial
 from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse
 from ...graph.model import Operator, Scalar, Value
-from ...graph.types import Type
+from ...graph.types import Quantization, Type
 from ...words import plural
 from ..context import FixContext, Stage, arguments_for, element_of, with_element
 from ..plans import Blocked, Plan, Proposal
@@ -54,7 +54,7 @@ def _propose(context: FixContext, follows: Callable[[Type], bool], is_unsafe: bo
     failing = {finding.position for finding in context.wanted_findings if finding.violation.rule.id == rule_id}
     if not failing:
         return
-    flow = Flow(context, follows)
+    flow, scales = Flow(context, follows), _interface_scales(context)
     # MLIR wants an operator's tensors all quantised or none, so a constant ties its readers together too.
     for component in flow.components(set(flow.nodes)):
         positions = positions_in(component)
@@ -62,14 +62,35 @@ def _propose(context: FixContext, follows: Callable[[Type], bool], is_unsafe: bo
             continue
         reasons = ((node, _obstacle(context, node)) for node in component)
         blocked = (Blocked(start_of([node]), reason, positions, (rule_id,)) for node, reason in reasons if reason)
-        proposal = next(blocked, None) or _plan(component, follows is _is_quantized)
+        proposal = next(blocked, None) or _plan(component, follows is _is_quantized, scales)
         if isinstance(proposal, Plan) and proposal.is_unsafe and not is_unsafe:
             reason = "an unsigned input or output would become signless, which --unsafe-fixes allows"
             proposal = Blocked(proposal.subject, reason, positions, (rule_id,))
         yield proposal
 
 
-def _plan(component: list[Node], is_quantized: bool) -> Plan:
+def _interface_scales(context: FixContext) -> dict[Value, list[str]]:
+    """Describes the scales and zero points of each input and output of a public function."""
+    scales: dict[Value, list[str]] = {}
+    functions = [function for function in context.checked.graph.functions if not function.is_private]
+    for function in functions:
+        owner = f" of @{function.name}" if len(functions) > 1 else ""
+        for side, values in (("input", function.inputs), ("output", function.outputs)):
+            for index, value in enumerate(values):
+                if value.type and value.type.quantization and value.type.quantization.scales:
+                    words = f"{_describe(value.type.quantization)} to {side} {index}{owner}"
+                    scales.setdefault(value, []).append(words)
+    return scales
+
+
+def _describe(quantization: Quantization) -> str:
+    if len(quantization.scales) == 1:
+        return f"the scale {quantization.scales[0]} and zero point {quantization.zero_points[0]}"
+    where = f"along axis {quantization.axis}" if quantization.blocks is None else f"in the blocks {quantization.blocks}"
+    return f"the scales {list(quantization.scales)} and zero points {list(quantization.zero_points)}, {where},"
+
+
+def _plan(component: list[Node], is_quantized: bool, scales: dict[Value, list[str]]) -> Plan:
     values = [value for node in component for value in node.makes]
     if is_quantized:
         message = f"gave {plural(len(values), 'quantised tensor')} the storage type"
@@ -83,6 +104,9 @@ def _plan(component: list[Node], is_quantized: bool) -> Plan:
     if any(_storage(value).startswith("u") for value in interface):
         plan.is_unsafe = True
         plan.help += "; that changes a signature, whose bits stay the same"
+    if lost := [words for value in dict.fromkeys(interface) for words in scales.get(value, ())]:
+        plan.message += f"; callers must apply {'; '.join(lost)}"
+        plan.help += f"; callers must then apply {'; '.join(lost)}"
     plan.retyped = {value: _signless_type(value) for value in values}
     for operator in filter(None, (node.operator for node in component)):
         if operator.name == _STORAGE_CAST:

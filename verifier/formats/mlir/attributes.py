@@ -60,7 +60,7 @@ def fields_of(value: object) -> dict[str, object]:
     return value.parts if isinstance(value, Opaque) and isinstance(value.parts, dict) else {}
 
 
-def _items(value: object) -> list[object]:
+def items_of(value: object) -> list[object]:
     return value.parts if isinstance(value, Opaque) and isinstance(value.parts, list) else []
 
 
@@ -129,7 +129,7 @@ def declared_target(module: Attributes) -> DeclaredTarget | None:
     if f"{TARGET}.profiles" not in module:
         return None
     profiles, extensions = (
-        tuple(str(word).replace("_", "-") for word in _items(module.get(f"{TARGET}.{field}")) if word != "none")
+        tuple(str(word).replace("_", "-") for word in items_of(module.get(f"{TARGET}.{field}")) if word != "none")
         for field in ("profiles", "extensions")
     )
     level = module.get(f"{TARGET}.level")
@@ -146,7 +146,7 @@ def output_names(function: Attributes, count: int) -> Sequence[str]:
 
 def _names(dictionaries: object, joined: object, count: int, stem: str) -> Sequence[str]:
     """Takes each name from its own dictionary, else from TensorFlow's list, and numbers any that are left."""
-    own = [_name_in(fields_of(dictionary)) for dictionary in _items(dictionaries)]
+    own = [_name_in(fields_of(dictionary)) for dictionary in items_of(dictionaries)]
     listed = joined.split(",") if isinstance(joined, str) else []
     own, listed = (names if len(names) == count else [""] * count for names in (own, listed))
     names = [first or second for first, second in zip(own, listed, strict=True)]
@@ -155,7 +155,7 @@ def _names(dictionaries: object, joined: object, count: int, stem: str) -> Seque
 
 def _name_in(fields: dict[str, object]) -> str:
     for key in _NAMING:
-        path = _items(fields.get(key)) or [fields.get(key)]
+        path = items_of(fields.get(key)) or [fields.get(key)]
         if all(isinstance(step, str | int) for step in path):
             return ".".join(map(str, path))
     return ""

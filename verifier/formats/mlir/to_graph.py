@@ -31,6 +31,7 @@ from ...graph.types import Type
 from . import attributes as meaning
 from .attributes import Opaque, Signature
 from .names import FUNCTION, MODULE, RETURN, YIELD, operator_name
+from .quantization import quantizations
 
 
 class Region:
@@ -153,6 +154,9 @@ class GraphBuilder:
         module.graph.functions.append(block)
         block.input_names = meaning.input_names(attributes, len(block.inputs))
         block.output_names = meaning.output_names(attributes, len(block.outputs))
+        if not block.is_private:
+            block.input_quantizations = quantizations(block.inputs, attributes.get("arg_attrs"))
+            block.output_quantizations = quantizations(block.outputs, attributes.get("res_attrs"))
         body = bodies[0]
         _compare_signature(body, "arguments", signature.inputs, [value.type for value in block.inputs])
         if body.terminator and not body.has_many_blocks:

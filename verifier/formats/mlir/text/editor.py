@@ -7,18 +7,21 @@ from collections.abc import Iterator, Sequence
 
 from ....graph.model import Block, Operator, Value, nested_blocks
 from ....graph.revision import Revision
+from ....graph.types import Quantization
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
 from ..names import RETURN, YIELD
+from ..quantization import quantization_entry
 from .alignment import Alignment, Slot, constants_in
 from .declarations import version_splices
 from .layout import AttributeLayout, RegionLayout, StatementLayout, read_layout
-from .printer import INDENT, joined, naming_dictionaries
+from .printer import INDENT, interface_dictionaries, joined
 from .reprinter import Reprinter
 from .resources import Resources
 from .spelling import key_text, string_text
 
 _NEAR_BYTES = 256
+_DICTIONARY = rb"((?:\s|//[^\n]*\n)*\{)\s*(\})?"
 
 
 def splices(content: Content, revisions: Sequence[Revision]) -> list[Splice]:
@@ -230,34 +233,82 @@ class _Editor(Reprinter):
                 yield from self.type_patches(declared.types, old, new)
             elif [value.type for value in old] != [value.type for value in new] or not keeps_inputs:
                 yield Splice(*declared.value, [self.signature(function.inputs, function.outputs).encode()])
-            if not keeps_outputs and (listed := statement.attributes.get("res_attrs")):
-                yield Splice(*listed.value, [_dictionaries(function.output_names, len(function.outputs))])
+            yield from self._dictionary_lists(function, statement)
             return
         # The custom form has the types of its inputs here only where a label names them.
         inputs = [span for span in statement.types if span.stop <= statement.signature[0].stop]
         if keeps_inputs:
             yield from self.type_patches(inputs, original.inputs, function.inputs)
+            named = [self.layout.arguments[value.position].type for value in original.inputs]
+            yield from self._annotations(inputs or named, original.inputs, function.inputs)
+        outputs = statement.types[len(inputs) :]
         if keeps_outputs:
-            yield from self.type_patches(statement.types[len(inputs) :], original.outputs, function.outputs)
+            yield from self.type_patches(outputs, original.outputs, function.outputs)
+            is_bare = bool(outputs) and outputs[-1].stop == statement.signature[1].stop
+            yield from self._annotations(outputs, original.outputs, function.outputs, is_bare)
         else:
             yield Splice(*statement.signature[1], [f" -> ({self.types(function.outputs)})".encode()])
 
+    def _annotations(
+        self, types: Sequence[Span | None], old: Sequence[Value], new: Sequence[Value], is_bare: bool = False
+    ) -> Iterator[Splice]:
+        """Adds the scales and zero points that the custom form's types lose to the dictionaries after them."""
+        for span, before, after in zip(types, old, new, strict=False):
+            if not span or not (entry := _lost_quantization(before, after)):
+                continue
+            if is_bare:
+                yield Splice(span.start, span.start, [b"("])
+                yield Splice(span.stop, span.stop, [b" {%s})" % entry])
+            elif found := re.match(_DICTIONARY, self.content.read(span.stop, span.stop + _NEAR_BYTES)):
+                yield Splice(span.stop + found.end(1), span.stop + found.end(1), [entry, b"" if found[2] else b", "])
+            else:
+                yield Splice(span.stop, span.stop, [b" {%s}" % entry])
+
+    def _annotated(self, value: Value) -> list[Piece]:
+        """Spells an argument of a function in the custom form."""
+        old = self._original_input(value)
+        if not old or not (written := self.layout.arguments[old.position]).type:
+            return self.argument(value)
+        annotations = self._annotations([written.type], [old], [value])
+        return patched(written.whole, [*self._argument_patches([value]), *annotations])
+
+    def _dictionary_lists(self, function: Block, statement: StatementLayout) -> Iterator[Splice]:
+        """Edits the generic form's `arg_attrs` and `res_attrs`, where values come, go or lose a quantised type."""
+        original, end = self.alignment.revision.blocks[function], statement.attributes["function_type"].value.stop
+        sides: list[tuple[str, list[Value], list[Value], Sequence[str], Sequence[Quantization | None]]] = [
+            ("arg_attrs", original.inputs, function.inputs, function.input_names, function.input_quantizations),
+            ("res_attrs", original.outputs, function.outputs, function.output_names, function.output_quantizations),
+        ]
+        for key, old, new, names, quantizations in sides:
+            sources = list(map(self._original_input, new)) if key == "arg_attrs" else [*old, *[None] * len(new)]
+            entries = list(map(_lost_quantization, sources, new))
+            listed = statement.attributes.get(key)
+            if not any(entries) and (not listed or sources[: len(new)] == old):
+                continue
+            if not listed:
+                yield Splice(end, end, [f", {key} = {interface_dictionaries(new, (), quantizations)}".encode()])
+            elif len(listed.items) != len(old):
+                yield Splice(*listed.value, [interface_dictionaries(new, names, quantizations).encode()])
+            else:
+                by_input = dict[Value | None, Span](zip(old, listed.items, strict=True))
+                spans = list(map(by_input.get, sources)) if key == "arg_attrs" else [*listed.items, *[None] * len(new)]
+                yield Splice(*listed.value, [b"[", *joined(list(map(self._with_entry, spans, entries))), b"]"])
+
+    def _with_entry(self, dictionary: Span | None, entry: bytes) -> list[Piece]:
+        if dictionary is None or not self.content.read(*dictionary).strip(b"{} \t\r\n"):
+            return [b"{%s}" % entry]
+        return [b"{%s, " % entry, Span(dictionary.start + 1, dictionary.stop)] if entry else [dictionary]
+
     def _new_inputs(self, function: Block, original: Block, statement: StatementLayout) -> Iterator[Splice]:
-        """Lists the inputs anew, and drops those that are gone from the attributes that have an entry for each."""
+        """Lists the inputs anew, in the signature and in TensorFlow's list of their names."""
         opening = statement.regions[0].opening
         if statement.is_generic:
             yield Splice(*opening, self.opening(function, self._margin(statement.whole.start)[0]))
         else:
-            yield Splice(*statement.signature[0], [b"(", *joined(list(map(self.argument, function.inputs))), b")"])
+            yield Splice(*statement.signature[0], [b"(", *joined(list(map(self._annotated, function.inputs))), b")"])
             yield Splice(opening.start + 1, opening.stop)
         places: dict[Value | None, int] = {value: index for index, value in enumerate(original.inputs)}
         indices = [places.get(self._original_input(value)) for value in function.inputs]
-        if listed := statement.attributes.get("arg_attrs"):
-            if len(listed.items) == len(original.inputs):
-                items: list[list[Piece]] = [[b"{}" if index is None else listed.items[index]] for index in indices]
-                yield Splice(*listed.value, [b"[", *joined(items), b"]"])
-            else:
-                yield Splice(*listed.value, [_dictionaries(function.input_names, len(function.inputs))])
         if entry := statement.attributes.get("tf.entry_function"):
             yield from self._entry_function(entry, indices, len(original.inputs))
 
@@ -269,5 +320,5 @@ class _Editor(Reprinter):
             yield Splice(entry.value.start + listed.start(1), entry.value.start + listed.end(1), [b",".join(kept)])
 
 
-def _dictionaries(names: Sequence[str], count: int) -> bytes:
-    return (naming_dictionaries(names) if len(names) == count else f"[{', '.join(['{}'] * count)}]").encode()
+def _lost_quantization(old: Value | None, new: Value) -> bytes:
+    return quantization_entry(new, old.type.quantization if old and old.type else None).encode()

@@ -25,7 +25,7 @@ class AttributeLayout(NamedTuple):
     types: list[Span]
     """Those written inside the value: a literal's own, or the inputs and outputs of a `function_type`."""
     items: list[Span]
-    """For a function's `arg_attrs`, each argument's dictionary."""
+    """For a function's `arg_attrs` or `res_attrs`, each dictionary."""
 
 
 class ArgumentLayout(NamedTuple):
@@ -170,7 +170,7 @@ class _LayoutReader(Reader):
         for start, stop, name in values:
             inside = [self._span(*span) for span in types if start <= span[0] < stop]
             types = [span for span in types if not start <= span[0] < stop]
-            items = self._dictionaries_at(start) if name == "arg_attrs" else []
+            items = self._dictionaries_at(start) if name in ("arg_attrs", "res_attrs") else []
             attributes[name] = AttributeLayout(self._span(start, stop), inside, items)
         location = self.source.locations.get(statement.position)
         self.statements[statement.position] = StatementLayout(

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from ....errors import UnwritableError
 from ....graph import dtypes
 from ....graph.constants import Constant
 from ....graph.model import CALL, Block, Operator, Scalar, Value
-from ....graph.types import Type, shape_from_sizes
+from ....graph.types import Quantization, Type, shape_from_sizes
 from ...io.limits import MAX_REGION_DEPTH
 from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
 from ..names import YIELD, mlir_operator
+from ..quantization import quantization_entry
 from .releases import FIRST_OF_1_0, PORTABLE
 from .spelling import element_text, is_known_element, key_text, literal, numeral, string_text, type_text
 
@@ -252,9 +254,13 @@ def joined(items: Sequence[Sequence[Piece]], separator: Piece = b", ") -> list[P
     return [piece for item in items for piece in (separator, *item)][1:]
 
 
-def naming_dictionaries(names: Sequence[str]) -> str:
+def interface_dictionaries(
+    values: Sequence[Value], names: Sequence[str], quantizations: Sequence[Quantization | None]
+) -> str:
     """Spells `arg_attrs` or `res_attrs`."""
-    return f"[{', '.join(f'{{{TENSOR_NAME} = {string_text(name)}}}' for name in names)}]"
+    naming = [f"{TENSOR_NAME} = {string_text(name)}" for name in names] if len(names) == len(values) else []
+    entries = zip_longest([""] * len(values), naming, map(quantization_entry, values, quantizations))
+    return "[" + ", ".join("{" + ", ".join(filter(None, each)) + "}" for each in entries) + "]"
 
 
 def variable_type(attributes: dict[str, object]) -> Type:

@@ -13,7 +13,7 @@ from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS
 from ...io.splices import Piece, Span
 from ..attributes import VERSION, version_text
 from ..names import FUNCTION, MODULE, RETURN
-from .printer import INDENT, Printer, naming_dictionaries
+from .printer import INDENT, Printer, interface_dictionaries
 from .releases import FIRST_OF_1_0, PORTABLE
 from .spelling import is_known_element, key_text, origin_text, string_text, type_text
 
@@ -64,12 +64,12 @@ class _ModuleWriter(Printer):
         if function.is_private:
             properties["sym_visibility"] = '"private"'
         sides = (
-            ("arg_attrs", function.input_names, function.inputs),
-            ("res_attrs", function.output_names, function.outputs),
+            ("arg_attrs", function.inputs, function.input_names, function.input_quantizations),
+            ("res_attrs", function.outputs, function.output_names, function.output_quantizations),
         )
-        for key, names, values in sides:
-            if names and len(names) == len(values):
-                properties[key] = naming_dictionaries(names)
+        for key, values, names, quantizations in sides:
+            if "=" in (dictionaries := interface_dictionaries(values, names, quantizations)):
+                properties[key] = dictionaries
         text = ", ".join(f"{key} = {value}" for key, value in sorted(properties.items()))
         yield f'{INDENT}"{FUNCTION}"() <{{{text}}}> ('.encode()
         self._names, self._defined = {}, 0
