@@ -30,7 +30,7 @@ from tosa_verify import formats
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.graph import dtypes
 from tosa_verify.graph.model import Block, Graph, Value
-from tosa_verify.interpreter import Array, Run, RunError, entry_function, run_graph, sample_inputs
+from tosa_verify.interpreter import Array, Run, RunError, run_graph, sample_inputs
 from tosa_verify.interpreter.tensors import convert, is_integer
 from tosa_verify.pipeline import open_content
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
@@ -153,7 +153,7 @@ def _tame(generator: np.random.Generator, array: Array, operator: str, name: str
 
 def input_sets(graph: Graph, target: Target, seed: int) -> Iterator[tuple[str, list[Array], Run]]:
     """Yields tame inputs and then wild ones, each with the interpreter's run."""
-    function, generator = entry_function(graph), np.random.default_rng(seed)
+    function, generator = graph.public_functions()[0], np.random.default_rng(seed)
     roles, samples = _roles(function, target), sample_inputs(function, seed)
     has_loop = any(operator.name == "WHILE_LOOP" for operator in function.operators)
     tame, wild = [], []
@@ -223,7 +223,7 @@ def outcomes(binary: Path, path: Path, version: str, seed: int) -> Iterator[str]
             return
         for kind, inputs, run in input_sets(graph, target, seed):
             try:
-                outputs = run_model(binary, path, entry_function(graph), inputs, run.outputs)
+                outputs = run_model(binary, path, graph.public_functions()[0], inputs, run.outputs)
                 if outputs is None and not run.broken_requirements:
                     raise Difference("the model calls the result unpredictable, and no requirement is recorded")
                 if outputs is None:

@@ -12,6 +12,7 @@ from . import formats
 from .analysis.input_shapes import InputShape, match_input_shapes
 from .analysis.versions import is_outdated, version_of
 from .checks.checker import check
+from .checks.run_options import Inputs, RunOptions
 from .diagnostics.findings import Advise, Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
@@ -27,8 +28,8 @@ from .rulebook.target import Target
 
 if TYPE_CHECKING:
     from .checks.execution import Trial
-    from .checks.run_options import Inputs, RunOptions
-    from .fixes.driver import Fixed
+    from .checks.samples import Coverage
+    from .fixes.driver import Fixed, Withhold
     from .interpreter import Array
 
 Destination = str | Callable[[Iterable[bytes]], None]
@@ -196,7 +197,12 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
         from .advice.advisor import Advisor
         from .fixes.offers import offers
 
-        return Advisor(graph, job.resolver, offers(graph, obstacle, job.policy.filter)).offer
+        offer = Advisor(graph, job.resolver, offers(graph, obstacle, job.policy.filter)).offer
+        if job.run is None:
+            return offer
+        from .fixes.evidence import without_untested_fixes
+
+        return without_untested_fixes(graph, offer)
 
     checked = [_with_outdated_note(each, job.resolver) for each in checked]
     output = _output(format, checked)
@@ -231,19 +237,21 @@ def _report_trials(job: Job, format: Format, trials: Sequence[Trial], fixed: Seq
     return report._replace(compared_outputs=compared_outputs(trials))
 
 
+def _coverages(job: Job, originals: list[Checked]) -> list[Coverage]:
+    """Assigns the job's arrays to a file's graphs. Arrays that contradict the input shapes are refused."""
+    from .checks.samples import assign_samples
+
+    graphs = _as_targeted(originals, job) if job.input_shapes else originals
+    return assign_samples([each.graph for each in graphs], job.run.inputs if job.run else ())
+
+
 def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
     """Reports on a repair, and says whether a run refuses it. The report is then on the file as it is."""
     if job.run is None or repair.edited is None:
         return _run_and_report(job, repair.format, repair.checked, repair.fixed), False
-    from .checks.samples import samples_for
     from .fixes.evidence import gather, refusal_report
 
-    if job.input_shapes:
-        # Arrays that contradict the shapes are the user's mistake, and no fault of a fix.
-        samples_for(
-            [each.graph for each in _as_targeted([each.original for each in repair.fixed], job)], job.run.inputs
-        )
-    evidence = gather(repair.fixed, repair.checked, job.run)
+    evidence = gather(repair.fixed, repair.checked, _coverages(job, [each.original for each in repair.fixed]), job.run)
     if evidence.is_refused:
         return refusal_report(job.name, evidence, job.policy), True
     report = _report_trials(job, repair.format, evidence.trials, repair.fixed)
@@ -291,8 +299,15 @@ def _repair(
     if format is not document.format and document.format.unpack:
         document = document._replace(graphs=document.format.unpack(document.graphs))
     originals = _check(document, job)
-    pairs = zip(originals, _pins(originals, job), strict=True)
-    fixed = [fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins) for checked, pins in pairs]
+    withholds: Sequence[Withhold | None] = [None] * len(originals)
+    if job.run and unsafe:
+        from .fixes.evidence import withholding
+
+        withholds = list(map(withholding, originals, _coverages(job, originals)))
+    fixed = [
+        fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins, withhold=withhold)
+        for checked, pins, withhold in zip(originals, _pins(originals, job), withholds, strict=True)
+    ]
     # A writer mends what only a reader sees, such as the order of operators.
     is_rewritten = emit and not format.edit and any(graph.reader_findings for graph in document.graphs)
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):

@@ -36,11 +36,11 @@ rules:
     help: Mend the graph's other errors first, or check it without --inputs.
   - id: run/skipped
     severity: warning
-    summary: In a file of several graphs, --inputs has arrays for each.
+    summary: Every public function of every graph in the file has arrays to run on. One that has none gets no unsafe fix.
     clause: the run on --inputs
     breach: unsupported
-    message: "this graph was not run: {reason}"
-    help: Give it arrays of its own, with names such as `{member}/in0`.
+    message: "the function {function} was not run: {reason}"
+    help: Give it arrays of its own, with names such as `{prefix}in0`.
   - id: run/fix-refused
     summary: >
       With --inputs, fixes are written only if the graph runs before and after them, gives the same outputs within

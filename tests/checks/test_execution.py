@@ -11,8 +11,8 @@ import pytest
 import tosa_verify
 from tests.fixes.support import mlir
 from tests.graphs import DYNAMIC, GOOD, chain, files, put
+from tosa_verify.checks import array_files
 from tosa_verify.cli import terminal
-from tosa_verify.interpreter import npz
 from tosa_verify.reports import FORMATS
 
 X = np.array([1, -2, 3, -4], np.float32)
@@ -157,6 +157,28 @@ def test_each_member_runs_on_the_arrays_that_fit_it_or_bear_its_name():
         tosa_verify.run(TWO_MODULES, [X])
 
 
+def test_every_public_function_runs_or_is_reported():
+    graph = chain("abs", "tensor<2xi32>") + DOUBLE.replace("@main", "@decode")
+    assert found(graph, [[1, 1 << 30]]) == [("add/overflow", 6)]
+    assert found(graph, {"in0": [1, -2], "out0": [1, 2]}) == []
+    assert found(graph, {"in0": [1, 2], "decode/x": [1, 2], "decode/out0": [0, 0]}) == [("run/output-differs", 7)]
+    graph = GOOD + DOUBLE.replace("@main", "@decode")
+    assert (found(graph, [X]), tosa_verify.verify(graph, inputs=[X], strict=True).passed) == (
+        [("run/skipped", 5)],
+        False,
+    )
+    assert found(graph, [{"in0": X}, {"in0": [1, 2]}]) == []
+    assert found(graph.replace("@decode", "private @decode"), [X]) == []
+
+
+@pytest.mark.parametrize("order", [("small.npz", "large.npz"), ("large.npz", "small.npz")])
+def test_every_inputs_file_is_run(order, cli):
+    np.savez("small.npz", x=[1, 2])
+    np.savez("large.npz", x=[1, 1 << 30])
+    result = cli(*(f"--inputs={path}" for path in order), put("g.mlir", DOUBLE))
+    assert (result.code, "(on large.npz)" in result.out) == (1, True)
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_format_shows_a_run_s_finding(format, cli):
     np.savez("a.npz", x=np.float16([1, 300]))
@@ -213,10 +235,10 @@ class Marker:
     [
         (npy(X), "not an .npz file"),
         (archive(npy(X))[:-30], "not an .npz file"),
-        (archive(npy(X)[:-4]), "in0 is damaged"),
-        (archive(b"no array"), "in0 is damaged"),
-        (archive(npy(X).replace(b"(4,), }" + b" " * 15, b"(4000000000000000,), }")), "in0 is damaged"),
-        (archive(npy(np.array([Marker()]))), "holds Python objects"),
+        (archive(npy(X)[:-4]), "not an .npz file"),
+        (archive(b"no array"), "not an .npz file"),
+        (archive(npy(X).replace(b"(4,), }" + b" " * 15, b"(4000000000000000,), }")), "not an .npz file"),
+        (archive(npy(np.array([Marker()]))), "Object arrays cannot be loaded"),
         (archive(npy(X), zipfile.ZIP_BZIP2), "numpy never uses"),
         (archive(npy(np.zeros(1000)), zipfile.ZIP_DEFLATED), "pass the limit"),
         (archive(npy(np.array(list("abcd")))), "not real numbers"),
@@ -224,7 +246,7 @@ class Marker:
     ids=range(9),
 )
 def test_a_bad_npz_is_one_line_and_runs_no_code(content, words, cli, folder, monkeypatch):
-    monkeypatch.setattr(npz, "MAX_BYTES", 2000)
+    monkeypatch.setattr(array_files, "MAX_BYTES", 2000)
     result = cli("--inputs", put("a.npz", content), put("g.mlir", GOOD))
     assert (result.code, len(result.out.splitlines())) == (2, 1)
     assert words in result.out

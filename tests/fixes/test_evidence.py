@@ -153,3 +153,39 @@ def test_the_array_of_an_input_that_a_fix_removes_is_left_out(cli):
 def test_a_refusal_names_the_number_that_overflows_and_not_one_that_is_only_rounded():
     ((_, message),) = refusals(CANCELLING.replace("<1x", "<2x"), [[-0.1, 1e300]])
     assert "the value 1e+300" in message
+
+
+def test_every_sample_is_evidence():
+    small, large = {"x": [1, 2]}, {"x": [1, 45000]}
+    assert refusals(PRODUCT, [small, small]) == []
+    assert [line for line, _ in refusals(PRODUCT, [large, small]) + refusals(PRODUCT, [small, large])] == [5, 5]
+
+
+def test_a_second_public_function_has_evidence_too():
+    graph = chain("abs", "tensor<2xi32>") + PRODUCT.replace("@main", "@decode")
+    assert [line for line, _ in refusals(graph, [[1, 45000]])] == [9]
+
+
+CALLER = mlir("""func.func @decode(%x: <2xi64>) -> <2xi64> {
+  %y = func.call @product(%x) : (<2xi64>) -> <2xi64>
+  return %y : <2xi64>
+}
+""")
+
+
+@pytest.mark.parametrize(
+    "skipped",
+    [
+        f"// -----\n{PRODUCT}",
+        PRODUCT.replace("@main", "@decode"),
+        CALLER + PRODUCT.replace("@main", "private @product"),
+    ],
+)
+def test_a_function_that_was_not_run_gets_no_unsafe_fix_and_no_offer_of_one(skipped):
+    graph = f"{CANCELLING}{skipped}"
+    result = tosa_verify.fix(graph, unsafe=True, inputs=[[64.0]])
+    assert (b"f64" in result.content, b"intdiv %p, %k : (tensor<2xi64>" in result.content) == (False, True)
+    assert "needs evidence" in result.report.fix_notes[0]
+    for report in (result.report, tosa_verify.verify(graph, inputs=[[64.0]])):
+        assert "unsafe" not in {each.fix for each in report.diagnostics if each.rule == "type/i64"}
+        assert "run/skipped" in {each.rule for each in report.diagnostics}

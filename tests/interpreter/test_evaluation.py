@@ -7,7 +7,7 @@ import pytest
 from tests.interpreter.support import bind, read, target
 from tosa_verify.examples import operator_example
 from tosa_verify.graph.types import Type
-from tosa_verify.interpreter import cost, entry_function, run_graph, sample_inputs
+from tosa_verify.interpreter import cost, run_graph, sample_inputs
 from tosa_verify.interpreter.execution import STATEFUL
 from tosa_verify.interpreter.kernels import KERNELS
 from tosa_verify.rulebook.specification import specification, version_names
@@ -31,7 +31,7 @@ def test_the_example_of_every_operator_runs(version):
     names = {name for each, name in OPERATORS if each == version} - STATEFUL.keys()
     for name in names:
         graph = read(operator_example(target(version).operator(name)).graph)
-        inputs = sample_inputs(entry_function(graph), 0)
+        inputs = sample_inputs(graph.entry(), 0)
         run_graph(graph, target(version), inputs, lambda operator, *_: observed.add(operator.name))
     # Nothing reads the shape in CONST_SHAPE's example, so it is not run.
     assert names - {"CONST_SHAPE"} <= set(map(specification(version).operator_name, observed))

@@ -8,7 +8,7 @@ import pytest
 from tests.interpreter.support import array, read
 from tosa_verify.graph.model import Block, Operator, Value
 from tosa_verify.graph.types import Type
-from tosa_verify.interpreter import InputError, RunError, dtype_of, entry_function, match_inputs, sample_inputs
+from tosa_verify.interpreter import InputError, dtype_of, match_inputs, sample_inputs
 
 
 def function(*types, names=()):
@@ -101,12 +101,11 @@ def test_samples_are_seeded_and_fit_their_types():
         sample_inputs(PAIR, 1)
 
 
-def test_the_entry_is_main_or_the_only_public_function():
+def test_the_entry_is_main_or_the_first_public_function():
     def entry(*heads):
-        return entry_function(read("".join(f"func.func {head}() {{\nreturn\n}}\n" for head in heads))).name
+        return read("".join(f"func.func {head}() {{\nreturn\n}}\n" for head in heads)).entry().name
 
     assert entry("@other", "@main") == "main"
     assert entry("private @helper", "@forward") == entry("private @main", "@forward") == "forward"
     assert entry("private @helper", "private @main") == "main"
-    with pytest.raises(RunError, match="the public ones are a, b"):
-        entry("@a", "@b")
+    assert entry("@a", "@b") == "a"

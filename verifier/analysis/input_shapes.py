@@ -23,15 +23,6 @@ def parse_input_shape(text: str) -> InputShape:
     return name.strip(), tuple(map(int, parts))
 
 
-def function_to_pin(graph: Graph) -> Block | None:
-    """Returns the function whose inputs the shapes are for: a public `main`, or else the first public one.
-
-    A run's `entry_function` is stricter, and refuses to choose among several.
-    """
-    public = [function for function in graph.functions if not function.is_private] or graph.functions
-    return next((function for function in public if function.name == "main"), public[0] if public else None)
-
-
 def open_inputs(function: Block) -> list[Value]:
     return [value for value in function.inputs if value.type and value.type.is_dynamic]
 
@@ -60,7 +51,7 @@ def match_input_shapes(graphs: Sequence[Graph], shapes: Sequence[InputShape]) ->
 
     A shape applies to each graph of the file that has an input of its name which it fits, and must apply to one.
     """
-    functions = list(map(function_to_pin, graphs))
+    functions = [graph.entry() for graph in graphs]
     pins: list[dict[Value, Shape]] = [{} for _ in graphs]
     for name, sizes in shapes:
         found = [

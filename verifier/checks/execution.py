@@ -10,71 +10,92 @@ import numpy as np
 from ..analysis.versions import target_as_written
 from ..diagnostics.findings import Checked, Finding, finding, violation
 from ..graph.model import Block, Graph, Operator
-from ..interpreter import Array, BrokenRequirement, Observer, RunError, entry_function, run_graph
+from ..interpreter import Array, BrokenRequirement, Observer, RunError, run_graph
 from ..interpreter.comparison import Tolerance, compare
 from ..interpreter.execution import STATEFUL
-from ..interpreter.origins import Origin, Origins
+from ..interpreter.origins import FaultStart, Origins
 from ..interpreter.tensors import as_numbers, is_integer
 from ..rulebook.target import Target
 from .requirements import as_findings
 from .run_options import Inputs, Progress, RunOptions
-from .samples import Sample, loaded, output_name, sample_for, samples_for
+from .samples import Coverage, Sample, array_prefixes, assign_samples, loaded, output_name, sample_for
+
+SKIPPED = "run/skipped"
+
+
+class SampleRun(NamedTuple):
+    """The result of running one sample."""
+
+    sample: Sample
+    outputs: Sequence[Array]
+    broken_requirements: Sequence[BrokenRequirement]
+    error: RunError | None = None
 
 
 class Trial(NamedTuple):
-    """One graph after its run."""
+    """One graph after all its runs."""
 
     checked: Checked
-    """With the run's findings added."""
-    sample: Sample | None = None
-    """None for a graph that the arrays are not for."""
-    outputs: Sequence[Array] = ()
-    broken_requirements: Sequence[BrokenRequirement] = ()
-    error: RunError | None = None
-    why_skipped: str = ""
+    """The graph, with the runs' findings added."""
+    runs: list[SampleRun]
 
 
 def run_all(graphs: Sequence[Checked], options: RunOptions) -> list[Trial]:
-    """Runs each graph of a file that the arrays fit. Raises UnreadableError if they fit none, and UsageError."""
-    samples = samples_for([checked.graph for checked in graphs], options.inputs)
-    return [
-        skipped(checked, sample) if isinstance(sample, str) else run_one(checked, sample, options)
-        for checked, sample in zip(graphs, samples, strict=True)
-    ]
+    """Runs the graphs of a file on the user's arrays. Raises UnreadableError if those fit nothing, and UsageError."""
+    coverages = assign_samples([checked.graph for checked in graphs], options.inputs)
+    return [run_trial(checked, coverage, options) for checked, coverage in zip(graphs, coverages, strict=True)]
 
 
 def compared_outputs(trials: Sequence[Trial]) -> int | None:
-    """Counts the outputs that had an array to be compared with. Returns None if no graph ran to its end."""
-    counts = [len(trial.sample.expected) for trial in trials if trial.sample and not trial.error]
+    """Counts the outputs that had an array to be compared with. Returns None if no run reached its end."""
+    counts = [len(run.sample.expected) for trial in trials for run in trial.runs if not run.error]
     return sum(counts) if counts else None
 
 
 def outputs_of(graph: Graph, target: Target, inputs: Inputs) -> list[Array]:
-    """Runs a graph for its outputs alone. Raises RunError and UsageError."""
-    sample = sample_for(entry_function(graph), loaded(inputs))
-    return run_graph(graph, target_as_written(graph, target), sample.inputs).outputs
+    """Runs a graph's entry function, and returns its outputs. Raises RunError and UsageError."""
+    entry, count = graph.entry(), len(graph.public_functions())
+    if entry is None or (count > 1 and entry.name != "main"):
+        raise RunError(f"a run needs a function called main, or just one public function, and there are {count}")
+    return run_graph(graph, target_as_written(graph, target), sample_for(entry, loaded(inputs)).inputs).outputs
 
 
-def skipped(checked: Checked, reason: str) -> Trial:
-    graph = checked.graph
-    findings = [finding("run/skipped", each, reason=reason, member=graph.member) for each in graph.functions[:1]]
-    return Trial(with_findings(checked, findings), why_skipped=reason)
+def run_trial(checked: Checked, coverage: Coverage, options: RunOptions) -> Trial:
+    """Runs a graph on each of its samples, and reports the public functions that have none."""
+    runs, findings = [], []
+    for sample in coverage.samples:
+        function, non_finite = checked.use_def.functions[sample.function], _NonFinite(checked, sample.inputs)
+        if function is checked.graph.entry():
+            checked.graph.sample_shapes = [array.shape for array in sample.inputs]
+        run = observed_run(checked, sample, non_finite.observe, options.progress)
+        found = as_findings(run.broken_requirements, checked.target)
+        if run.error:
+            found.append(finding("run/stopped", run.error.operator or function, reason=str(run.error)))
+        else:
+            found += _judge_outputs(function, sample, run.outputs, non_finite.origins, options)
+        findings += labelled(found, sample)
+        runs.append(run)
+    return Trial(with_findings(with_skipped(checked, coverage), findings), runs)
 
 
-def run_one(checked: Checked, sample: Sample, options: RunOptions) -> Trial:
-    function, non_finite = entry_function(checked.graph), _NonFinite(checked, sample.inputs)
-    checked.graph.sample_shapes = [array.shape for array in sample.inputs]
-    trial = observed_run(checked, sample, non_finite.observe, options.progress)
-    findings = as_findings(trial.broken_requirements, checked.target)
-    if trial.error:
-        findings.append(finding("run/stopped", trial.error.operator or function, reason=str(trial.error)))
-    else:
-        findings += _judge_outputs(function, sample, trial.outputs, non_finite.origins, options)
-    return trial._replace(checked=with_findings(checked, findings))
+def with_skipped(checked: Checked, coverage: Coverage) -> Checked:
+    """Adds a finding for each public function that has no sample."""
+    skipped = [
+        finding(SKIPPED, function, function=function.name, reason=coverage.skipped[function.name], prefix=prefix)
+        for function, prefix in array_prefixes(checked.graph).items()
+        if function.name in coverage.skipped
+    ]
+    return with_findings(checked, skipped)
 
 
-def observed_run(checked: Checked, sample: Sample, observe: Observer, progress: Progress | None) -> Trial:
-    """Runs a graph under the version that it is written in, and adds no findings."""
+def labelled(findings: list[Finding], sample: Sample) -> list[Finding]:
+    """Names the sample in each finding's message, where there are several."""
+    suffix = f" (on {sample.label})" if sample.label else ""
+    return [f._replace(violation=f.violation._replace(message=f.violation.message + suffix)) for f in findings]
+
+
+def observed_run(checked: Checked, sample: Sample, observe: Observer, progress: Progress | None) -> SampleRun:
+    """Runs one sample, under the version of TOSA that the graph is written in."""
     total, done = sum(len(block.operators) for block in checked.use_def.blocks), set()
 
     def observe_and_count(operator: Operator, operands: Sequence[Array], results: Sequence[Array]) -> None:
@@ -85,13 +106,14 @@ def observed_run(checked: Checked, sample: Sample, observe: Observer, progress: 
 
     try:
         target = target_as_written(checked.graph, checked.target)
-        run = run_graph(checked.graph, target, sample.inputs, observe_and_count)
+        function = checked.use_def.functions[sample.function]
+        run = run_graph(checked.graph, target, sample.inputs, observe_and_count, function=function)
     except RunError as error:
-        return Trial(checked, sample, (), error.broken_requirements, error)
+        return SampleRun(sample, (), error.broken_requirements, error)
     finally:
         if progress:
             progress(total, total)
-    return Trial(checked, sample, run.outputs, run.broken_requirements)
+    return SampleRun(sample, run.outputs, run.broken_requirements)
 
 
 def with_findings(checked: Checked, findings: Sequence[Finding]) -> Checked:
@@ -141,10 +163,10 @@ class _NonFinite:
                 origin = self.origins.earliest(operands) or self._started_by(operator, operands, as_numbers(result))
             self.origins.mark(value, result, origin)
 
-    def _started_by(self, operator: Operator, operands: Sequence[Array], result: Array) -> Origin | None:
+    def _started_by(self, operator: Operator, operands: Sequence[Array], result: Array) -> FaultStart | None:
         """Returns the origin of a NaN or an infinity that starts here.
 
-        An infinity in a constant or an attribute is meant, and starts nothing until it is turned into NaN.
+        An infinity in a constant or an attribute is intended, so it is a fault only where it turns into a NaN.
         """
         rule = self._target.description(operator.name)
         if rule and not rule.traits.isdisjoint(("moves-data", "picks-extreme")):

@@ -1,18 +1,20 @@
-"""What the user gives for a run of a graph."""
+"""The options of a run. They stand apart from the code that runs graphs, so that reading them loads no numpy."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-Inputs = str | Sequence[Any] | Mapping[str, Any]
-"""The path of an .npz file, or arrays by position or by name."""
+Arrays = Sequence[Any] | Mapping[str, Any]
+"""The arrays of one sample, by position or by name."""
+Inputs = str | Arrays
+"""The path of a file of arrays, or the arrays themselves."""
 Progress = Callable[[int, int], None]
-"""Is told how many operators have run, and how many there are. The two are equal at the end, however the run ends."""
+"""A callback for how many operators have run, and how many there are. However a run ends, the two are then equal."""
 
 
 class RunOptions(NamedTuple):
-    inputs: Inputs
+    inputs: Sequence[Inputs]
     rtol: float | None = None
     atol: float | None = None
     progress: Progress | None = None

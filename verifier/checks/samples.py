@@ -1,75 +1,107 @@
-"""Shares the user's arrays out among the graphs of a file, as inputs and as outputs to expect."""
+"""Assigns the user's arrays to the public functions of a file's graphs, as inputs and as outputs to expect."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import UnreadableError
 from ..graph.model import Block, Graph
-from ..interpreter import Array, InputError, RunError, entry_function, match_inputs
-from ..interpreter.npz import read_npz
+from ..interpreter import Array, InputError, RunError, match_inputs
 from ..interpreter.tensors import dtype_of, storage_of
 from ..words import plural
-from .run_options import Inputs
+from .array_files import load_arrays
+from .run_options import Arrays, Inputs
 
 
 class Sample(NamedTuple):
+    """The arrays for one run of one function."""
+
+    function: str
     inputs: list[Array]
     expected: dict[int, Array]
-    """By the output's index. The user need not give them all."""
+    """The outputs that the user gave, by their index."""
+    label: str = ""
+    """Where the arrays come from, if there are several samples."""
 
 
-def samples_for(graphs: Sequence[Graph], inputs: Inputs) -> list[Sample | str]:
-    """Returns each graph's sample, or the reason why it has none. Raises UnreadableError if no graph has one.
+class Coverage(NamedTuple):
+    """What one graph can be run on."""
 
-    Arrays named `MEMBER/NAME` are for that member, and must fit it. The rest are for every other graph that they fit.
+    samples: list[Sample]
+    skipped: dict[str, str]
+    """The names of the public functions that have no sample, each with the reason."""
+
+
+def assign_samples(graphs: Sequence[Graph], inputs: Sequence[Inputs]) -> list[Coverage]:
+    """Returns the samples of each graph. Raises UnreadableError for arrays that fit no function, and UsageError."""
+    coverages = [Coverage([], {}) for _ in graphs]
+    for number, given in enumerate(inputs):
+        label = "" if len(inputs) == 1 else given if isinstance(given, str) else f"sample {number}"
+        _assign(loaded(given), label, graphs, coverages)
+    for coverage in coverages:
+        for sample in coverage.samples:
+            coverage.skipped.pop(sample.function, None)
+    return coverages
+
+
+def loaded(inputs: Inputs) -> Arrays:
+    return load_arrays(inputs) if isinstance(inputs, str) else inputs
+
+
+def array_prefixes(graph: Graph) -> dict[Block, str]:
+    """Returns each public function, with what starts the names of the arrays that are meant for it alone."""
+    member, entry = f"{graph.member}/" if graph.member else "", graph.entry()
+    return {each: member if member and each is entry else f"{member}{each.name}/" for each in graph.public_functions()}
+
+
+def _assign(arrays: Arrays, label: str, graphs: Sequence[Graph], coverages: Sequence[Coverage]) -> None:
+    """Adds one set of arrays to the coverage of each graph.
+
+    Arrays with a function's prefix must fit that function. The rest run every other public function that they fit,
+    and their expected outputs are held against the first of those in each graph.
     """
-    arrays = loaded(inputs)
-    own = [_own_arrays(graph, arrays) for graph in graphs]
-    shared = arrays
-    if isinstance(arrays, Mapping):
-        taken = {f"{graph.member}/{name}" for graph, named in zip(graphs, own, strict=True) for name in named}
-        shared = {name: array for name, array in arrays.items() if name not in taken}
-    samples: list[Sample | str] = []
-    is_shared_used = False
-    for graph, named in zip(graphs, own, strict=True):
-        try:
-            samples.append(sample_for(entry_function(graph), named or shared))
-            is_shared_used = is_shared_used or not named
-        except RunError as error:
-            if named:
-                raise UnreadableError(f"the arrays do not fit {graph.member}: {error}") from None
-            samples.append(str(error))
-    if is_shared_used or (any(own) and not len(shared)):
-        return samples
-    reasons = (each for graph, each in zip(graphs, samples, strict=True) if isinstance(each, str) and graph.functions)
-    nothing = "no graph is left for those that name no member" if any(own) else "the file holds no graph to run"
-    raise UnreadableError(f"the arrays do not fit: {next(reasons, nothing)}")
+    shared, own = _split_by_prefix(arrays, graphs)
+    the_arrays, reasons, is_used = f"the arrays of {label}" if label else "the arrays", [], bool(own and not shared)
+    for graph, coverage in zip(graphs, coverages, strict=True):
+        is_first = True
+        for function, prefix in array_prefixes(graph).items():
+            try:
+                sample = sample_for(function, own.get(prefix, shared))._replace(label=label)
+            except RunError as error:
+                if prefix in own:
+                    raise UnreadableError(f"{the_arrays} do not fit {prefix[:-1]}: {error}") from None
+                reasons.append(str(error))
+                coverage.skipped.setdefault(function.name, str(error))
+                continue
+            coverage.samples.append(sample if is_first or prefix in own else sample._replace(expected={}))
+            if prefix not in own:
+                is_first, is_used = False, True
+    if not is_used:
+        nothing = "no function is left for those that name none" if own else "the file holds no graph to run"
+        raise UnreadableError(f"{the_arrays} do not fit: {next(iter(reasons), nothing)}")
 
 
-def loaded(inputs: Inputs) -> Sequence[Any] | Mapping[str, Any]:
-    if not isinstance(inputs, str):
-        return inputs
-    arrays = read_npz(inputs)
-    # These are the names that numpy.savez gives to arrays that it is passed by position.
-    unnamed = [f"arr_{index}" for index in range(len(arrays))]
-    return [arrays[name] for name in unnamed] if set(unnamed) == arrays.keys() else arrays
-
-
-def _own_arrays(graph: Graph, arrays: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
-    if graph.member is None or not isinstance(arrays, Mapping):
-        return {}
-    prefix = f"{graph.member}/"
-    return {name.removeprefix(prefix): arrays[name] for name in arrays if str(name).startswith(prefix)}
-
-
-def sample_for(function: Block, arrays: Sequence[Any] | Mapping[str, Any]) -> Sample:
-    """Raises InputError."""
+def _split_by_prefix(arrays: Arrays, graphs: Sequence[Graph]) -> tuple[Arrays, dict[str, dict[str, Array]]]:
+    """Returns the arrays whose names have no function's prefix, and the others by their longest prefix."""
     if not isinstance(arrays, Mapping):
-        return Sample(match_inputs(function, arrays), {})
+        return arrays, {}
+    functions = {f: prefix for graph in graphs for f, prefix in array_prefixes(graph).items()}
+    # A tensor's own name may start with that of its function.
+    tensors = {name for function in functions for name in (*function.input_names, *function.output_names)}
+    groups: dict[str, dict[str, Array]] = {}
+    for name, array in arrays.items():
+        prefix = "" if name in tensors else max(filter(str(name).startswith, functions.values()), key=len, default="")
+        groups.setdefault(prefix, {})[str(name).removeprefix(prefix)] = array
+    return groups.pop("", {}), groups
+
+
+def sample_for(function: Block, arrays: Arrays) -> Sample:
+    """Sorts arrays into a function's inputs and its expected outputs. Raises InputError."""
+    if not isinstance(arrays, Mapping):
+        return Sample(function.name, match_inputs(function, arrays), {})
     indices = {f"out{index}": index for index in range(len(function.outputs))}
     indices |= {name: index for index, name in enumerate(function.output_names)}
     for name in (*function.input_names, *(value.name.removeprefix("%") for value in function.inputs)):
@@ -85,7 +117,7 @@ def sample_for(function: Block, arrays: Sequence[Any] | Mapping[str, Any]) -> Sa
         if indices[name] in expected:
             raise InputError(f"two arrays are given for {output_name(function, indices[name])}")
         expected[indices[name]] = _expected(name, np.asarray(arrays[name]), function, indices[name])
-    return Sample(inputs, expected)
+    return Sample(function.name, inputs, expected)
 
 
 def _expected(name: str, array: Array, function: Block, index: int) -> Array:

@@ -81,7 +81,7 @@ FLAGS = {
     "--spec": _VALUE,
     "--input-shape": _REPEATED,
     "--requirements": _SWITCH,
-    "--inputs": _VALUE,
+    "--inputs": _REPEATED,
     "--rtol": _Flag({"type": float}),
     "--atol": _Flag({"type": float}),
     "--select": _NAMES,

@@ -85,7 +85,8 @@ def _check_settings_are_kept(arguments: Namespace, request: Request, settings: S
     """Refuses to write a graph or a report over a file that the options come from."""
     held = {request.config.path: "the configuration"} if request.config else {}
     for layer in _layers(request):
-        held |= {layer[key]: f"the {key}" for key in ("inputs", "baseline") if layer.get(key)}
+        held |= dict.fromkeys(layer.get("inputs", ()), "the inputs")
+        held |= {layer["baseline"]: "the baseline"} if layer.get("baseline") else {}
     held |= {path: "rules" for resolver in settings.resolvers for path in resolver.paths()}
     outputs = {os.path.realpath(path) for path in (arguments.output_file, arguments.fix_output) if path}
     for path, what in held.items():

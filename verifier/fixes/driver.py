@@ -20,6 +20,8 @@ from .registry import ISOLATE, OLDER_VERSION, PASSES, UPGRADE, UPGRADE_IS_IGNORE
 Site = tuple[str, int, int]
 """A finding's rule, its position, and which output it is about. Unlike its subject, these outlast an edit."""
 Pins = Mapping[Value, Shape]
+Withhold = Callable[[Plan], str | None]
+"""Says why an unsafe plan may not be made, if it may not."""
 MAX_ROUNDS = 20
 # With these, who makes or uses a value is not known, and a fix may be wrong or be made again without end.
 _UNCLEAR_FLOW = frozenset(
@@ -46,12 +48,17 @@ class Fixed(NamedTuple):
 
 
 def fix(
-    original: Checked, *, unsafe: bool, admits: Callable[[str], bool] | None = None, pins: Pins | None = None
+    original: Checked,
+    *,
+    unsafe: bool,
+    admits: Callable[[str], bool] | None = None,
+    pins: Pins | None = None,
+    withhold: Withhold | None = None,
 ) -> Fixed:
     """Fixes a copy of a graph. Findings of the rules that `admits` refuses are left as they are."""
     from . import summary
 
-    driver = Driver(original, admits)
+    driver = Driver(original, admits, withhold)
     if pins:
         driver.pin(pins)
     driver.run("safe")
@@ -87,12 +94,14 @@ def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
 
 
 class Driver:
-    def __init__(self, original: Checked, admits: Callable[[str], bool] | None = None) -> None:
+    def __init__(
+        self, original: Checked, admits: Callable[[str], bool] | None = None, withhold: Withhold | None = None
+    ) -> None:
         """Starts on a copy of the graph.
 
         `admits` says whether the user wants a rule's findings reported, and so fixed.
         """
-        self._admits = admits
+        self._admits, self._withhold = admits, withhold
         self._checker = original.checker
         self._safety: Safety = "safe"
         self.revision = Revision(original.graph)
@@ -196,10 +205,15 @@ class Driver:
             self._run_stage(stage, each)
 
     def _run_stage(self, stage: Stage, each: Pass | None) -> None:
-        proposals = list(stage(self._context))
+        proposals = list(map(self._unless_withheld, stage(self._context)))
         plans = [plan for plan in proposals if isinstance(plan, Plan)]
         blocked = [item for item in proposals if isinstance(item, Blocked)] + self._apply(plans)
         self.blocked += [item._replace(source=each) for item in blocked]
+
+    def _unless_withheld(self, item: Plan | Blocked) -> Plan | Blocked:
+        if isinstance(item, Plan) and item.is_unsafe and self._withhold and (reason := self._withhold(item)):
+            return Blocked(item.subject, reason, item.positions(), item.rules)
+        return item
 
     def _apply(self, plans: list[Plan]) -> list[Blocked]:
         """Makes the plans that add no error, and says why not the others."""

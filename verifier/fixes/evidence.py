@@ -8,22 +8,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..checks.execution import Trial, compared_outputs, observed_run, run_all, run_one, skipped, with_findings
+from ..checks.execution import (
+    SKIPPED,
+    SampleRun,
+    Trial,
+    compared_outputs,
+    labelled,
+    observed_run,
+    run_trial,
+    with_findings,
+    with_skipped,
+)
 from ..checks.run_options import RunOptions
-from ..checks.samples import Sample, output_name
-from ..diagnostics.findings import Checked, Finding, Offer, violation
+from ..checks.samples import Coverage, Sample, output_name
+from ..diagnostics.findings import Advise, Checked, Finding, Offer, violation
 from ..diagnostics.policy import Policy, family
 from ..diagnostics.report import file_report
 from ..graph import dtypes
 from ..graph.model import Block, Operator, Subject, Value
-from ..interpreter import Array, BrokenRequirement, InputError, dtype_of, entry_function, match_inputs, storage_of
+from ..interpreter import Array, BrokenRequirement, InputError, dtype_of, match_inputs, storage_of
 from ..interpreter.comparison import Tolerance, compare
 from ..interpreter.origins import Origins
 from ..interpreter.tensors import convert, is_integer
 from ..results import FileReport, OutputChange
-from .driver import Fixed
+from .driver import Fixed, Withhold
 
 REFUSED = "run/fix-refused"
+_UNTESTED = "an unsafe fix needs evidence, and --inputs has no arrays for a function that reaches this"
 # The original's values that are kept to find where the two graphs part. Later ones are not compared.
 _MAX_KEPT_BYTES = 2 << 30
 _ADVICE = "Change this part of the model, or leave --unsafe-fixes out. --rtol and --atol say what is close enough."
@@ -38,13 +49,47 @@ class Evidence(NamedTuple):
     changes: tuple[OutputChange, ...]
 
 
-def gather(fixed: Sequence[Fixed], written: Sequence[Checked], options: RunOptions) -> Evidence:
-    """Compares each original with its fixed graph as that was read back, which is among `written`."""
+def untested_positions(checked: Checked) -> set[int]:
+    """Returns the positions in the functions that a run has skipped, and in all that those call."""
+    pending = [each.subject for each in checked.findings if each.violation.rule.id == SKIPPED]
+    seen, positions = set(pending), set()
+    for block in pending:
+        assert isinstance(block, Block)
+        positions |= {block.position, block.exit_position, *(each.position for each in block.inputs)}
+        for operator in block.operators:
+            positions.add(operator.position)
+            entered = {*operator.regions, *filter(None, [checked.use_def.callee(operator)])} - seen
+            seen |= entered
+            pending += entered
+    return positions - {-1}
+
+
+def withholding(original: Checked, coverage: Coverage) -> Withhold:
+    """Returns the test that keeps unsafe fixes out of the functions that have no sample."""
+    untested = untested_positions(with_skipped(original, coverage))
+    return lambda plan: None if untested.isdisjoint(plan.positions()) else _UNTESTED
+
+
+def without_untested_fixes(checked: Checked, advise: Advise) -> Advise:
+    """Returns advice that offers no unsafe fix in a function that a run has skipped."""
+    untested = untested_positions(checked)
+
+    def offer(finding: Finding) -> Offer:
+        found = advise(finding)
+        is_withheld = found.kind == "unsafe" and finding.position in untested
+        return Offer(help=f"There is no fix: {_UNTESTED}.") if is_withheld else found
+
+    return offer
+
+
+def gather(
+    fixed: Sequence[Fixed], written: Sequence[Checked], coverages: Sequence[Coverage], options: RunOptions
+) -> Evidence:
+    """Compares each original graph with its fixed form, as that was read back into `written`."""
     before, after, changes, is_refused = [], [], list[OutputChange](), False
-    originals = run_all([each.original for each in fixed], options)
-    for original, each, checked in zip(originals, fixed, written, strict=True):
-        comparison = _Comparison(original, each, options)
-        after.append(comparison.run(checked))
+    for each, checked, coverage in zip(fixed, written, coverages, strict=True):
+        original, comparison = run_trial(each.original, coverage, options), _Comparison(each, options)
+        after.append(comparison.run(original, checked, coverage))
         before.append(original._replace(checked=with_findings(original.checked, comparison.refusals)))
         changes += comparison.changes
         is_refused = is_refused or bool(comparison.refusals)
@@ -72,38 +117,49 @@ def _insisting(policy: Policy) -> Policy:
     )
 
 
+def _newly_broken(before: SampleRun, broken: Sequence[BrokenRequirement]) -> list[BrokenRequirement]:
+    """Returns the requirements that the original kept. Operators are matched by name, which survives reading back."""
+    known = {(each.operator.name, each.rule) for each in before.broken_requirements}
+    return [each for each in broken if (each.operator.name, each.rule) not in known]
+
+
 class _Comparison:
     """Compares one graph with its fixed form."""
 
-    def __init__(self, original: Trial, fixed: Fixed, options: RunOptions) -> None:
-        self._original, self._fixed, self._options = original, fixed, options
+    def __init__(self, fixed: Fixed, options: RunOptions) -> None:
+        self._fixed, self._options = fixed, options
         is_safe = all(fix.kind == "safe" for fix in fixed.fixes)
         self._tolerance = Tolerance(options.rtol, options.atol, exact_integers=is_safe)
         self._advice = _ADVICE_IF_SAFE if is_safe else _ADVICE
         self.refusals: list[Finding] = []
         self.changes: list[OutputChange] = []
 
-    def run(self, written: Checked) -> Trial:
-        original, sample = self._original, self._original.sample
-        if sample is None:
-            return skipped(written, original.why_skipped)
-        function = entry_function(original.checked.graph)
-        if original.error and self._fixed.fixes:
-            self._refuse(function, "the graph as it is cannot be run, so there is nothing to compare", _NO_EVIDENCE)
-            return Trial(written)
-        try:
-            new_sample = sample._replace(inputs=self._carried_over(sample.inputs, entry_function(written.graph)))
-        except InputError as error:
-            self._refuse(function, f"the fixed graph cannot take the same inputs: {error}")
-            return Trial(written)
-        after = run_one(written, new_sample, self._options)
-        if not original.error:
-            self._compare(function, sample, after, new_sample)
+    def run(self, original: Trial, written: Checked, coverage: Coverage) -> Trial:
+        """Runs the fixed graph on the original's samples, and records how the two differ."""
+        samples = []
+        for run in original.runs:
+            function = original.checked.use_def.functions[run.sample.function]
+            # A format that holds one function gives it a name of its own.
+            twin = written.use_def.functions.get(function.name) or written.graph.public_functions()[0]
+            if run.error and self._fixed.fixes:
+                self._refuse(function, "the graph as it is cannot be run, so there is nothing to compare", _NO_EVIDENCE)
+            try:
+                samples.append(run.sample._replace(function=twin.name, inputs=self._carried_over(run.sample, twin)))
+            except InputError as error:
+                self._refuse(function, f"the fixed graph cannot take the same inputs: {error}")
+        if self.refusals:
+            return Trial(written, [])
+        after = run_trial(written, coverage._replace(samples=samples), self._options)
+        for old, new in zip(original.runs, after.runs, strict=True):
+            count = len(self.refusals)
+            if not old.error:
+                self._compare(old, new)
+            self.refusals[count:] = labelled(self.refusals[count:], old.sample)
         return after
 
-    def _carried_over(self, inputs: Sequence[Array], function: Block) -> list[Array]:
+    def _carried_over(self, sample: Sample, function: Block) -> list[Array]:
         """Returns the same inputs in the fixed graph's types. A float may be rounded, but must stay finite."""
-        arrays = self._without_removed(inputs)
+        arrays = self._without_removed(sample)
         for index, (array, value) in enumerate(zip(arrays, function.inputs, strict=False)):
             element = storage_of(value.type) if value.type else ""
             if is_integer(array) and dtypes.integer_width(element) == 8 * array.itemsize:
@@ -116,27 +172,30 @@ class _Comparison:
                 arrays[index] = np.where(overflows, array, rounded.astype(array.dtype)) if overflows.any() else rounded
         return match_inputs(function, arrays)
 
-    def _without_removed(self, inputs: Sequence[Array]) -> list[Array]:
-        """Leaves out the arrays of the inputs that a fix took away."""
+    def _without_removed(self, sample: Sample) -> list[Array]:
+        """Returns a sample's inputs, without those that a fix took away."""
         fixed = self._fixed
-        kept = set(map(fixed.revision.original_of, entry_function(fixed.checked.graph).inputs))
-        pairs = zip(entry_function(fixed.original.graph).inputs, inputs, strict=True)
+        kept = set(map(fixed.revision.original_of, fixed.checked.use_def.functions[sample.function].inputs))
+        pairs = zip(fixed.original.use_def.functions[sample.function].inputs, sample.inputs, strict=True)
         return [array for value, array in pairs if value in kept]
 
-    def _compare(self, function: Block, sample: Sample, after: Trial, new_sample: Sample) -> None:
+    def _compare(self, before: SampleRun, after: SampleRun) -> None:
+        function = self._fixed.original.use_def.functions[before.sample.function]
         if after.error:
             self._refuse(function, f"the fixed graph cannot be run: {after.error}")
             return
         excesses = {}
-        for index, (old, new) in enumerate(zip(self._original.outputs, after.outputs, strict=True)):
+        for index, (old, new) in enumerate(zip(before.outputs, after.outputs, strict=True)):
             absolute, relative, excess = compare(new, old, self._tolerance)
-            name, member = output_name(function, index), self._original.checked.graph.member
+            name, member = output_name(function, index), self._fixed.original.graph.member
+            name += "" if function is self._fixed.original.graph.entry() else f" of {function.name}"
+            name += f" on {before.sample.label}" if before.sample.label else ""
             self.changes.append(OutputChange(index, name, absolute, relative, excess is None, member))
             excesses.update({index: excess} if excess else {})
-        if not excesses and not self._newly_broken(after.broken_requirements):
+        if not excesses and not _newly_broken(before, after.broken_requirements):
             return
-        origins, broken = self._trace(sample, new_sample)
-        outputs = entry_function(self._fixed.checked.graph).outputs
+        origins, broken = self._trace(before.sample, after.sample._replace(function=function.name))
+        outputs = self._fixed.checked.use_def.functions[function.name].outputs
         for index, excess in excesses.items():
             origin, changed = origins.by_value.get(outputs[index]), f"{output_name(function, index)} would change"
             if origin:
@@ -145,20 +204,15 @@ class _Comparison:
             else:
                 self._refuse(function.outputs[index], f"{changed}: {excess}", outputs_of=function)
         if not excesses:
-            first = next(iter(self._newly_broken(broken)), None)
-            message = self._newly_broken(after.broken_requirements)[0].message
+            first = next(iter(_newly_broken(before, broken)), None)
+            message = _newly_broken(before, after.broken_requirements)[0].message
             subject = self._place(first.operator) if first else function
             self._refuse(subject, f"they would make a result unpredictable: {message}")
-
-    def _newly_broken(self, broken: Sequence[BrokenRequirement]) -> list[BrokenRequirement]:
-        """Operators are matched by name, since those that were read back have no link to the original's."""
-        known = {(each.operator.name, each.rule) for each in self._original.broken_requirements}
-        return [each for each in broken if (each.operator.name, each.rule) not in known]
 
     def _trace(self, sample: Sample, new_sample: Sample) -> tuple[Origins, Sequence[BrokenRequirement]]:
         """Runs both graphs again, and marks each value of the fixed one with where its difference starts.
 
-        This run is of the fixed graph as it was before it was written, whose values know which they stand for.
+        The fixed graph is run as it was before it was written, since its revision links each value to the original.
         """
         kept: defaultdict[Value, deque[Array]] = defaultdict(deque)
         origins, stands_for, room = Origins(), self._fixed.revision.stands_for, _MAX_KEPT_BYTES

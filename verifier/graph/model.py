@@ -240,6 +240,15 @@ class Graph:
         """What wrote it, as far as the file shows. A reader that knows may set this."""
         return self.source.exporter(self)
 
+    def public_functions(self) -> list[Block]:
+        """Returns the functions that can be called from outside, `main` first. Where all are private, all count."""
+        public = [function for function in self.functions if not function.is_private] or self.functions
+        return sorted(public, key=lambda function: function.name != "main")
+
+    def entry(self) -> Block | None:
+        """Returns the function that stands for the graph: a public `main`, or else the first public one."""
+        return next(iter(self.public_functions()), None)
+
     def blocks(self) -> Iterator[Block]:
         """Yields every block once, each before those nested in it."""
         return nested_blocks([self.declarations, *self.functions])

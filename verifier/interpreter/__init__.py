@@ -2,7 +2,7 @@
 
 from .evaluation import blaming, cost, evaluate
 from .execution import Observer, Run, run_graph
-from .inputs import entry_function, match_inputs, sample_inputs
+from .inputs import match_inputs, sample_inputs
 from .outcomes import BrokenRequirement, InputError, LimitError, Limits, RunError
 from .tensors import Array, dtype_of, storage_of, to_array, to_constant, to_operand
 
@@ -18,7 +18,6 @@ __all__ = [
     "blaming",
     "cost",
     "dtype_of",
-    "entry_function",
     "evaluate",
     "match_inputs",
     "run_graph",

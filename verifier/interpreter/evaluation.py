@@ -125,7 +125,7 @@ def cost(bound: BoundOperator) -> float:
 
 
 def _terms(inputs: Mapping[str, Any], output: Any) -> int | None:
-    """Returns how many products go into one element of the output, if it is a sum of them."""
+    """Returns how many products a convolution or a MATMUL sums for one output element; None for other operators."""
     if "weight" in inputs and output:
         return int(math.prod(inputs["weight"]) // max(output[-1], 1))
     if inputs.get("A"):
@@ -134,7 +134,7 @@ def _terms(inputs: Mapping[str, Any], output: Any) -> int | None:
 
 
 def _positions(name: str, inputs: Mapping[str, Any], attributes: Mapping[str, Any]) -> int:
-    """Returns about how many positions the operator's window has, if it has one."""
+    """Estimates the positions in the window of a convolution or a pool. Any other operator has 0."""
     if "weight" in inputs:
         window = inputs["weight"][:2] if name == "DEPTHWISE_CONV2D" else inputs["weight"][1:-1]
         return int(math.prod(window))

@@ -11,22 +11,22 @@ from ..graph.model import CALL, Block, Graph, Operator, Value
 from ..rulebook.binding import BoundOperator
 from ..rulebook.target import Target, shipped_operator
 from .evaluation import blaming, evaluate, evaluate_foreign, named_arguments, stored
-from .inputs import entry_function, match_inputs
+from .inputs import match_inputs
 from .outcomes import DEFAULT_LIMITS, BrokenRequirement, LimitError, Limits, RunError
 from .schedule import Scheduler
 from .step import Step
 from .tensors import Array
-from .variables import Variables
+from .variables import VariableStore
 
 Observer = Callable[[Operator, Sequence[Array], Sequence[Array]], None]
-"""Is given an operator that has just run, its operands and its results. It must not change the arrays."""
+"""A callback for each operator that has just run, with its operands and its results. It must not change the arrays."""
 _Values = Mapping[Value, Array]
 
 
 class Run(NamedTuple):
     outputs: list[Array]
     broken_requirements: list[BrokenRequirement]
-    """In the order in which they broke. An operator that runs many times has only its first for each rule."""
+    """In the order in which they broke. An operator that runs many times is listed once for each rule."""
 
 
 def run_graph(
@@ -35,13 +35,16 @@ def run_graph(
     inputs: Sequence[Any] | Mapping[str, Any],
     observe: Observer | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    function: Block | None = None,
 ) -> Run:
-    """Runs a graph's entry function once, on inputs as `match_inputs` takes them. Raises RunError.
+    """Runs a function of a graph, by default its entry, on inputs as `match_inputs` takes them. Raises RunError.
 
     The target gives the version whose operators the graph uses; the graph need not conform to it. The graph's file
-    must still be open, since constants are read as they are needed. One that nothing reads is not run or observed.
+    must still be open, since constants are read as they are needed. An unused constant is not run or observed.
     """
-    function = entry_function(graph)
+    function = function or graph.entry()
+    if function is None:
+        raise RunError("the graph has no function to run")
     execution = Execution(graph, target, observe, limits)
     try:
         execution.declare_variables()
@@ -61,12 +64,12 @@ class Execution:
         self._functions = {function.name: function for function in graph.functions}
         self._scheduler = Scheduler(limits.depth)
         self._bound: dict[Operator, BoundOperator | None] = {}
-        self._variables = Variables(self._record)
+        self._variables = VariableStore(self._record)
         self._iterations = self._depth = self._live_bytes = 0
         self.broken: dict[tuple[Operator, str | None], BrokenRequirement] = {}
 
     def declare_variables(self) -> None:
-        """Variables exist from the start, wherever they are declared."""
+        """Creates every variable before the run starts, wherever it is declared."""
         for block in self._graph.blocks():
             for operator in block.operators:
                 if operator.name == "VARIABLE" and (bound := self._bind(operator)):
@@ -120,7 +123,7 @@ class Execution:
         try:
             return stored(STATEFUL[operator.name](self, operator, operands, values), operator.results)
         except RunError:
-            # Any other exception comes from the observer, and is its own.
+            # Other exceptions come from the observer, and must not be blamed on the operator.
             with blaming(operator, operands):
                 raise
 

@@ -1,4 +1,4 @@
-"""Finds a graph's entry function, fits a user's arrays to its inputs, and makes up sample arrays."""
+"""Fits a user's arrays to a function's inputs, and makes up sample arrays."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..graph import dtypes
-from ..graph.model import Block, Graph, Value
+from ..graph.model import Block, Value
 from ..graph.types import Type
 from ..words import plural
 from .outcomes import DEFAULT_LIMITS, InputError, RunError
@@ -16,16 +16,6 @@ from .tensors import Array, as_64_bits, convert, dtype_of, fits_shape, is_intege
 
 _MOST_LISTED = 32
 _SAMPLE_BOUND = 128
-
-
-def entry_function(graph: Graph) -> Block:
-    """Returns the public function called main, else the only public one. Raises RunError."""
-    public = [function for function in graph.functions if not function.is_private]
-    candidates = [function for function in public or graph.functions if function.name == "main"] or public
-    if len(candidates) != 1:
-        names = ", ".join(function.name for function in candidates[:_MOST_LISTED]) or "none"
-        raise RunError(f"a run needs a function called main, or just one public function; the public ones are {names}")
-    return candidates[0]
 
 
 def match_inputs(function: Block, given: Sequence[Any] | Mapping[str, Any]) -> list[Array]:
@@ -58,7 +48,7 @@ def _names(function: Block, index: int) -> list[str]:
 def _by_position(function: Block, given: Mapping[str, Any]) -> list[Any]:
     names = [_names(function, index) for index in range(len(function.inputs))]
     positions: dict[str, int] = {}
-    # Where two inputs share a name, the more public kind of name wins.
+    # A name that callers use wins over another input's value name, and that over in0, in1 and so on.
     for of_one_kind in zip(*names, strict=True):
         for index, name in enumerate(of_one_kind):
             positions.setdefault(name, index)

@@ -1,4 +1,4 @@
-"""What can go wrong in a run: a broken requirement, which it goes on from, or an error, which ends it."""
+"""What can go wrong in a run. The run continues after a broken requirement, and ends at an error."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class Limits(NamedTuple):
     depth: int = 64
     """How deeply calls and regions may nest."""
     bytes: int = 8 << 30
-    """For all live values together. One tensor may have an eighth as many elements, as kernels compute in 64 bits."""
+    """The bytes of all live values. A tensor may have an eighth as many elements, as kernels compute in 64 bits."""
 
     def check_size(self, shape: Sequence[int]) -> None:
         if math.prod(shape) > self.bytes // 8:

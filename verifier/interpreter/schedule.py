@@ -54,7 +54,7 @@ def _schedule(block: Block, reads: Mapping[Operator, Sequence[Value]]) -> Schedu
 def _order(
     block: Block, reads: Mapping[Operator, Sequence[Value]], producers: Mapping[Value, Operator]
 ) -> list[Operator]:
-    """Keeps the file's order, except that a producer comes before its users, and a constant waits for the first.
+    """Orders operators as the file does, but puts a producer before its users, and a constant just before its first.
 
     Files list their weights first, so running them in place would hold them all in memory at once. The search is depth
     first with its own stack, since a chain of operators may be longer than Python's.

@@ -29,7 +29,7 @@ _ML_DTYPES_NAMES = {
     "fp6e3m2": "float6_e3m2fn",
     "fp4e2m1": "float4_e2m1fn",
 }
-# ml_dtypes reaches these by way of float32, which would round a wider number twice.
+# ml_dtypes converts to these types by way of float32, which would round a wider number twice.
 _ROUNDED_TWICE = ("bf16", "fp8e4m3", "fp8e5m2")
 
 
@@ -44,7 +44,7 @@ def dtype_of(element: str) -> np.dtype[Any]:
         return np.dtype(_NUMPY_NAMES[element])
     if element not in _ML_DTYPES_NAMES:
         raise RunError(f"values of the type {element} cannot be computed")
-    # It takes several times as long to load as numpy, and most graphs do without it.
+    # ml_dtypes takes several times as long to load as numpy, and most graphs do without it.
     import ml_dtypes
 
     dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, _ML_DTYPES_NAMES[element]))
@@ -57,7 +57,7 @@ def storage_of(type: Type) -> str:
 
 
 def is_integer(array: Array) -> bool:
-    """Booleans count as integers."""
+    """Says whether an array holds integers or booleans."""
     return array.dtype.kind in "iub"
 
 
@@ -131,7 +131,7 @@ def to_array(constant: Constant) -> Array:
 
 
 def to_operand(constant: Constant, type: Type) -> Array:
-    """Returns a constant's elements as a value of this type, which may shape them otherwise or give them a sign."""
+    """Returns a constant's elements in the shape and the storage type of `type`, which may differ from its own."""
     if constant.type.size != type.size:
         raise RunError(f"a constant {constant.type} does not fill {type}")
     return convert(to_array(constant), storage_of(type)).reshape([size or 0 for size in type.shape or ()])

@@ -1,4 +1,4 @@
-"""The variables of one run."""
+"""Holds the values of a graph's variables during one run."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .step import Step
 from .tensors import Array, fits_shape, to_array
 
 
-class Variables:
+class VariableStore:
     def __init__(self, record: Callable[[BrokenRequirement], None]) -> None:
         self._record = record
         self._types: dict[str, Type] = {}

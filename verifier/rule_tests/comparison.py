@@ -10,7 +10,7 @@ import numpy as np
 from ..diagnostics.findings import Checked
 from ..graph import dtypes
 from ..graph.types import Type
-from ..interpreter import Array, Run, RunError, dtype_of, entry_function, run_graph, storage_of
+from ..interpreter import Array, Run, RunError, dtype_of, run_graph, storage_of
 from ..interpreter.tensors import as_64_bits, as_unsigned, convert, is_integer
 from .cases import ExampleFailedError
 
@@ -44,7 +44,7 @@ def compare(before: Checked, after: Checked, promise: Promise, *, is_brief: bool
     for seed, (kind, size) in enumerate(_ORDINARY_TRIALS + (_EXTREME_TRIALS if promise.is_exact else ())):
         random = np.random.default_rng(seed)
         try:
-            types = [value.type for value in entry_function(before.graph).inputs if value.type]
+            types = [value.type for value in before.graph.public_functions()[0].inputs if value.type]
             inputs = [sample(type, random, kind, size, seed, index) for index, type in enumerate(types)]
             expected = run_graph(before.graph, before.target, inputs)
         except RunError as error:

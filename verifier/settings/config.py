@@ -127,10 +127,12 @@ def _with_paths_from(folder: str, layer: Layer) -> Layer:
         layer["profile"] = tuple(os.path.join(folder, name) if _is_file(name) else name for name in layer["profile"])
     if "rules" in layer:
         layer["rules"] = tuple(os.path.join(folder, path) for path in layer["rules"])
-    if not isinstance(layer.get("inputs", ""), str):
-        raise UsageError("`inputs` must be the path of one .npz file")
-    for key in layer.keys() & {"baseline", "inputs"}:
-        layer[key] = os.path.join(folder, layer[key])
+    if "inputs" in layer:
+        if not all(isinstance(each, str) for each in layer["inputs"]):
+            raise UsageError("`inputs` must be a path or a list of paths")
+        layer["inputs"] = tuple(os.path.join(folder, path) for path in layer["inputs"])
+    if "baseline" in layer:
+        layer["baseline"] = os.path.join(folder, layer["baseline"])
     return layer
 
 

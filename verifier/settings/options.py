@@ -91,12 +91,14 @@ def _input_shapes(value: object) -> tuple[InputShape, ...]:
     return tuple(parse_input_shape(_text("input_shape", item)) for item in _items(value))
 
 
-def _inputs(value: object) -> object:
-    if isinstance(value, list | tuple | Mapping):
-        return value
-    if not isinstance(value, str | os.PathLike) or not value:
-        raise UsageError("`inputs` must be the path of an .npz file, or arrays in a list or a mapping")
-    return os.fsdecode(value)
+def _inputs(value: object) -> tuple[object, ...]:
+    """Returns each source of samples. A list is several sources if it holds paths or mappings, and otherwise one."""
+    items = _items(value)
+    if not items or not all(isinstance(item, str | os.PathLike | Mapping) for item in items):
+        if not isinstance(value, list | tuple):
+            raise UsageError("`inputs` must be the path of an .npz file, or arrays in a list or a mapping")
+        return (value,)
+    return tuple(item if isinstance(item, Mapping) else _text("inputs", item) for item in items)
 
 
 def _tolerance(key: str, value: object) -> float:

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from ..analysis.input_shapes import InputShape
+from ..checks.run_options import RunOptions
 from ..diagnostics.policy import UNREADABLE, Policy
 from ..errors import UsageError
 from ..rulebook.profiles import TargetOptions, TargetResolver
@@ -15,7 +16,6 @@ from .config import Config
 from .options import Layer, overlaid, target_options
 
 if TYPE_CHECKING:
-    from ..checks.run_options import RunOptions
     from .baseline import Baseline
 
 
@@ -80,8 +80,6 @@ def _load_baseline(path: str) -> Baseline:
 def _run_options(layer: Layer) -> RunOptions | None:
     if "inputs" not in layer:
         return None
-    from ..checks.run_options import RunOptions
-
     return RunOptions(layer["inputs"], layer.get("rtol"), layer.get("atol"))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
-from ...analysis.input_shapes import flag_for, function_to_pin, member_prefix, open_inputs
+from ...analysis.input_shapes import flag_for, member_prefix, open_inputs
 from ...analysis.shapes import infer_shapes
 from ...diagnostics.findings import Finding
 from ...graph.model import CALL, Block, Operator, Value
@@ -44,7 +44,7 @@ def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
     graph = context.checked.graph
     findings = [finding for finding in context.wanted_findings if finding.violation.rule.id in _RULES]
     positions = {finding.position for finding in findings}
-    function = function_to_pin(graph)
+    function = graph.entry()
     if function and (inputs := open_inputs(function)):
         pins, errors = _suitable_pins(context, function)
         names = {value: member_prefix(graph) + flag_for(function, value) for value in inputs}

@@ -40,7 +40,7 @@ def version_fields(version: str | None) -> Record:
 
 
 def _entry(graph: Graph) -> Block:
-    public = [function for function in graph.functions if not function.is_private] or graph.functions
+    public = graph.public_functions()
     if len(public) != 1:
         names = "".join(f" @{function.name}" for function in public[:5])
         raise UnwritableError(f"the format holds one public function, and the graph has {len(public)}{names}")

@@ -37,7 +37,7 @@ def _erf_series() -> Array:
 
 
 def _erf(x: Array) -> Array:
-    """numpy has no erf, so this sums the series about the nearest tabulated point."""
+    """Computes erf, which numpy lacks, by summing its series about the nearest tabulated point."""
     magnitude = np.minimum(np.abs(x), _ERF_END)
     nearest = np.rint(np.fmax(magnitude, 0) * _ERF_STEPS_PER_UNIT)
     distance, index = magnitude - nearest / _ERF_STEPS_PER_UNIT, nearest.astype(np.intp)
@@ -203,7 +203,7 @@ def multiply(step: Step, input1: Numbers, input2: Numbers, shift: Number) -> Any
 
 @kernel("INTDIV", broadcasts=True)
 def divide(step: Step, input1: Numbers, input2: Numbers) -> Any:
-    """Rounds towards zero. A division by zero gives 0."""
+    """Divides integers, rounding towards zero. A division by zero gives 0."""
     step.require(input2 != 0, "division-by-zero", "the divisor at {index} is 0")
     divisor = np.where(input2 == 0, np.ones((), input2.dtype), input2)
     quotient = step.exactly(lambda a, b: (a - np.fmod(a, b)) // b, [input1, divisor], step.element, "the quotient")
@@ -231,7 +231,7 @@ def select(step: Step, input1: Array, input2: Array, input3: Array) -> Array:
 
 
 def _shift_amounts(step: Step, amounts: Array, bits: int) -> Array:
-    """An amount that is out of range shifts every bit out."""
+    """Checks shift amounts, and returns them as int64. An amount that is out of range shifts every bit out."""
     step.require_range(amounts, 0, bits - 1, "shift-amount", "the shift amount")
     return np.where(amounts < 0, 64, np.minimum(as_64_bits(amounts), 64)).astype(np.int64)
 
@@ -253,7 +253,7 @@ def logical_shift(step: Step, input1: Array, input2: Array) -> Any:
 
 @kernel("CAST")
 def cast(step: Step, input: Numbers, input_unsigned: bool = False) -> Array:
-    """NaN becomes the integer 0."""
+    """Converts to the result's type. A NaN that is cast to an integer breaks a REQUIRE, and gives 0."""
     if not is_integer(input) and dtypes.integer_width(step.element):
         step.require(~np.isnan(input), "nan", "the input at {index} is NaN, which no integer stands for")
     return convert(as_unsigned(input) if input_unsigned and is_integer(input) else input, step.element)

@@ -1,7 +1,7 @@
 """The operators of other dialects that exporters leave in a graph.
 
-A reader can only guess the result type of one in its custom syntax, so a kernel uses that type only where it is the
-last one written.
+The MLIR reader does not know their custom syntax, and takes the last type written for the result's. So a kernel uses
+the result's type only where that guess is right.
 """
 
 from __future__ import annotations
@@ -50,7 +50,7 @@ def constant(step: Step) -> Array:
 
 
 def sparse_constant(step: Step) -> Array:
-    """Its `value` is only a placeholder of zeros."""
+    """Expands TFLite's sparse constant from its compressed data. Its `value` is only a placeholder of zeros."""
     attributes = step.operator.attributes
     stored = attributes.get("compressed_data")
     dense = expanded(stored, str(attributes.get("s_param")), step.result_type) if isinstance(stored, Constant) else None
@@ -60,7 +60,7 @@ def sparse_constant(step: Step) -> Array:
 
 
 def reinterpret(step: Step, operand: Array) -> Array:
-    """Gives the same bits another type."""
+    """Converts an operand to the result's type, where the two differ only in width, sign or dynamic sizes."""
     dtype, type = dtype_of(step.element), step.result_type
     are_alike = operand.dtype == dtype or (is_integer(operand) and dtype.kind in "iu")
     if not are_alike or not fits_shape(operand.shape, type):
@@ -92,7 +92,7 @@ def reshape(step: Step, source: Array, shape: Array) -> Array:
 
 
 def regroup(step: Step, source: Array, *dynamic_sizes: Array) -> Array:
-    """Reshapes to the result's type. Its dynamic sizes are given in order, or one is what is left over."""
+    """Reshapes to the result's type. Operands give its dynamic sizes in order; without them, one size is inferred."""
     given = (size.item() for size in dynamic_sizes)
     return source.reshape([next(given, -1) if size is None else size for size in step.result_type.shape or ()])
 

@@ -15,7 +15,7 @@ from .windows import Window, sum_products
 
 
 def _pooled_sizes(step: Step, window: Window, input: Array) -> Ints:
-    """A remainder gets a window of its own where the result's type has room for one, as with `ceil_mode`."""
+    """Returns a pool's output height and width, rounded up as with `ceil_mode` where the result's type says so."""
     floors = window.output_sizes(input.shape[1:-1])
     overhang = [extra for stride in window.stride for extra in (0, stride - 1)]
     ceilings = window._replace(pad=tuple(np.add(window.pad, overhang).tolist())).output_sizes(input.shape[1:-1])
@@ -27,7 +27,7 @@ def _pooled_sizes(step: Step, window: Window, input: Array) -> Ints:
 def average_pool(
     step: Step, input: Numbers, input_zp: Number, output_zp: Number, kernel: Ints, stride: Ints, pad: Ints
 ) -> Any:
-    """Padding is not counted."""
+    """Averages each window, without counting its padding."""
     window = Window(kernel, stride, pad, (1, 1))
     sizes = _pooled_sizes(step, window, input)
     shape = (len(input), *sizes, input.shape[-1])

@@ -30,14 +30,14 @@ def identity(step: Step, input1: Array) -> Array:
 
 @kernel("CONCAT")
 def concat(step: Step, input1: list[Array], axis: int) -> Array:
-    """TOSA 0.80 joins scalars into a list."""
+    """Joins tensors along an axis. TOSA 0.80 also joins scalars, into a tensor of rank 1."""
     step.reserve([sum(array.size for array in input1)])
     return np.concatenate([np.atleast_1d(array) for array in input1], axis)
 
 
 @kernel("PAD")
 def pad(step: Step, input1: Array, padding: Ints, pad_const: Array | None = None, input_zp: Number = 0) -> Array:
-    """Negative padding crops, as in PyTorch. Without pad_const, TOSA 0.80 pads integers with the zero point."""
+    """Pads a tensor, or crops it where the padding is negative. Without pad_const, integers take the zero point."""
     if len(padding) != 2 * input1.ndim:
         raise ValueError(f"it has {len(padding)} amounts of padding for {input1.ndim} axes")
     axes = list(zip(input1.shape, padding[::2], padding[1::2], strict=True))
@@ -54,7 +54,7 @@ def pad(step: Step, input1: Array, padding: Ints, pad_const: Array | None = None
 
 @kernel("RESHAPE")
 def reshape(step: Step, input1: Array, shape: Ints) -> Array:
-    """A negative size stands for what is left over, unless the result's type gives it."""
+    """Reshapes a tensor. A negative size is taken from the result's type, or inferred from the other sizes."""
     declared = step.result_type.shape
     if declared is not None and len(declared) == len(shape) and sum(size < 0 for size in shape) > 1:
         shape = tuple(known if size < 0 and known else size for size, known in zip(shape, declared, strict=True))
@@ -68,7 +68,7 @@ def reverse(step: Step, input1: Array, axis: int) -> Array:
 
 @kernel("SLICE")
 def slice_tensor(step: Step, input1: Array, start: Ints, size: Ints) -> Array:
-    """A size of -1 runs to the end."""
+    """Takes a slice. A size of -1 runs to the end of its axis."""
     if not len(start) == len(size) == input1.ndim:
         raise ValueError(f"it has {len(start)} starts and {len(size)} sizes for {input1.ndim} axes")
     slices = []
@@ -82,7 +82,7 @@ def slice_tensor(step: Step, input1: Array, start: Ints, size: Ints) -> Array:
 
 @kernel("TILE")
 def tile(step: Step, input1: Array, multiples: Ints, multiples_input: Ints = ()) -> Array:
-    """A multiple of -1 is taken from the result's type, as MLIR writes one that it does not know."""
+    """Repeats a tensor. MLIR writes an unknown multiple as -1, which is worked out from the result's type."""
     # LLVM 20 writes TOSA 0.80 with an input in place of the attribute.
     multiples = multiples_input or multiples
     declared = step.result_type.shape or (None,) * len(multiples)
@@ -110,7 +110,7 @@ def _rows(step: Step, values: Array, indices: Array, row_count: int = 1) -> Arra
 
 @kernel("GATHER", "ROW_GATHER")
 def gather(step: Step, values: Array, indices: Array, row_count: Number = 1) -> Any:
-    """An index that is past either end reads the row at that end."""
+    """Reads rows by their indices. An index that is past either end reads the row at that end."""
     rows = _rows(step, values, indices, row_count)
     step.reserve((max(len(values), len(rows)), rows.shape[1], row_count, values.shape[2]))
     rows = (rows[..., None] + np.arange(row_count)).reshape(len(rows), rows.shape[1] * row_count)
@@ -119,7 +119,7 @@ def gather(step: Step, values: Array, indices: Array, row_count: Number = 1) -> 
 
 @kernel("SCATTER")
 def scatter(step: Step, values_in: Array, indices: Array, input: Array) -> Array:
-    """An index that is past either end writes nothing. Of repeated indices, the last wins."""
+    """Writes rows by their indices. An index that is out of range writes nothing. Of repeated ones, the last wins."""
     rows = _rows(step, values_in, indices)
     if input.shape[:2] != rows.shape or len(rows) != len(values_in):
         raise ValueError("its indices do not match its other operands")

@@ -89,7 +89,7 @@ def transposed_convolution(
         raise ValueError("a stride is below 1")
     axes = zip(input.shape[1:-1], stride, out_pad[::2], out_pad[1::2], weight.shape[1:-1], strict=True)
     sizes = tuple((size - 1) * step_size + before + after + extent for size, step_size, before, after, extent in axes)
-    # It pairs the same elements as a convolution from its output to its input.
+    # A transposed convolution pairs the same elements as a convolution from its output to its input.
     window = Window(weight.shape[1:-1], stride, tuple(-amount for amount in out_pad), (1, 1))
     taps = (Tap(tap.position, tap.input, tap.output) for tap in window.taps(sizes, input.shape[1:-1]))
     values, weights = less_zero_point(input, input_zp), np.moveaxis(less_zero_point(weight, weight_zp), 0, -1)
@@ -100,7 +100,7 @@ def transposed_convolution(
 
 @kernel("MATMUL")
 def matmul(step: Step, A: Numbers, B: Numbers, A_zp: Number, B_zp: Number) -> Array:
-    """Batches broadcast."""
+    """Multiplies matrices, broadcasting their batch axes."""
     _require_channels(A.shape[-1], B.shape[-2])
     shape = (*np.broadcast_shapes(A.shape[:-2], B.shape[:-2]), A.shape[-2], B.shape[-1])
     values, weights = less_zero_point(A, A_zp), less_zero_point(B, B_zp)
@@ -130,7 +130,7 @@ def _parts(transform: Array, values: Array) -> list[Array]:
 
 @kernel("FFT2D")
 def fft2d(step: Step, input_real: Numbers, input_imag: Numbers, inverse: bool) -> list[Array]:
-    """Neither direction divides by the size."""
+    """Computes the Fourier transform or its inverse. Neither divides by the size."""
     values = input_real.astype(np.complex128)
     values.imag = input_imag
     return _parts(np.fft.ifft2(values, norm="forward") if inverse else np.fft.fft2(values), values)

@@ -13,7 +13,7 @@ from .registry import Number, kernel
 
 
 def with_sign_of(array: Array, number: Number) -> Number:
-    """Reads a signless zero point or bound as unsigned, where the array that it goes with is."""
+    """Reads a signless zero point or bound as unsigned if the array is unsigned."""
     return number % (1 << 8 * array.itemsize) if array.dtype.kind == "u" and number < 0 else number
 
 
@@ -68,7 +68,7 @@ def rescale(
     rounding_mode: str = "SINGLE_ROUND",
     double_round: bool = False,
 ) -> Array:
-    """An unsigned type counts as the attribute that says so. INEXACT_ROUND rounds once, which its bounds allow."""
+    """Scales integers. An unsigned type implies its `_unsigned` attribute. INEXACT_ROUND rounds once, as it may."""
     if not is_integer(input):
         raise ValueError("its input is not of integers")
     input = as_unsigned(input) if input_unsigned else input
@@ -88,7 +88,7 @@ def rescale(
 
 @kernel("TABLE")
 def lookup(step: Step, input1: Array, table: Array) -> Any:
-    """A table that is too short repeats its last entry."""
+    """Looks each input up in a table, interpolating for i16. A table that is too short repeats its last entry."""
     entries = 256 if input1.itemsize == 1 else 513
     message = "the table has {length} entries, but its input needs {entries}"
     step.require(table.size == entries, "length", message, length=table.size, entries=entries)

@@ -47,7 +47,7 @@ def reduce_sum(step: Step, input: Numbers, axis: int) -> Any:
 
 @kernel("ARGMAX", "ARGMIN")
 def index_of_extreme(step: Step, input: Numbers, axis: int, nan_mode: str = "PROPAGATE") -> Any:
-    """Gives the first of equal elements. A NaN that propagates is the extreme, and a row of ignored ones gives 0."""
+    """Returns the index of the first extreme. A NaN that propagates is one, and a row of ignored NaNs gives 0."""
     choose = maximum_of(nan_mode) if step.name == "ARGMAX" else minimum_of(nan_mode)
     is_extreme = input == choose.reduce(input, axis, keepdims=True)
     if nan_mode != "IGNORE":

@@ -59,7 +59,7 @@ class Kernel:
 
 KERNELS: dict[str, Kernel] = {}
 FOREIGN_KERNELS: dict[str, Callable[..., Any]] = {}
-"""These take the step and then the operands by position, and return their one result in its own dtype."""
+"""The kernels of other dialects. Each takes the step and the operands by position, and returns one finished array."""
 
 
 def kernel(*names: str, broadcasts: bool = False) -> Callable[[_Function], _Function]:

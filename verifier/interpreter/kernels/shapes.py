@@ -28,7 +28,7 @@ _DIVISIONS: dict[str, Callable[[Array, Array], Array]] = {
 
 @kernel("DIM")
 def dim(step: Step, input1: Array, axis: int) -> Array:
-    """The result is a scalar in TOSA 0.80, and a shape of length 1 later."""
+    """Returns the size of an axis: as a scalar in TOSA 0.80, and later as a shape of length 1."""
     size = input1.shape[axis]
     if step.is_0_80:
         return np.array(size)
@@ -43,7 +43,7 @@ def shape_arithmetic(step: Step, input1: Array, input2: Array) -> Array:
 
 @kernel(*_DIVISIONS, broadcasts=True)
 def shape_division(step: Step, input1: Array, input2: Array) -> Array:
-    """A division by zero gives 0."""
+    """Divides sizes, or takes their remainders. A division by zero gives 0."""
     step.require(input1 >= 0, "dividend-not-negative", "the dividend at {index} is {size}, below 0", size=input1)
     step.require(input2 >= 1, "divisor-positive", "the divisor at {index} is {size}, below 1", size=input2)
     return _DIVISIONS[step.name](input1, input2)
@@ -57,7 +57,7 @@ def exp2_shape(step: Step, input: Array, MAX_LOG2_SIZE: int) -> Any:
 
 @kernel("LOG2_CEIL_SHAPE", "LOG2_FLOOR_SHAPE")
 def log2_shape(step: Step, input: Ints) -> Array:
-    """A size below 1 gives 0."""
+    """Takes the logarithm of each size, rounded up or down. A size below 1 gives 0."""
     step.require(np.array(input) >= 1, "input-positive", "the input at {index} is {size}, below 1", size=input)
     sizes = [max(size, 1) for size in input]
     if step.name == "LOG2_CEIL_SHAPE":

@@ -25,7 +25,7 @@ class Tap(NamedTuple):
 
 
 class Window(NamedTuple):
-    """Has an entry for each spatial axis; `pad` has two, before and after."""
+    """A sliding window. Each field has an entry for each spatial axis; `pad` has two, before and after."""
 
     kernel: Ints
     stride: Ints
@@ -33,7 +33,7 @@ class Window(NamedTuple):
     dilation: Ints
 
     def output_sizes(self, input_sizes: Ints) -> Ints:
-        """A remainder is dropped, as the frameworks do."""
+        """Returns how many times the window fits along each axis. A remainder is dropped, as in the frameworks."""
         if min(*self.kernel, *self.stride, *self.dilation) < 1:
             raise ValueError("a kernel size, stride or dilation is below 1")
         axes = zip(input_sizes, self.kernel, self.stride, self.pad[::2], self.pad[1::2], self.dilation, strict=True)
@@ -56,7 +56,7 @@ class Window(NamedTuple):
 def _taps_along(
     size: int, output_size: int, kernel: int, stride: int, before: int, dilation: int
 ) -> Iterator[tuple[int, slice, slice]]:
-    """Output o reads input o * stride + offset, where that lies within the input."""
+    """Yields each kernel position along one axis, with the slices of the output and the input that it pairs."""
     lowest = max((before - (output_size - 1) * stride) // dilation, 0)
     for position in range(lowest, min(kernel, (before + size - 1) // dilation + 1)):
         offset = position * dilation - before
