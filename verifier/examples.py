@@ -97,13 +97,6 @@ def fix_example(written: Any, rule: OperatorRule, target: Target) -> Example:
     return _example(written, rule.name, "", target)
 
 
-def hint_examples(hint: Table, target: Target) -> list[Example]:
-    """Returns the examples of a hint, which are of its first operator."""
-    operator = hint.items_of("op")[0]
-    examples = (_example(written, operator, "", target) for written in hint.items_of("example"))
-    return [_replaced(example, "tosa.OP", f"tosa.{operator.lower()}") for example in examples]
-
-
 def _is_edit(written: Any) -> bool:
     return isinstance(written, list) and len(written) == 2 and all(isinstance(text, str) for text in written)
 

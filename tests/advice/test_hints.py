@@ -7,10 +7,17 @@ import pytest
 from tests.rules.test_examples import target_of
 from tests.support import job
 from tosa_verify import pipeline
-from tosa_verify.examples import hint_examples
+from tosa_verify.examples import _example, _replaced
 from tosa_verify.rulebook.hints import hint_definitions
 
 TARGET = target_of("--spec 1.0")
+
+
+def hint_examples(hint, target):
+    """Returns the examples of a hint, which are of its first operator."""
+    operator = hint.items_of("op")[0]
+    examples = (_example(written, operator, "", target) for written in hint.items_of("example"))
+    return [_replaced(example, "tosa.OP", f"tosa.{operator.lower()}") for example in examples]
 
 
 def helps(graph, flags, monkeypatch):

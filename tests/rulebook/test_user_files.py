@@ -52,7 +52,8 @@ def test_a_tightened_limit_names_the_profile_that_sets_it():
 
 
 def test_a_new_operator_and_a_new_row_need_no_python(tmp_path):
-    (tmp_path / "sqrt.yaml").write_text("format: 1\nop: SQRT\nextends: [unary, float-types]\n")
+    arguments = "inputs: {x: {type: f32, shape: S}}\noutputs: {y: {type: f32, shape: S}}"
+    (tmp_path / "sqrt.yaml").write_text(f"format: 1\nop: SQRT\n{arguments}\n")
     (tmp_path / "exp.yaml").write_text("format: 1\nop: EXP\nmore_types:\n  - {in_out_t: i8, needs: PRO-INT}\n")
     for graph in (example("EXP").replace("exp", "sqrt"), example("EXP", in_out_t="i8")):
         assert verify(graph).status == "fail"
@@ -80,7 +81,7 @@ CHECK = "format: 1\nop: ADD\nchecks:\n  - id: mine\n    require: input1.rank < 3
         (CHECK + "    message: again\n", 7, "the key `message` is given twice"),
         (CHECK + "more_types:\n  - {in_out_t: fp32}\n", 8, "unknown type `fp32`"),
         (CHECK + "limits:\n  MAX_KERNAL: input1.rank\n", 8, "did you mean MAX_KERNEL?"),
-        (CHECK + "extends: unray\n", 7, "did you mean unary?"),
+        (CHECK + "extends: widnow\n", 7, "did you mean window?"),
         (CHECK.replace("too deep", "[too deep"), 7, "not valid YAML"),
         (CHECK.replace("format: 1", "format: 2"), 1, "format 2 needs a newer tosa-verify"),
         (CHECK.replace("format: 1\n", ""), 1, "'format' is a required property"),

@@ -48,7 +48,7 @@ def test_a_template_is_in_use_and_declares_every_name_that_it_leaves_open(versio
         for rule in target_of(version).operator_rules()
         if any(Path(origin.path).parts[-2:] == ("templates", f"{name}.yaml") for origin in rule.definition["layers"])
     ]
-    assert users, "a released template that no operator extends belongs in retired.yaml"
+    assert users, "no operator extends it"
     compile_alone(parse(f"extends: {name}".encode(), "user.yaml"), users[0], version)
 
 
@@ -81,4 +81,3 @@ def test_an_operator_takes_few_files_to_read(version):
     median, most = MOST_FILES[version]
     assert statistics.median(counts.values()) <= median, counts
     assert {name: count for name, count in counts.items() if count > most} == {}
-    assert [name for name, paths in files.items() if "retired.yaml" in paths] == []

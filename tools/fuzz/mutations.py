@@ -269,7 +269,7 @@ def _odd_expression(random: Random, names: Sequence[str], depth: int) -> str:
     ])  # fmt: skip
 
 
-_EXPRESSION_KEYS = ("require", "when", "computes", "nonnegative")
+_EXPRESSION_KEYS = ("require", "when", "computes", "range")
 _WORDS = ["i8", "shape", "T", "op", "inputs", "ints", "constant", "number", "always", "binary", "main", "all", "1.1"]
 
 

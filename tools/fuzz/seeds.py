@@ -97,7 +97,7 @@ checks:
   - {id: two, after: [one], unless: EXT-INT16, require: total < 0, message: "{axes}", clause: REQUIRE}
   - {amends: one, severity: note, spread: {what: it, verb: have it}}
 computes: c.values + c.values + c.values
-nonnegative: x.is_nonnegative
+range: x.range
 """
 _PROFILE_WITH_EVERY_KEY = {
     "format": 1,

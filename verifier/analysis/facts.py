@@ -255,8 +255,7 @@ class Facts:
         if "constant" in rule.traits and (constant := self.of(value, "constant")):
             return constant_range(constant, type)
         is_rounded = rule.traits.isdisjoint(("moves-data", "picks-extreme"))
-        low, high = held_range(self._evaluate(rule.range, value), type, is_rounded)
-        return max(low, 0) if self._evaluate(rule.nonnegative, value) else low, high
+        return held_range(self._evaluate(rule.range, value), type, is_rounded)
 
 
 _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {

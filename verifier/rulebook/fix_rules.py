@@ -68,9 +68,7 @@ def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, s
         raise definition.error(None, "a fix needs `build`")
     # A limit that only another version has is unknown, so that one fix can serve them all.
     others = {limit for version in version_names() for limit in specification(version).limit_names}
-    names = rule.names_at(definition.where("build")).with_locals(
-        dict.fromkeys(others.difference(rule.names), lambda scope: None)
-    )
+    names = rule.names.with_locals(dict.fromkeys(others.difference(rule.names), lambda scope: None))
     names = with_local_definitions(definition.table("let"), names, is_in_loop=False)
     when = Expression(definition["when"], names, definition.where("when")) if "when" in definition else None
     message, help, otherwise = (

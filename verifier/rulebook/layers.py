@@ -80,15 +80,6 @@ def _merge_fixes(inherited: Table, changes: Table) -> Table:
     return fixes
 
 
-def _not_after(check: Table, dropped: str) -> Table:
-    """Frees a check from one that is dropped, so that a user's `drop` outlasts the checks that later releases add."""
-    if dropped not in check.items_of("after"):
-        return check
-    freed = check.overlaid(Table(check.origin))
-    freed["after"] = [name for name in check.items_of("after") if name != dropped]
-    return freed
-
-
 def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> list[Table]:
     """Applies a layer's `drop`, then its checks. An entry that `amends` a check changes the keys that it gives."""
     checks = list(inherited)
@@ -98,7 +89,7 @@ def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> lis
 
     for name in layer.items_of("drop"):
         if (index := find(name)) is not None:
-            checks[index:] = [_not_after(check, name) for check in checks[index + 1 :]]
+            del checks[index]
         elif not is_lenient:
             raise layer.error("drop", f"there is no check called `{name}` to drop")
     for check in layer.get("checks", ()):

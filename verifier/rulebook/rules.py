@@ -117,7 +117,8 @@ def compile_checks(
         # A null stands for a key that is left out.
         definition = Table().overlaid(definition)
         for earlier in definition.items_of("after"):
-            if earlier not in ids and not names.is_lenient:
+            # A user's file may drop a check that a shipped one comes after.
+            if earlier not in ids and not names.is_lenient and not definition.where("after").is_shipped:
                 raise definition.error("after", f"no check called `{earlier}` comes before this one")
         after = tuple(ids.get(earlier, earlier) for earlier in definition.items_of("after"))
         checks.append(_compile_check(definition, names, features, operator)._replace(after=after))

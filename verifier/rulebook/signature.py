@@ -11,7 +11,7 @@ from ..graph.dtypes import width
 from ..words import nearest
 from .definitions import compile_definitions, with_fields_spelled_out
 from .language.expressions import Expression
-from .language.names import Names, Origin
+from .language.names import Names
 from .needs import IMPOSSIBLE, Need, either
 from .rules import Check, compile_checks, compile_limits
 from .specification import Specification, type_set, type_set_names
@@ -116,21 +116,11 @@ class OperatorRule:
         self.limits = compile_limits(definition.table("limits"), names, specification.limit_names)
         checks = [with_fields_spelled_out(check, definition) for check in definition["checks"]]
         self.checks: tuple[Check, ...] = compile_checks(checks, names, specification.features, name)
-        self.computes, self.range, self.nonnegative, self.multiplications = map(
-            self._formula, ("computes", "range", "nonnegative", "multiplications")
-        )
+        self.computes, self.range, self.multiplications = map(self._formula, ("computes", "range", "multiplications"))
 
     def _formula(self, key: str) -> Expression | None:
-        origin = self.definition.where(key)
-        return Expression(self.definition[key], self.names_at(origin), origin) if key in self.definition else None
-
-    def names_at(self, origin: Origin) -> Names:
-        """Returns the names for a formula or a fix.
-
-        A user's file may have done away with one that a later release uses in these, which then do not apply.
-        """
-        is_under_users = origin.is_shipped and not all(layer.is_shipped for layer in self.definition["layers"])
-        return self.names.opened() if is_under_users else self.names
+        definition = self.definition
+        return Expression(definition[key], self.names, definition.where(key)) if key in definition else None
 
     def declared_fixes(self) -> Iterator[tuple[tuple[str, ...], Table]]:
         """Yields each fix as written, with the ids of the rules that it is for: those of the checks, then the rest."""

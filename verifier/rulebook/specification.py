@@ -128,14 +128,10 @@ class Specification:
         return [load_shipped(shipped("rules", folder, kind, f"{name.lower()}.yaml")) for folder in folders]
 
     def template_layers(self, name: str, user: Table) -> list[Table]:
-        """Returns a template's layers. A released one that the shipped operators have outgrown is in retired.yaml."""
+        """Returns the layers of a template that the file `user` extends. Raises UsageError if there are none."""
         if layers := self.layers("templates", name):
             return layers
-        files = [load_shipped(shipped("rules", folder, "retired.yaml")) for folder in self.lineage]
-        retired = [file["templates"] for file in files]
-        if layers := [templates[name.lower()] for templates in retired if name.lower() in templates]:
-            return layers
-        known = set[str]().union(*retired, *(_file_names(folder, "templates") for folder in self.lineage))
+        known = set[str]().union(*(_file_names(folder, "templates") for folder in self.lineage))
         raise user.error("extends", f"unknown template `{name}`{nearest(name, sorted(known))}")
 
     def newer(self) -> list[Specification]:

@@ -26,11 +26,6 @@ from .tables import Table
 if TYPE_CHECKING:
     from .fix_rules import FixRule
 
-# A family that came after format 1 is not among them, since a user's stored rules may have taken its name.
-_RESERVED_FAMILIES = (
-    *("attribute", "constant", "file", "graph", "level", "operator", "quant", "target", "tensor", "type", "variable"),
-)
-
 
 def extension_flag(feature: str) -> str:
     """Returns a feature as the command line spells it."""
@@ -275,5 +270,5 @@ def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
 
 def _refuse_general_id(check: Table) -> None:
     family = check.get("id", "").rpartition("/")[0]
-    if family in _RESERVED_FAMILIES:
+    if family in catalog.FAMILIES:
         raise check.error("id", f"the family `{family}/` is taken by the built-in rules; use your own")

@@ -66,12 +66,6 @@ class Names:
         names._locals = {**self._locals, **meanings}
         return names
 
-    def opened(self) -> Names:
-        """Returns these names and any other, which silences an expression whose scope lacks it."""
-        names = self.with_locals({})
-        names._is_open = True
-        return names
-
     def with_variables(self, variables: Iterable[str]) -> Names:
         return self.with_locals({name: itemgetter(local_key(name)) for name in variables})
 

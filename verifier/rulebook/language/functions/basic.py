@@ -145,12 +145,6 @@ def is_integer(element: str) -> bool:
 
 
 @function
-def unscaled(element: str) -> str:
-    """The value type of a block-scaled element type; any other type itself."""
-    return dtypes.unscaled(element)
-
-
-@function
 def block_of(element: str) -> int:
     """How many elements of a block-scaled type share one scale; 1 for any other type."""
     return 1 if element == dtypes.unscaled(element) else int(element.removeprefix("bs").partition("_")[0])
