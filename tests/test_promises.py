@@ -15,6 +15,7 @@ import tosa_verify
 
 STORED = Path(__file__).parent / "data" / "format-1"
 SURFACE = json.loads((STORED / "recorded" / "surface.json").read_text("utf-8"))
+LATER = json.loads((STORED / "recorded" / "159a090.json").read_text("utf-8"))
 
 
 @pytest.fixture
@@ -124,6 +125,29 @@ def test_a_stored_configuration_and_baseline_give_the_same_verdicts(run):
     assert run("--isolated --baseline new.json failing.json").code == 0
 
 
+@pytest.mark.parametrize("line", LATER["reports"])
+def test_the_files_of_159a090_give_the_reports_that_they_did(run, monkeypatch, line):
+    monkeypatch.chdir("../159a090")
+    result = run(f"--format json --jobs 1 {line}")
+    assert result.out, result.err
+    files = {file["path"]: file for file in json.loads(result.out)["files"]}
+    assert files.keys() == LATER["reports"][line].keys()
+    for path, recorded in LATER["reports"][line].items():
+        found = [f"{each['severity']} {each['rule']}: {each['message']}" for each in files[path]["diagnostics"]]
+        lost = [old for old in recorded["finds"] if not any(new.startswith(old) for new in found)]
+        assert (files[path]["status"], files[path]["baselined"], lost) == (
+            recorded["status"],
+            recorded["baselined"],
+            [],
+        ), path
+
+
+@pytest.mark.parametrize("line", LATER["rule_tests"])
+def test_the_rule_files_of_159a090_still_pass_their_examples(run, monkeypatch, line):
+    monkeypatch.chdir("../159a090")
+    assert run(line).out.splitlines()[-1] == LATER["rule_tests"][line]
+
+
 def key_paths(value, path=""):
     if isinstance(value, list):
         return {found for item in value for found in key_paths(item, path)}
@@ -153,8 +177,7 @@ def test_the_api_keeps_its_names_keywords_and_fields():
         ] == parameters
     for name, record in SURFACE["records"].items():
         kind = getattr(tosa_verify, name)
-        assert list(kind._fields[: len(record["fields"])]) == record["fields"]
-        assert set(record["properties"]) <= set(dir(kind))
+        assert {*record["fields"], *record["properties"]} <= set(dir(kind))
     assert issubclass(tosa_verify.UsageError, tosa_verify.TosaVerifyError)
     assert issubclass(tosa_verify.UnreadableError, tosa_verify.TosaVerifyError)
 

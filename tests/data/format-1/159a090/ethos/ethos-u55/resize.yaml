@@ -1,0 +1,298 @@
+format: 1
+# RESIZE on the Ethos-U55.
+let:
+  is_copy: >-
+    offset.values + border.values == [0, 0, 0, 0] and scale_y_n == scale_y_d and scale_x_n == scale_x_d
+    and (mode != 'BILINEAR' or scale_y_n == scale_x_n == 1)
+  is_upscaled: not is_copy and IH * IW > 1
+  has_half_pixels: scale_y_d == scale_x_d == 2 and scale_y_n == 2 - 2 * offset_y and scale_x_n == 2 - 2 * offset_x
+  factor_y: scale_y_n // 2 if has_half_pixels else scale_y_n
+  factor_x: scale_x_n // 2 if has_half_pixels else scale_x_n
+  factor: max(factor_y, factor_x)
+  has_aligned_corners: max(OH - 1 - factor * max(IH - 1, 1), OW - 1 - factor * max(IW - 1, 1)) == 0
+  # Along each side, output i lies at (i * d + offset) / n in the input.
+  directions:
+    height: {axis: 1, size: IH, out: OH, n: scale_y_n, d: scale_y_d, offset: offset_y, border: border_y}
+    width: {axis: 2, size: IW, out: OW, n: scale_x_n, d: scale_x_d, offset: offset_x, border: border_x}
+  # A quantised type may be stored unsigned, which the operators that replace a bilinear RESIZE would misread.
+  can_interpolate: input.storage == in_t and known(input.shape + output.shape)
+  reads_past_edges: min(offset.values) < 0 or max(border.values) > 0
+checks:
+  - {amends: ethos-u/channels, when: is_upscaled}
+  - id: ethos-u55/resize-mode
+    summary: RESIZE takes the nearest neighbour.
+    clause: Vela's compiler
+    require: mode != 'BILINEAR' or is_copy
+    message: the mode is BILINEAR, but Vela compiles only NEAREST_NEIGHBOR for this NPU
+    help: >-
+      {'Use the nearest neighbour, or resize' if N == 1 and has_half_pixels and factor_y == factor_x in RESIZE_FACTORS
+      and [OH, OW] == [factor * IH, factor * IW] else 'Resize'} outside the graph.
+    passes: {in_t: i8, mode: NEAREST_NEIGHBOR}
+    fails:
+      - {in_t: i8, out_t: i32}
+      - {in_t: i8, out_t: i32, input: 1x1x2x1x_, scale: [1, 1, 3, 3], output: 1x1x2x1x_}
+      - {in_t: i8, out_t: i32, input: 1x2x2x1x_, scale: [2, 2, 1, 1], output: 1x2x2x1x_}
+      - {in_t: i8, out_t: i32, input: 1x2x1x1x_, scale: [2, 2, 2, 2], output: 1x2x1x1x_}
+  - id: ethos-u55/resize-factor
+    summary: RESIZE enlarges 2, 4 or 8 times, unless it only copies its input or repeats one pixel.
+    clause: Vela's constraints
+    after: [output-size, ethos-u55/resize-mode]
+    when: is_upscaled
+    require: factor in RESIZE_FACTORS and (factor_y > 1 or IH == 1) and (factor_x > 1 or IW == 1)
+    message: >-
+      the scale is {scale_y_n}/{scale_y_d} by {scale_x_n}/{scale_x_d}, but the NPU enlarges both sides 2, 4 or 8
+      times
+    help: Pick the rows and columns with SLICE and CONCAT, or resize outside the graph.
+    passes:
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: "shape = [8, 1, 8, 1]", output: 1x25x25x3x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [1, 1, 1, 1], output: 1x1x2x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 2, 1, 1], output: 1x1x2x1x_}
+      - {in_t: i8, out_t: i32, input: 1x1x1x1x_, scale: [1, 1, 1, 1], output: 1x1x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x1x1x_, scale: [1, 1, 2, 1], output: 1x1x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 2, 4, 2], offset: [0, -1], border: [0, 1],
+         output: 1x1x4x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x3x1x1x_, scale: [4, 2, 2, 2], offset: [-1, 0], border: [1, 0],
+         output: 1x6x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [2, 1, 1, 1], output: 1x3x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 1, 2, 1], output: 1x1x3x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x65537x_, scale: [1, 1, 1, 1], output: 1x2x1x65537x_}
+    fails:
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: "shape = [3, 1, 3, 1]", output: 1x10x10x3x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [1, 1, 1, 1], border: [0, -1], output: 1x2x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 1, 1, 1], output: 1x1x2x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [1, 1, 2, 1], output: 1x2x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x3x1x1x_, scale: [1, 1, 1, 2], output: 1x3x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [2, 2, 2, 2], border: [-2, 0], output: 1x1x2x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [4, 2, 2, 2], offset: [-1, 0], border: [1, 0],
+         output: 1x2x2x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [2, 2, 4, 2], offset: [0, -1], border: [0, 1],
+         output: 1x2x4x1x_}
+  - id: ethos-u55/resize-alignment
+    summary: RESIZE aligns the corners, or uses half-pixel centres.
+    clause: Vela's compiler
+    after: ethos-u55/resize-factor
+    when: is_upscaled
+    require: has_half_pixels or has_aligned_corners
+    message: >-
+      the scale {scale.values}, offset {offset.values} and border {border.values} take {IH} by {IW} to {OH} by {OW},
+      but Vela only enlarges 2, 4 or 8 times, with aligned corners or half-pixel centres
+    help: >-
+      {'Use half-pixel centres if the pixels may shift, or else pick'
+      if any([OH, OW] == [times * IH, times * IW] for times in RESIZE_FACTORS) else 'Pick'}
+      the rows and columns with SLICE and CONCAT.
+    passes: {in_t: i8, mode: NEAREST_NEIGHBOR}
+    fails:
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, border: "shape = [1, 1]", output: 1x8x8x3x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x3x1x_, scale: [1, 2, 2, 2], output: 1x1x3x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [2, 2, 4, 2], output: 1x2x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 1, 2, 2], output: 1x1x2x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 4, 2, 2], output: 1x1x2x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x1x1x_, scale: [2, 2, 2, 2], offset: [2, 0], output: 1x1x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x2x2x1x_, scale: [2, 2, 4, 2], offset: [0, -2], output: 1x2x4x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 1x1x2x1x_, scale: [2, 2, 2, 2], offset: [0, 1], border: [0, -1],
+         output: 1x1x1x1x_}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: [4, 3, 4, 3], offset: [-1, -1], border: [2, 2], output: 1x6x6x3x_}
+  - id: ethos-u55/resize-batch
+    summary: RESIZE enlarges one image at a time.
+    clause: Vela's compiler
+    when: is_upscaled
+    require: N == 1
+    message: the batch is {N}, but the NPU resizes one image at a time
+    help: Export the model with a batch of 1.
+    passes:
+      - {in_t: i8, mode: NEAREST_NEIGHBOR}
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, input: 2x1x1x1x_, scale: [2, 1, 2, 1], output: 2x1x1x1x_}
+    fails: {in_t: i8, mode: NEAREST_NEIGHBOR, input: 2x4x4x3x_, output: 2x7x7x3x_}
+fixes:
+  pick:
+    for: [ethos-u55/resize-factor, ethos-u55/resize-alignment, ethos-u55/resize-batch]
+    summary: A nearest RESIZE by any scale, of any batch, becomes SLICEs and CONCATs that pick its rows and columns.
+    safety: safe
+    let:
+      changed: "[side for side in directions if [side.n, side.offset, side.border] != [side.d, 0, 0]]"
+    when: mode != 'BILINEAR' and known(input.shape + output.shape)
+    build:
+      # This is for one side. A RESIZE of the other is left, and fixed in turn.
+      side: changed[0]
+      # In lowest terms, output i is input (i * q + lead) // p: each block of q inputs gives p outputs in the same way.
+      p: side.n // gcd(side.n, side.d)
+      q: side.d // gcd(side.n, side.d)
+      lead: (2 * side.offset + side.n) // (2 * side.n // p)
+      skipped: lead // q % p
+      blocks: (skipped + side.out - 1) // p + 1
+      is_periodic: p != q and side.out >= 2 * p
+      wanted: >-
+        range(lead // q // p * q, (lead // q // p + blocks) * q) if is_periodic
+        else [(i * q + lead) // p for i in range(side.out)]
+      pieces:
+        op: SLICE
+        each: start, length in runs(wanted, side.size)
+        input1: input
+        start: with_item([0, 0, 0, 0], side.axis, start)
+        size: with_item(input.shape, side.axis, length)
+        if_needed: true
+      gathered: {op: CONCAT, input1: pieces, axis: side.axis, if_needed: true}
+      before: around(input.shape, side.axis)[0]
+      after: around(input.shape, side.axis)[2]
+      folded: {op: RESHAPE, input1: gathered, shape: [before, blocks, q * after]}
+      phases:
+        op: SLICE
+        each: start, length in runs([(i * q + lead % q) // p for i in range(p)], q)
+        input1: folded
+        start: [0, 0, start * after]
+        size: [before, blocks, length * after]
+        if_needed: true
+      woven: {op: CONCAT, input1: phases, axis: 2, if_needed: true}
+      unfolded: {op: RESHAPE, input1: woven, shape: "with_item(input.shape, side.axis, blocks * p)"}
+      cropped:
+        op: SLICE
+        input1: unfolded
+        start: with_item([0, 0, 0, 0], side.axis, skipped)
+        size: with_item(input.shape, side.axis, side.out)
+        if_needed: true
+      picked: cropped if is_periodic else gathered
+      rest:
+        like: this
+        input: picked
+        scale: [1, 1, scale_x_n, scale_x_d]
+        offset: [0, offset_x]
+        border: [0, border_x]
+      output: rest if len(changed) == 2 else picked
+    example:
+      - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: [6, 2, 10, 2], offset: [-2, -4], border: [2, 4], output: 1x12x20x3x_}
+      - {in_t: i16, mode: NEAREST_NEIGHBOR, input: 2x8x10x3x_, scale: [2, 4, 4, 10], offset: [-1, 3], border: [-3, -3],
+         output: 2x4x4x3x_}
+  repeat-pixel:
+    for: ethos-u55/resize-mode
+    summary: A bilinear RESIZE of one i8 pixel becomes a MUL and a TILE.
+    safety: safe
+    when: can_interpolate and in_t == 'i8' and IH * IW == 1
+    build:
+      scaled: {op: MUL, input1: {op: CAST, input: input, output_type: i32}, input2: scale_y_n * scale_x_n, shift: 0}
+      output: {op: TILE, input1: scaled, multiples: [1, OH, OW, 1], if_needed: true}
+    example: {in_t: i8, out_t: i32, input: 1x1x1x3x_, scale: [10, 2, 6, 2], offset: [-4, -2], border: [4, 2],
+              output: 1x5x3x3x_}
+  # Interpolating is repeating each input n times, and summing n neighbours. Where n and d have the common factor g,
+  # it is enough to repeat n / g times, and to weigh the neighbours with g. Half-pixel centres give [1, 2, ..., 2, 1].
+  smooth:
+    for: ethos-u55/resize-mode
+    summary: A bilinear RESIZE by a small whole factor becomes a nearest one and a DEPTHWISE_CONV2D.
+    safety: safe
+    let:
+      g: "[gcd(side.n, side.d) for side in directions]"
+      repeats: "[scale_y_n // g[0], scale_x_n // g[1]]"
+      strides: "[scale_y_d // g[0], scale_x_d // g[1]]"
+      is_cheap: max(repeats) <= max(RESIZE_FACTORS) and all(min(pair) == 1 for pair in zip(repeats, strides))
+      fits_npu: fits(product(g), 'i8') and max(strides) <= MAX_NPU_STRIDE and max(repeats) < MAX_KERNEL_HEIGHT
+    # No other fix gives i48, so i16 takes this one at any cost.
+    when: can_interpolate and not reads_past_edges and fits_npu and (is_cheap or in_t == 'i16')
+    otherwise: >-
+      {'only a convolution gives i48, and none that the NPU has fits this scale, though the same RESIZE of i8 has a fix'
+      if in_t == 'i16' and not fits_npu else ''}
+    build:
+      taps: >-
+        [[step - side.offset % step] + [step for i in range(1, side.n // step)]
+         + ([side.offset % step] if side.offset % step > 0 else []) for side, step in zip(directions, g)]
+      repeated:
+        like: this
+        mode: NEAREST_NEIGHBOR
+        scale: ["2 * repeats[0]", 2, "2 * repeats[1]", 2]
+        offset: "[1 - times for times in repeats]"
+        border: "[times - 1 for times in repeats]"
+        output_type: in_t
+        if_needed: true
+      window:
+        op: SLICE
+        input1: repeated
+        start: "[0, offset_y // g[0], offset_x // g[1], 0]"
+        size: "[N, (OH - 1) * strides[0] + len(taps[0]), (OW - 1) * strides[1] + len(taps[1]), C]"
+        if_needed: true
+      output:
+        op: DEPTHWISE_CONV2D
+        input: window
+        weight:
+          op: CONST
+          values: outer(taps[0], taps[1], [1 for channel in range(C)])
+          output_type: i8
+          output_shape: "[len(taps[0]), len(taps[1]), C, 1]"
+        bias: {op: CONST, values: 0, output_type: out_t, output_shape: [C]}
+        input_zp: 0
+        weight_zp: 0
+        pad: [0, 0, 0, 0]
+        stride: strides
+        dilation: [1, 1]
+    example:
+      - {in_t: i8, out_t: i32, scale: [4, 1, 2, 1], output: 1x13x7x3x_}
+      - {in_t: i8, out_t: i32, scale: [2, 4, 2, 4], offset: [1, 1], border: [-1, -1], output: 1x2x2x3x_}
+  repeat-edges:
+    for: ethos-u55/resize-mode
+    summary: A bilinear RESIZE that reads past the edges first gets them repeated, so that the other fixes apply.
+    safety: safe
+    when: can_interpolate and reads_past_edges
+    build:
+      extended:
+        op: CONCAT
+        each: side in directions
+        chain: input
+        input1:
+          op: SLICE
+          each: >-
+            start, length in
+            runs(range(-1 if side.offset < 0 else 0, side.size + 1 if side.border > 0 else side.size), side.size)
+          input1: previous
+          start: with_item([0, 0, 0, 0], side.axis, start)
+          size: with_item(previous.shape, side.axis, length)
+          if_needed: true
+        axis: side.axis
+        if_needed: true
+      output:
+        like: this
+        input: extended
+        offset: "[side.offset + side.n if side.offset < 0 else side.offset for side in directions]"
+        border: "[side.border - side.n if side.border > 0 else side.border for side in directions]"
+    example: {in_t: i8, out_t: i32, scale: [8, 2, 8, 2], offset: [-3, -3], border: [3, 3], output: 1x16x16x3x_}
+  weigh-corners:
+    for: ethos-u55/resize-mode
+    summary: Any other bilinear RESIZE of i8 becomes a weighted sum of four nearest ones, one for each corner.
+    safety: safe
+    when: can_interpolate and in_t == 'i8' and not reads_past_edges
+    build:
+      fractions: "[[(i * side.d + side.offset) % side.n for i in range(side.out)] for side in directions]"
+      # Half a pixel back, the nearest is the neighbour before; half a pixel on, the one after, which may not count.
+      neighbours: >-
+        [[(-(side.n // 2), [side.n - part for part in parts])]
+         + ([(side.n - side.n // 2, parts)] if max(parts) > 0 else []) for side, parts in zip(directions, fractions)]
+      rows:
+        like: this
+        each: shift, weights in neighbours[0]
+        mode: NEAREST_NEIGHBOR
+        scale: [scale_y_n, scale_y_d, 1, 1]
+        offset: [offset_y + shift, 0]
+        border: [border_y + shift, 0]
+        output_type: i8
+      corners: >-
+        flattened([[(row, down[1], across[0], across[1]) for across in neighbours[1]]
+                   for row, down in zip(rows, neighbours[0])])
+      terms:
+        op: MUL
+        each: row, row_weights, shift, column_weights in corners
+        input1:
+          op: MUL
+          input1:
+            op: CAST
+            input:
+              op: RESIZE
+              input: row
+              mode: NEAREST_NEIGHBOR
+              scale: [1, 1, scale_x_n, scale_x_d]
+              offset: [0, offset_x + shift]
+              border: [0, border_x + shift]
+              output_type: i8
+            output_type: i32
+          input2: {op: CONST, values: column_weights, output_type: i32, output_shape: [1, 1, OW, 1]}
+          shift: 0
+        input2: {op: CONST, values: row_weights, output_type: i32, output_shape: [1, OH, 1, 1]}
+        shift: 0
+      output: {op: ADD, fold: terms}
+    example: {in_t: i8, out_t: i32, input: 1x2x5x3x_, scale: [22, 2, 4, 10], offset: [0, 3], border: [0, -3],
+              output: 1x12x2x3x_}

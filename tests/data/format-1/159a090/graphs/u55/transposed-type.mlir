@@ -1,0 +1,8 @@
+func.func @main(%input: tensor<1x9x9x3xi16>) -> tensor<1x19x19x6xi48> {
+  %weight = "tosa.const"() <{values = dense<1> : tensor<6x3x3x3xi8>}> : () -> tensor<6x3x3x3xi8>
+  %bias = "tosa.const"() <{values = dense<0> : tensor<6xi48>}> : () -> tensor<6xi48>
+  %input_zp = "tosa.const"() <{values = dense<0> : tensor<1xi16>}> : () -> tensor<1xi16>
+  %weight_zp = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %output = "tosa.transpose_conv2d"(%input, %weight, %bias, %input_zp, %weight_zp) <{out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>, acc_type = i48}> : (tensor<1x9x9x3xi16>, tensor<6x3x3x3xi8>, tensor<6xi48>, tensor<1xi16>, tensor<1xi8>) -> tensor<1x19x19x6xi48>
+  return %output : tensor<1x19x19x6xi48>
+}
