@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import re
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -56,6 +57,12 @@ def test_only_the_edges_know_of_formats():
 def test_reports_see_only_results():
     allowed = ("errors", "words", "paths", "results", "reports")
     assert [(a, b) for a, b in crossings() if layer(a) == "reports" and layer(b) not in allowed] == []
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for path in MODULES.values() for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_wheel_lists_every_package():

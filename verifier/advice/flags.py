@@ -28,7 +28,7 @@ class Flags(NamedTuple):
     spec: str | None = None
 
 
-class _Trial:
+class _Retargeted:
     """A graph under another target."""
 
     def __init__(self, checked: Checked, target: Target) -> None:
@@ -60,7 +60,7 @@ class FlagSearch:
 
     def __init__(self, checked: Checked, resolver: TargetResolver) -> None:
         self._checked, self._target, self._resolver = checked, checked.target, resolver
-        self._trials: dict[Flags, _Trial | None] = {}
+        self._trials: dict[Flags, _Retargeted | None] = {}
         # Equal operators share their violations, which stay alive in the findings.
         self._candidates_by_violation: dict[int, list[Flags]] = {}
         self._spelled = cache(self._spell)
@@ -128,12 +128,12 @@ class FlagSearch:
             flags = flags._replace(features=wanted)
         return None
 
-    def _trial(self, flags: Flags) -> _Trial | None:
+    def _trial(self, flags: Flags) -> _Retargeted | None:
         if flags not in self._trials:
             try:
                 target = self._resolver.with_options(self._options(flags)).target(self._version(flags))
                 is_possible = flags.features <= target.features
-                self._trials[flags] = _Trial(self._checked, target) if is_possible else None
+                self._trials[flags] = _Retargeted(self._checked, target) if is_possible else None
             except UsageError:
                 # A profile or a user's rule has no meaning under that version.
                 self._trials[flags] = None

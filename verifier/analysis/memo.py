@@ -18,7 +18,7 @@ from .facts import Facts, Question
 _Result = TypeVar("_Result")
 
 
-class _Entry(Generic[_Result]):
+class _Results(Generic[_Result]):
     """The results for one combination of operator, types and attributes, by the answers that they rested on."""
 
     __slots__ = ("questions", "results")
@@ -35,7 +35,7 @@ class OperatorMemo(Generic[_Result]):
         self._work = work
         # The results that asked nothing, which are most, and then the others.
         self._settled: dict[tuple[Any, ...], _Result] = {}
-        self._entries: dict[tuple[Any, ...], _Entry[_Result]] = {}
+        self._entries: dict[tuple[Any, ...], _Results[_Result]] = {}
         # By the mapping's id, which stays its own because the mapping is kept alive here.
         self._attribute_numbers: dict[int, int] = {}
         self._mappings: list[Attributes] = []
@@ -63,7 +63,7 @@ class OperatorMemo(Generic[_Result]):
         return next(self.results([operator], facts))[1]
 
     def _work_and_keep(
-        self, operator: Operator, key: tuple[Any, ...], entry: _Entry[_Result] | None, facts: Facts
+        self, operator: Operator, key: tuple[Any, ...], entry: _Results[_Result] | None, facts: Facts
     ) -> _Result:
         questions = entry.questions if entry else {}
 
@@ -73,7 +73,7 @@ class OperatorMemo(Generic[_Result]):
 
         result = self._work(operator, ask)
         if questions:
-            entry = entry or self._entries.setdefault(key, _Entry(questions))
+            entry = entry or self._entries.setdefault(key, _Results(questions))
             entry.results[facts.fingerprints(operator, entry.questions)] = result
         else:
             self._settled[key] = result

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import UsageError
 from ..reports.style import Style, printable
-from ..rule_tests import Outcome, run_tests
+from ..rule_tests import RuleTestResult, run_tests
 from ..rulebook.profiles import TargetOptions
 from .terminal import write
 
@@ -24,7 +24,7 @@ def run(paths: Sequence[str], options: TargetOptions, style: Style) -> int:
     return int(any(outcome.status == "fail" for outcome in outcomes))
 
 
-def _lines(outcomes: Sequence[Outcome], style: Style) -> Iterator[str]:
+def _lines(outcomes: Sequence[RuleTestResult], style: Style) -> Iterator[str]:
     for outcome in outcomes:
         if outcome.status == "fail" or not style.quiet:
             status = style.paint(outcome.status, _COLOURS[outcome.status])

@@ -10,7 +10,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
-from ..graph.model import NO_ORIGIN, Block, Operator, Origin, Subject
+from ..graph.model import NO_ORIGIN, Block, ModelOrigin, Operator, Subject
 from ..results import Cause, Diagnostic, Location
 from ..rulebook import needs
 from ..words import DETAILS_DIFFER, first_few, plural
@@ -83,7 +83,7 @@ class Diagnosis:
             self._cures[id(occurrence)] = min(offers, key=lambda offer: _WORST_FIRST.index(offer.kind))
         return self._cures[id(occurrence)]
 
-    def _origin(self, occurrence: Occurrence) -> Origin:
+    def _origin(self, occurrence: Occurrence) -> ModelOrigin:
         if not self.locator.has_origins:
             return NO_ORIGIN
         findings = (occurrence.lead, *occurrence.findings)

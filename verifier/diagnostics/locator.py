@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 
-from ..graph.model import NO_ORIGIN, Block, Operator, Origin, Subject, Value
+from ..graph.model import NO_ORIGIN, Block, ModelOrigin, Operator, Subject, Value
 from ..results import Excerpt, Location, Neighbour
 from ..rulebook.language.expressions import show
 from ..words import first_few
@@ -59,7 +59,7 @@ class Locator:
                     name = rule.graphs[number] if rule and number < len(rule.graphs) else f"region[{number}]"
                     self._block_paths.setdefault(region, f"{self._block_paths[block]}/op[{index}]/{name}")
         self._slots: dict[tuple[Block, str], dict[Value, int]] = {}
-        self._origins: dict[Subject, Origin] = {}
+        self._origins: dict[Subject, ModelOrigin] = {}
 
     def order(self, finding: Finding) -> tuple[int, int]:
         """Returns a key that sorts findings as the graph runs, which is the same in every format."""
@@ -98,7 +98,7 @@ class Locator:
             layer=None if origin.layer in self._use_def.functions else origin.layer,
         )
 
-    def origin(self, subject: Subject, outputs_of: Block | None = None) -> Origin:
+    def origin(self, subject: Subject, outputs_of: Block | None = None) -> ModelOrigin:
         """Returns a subject's origin, or else that of a near user: constants seldom have one, and their users do."""
         if outputs_of and isinstance(subject, Value):
             subject = self._use_def.producers.get(subject, subject)

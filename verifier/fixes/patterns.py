@@ -16,7 +16,7 @@ from ..graph import elements
 from ..graph.constants import Constant
 from ..graph.model import Block, Operator, Value
 from ..rulebook.binding import BoundOperator
-from ..rulebook.fix_rules import ALL_OUTPUTS, PREVIOUS, RESULT_KEYS, FixRule, Safety, Step, step_key
+from ..rulebook.fix_rules import ALL_OUTPUTS, PREVIOUS, RESULT_KEYS, BuildStep, FixRule, Safety, step_key
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
 from ..rulebook.language.names import local_key
 from ..rulebook.language.operands import Operand
@@ -247,9 +247,9 @@ def instantiate(context: FixContext, bound: BoundOperator, fix: FixRule) -> list
     return built
 
 
-def _run(context: FixContext, bound: BoundOperator, step: Step | Callable[[Scope], Any], scope: Scope) -> Any:
+def _run(context: FixContext, bound: BoundOperator, step: BuildStep | Callable[[Scope], Any], scope: Scope) -> Any:
     """Works out one step of a fix. An operator's step gives its result, or the list of them."""
-    if not isinstance(step, Step):
+    if not isinstance(step, BuildStep):
         return step(scope)
 
     def build(**more: Any) -> Any:

@@ -165,7 +165,7 @@ class TextLocation(NamedTuple):
     length: int
 
 
-class Origin(NamedTuple):
+class ModelOrigin(NamedTuple):
     """What a file records of the part of the model that made an operator."""
 
     frame: str | None = None
@@ -180,7 +180,7 @@ class Origin(NamedTuple):
         return self.frame or self.node
 
 
-NO_ORIGIN = Origin()
+NO_ORIGIN = ModelOrigin()
 Exporter = Literal["executorch", "torch-mlir", "tflite", "tensorflow"]
 
 
@@ -190,7 +190,7 @@ class Source(Protocol):
     def text_location(self, position: int) -> TextLocation | None:
         """Returns the line and column of a position, or None in a binary file."""
 
-    def origin(self, subject: Subject) -> Origin:
+    def origin(self, subject: Subject) -> ModelOrigin:
         """Returns what the file records of where the model made this, which may be nothing."""
 
     def exporter(self, graph: Graph) -> Exporter | None:

@@ -25,7 +25,7 @@ _REPEATED_FLAGS = {"--profile": "profiles", "--extension": "extensions", "--rule
 _SINGLE_FLAGS = {"--level": "level", "--spec": "spec"}
 
 
-class Outcome(NamedTuple):
+class RuleTestResult(NamedTuple):
     """What testing one rule or one fix showed."""
 
     origin: Origin

@@ -20,7 +20,7 @@ from ..rulebook.specification import version_names, versions_file
 from ..rulebook.tables import Table
 from ..rulebook.target import Target
 from ..words import listed, plural
-from .cases import Case, Cases, ExampleFailedError, Outcome, Status
+from .cases import Case, Cases, ExampleFailedError, RuleTestResult, Status
 from .comparison import NotComparedError
 from .fixes import Attempt, check_attempt
 
@@ -29,7 +29,9 @@ _NEED_MORE_THAN_TEXT = ("program/", "run/")
 _Selects = Callable[[Origin], bool]
 
 
-def run_tests(path: str, options: TargetOptions, *, verdicts: bool = True, every_example: bool = True) -> list[Outcome]:
+def run_tests(
+    path: str, options: TargetOptions, *, verdicts: bool = True, every_example: bool = True
+) -> list[RuleTestResult]:
     """Tests a profile, a rule file or a folder of them, added to the options. Raises UsageError for a bad file.
 
     Without `every_example`, a fix is tested on its own examples alone, or else on the first that fails each check.
@@ -106,20 +108,20 @@ def _spelling_out() -> Iterator[None]:
         raise UsageError("an example does not fit the arguments of its operator") from None
 
 
-def _test_verdicts(rule: Rule, target: Target, cases: Cases) -> Outcome:
+def _test_verdicts(rule: Rule, target: Target, cases: Cases) -> RuleTestResult:
     origin, graph = rule.definition.origin, ""
     try:
         with _spelling_out():
             passing, failing = all_examples(rule, target)
         if not failing:
-            return Outcome(origin, rule.id, "untested", "it has no `fails` example")
+            return RuleTestResult(origin, rule.id, "untested", "it has no `fails` example")
         for key, examples in (("passes", passing), ("fails", failing)):
             for example in examples:
                 origin, graph = rule.definition.where(key), example.graph
                 check_verdict(rule, example, cases.of(example), should_fail=key == "fails")
     except (ExampleFailedError, TosaVerifyError) as error:
-        return Outcome(origin, rule.id, "fail", str(error), graph)
-    return Outcome(rule.definition.origin, rule.id, "pass", plural(len(passing) + len(failing), "example"))
+        return RuleTestResult(origin, rule.id, "fail", str(error), graph)
+    return RuleTestResult(rule.definition.origin, rule.id, "pass", plural(len(passing) + len(failing), "example"))
 
 
 def check_verdict(rule: Rule, example: Example, case: Case, *, should_fail: bool) -> None:
@@ -156,16 +158,16 @@ class _Record:
     def __init__(self, fix: FixRule) -> None:
         self._fix = fix
         self._compared: set[str] = set()
-        self._problems: list[Outcome] = []
+        self._problems: list[RuleTestResult] = []
         # The version and number of each example that it was made on.
         self._made: set[tuple[str, int]] = set()
         # By number, what to say of an example of its own if it is never made on that.
-        self.idle: dict[int, Outcome] = {}
+        self.idle: dict[int, RuleTestResult] = {}
 
-    def outcome(self, status: Status, message: str, graph: str = "") -> Outcome:
+    def outcome(self, status: Status, message: str, graph: str = "") -> RuleTestResult:
         fix = self._fix
         subject = f"the {fix.safety} fix" + (f" for {listed(list(fix.rules))}" if fix.rules else "")
-        return Outcome(fix.definition.origin._replace(namespace=0), subject, status, message, graph)
+        return RuleTestResult(fix.definition.origin._replace(namespace=0), subject, status, message, graph)
 
     def test(self, example: Example, case: Case, number: int) -> str | None:
         """Tests the fix on one example, or returns why it is not made there."""
@@ -189,7 +191,7 @@ class _Record:
             self._compared.add(example.graph)
         return None
 
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[RuleTestResult]:
         made = {number for _, number in self._made}
         found = self._problems + [outcome for number, outcome in self.idle.items() if number not in made]
         if failures := [outcome for outcome in found if outcome.status == "fail"]:
@@ -204,7 +206,7 @@ class _FixTests:
         self._every_example = every_example
         self._records: dict[_Key, _Record] = {}
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def outcomes(self) -> Iterator[RuleTestResult]:
         return (outcome for record in self._records.values() for outcome in record.outcomes())
 
     def run(self, fix: FixRule, operator: OperatorRule, target: Target, cases: Cases) -> None:

@@ -14,7 +14,7 @@ from ..graph.constants import Constant
 from ..graph.model import Operator, Scalar, Value
 from ..words import plural
 from .language.expressions import Scope, show
-from .language.operands import Fact, Operand, Region
+from .language.operands import Fact, GraphOperand, Operand
 from .signature import ABSENT, INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable, match_arguments
 from .target import Target
 
@@ -244,7 +244,7 @@ class BoundOperator:
             return
         for name, region in zip(names, regions, strict=True):
             if all(value.type for value in (*region.inputs, *region.outputs)):
-                self.scope[name] = Region(name, _plain_operands(region.inputs), _plain_operands(region.outputs))
+                self.scope[name] = GraphOperand(name, _plain_operands(region.inputs), _plain_operands(region.outputs))
 
 
 def _by_name(arguments: Sequence[Argument], values: Sequence[Value]) -> dict[str, Value | tuple[Value, ...]]:

@@ -25,13 +25,13 @@ RESULT_KEYS = ("output_type", "output_shape")
 """What a step says of its result where that does not follow from its inputs."""
 
 
-class Step(NamedTuple):
+class BuildStep(NamedTuple):
     """One operator to build, or one for each item of a loop."""
 
     operator: str
     is_like: bool
     """Whether it takes the arguments that it does not name from the operator that is replaced."""
-    arguments: dict[str, Step | Evaluate]
+    arguments: dict[str, BuildStep | Evaluate]
     each: Loop | None
     fold: Evaluate | None
     """Tensors to combine two at a time, as the operator's first two inputs."""
@@ -46,7 +46,7 @@ class FixRule(NamedTuple):
     """The ids of the rules whose findings it removes. With none, it applies wherever `when` holds."""
     safety: Safety
     when: Expression | None
-    steps: dict[str, Step | Evaluate]
+    steps: dict[str, BuildStep | Evaluate]
     """By `step_key`. Each is worked out when a later one first uses it."""
     message: Template | None
     help: Template | None
@@ -75,7 +75,7 @@ def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, s
         Template(definition[key], names, definition.where(key)) if key in definition else None
         for key in ("message", "help", "otherwise")
     )
-    build, steps = definition.table("build"), dict[str, Step | Evaluate]()
+    build, steps = definition.table("build"), dict[str, BuildStep | Evaluate]()
     for name, source in build.items():
         is_operator = isinstance(source, Table)
         steps[step_key(name)] = (
@@ -88,7 +88,7 @@ def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, s
     return FixRule(rules, definition.get("safety", "unsafe"), when, steps, message, help, otherwise, definition)
 
 
-def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatures) -> Step:
+def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatures) -> BuildStep:
     name = step.get("op", replaced.name)
     if next(signatures(name), None) is None:
         raise step.error("op", f"unknown operator `{name}`{nearest(name, replaced.specification.operator_names())}")
@@ -97,7 +97,7 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
     chain = compile_value(step, "chain", names) if "chain" in step else None
     names = names.with_variables(each.names) if each else names
     names = names.with_variables([PREVIOUS]) if chain else names
-    arguments: dict[str, Step | Evaluate] = {}
+    arguments: dict[str, BuildStep | Evaluate] = {}
     for key, source in step.items():
         if key in _STEP_KEYS:
             continue
@@ -113,7 +113,7 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
             arguments[key] = _step(source, names, replaced, signatures)
         else:
             arguments[key] = _literal(source) if is_word else compile_value(step, key, names)
-    return Step(name, "like" in step, arguments, each, fold, chain, "if_needed" in step)
+    return BuildStep(name, "like" in step, arguments, each, fold, chain, "if_needed" in step)
 
 
 def _literal(word: str) -> Evaluate:

@@ -21,7 +21,7 @@ _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 def parse(data: bytes, file: Origin) -> Any:
     """Returns the value of a file's only document. Raises UsageError."""
     try:
-        return _Builder(data, file).document()
+        return _DocumentBuilder(data, file).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UsageError(f"{file.path}:{line}: not valid YAML: {error.problem}") from None
@@ -29,7 +29,7 @@ def parse(data: bytes, file: Origin) -> Any:
         raise UsageError(f"{file.path}: not valid YAML: {str(error).splitlines()[0]}") from None
 
 
-class _Builder:
+class _DocumentBuilder:
     """Builds values from the parser's events, which bounds their size and keeps their lines.
 
     Only integers, true, false and null are converted, so `0.80` stays a version and `no` stays a word.

@@ -18,7 +18,7 @@ from ..rulebook.target import Target
 from ..words import nearest
 
 
-class Entry(NamedTuple):
+class ListedRule(NamedTuple):
     rule: Rule
     target: Target
     """The first target found that has the rule."""
@@ -53,20 +53,20 @@ def targets(resolvers: Iterable[TargetResolver]) -> Iterator[tuple[Target, str]]
             yield from ((target, f"--profile {name}") for target in own_targets(TargetResolver(TargetOptions((name,)))))
 
 
-def every_rule(resolvers: Iterable[TargetResolver]) -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
+def every_rule(resolvers: Iterable[TargetResolver]) -> dict[str, ListedRule]:
+    entries: dict[str, ListedRule] = {}
     for target, flags in targets(resolvers):
         for rule_id, rule in target.rules().items():
-            entries.setdefault(rule_id, Entry(rule, target, flags))
+            entries.setdefault(rule_id, ListedRule(rule, target, flags))
     return dict(sorted(entries.items()))
 
 
-def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> Entry:
+def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> ListedRule:
     for target, flags in targets(resolvers):
         # The examples of the general rules are written for the default version.
         rule = target.rules().get(rule_id)
         if rule and (target.spec.version == versions_file()["default"] or not _is_general(rule)):
-            return Entry(rule, target, flags)
+            return ListedRule(rule, target, flags)
     known = every_rule(resolvers)
     members = [known_id for known_id in known if family(known_id) == rule_id]
     if members:

@@ -17,7 +17,7 @@ from ...checks.version_skew import older_target
 from ...graph.model import Operator, Value
 from ...graph.use_def import UseDef
 from ...rulebook.binding import BoundOperator
-from ...rulebook.fix_rules import ALL_OUTPUTS, FixRule, Step, compile_fix, step_key
+from ...rulebook.fix_rules import ALL_OUTPUTS, BuildStep, FixRule, compile_fix, step_key
 from ...rulebook.language.operands import Fact
 from ...rulebook.signature import Attribute, OperatorRule
 from ...rulebook.target import Target
@@ -177,5 +177,7 @@ def _is_required(attribute: Attribute) -> bool:
 
 def _carried_by_name(bound: BoundOperator) -> FixRule:
     """Returns the upgrade of an operator that declares none: the same operator, with every attribute stated."""
-    step = Step(bound.rule.name, True, {name: itemgetter(name) for name in bound.attributes}, None, None, None, False)
+    step = BuildStep(
+        bound.rule.name, True, {name: itemgetter(name) for name in bound.attributes}, None, None, None, False
+    )
     return FixRule((), "safe", None, {step_key(ALL_OUTPUTS): step}, None, None, None, bound.rule.definition)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ...graph.model import Origin
+from ...graph.model import ModelOrigin
 
 _FRAMEWORKS = frozenset({
     "torch", "torch_mlir", "torchao", "executorch", "ai_edge_torch", "litert_torch", "iree",
@@ -18,14 +18,14 @@ def model_frame(frames: Sequence[tuple[str, int]]) -> str | None:
     return next((f"{path}:{line}" for path, line in frames if line > 0 and _is_model_source(path)), None)
 
 
-def named(name: str) -> Origin:
+def named(name: str) -> ModelOrigin:
     """Returns what one name in an MLIR location says."""
     # TensorFlow gives an operation's kind as `Conv2D:`, and TFLite joins the names of fused layers with semicolons.
     layer = None if name.endswith(":") else name.partition(";")[0]
-    return Origin(node=name or None, layer=layer or None)
+    return ModelOrigin(node=name or None, layer=layer or None)
 
 
-def combined(parts: Iterable[Origin]) -> Origin:
+def combined(parts: Iterable[ModelOrigin]) -> ModelOrigin:
     """Returns what an MLIR location says, from its parts in the order in which they are written.
 
     Around a frame, the first name is the layer's and later ones are those of callers. With no frame, the node's name
@@ -36,7 +36,7 @@ def combined(parts: Iterable[Origin]) -> Origin:
         if part.layer and not (layer and (frame or part.frame)):
             layer = part.layer
         frame, node = frame or part.frame, node or part.node
-    return Origin(frame, node, layer)
+    return ModelOrigin(frame, node, layer)
 
 
 def _is_model_source(path: str) -> bool:

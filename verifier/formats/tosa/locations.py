@@ -6,7 +6,7 @@ import io
 import re
 
 from ...graph.constants import Blob
-from ...graph.model import NO_ORIGIN, Block, Exporter, Graph, Operator, Origin, Source, Subject, TextLocation
+from ...graph.model import NO_ORIGIN, Block, Exporter, Graph, ModelOrigin, Operator, Source, Subject, TextLocation
 from ..io.content import Content
 from .variables import Variables
 
@@ -28,7 +28,7 @@ class RecordSource:
         # The text of each operator's location, by the operator's position.
         self.texts: dict[int, str | Blob] = {}
         self._decoded: dict[Blob, str] = {}
-        self._origins: dict[str | Blob, Origin] = {}
+        self._origins: dict[str | Blob, ModelOrigin] = {}
 
     def new_exit(self, block_position: int) -> int:
         """Returns a position for a block's list of outputs. It lies past the file's end, where no record does."""
@@ -50,13 +50,13 @@ class RecordSource:
             self._decoded[text] = written.decode(errors="surrogateescape")
         return self._decoded[text]
 
-    def origin(self, subject: Subject) -> Origin:
+    def origin(self, subject: Subject) -> ModelOrigin:
         text = self.texts.get(subject.position)
         if text is None:
             return NO_ORIGIN
         if text not in self._origins:
             origin = _origin(self.attached_text(subject)[:_LONGEST_TEXT].strip())
-            self._origins[text] = Origin(*map(_tidied, origin))
+            self._origins[text] = ModelOrigin(*map(_tidied, origin))
         return self._origins[text]
 
     def exporter(self, graph: Graph) -> Exporter | None:
@@ -79,15 +79,15 @@ def _tidied(text: str | None) -> str | None:
     return text[:_LONGEST_ORIGIN].encode(errors="replace").decode() if text else None
 
 
-def _origin(text: str) -> Origin:
+def _origin(text: str) -> ModelOrigin:
     if text.startswith("loc("):
         return _mlir_origin(text)
     if text.startswith("{"):
         return _executorch_origin(text)
-    return Origin(node=text[:_LONGEST_LABEL])
+    return ModelOrigin(node=text[:_LONGEST_LABEL])
 
 
-def _mlir_origin(text: str) -> Origin:
+def _mlir_origin(text: str) -> ModelOrigin:
     from ..mlir.text.locations import MlirSource
     from ..mlir.text.skeleton import Skeleton
 
@@ -96,7 +96,7 @@ def _mlir_origin(text: str) -> Origin:
     return source.origin(Block("", 0))
 
 
-def _executorch_origin(text: str) -> Origin:
+def _executorch_origin(text: str) -> ModelOrigin:
     import json
 
     from ..io.frames import model_frame
@@ -113,7 +113,7 @@ def _executorch_origin(text: str) -> Origin:
     node = _member(_member(event, "aten_info"), "node_name") or _member(event, "node_name")
     layer = _innermost_module(_member(torch_info, "nn_module_stack"))
     # Python lists the outermost frame first.
-    return Origin(model_frame(frames[::-1]), node if isinstance(node, str) else None, layer)
+    return ModelOrigin(model_frame(frames[::-1]), node if isinstance(node, str) else None, layer)
 
 
 def _innermost_module(stack: object) -> str | None:

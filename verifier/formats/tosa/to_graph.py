@@ -30,14 +30,14 @@ _BEYOND_A_TYPE = frozenset({"data", "offset", "scale_data", "scale_offset", "var
 def build(document: Record, source: RecordSource, outside: Outside) -> Graph:
     """Returns the graph of a root record. Raises UnreadableError."""
     graph = Graph(source, declared_version(document))
-    _Builder(graph, source, outside).build(document)
+    _RecordReader(graph, source, outside).build(document)
     return graph
 
 
-class _Scope(dict[str, Value]):
+class _BlockScope(dict[str, Value]):
     """The value that each name stands for in one block."""
 
-    def __init__(self, enclosing: _Scope | None) -> None:
+    def __init__(self, enclosing: _BlockScope | None) -> None:
         self.enclosing = enclosing
         self.constants: dict[Value, Constant] = {}
 
@@ -60,7 +60,7 @@ class _Unread(NamedTuple):
     """The blocks of the same region."""
 
 
-class _Builder:
+class _RecordReader:
     def __init__(self, graph: Graph, source: RecordSource, outside: Outside) -> None:
         self._graph = graph
         self._source = source
@@ -124,9 +124,9 @@ class _Builder:
             if self._regions.setdefault(name, first) is not first:
                 self._report("graph/defined-twice", first, name=name)
 
-    def _read(self, block: Block, enclosing: _Scope | None, depth: int) -> None:
+    def _read(self, block: Block, enclosing: _BlockScope | None, depth: int) -> None:
         record, siblings = self._unread.pop(block)
-        scope = _Scope(enclosing)
+        scope = _BlockScope(enclosing)
         self._declare(block, record, scope)
         block.inputs = [scope[name] for name in record.get("inputs", ())]
         control_flow = self._read_operators(block, record.get("operators", ()), scope)
@@ -166,7 +166,7 @@ class _Builder:
                 in_order(block.operators)
                 self._report("file/operator-order", early[0], name=early[1].name)
 
-    def _check_types(self, block: Block, scope: _Scope) -> None:
+    def _check_types(self, block: Block, scope: _BlockScope) -> None:
         """Reports unused tensors that have no type. The rules on types reach only the tensors that the graph uses."""
         if untyped := [value for value in scope.values() if value.type and value.type.element == "UNKNOWN"]:
             used = {*block.inputs, *(value for op in block.operators for value in (*op.operands, *op.results))}
@@ -174,7 +174,7 @@ class _Builder:
                 if value not in used:
                     self._malformed(block, f"the tensor {value.name} has no type")
 
-    def _declare(self, block: Block, record: Record, scope: _Scope) -> None:
+    def _declare(self, block: Block, record: Record, scope: _BlockScope) -> None:
         tensors = self._tensors
         for field, type_of in (("tensors", tensors.tensor_type), ("shapes", tensors.shape_type)):
             for declaration in record.get(field, ()):
@@ -194,7 +194,7 @@ class _Builder:
                     self._variables.declare(block, value, declaration.get("variable_name") or name, constant)
 
     def _read_operators(
-        self, block: Block, records: Iterable[Record], scope: _Scope
+        self, block: Block, records: Iterable[Record], scope: _BlockScope
     ) -> list[tuple[Operator, list[str]]]:
         """Returns the control-flow operators, with the names of the regions that they have yet to be given."""
         control_flow = []
@@ -212,7 +212,7 @@ class _Builder:
                 operator.attributes = {"values": scope.constants.get(operator.results[0]) or packed(type, NO_DATA)}
         return control_flow
 
-    def _operator(self, record: Record, scope: _Scope) -> tuple[Operator, Record]:
+    def _operator(self, record: Record, scope: _BlockScope) -> tuple[Operator, Record]:
         """Returns the operator, and its attribute table, which is empty unless it is of the right kind."""
         get = record.get
         name = get("op", "UNKNOWN")

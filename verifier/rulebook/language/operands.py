@@ -129,7 +129,7 @@ class Operand:
         return self.ask("users") or ()
 
 
-class Region(NamedTuple):
+class GraphOperand(NamedTuple):
     """A graph that a control-flow operator runs."""
 
     name: str

@@ -3,11 +3,11 @@
 from ....graph.model import Graph
 from ...interface import Format
 from ...io.content import Content
-from .reader import Reader
+from .reader import BytecodeReader
 
 
 def _read(content: Content) -> list[Graph]:
-    return Reader(content).read()
+    return BytecodeReader(content).read()
 
 
 FORMAT = Format("bytecode", _read)

@@ -30,7 +30,7 @@ _Parsed = TypeVar("_Parsed")
 _Named = list[tuple[str, object]]
 
 
-class Decoder:
+class EntryDecoder:
     """Decodes each entry once, when something first refers to it."""
 
     def __init__(self, container: Container) -> None:

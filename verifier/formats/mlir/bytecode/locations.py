@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....graph.model import NO_ORIGIN, Exporter, Graph, Origin, Subject, TextLocation
+from ....graph.model import NO_ORIGIN, Exporter, Graph, ModelOrigin, Subject, TextLocation
 from ...io.exporters import exporter_in
 from ...io.frames import combined, model_frame, named
 from .codes import AttributeCode
@@ -15,7 +15,7 @@ from .cursor import damaged
 _LONGEST_TEXT = 1000
 
 
-class _Location(NamedTuple):
+class _DecodedLocation(NamedTuple):
     text: str = ""
     """A path if there is a line, and otherwise a name."""
     line: int | None = None
@@ -29,9 +29,9 @@ class BytecodeSource:
     def __init__(self, container: Container) -> None:
         self._container = container
         self._by_position: dict[int, Entry] = {}
-        self._locations: dict[Entry, _Location] = {}
+        self._locations: dict[Entry, _DecodedLocation] = {}
         self._texts: dict[Entry, str] = {}
-        self._origins: dict[Entry, Origin] = {}
+        self._origins: dict[Entry, ModelOrigin] = {}
 
     def locate(self, position: int, location: Entry) -> None:
         """Gives a position its location, which is decoded now so that damage to it is seen."""
@@ -45,7 +45,7 @@ class BytecodeSource:
     def text_location(self, position: int) -> TextLocation | None:
         return None
 
-    def origin(self, subject: Subject) -> Origin:
+    def origin(self, subject: Subject) -> ModelOrigin:
         if not (root := self._by_position.get(subject.position)):
             return NO_ORIGIN
         origins, pending = self._origins, [(root, False)]
@@ -56,14 +56,14 @@ class BytecodeSource:
             if is_ready:
                 origins[entry] = combined(origins[each] for each in (entry, *inner))
             elif entry not in origins:
-                origins[entry] = named(text) if line is None else Origin(frame=model_frame([(text, line)]))
+                origins[entry] = named(text) if line is None else ModelOrigin(frame=model_frame([(text, line)]))
                 pending += [(entry, True), *((each, False) for each in inner)]
         return origins[root]
 
     def exporter(self, graph: Graph) -> Exporter | None:
         return exporter_in(b" ".join(self._container.strings).decode("latin-1"))
 
-    def _decode(self, entry: Entry) -> _Location:
+    def _decode(self, entry: Entry) -> _DecodedLocation:
         code, cursor = entry.open("a location")
         text, line, count, table = "", None, 0, self._container.attributes
         match code:
@@ -82,14 +82,14 @@ class BytecodeSource:
                 pass
             case None:
                 # Some other dialect's location, which says nothing of a source line.
-                return _Location()
+                return _DecodedLocation()
             case _:
                 raise damaged("a location is some other kind of attribute")
         inner = [cursor.one_of(table) for _ in range(count)] if count else ()
         if code == AttributeCode.FUSED_LOCATION_WITH_METADATA:
             cursor.one_of(table)
         cursor.expect_end()
-        return _Location(text, line, inner)
+        return _DecodedLocation(text, line, inner)
 
     def _text(self, entry: Entry) -> str:
         if entry not in self._texts:

@@ -12,7 +12,7 @@ from ...io.content import Content
 from ...io.limits import MAX_OPERATORS, MAX_REGION_DEPTH, TOO_MANY_OPERATORS
 from ..names import FUNCTION
 from ..to_graph import GraphBuilder, Operation, Region, name_members
-from .attributes import Decoder
+from .attributes import EntryDecoder
 from .container import Container, Section, Since
 from .cursor import Budget, Cursor, damaged
 from .locations import BytecodeSource
@@ -30,10 +30,10 @@ _ATTRIBUTES, _RESULTS, _OPERANDS, _SUCCESSORS, _REGIONS, _USE_LIST_ORDERS, _PROP
 )
 
 
-class Reader:
+class BytecodeReader:
     def __init__(self, content: Content) -> None:
         self._container = Container(content)
-        self._decoder = Decoder(self._container)
+        self._decoder = EntryDecoder(self._container)
         self._source = BytecodeSource(self._container)
         self._builder = GraphBuilder(self._source)
         self._operators = Budget(MAX_OPERATORS, TOO_MANY_OPERATORS)

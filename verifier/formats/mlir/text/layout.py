@@ -14,8 +14,8 @@ from ..names import FUNCTION, MODULE
 from ..to_graph import Region
 from .reader import Reader
 from .scanner import Scanner
-from .scope import Scope
-from .statements import Argument, Name, Statement
+from .scope import ValueScope
+from .statements import BlockArgument, Name, Statement
 
 _Recorded = TypeVar("_Recorded", tuple[int, int], tuple[int, int, str])
 
@@ -140,12 +140,12 @@ class _LayoutReader(Reader):
         )
         return graphs
 
-    def _read_plain_operators(self, region: Region, scope: Scope) -> None:
+    def _read_plain_operators(self, region: Region, scope: ValueScope) -> None:
         """The quick way records nothing, so an operator is either leapt over or left to the general parser."""
         if start := self._leaps.get(self.scanner.position):
             self.scanner.advance(start)
 
-    def _define_arguments(self, region: Region, scope: Scope, arguments: list[Argument]) -> None:
+    def _define_arguments(self, region: Region, scope: ValueScope, arguments: list[BlockArgument]) -> None:
         super()._define_arguments(region, scope, arguments)
         own = {argument.type_span for argument in arguments}
         start = arguments[0].name.position if arguments else self.scanner.position

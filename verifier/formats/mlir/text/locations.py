@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 
-from ....graph.model import NO_ORIGIN, Exporter, Graph, Origin, Subject, TextLocation
+from ....graph.model import NO_ORIGIN, Exporter, Graph, ModelOrigin, Subject, TextLocation
 from ...io.frames import combined, model_frame, named
 from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner, unescape
 from .skeleton import Skeleton
@@ -38,7 +38,7 @@ class MlirSource:
         self.skeleton = skeleton
         # Where a `loc(...)` is written, by the position of what it describes or by its alias.
         self.locations: dict[int | str, tuple[int, int]] = {}
-        self._origins: dict[int | str, Origin] = {}
+        self._origins: dict[int | str, ModelOrigin] = {}
 
     def text_location(self, position: int) -> TextLocation | None:
         if position < 0:
@@ -46,7 +46,7 @@ class MlirSource:
         marked = re.compile(_MARKED, re.ASCII).match(self.skeleton.text, position)
         return self.skeleton.text_location(position, len(marked[0]) if marked else 0)
 
-    def origin(self, subject: Subject) -> Origin:
+    def origin(self, subject: Subject) -> ModelOrigin:
         if subject.position not in self.locations:
             return NO_ORIGIN
         self._resolve(subject.position)
@@ -72,7 +72,7 @@ class MlirSource:
     def _resolve(self, root: int) -> None:
         """Settles each alias once, after those that it names. One that is met again inside itself adds nothing."""
         origins = self._origins
-        pending: list[tuple[int | str, list[str | Origin] | None]] = [(root, None)]
+        pending: list[tuple[int | str, list[str | ModelOrigin] | None]] = [(root, None)]
         while pending:
             key, parts = pending.pop()
             if parts is not None:
@@ -83,7 +83,7 @@ class MlirSource:
                 pending.append((key, parts))
                 pending += [(part, None) for part in parts if isinstance(part, str)]
 
-    def _parts(self, key: int | str) -> Iterator[str | Origin]:
+    def _parts(self, key: int | str) -> Iterator[str | ModelOrigin]:
         """Yields aliases, frames and names. A call site is written callee first, so innermost first."""
         for match in re.compile(_PART, re.ASCII).finditer(self.skeleton.text, *self.locations.get(key, (0, 0))):
             alias, string, line = match.groups()
@@ -91,4 +91,4 @@ class MlirSource:
                 yield alias
             elif string:
                 text = unescape(string[1:-1][:_LONGEST_TEXT])
-                yield Origin(frame=model_frame([(text, int(line))])) if line else named(text)
+                yield ModelOrigin(frame=model_frame([(text, int(line))])) if line else named(text)

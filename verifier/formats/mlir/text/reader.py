@@ -19,9 +19,9 @@ from .locations import MlirSource, skip_location
 from .parts import find_parts
 from .plain import PlainOperators
 from .scanner import SIGILLED, Scanner
-from .scope import Scope, key
+from .scope import ValueScope, key
 from .skeleton import Skeleton
-from .statements import COND_IF, Argument, Regions, Statement, StatementParser
+from .statements import COND_IF, BlockArgument, Regions, Statement, StatementParser
 
 Steps: TypeAlias = Iterator["Steps"]
 """Yields the reading of each nested region, to be run before it goes on. Python's own stack is too shallow for that."""
@@ -76,7 +76,7 @@ class Reader:
 
     def _top_level(self, part: range) -> Steps:
         scanner, region = self.scanner, self._builder.top
-        scope = Scope(region.graph.reader_findings, scanner)
+        scope = ValueScope(region.graph.reader_findings, scanner)
         while scanner.position < part.stop:
             if scanner.at("#"):
                 self._attribute_alias()
@@ -96,7 +96,7 @@ class Reader:
         else:
             self.parser.attributes.define_alias(name, position)
 
-    def _region(self, region: Region, scope: Scope, arguments: list[Argument]) -> Steps:
+    def _region(self, region: Region, scope: ValueScope, arguments: list[BlockArgument]) -> Steps:
         scanner, start = self.scanner, self.scanner.position
         scanner.expect("{")
         scope.enter_region()
@@ -115,10 +115,10 @@ class Reader:
         scope.leave_region()
         self._region_read(region, opening)
 
-    def _read_plain_operators(self, region: Region, scope: Scope) -> None:
+    def _read_plain_operators(self, region: Region, scope: ValueScope) -> None:
         self._operators_left -= self._plain.read(region.block.operators, scope.values, self._operators_left)
 
-    def _define_arguments(self, region: Region, scope: Scope, arguments: list[Argument]) -> None:
+    def _define_arguments(self, region: Region, scope: ValueScope, arguments: list[BlockArgument]) -> None:
         for argument in arguments:
             value = Value(argument.name.text, argument.type, argument.name.position)
             region.block.inputs.append(value)
@@ -126,7 +126,7 @@ class Reader:
             if argument.location:
                 self.source.locations[value.position] = argument.location
 
-    def _statement(self, region: Region, scope: Scope) -> Steps:
+    def _statement(self, region: Region, scope: ValueScope) -> Steps:
         statement, is_generic = self.parser.head()
         self._count(statement, 1)
         name = statement.name
@@ -137,7 +137,7 @@ class Reader:
             inner.needs_terminator = is_generic or name != COND_IF or bool(statement.result_types)
             regions.append(inner)
             is_isolated = name in (MODULE, FUNCTION)
-            inner_scope = Scope(inner.graph.reader_findings, self.scanner) if is_isolated else scope
+            inner_scope = ValueScope(inner.graph.reader_findings, self.scanner) if is_isolated else scope
             yield self._region(inner, inner_scope, arguments)
         if location := skip_location(self.scanner):
             self.source.locations[statement.position] = location
@@ -169,7 +169,7 @@ class Reader:
         if self._operators_left < 0:
             raise self.scanner.error(TOO_MANY_OPERATORS, statement.position)
 
-    def _add(self, region: Region, scope: Scope, statement: Statement, regions: list[Region]) -> None:
+    def _add(self, region: Region, scope: ValueScope, statement: Statement, regions: list[Region]) -> None:
         operands: list[Value] = []
         results, types = self._results(statement), statement.operand_types
         operation = Operation(

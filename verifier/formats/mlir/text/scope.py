@@ -23,7 +23,7 @@ def key(name: str) -> str:
     return name.removesuffix("#0")
 
 
-class Scope:
+class ValueScope:
     def __init__(self, findings: list[ReaderFinding], scanner: Scanner) -> None:
         # In the order of definition, so that leaving a region drops the last ones.
         self.values: dict[str, Value] = {}

@@ -10,7 +10,7 @@ from functools import lru_cache
 from ....errors import UnwritableError
 from ....graph import dtypes
 from ....graph.constants import Blob, Constant, Packed, Sparse, Splat
-from ....graph.model import Origin
+from ....graph.model import ModelOrigin
 from ....graph.types import Quantization, Type, spelled_sizes
 from ..attributes import element_stride
 from ..names import BUILTIN_MXINT8, mlir_element
@@ -27,7 +27,7 @@ def string_text(value: str | bytes) -> str:
     return '"' + re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%02X" % match[0][0], data).decode() + '"'
 
 
-def origin_text(origin: Origin) -> str:
+def origin_text(origin: ModelOrigin) -> str:
     """Spells an origin as a `loc(...)` from which the readers get its source and its layer back."""
     names = [string_text(name) for name in dict.fromkeys((origin.node, origin.layer)) if name]
     # MLIR keeps a line's number in 32 bits.

@@ -29,7 +29,7 @@ class Name(NamedTuple):
     position: int
 
 
-class Argument(NamedTuple):
+class BlockArgument(NamedTuple):
     name: Name
     type: Type
     type_span: tuple[int, int] | None = None
@@ -62,7 +62,7 @@ class Statement:
         return sum(count for _, count in self.results)
 
 
-Regions = Iterator[list[Argument]]
+Regions = Iterator[list[BlockArgument]]
 """Stops before each region's `{`, with the arguments that the operator's syntax gives that region."""
 
 
@@ -160,7 +160,7 @@ class StatementParser:
         self._custom_types(statement)
         if scanner.at("{") and not scanner.at("{-#"):
             types = statement.operand_types[len(statement.operands) - len(bound) :]
-            yield [Argument(name, type) for name, type in zip(bound, types, strict=True) if type]
+            yield [BlockArgument(name, type) for name, type in zip(bound, types, strict=True) if type]
             while scanner.accept_word("else") or scanner.accept_word("do"):
                 yield []
             if scanner.accept_word("attributes") or scanner.at("{"):
@@ -244,20 +244,20 @@ class StatementParser:
         elif arguments and attributes.get("sym_visibility", "public") == "public":
             raise scanner.expected("'{' and the function's body")
 
-    def label(self) -> list[Argument]:
+    def label(self) -> list[BlockArgument]:
         scanner = self.scanner
         scanner.take(SIGILLED, "a block's label")
         arguments = [self.argument() for _ in scanner.items("(")] if scanner.at("(") else []
         scanner.expect(":")
         return arguments
 
-    def argument(self) -> Argument:
+    def argument(self) -> BlockArgument:
         name = self._definition()
         self.scanner.expect(":")
         start, type = self.scanner.position, self.types.type()
         span = start, self.scanner.end
         annotations = self._annotations()
-        return Argument(name, type, span, skip_location(self.scanner), annotations, self.scanner.end)
+        return BlockArgument(name, type, span, skip_location(self.scanner), annotations, self.scanner.end)
 
     def _annotated_type(self, annotations: list[object]) -> Type:
         type = self.types.type()

@@ -18,7 +18,7 @@ _MOST_PLANS = 10_000
 _MOST_SLOTS = 100
 
 
-class _Plan(NamedTuple):
+class _TableReader(NamedTuple):
     """How to read every table that has a certain vtable."""
 
     layout: struct.Struct
@@ -31,7 +31,7 @@ class _Plan(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _unbound_plan(schema: Schema, name: str, slots: bytes) -> tuple[_Plan, bool]:
+def _unbound_plan(schema: Schema, name: str, slots: bytes) -> tuple[_TableReader, bool]:
     """Returns a plan for any buffer, whose references have no readers yet, and whether the schema lacks a field."""
     places = struct.unpack(f"<{len(slots) // 2}H", slots)
     kinds, codes = schema.tables[name], schema.scalar_codes
@@ -52,7 +52,7 @@ def _unbound_plan(schema: Schema, name: str, slots: bytes) -> tuple[_Plan, bool]
             scalars.append((field, index))
         else:
             references.append((field, index, at, None))
-    return _Plan(struct.Struct(layout), scalars, enums, references, unions), any(places[len(kinds) :])
+    return _TableReader(struct.Struct(layout), scalars, enums, references, unions), any(places[len(kinds) :])
 
 
 class Decoder:
@@ -64,8 +64,8 @@ class Decoder:
         self._schema = schema
         self._buffer = buffer
         # For each kind of table, by the position of the vtable.
-        self._plans: dict[str, dict[int, _Plan]] = {name: {} for name in schema.tables}
-        self._plans_by_slots: dict[tuple[str, bytes], _Plan] = {}
+        self._plans: dict[str, dict[int, _TableReader]] = {name: {} for name in schema.tables}
+        self._plans_by_slots: dict[tuple[str, bytes], _TableReader] = {}
         self._readers: dict[str, Callable[[int], object]] = {
             "string": buffer.string,
             "bytes": buffer.vector,
@@ -106,7 +106,7 @@ class Decoder:
         self.unknown = f"the value {number} for {field} in a {table}"
         return str(number)
 
-    def _plan(self, name: str, vtable: int) -> _Plan:
+    def _plan(self, name: str, vtable: int) -> _TableReader:
         size, _ = self._buffer.unpack(_VTABLE_HEADER, vtable)
         if size < _VTABLE_HEADER.size or size % 2:
             raise damaged(f"a {name} has no valid list of fields at byte {vtable:,}")
@@ -119,13 +119,13 @@ class Decoder:
         plan = self._plans[name][vtable] = self._plans_by_slots[name, slots]
         return plan
 
-    def _plan_slots(self, name: str, slots: bytes) -> _Plan:
+    def _plan_slots(self, name: str, slots: bytes) -> _TableReader:
         plan, has_further_field = _unbound_plan(self._schema, name, slots)
         if has_further_field:
             self.unknown = f"a further field in a {name}"
         kinds = self._schema.tables[name]
         references = [(field, index, at, self._reader(kinds[field])) for field, index, at, _ in plan.references]
-        return _Plan(plan.layout, plan.scalars, plan.enums, references, plan.unions)
+        return _TableReader(plan.layout, plan.scalars, plan.enums, references, plan.unions)
 
     def _reader(self, kind: str) -> Callable[[int], object]:
         if kind in self._readers:

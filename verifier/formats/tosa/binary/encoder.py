@@ -42,7 +42,7 @@ def to_bytes(document: Record) -> bytes:
     return b"".join(encode(document))
 
 
-class _Layout(NamedTuple):
+class _TableLayout(NamedTuple):
     """How a table with a certain set of fields is written."""
 
     vtable: int
@@ -64,7 +64,7 @@ class _Encoder:
         self._schema = schema
         self._numbers = {enum: {name: n for n, name in names.items()} for enum, names in schema.enums.items()}
         self._keeps_data_outside = keeps_data_outside
-        self._layouts: dict[tuple[str, ...], _Layout] = {}
+        self._layouts: dict[tuple[str, ...], _TableLayout] = {}
         # These three hold the places of the offsets that are filled in once every table is written.
         self._strings: dict[str, list[int]] = {}
         self._inside: list[tuple[int, Data]] = []
@@ -139,7 +139,7 @@ class _Encoder:
             self._refer(position + place, kind, record[field])
         return position
 
-    def _layout(self, name: str, record: Record) -> _Layout:
+    def _layout(self, name: str, record: Record) -> _TableLayout:
         kinds = self._schema.tables[name]
         if unknown := record.keys() - kinds.keys():
             raise ValueError(f"{name} has no field {min(unknown)}")
@@ -159,7 +159,7 @@ class _Encoder:
         while slots and not slots[-1]:
             slots.pop()
         self.buffer += bytes(len(self.buffer) % 2)
-        layout = _Layout(len(self.buffer), struct.Struct(packing), alignment, places, scalars, offsets)
+        layout = _TableLayout(len(self.buffer), struct.Struct(packing), alignment, places, scalars, offsets)
         self._layouts[(name, *record)] = layout
         self.buffer += struct.pack(f"<{len(slots) + 2}H", 2 * len(slots) + 4, layout.packing.size, *slots)
         return layout

@@ -51,7 +51,7 @@ _NO_DATA = dict.fromkeys(("data", "offset", "size", "scale_data", "scale_offset"
 def edit(content: Content, revision: Revision, store: IO[bytes]) -> Edited:
     """Splices a revision into the text as UTF-8, and gives the result in the file's own encoding."""
     source = cast(JsonSource, revision.original.source)
-    spliced = Spliced(source.text.content, list(_Editor(source, revision).splices()), store)
+    spliced = Spliced(source.text.content, list(_JsonEditor(source, revision).splices()), store)
     edited = spliced.as_content()
     diff = partial(unified_diff, old=spliced.original, new=edited, changes=spliced.changes)
     if spliced.original is content:
@@ -61,7 +61,7 @@ def edit(content: Content, revision: Revision, store: IO[bytes]) -> Edited:
     return Edited(Spliced(content, [Splice(len(mark), content.size, [iter(encoded)])], store).as_content(), diff)
 
 
-class _Editor:
+class _JsonEditor:
     def __init__(self, source: JsonSource, revision: Revision) -> None:
         self._source = source
         self._revision = revision

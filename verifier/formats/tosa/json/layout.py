@@ -14,7 +14,7 @@ from .text import JsonText
 _NESTING = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
 
 
-class Member(NamedTuple):
+class JsonMember(NamedTuple):
     """A key and its value, by byte offsets in the file."""
 
     key: str
@@ -30,7 +30,7 @@ class JsonLayout:
         self._text = text
         self._skeleton = text.skeleton()
         self._starts, self._stops = array("q"), array("q")
-        self._members: dict[int, dict[str, Member]] = {}
+        self._members: dict[int, dict[str, JsonMember]] = {}
         opened = []
         for start, stop in scan(BRACES, self._skeleton):
             if self._skeleton.startswith(b"{", start):
@@ -45,11 +45,11 @@ class JsonLayout:
         offset = self._text.file_offset
         return offset(self._starts[position]), offset(self._stops[position])
 
-    def position_of(self, member: Member) -> int:
+    def position_of(self, member: JsonMember) -> int:
         """Returns the position of the object that is a member's value."""
         return bisect_left(self._stops, member.stop, key=self._text.file_offset)
 
-    def items(self, member: Member) -> list[int]:
+    def items(self, member: JsonMember) -> list[int]:
         """Returns the positions of the objects in the list that is a member's value."""
         positions = []
         position = bisect_right(self._stops, member.stop, key=self._text.file_offset) - 1
@@ -63,12 +63,12 @@ class JsonLayout:
         start, _ = next(scan(TOKENS, self._skeleton, self._stops[position]))
         return self._text.file_offset(start) if self._skeleton.startswith(b",", start) else None
 
-    def members(self, position: int) -> dict[str, Member]:
+    def members(self, position: int) -> dict[str, JsonMember]:
         if position not in self._members:
             self._members[position] = {member.key: member for member in self._each_member(position)}
         return self._members[position]
 
-    def _each_member(self, position: int) -> Iterator[Member]:
+    def _each_member(self, position: int) -> Iterator[JsonMember]:
         offset, text = self._text.file_offset, self._skeleton
         end = self._stops[position] - 1
         spans = scan(TOKENS, text, self._starts[position] + 1, end)
@@ -79,7 +79,7 @@ class JsonLayout:
             if text.startswith((b"[", b"{"), start):
                 stop = self._closed(stop)
                 spans = scan(TOKENS, text, stop, end)
-            yield Member(_key(text[key[0] : key[1]]), offset(key[0]), offset(start), offset(stop))
+            yield JsonMember(_key(text[key[0] : key[1]]), offset(key[0]), offset(start), offset(stop))
 
     def _closed(self, inside: int) -> int:
         """Returns where the list or object ends whose opening bracket comes just before `inside`."""

@@ -11,7 +11,7 @@ from ..data import Data
 from ..records import Record
 from .dialect import TOKENS, scan
 from .encoder import encode, numerals, scalar
-from .layout import Member
+from .layout import JsonMember
 from .reader import JsonSource
 
 _NEAR_BYTES = 1 << 10
@@ -92,10 +92,10 @@ class JsonObjects:
         after = self._content.read(offset, offset + _NEAR_BYTES)
         return after.removesuffix(after.lstrip())
 
-    def _head(self, member: Member) -> bytes:
+    def _head(self, member: JsonMember) -> bytes:
         return self._content.read(member.value_start, min(member.stop, member.value_start + _NEAR_BYTES))
 
-    def _restyled(self, value: object, member: Member) -> list[Piece]:
+    def _restyled(self, value: object, member: JsonMember) -> list[Piece]:
         """Returns a member's new value, quoted and spaced as the old one is."""
         head = self._head(member)
         if value is None:

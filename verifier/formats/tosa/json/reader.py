@@ -20,9 +20,9 @@ from ..records import POSITION, Record, Records
 from ..schema import DTYPES, ENUMS, ROOT, TABLES
 from ..tensors import NO_DATA, Bytes
 from ..to_graph import build
-from .layout import JsonLayout, Member
+from .layout import JsonLayout, JsonMember
 from .misspellings import is_near_miss
-from .text import JsonText, Run
+from .text import JsonText, NumberRun
 
 _NOT_A_GRAPH = "the file is JSON, but not a TOSA graph, which has `version` and `regions`"
 _RANGES = {
@@ -59,7 +59,7 @@ def read(content: Content) -> list[Graph]:
         raise NotAGraphError(_NOT_A_GRAPH)
     if repeated:
         raise source.error(f"the JSON is malformed: the key {json.dumps(repeated[1][:80])} is repeated", *repeated)
-    checker = _Checker(source)
+    checker = _Converter(source)
     # Data that followed the flatbuffer is not in its JSON.
     graph = build(checker.table(ROOT, document), source, outside=None)
     note_unknown(graph, checker.unknown)
@@ -121,14 +121,14 @@ class JsonSource(RecordSource):
         member = self._member(position, (key,))
         return self.text.error(message, member.start if member else self.layout.span(position)[0])
 
-    def _member(self, position: int, keys: tuple[str, ...]) -> Member | None:
+    def _member(self, position: int, keys: tuple[str, ...]) -> JsonMember | None:
         return next((member for member in self.layout.members(position).values() if member.key in keys), None)
 
 
 class _WrittenBytes:
     """A long array of bytes. Its run is still text in the file, and `tail` is what follows the run."""
 
-    def __init__(self, text: JsonText, run: Run, tail: bytes) -> None:
+    def __init__(self, text: JsonText, run: NumberRun, tail: bytes) -> None:
         self._text, self._run, self._tail = text, run, tail
         self.size = run.length + len(tail)
         self._rewind()
@@ -161,7 +161,7 @@ class _WrittenBytes:
                 raise
 
 
-class _Checker:
+class _Converter:
     """Turns parsed JSON into records. Each conversion raises ValueError or TypeError on a value of another kind."""
 
     def __init__(self, source: JsonSource) -> None:
@@ -242,7 +242,7 @@ class _Checker:
             self.unknown = f"the {kind} {json.dumps(name[:80])}"
         return name
 
-    def _run(self, numbers: list[Any]) -> Run | None:
+    def _run(self, numbers: list[Any]) -> NumberRun | None:
         return self._source.text.runs.get(numbers[0]) if numbers and isinstance(numbers[0], str) else None
 
     def _integers(self, written: Any) -> tuple[int, ...]:

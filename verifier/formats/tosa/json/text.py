@@ -27,7 +27,7 @@ _CHECKED_BYTES = 1 << 11
 _ABOVE_255 = rb",(?:[0-9]{4}|[3-9][0-9][0-9]|2[6-9][0-9]|25[6-9])"
 
 
-class Run(NamedTuple):
+class NumberRun(NamedTuple):
     """The numbers that open a long array, each with its comma."""
 
     start: int
@@ -97,7 +97,7 @@ class JsonText:
         reason = error.msg.removesuffix(" enclosed in double quotes").removesuffix(" at")
         return self.error(f"the JSON is malformed: {reason[0].lower()}{reason[1:]}", self.file_offset(offset))
 
-    def numbers(self, run: Run) -> Iterator[list[int]]:
+    def numbers(self, run: NumberRun) -> Iterator[list[int]]:
         """Gives the numbers of a run, in pieces of bounded size."""
         rest = b""
         for start in range(run.start, run.stop, _FIRST_PIECE_BYTES):
@@ -143,7 +143,7 @@ def _load(text: str) -> tuple[Any, tuple[int, str] | None]:
     return json.loads(text, object_pairs_hook=record), repeated
 
 
-def _runs(content: Content, start: int) -> Iterator[Run]:
+def _runs(content: Content, start: int) -> Iterator[NumberRun]:
     # All before `settled` has been looked at, and leaves the string or comment `opener` open.
     settled, opener = start, b""
     window_start, window = start, b""
@@ -165,7 +165,7 @@ def _runs(content: Content, start: int) -> Iterator[Run]:
             settled = start = run.stop
 
 
-def _run(content: Content, start: int) -> Run:
+def _run(content: Content, start: int) -> NumberRun:
     """Returns the run that goes as far as there are only digits, blanks and commas, and no two commas in a row.
 
     Checking the range of every weight would take many times longer than all else that is done. It is checked
@@ -180,9 +180,9 @@ def _run(content: Content, start: int) -> Run:
         if checked and re.search(_ABOVE_255, b"," + packed[:checked]):
             is_irregular = True
         if is_irregular or b"," not in packed:
-            return Run(start, stop, count)
+            return NumberRun(start, stop, count)
         stop += piece.rindex(b",") + 1
         count += packed.count(b",")
         if bracket:
-            return Run(start, stop, count)
+            return NumberRun(start, stop, count)
         size = min(2 * size, CHUNK_BYTES)
