@@ -25,7 +25,7 @@ _MOST_TRIED = 8
 _MOST_NAMED = 6
 
 
-class _Slot(NamedTuple):
+class _TypedArgument(NamedTuple):
     """An operand, a result or an attribute that has an element type."""
 
     slot: Slot
@@ -38,7 +38,7 @@ class _Slot(NamedTuple):
     """Whether it is the first input, or another that no constant gives."""
 
 
-_Change = dict[_Slot, str]
+_Change = dict[_TypedArgument, str]
 
 
 def supports(target: Target, name: str, *elements: str) -> bool:
@@ -73,7 +73,9 @@ def advice(operator: Operator, violation: Violation, checked: Checked) -> str | 
     return " ".join(sentences) or None
 
 
-def _with_extensions(parts: Sequence[_Slot], options: list[tuple[_Change, Need]], target: Target) -> Iterator[str]:
+def _with_extensions(
+    parts: Sequence[_TypedArgument], options: list[tuple[_Change, Need]], target: Target
+) -> Iterator[str]:
     """Describes each change that leaves the data alone, and needs what the target lacks but could have."""
     out_of_reach = target.unavailable.union(relaxations())
     gain = "keeps the input as it is" if any(part.is_data for part in parts) else "would do"
@@ -83,7 +85,7 @@ def _with_extensions(parts: Sequence[_Slot], options: list[tuple[_Change, Need]]
             yield f"Making {_described(change)} {gain}, but needs {needs.spell(lacking)}."
 
 
-def _has_neighbour(operator: Operator, part: _Slot, checked: Checked) -> bool:
+def _has_neighbour(operator: Operator, part: _TypedArgument, checked: Checked) -> bool:
     """Says whether a part is a tensor that another operator computes or reads."""
     if isinstance(part.slot, str):
         return False
@@ -98,7 +100,7 @@ def _loss(change: _Change) -> str:
     return next((f" Mind that {new} does not hold every {old}." for old, new in pairs if _loses_values(old, new)), "")
 
 
-def _parts(operator: Operator, rule: OperatorRule, checked: Checked) -> Iterator[_Slot]:
+def _parts(operator: Operator, rule: OperatorRule, checked: Checked) -> Iterator[_TypedArgument]:
     # A bias has the result's type, and follows it.
     result_types = {each.element for each in rule.outputs} - {each.element for each in rule.inputs[:1]}
     sides = (rule.inputs, operator.operands, 0), (rule.outputs, operator.results, len(operator.operands))
@@ -113,23 +115,25 @@ def _parts(operator: Operator, rule: OperatorRule, checked: Checked) -> Iterator
                 is_data = arguments is rule.inputs and declared not in result_types and argument.literal_unless is None
                 is_data = is_data and (slot == 0 or not checked.facts.of(value, "is_literal"))
                 if value.type and value.type.kind == "tensor":
-                    yield _Slot(slot, name, declared, value.type.element, is_data)
+                    yield _TypedArgument(slot, name, declared, value.type.element, is_data)
     for attribute in rule.attributes:
         spelled = next((name for name in attribute.spellings if name in operator.attributes), attribute.spellings[0])
         given = operator.attributes.get(spelled)
         if attribute.element and attribute.kind == "type":
-            yield _Slot(spelled, spelled, attribute.element, given if isinstance(given, str) else None, False)
+            yield _TypedArgument(spelled, spelled, attribute.element, given if isinstance(given, str) else None, False)
         elif attribute.element and isinstance(given, (Scalar, Constant)):
             element = given.element if isinstance(given, Scalar) else given.type.element
-            yield _Slot(spelled, spelled, attribute.element, element, False)
+            yield _TypedArgument(spelled, spelled, attribute.element, element, False)
 
 
 @lru_cache(maxsize=256)
-def _cheapest_first(rule: OperatorRule, parts: tuple[_Slot, ...], target: Target) -> list[tuple[_Change, Need]]:
+def _cheapest_first(
+    rule: OperatorRule, parts: tuple[_TypedArgument, ...], target: Target
+) -> list[tuple[_Change, Need]]:
     return sorted(_options(rule, parts, target), key=lambda option: _cost(option[0]))
 
 
-def _options(rule: OperatorRule, parts: Sequence[_Slot], target: Target) -> Iterator[tuple[_Change, Need]]:
+def _options(rule: OperatorRule, parts: Sequence[_TypedArgument], target: Target) -> Iterator[tuple[_Change, Need]]:
     """Yields the change that leads to each legal set of types, with what that set needs."""
     variables = list(dict.fromkeys(part.declared for part in parts if part.declared in rule.variables))
     for row in rule.rows:
@@ -218,7 +222,7 @@ def _retyped(attribute: object, element: str) -> object:
     return element
 
 
-def _described(change: Mapping[_Slot, str]) -> str:
+def _described(change: Mapping[_TypedArgument, str]) -> str:
     names: dict[str, list[str]] = {}
     for part, element in change.items():
         names.setdefault(element, []).append(part.name)
@@ -231,7 +235,7 @@ def _some(names: list[str]) -> str:
     return listed(names)
 
 
-def _cast_in_two_steps(rule: OperatorRule, parts: Sequence[_Slot], target: Target) -> str | None:
+def _cast_in_two_steps(rule: OperatorRule, parts: Sequence[_TypedArgument], target: Target) -> str | None:
     if len(parts) != 2:
         return None
     source, result = (part.element or "" for part in parts)
