@@ -14,6 +14,7 @@ from ..graph.revision import Revision
 from ..graph.types import Shape
 from ..graph.use_def import UseDef
 from ..rulebook.binding import Ask
+from ..rulebook.language.functions.basic import refine
 from ..rulebook.language.reshapes import PLACEHOLDER, placeholders_as_dynamic
 from ..rulebook.target import Target
 from .equations import output_shapes
@@ -38,13 +39,6 @@ def infer_shapes(graph: Graph, target: Target, pinned: Mapping[Value, Shape] | N
     for function in inference.entry_functions():
         inference.visit(function, [(pinned or {}).get(revision.stands_for[value]) for value in function.inputs])
     return revision
-
-
-def refined(declared: Shape | None, inferred: Shape | None) -> Shape | None:
-    """Returns `declared`, with whatever it leaves open taken from `inferred`."""
-    if declared is None or inferred is None or len(declared) != len(inferred):
-        return inferred if declared is None else declared
-    return tuple(theirs if ours is None else ours for ours, theirs in zip(declared, inferred, strict=True))
 
 
 def _common(first: Shape | None, second: Shape | None) -> Shape | None:
@@ -120,7 +114,7 @@ class _Inference:
         for value, shape in zip(values, shapes if len(shapes) == len(values) else [None] * len(values), strict=True):
             if value.type and (value.type.is_dynamic or value in self._declared):
                 declared = self._declared.setdefault(value, value.type.shape)
-                value.type = value.type._replace(shape=refined(declared, shape))
+                value.type = value.type._replace(shape=refine(declared, shape))
 
     def _infer(self, operator: Operator) -> _Work:
         if operator in self._callees:
@@ -146,7 +140,7 @@ class _Inference:
         rule, target = self._target.reading(operator).description(operator.name), self._target
         shapes: Shapes = [None] * len(operator.results)
         for each in filter(None, (rule, *target.signatures(operator.name, operator.attributes))):
-            shapes = list(map(refined, shapes, output_shapes(each, operator, target, ask)))
+            shapes = list(map(refine, shapes, output_shapes(each, operator, target, ask)))
         return shapes
 
     def _loop(self, operator: Operator, condition: Block, body: Block) -> _Work:
@@ -161,7 +155,7 @@ class _Inference:
         declared = [
             self._declared.get(value, shape) for value, shape in zip(callee.inputs, _shapes(callee.inputs), strict=True)
         ]
-        given = tuple(map(refined, declared, _shapes(operator.operands)))
+        given = tuple(map(refine, declared, _shapes(operator.operands)))
         if (callee, given) not in self._clones:
             is_taken = callee in self._entered or not callee.is_private
             is_as_declared = not callee.is_private and list(given) == declared
@@ -200,9 +194,9 @@ class _Inference:
         written, initial = (declaration.attributes.get(key) for key in ("var_shape", "initial_value"))
         declared = shape = placeholders_as_dynamic(written) if type(written) is tuple else None
         if isinstance(initial, Constant):
-            shape = refined(shape, initial.type.shape)
+            shape = refine(shape, initial.type.shape)
         elif operator.operands and self._write_counts[name] == 1:
-            shape = refined(shape, _shapes(operator.operands)[0])
+            shape = refine(shape, _shapes(operator.operands)[0])
         if shape is not None and shape != declared:
             sizes = tuple(PLACEHOLDER if size is None else size for size in shape)
             declaration.attributes = {**declaration.attributes, "var_shape": sizes}
