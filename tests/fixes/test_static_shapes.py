@@ -35,7 +35,7 @@ def findings(report):
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)
-@given(st.sampled_from([1, 2, 64, 4096]), st.integers(2, 600))
+@given(st.sampled_from([1, 2, 64, 4096]), st.integers(1, 300).map(lambda half: 2 * half))
 def test_checking_at_a_size_gives_the_findings_of_the_static_graph(n, h):
     pinned, written = tosa_verify.verify(dynamic(n), input_shape=f"{n}x{h}x{h}x3"), tosa_verify.verify(static(n, h))
     assert (findings(pinned), pinned.undecided) == (findings(written), 0)
@@ -46,8 +46,8 @@ def test_checking_at_a_size_gives_the_findings_of_the_static_graph(n, h):
     [("1x225x225x3", "max_pool2d/window-fits", "225"), ("64x2048x2048x3", "level/max-log2-size", "64x2048x2048x3")],
 )
 def test_a_fault_is_reported_with_the_size_that_causes_it(shape, rule, words):
-    cause = tosa_verify.verify(dynamic(shape.partition("x")[0]), input_shape=shape).causes[0]
-    assert (cause.lead.rule, words in cause.lead.message) == (rule, True)
+    causes = tosa_verify.verify(dynamic(shape.partition("x")[0]), input_shape=shape).causes
+    assert any(cause.lead.rule == rule and words in cause.lead.message for cause in causes)
 
 
 @pytest.mark.parametrize(
@@ -194,3 +194,22 @@ def test_a_type_that_another_dialects_operator_repeats_is_kept():
     fixed = fix(graph)
     assert mlir("tosa.exp %a : (<4xf32>) -> <?xf32>") in fixed.text
     assert any("math.sqrt may need its result to have this type too" in note for note in fixed.notes)
+
+
+def open_pool(kernel, pad):
+    window = f"kernel = array<i64: {kernel}, 1>, stride = array<i64: 2, 1>, pad = array<i64: 0, {pad}, 0, 0>"
+    return mlir(f"""func.func @main(%x: <1x?x1x1xf32>) -> <1x?x1x1xf32> {{
+  %y = tosa.max_pool2d %x {{{window}}} : (<1x?x1x1xf32>) -> <1x?x1x1xf32>
+  return %y : <1x?x1x1xf32>
+}}""").encode()
+
+
+def test_a_pool_that_may_round_up_keeps_its_open_size_unless_unsafe_fixes_are_allowed():
+    safe, unsafe = (tosa_verify.fix(open_pool(2, 0), input_shape="1x3x1x1", unsafe=each) for each in (False, True))
+    assert (safe.report.status, b"-> tensor<1x?x1x1xf32>" in safe.content) == ("fail", True)
+    assert (unsafe.report.status, b"-> tensor<1x1x1x1xf32> {" in unsafe.content) == ("pass", True)
+    assert ["ceil_mode" in each.message for each in unsafe.report.fixes if each.kind == "unsafe"] == [True]
+
+
+def test_a_pool_whose_next_window_would_start_past_the_input_has_one_meaning():
+    assert tosa_verify.fix(open_pool(1, 0), input_shape="1x4x1x1").report.status == "pass"

@@ -127,6 +127,9 @@ class Facts:
     def _value(self, value: Value) -> Value:
         return value
 
+    def _exporter(self, value: Value) -> str | None:
+        return self._use_def.graph.exporter
+
     def _users(self, value: Value) -> tuple[str, ...]:
         return tuple(user.name if isinstance(user, Operator) else "" for user in self._use_def.users(value))
 
@@ -262,6 +265,7 @@ _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
     "computed_by": Facts._computed_by,
     "constant": Facts._constant,
     "entries": Facts._entries,
+    "exporter": Facts._exporter,
     "is_constant": Facts._is_constant,
     "is_integer_list": Facts._is_integer_list,
     "is_literal": Facts._is_literal,

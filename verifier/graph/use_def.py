@@ -14,6 +14,7 @@ class UseDef:
     """The use-def chains of a graph as it is now. They do not follow later edits."""
 
     def __init__(self, graph: Graph) -> None:
+        self.graph = graph
         self.blocks = list(graph.blocks())
         self.functions = {function.name: function for function in graph.functions}
         self.operators = [operator for block in self.blocks for operator in block.operators]

@@ -22,6 +22,7 @@ let:
   spans:
     height: {out: OH, span: (IH - 1) * scale_y_n - offset_y + border_y, denominator: scale_y_d}
     width: {out: OW, span: (IW - 1) * scale_x_n - offset_x + border_x, denominator: scale_x_d}
+  ratios: "[[IH, OH, scale_y_n, scale_y_d], [IW, OW, scale_x_n, scale_x_d]]"
   wide_t: "'i32' if in_t == 'i8' else 'i48'"
 limits:
   MAX_SCALE: [scale_y_n // scale_y_d, scale_x_n // scale_x_d]
@@ -160,6 +161,43 @@ checks:
       - {flags: --profile dialect, input: "1x?x?x3x_", output: 1x8x7x3x_}
       - {flags: --profile dialect, input: "1x?x?x3x_", output: 1x7x8x3x_}
       - {flags: --profile dialect, input: "1x?x?x3x_", scale: [1, 1, 2, 1], offset: [-1, 0], output: 1x1x7x3x_}
+  - id: nearest-shift
+    severity: warning
+    summary: >-
+      A nearest RESIZE from TFLite or TensorFlow picks the pixels that the model does. Without half-pixel centres or
+      aligned corners, those frameworks floor each position, but their converter writes an offset of 0, which rounds it.
+    clause: TFLite's RESIZE_NEAREST_NEIGHBOR
+    breach: unsupported
+    after: output-size
+    # The converter writes the ratio of the sizes in lowest terms, doubled. A side of one pixel cannot move.
+    when: >-
+      mode == 'NEAREST_NEIGHBOR' and offset_y == 0 and offset_x == 0
+      and first_known([all(size == 1 or (gcd(n, d) == 2 and n * size == d * out) for size, out, n, d in ratios), false])
+      and any(size > 1 and n > 2 for size, out, n, d in ratios)
+    require: output.exporter not in ['tflite', 'tensorflow']
+    message: >-
+      the image is shifted by up to half a pixel: the model floors each position, but the converter's offset of 0 rounds it
+    help: >-
+      Give the model's resize half-pixel centres, which convert exactly. That changes its results, unless it enlarges by
+      a whole factor.
+    passes: {mode: NEAREST_NEIGHBOR, scale: [4, 2, 4, 2], border: [2, 2], output: 1x8x8x3x_}
+    fails:
+      {mode: NEAREST_NEIGHBOR, scale: [4, 2, 4, 2], border: [2, 2], output: 1x8x8x3x_,
+       replace: ["> {\n", "> attributes {tfl.schema_version = 3} {\n"]}
+    more_examples: ../examples/resize.yaml
+    fix:
+      summary: The offset and the border of such a RESIZE move back, so that it floors each position as the model does.
+      safety: unsafe
+      # Other pixels are picked, which may hold anything.
+      tolerance: 255
+      precedes_others: true
+      let:
+        # An offset of -n / 2 floors too. This one also gives a whole factor the half-pixel form, which NPUs have.
+        offsets: "[0 if size == 1 else 1 - n // 2 for size, out, n, d in ratios]"
+      message: moved the nearest RESIZE by the offset {offsets}, so that it floors each position as the model does
+      help: sets the offset to {offsets}, which changes the results to the model's own
+      build:
+        output: {like: this, offset: offsets, border: ["border_y + offsets[0]", "border_x + offsets[1]"]}
 fixes:
   reduce-fraction:
     for: scale-numerator

@@ -19,6 +19,10 @@ let:
     height: {size: IH, out: OH, extent: kernel_y, step: stride_y, before: pad_top, after: pad_bottom}
     width: {size: IW, out: OW, extent: kernel_x, step: stride_x, before: pad_left, after: pad_right}
   is_window_valid: kernel_y >= 1 and kernel_x >= 1
+  # The stride leaves a remainder, and the next window would start within the input.
+  may_round_up: >-
+    count([(side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0)
+           for side in sides], true) > 0
 limits:
   MAX_KERNEL: [kernel_y, kernel_x, pad_top, pad_bottom, pad_left, pad_right]
   MAX_STRIDE: [stride_y, stride_x]
@@ -43,6 +47,9 @@ checks:
     help: Pad with a PAD operator first, or enlarge the kernel.
     passes: {pad: [1, 1, 1, 1], output: 1x5x5x3x_}
     fails: [{pad: [2, 0, 0, 0], output: 1x5x4x3x_}, {pad: [0, 0, 0, 2], output: 1x4x5x3x_}]
+  # Inference solves this check, and must not guess a rounding.
+  - amends: output-size
+    when: is_window_valid and not may_round_up
   - amends: output-reachable
     passes: {flags: --profile dialect, input: "1x?x8x3x_", kernel: [3, 2], pad: [1, 1, 0, 0], output: 1x1x4x3x_}
     fails: {flags: --profile dialect, input: "1x?x8x3x_", kernel: [3, 2], pad: [2, 1, 0, 0], output: 1x1x4x3x_}
@@ -65,6 +72,37 @@ fixes:
         pad: flattened([side.before, side.after + max(over, 0)] for side, over in zip(sides, overhangs))
     example: [{input: 1x7x7x3x_}, {input: 1x7x9x3x_}]
   drop-remainder:
+    # As for a convolution, but the output's size must show that the pool rounds down.
+    when: >-
+      all(size >= 1 for size in kept if known(size))
+      and all(slack >= 0 for slack in slacks if known(slack))
+      and count([side.out == slack // side.step + 1 for side, slack in zip(sides, slacks)], false) == 0
+      and (not may_round_up or known([side.out for side, rest in zip(sides, unused) if rest > 0]))
     example:
       - {input: 1x9x8x3x_}
       - {input: 1x8x9x3x_, kernel: [3, 3], stride: [2, 3], pad: [1, 1, 1, 1], output: 1x4x3x3x_}
+  round-down:
+    for: window-fits
+    summary: >-
+      Where the output's size is open, the last, partial window is dropped. A model with `ceil_mode` keeps that window,
+      and the file does not say which is meant.
+    safety: unsafe
+    tolerance: 0
+    let:
+      slacks: "[side.size + side.before + side.after - side.extent for side in sides]"
+      unused: "[first_known([slack % side.step, 0]) for side, slack in zip(sides, slacks)]"
+      crops: "[max(rest - side.after, 0) for side, rest in zip(sides, unused)]"
+      kept: "[size - crop for size, crop in zip(inputs[0].shape, [0] + crops + [0])]"
+      sizes: "[slack // side.step + 1 for side, slack in zip(sides, slacks)]"
+    when: >-
+      may_round_up and all(slack >= 0 for slack in slacks if known(slack))
+      and count([side.out == size for side, size in zip(sides, sizes)], false) == 0
+      and not known([side.out for side, rest in zip(sides, unused) if rest > 0])
+    message: rounded the open size of {op} down to {sizes}, which is wrong if the model uses ceil_mode
+    help: rounds the output's open size down to {sizes}; if the model uses ceil_mode, declare the larger size instead
+    build:
+      output:
+        like: this
+        input: {op: SLICE, input1: "inputs[0]", start: [0, 0, 0, 0], size: sizes_or_placeholders(kept), if_needed: true}
+        pad: flattened([side.before, max(side.after - rest, 0)] for side, rest in zip(sides, unused))
+    example: {flags: --profile dialect, input: 1x9x8x3x_, output: "1x?x4x3x_"}

@@ -47,5 +47,7 @@ def _propose(context: FixContext, safety: Safety, marked: str | None = None) -> 
         if operator.name in names:
             broken = context.broken_rules(operator)
             fixes = [fix for fix in context.fixes(operator) if is_wanted(fix, broken)]
+            # Another fix would build the fault into new operators, where nothing could find it.
+            fixes = [fix for fix in fixes if fix.definition.get("precedes_others")] or fixes
             if fixes and operator not in context.malformed and (proposal := rewriter.propose(operator, fixes)):
                 yield proposal

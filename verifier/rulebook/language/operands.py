@@ -11,8 +11,8 @@ from ...graph.dtypes import Number, width
 from ...graph.types import Shape, Type
 
 Fact = Literal[
-    "computed_by", "constant", "entries", "is_constant", "is_integer_list", "is_literal", "is_nonnegative", "producer",
-    "producer_attributes", "range", "sources", "users", "value",
+    "computed_by", "constant", "entries", "exporter", "is_constant", "is_integer_list", "is_literal", "is_nonnegative",
+    "producer", "producer_attributes", "range", "sources", "users", "value",
 ]  # fmt: skip
 """What only the rest of the graph can say of a value."""
 
@@ -114,6 +114,11 @@ class Operand:
         return ends[1] if (ends := self.range) else None
 
     @property
+    def exporter(self) -> str:
+        """The tool that wrote the tensor's graph; empty where the file does not show it."""
+        return self.ask("exporter") or ""
+
+    @property
     def producer(self) -> str:
         """The name of the operator that makes it; empty for a graph's input."""
         return self.ask("producer") or ""
@@ -140,5 +145,5 @@ class GraphOperand(NamedTuple):
 FIELDS = frozenset(
     {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "sources", "users"}
     | {"storage", "is_quantized", "is_constant", "computed_by", "values", "value", "is_nonnegative"}
-    | {"range", "low", "high"}
+    | {"range", "low", "high", "exporter"}
 )
