@@ -71,18 +71,24 @@ rules:
       - "2x3x!quant.uniform<i8:i32, 0.5>"
       - {type: "2x3x!quant.any<i8:i32>"}
   - id: quant/scale
-    summary: Every scale is positive, and finite in the expressed type.
+    summary: Every scale lies between the least positive and the greatest finite value of the expressed type.
     clause: MLIR's quant dialect
     breach: invalid
     each: channel, scale in enumerate(scales)
-    require: is_finite(scale) and scale > 0 and (not is_float(expressed) or fits(scale, expressed))
+    require: scale_range[0] <= scale <= scale_range[1]
     message: >-
       the scale {'of channel ' if per_axis else ''}{channel if per_axis else ''} is {scale}, but must be a positive,
-      finite {expressed}
+      finite {expressed}, from {scale_range[0]} to {scale_range[1]}
     help: A channel that is all zeros can take a scale of 1.
+    passes:
+      - {type: "2x3x!quant.uniform<i8:f16, 65504.0>"}
+      - {type: "2x3x!quant.uniform<i8:f16, 5.9604644775390625e-8>"}
     fails:
       - "2x3x!quant.uniform<i8:f32, 0.0>"
-      - {type: "2x3x!quant.uniform<i8:f16, 1.0e5>"}
+      - {type: "2x3x!quant.uniform<i8:f16, 65504.5>"}
+      - {type: "2x3x!quant.uniform<i8:f16, 5.96e-8>"}
+      - {type: "2x3x!quant.uniform<i8:f32:0, {0.5, 1.0e-46}>"}
+      - {type: "2x3x!quant.uniform<i8:f32, 0x7FF8000000000000>"}
       - {type: "2x3x!quant.uniform<i8:f32, 0x7FF0000000000000>"}
   - id: quant/zero-point
     summary: Every zero point is a value of the storage type.

@@ -57,11 +57,13 @@ def test_a_broken_requirement_has_the_id_of_its_rule():
 
 
 def test_a_requirement_without_a_rule_is_unpredictable():
-    graph = mlir("""func.func @main(%x: <1xf32>) -> <1xi32> {
-  %y = tosa.cast %x : (<1xf32>) -> <1xi32>
-  return %y : <1xi32>
+    graph = mlir("""func.func @main(%x: <1x1x131072xi8>, %y: <1x131072x1xi8>) -> <1x1x1xi32> {
+  %zp = const dense<0> : <1xi8>
+  %z = tosa.matmul %x, %y, %zp, %zp : (<1x1x131072xi8>, <1x131072x1xi8>, <1xi8>, <1xi8>) -> <1x1x1xi32>
+  return %z : <1x1x1xi32>
 }""")
-    assert found(graph, [[np.nan]]) == [("run/unpredictable", 2)]
+    row = np.full((1, 1, 131072), -128, np.int8)
+    assert found(graph, [row, row.reshape(1, -1, 1)]) == [("run/unpredictable", 3)]
 
 
 def test_what_the_check_has_found_is_not_said_twice():

@@ -141,7 +141,7 @@ def test_a_real_function_is_as_accurate_as_its_type(name, element, tolerance):
         ("POW", [f32(2), f32(INF)], {}, [INF], "pow/finite", "the exponent inf"),
         ("LOGICAL_LEFT_SHIFT", [i8(1), i8(8)], {}, [0], "logical_left_shift/shift-amount", "is 8, outside 0 to 7"),
         ("LOGICAL_RIGHT_SHIFT", [i32(-1), i32(-1)], {}, [0], "logical_right_shift/shift-amount", "is -1"),
-        ("CAST", [f32(1, NAN)], {"to": "i32"}, [1, 0], None, "the input at [1] is NaN"),
+        ("CAST", [f32(1, NAN)], {"to": "i32"}, [1, 0], "cast/nan", "the input at [1] is NaN"),
         ("CLAMP", [i8(3)], {"min_val": 2, "max_val": 1}, [1], "clamp/bounds-ordered", "2 and 1"),
         ("TABLE", [i8(-128, 0), i8(4, 5)], {}, [4, 5], "table/length", "2 entries"),
         (

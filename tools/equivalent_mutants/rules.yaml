@@ -20,6 +20,9 @@ rules/0.80/operators/tile.yaml:
   The quantity cannot be on that side of the bound.:
     - "times let, len(inputs) == 2 -> len(inputs) >= 2"
     - "length let, len(inputs) == 2 -> len(inputs) >= 2"
+rules/1.0/operators/cast.yaml:
+  An integer is never NaN, and the test only saves reading it.:
+    - "nan when, is_float(in_t) and is_integer(out_t) and input.is_constant -> is_integer(out_t) and input.is_constant"
 rules/1.0/operators/concat.yaml:
   The first input always agrees with itself.:
     - "ranks-match each, 1: -> 0:"
@@ -191,8 +194,6 @@ rules/general/quant.yaml:
     - "quant/expressed-type require, expressed == '' and len(scales) == 0 -> expressed == ''"
     - "quant/expressed-type require, len(scales) == 0 -> len(scales) >= 0"
     - "quant/undivided-axis require, count == 1 -> count <= 1"
-  It only adds a finding to a graph that already has an error.:
-    - "quant/scale require, not is_float(expressed) or fits(scale, expressed) -> fits(scale, expressed)"
   It changes only whether a check counts as undecided for a type with no axis.:
     - "quant/axis when, per_axis -> True"
     - "quant/scale-count when, per_axis -> True"

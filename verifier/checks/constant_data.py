@@ -15,6 +15,7 @@ from ..rulebook.specification import Specification
 _MAX_FLOATS_READ = 128
 _HELD_BY_EVERY_FLOAT = 6.0
 _SCAN_BYTES = 1 << 20
+_OTHER_RANGES = {"bool": (0, 1), "mxint8": (-2, 127 / 64)}
 
 
 def check_constant(constant: Constant, holder: Type | None, spec: Specification) -> Iterator[Violation]:
@@ -64,7 +65,7 @@ def _range_violation(constant: Constant, quantization: Quantization | None, spec
     if dtypes.is_float(element):
         is_small = isinstance(constant, Splat) or (is_text and (constant.type.size or 0) <= _MAX_FLOATS_READ)
         return _float_violation(constant) if is_small and element != "f64" and constant.is_readable else None
-    whole = (0, 1) if element == "bool" else dtypes.integer_range(element)
+    whole = _OTHER_RANGES.get(element) or dtypes.integer_range(element)
     if whole is None or not constant.is_readable:
         return None
     # Text may write a signless integer by its signed or its unsigned value.
@@ -93,7 +94,7 @@ def _float_violation(constant: Constant) -> Violation | None:
 
 
 def _first_outside(
-    constant: Constant, bounds: tuple[int, int], seen_as: str | None = None
+    constant: Constant, bounds: tuple[Number, Number], seen_as: str | None = None
 ) -> tuple[int, Number] | None:
     """Returns the earlier of the least and the greatest number, of those that are outside."""
     extremes = elements.written_extremes(constant, seen_as)
@@ -114,7 +115,7 @@ def _bytes_are_within(constant: Constant, bounds: tuple[int, int], seen_as: str)
 
 
 def _out_of_range(
-    constant: Constant, flat: int, value: Number, bounds: tuple[int, int], owner: str, axis: int | None
+    constant: Constant, flat: int, value: Number, bounds: tuple[Number, Number], owner: str, axis: int | None
 ) -> Violation:
     index = elements.unflatten(flat, constant.type.shape)
     channel = f" (channel {index[axis]})" if axis is not None and 0 <= axis < len(index) else ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ..diagnostics.findings import Violation, violation
-from ..graph.dtypes import integer_range, integer_width
+from ..graph.dtypes import integer_range, integer_width, is_float, positive_range
 from ..graph.types import Quantization, Type
 from ..rulebook import catalog, needs
 from ..rulebook.language.expressions import Scope
@@ -78,10 +78,12 @@ def _storage_types() -> tuple[str, ...]:
 
 
 def _quantization_names(quantization: Quantization) -> dict[str, object]:
+    expressed = quantization.expressed or ""
     return {
         **quantization._asdict(),
         "bounds": quantization.bounds or integer_range(quantization.storage),
-        "expressed": quantization.expressed or "",
+        "expressed": expressed,
+        "scale_range": positive_range(expressed if is_float(expressed) else "f64"),
         "per_axis": quantization.axis is not None,
         "sub_channel": quantization.blocks is not None,
         "blocks": quantization.blocks or (),

@@ -86,7 +86,8 @@ def _describe(rule: OperatorRule, elements: Mapping[str, str]) -> str:
 
 def unknown_operator(operator: Operator, target: Target) -> Violation:
     if operator.is_foreign:
-        return violation("operator/foreign", {"name": operator.name, "dialect": operator.name.partition(".")[0]})
+        name = operator.name.removesuffix(".")
+        return violation("operator/foreign", {"name": name, "dialect": name.partition(".")[0]})
     spec = target.spec
     for newer in _newer_rules(operator.name, target):
         need = needs.both(newer.need, needs.either(o for row in newer.rows for o in row.need) or needs.NOTHING)

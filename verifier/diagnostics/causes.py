@@ -103,7 +103,7 @@ class Diagnosis:
 
     def _operator_name(self, finding: Finding) -> str | None:
         subject = finding.subject
-        return self._spelled(subject.name) if isinstance(subject, Operator) else None
+        return self._spelled(subject.name).removesuffix(".") if isinstance(subject, Operator) else None
 
     def _diagnostic(self, finding: Finding, location: Location, cause: int) -> Diagnostic:
         violation, offer = finding.violation, self._advise(finding)

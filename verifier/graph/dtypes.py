@@ -87,13 +87,21 @@ def overflows(element: str, number: float) -> bool:
 
 @cache
 def _least_overflowing(element: str) -> float:
-    form = _FLOATS.get(element)
-    if form is None or element == "f64":
+    if element not in _FLOATS or element == "f64":
         return math.inf
+    greatest = positive_range(element)[1]
+    return greatest + math.ldexp(0.25, math.frexp(greatest)[1] - _FLOATS[element].mantissa_bits)
+
+
+@cache
+def positive_range(element: str) -> tuple[float, float]:
+    """Returns the least positive and the greatest finite value of a float type."""
+    if element == "fp8ue8m0":
+        return from_bits(element, 0), from_bits(element, 0xFE)
+    form = _FLOATS[element]
     spare_patterns = {"ieee": 1 << form.mantissa_bits, "nan": 1, "none": 0}[form.specials]
     greatest = (1 << form.exponent_bits + form.mantissa_bits) - 1 - spare_patterns
-    top, below = _float_from_bits(form, greatest), _float_from_bits(form, greatest - 1)
-    return top + (top - below) / 2
+    return _float_from_bits(form, 1), _float_from_bits(form, greatest)
 
 
 def from_bits(element: str, bits: int) -> Number:

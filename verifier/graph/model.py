@@ -66,7 +66,7 @@ class Operator:
         position: int = -1,
         regions: Sequence[Block] = (),
     ) -> None:
-        # TOSA's operators are in capitals, with no prefix. One of another dialect keeps its dot: `tf.If`.
+        # TOSA's operators are in capitals, with no prefix. One of another dialect has a dot: `tf.If`, `foo.`.
         self.name = name
         self.operands = operands
         self.results = results

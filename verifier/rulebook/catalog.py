@@ -17,7 +17,7 @@ _TENSOR_FAMILIES = ("quant", "tensor")
 
 QUANTIZATION_NAMES = (
     *("storage", "bounds", "expressed", "scales", "zero_points", "per_axis", "axis", "storage_types"),
-    *("sub_channel", "blocks", "block_axes", "scale_shape"),
+    *("sub_channel", "blocks", "block_axes", "scale_shape", "scale_range"),
 )
 
 

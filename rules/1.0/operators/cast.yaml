@@ -26,6 +26,23 @@ types:
   - {in_t: bf16, out_t: fp8e5m2, needs: EXT-BF16 and EXT-FP8E5M2}
   - {in_t: f64, out_t: Tosa_Tensor_Plus_F64, needs: DEDUCED}
   - {in_t: Tosa_Tensor_Plus_F64, out_t: f64, needs: DEDUCED}
+checks:
+  - id: nan
+    breach: invalid
+    summary: A constant that is cast to an integer holds no NaN.
+    clause: Precision Requirements
+    when: is_float(in_t) and is_integer(out_t) and input.is_constant
+    each: index, value in extremes(input)
+    require: not is_nan(value)
+    message: the input at {index} is NaN, which no integer stands for, so the result is unpredictable
+    help: Replace the NaN with the number that it should become.
+    passes:
+      - {out_t: i32, input: 2x3x_ = 0x7F800000}
+      - {out_t: i32}
+      - {out_t: f16, input: 2x3x_ = nan}
+    fails:
+      - {out_t: i32, input: 2x3x_ = nan}
+      - {in_t: f16, out_t: i8, input: "2x3x_ = [[1, 2, 3], [4, 5, 0x7E00]]"}
 fixes:
   compare-with-zero:
     for: [type/unsupported, type/needs-version]

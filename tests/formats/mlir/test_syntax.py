@@ -4,10 +4,22 @@ import tracemalloc
 
 import pytest
 
-from tests.formats.mlir.samples import T, attribute, content_of, function, numbers, read, refusal, with_attribute
+from tests.formats.mlir.samples import (
+    T,
+    attribute,
+    content_of,
+    function,
+    numbers,
+    operators,
+    read,
+    refusal,
+    with_attribute,
+)
 from tests.support import rules_broken, verify
 from tosa_verify.formats.mlir.text import FORMAT
 from tosa_verify.graph.model import Scalar
+
+OUTSIDE = "constant/out-of-range"
 
 
 def test_a_space_may_follow_a_minus_sign():
@@ -17,6 +29,54 @@ def test_a_space_may_follow_a_minus_sign():
 
 def test_a_type_may_follow_an_enumerator():
     assert attribute("#tosa.nan_mode<IGNORE> : i32") == "IGNORE"
+
+
+@pytest.mark.parametrize(
+    ("opaque", "pretty"),
+    [
+        ("!tosa<shape<2>>", "!tosa.shape<2>"),
+        ("!tosa< shape < 2 > >", "!tosa.shape<2>"),
+        ("tensor<4x!tosa<mxint8>>", "tensor<4x!tosa.mxint8>"),
+        ("tensor<4x!quant<any<i8:f32>>>", "tensor<4x!quant.any<i8:f32>>"),
+        ("tensor<4x!quant<uniform<i8<-7:7>:f32, 0.5:1>>>", "tensor<4x!quant.uniform<i8<-7:7>:f32, 0.5:1>>"),
+        (
+            "tensor<32x!tosa<block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:f4E2M1FN>>>",
+            "tensor<32x!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:f4E2M1FN>>",
+        ),
+    ],
+)
+def test_an_opaque_spelling_is_the_same_type(opaque, pretty):
+    first, second = read(function("", f"%x: {opaque}, %y: {pretty}")).functions[0].inputs
+    assert first.type == second.type
+    assert first.type.kind != "other"
+
+
+def test_an_opaque_spelling_is_the_same_attribute():
+    assert attribute("#tosa<nan_mode<IGNORE>>") == attribute('#tosa.nan_mode<"IGNORE">') == "IGNORE"
+    assert attribute("#tosa<IGNORE>") != "IGNORE"
+    (operator,) = operators('"tosa.op"() {q = #tosa<conv_quant<input_zp = 1, weight_zp = 2>>} : () -> ()')
+    assert operator.attributes == {"q.input_zp": 1, "q.weight_zp": 2}
+
+
+@pytest.mark.parametrize("name", ["use", "ABS", "tosa", "call", "module"])
+def test_a_quoted_name_with_no_dot_is_a_foreign_operator(name):
+    (found,) = verify(function(f'%0 = "{name}"(%x) : ({T}) -> {T}')).diagnostics
+    assert (found.rule, found.message) == ("operator/foreign", f"{name} is not a TOSA operator")
+
+
+def test_a_quoted_return_is_not_the_terminator():
+    assert "graph/terminator" in rules_broken('func.func @main() {\n"return"() : () -> ()\n}')
+
+
+def test_minus_one_is_a_true_boolean():
+    assert numbers(attribute("dense<[-1, 0]> : tensor<2xi1>")) == [1, 0]
+
+
+@pytest.mark.parametrize(("written", "rules"), [(-128, []), (255, []), (-129, [OUTSIDE]), (256, [OUTSIDE])])
+def test_an_mxint8_literal_has_eight_bits(written, rules):
+    type = "tensor<2x!tosa.mxint8>"
+    constant = f'%0 = "tosa.const"() <{{values = dense<{written}> : {type}}}> : () -> {type}'
+    assert rules_broken(function(constant), "--profile dialect") == rules
 
 
 @pytest.mark.parametrize("padding", range(8170, 8190, 3))
@@ -65,6 +125,14 @@ def test_a_sub_channel_type():
     [
         (with_attribute("!quant.uniform<i8:f32, {1.0, 2.0}>"), "an axis before"),
         (with_attribute("!quant.uniform<i8:f32:0, 1.0>"), "expected '{'"),
+        (with_attribute("!quant.uniform<i8:f32, 1>"), "a decimal point"),
+        (with_attribute('tensor<*xf32, "e">'), "expected '>'"),
+        (with_attribute("tensor<2xf32, #e>"), "#e is not defined"),
+        (with_attribute("{b = 1, b = 2}"), "given twice"),
+        ("!tosa.shape = f32\n" + function(""), "an alias with no '.'"),
+        (function(f'%0 = "tosa.abs"(%x)[^next] : ({T}) -> {T}'), "expected ':'"),
+        (function('""() : () -> ()'), "expected an operator"),
+        (function("").replace("@", "private public @"), "expected '@'"),
         (with_attribute("!quant.uniform<i8:f32:{0:1}, {{1.0}, {1.0, 2.0}}>"), "all of one length"),
         (function("") + '{-# dialect_resources: {builtin: {w: "0x0300000001"}} #-}', "a power of two, not 3"),
         (function("", f"%x: {T} loc(callsite(#a at #b))") + "#a = loc(unknown)", "#b is not defined"),

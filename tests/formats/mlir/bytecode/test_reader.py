@@ -130,3 +130,11 @@ def test_a_type_in_another_dialects_encoding_is_passed_over_and_bars_fixes():
     (graph,) = read(bytecode(operation(FOREIGN, 0x02, numbers(1, FIRST_TYPE)), values=1, foreign_types=[b"\xff"]))
     assert str(graph.functions[0].operators[0].results[0].type).startswith("!x.encoded<")
     assert "a type of the 'x' dialect" in graph.unread
+
+
+def test_an_operator_whose_name_has_no_dot_is_foreign_as_in_text():
+    binary, text = stored("no_dot.mlirbc"), stored("no_dot.mlir")
+    assert outlines(binary) == outlines(text)
+    assert [(found.rule, found.op) for found in tosa_verify.verify(binary, profile="dialect").diagnostics] == [
+        ("operator/foreign", "ABS")
+    ]

@@ -155,7 +155,7 @@ class Container:
         for dialect in self._grouped(cursor):
             index, is_registered = self._index_and_flag(cursor, Since.PROPERTIES)
             name = f"{dialect}.{self._name(cursor, index)}"
-            if "." not in name.strip(".") or not name.isprintable():
+            if name == "." or not name.isprintable():
                 raise damaged(f"{name[:80]!r} is not the name of an operator")
             names.append(OperationName(name, is_registered))
         if declared not in (None, len(names)):

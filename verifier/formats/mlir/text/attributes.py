@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
+
 from ....graph.model import Scalar
 from ..attributes import Opaque, set_attribute
 from .literals import LITERAL_WORDS, LiteralParser
 from .numerals import NUMERAL, number_at, read_number
-from .scanner import SIGILLED, WORD, Scanner
+from .scanner import WORD, Scanner
 from .types import TypeParser, is_builtin_type
 
 _NUMERAL_STARTS = tuple("-0123456789")
+# What follows the name of a TOSA attribute. Only in the opaque spelling can an enumerator have no brackets of its own.
+_ENUMERATOR = re.compile(r'<\s*"?(\w+)"?\s*>|(\w+)', re.ASCII)
+_RECORD_OPENING = re.compile(r"<\s*\w+\s*=", re.ASCII)
 
 
 class AttributeParser:
@@ -146,35 +151,32 @@ class AttributeParser:
 
     def _dialect_attribute(self) -> object:
         scanner = self._scanner
-        start, name = scanner.position, scanner.take(SIGILLED, "an attribute")
-        if not scanner.at("<"):
+        start, (name, is_opaque) = scanner.position, scanner.sigilled_name("an attribute")
+        if not is_opaque and not scanner.at("<"):
             if name in self.aliases:
                 return self.aliases[name]
             if "." not in name and not name.startswith("#loc"):
                 raise scanner.error(f"the attribute alias {name} is not defined", start)
             return Opaque(name)
-        opening = scanner.position
-        if name.partition(".")[0] == "#tosa":
-            scanner.expect("<")
-            words: list[str] = []
-            while scanner.peek_word() and len(words) < 2:
-                words.append(scanner.take(WORD, "an enumerator"))
-            if words and scanner.accept(">"):
-                self._skip_type()
-                return words[-1]
-            if len(words) == 1 and scanner.at("="):
-                scanner.advance(opening)
-                fields = self._fields("<")
-                return Opaque(scanner.since(start), fields)
-            scanner.advance(opening)
-        scanner.skip_brackets()
+        enumerator = fields = None
+        if name.startswith("#tosa.") and (found := _ENUMERATOR.match(scanner.text, scanner.position)):
+            enumerator = scanner.bounded(found[1] or found[2], start)
+            scanner.advance(found.end())
+        elif name.startswith("#tosa.") and _RECORD_OPENING.match(scanner.text, scanner.position):
+            fields = self._fields("<")
+        elif scanner.at("<"):
+            scanner.skip_brackets()
+        if is_opaque:
+            scanner.expect(">")
         self._skip_type()
-        return Opaque(scanner.since(start))
+        return enumerator or Opaque(scanner.since(start), fields)
 
     def _fields(self, opener: str) -> dict[str, object]:
         scanner = self._scanner
         fields = {}
         for _ in scanner.items(opener):
-            name = scanner.name("the name of a field")
+            position, name = scanner.position, scanner.name("the name of a field")
+            if name in fields:
+                raise scanner.error(f"the attribute {name!r} is given twice", position)
             fields[name] = self.value() if scanner.accept("=") else True
         return fields

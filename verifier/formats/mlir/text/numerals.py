@@ -36,6 +36,8 @@ def number(numeral: str, element: str) -> Number:
         if not numeral.startswith("0x") or value >> (bits or 0):
             raise ValueError(f"a number with a decimal point, or the {bits} bits of an {element} in hexadecimal")
         return dtypes.from_bits(element, value)
+    if element == "bool" and value == -1:
+        return 1
     if element == "mxint8":
         # It is written as its bits. What does not fit in them stays out of range.
         return dtypes.from_bits(element, value) if -128 <= value <= 255 else value / 64

@@ -18,7 +18,7 @@ from .blobs import TRAILER, read_trailer
 from .locations import MlirSource, skip_location
 from .parts import find_parts
 from .plain import PlainOperators
-from .scanner import SIGILLED, Scanner
+from .scanner import Scanner
 from .scope import ValueScope, key
 from .skeleton import Skeleton
 from .statements import COND_IF, BlockArgument, Regions, Statement, StatementParser
@@ -89,8 +89,7 @@ class Reader:
 
     def _attribute_alias(self) -> None:
         scanner = self.scanner
-        position, name = scanner.position, scanner.take(SIGILLED, "an alias")
-        scanner.expect("=")
+        position, name = scanner.position, scanner.alias_definition()
         if location := skip_location(scanner):
             self.source.locations[name] = location
         else:

@@ -17,6 +17,8 @@ WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 SIGILLED = re.compile(r"[%#!^][\w$.-]*[\w$]", re.ASCII)
 """A value, an alias, a dialect's attribute or type, or a block's label."""
 
+_OPAQUE_OPENING = re.compile(r"([!#](?:tosa|quant))<\s*(\w+)", re.ASCII)
+
 # A pattern takes memory for each repetition of a group, so a long run of comments is passed in several steps.
 _COMMENTS_AT_ONCE = 256
 _SPACE = re.compile(rf"\s*(?:{COMMENT_PATTERN}\s*){{0,{_COMMENTS_AT_ONCE}}}", re.ASCII)
@@ -97,6 +99,26 @@ class Scanner:
         """Reads a word, or a string in its place."""
         position = self.position
         return self.bounded(_as_text(self.string()), position) if self.at('"') else self.take(WORD, description)
+
+    def sigilled_name(self, description: str) -> tuple[str, bool]:
+        """Reads the name of an alias, or of a dialect's type or attribute, and says whether it is spelled opaquely.
+
+        The opaque spelling `!tosa<shape<2>>` gives the name `!tosa.shape`, and the caller must read its last `>`.
+        """
+        opaque = _OPAQUE_OPENING.match(self.text, self.position)
+        if not opaque:
+            return self.take(SIGILLED, description), False
+        name = self.bounded(f"{opaque[1]}.{opaque[2]}", self.position)
+        self.advance(opaque.end())
+        return name, True
+
+    def alias_definition(self) -> str:
+        """Reads `!name =` or `#name =`, and returns the name."""
+        position, name = self.position, self.take(SIGILLED, "an alias")
+        if "." in name:
+            raise self.expected("an alias with no '.', which marks a dialect's name", position)
+        self.expect("=")
+        return name
 
     def symbol(self) -> str:
         """Reads `@name`. One in another module, `@outer::@name`, gives `outer::name`, which no call can name."""

@@ -85,15 +85,16 @@ class StatementParser:
             scanner.expect("=")
         position, is_generic = scanner.position, scanner.at('"')
         written = scanner.name("an operator")
-        full_name = _SHORT_NAMES.get(written, written)
-        if "." not in full_name.strip(".") or not full_name.isprintable():
+        # MLIR takes a quoted name with no dot as a dialect with an empty operation name, and stores it so in bytecode.
+        full_name = (written if "." in written else f"{written}.") if is_generic else _SHORT_NAMES.get(written, written)
+        if not (written if is_generic else "." in full_name.strip(".")) or not full_name.isprintable():
             raise scanner.expected("an operator, such as 'func.func' or 'tosa.add'", position + is_generic)
         return Statement(start, results, full_name, position + is_generic, scanner.end - is_generic), is_generic
 
     def generic(self, statement: Statement) -> Regions:
         scanner = self.scanner
         statement.operands = [self._use() for _ in scanner.items("(")]
-        if scanner.at("["):
+        if scanner.at("[") and not statement.name.startswith("tosa."):
             scanner.skip_brackets()
         self.properties(statement.attributes)
         if scanner.accept("("):
@@ -212,9 +213,8 @@ class StatementParser:
     def function(self, statement: Statement) -> Regions:
         """Gives the statement the attributes that the generic form would."""
         scanner, attributes = self.scanner, statement.attributes
-        for visibility in ("private", "public", "nested"):
-            if scanner.accept_word(visibility):
-                attributes["sym_visibility"] = visibility
+        if scanner.peek_word() in ("private", "public", "nested"):
+            attributes["sym_visibility"] = scanner.name("a visibility")
         attributes["sym_name"] = scanner.symbol()
         arguments, inputs, start = [], [], scanner.position
         for _ in scanner.items("("):

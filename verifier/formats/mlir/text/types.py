@@ -18,6 +18,7 @@ _BUILTIN = re.compile(r"[su]?i\d+|[bt]?f\d+(?:E\d\w+)?|mxi8|index|none|tensor|ve
 _STATIC_TENSOR = re.compile(r"tensor<((?:[0-9]{1,18}x){0,16})([a-z]\w{0,15})>", re.ASCII)
 # Where a type most likely ends, so that one met before need not be parsed again.
 _EXTENT = re.compile(r"(?:tensor|!tosa\.shape)<[^<>]*(?:<[^<>]*(?:<[^<>]*>[^<>]*)?>)?>")
+_SHAPE_TYPE = re.compile(r"!tosa(?:\.shape<|<\s*shape\s*<)")
 _SIZE = re.compile(r"[0-9]+|\?")
 _LARGEST_SIZE = (1 << 63) - 1
 _FEW_CHANNELS = 64
@@ -61,10 +62,9 @@ class TypeParser:
 
     def define_alias(self) -> None:
         scanner = self._scanner
-        position, name = scanner.position, scanner.take(SIGILLED, "an alias")
+        position, name = scanner.position, scanner.alias_definition()
         if name in self._aliases:
             raise scanner.error(f"the alias {name} is defined twice", position)
-        scanner.expect("=")
         start = scanner.position
         self._aliases[name] = aliased = self.type()
         if scanner.text.startswith("(", start):
@@ -122,12 +122,8 @@ class TypeParser:
         start = scanner.position
         if scanner.accept_word("tensor"):
             return self._tensor()
-        if scanner.accept("!tosa.shape<"):
-            length = self._size()
-            if length is None:
-                raise scanner.expected("the length of a shape", scanner.end - 1)
-            scanner.expect(">")
-            return shape_type(length)
+        if _SHAPE_TYPE.match(scanner.text, start):
+            return self._shape_type()
         if scanner.at("("):
             scanner.skip_brackets()
             scanner.expect("->")
@@ -142,6 +138,18 @@ class TypeParser:
         element = self._element()
         return Type(scanner.since(start) if element.quantization else element.name, None, "other")
 
+    def _shape_type(self) -> Type:
+        scanner = self._scanner
+        _, is_opaque = scanner.sigilled_name("a type")
+        scanner.expect("<")
+        length = self._size()
+        if length is None:
+            raise scanner.expected("the length of a shape", scanner.end - 1)
+        scanner.expect(">")
+        if is_opaque:
+            scanner.expect(">")
+        return shape_type(length)
+
     def _tensor(self) -> Type:
         scanner = self._scanner
         scanner.expect("<")
@@ -152,7 +160,7 @@ class TypeParser:
             blocks = (Type(element.name, shape).size or 0) // block_size
             if not (shape[-1] or 0) % block_size and count != blocks:
                 raise scanner.error(f"expected a scale for each block: {blocks}, not {count}", position)
-        encoding = self._encoding() if scanner.accept(",") else None
+        encoding = self._encoding() if shape is not None and scanner.accept(",") else None
         scanner.expect(">")
         return Type(element.name, shape, "tensor", element.quantization, encoding)
 
@@ -187,12 +195,22 @@ class TypeParser:
             else:
                 scanner.take(re.compile(r"[-+#!@:\w$.]+", re.ASCII), "'>'")
         written = scanner.since(start)
+        if re.fullmatch(r"#[\w$-]+", written) and written not in self.encoding_aliases:
+            raise scanner.error(f"the attribute alias {written} is not defined", start)
         return self.encoding_aliases.get(written, written)
 
     def _element(self) -> _Element:
         scanner = self._scanner
         start = scanner.position
-        name = scanner.take(SIGILLED if scanner.at("!") else WORD, "a type")
+        name, is_opaque = scanner.sigilled_name("a type") if scanner.at("!") else (scanner.take(WORD, "a type"), False)
+        element = self._element_called(name, start)
+        if is_opaque:
+            scanner.expect(">")
+        return element
+
+    def _element_called(self, name: str, start: int) -> _Element:
+        """Reads the parameters that follow a type's name."""
+        scanner = self._scanner
         if name in self._aliases:
             return self._element_aliases.get(name, _Element(name))
         if name in ("!quant.uniform", "!quant.any"):
@@ -202,8 +220,9 @@ class TypeParser:
         if not name.startswith("!") and not is_builtin_type(name):
             raise scanner.expected("a type", start)
         if scanner.at("<"):
+            parameters = scanner.position
             scanner.skip_brackets()
-            return _Element(scanner.since(start))
+            return _Element(name + scanner.since(parameters))
         if name.startswith("!") and "." not in name:
             raise scanner.error(f"the type alias {name} is not defined", start)
         return _Element(self._elements.setdefault(name, element_name(name)))
@@ -290,6 +309,6 @@ class TypeParser:
         """Reads a scale and its zero point."""
         scanner = self._scanner
         position, numeral = scanner.position, scanner.take(NUMERAL, "a scale")
-        is_decimal = numeral[-1].isdecimal() and "x" not in numeral
+        is_decimal = "." in numeral
         scale = float("".join(numeral.split())) if is_decimal else number_at(scanner, position, numeral, "f64")
         return scale, read_integer(scanner) if scanner.accept(":") else 0
