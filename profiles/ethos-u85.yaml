@@ -7,6 +7,8 @@ extends: base
 # Vela calls its support for control flow experimental.
 extensions: [int16, int4, doubleround, controlflow, variable]
 optional_extensions: [inexactround, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
+# Vela crashes on such a constant.
+severity: {constant/data-too-long: error}
 
 forbid:
   operators: [CUSTOM]

@@ -1,5 +1,8 @@
 format: 1
 default: "1.0"
+# What holds where the options name no profile.
+without_profile:
+  severity: {target/breaks-declared: error}
 
 # Oldest first. Each has a folder beside this file, which states what differs from the version it builds on.
 # MLIR text that declares no version is known by its `marks`: the attributes, the numbers of inputs and the names in MLIR

@@ -45,7 +45,9 @@ def _versions_that_read(version: str) -> list[Specification]:
 def _errors(graphs: Sequence[Graph], spec: Specification, features: Features, level: str) -> list[Finding]:
     # That relaxation would hide which version or fix a graph with i64 needs.
     target = Target(spec, "the target", features - {DIALECT}, level)
-    return [finding for graph in graphs for finding in Checker(target).check_against_target(graph).errors]
+    errors = (finding for graph in graphs for finding in Checker(target).check_against_target(graph).errors)
+    # A model needs the same target with its weights as without them.
+    return [finding for finding in errors if finding.violation.rule.id != "weights/missing"]
 
 
 def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_before: list[Finding]) -> Requirements:

@@ -12,6 +12,7 @@ from . import formats
 from .analysis.input_shapes import InputShape, match_input_shapes
 from .analysis.versions import is_outdated, version_of
 from .checks.checker import check
+from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
 from .diagnostics.findings import Advise, Checked
 from .diagnostics.policy import Policy
@@ -177,8 +178,8 @@ def _pins(checked: Sequence[Checked], job: Job) -> list[dict[Value, Shape]]:
 
 def _target(graph: Graph, resolver: TargetResolver) -> Target:
     try:
-        if graph.default_profile:
-            resolver = resolver.with_default_profile(graph.default_profile)
+        if profile := own_profile(graph, resolver):
+            resolver = resolver.with_default_profile(profile)
         return resolver.target(version_of(graph, resolver))
     except UsageError as error:
         raise UnreadableError(str(error)) from None

@@ -14,7 +14,8 @@ rules:
     fails: ['"shape": [2]', '"shape": [3]']
   - id: constant/data-too-long
     severity: warning
-    summary: A constant has no more bytes than its shape and the padding to a multiple of 8 explain.
+    summary: >-
+      A constant has no more bytes than its shape and the padding to a multiple of 8 explain. On an Ethos-U this is an error.
     clause: the serialization schema
     breach: unsupported
     message: "{type} takes {needed} bytes, but its data has {actual}, more than padding explains"

@@ -7,7 +7,7 @@ rules:
     breach: unsupported
     message: the file declares TOSA {declared}, and is checked against {checked}
     help: A reader for {checked} may refuse the file for its stamp alone. tosa-translate stamps every graph anew.
-    passes: |
+    passes: &stamped |
       // flags: --spec 1.0
       module attributes {tosa.fbs_version = "1.0.2"} {
         func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -15,6 +15,14 @@ rules:
         }
       }
     fails: [1.0.2, 1.1.0]
+  - id: file/unknown-version
+    breach: unsupported
+    summary: The file declares a version of TOSA that has rules here.
+    clause: the file's version
+    message: the file declares TOSA {declared}, which is not a known version, and is checked against {checked}
+    help: Arm's readers refuse a version that they do not know. Export for {checked}, or update tosa-verify.
+    passes: *stamped
+    fails: [1.0.2, 1.2.0]
   - id: file/older-version
     summary: >-
       The file is not in TOSA 0.80 where the target is 1.0 or later, which passes most arguments in another way. Any
@@ -35,7 +43,7 @@ rules:
       }
     fails: ["values =", "value ="]
   - id: file/outdated
-    severity: note
+    severity: warning
     summary: >-
       A file that passes is in a version that current compilers read. Nothing is said where the options ask for the
       older version.
@@ -44,7 +52,6 @@ rules:
     message: the file is TOSA {written}, which current compilers do not read
     help: *upgrade
   - id: file/operator-order
-    severity: warning
     summary: A flatbuffer lists each operator after those that produce its inputs.
     clause: the serialization schema
     breach: unsupported

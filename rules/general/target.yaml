@@ -19,13 +19,16 @@ rules:
     fails: {op: IDENTITY, in_out_t: f16, profile: {forbid: {types: [f16]}}}
   - id: target/breaks-declared
     severity: warning
-    summary: A module keeps to the target that it declares in `tosa.target_env`, whichever it is checked against.
+    summary: >-
+      A module keeps to the target that it declares in `tosa.target_env`, whichever it is checked against. Where no profile
+      is named, this is an error.
     clause: MLIR's TOSA dialect
     breach: unsupported
     grouped_by: message
     message: "{fault}, which breaks the module's own target ({declared})"
     help: Correct `tosa.target_env`, or export for that target. LLVM's validator goes by the declaration.
     passes: |
+      // flags: --profile main
       module attributes {tosa.target_env = #tosa.target_env<
           specification_version = "1.0", level = "8k", profiles = [pro_fp], extensions = []>} {
         func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -36,7 +39,9 @@ rules:
     fails: [pro_fp, pro_int]
   - id: target/unlisted-custom
     severity: warning
-    summary: A CUSTOM operator is one that the profile lists. TOSA does not say what it does, so few targets have it.
+    summary: >-
+      A CUSTOM operator is one that the profile lists. TOSA does not say what it does, so few targets have it. Under `vgf`
+      this is an error.
     clause: the profile's `custom_operators`
     breach: unsupported
     grouped_by: message

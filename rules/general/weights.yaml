@@ -1,8 +1,7 @@
 format: 1
 rules:
   - id: weights/missing
-    severity: warning
-    summary: The numbers of every constant are in the file.
+    summary: The numbers of every constant are in the file. Under `dialect` this is a warning.
     clause: CONST
     breach: unsupported
     grouped_by: message

@@ -53,7 +53,7 @@ def negate(*zero_points):
 
 def test_an_elided_constant_leaves_its_check_undecided():
     report = verify(negate("dense_resource<__elided__>"))
-    assert (report.status, report.undecided_rules) == ("pass", (("negate/zero-point", 1),))
+    assert (report.status, report.undecided_rules) == ("fail", (("negate/zero-point", 1),))
 
 
 def test_operators_that_differ_only_in_a_constant_are_decided_apart():

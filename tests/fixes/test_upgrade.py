@@ -60,10 +60,10 @@ def test_what_the_upgraded_graph_needs_is_reported_at_the_old_line_and_even_if_s
     assert (result.content, result.report.status) == (graph.encode(), "fail")
 
 
-def test_a_valid_old_file_gets_a_note_unless_that_version_was_asked_for():
+def test_a_valid_old_file_gets_a_warning_unless_that_version_was_asked_for():
     graph = clamps(1).encode()
     report = tosa_verify.verify(graph, strict=True)
-    assert (report.status, [found.rule for found in report.diagnostics]) == ("pass", ["file/outdated"])
+    assert (report.status, [found.rule for found in report.diagnostics]) == ("fail", ["file/outdated"])
     assert report.diagnostics[0].help.startswith("--spec 1.0 --fix upgrades it")
     assert tosa_verify.verify(graph, spec="0.80").diagnostics == ()
     assert tosa_verify.verify(graph, profile="training").diagnostics == ()

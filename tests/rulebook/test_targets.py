@@ -82,13 +82,18 @@ def stamped(version):
         ("1.1.0", "--spec 1.0", "1.0", True),
         ("1.1.0", "--profile TOSA-1.0+INT", "1.0", True),
         ("1.0.0", "--spec 1.1", "1.1", False),
-        ("1.7.0", "", "1.1", True),
     ],
 )
 def test_the_version_is_the_flags_else_the_files(declared, flags, spec, warns):
     report = verify(stamped(declared), f"{flags} --extension int16")
     assert (report.status, report.spec) == ("pass", spec)
     assert [diagnostic.rule for diagnostic in report.diagnostics] == ["file/newer-version"] * warns
+
+
+@pytest.mark.parametrize(("flags", "spec"), [("", "1.1"), ("--profile vgf", "1.0"), ("--profile dialect", "1.1")])
+def test_an_unknown_version_is_an_error(flags, spec):
+    report = verify(stamped("1.7.0"), f"{flags} --extension int16")
+    assert (report.status, report.spec, report.diagnostics[0].rule) == ("fail", spec, "file/unknown-version")
 
 
 def test_an_extension_without_its_profile_asks_for_the_profile():

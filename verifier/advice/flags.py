@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..analysis.versions import is_outdated
 from ..checks.checker import Checker
+from ..checks.declared_target import own_profile
 from ..diagnostics.findings import Checked, Finding, Violation
 from ..errors import UsageError
 from ..graph.model import Subject
@@ -143,7 +144,7 @@ class FlagSearch:
         return flags.spec or self._target.spec.version
 
     def _options(self, flags: Flags) -> TargetOptions:
-        given, default = self._resolver.options, self._checked.graph.default_profile
+        given, default = self._resolver.options, own_profile(self._checked.graph, self._resolver)
         profiles, extensions = options_for(flags.features, specification(self._version(flags)))
         return given._replace(
             profiles=(*(given.profiles or filter(None, [default])), *profiles),
@@ -156,7 +157,9 @@ class FlagSearch:
         """A flag replaces the values that the file or a configuration gives, so those are then repeated."""
         given, whole = self._resolver.options, self._options(flags)
         profiles, extensions = options_for(flags.features, specification(self._version(flags)))
-        if profiles and (not given.profiles or "profiles" in given.configured):
+        # Only a profile that is named lets a module go beyond the target that it declares.
+        exceeds_declared = self._checked.graph.declared_target and (flags.spec or flags.level or extensions)
+        if (profiles or exceeds_declared) and (not given.profiles or "profiles" in given.configured):
             profiles = whole.profiles
         if extensions and "extensions" in given.configured:
             extensions = whole.extensions

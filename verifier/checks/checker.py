@@ -14,7 +14,7 @@ from ..graph.constants import Constant
 from ..graph.model import Block, Graph, Operator, Value
 from ..graph.use_def import UseDef
 from ..rulebook.signature import CUSTOM_NAME, VARIABLE_TRAITS
-from ..rulebook.specification import version_number
+from ..rulebook.specification import version_names, version_number
 from ..rulebook.target import Target
 from . import type_support
 from .constant_data import check_constant
@@ -130,7 +130,8 @@ def _has_dynamic_size(use_def: UseDef) -> bool:
 def _check_version(graph: Graph, target: Target) -> Iterator[Finding]:
     if graph.version and version_number(graph.version) > version_number(target.spec.version):
         subject = graph.functions[0] if graph.functions else graph.declarations
-        yield finding("file/newer-version", subject, declared=graph.version, checked=target.spec.version)
+        rule_id = "file/newer-version" if graph.version in version_names() else "file/unknown-version"
+        yield finding(rule_id, subject, declared=graph.version, checked=target.spec.version)
 
 
 def _check_interface(checked: Checked, value: Value, outputs_of: Block | None) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..results import Severity
 from ..rulebook.rules import Rule
+from ..rulebook.target import Target
 from ..words import plural
 from .findings import Checked, Finding, Violation
 
@@ -46,9 +47,9 @@ class Policy(NamedTuple):
         """It is `admits`, or None where it admits every rule."""
         return self.admits if self.select or self.ignore else None
 
-    def severity_of(self, rule: Rule) -> Severity:
+    def severity_of(self, rule: Rule, target: Target) -> Severity:
         chosen = self.severity or {}
-        severity = chosen.get(rule.id) or chosen.get(family(rule.id)) or rule.severity
+        severity = chosen.get(rule.id) or chosen.get(family(rule.id)) or target.severity_of(rule)
         return "error" if self.strict and severity == "warning" else severity
 
     def judge(self, graphs: Iterable[Checked]) -> list[Judgement]:
@@ -64,14 +65,17 @@ class Policy(NamedTuple):
         if self.strict and undecided:
             admitted += _undecided_findings(checked, undecided)
         new = list(_beyond(known, admitted)) if known else admitted
-        weighed = list(map(self._weighed, new)) if self.severity or self.strict else new
+        rules = {finding.violation.rule.id: finding.violation.rule for finding in new}
+        severities = {rule_id: self.severity_of(rule, checked.target) for rule_id, rule in rules.items()}
+        weighed = [_with_severity(finding, severities[finding.violation.rule.id]) for finding in new]
         return Judgement(weighed, undecided, ignored, len(admitted) - len(new))
 
-    def _weighed(self, finding: Finding) -> Finding:
-        rule = finding.violation.rule
-        if (severity := self.severity_of(rule)) == rule.severity:
-            return finding
-        return finding._replace(violation=finding.violation._replace(rule=rule._replace(severity=severity)))
+
+def _with_severity(finding: Finding, severity: Severity) -> Finding:
+    rule = finding.violation.rule
+    if severity == rule.severity:
+        return finding
+    return finding._replace(violation=finding.violation._replace(rule=rule._replace(severity=severity)))
 
 
 def family(rule_id: str) -> str:

@@ -12,6 +12,7 @@ from ..graph.model import Value
 
 NARROWER = {"f64": "f32", "i64": "i32"}
 OLDER_VERSION = "file/older-version"
+LATER_VERSIONS = ("file/newer-version", "file/unknown-version")
 UPGRADE_IS_IGNORED = f"the graph must be upgraded first, and {OLDER_VERSION} is ignored or not selected"
 NOT_CONSTANT = "operator/not-constant"
 TYPE_RULES = ("type/", "target/forbidden-type")
@@ -107,7 +108,7 @@ PASSES = (
     # After the folds, since a constant is repeated inside a region, while anything else becomes an input.
     ISOLATE,
     Pass("passes.narrow_components.narrow_within_range", TYPE_RULES, _is_of_wide_type),
-    Pass("passes.version.declare_older_version", "file/newer-version"),
+    Pass("passes.version.declare_older_version", LATER_VERSIONS),
     Pass("passes.quantize_constants.fold_by_rounding", _ANY, _is_of_quantizing_cast, is_unsafe=True),
     Pass("passes.dead_code.remove_empty_inputs", "tensor/size-below-one", is_unsafe=True),
     Pass("passes.quantization.strip_unsafely", _UNSIGNED_OR_QUANTIZED, is_unsafe=True),

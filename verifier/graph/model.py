@@ -220,7 +220,7 @@ class Graph:
         self.reader_findings: list[ReaderFinding] = []
         # The rules that a reader could not decide, as for a part of the file that it cannot look into.
         self.undecided: list[str] = []
-        # What it claims of itself. Breaking that is a warning, whichever target it is checked against.
+        # The target that it declares. It is checked against that too, whichever profile is named.
         self.declared_target: DeclaredTarget | None = None
         # The profile to check it against where the user names none.
         self.default_profile: str | None = None

@@ -1,4 +1,4 @@
-"""Reads ExecuTorch's target strings, such as TOSA-1.0+INT+int16+cf."""
+"""Reads and spells ExecuTorch's target strings, such as TOSA-1.0+INT+int16+cf."""
 
 from __future__ import annotations
 
@@ -30,6 +30,12 @@ def parse_target_string(text: str) -> TargetString | None:
     levels = [word for word in words if word in ("8k", "none")]
     extensions = tuple(word for word in words if word not in profile_names and word not in levels)
     return TargetString(_version(head.removeprefix("tosa-")), profiles, extensions, levels[0] if levels else None)
+
+
+def spell_target_string(parts: TargetString) -> str:
+    words = {profile: word.upper() for word, profile in versions_file()["executorch"]["profiles"].items()}
+    profiles = (words[profile] for profile in parts.profiles)
+    return "+".join([f"TOSA-{parts.version}", *profiles, *parts.extensions, *filter(None, [parts.level])])
 
 
 def _version(text: str) -> str:

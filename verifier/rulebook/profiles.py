@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import UsageError
+from ..results import Severity
 from ..words import nearest
 from .executorch import extensions_named, parse_target_string
 from .needs import Features
@@ -29,6 +30,8 @@ class TargetOptions(NamedTuple):
     rules: tuple[str, ...] = ()
     configured: tuple[str, ...] = ()
     """Those of `profiles` and `extensions` that come from a configuration file, and that a flag would replace."""
+    default_profile: str = DEFAULT_PROFILE
+    """The profile that counts where `profiles` is empty."""
 
 
 class _UnavailableProfileError(UsageError):
@@ -43,7 +46,7 @@ class TargetResolver:
         self._variants: dict[TargetOptions, TargetResolver] = {options: self}
         options = _without_target_strings(options)
         loader = ProfileLoader()
-        names = options.profiles or (DEFAULT_PROFILE,)
+        names = options.profiles
         self._given = [loader.load(name, namespace) for namespace, name in enumerate(names, 1)]
         self._tables = [profile.table for profile in loader.loaded.values()]
         self._devices = [profile for profile in self._given if profile.devices]
@@ -96,9 +99,13 @@ class TargetResolver:
         named = (path_from(entry, "file", entry["file"]) for entry in self._rule_files if "file" in entry)
         return {*(table.origin.path for table in (*self._tables, *self._rule_files)), *named}
 
+    def users_profiles(self) -> list[Table]:
+        """Returns the profile files that are not shipped."""
+        return [table for table in self._tables if not table.origin.is_shipped]
+
     def with_default_profile(self, profile: str) -> TargetResolver:
         """Returns the resolver for a graph that names its own profile, which counts unless the options name one."""
-        return self if self.options.profiles else self.with_options(self.options._replace(profiles=(profile,)))
+        return self if self.options.profiles else self.with_options(self.options._replace(default_profile=profile))
 
     def with_options(self, options: TargetOptions) -> TargetResolver:
         """Returns the resolver for other options, which is kept for the files that follow."""
@@ -135,8 +142,14 @@ class TargetResolver:
             self._rule_files,
             devices=devices,
             unavailable=unavailable,
+            severities=[self._severities(profile) for profile in self._given],
             is_lenient=is_lenient,
         )
+
+    def _severities(self, profile: Profile) -> dict[str, Severity]:
+        """Returns the severities that a profile sets, over those of the profiles that it extends."""
+        tables = [*profile.tables.values(), *([] if self.options.profiles else [versions_file()["without_profile"]])]
+        return {selector: severity for table in tables for selector, severity in table.table("severity").items()}
 
     def _chosen_level(self, profiles: Sequence[Table], spec: Specification) -> str:
         """Returns the level of the options, or else of the last profile. No device's own level is exceeded."""
@@ -239,7 +252,7 @@ def _without_target_strings(options: TargetOptions) -> TargetOptions:
     """Spells out each of ExecuTorch's target strings among the profiles."""
     profiles: list[str] = []
     extensions, level, spec = list(options.extensions), options.level, options.spec
-    for name in options.profiles:
+    for name in options.profiles or (options.default_profile,):
         if parts := parse_target_string(name):
             profiles += parts.profiles
             extensions += parts.extensions

@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from ..graph.dtypes import width
 from ..graph.model import Attributes, Operator
+from ..results import Severity
 from ..words import nearest
 from . import catalog
 from .definitions import compile_value
@@ -62,6 +63,7 @@ class Target:
         *,
         devices: tuple[str, ...] = (),
         unavailable: Features = frozenset(),
+        severities: Sequence[Mapping[str, Severity]] = (),
         is_lenient: bool = False,
     ) -> None:
         """A lenient target is for a version that the users' rules were not written for.
@@ -73,6 +75,8 @@ class Target:
         self.spec = spec
         self.name = name
         self.devices = devices
+        # For each profile that was named, the severities that it sets, by a rule's id or family.
+        self.severities = severities
         # The features that a device lacks, and that no option can therefore add.
         self.unavailable = unavailable
         # An extension may have been asked for and yet lack its profile.
@@ -101,6 +105,12 @@ class Target:
 
     def __str__(self) -> str:
         return f"TOSA {self.spec.version}, {self.name}, level {self.level}"
+
+    def severity_of(self, rule: Rule) -> Severity:
+        """Returns the strictest severity that the profiles give a rule. A profile that sets none keeps the rule's."""
+        family = rule.id.partition("/")[0]
+        chosen = (each.get(rule.id) or each.get(family) or rule.severity for each in self.severities)
+        return min(chosen, key=get_args(Severity).index, default=rule.severity)
 
     def _restrict(self, profile: Table) -> None:
         limits = profile.table("limits")

@@ -14,6 +14,7 @@ from ..errors import UsageError
 from ..rulebook.profiles import TargetOptions, TargetResolver
 from .config import Config
 from .options import Layer, overlaid, target_options
+from .selectors import check_selector
 
 if TYPE_CHECKING:
     from .baseline import Baseline
@@ -38,6 +39,7 @@ class Settings:
             for layer in configured:
                 self._check_selectors(layer)
         self._check_selectors(given)
+        self._check_profiles_selectors()
         baseline = given.get("baseline", self._base.get("baseline"))
         self._baseline = _load_baseline(baseline) if baseline else None
 
@@ -66,9 +68,14 @@ class Settings:
         if UNREADABLE in lenient:
             raise UsageError(f"`{UNREADABLE}` is always an error; to pass over a file, exclude it")
         for selector in (*layer.get("select", ()), *lenient):
-            from .selectors import check_selector
-
             check_selector(selector, self.resolvers)
+
+    def _check_profiles_selectors(self) -> None:
+        for profile in (profile for resolver in self.resolvers for profile in resolver.users_profiles()):
+            try:
+                self._check_selectors({"severity": profile.table("severity")})
+            except UsageError as error:
+                raise profile.error("severity", str(error)) from None
 
 
 def _load_baseline(path: str) -> Baseline:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ...analysis.versions import is_outdated
 from ..context import FixContext, Stage
 from ..plans import Plan, Proposal
+from ..registry import LATER_VERSIONS
 
 
 def declare_older_version(context: FixContext) -> list[Stage]:
@@ -15,7 +16,7 @@ def declare_older_version(context: FixContext) -> list[Stage]:
 
 def _propose(context: FixContext) -> Iterator[Proposal]:
     checked, version = context.checked, context.target.spec.version
-    newer = next((each for each in checked.findings if each.violation.rule.id == "file/newer-version"), None)
+    newer = next((each for each in checked.findings if each.violation.rule.id in LATER_VERSIONS), None)
     # An outdated version spells operators otherwise; and any other error might be one that the later version lifts.
     if newer and not is_outdated(version) and all(error is newer for error in checked.errors):
         why = f"since the graph needs nothing of {checked.graph.version}"
