@@ -14,6 +14,7 @@ for _repeatable in ("--profile", "--extension", "--rules", "--input-shape"):
     _FLAGS.add_argument(_repeatable, action="append", default=[])
 _FLAGS.add_argument("--level")
 _FLAGS.add_argument("--spec")
+_FLAGS.add_argument("--emit")
 
 
 @cache
@@ -31,6 +32,8 @@ def job(graph, flags=""):
 
 
 def verify(graph, flags=""):
+    if emit := _FLAGS.parse_args(shlex.split(flags)).emit:
+        return pipeline.fix_file(job(graph, flags), list, emit=emit)
     return pipeline.verify(job(graph, flags))
 
 

@@ -11,7 +11,18 @@ SOURCE = ROOT / "verifier"
 # Each may import those before it.
 LAYERS = (
     *("errors", "words", "paths", "gc_pause", "results", "graph", "formats", "rulebook", "interpreter", "analysis"),
-    *("diagnostics", "checks", "advice", "fixes", "least_target", "writing", "pipeline", "examples", "rule_tests"),
+    *(
+        "diagnostics",
+        "checks",
+        "advice",
+        "fixes",
+        "least_target",
+        "format_limits",
+        "writing",
+        "pipeline",
+        "examples",
+        "rule_tests",
+    ),
     *("settings", "reports", "api", "cli", "__main__"),
 )
 KNOW_NO_FORMAT = ("rulebook", "interpreter", "analysis", "diagnostics", "checks", "advice", "fixes", "reports")

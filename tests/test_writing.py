@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import pytest
-
 import tosa_verify
 from tests.fixes.support import mlir
 from tests.formats.tosa.samples import block, document, operator, tensor
@@ -64,22 +62,12 @@ func.func @main(%x: <2xi32>) -> <2xi32> {
     assert (found.rule, found.location.graph_path) == ("intdiv/division-by-zero", "main/op[1]")
 
 
-@pytest.mark.parametrize(
-    ("last", "rule"),
-    [(operator("ABS", ["y"], ["z"]), "operator/shape"), (operator("ADD", "yy", "z"), "add/output-shape")],
-)
-def test_a_fault_that_a_broken_structure_hid_is_reported_like_any_other(last, rule):
-    tensors = [tensor("x", (2,)), tensor("y", (-1,)), tensor("z", (3,)), tensor("z", (3,))]
-    data = to_bytes(document(block("main", [operator("EXP", ["x"], ["y"]), last], tensors, ["x"], ["z"])))
-    assert rule not in [found.rule for found in tosa_verify.verify(data).diagnostics]
-    assert rule in [found.rule for found in tosa_verify.fix(data, emit="mlir").report.diagnostics]
-
-
 def test_a_refusal_says_why_the_fix_that_would_allow_it_was_blocked():
     text = mlir("""func.func @main(%x: <2xui8>) -> <2xui8> {
   %y = tosa.abs %x : (<2xui8>) -> <2xui8>
   return %y : <2xui8>
 }
 """)
-    (found,) = tosa_verify.fix(text, unsafe=True, emit="tosa").report.diagnostics
-    assert found.message.endswith("no type ui8; no fix at line 2: only the type tells ABS that its input1 is unsigned")
+    report = tosa_verify.fix(text, unsafe=True, emit="json").report
+    assert (report.withheld, "format/type" in {found.rule for found in report.diagnostics}) == ("format", True)
+    assert report.fix_notes == ("no fix at line 2: only the type tells ABS that its input1 is unsigned",)

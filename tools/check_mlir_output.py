@@ -29,9 +29,10 @@ from tools.fuzz.revisions import random_revision
 from tosa_verify import formats, pipeline
 from tosa_verify.checks.checker import check
 from tosa_verify.errors import UnreadableError, UnwritableError
-from tosa_verify.fixes.canonical import canonical
+from tosa_verify.format_limits import FormatLimits
 from tosa_verify.formats.io.content import Content
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
+from tosa_verify.writing import new_file
 
 _BATCH = 100
 _SUFFIXES = (".generic.mlir", ".llvm22.mlir", ".mlir", ".json", ".tosa")
@@ -79,15 +80,14 @@ def cases_of(forms: dict[Path, str | None], random: Random, faults: list[str]) -
                 yield Case(f"{path} revised", [data], b"".join(revised.chunks()), is_new_file=False)
         except UnwritableError as error:
             faults.append(f"{path} edited: {error}")
-        try:
-            write = formats.named("mlir").write
-            assert write
-            target = resolver.target(version or "1.0")
-            graphs = [canonical(check(graph, target), inline_calls=False) for graph in document.graphs]
-            yield Case(f"{path} written", texts, b"".join(write(graphs)), is_new_file=True)
-        except UnwritableError as error:
-            if path.parent.name.startswith("conformance"):
-                faults.append(f"{path} written: {error}")
+        mlir, target = formats.named("mlir"), resolver.target(version or "1.0")
+        graphs = [check(graph, target) for graph in document.graphs]
+        # As bytecode, text too is held to the limits of a new file.
+        limits = FormatLimits(document._replace(format=formats.named("bytecode")), mlir)
+        if not (misfits := [finding for graph in graphs for finding in limits.findings(graph)]):
+            yield Case(f"{path} written", texts, b"".join(new_file(mlir, graphs)), is_new_file=True)
+        elif path.parent.name.startswith("conformance") and misfits[0].violation.rule.id != "format/invalid-graph":
+            faults.append(f"{path} written: {misfits[0].violation.message}")
 
 
 def complaints(tool: str, texts: Sequence[bytes]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
@@ -15,15 +15,16 @@ from .checks.checker import check
 from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
 from .diagnostics.findings import Advise, Checked
-from .diagnostics.policy import Policy
+from .diagnostics.policy import Policy, family
 from .diagnostics.report import Output, file_report, unreadable
-from .errors import UnreadableError, UnwritableError, UsageError
+from .errors import UnreadableError, UsageError
 from .fixes.registry import OLDER_VERSION
+from .format_limits import FAMILY, FormatLimits
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
 from .graph.model import Graph, Value
 from .graph.types import Shape
-from .results import FileReport, OutputChange, Requirements
+from .results import FileReport, OutputChange, Requirements, Withheld
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
 
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
 Destination = str | Callable[[Iterable[bytes]], None]
 """Where a fixed graph goes: a path, or something that takes the bytes."""
 _NEW_BYTES_IN_MEMORY = 1 << 23
-_NOTES_IN_A_REFUSAL = 3
 
 
 class Job(NamedTuple):
@@ -111,7 +111,12 @@ def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: 
             destination = stack.enter_context(replacing(destination))
         content = stack.enter_context(open_content(job.source))
         repair = _repair(job, content, unsafe, emit, stack.enter_context(_scratch_file(folder)))
+        if repair.withheld:
+            broken = {finding.violation.rule.id for each in repair.checked for finding in each.findings}
+            job = job._replace(policy=job.policy.insisting_on(*(each for each in broken if family(each) == FAMILY)))
         report, is_refused = _judge(job, repair)
+        if repair.withheld and not is_refused:
+            return report._replace(withheld=repair.withheld)
         if not is_refused and (repair.edited or not is_in_place):
             destination((repair.edited.content if repair.edited else content).chunks())
         return report
@@ -120,7 +125,7 @@ def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: 
 def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
     with open_content(job.source) as content, _scratch_file(None) as store:
-        repair = _repair(job, content, unsafe, None, store, is_preview=True)
+        repair = _repair(job, content, unsafe, None, store)
         changes: tuple[OutputChange, ...] = ()
         if job.run and repair.edited:
             report, is_refused = _judge(job, repair)
@@ -187,12 +192,7 @@ def _target(graph: Graph, resolver: TargetResolver) -> Target:
 
 def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
     def obstacle(graph: Checked) -> str | None:
-        # Most editors can write any graph.
-        if format.edit and not format.check_type:
-            return None
-        from .writing import obstacle
-
-        return obstacle(format, graph)
+        return next((finding.violation.message for finding in limits.findings(graph)), None)
 
     def advise(graph: Checked) -> Advise:
         from .advice.advisor import Advisor
@@ -206,7 +206,8 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
         return without_untested_fixes(graph, offer)
 
     checked = [_with_outdated_note(each, job.resolver) for each in checked]
-    output = _output(format, checked)
+    limits = FormatLimits.of_fixes(Document(format, [each.graph for each in checked]))
+    output = Output(limits.format.name, can_be_in_place=bool(format.write), is_unpacked=limits.is_unpacked)
     report = file_report(job.name, checked, job.policy, advise, output, brief=job.brief)
     return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
@@ -259,17 +260,6 @@ def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
     return report._replace(output_changes=evidence.changes), False
 
 
-def _output(format: Format, checked: Sequence[Checked]) -> Output:
-    """Says how fixes would be written: in the file's own format, or else in the nearest that can be."""
-    if format.unpack:
-        from copy import copy
-
-        with suppress(UnwritableError):
-            (graph,) = format.unpack([copy(each.graph) for each in checked])
-            return Output("tosa", can_be_in_place=False, is_unpacked=not graph.read_only)
-    return Output(format.name if format.write else "mlir", can_be_in_place=bool(format.write), is_unpacked=False)
-
-
 class _Repair(NamedTuple):
     fixed: list[Fixed]
     format: Format
@@ -277,6 +267,7 @@ class _Repair(NamedTuple):
     """The new file; None where it would be the same as the old."""
     checked: list[Checked]
     """The graphs of the new file, as they were read back."""
+    withheld: Withheld | None = None
 
 
 @contextmanager
@@ -288,9 +279,7 @@ def _scratch_file(folder: str | None) -> Iterator[IO[bytes]]:
         yield store
 
 
-def _repair(
-    job: Job, content: Content, unsafe: bool, emit: str | None, store: IO[bytes], is_preview: bool = False
-) -> _Repair:
+def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: IO[bytes]) -> _Repair:
     """Fixes every graph of a file, writes the result to `store`, and reads it back."""
     from .fixes.driver import fix
     from .writing import unwritten, write
@@ -313,11 +302,10 @@ def _repair(
     is_rewritten = emit and not format.edit and any(graph.reader_findings for graph in document.graphs)
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
         return _Repair(fixed, format, None, _as_targeted(originals, job))
-    if is_preview and not format.write:
-        return _Repair(fixed, format, *unwritten(content, fixed))
-    try:
-        return _Repair(fixed, format, *write(content, document.format, format, fixed, store))
-    except UnwritableError as error:
-        # What cannot be written has often stayed because its fix was blocked.
-        notes = [note for each in fixed for note in each.notes]
-        raise UnwritableError("; ".join([str(error), *notes[:_NOTES_IN_A_REFUSAL]])) from None
+    limits = FormatLimits(document, format)
+    misfits = [limits.findings(each.checked) for each in fixed]
+    if not any(misfits):
+        return _Repair(fixed, format, *write(content, limits, fixed, store))
+    edited, checked = unwritten(content, fixed)
+    checked = [each._replace(findings=each.findings + more) for each, more in zip(checked, misfits, strict=True)]
+    return _Repair(fixed, document.format, edited, checked, "format")

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 Severity = Literal["error", "warning", "note"]
 Status = Literal["pass", "fail", "unreadable"]
 FixKind = Literal["safe", "unsafe", "none"]
+Withheld = Literal["format"]
 
 
 class Excerpt(NamedTuple):
@@ -163,6 +164,8 @@ class FileReport(NamedTuple):
     lacks_origins: bool = False
     """Whether a graph has errors, and records neither a line nor a layer of the model for any operator."""
     remedy: Remedy | None = None
+    withheld: Withheld | None = None
+    """Why the fixed graph was not written. The diagnostics are then of that graph, located in the file as it is."""
 
     def __bool__(self) -> bool:
         """As a tuple it would always be true, and `assert verify(path)` would let every graph through."""
@@ -178,7 +181,7 @@ class FileReport(NamedTuple):
 
     @property
     def exit_code(self) -> int:
-        return ("pass", "fail", "unreadable").index(self.status)
+        return 2 if self.withheld == "format" else ("pass", "fail", "unreadable").index(self.status)
 
 
 class FixResult(NamedTuple):

@@ -1,4 +1,4 @@
-"""Turns fixed graphs into the bytes of a file, and trusts those only once they have been read back and checked."""
+"""Turns fixed graphs into the bytes of a file, and asserts that those read back as they should."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from .diagnostics.findings import Checked
 from .errors import UnreadableError, UnwritableError
 from .fixes.canonical import canonical
 from .fixes.driver import Fixed
+from .format_limits import FormatLimits
 from .formats.interface import Edited, Format
 from .formats.io.content import Content
 from .formats.io.diff import operator_diff
 from .graph.model import CALL
 
-_ONLY_READ = "this format is only read; write the fix with --fix-output FILE.tosa or FILE.mlir"
+_OUR_FAULT = "nothing was written, through a fault in tosa-verify: the result"
 
 
 class Written(NamedTuple):
@@ -24,27 +25,35 @@ class Written(NamedTuple):
     """The graphs of the new file, as they were read back."""
 
 
-def write(content: Content, source: Format, format: Format, fixed: Sequence[Fixed], store: IO[bytes]) -> Written:
-    """Edits the file where its format allows, and otherwise writes a new one. Raises UnwritableError."""
-    for each in fixed:
-        if each.fixes and each.original.graph.read_only:
-            raise UnwritableError(each.original.graph.read_only)
+def write(content: Content, limits: FormatLimits, fixed: Sequence[Fixed], store: IO[bytes]) -> Written:
+    """Edits a file or writes a new one, for graphs in which `limits` found nothing. Raises UnwritableError."""
+    format = limits.format
     try:
-        if format is source and format.edit:
+        if limits.is_edit and format.edit:
             edited = format.edit(content, [each.revision for each in fixed], store)
-            return Written(edited, _read_back(edited.content, fixed))
-        for chunk in _chunks(format, [each.checked for each in fixed]):
+            return Written(edited, _read_back(edited.content, format, fixed))
+        for chunk in new_file(format, [each.checked for each in fixed]):
             # A SpooledTemporaryFile looks at its size only after a whole `writelines`.
             store.write(chunk)
     except OSError as error:
         raise UnwritableError(f"cannot write the fixed graph: {error.strerror or error}") from None
     new = Content(cast(BinaryIO, store))
-    return _with_operator_diff(new, fixed, _read_back(new, fixed))
+    return _with_operator_diff(new, fixed, _read_back(new, format, fixed))
 
 
 def unwritten(content: Content, fixed: Sequence[Fixed]) -> Written:
-    """Gives what a preview needs of a file whose format is only read. Its bytes stay the old ones."""
-    return _with_operator_diff(content, fixed, [each.checked for each in fixed])
+    """Returns the file as it is, with the fixed graphs. Their findings are located in that file."""
+    return _with_operator_diff(content, fixed, [each.checked._replace(revision=each.revision) for each in fixed])
+
+
+def new_file(format: Format, graphs: Sequence[Checked]) -> Iterator[bytes]:
+    """Yields the bytes of a file that holds these graphs, which must be within the format's limits."""
+    assert format.write
+    return format.write([canonical(each, inline_calls=_needs_inlining(each, format)).graph for each in graphs])
+
+
+def _needs_inlining(checked: Checked, format: Format) -> bool:
+    return not format.limits.has_calls and any(operator.name == CALL for operator in checked.use_def.operators)
 
 
 def _with_operator_diff(content: Content, fixed: Sequence[Fixed], checked: list[Checked]) -> Written:
@@ -52,59 +61,20 @@ def _with_operator_diff(content: Content, fixed: Sequence[Fixed], checked: list[
     return Written(Edited(content, lambda name: operator_diff(name, before, after)), checked)
 
 
-def obstacle(source: Format, checked: Checked) -> str | None:
-    """Says why a fixed graph could not be written, if it could not."""
-    foreign = (op for op in checked.use_def.operators if op.is_foreign and op.name != CALL)
-    try:
-        if source.check_type:
-            for type in sorted(checked.use_def.types_made, key=str):
-                source.check_type(type)
-        elif operator := next(foreign, None):
-            return f"{operator.name} would stay, and only its own dialect can write it"
-        else:
-            # The first piece shows whether the writer takes the graph, and the weights are of no account here.
-            next(_chunks(source if source.write else formats.named("mlir"), [checked]), None)
-    except UnwritableError as error:
-        return str(error)
-    return None
-
-
-def _chunks(format: Format, graphs: Sequence[Checked]) -> Iterator[bytes]:
-    if format.write is None:
-        raise UnwritableError(_ONLY_READ)
-    return format.write(
-        [
-            canonical(checked, inline_calls=not format.has_calls, allows_old=format.has_old_versions)
-            for checked in graphs
-        ]
-    )
-
-
-def _read_back(content: Content, fixed: Sequence[Fixed]) -> list[Checked]:
-    """Reads and checks a new file, and refuses it if it has an error that the graphs written to it did not."""
+def _read_back(content: Content, format: Format, fixed: Sequence[Fixed]) -> list[Checked]:
+    """Reads and checks a new file, and refuses it if it breaks a rule that the graphs written to it did not."""
     try:
         graphs = formats.read(content).graphs
     except UnreadableError as error:
-        raise UnwritableError(f"nothing was written: the result could not be read back: {error}") from None
+        raise UnwritableError(f"{_OUR_FAULT} could not be read back: {error}") from None
     if len(graphs) != len(fixed):
-        raise UnwritableError(f"nothing was written: the result has {len(graphs)} graphs, not {len(fixed)}")
+        raise UnwritableError(f"{_OUR_FAULT} has {len(graphs)} graphs, not {len(fixed)}")
     found = [each.checked.checker.check(graph) for graph, each in zip(graphs, fixed, strict=True)]
     for read, each in zip(found, fixed, strict=True):
-        new = _broken_rules(read) - _broken_rules(each.checked)
-        for rule_id in sorted(new and new - _uncovered_by_writing(each.checked)):
-            raise UnwritableError(f"nothing was written: the result would break {rule_id}")
+        # Inlining gives operators new neighbours, so their rules may find more. The report then shows it.
+        if (new := _broken_rules(read) - _broken_rules(each.checked)) and not _needs_inlining(each.checked, format):
+            raise UnwritableError(f"{_OUR_FAULT} would break {min(new)}")
     return found
-
-
-def _uncovered_by_writing(checked: Checked) -> set[str]:
-    """Returns the operators' rules that show their faults only in a new file.
-
-    There the constants that were passed to functions meet their readers, and no reader's finding holds up inference.
-    """
-    graph = canonical(checked, inline_calls=True, allows_old=True)
-    graph.reader_findings = []
-    rules = (finding.violation.rule for finding in checked.checker.check(graph).errors)
-    return {rule.id for rule in rules if rule.operator or rule.id.startswith("operator/")}
 
 
 def _broken_rules(checked: Checked) -> set[str]:

@@ -9,7 +9,6 @@ from tests.fixes.old_graphs import WINDOW, clamps, old, operators, upgraded
 from tests.fixes.support import fix
 from tests.support import rules_broken, verify
 from tools import check_upgrade
-from tosa_verify.errors import UnwritableError
 from tosa_verify.graph import elements
 from tosa_verify.rulebook.specification import specification
 
@@ -82,7 +81,7 @@ def test_without_a_later_version_it_is_written_only_as_mlir(tmp_path):
     assert tosa_verify.fix(BYTECODE, output=tmp_path / "old.mlir").report.passed
     assert tosa_verify.verify(tmp_path / "old.mlir").spec == "0.80"
     refusal = tosa_verify.fix(BYTECODE, output=tmp_path / "old.tosa").report
-    assert "add --spec 1.0" in refusal.diagnostics[0].message
+    assert "Add --spec 1.0" in refusal.diagnostics[0].help
 
 
 def convolution(zero_point, side=2):
@@ -99,8 +98,7 @@ def test_a_fault_that_the_upgrade_would_hide_blocks_it():
     assert (skew.fix, fault.rule) == ("none", "conv2d/zero-point-range")
     assert "CONV2D cannot be upgraded: it breaks conv2d/zero-point-range" in skew.help
     assert fix(graph, "--spec 1.0", unsafe=True).text == graph
-    with pytest.raises(UnwritableError, match=r"still TOSA 0\.80"):
-        check_upgrade.upgraded(graph.encode(), "1.0", "tosa")
+    assert tosa_verify.fix(graph, spec="1.0", emit="json").report.withheld == "format"
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,8 @@ func.func @main(%c: tensor<i1>, %x: <2xf32>) -> <2xf32> {{
     ids=["small", "huge", "recursive"],
 )
 def test_the_size_is_known_without_inlining(text, size):
-    assert inlined_size(UseDef(read(text))) == size
+    graph = read(text)
+    assert inlined_size(graph, UseDef(graph)) == size
 
 
 def test_a_chain_of_a_thousand_calls_is_written_as_a_tosa_file():

@@ -14,7 +14,7 @@ from tosa_verify.rulebook.specification import version_names, versions_file
 DEFAULT = versions_file()["default"]
 # Their examples are binary programs and arrays of inputs, which tests/formats/executorch and tests/interpreter hold.
 # An example names its version, and then no note says that it is outdated.
-NEED_MORE_THAN_TEXT = ("program/", "run/", "file/outdated")
+NEED_MORE_THAN_TEXT = ("program/", "run/", "file/outdated", "format/too-many-operators")
 
 
 def target_of(flags):

@@ -76,17 +76,15 @@ def check_graph(case: Case) -> None:
     if report.status != "unreadable":
         _fix(job, report)
         for name in formats.WRITABLE:
-            _convert(job, name)
+            _write_and_read_back(job, name)
 
 
 def _fix(job: pipeline.Job, report: FileReport) -> None:
     """Fixes a graph in its own format. To offer a fix and then to refuse it is a fault."""
     is_offered = any(diagnostic.fix != "none" for diagnostic in report.diagnostics)
-    try:
-        _write_and_read_back(job, "mlir" if _is_only_read(job) else None)
-    except UnwritableError:
-        if is_offered:
-            raise
+    fixed = _write_and_read_back(job, "mlir" if _is_only_read(job) else None)
+    if is_offered and fixed and fixed.withheld:
+        raise UnwritableError(next(found.message for found in fixed.diagnostics if found.rule.startswith("format/")))
 
 
 def _is_only_read(job: pipeline.Job) -> bool:
@@ -94,16 +92,9 @@ def _is_only_read(job: pipeline.Job) -> bool:
         return detect(content) not in formats.WRITABLE
 
 
-def _convert(job: pipeline.Job, name: str) -> None:
-    """A format may refuse what it cannot hold, but what it wrote must not turn out to be unreadable."""
-    try:
-        _write_and_read_back(job, name)
-    except UnwritableError as error:
-        if isinstance(error.__context__, UnreadableError):
-            raise
-
-
-def _write_and_read_back(job: pipeline.Job, emit: str | None) -> None:
+def _write_and_read_back(job: pipeline.Job, emit: str | None) -> FileReport | None:
+    """Fixes and writes a graph. What a format cannot hold is a finding, so an UnwritableError is a fault."""
+    report = None
     chunks: list[bytes] = []
 
     def keep(written: Iterable[bytes]) -> None:
@@ -114,9 +105,10 @@ def _write_and_read_back(job: pipeline.Job, emit: str | None) -> None:
     # Weights are read only now, and may turn out to be damaged.
     with suppress(UnreadableError):
         report = pipeline.fix_file(job, keep, unsafe=True, emit=emit)
-    if chunks:
+    if report and chunks:
         render([report]).encode()
         formats.read(Content(io.BytesIO(b"".join(chunks))))
+    return report
 
 
 def join_rules_and_graph(rules: bytes, graph: bytes) -> bytes:

@@ -47,6 +47,15 @@ class Policy(NamedTuple):
         """It is `admits`, or None where it admits every rule."""
         return self.admits if self.select or self.ignore else None
 
+    def insisting_on(self, *rule_ids: str) -> Policy:
+        """Returns a policy under which these rules are errors, since the user must learn why nothing was written."""
+        return self._replace(
+            select=None if self.select is None else (*self.select, *rule_ids),
+            ignore=tuple(each for each in self.ignore if each not in (*rule_ids, *map(family, rule_ids))),
+            severity={**(self.severity or {}), **dict.fromkeys(rule_ids, "error")},
+            known=Counter({key: count for key, count in (self.known or {}).items() if key[0] not in rule_ids}),
+        )
+
     def severity_of(self, rule: Rule, target: Target) -> Severity:
         chosen = self.severity or {}
         severity = chosen.get(rule.id) or chosen.get(family(rule.id)) or target.severity_of(rule)

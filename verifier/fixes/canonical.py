@@ -2,59 +2,45 @@
 
 from __future__ import annotations
 
-from ..analysis.versions import is_outdated, older_version
+from ..analysis.versions import is_outdated
 from ..diagnostics.findings import Checked
-from ..errors import UnwritableError
-from ..graph.inlining import inlined, inlined_size
-from ..graph.model import CALL, Attributes, Graph
+from ..graph.inlining import inlined
+from ..graph.model import Attributes
 from ..graph.revision import Revision
 from ..rulebook.signature import OperatorRule
-from ..rulebook.specification import versions_file
-
-_MAX_INLINED_OPERATORS = 1_000_000
+from ..rulebook.target import Target, shipped_operator
 
 
-def canonical(checked: Checked, *, inline_calls: bool, allows_old: bool = False) -> Graph:
-    """Returns a copy with the target's version, each operator's own name, and exactly the attributes of its rule.
+def canonical(checked: Checked, *, inline_calls: bool = False) -> Revision:
+    """Returns a copy of a valid graph with the target's version, and each operator's own name and attributes.
 
     A graph of a version before the default keeps its attributes, since releases of LLVM differ in which they take.
     """
-    spec, default = checked.target.spec, versions_file()["default"]
-    is_old = is_outdated(spec.version)
-    if is_old and not allows_old:
-        raise UnwritableError(f"a TOSA {spec.version} graph is written only once it is upgraded; add --spec {default}")
-    if older := older_version(checked.graph, spec.version):
-        raise UnwritableError(f"nothing was written: the graph is still TOSA {older}")
-    for finding in checked.errors:
-        # Only the rule's own attributes are written, so that fault would be lost.
-        if finding.violation.rule.id.startswith("attribute/") and not finding.violation.lacking:
-            raise UnwritableError(f"nothing was written: {finding.violation.message}")
-    has_calls = any(operator.name == CALL for operator in checked.use_def.operators)
-    if inline_calls and has_calls and not any(f.violation.rule.id.startswith("graph/") for f in checked.errors):
-        if inlined_size(checked.use_def) > _MAX_INLINED_OPERATORS:
-            raise UnwritableError(f"inlining its calls would make more than {_MAX_INLINED_OPERATORS:,} operators")
-        graph = inlined(checked.graph).graph
-    else:
-        graph = Revision(checked.graph).graph
-    if not any(finding.violation.rule.id.endswith("/needs-version") for finding in checked.errors):
-        graph.version = spec.version
-    graph.version = graph.version or spec.version
+    target, version = checked.target, checked.target.spec.version
+    revision = inlined(checked.graph) if inline_calls else Revision(checked.graph)
+    graph = revision.graph
+    if not graph.version or not any(found.violation.rule.id.endswith("/needs-version") for found in checked.errors):
+        graph.version = version
     # Operators share their mappings, which the writers count on for their speed.
     explicit: dict[tuple[str, int], Attributes] = {}
     for block in graph.blocks():
         for operator in block.operators:
-            if not operator.is_foreign and (rule := checked.target.description(operator.name)):
-                key = rule.name, id(operator.attributes)
-                if key not in explicit:
-                    explicit[key] = operator.attributes if is_old else _explicit_attributes(rule, operator.attributes)
+            if not operator.is_foreign and (rule := target.description(operator.name)):
+                written = operator.attributes
+                if (key := (rule.name, id(written))) not in explicit:
+                    explicit[key] = written if is_outdated(version) else _explicit_attributes(rule, written, target)
                 operator.name, operator.attributes = rule.name, explicit[key]
-    return graph
+    return revision
 
 
-def _explicit_attributes(rule: OperatorRule, written: Attributes) -> Attributes:
+def _explicit_attributes(rule: OperatorRule, written: Attributes, target: Target) -> Attributes:
+    """Fills in the defaults, and drops each attribute that neither the target's version nor a later one defines."""
     attributes = {}
     for attribute in rule.attributes:
         value = next((written[name] for name in attribute.spellings if name in written), attribute.default)
         if value is not None:
             attributes[attribute.name] = value
+    if others := [name for name in written if name not in rule.attribute_spellings]:
+        later = filter(None, (shipped_operator(spec, rule.name) for spec in target.spec.newer()))
+        attributes |= {name: written[name] for each in later for name in others if name in each.attribute_spellings}
     return attributes

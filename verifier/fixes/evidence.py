@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from ..checks.execution import (
 from ..checks.run_options import RunOptions
 from ..checks.samples import Coverage, Sample, output_name
 from ..diagnostics.findings import Advise, Checked, Finding, Offer, violation
-from ..diagnostics.policy import Policy, family
+from ..diagnostics.policy import Policy
 from ..diagnostics.report import file_report
 from ..graph import dtypes
 from ..graph.model import Block, Operator, Subject, Value
@@ -99,22 +99,12 @@ def gather(
 def refusal_report(path: str, evidence: Evidence, policy: Policy) -> FileReport:
     """Reports on the original graphs, and offers none of the fixes that have just been refused."""
     graphs = [trial.checked for trial in evidence.trials]
-    report = file_report(path, graphs, _insisting(policy), lambda checked: _without_fix)
+    report = file_report(path, graphs, policy.insisting_on(REFUSED), lambda checked: _without_fix)
     return report._replace(compared_outputs=compared_outputs(evidence.trials), output_changes=evidence.changes)
 
 
 def _without_fix(finding: Finding) -> Offer:
     return Offer(help=finding.violation.help)
-
-
-def _insisting(policy: Policy) -> Policy:
-    """Returns a policy under which a refusal is an error, since the user must learn that nothing was written."""
-    return policy._replace(
-        select=None if policy.select is None else (*policy.select, REFUSED),
-        ignore=tuple(selector for selector in policy.ignore if selector not in (REFUSED, family(REFUSED))),
-        severity={**(policy.severity or {}), REFUSED: "error"},
-        known=Counter({key: count for key, count in (policy.known or {}).items() if key[0] != REFUSED}),
-    )
 
 
 def _newly_broken(before: SampleRun, broken: Sequence[BrokenRequirement]) -> list[BrokenRequirement]:

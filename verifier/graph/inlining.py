@@ -11,7 +11,7 @@ from .revision import Revision
 from .use_def import UseDef
 
 
-def inlined_size(use_def: UseDef) -> float:
+def inlined_size(graph: Graph, use_def: UseDef) -> float:
     """Returns how many operators inlining would visit, without inlining. It is infinite if a function calls itself."""
     entered = {
         block: [inner for op in block.operators for inner in (*op.regions, use_def.callee(op)) if inner]
@@ -24,22 +24,17 @@ def inlined_size(use_def: UseDef) -> float:
             sizes[block] = min(len(block.operators) + sum(sizes[inner] for inner in entered[block]), 1 << 62)
     except CycleError:
         return math.inf
-    return sum(sizes[function] for function in entry_functions(list(use_def.functions.values())))
-
-
-def entry_functions(functions: list[Block]) -> list[Block]:
-    """Returns the public functions, or the first function if all are private."""
-    return [function for function in functions if not function.is_private] or functions[:1]
+    return sum(sizes[function] for function in graph.public_functions())
 
 
 def inlined(graph: Graph) -> Revision:
-    """Returns a copy of a graph that has only its entry functions, with every call inlined.
+    """Returns a copy of a graph that has only its public functions, with every call inlined.
 
     `original_of` gives the operator or value of `graph` that each one copies. The graph's structure must be valid, and
     the caller bounds the work with `inlined_size`.
     """
     revision = Revision(graph)
-    revision.graph.functions = entry_functions(revision.graph.functions)
+    revision.graph.functions = revision.graph.public_functions()
     functions = {function.name: function for function in graph.functions}
     returned: dict[Value, Value] = {}
     # A block's regions are visited after it, so those that inlining brings are visited too.

@@ -22,8 +22,12 @@ class Revision(Copy):
         self.clones: list[Copy] = []
         graph.reader_findings = []
         if original.reader_findings:
-            pairs = (*self.blocks.items(), *self.places.items(), *self.stands_for.items())
-            twins: dict[Subject, Subject] = {old: new for new, old in pairs}
+            pairs: list[tuple[Subject, Subject]] = [
+                *self.blocks.items(),
+                *self.places.items(),
+                *self.stands_for.items(),
+            ]
+            twins = {old: new for new, old in pairs}
             graph.reader_findings = [
                 fault._replace(subject=twins.get(fault.subject, fault.subject)) for fault in original.reader_findings
             ]

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 import numpy as np
 
 from .. import formats, pipeline
 from ..diagnostics.findings import Checked
+from ..diagnostics.policy import family
 from ..errors import UnwritableError
-from ..fixes.canonical import canonical
 from ..fixes.driver import Driver, sites
 from ..fixes.offers import offers
+from ..format_limits import FAMILY, FormatLimits
+from ..formats.interface import Document
 from ..graph.constants import Constant
 from ..interpreter import RunError, to_constant
 from ..rulebook.fix_rules import FixRule
 from ..words import listed
+from ..writing import new_file
 from .cases import Case, ExampleFailedError
 from .comparison import NotComparedError, Promise, compare, sample
 
 _MOST_VARIED_CONSTANTS = 8
-_READ_BACK_FAILURE = "nothing was written: the result"
 
 
 class Attempt:
@@ -76,8 +76,8 @@ def check_attempt(case: Case, attempt: Attempt, *, is_thorough: bool) -> None:
 def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
     """Writes the result in every way that the command can, and returns what is read back."""
     ways: dict[str, tuple[Case, str | None]] = {"edited in place": (case, None)}
-    converted = {name: _converted(attempt.before, name) for name in formats.WRITABLE}
-    ways |= {f"written as {name}": (case, name) for name in formats.WRITABLE if name != "mlir"}
+    converted = {name: _converted(attempt.before, name) for name in ("tosa", "json")}
+    ways |= {f"written as {name}": (case, name) for name in converted}
     if converted["json"]:
         ways["edited in place as JSON"] = case._replace(data=converted["json"]), None
         ways["converted from JSON to MLIR"] = case._replace(data=converted["json"]), "mlir"
@@ -85,12 +85,15 @@ def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
     for what, (source, emit) in ways.items():
         chunks: list[bytes] = []
         try:
-            pipeline.fix_file(source.job, chunks.extend, unsafe=not attempt.is_safe, emit=emit)
+            report = pipeline.fix_file(source.job, chunks.extend, unsafe=not attempt.is_safe, emit=emit)
         except UnwritableError as error:
-            # A format need not hold a result whose original it cannot hold either.
-            if emit and not converted[emit] and not str(error).startswith(_READ_BACK_FAILURE):
-                continue
             raise ExampleFailedError(f"the result cannot be {what}: {error}") from None
+        if report.withheld:
+            # A format need not hold a result whose original it cannot hold either.
+            if emit in converted and not converted[emit]:
+                continue
+            reason = next(found.message for found in report.diagnostics if family(found.rule) == FAMILY)
+            raise ExampleFailedError(f"the result cannot be {what}: {reason}")
         results[what] = case._replace(data=b"".join(chunks)).checked()
         if again := Attempt(results[what], unsafe=not attempt.is_safe).used:
             raise ExampleFailedError(f"once {what}, it is fixed again, by the fix at {again[0].definition.origin}")
@@ -99,10 +102,8 @@ def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
 
 def _converted(checked: Checked, name: str) -> bytes | None:
     format = formats.named(name)
-    assert format.write
-    with suppress(UnwritableError):
-        return b"".join(format.write([canonical(checked, inline_calls=not format.has_calls)]))
-    return None
+    limits = FormatLimits(Document(formats.named("mlir"), [checked.graph]), format)
+    return None if limits.findings(checked) else b"".join(new_file(format, [checked]))
 
 
 def _compare_with_other_constants(case: Case, attempt: Attempt) -> None:

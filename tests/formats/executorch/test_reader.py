@@ -9,7 +9,7 @@ import pytest
 from tests.formats.executorch.samples import FOLDER, NAMES, changed, program
 from tests.support import rules_broken, selection, verify
 from tosa_verify import formats, pipeline
-from tosa_verify.errors import NotAGraphError, UnwritableError
+from tosa_verify.errors import NotAGraphError
 from tosa_verify.formats.io.content import Content
 
 NARROWING = """
@@ -134,8 +134,8 @@ def test_a_fix_is_neither_offered_nor_written_in_place(tmp_path):
     found = verify(data).diagnostics[0]
     assert (found.rule, found.fix) == ("type/i64", "none")
     assert "export it again" in found.help
-    with pytest.raises(UnwritableError, match="export it again"):
-        pipeline.fix_file(pipeline.Job("model.pte", str(path), selection()), str(path), unsafe=True)
+    report = pipeline.fix_file(pipeline.Job("model.pte", str(path), selection()), str(path), unsafe=True)
+    assert (report.exit_code, "export it again" in report.diagnostics[0].message) == (2, True)
     assert path.read_bytes() == data
 
 

@@ -9,7 +9,6 @@ import tosa_verify
 from tests.fixes.support import fix, mlir
 from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, T, content_of, function, outline, read_all
 from tools.fuzz import revisions
-from tosa_verify.errors import UnwritableError
 from tosa_verify.formats.mlir.text import FORMAT
 from tosa_verify.graph.constants import Splat
 from tosa_verify.graph.model import Operator, Value
@@ -141,7 +140,7 @@ def test_sizes_are_pinned_in_signatures_regions_and_variables():
 def test_types_in_an_unknown_syntax_change_only_where_all_change_alike():
     text = function("%0 = arith.addf %x, %x : tensor<?xf32>", "%x: tensor<?xf32>")
     assert edited(text, pin) == text.replace("?", "2")
-    with pytest.raises(UnwritableError, match="its syntax is not known"):
+    with pytest.raises(AssertionError, match="its syntax is not known"):
         edited(text, lambda revision: setattr(revision.graph.functions[0].inputs[0], "type", Type("f32", (2,))))
 
 

@@ -2,9 +2,7 @@ import tracemalloc
 
 import pytest
 
-from tests.fixes.support import mlir
-from tests.formats.mlir.samples import GENERIC, LLVM_22, T, function, numbers, outline, read, read_all
-from tosa_verify.errors import UnwritableError
+from tests.formats.mlir.samples import LLVM_22, T, function, numbers, outline, read, read_all
 from tosa_verify.formats.mlir.text import FORMAT
 from tosa_verify.graph.constants import Packed
 from tosa_verify.graph.model import Scalar
@@ -125,23 +123,6 @@ def test_quantised_types(parameters):
 def test_a_producer_is_written_before_its_user():
     graph = read(function(f"%1 = tosa.exp %0 : ({T}) -> {T}\n%0 = tosa.abs %x : ({T}) -> {T}"))
     assert [operator.name for operator in read(written(graph)).functions[0].operators] == ["ABS", "EXP"]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (function('"tf.If"() : () -> ()'), "tf.If is no TOSA operator"),
-        (mlir(function("%0 = const dense_resource<__elided__> : <2xf32>")), "not all in the file"),
-        (function(f"%0 = tosa.abs %y : ({T}) -> {T}"), "nothing defines it"),
-        (function(f"%0 = tosa.abs %0 : ({T}) -> {T}"), "its own output"),
-        (function('"tosa.op"() {a = affine_map<() -> ()>} : () -> ()'), "cannot be written"),
-        (GENERIC, "no body for the function `other`"),
-    ],
-    ids=lambda value: value[-24:],
-)
-def test_what_cannot_be_written(text, message):
-    with pytest.raises(UnwritableError, match=message):
-        written(read(text))
 
 
 def test_weights_are_streamed():

@@ -6,12 +6,12 @@ import json
 from tests.support import selection
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.checks.checker import check
-from tosa_verify.fixes.canonical import canonical
 from tosa_verify.formats import named, read
 from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES
 from tosa_verify.graph.constants import Constant, Packed
+from tosa_verify.writing import new_file
 
 
 def tensor(name, shape=(2,), type="FP32", **fields):
@@ -70,7 +70,7 @@ def written_as(format, source):
     """Converts a file or a text as it is, with no fix."""
     graphs = read(Content(io.BytesIO(source if isinstance(source, bytes) else source.encode()))).graphs
     checked = [check(graph, selection().target(version_of(graph, selection()))) for graph in graphs]
-    return b"".join(named(format).write([canonical(each, inline_calls=True) for each in checked]))
+    return b"".join(new_file(named(format), checked))
 
 
 def numbers(constant):

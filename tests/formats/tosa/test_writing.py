@@ -20,7 +20,6 @@ from tests.formats.tosa.samples import (
 )
 from tests.support import selection, verify
 from tosa_verify import pipeline
-from tosa_verify.errors import UnwritableError
 from tosa_verify.formats.tosa.binary.encoder import encode, to_bytes
 from tosa_verify.formats.tosa.from_graph import document as records
 
@@ -150,49 +149,6 @@ def test_operators_are_put_in_order_and_accesses_to_a_variable_keep_theirs():
     assert [each["outputs"] for each in main_of(source)["operators"]] == [["a"], ["v"], ["y"]]
 
 
-CAPTURE = """%y = tosa.cond_if %c : <i1> -> <2xf32> { tosa.yield %x : <2xf32> } else { tosa.yield %x : <2xf32> }"""
-QUANTISED = "<2x!quant.uniform<i8:f32, 0.5>>"
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        (function(ABS).replace("f32", "f64"), "the input %x: a .tosa file has no type f64"),
-        (function(ABS).replace("f32", "ui8"), "the input %x: the format has no type ui8"),
-        (function("", f"%y: {QUANTISED}", f"%y : {QUANTISED}"), "no quantised types"),
-        (function(ABS).replace("2x", "2147483648x"), "32 bits for each size"),
-        (function(ABS.replace("tosa.abs %x", '"tf.Abs"(%x)')), "the tf.Abs that gives %y: .* only TOSA's own"),
-        (constant("dense_resource<__elided__>", "2xf32"), "the CONST that gives %y: its weights are missing"),
-        (constant("dense<[300, 0]>", "2xi8"), "300, which is no i8"),
-        (constant('dense<"0x010203">', "2xi8"), "more data than its shape"),
-        (constant("dense<0>", "100000x100000xi8"), "10,000,000,000 bytes"),
-        (function(ABS) + function(ABS).replace("forward", "other"), "one public function, and the graph has 2"),
-        (f"{function(ABS)}\n// -----\n{function(ABS)}", "one graph, and the file has 2"),
-        (function(CAPTURE, "%x: <2xf32>, %c: <i1>"), "it reads %x, which is not an input or a result of its own"),
-        (json.dumps({**model(), "layout": 1}), 'the field "layout" in a TosaGraph'),
-        (to_bytes(document(block("main", [{"op": 200}]))), "the value 200 for op"),
-        (to_bytes(document(block("main"), version=(1, 2))), "TOSA 1.2"),
-    ],
-    ids=lambda value: value if len(value) < 70 else "",
-)
-def test_what_the_format_cannot_hold_is_refused(source, words):
-    with pytest.raises(UnwritableError, match=words):
-        written_as("tosa", source)
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        (function(ABS.replace("abs", "reverse")), "the REVERSE that gives %y: it lacks the attribute axis"),
-        (json.dumps(model()).replace("IGNORE", "FLUSH"), 'NanPropagationMode "FLUSH"'),
-    ],
-    ids=["missing", "unknown"],
-)
-def test_the_writer_itself_refuses_a_wrong_attribute(source, words):
-    with pytest.raises(UnwritableError, match=words):
-        records([read_bytes(source.encode())], has_f64=False)
-
-
 def test_json_holds_f64():
     assert main_of(constant("dense<1.0>", "1xf64"))["tensors"] == [
         tensor("output_0", [1], "FP64", data=[*struct.pack("<d", 1)])
@@ -201,7 +157,7 @@ def test_json_holds_f64():
 
 def test_data_follows_a_buffer_that_would_be_too_large():
     graph = read_bytes(written_as("tosa", json.dumps(model())))
-    inside, outside = (b"".join(encode(records([graph], has_f64=False), most_bytes=most)) for most in (1 << 20, 0))
+    inside, outside = (b"".join(encode(records(graph), most_bytes=most)) for most in (1 << 20, 0))
     assert outside != inside and outside.endswith(bytes(index % 256 for index in range(400)))
     assert outline(read_bytes(outside)) == outline(read_bytes(inside))
 

@@ -3,4 +3,4 @@
 from ..interface import Format
 from .reader import read, unpack
 
-FORMAT = Format("pte", read, unpack=unpack)
+FORMAT = Format("pte", "an ExecuTorch program", read, unpack=unpack)

@@ -6,7 +6,7 @@ import copy
 import re
 from collections.abc import Mapping, Sequence
 
-from ...errors import NotAGraphError, UnreadableError, UnwritableError
+from ...errors import NotAGraphError, UnreadableError
 from ...graph.model import Block, Graph, ReaderFinding
 from ..io.content import Content
 from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS
@@ -149,10 +149,10 @@ def _add_finding(graph: Graph, rule: str, details: Mapping[str, object]) -> None
 
 
 def unpack(graphs: list[Graph]) -> list[Graph]:
-    """Returns the only partition of a program that is nothing else, as a graph that can be fixed and written."""
+    """Returns the only partition of a program that is nothing else, free to be written. Others stay read-only."""
     held = [graph for graph in graphs if graph.functions]
     if len(held) != 1 or any(graph.reader_findings for graph in graphs if graph not in held):
-        raise UnwritableError("nothing was written: only a program that is one TOSA partition, and no more, can be")
+        return graphs
     (graph,) = held
     graph.member, graph.read_only = None, None if graph.read_only == _READ_ONLY else graph.read_only
     return held

@@ -5,9 +5,9 @@ from __future__ import annotations
 import io
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import IO, Any, NamedTuple
 
-from ...errors import UnwritableError
 from .content import Content
 
 _BUFFER_BYTES = 1 << 16
@@ -32,8 +32,7 @@ class Splice(NamedTuple):
 
 def in_order(splices: Iterable[Splice]) -> list[Splice]:
     ordered = sorted(splices, key=lambda splice: splice[:2])
-    if any(first.stop > second.start for first, second in zip(ordered, ordered[1:], strict=False)):  # noqa: RUF007
-        raise UnwritableError("two edits fall on the same text")
+    assert all(first.stop <= second.start for first, second in pairwise(ordered)), "two edits fall on the same text"
     return ordered
 
 

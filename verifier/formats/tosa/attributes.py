@@ -13,6 +13,7 @@ NO_ATTRIBUTES: Attributes = {}
 # Writers leave out a field that has its default value.
 _DEFAULTS = {"bool": False, "int32": 0, "NanPropagationMode": "UNKNOWN"}
 SPECIFICATION_NAMES = {"NEAREST": "NEAREST_NEIGHBOR"}
+SCHEMA_NAMES = {ours: theirs for theirs, ours in SPECIFICATION_NAMES.items()}
 _TYPED_BY_OPERAND = frozenset({"min_val", "max_val"})
 REGION_FIELDS = frozenset({"then_graph", "else_graph", "cond_graph", "body_graph"})
 

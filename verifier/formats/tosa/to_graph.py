@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
-from ...errors import UnreadableError, UnwritableError
+from ...errors import UnreadableError
 from ...graph.constants import Constant
 from ...graph.model import Block, Graph, Operator, ReaderFinding, Value
 from ..io.limits import MAX_OPERATORS, MAX_REGION_DEPTH
+from ..io.order import first_early_use, in_order
 from .attributes import NO_ATTRIBUTES, SharedAttributes, names_regions, region_names
 from .compatibility import declared_version, note_early_draft
 from .locations import RecordSource
-from .order import first_early_use, in_order
 from .records import POSITION, Record
 from .schema import ATTRIBUTE_TABLES, ENTRY, TABLES
 from .tensors import NO_DATA, Outside, Tensors, packed
@@ -160,11 +159,9 @@ class _RecordReader:
 
     def _check_order(self, block: Block) -> None:
         early = first_early_use(block.operators)
-        if early and early[1] not in block.inputs:
-            # A cycle has no right order, and is an error of its own.
-            with suppress(UnwritableError):
-                in_order(block.operators)
-                self._report("file/operator-order", early[0], name=early[1].name)
+        # A cycle has no right order, and is an error of its own.
+        if early and early[1] not in block.inputs and in_order(block.operators, fixed=()):
+            self._report("file/operator-order", early[0], name=early[1].name)
 
     def _check_types(self, block: Block, scope: _BlockScope) -> None:
         """Reports unused tensors that have no type. The rules on types reach only the tensors that the graph uses."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...graph.constants import Constant
 from ...graph.model import Attributes, Block, Operator, Value
-from ...graph.types import Type
+from ...graph.types import Type, shape_from_sizes
 
 ACCESSES = frozenset({"VARIABLE_READ", "VARIABLE_WRITE"})
 
@@ -102,3 +102,8 @@ class Variables:
 
     def _stand_ins(self, tensors: Sequence[Value]) -> list[Value]:
         return [Value(t.name, t.type, t.position) if t in self._uses else t for t in tensors]
+
+
+def variable_type(declaration: Operator) -> Type:
+    sizes = declaration.attributes.get("var_shape")
+    return Type(str(declaration.attributes["type"]), shape_from_sizes(sizes) if isinstance(sizes, tuple) else None)

@@ -10,4 +10,4 @@ def _read(content: Content) -> list[Graph]:
     return BytecodeReader(content).read()
 
 
-FORMAT = Format("bytecode", _read)
+FORMAT = Format("bytecode", "bytecode", _read)

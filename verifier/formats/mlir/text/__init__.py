@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING
 from ....graph.model import Graph
 from ...interface import Edited, Format
 from ...io.content import Content
+from ..limits import MlirLimits
 
 if TYPE_CHECKING:
     from ....graph.revision import Revision
@@ -37,4 +38,4 @@ def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> 
     return Edited(edited, partial(unified_diff, old=content, new=edited, changes=spliced.changes))
 
 
-FORMAT = Format("mlir", _read, _write, _edit, has_calls=True, has_old_versions=True)
+FORMAT = Format("mlir", "MLIR", _read, _write, _edit, MlirLimits())

@@ -5,22 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from ....errors import UnwritableError
 from ....graph import dtypes
 from ....graph.constants import Constant
-from ....graph.model import CALL, Block, Operator, Scalar, Value
+from ....graph.model import Block, Operator, Scalar, Value
 from ....graph.types import Quantization, Type, shape_from_sizes
-from ...io.limits import MAX_REGION_DEPTH
 from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
+from ..limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES
 from ..names import YIELD, mlir_operator
 from ..quantization import quantization_entry
 from .releases import FIRST_OF_1_0, PORTABLE
-from .spelling import element_text, is_known_element, key_text, literal, numeral, string_text, type_text
+from .spelling import element_text, key_text, literal, numeral, string_text, type_text
 
 INDENT = "  "
-PRINTABLE_FOREIGN = frozenset({CALL, "arith.constant", "quant.dcast", "quant.qcast", "quant.scast", "tensor.cast"})
-"""The operators of other dialects of which the graph model holds everything."""
 
 # The type of a number or of an array's items. Any other array is of i64, and any other number of its operand's type.
 _ITEM_TYPES = {
@@ -34,7 +31,6 @@ ENUMERATIONS = {
     "mode": "resize_mode",
     "block_size": "block_size",
 }
-TYPE_ATTRIBUTES = ("acc_type", "type")
 _OTHER_ATTRIBUTES = """
     allow_broadcast border callee config dilation domain_name double_round identifier implementation_attrs initial_value
     inverse kernel max_val min_val multiples name new_shape offset operator_name out_pad out_shape pad per_channel round
@@ -75,7 +71,6 @@ class Printer:
         self.release = release
         self.newline = newline
         self.has_properties = True
-        self._depth = 0
 
     def name(self, value: Value) -> str:
         """Returns how a use of a value is spelled."""
@@ -90,8 +85,7 @@ class Printer:
         raise NotImplementedError
 
     def type(self, value: Value) -> str:
-        if value.type is None:
-            raise UnwritableError(f"`{value.name}` has no type")
+        assert value.type, value.name
         return type_text(value.type)
 
     def types(self, values: Sequence[Value]) -> str:
@@ -103,8 +97,7 @@ class Printer:
         return f"({self.types(inputs)}) -> {results if is_bare else f'({results})'}"
 
     def constant(self, constant: Constant, operator: Operator) -> list[Piece]:
-        if not constant.is_readable:
-            raise UnwritableError(f"the numbers of a constant of {constant.type} are not all in the file")
+        assert constant.is_readable, constant.type
         return [literal(constant)]
 
     def operator(self, operator: Operator, indent: str) -> Iterator[Piece]:
@@ -136,8 +129,7 @@ class Printer:
 
     def operator_name(self, operator: Operator) -> str:
         name = operator.name
-        if operator.is_foreign and name not in PRINTABLE_FOREIGN:
-            raise UnwritableError(f"{name} is no TOSA operator, and only its own dialect can write it")
+        assert not operator.is_foreign or name in PRINTABLE_FOREIGN, name
         if name == "CONST" and any(value.type and value.type.kind == "shape" for value in operator.results):
             name = "CONST_SHAPE"
         if name == "INTDIV" and self.release < 19:
@@ -146,16 +138,12 @@ class Printer:
 
     def region(self, block: Block, indent: str, terminator: str) -> Iterator[Piece]:
         """Prints from `{` to `}`."""
-        self._depth += 1
-        if self._depth > MAX_REGION_DEPTH + 1:
-            raise UnwritableError(f"regions run each other, or nest deeper than the limit of {MAX_REGION_DEPTH}")
         yield from self.opening(block, indent)
         separator = f"{self.newline}{indent}{INDENT}".encode()
         for operator in self.operators_of(block):
             yield separator
             yield from self.operator(operator, indent + INDENT)
         yield separator + f"{self.terminator(block, terminator)}{self.newline}{indent}}}".encode()
-        self._depth -= 1
 
     def operators_of(self, block: Block) -> Sequence[Operator]:
         return block.operators
@@ -208,14 +196,11 @@ class Printer:
         if isinstance(value, tuple):
             items = ", ".join(numeral(item, "i64") for item in value)
             return f"array<{item_type or 'i64'}{': ' if value else ''}{items}>"
-        if not isinstance(value, str | bytes):
-            raise UnwritableError(f"the attribute {name} of {operator.name} is {value}, which cannot be written")
+        assert isinstance(value, str | bytes), name
         if isinstance(value, str):
             if name in ENUMERATIONS and self.release >= PORTABLE:
                 return f"#tosa.{ENUMERATIONS[name]}<{key_text(value)}>"
             if name in TYPE_ATTRIBUTES:
-                if not is_known_element(value):
-                    raise UnwritableError(f"MLIR has no type {value}, which the attribute {name} names")
                 return element_text(value)
             if name == "callee":
                 return f"@{key_text(value)}"

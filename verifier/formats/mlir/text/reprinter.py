@@ -6,19 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ....errors import UnwritableError
 from ....graph.constants import Constant, Packed, Sparse
 from ....graph.model import Operator, Scalar, Value
 from ....graph.types import Type
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
+from ..limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES, is_printable
 from ..names import BUILTIN_MXINT8, mlir_element
 from .alignment import Alignment, constants_in, same_types
 from .layout import Layout, PartLayout, StatementLayout
 from .printer import (
     ENUMERATIONS,
-    PRINTABLE_FOREIGN,
-    TYPE_ATTRIBUTES,
     Printer,
     dictionary,
     is_own_attribute,
@@ -26,7 +24,7 @@ from .printer import (
 )
 from .releases import FIRST_OF_1_0, NEWEST, PORTABLE, has_dropped_spelling, releases_of
 from .resources import Resources
-from .spelling import element_text, is_known_element, key_text, literal, literal_type, type_text
+from .spelling import element_text, key_text, literal, literal_type, type_text
 
 _PLAIN_ELEMENT = re.compile(rb"(tensor\s*<[\d?*x\s]*)[a-z]\w*(\s*[,>].*)", re.DOTALL)
 _FIRST_CUSTOM_FORMS = 18
@@ -131,13 +129,11 @@ class Reprinter(Printer):
         return None
 
     def value(self, name: str, value: object, operator: Operator) -> list[Piece]:
-        if name not in TYPE_ATTRIBUTES or not isinstance(value, str) or is_known_element(value):
-            return super().value(name, value, operator)
-        # A type that is not known here came from the file, and keeps its spelling.
-        source = self._source_of(operator)
-        if source and source[0].attributes.get(name) == value and self._can_patch_value(name, operator, *source):
+        source = None if is_printable(name, value) or operator.name == "VARIABLE" else self._source_of(operator)
+        # A value that the reader did not understand keeps its spelling.
+        if source and source[0].attributes.get(name) == value and name in source[1].attributes:
             return [source[1].attributes[name].value]
-        return [element_text(value).encode()]
+        return super().value(name, value, operator)
 
     def own_attributes(self, operator: Operator) -> dict[str, object]:
         left_out = self._copied_names(operator)
@@ -233,8 +229,8 @@ class Reprinter(Printer):
         if not changes:
             return
         text = self.content.read(*statement.whole).decode("latin-1")
-        if len(dict(pairs)) < len(pairs) or not all(old in text for old in changes):
-            raise UnwritableError(f"the types of {operator.name} cannot be changed, since its syntax is not known")
+        is_unambiguous = len(dict(pairs)) == len(pairs) and all(old in text for old in changes)
+        assert is_unambiguous, f"the types of {operator.name} cannot be changed, since its syntax is not known"
         start = statement.whole.start
         for match in re.finditer("|".join(map(re.escape, changes)), text):
             yield Splice(start + match.start(), start + match.end(), [changes[match[0]].encode()])

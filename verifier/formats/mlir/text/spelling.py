@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from ....errors import UnwritableError
 from ....graph import dtypes
 from ....graph.constants import Blob, Constant, Packed, Sparse, Splat
 from ....graph.model import ModelOrigin
@@ -42,13 +41,6 @@ def origin_text(origin: ModelOrigin) -> str:
 def key_text(name: str) -> str:
     """Spells the name of a symbol, an attribute or a resource, in quotes only where it needs them."""
     return name if re.fullmatch(r"[A-Za-z_][\w$.]*", name, re.ASCII) else string_text(name)
-
-
-def is_known_element(element: str) -> bool:
-    scaled = _BLOCK_SCALED.fullmatch(element)
-    if not scaled:
-        return not element.startswith("bs") and dtypes.width(element) is not None
-    return scaled[1] == "32" and all(map(dtypes.width, scaled.groups()[1:]))
 
 
 def element_text(element: str, scales: str = "") -> str:
@@ -136,12 +128,9 @@ def _block_scaled(constant: Constant, type: Type) -> Iterator[bytes]:
 
     The scales are part of the type, which comes first, and each number has its own type.
     """
-    if not isinstance(constant, Packed) or not constant.scales or not constant.scales.is_readable:
-        raise UnwritableError(f"the scales of a constant of {type} are not in the file")
-    # In this place MLIR takes hexadecimal digits for a number, not for its bits, so NaN has no spelling.
+    assert isinstance(constant, Packed)
+    assert constant.scales
     scales = [scale for chunk in constant.scales.chunks() for scale in chunk]
-    if not all(map(math.isfinite, scales)):
-        raise UnwritableError(f"MLIR cannot spell the scale NaN, which a constant of {type} has")
     yield f"dense<{type_text.__wrapped__(type, ', {' + ', '.join(f'{s:.16e}' for s in scales) + '}')} : ".encode()
     element = dtypes.unscaled(type.element)
 

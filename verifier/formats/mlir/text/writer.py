@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import graphlib
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from ....errors import UnwritableError
-from ....graph.model import CALL, Block, DeclaredTarget, Graph, Operator, Value
+from ....graph.model import Block, DeclaredTarget, Graph, Operator, Value
 from ...io.content import CHUNK_BYTES
-from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS
+from ...io.order import in_order
 from ...io.splices import Piece, Span
 from ..attributes import VERSION, version_text
 from ..names import FUNCTION, MODULE, RETURN
 from .printer import INDENT, Printer, interface_dictionaries
 from .releases import FIRST_OF_1_0, PORTABLE
-from .spelling import is_known_element, key_text, origin_text, string_text, type_text
+from .spelling import key_text, origin_text, string_text, type_text
 
 
 def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
     """Yields one module for each graph, in pieces of about a megabyte."""
     pending = bytearray()
     for graph in graphs:
-        if reason := graph.read_only or graph.unread:
-            raise UnwritableError(reason)
         for piece in _ModuleWriter(graph).module(is_named=len(graphs) > 1):
             assert not isinstance(piece, Span)
             chunks = [piece] if isinstance(piece, bytes) else piece
@@ -39,11 +34,9 @@ class _ModuleWriter(Printer):
     def __init__(self, graph: Graph) -> None:
         super().__init__(FIRST_OF_1_0 - 1 if graph.version and graph.version.startswith("0.") else PORTABLE)
         self._graph = graph
-        self._functions = {function.name for function in graph.functions}
         self._names: dict[Value, str] = {}
         # A region that two operators share is printed twice, so values are counted apart from `_names`.
         self._defined = 0
-        self._operators_left = MAX_OPERATORS
 
     def module(self, is_named: bool) -> Iterator[Piece]:
         graph = self._graph
@@ -77,8 +70,6 @@ class _ModuleWriter(Printer):
         yield b") : () -> ()\n"
 
     def name(self, value: Value) -> str:
-        if value not in self._names:
-            raise UnwritableError(f"`{value.name}` is used where nothing defines it")
         return self._names[value]
 
     def define(self, values: Sequence[Value]) -> list[str]:
@@ -88,43 +79,16 @@ class _ModuleWriter(Printer):
         return names
 
     def type(self, value: Value) -> str:
-        type = value.type
-        if type and type.kind == "tensor":
-            if not is_known_element(type.element) or any(size and size < 0 for size in type.shape or ()):
-                raise UnwritableError(f"MLIR has no type {type}, which `{value.name}` has")
-            # An encoding means nothing to TOSA, and may name aliases that the new file lacks.
-            return type_text(type._replace(encoding=None) if type.encoding else type)
-        return super().type(value)
+        assert value.type
+        # An encoding means nothing to TOSA, and may name aliases that the new file lacks.
+        return type_text(value.type._replace(encoding=None) if value.type.encoding else value.type)
 
     def location(self, subject: Operator | Value) -> list[Piece]:
         text = origin_text(self._graph.source.origin(subject))
         return [f" {text}".encode()] if text else []
 
     def operators_of(self, block: Block) -> Sequence[Operator]:
-        self._operators_left -= len(block.operators) + 1
-        if self._operators_left < 0:
-            raise UnwritableError(TOO_MANY_OPERATORS)
-        for operator in block.operators:
-            if operator.name == CALL and (callee := operator.attributes.get("callee")) not in self._functions:
-                raise UnwritableError(f"the file has no body for the function `{callee}`")
-        return _producers_first(block.operators)
-
-
-def _producers_first(operators: Sequence[Operator]) -> Sequence[Operator]:
-    """Puts each definition before its uses, as a flatbuffer need not. Operators with effects keep their order."""
-    indices = {value: index for index, operator in enumerate(operators) for value in operator.results}
-    if all(indices.get(value, -1) < index for index, op in enumerate(operators) for value in op.operands):
-        return operators
-    sorter = graphlib.TopologicalSorter[int]()
-    for index, operator in enumerate(operators):
-        sorter.add(index, *(indices[value] for value in operator.operands if value in indices))
-    effects = [index for index, op in enumerate(operators) if op.regions or op.name.startswith(("VARIABLE", "CUSTOM"))]
-    for earlier, later in pairwise(effects):
-        sorter.add(later, earlier)
-    try:
-        return [operators[index] for index in sorter.static_order()]
-    except graphlib.CycleError:
-        raise UnwritableError("an operator depends on its own output") from None
+        return in_order(block.operators) or ()
 
 
 def _target_text(version: str, target: DeclaredTarget) -> str:

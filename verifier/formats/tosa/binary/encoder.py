@@ -10,7 +10,6 @@ import struct
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ....errors import UnwritableError
 from ..data import Data
 from ..records import Record, Schema
 from ..schema import DATA_ALIGNMENT, IDENTIFIER, ROOT, SCHEMA
@@ -30,7 +29,7 @@ def encode(document: Record, schema: Schema = SCHEMA, most_bytes: int = MOST_BUF
     if encoder.size > most_bytes:
         encoder = _Encoder(schema, document, keeps_data_outside=True)
     if encoder.size > MOST_BUFFER_BYTES:
-        raise UnwritableError("the graph takes more than a flatbuffer's 2 GB, even without its weights")
+        raise OSError("the graph takes more than a flatbuffer's 2 GB, even without its weights")
     yield bytes(encoder.buffer)
     for lead, data in encoder.tail:
         yield lead

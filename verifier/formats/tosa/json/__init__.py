@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import IO, TYPE_CHECKING
 
 from ....graph.model import Graph
-from ....graph.types import Type
 from ...interface import Edited, Format
 from ...io.content import Content
+from ..limits import RecordLimits, SizeLimits
 from .reader import read
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:
     from ..from_graph import document
     from .encoder import encode
 
-    yield from encode(document(graphs, has_f64=True))
+    yield from encode(document(graphs[0]))
     yield b"\n"
 
 
@@ -29,10 +29,4 @@ def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> 
     return edit(content, revisions[0], store)
 
 
-def _check_type(type: Type) -> None:
-    from ..to_records import written_sizes
-
-    written_sizes(type)
-
-
-FORMAT = Format("json", read, _write, _edit, _check_type)
+FORMAT = Format("json", "JSON", read, _write, _edit, RecordLimits(has_f64=True), SizeLimits())

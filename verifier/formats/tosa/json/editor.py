@@ -19,10 +19,9 @@ from ...io.content import Content
 from ...io.diff import unified_diff
 from ...io.splices import Splice, Spliced
 from ..attributes import operand_element
-from ..from_graph import version_fields
 from ..names import UniqueNames, name_values
 from ..records import Record
-from ..schema import ATTRIBUTE_TABLES, TABLES
+from ..schema import ATTRIBUTE_TABLES, TABLES, VERSIONS
 from ..to_records import (
     data_fields,
     kind_fields,
@@ -30,10 +29,9 @@ from ..to_records import (
     list_of,
     type_fields,
     variable_fields,
-    variable_type,
     written_sizes,
 )
-from ..variables import ACCESSES
+from ..variables import ACCESSES, variable_type
 from .dialect import UNDERSCORED, scan
 from .objects import JsonObjects, Whole
 from .reader import JsonSource
@@ -82,7 +80,7 @@ class _JsonEditor:
     def splices(self) -> Iterator[Splice]:
         graph, original = self._revision.graph, self._revision.original
         if graph.version != original.version:
-            yield from self._objects.change(self._source.layout.root, {"version": version_fields(graph.version)})
+            yield from self._objects.change(self._source.layout.root, {"version": VERSIONS[str(graph.version)]})
         blocks = [block for block in graph.blocks() if block is not graph.declarations]
         yield from self._variables(blocks)
         for block in blocks:
@@ -110,7 +108,7 @@ class _JsonEditor:
                 self._removed.add(tensor.position)
             elif new[name].attributes is not old[name].attributes:
                 type, initial = variable_type(new[name]), new[name].attributes.get("initial_value")
-                members = _retyped(tensor.type, type) | _NO_DATA | (data_fields(initial, type) if initial else {})
+                members = _retyped(tensor.type, type) | _NO_DATA | data_fields(initial)
                 yield from self._objects.change(tensor.position, members)
         for block in blocks:
             fresh = [{"name": name, **variable_fields(new[name])} for name in new if name not in old]
@@ -176,14 +174,12 @@ class _JsonEditor:
             if type is None or value in self._stand_ins.kept:
                 continue
             if not (old and old.type and (old.type == type or old.type.kind == type.kind == "tensor")):
-                data = {} if constant is None else data_fields(constant, type)
-                self._add(block, list_of(type), [{"name": name, **type_fields(type), **data}])
+                self._add(block, list_of(type), [{"name": name, **type_fields(type), **data_fields(constant)}])
                 continue
             self._removed.discard(old.position)
             members = _differences({"name": old.name}, {"name": name})
             if old.type != type or constant is not old_constants.get(old):
-                members |= _retyped(old.type, type) | _NO_DATA
-                members |= {} if constant is None else data_fields(constant, type)
+                members |= _retyped(old.type, type) | _NO_DATA | data_fields(constant)
             yield from self._objects.change(old.position, members)
 
 

@@ -1,11 +1,12 @@
-"""The order of a block's operators. Arm's readers need each one after those that produce its operands."""
+"""Sorts a block's operators so that each follows those that produce its operands, which a flatbuffer need not do."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Container, Sequence
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from ...errors import UnwritableError
 from ...graph.model import Operator, Value
 
 _MAY_HAVE_EFFECTS = frozenset({"VARIABLE_READ", "VARIABLE_WRITE", "CUSTOM", "COND_IF", "WHILE_LOOP"})
@@ -21,23 +22,23 @@ def first_early_use(operators: Sequence[Operator]) -> tuple[Operator, Value] | N
     return None
 
 
-def in_order(operators: Sequence[Operator]) -> Sequence[Operator]:
-    """Sorts topologically, always taking the earliest operator that is ready. Those with effects keep their order."""
+def in_order(operators: Sequence[Operator], fixed: Container[str] = _MAY_HAVE_EFFECTS) -> Sequence[Operator] | None:
+    """Sorts topologically, always taking the earliest operator that is ready. Returns None if there is a cycle.
+
+    The operators whose names are in `fixed` keep their order among themselves, which may close a cycle too.
+    """
     if first_early_use(operators) is None:
         return operators
-    import heapq
-    from graphlib import CycleError, TopologicalSorter
-
     producers = {value: index for index, operator in enumerate(operators) for value in operator.results}
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for index, operator in enumerate(operators):
         sorter.add(index, *(producers[value] for value in operator.operands if value in producers))
-    for earlier, later in pairwise(i for i, operator in enumerate(operators) if operator.name in _MAY_HAVE_EFFECTS):
+    for earlier, later in pairwise(i for i, operator in enumerate(operators) if operator.name in fixed):
         sorter.add(later, earlier)
     try:
         sorter.prepare()
-    except CycleError as error:
-        raise UnwritableError(f"{operators[error.args[1][0]].name} depends on its own output") from None
+    except CycleError:
+        return None
     ready: list[int] = []
     ordered = []
     while sorter.is_active():
