@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.graphs import FIXABLE, GOOD, UNSUPPORTED, chain, files, put
+from tests.graphs import FIXABLE, GOOD, UNSUPPORTED, chain, put
 from tosa_verify.cli import terminal, work
 from tosa_verify.graph.model import Graph
 
@@ -42,20 +42,12 @@ def test_workers_give_what_one_process_does(cli):
 
 
 @pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the patch must reach the workers")
-def test_a_killed_worker_costs_one_file(cli, monkeypatch):
+def test_a_killed_worker_ends_the_run_with_an_error(cli, monkeypatch):
     paths, process = many(6), work._process
     monkeypatch.setattr(work, "_process", lambda *given: os._exit(9) if given[2].name == paths[1] else process(*given))
     result = cli("m", "--jobs", "2", "--format", "json")
-    assert result.code == 2
-    assert [file["status"] for file in files(result).values()] == ["pass", "unreadable", "pass", "fail", "pass", "pass"]
-
-
-@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the patch must reach the workers")
-def test_a_run_ends_even_if_its_workers_miss_their_signal(cli):
-    many(6)
-    program = "import multiprocessing as m; m.Process.terminate = lambda _: None; import tosa_verify.cli as c"
-    command = [sys.executable, "-c", f"{program}; raise SystemExit(c.main())", "m", "--jobs", "3"]
-    assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout == cli("m", "--jobs", "1").out
+    assert (result.code, result.err.count("\n")) == (2, 1)
+    assert "a worker process was killed" in result.err
 
 
 def test_graphs_do_not_pile_up_and_the_collector_is_restored(cli, monkeypatch):

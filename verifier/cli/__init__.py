@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
@@ -22,6 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
                 gc.freeze()
             return code
     except KeyboardInterrupt:
+        if argv is None:
+            # An ordinary exit would wait for the workers to finish their files.
+            os._exit(_INTERRUPTED)
         return _INTERRUPTED
 
 

@@ -26,7 +26,7 @@ FileResult = FileReport | Requirements | None
 # Below both of these, starting workers takes longer than they save.
 _FILES_WORTH_WORKERS = 100
 _BYTES_WORTH_WORKERS = 2 << 20
-# Windows waits on no more pipes at once.
+# A process pool on Windows takes no more.
 _MAX_WORKERS = 60
 
 
@@ -85,7 +85,7 @@ def file_results(
     if not may_collide and (workers := _worker_count(inputs, jobs)) > 1:
         from .workers import in_parallel
 
-        yield from in_parallel(partial(_worker, request._replace(shows_progress=False)), inputs, workers, _killed)
+        yield from in_parallel(partial(_worker, request._replace(shows_progress=False)), inputs, workers)
         return
     for number, item in enumerate(inputs):
         if number:
@@ -96,10 +96,6 @@ def file_results(
 
 def _worker(request: Request) -> Callable[[Input], FileResult]:
     return partial(_guarded, request, Settings(request.options, request.config))
-
-
-def _killed(item: Input) -> FileResult:
-    return unreadable(item.name, UnreadableError("the process that checked it was killed, perhaps for its memory"))
 
 
 def _worker_count(inputs: Sequence[Input], jobs: int | None) -> int:
