@@ -1,6 +1,6 @@
 """Has outside tools turn the MLIR text of labelled sets into bytecode, which must give the same graph and findings.
 
-Usage: python tools/check_bytecode.py --writer mlir-opt-22 --writer PATH/tosa-opt [--sample N] SET...
+Usage: python -m tools.check_bytecode --writer mlir-opt-22 --writer PATH/tosa-opt [--sample N] SET...
 
 A set is a folder or a .tar.xz with an expected.jsonl. A writer may include options. Text that it refuses is counted.
 """
@@ -9,26 +9,22 @@ from __future__ import annotations
 
 import argparse
 import io
-import json
-import random
 import re
 import shlex
 import subprocess
 import sys
-import tarfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tools.labelled_sets import labels_of, resolver_for, sampled
 from tosa_verify import formats, pipeline
 from tosa_verify.errors import UnreadableError
 from tosa_verify.formats.io.content import Content
 from tosa_verify.graph import dtypes
 from tosa_verify.graph.constants import Constant, Sparse
 from tosa_verify.graph.model import Graph, Scalar
-from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 # A writer stores these attributes where the text leaves them out.
 _DEFAULTS = {"nan_mode": "PROPAGATE", "local_bound": False, "input_unsigned": False, "output_unsigned": False}
@@ -44,34 +40,16 @@ class Case(NamedTuple):
 
 
 def cases(path: Path) -> Iterator[Case]:
-    if path.is_dir():
-        files = {file.name: file.read_bytes() for file in path.iterdir() if file.suffix in (".mlir", ".jsonl")}
-    else:
-        with tarfile.open(path) as archive:
-            wanted = (member for member in archive if member.name.endswith((".mlir", ".jsonl")))
-            streams = ((Path(member.name).name, archive.extractfile(member)) for member in wanted)
-            files = {name: stream.read() for name, stream in streams if stream}
-    labels = defaultdict(list)
-    for line in files["expected.jsonl"].splitlines():
-        label = json.loads(line)
-        labels[label["file"]].append(label["args"])
-    yield from (Case(name, files[name], labels[name]) for name in sorted(labels) if name in files)
-
-
-@cache
-def _resolver(*label: str) -> TargetResolver:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--spec")
-    parser.add_argument("--level")
-    parser.add_argument("--profile", action="append", default=[])
-    parser.add_argument("--extension", action="extend", default=[], type=lambda names: names.split(","))
-    given = parser.parse_known_args(label)[0]
-    return TargetResolver(TargetOptions(tuple(given.profile), tuple(given.extension), given.level, given.spec))
+    flags = defaultdict(list)
+    for label in labels_of(path):
+        if label.path.suffix == ".mlir":
+            flags[label.path].append(label.args)
+    return (Case(file.name, file.read_bytes(), flags[file]) for file in sorted(flags))
 
 
 def findings(content: bytes, label: list[str]) -> list[object]:
     """Lists what a report says, less the names of values, which bytecode does not keep."""
-    report = pipeline.verify(pipeline.Job("-", content, _resolver(*label)))
+    report = pipeline.verify(pipeline.Job("-", content, resolver_for(label)))
     found = [
         (each.rule, each.severity, each.op, each.location.graph_path, _VALUE_NAME.sub("%", each.message))
         for each in report.diagnostics
@@ -142,8 +120,7 @@ def main() -> int:
     failed = False
     for path in arguments.sets:
         chosen = [case for case in cases(path) if re.search(arguments.match, case.name)]
-        if arguments.sample:
-            chosen = random.Random(arguments.seed).sample(chosen, min(arguments.sample, len(chosen)))
+        chosen = sampled(chosen, arguments.sample, arguments.seed)
         for writer in arguments.writer:
             command = [*shlex.split(writer), "--allow-unregistered-dialect", "--emit-bytecode"]
             counts: Counter[str] = Counter()

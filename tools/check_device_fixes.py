@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from tools.compare_with_vela import ACCELERATORS, TIMED_OUT, Vela, read_set
+from tools.compare_with_vela import ACCELERATORS, TIMED_OUT, Vela
+from tools.labelled_sets import flatbuffers_of
 from tools.layer_probes import LAYERS, U55, refused_layers
 from tosa_verify import pipeline
 from tosa_verify.rule_tests.cases import Case, ExampleFailedError
@@ -51,7 +52,7 @@ def _outcome(graph: bytes, vela: Vela | None) -> str:
 def _graphs(options: argparse.Namespace) -> Iterator[tuple[str, str, bytes]]:
     """Gives each graph with its kind and its name."""
     for path in options.sets:
-        yield from ((path.name, name, graph) for name, graph in read_set(path, only_valid=False).items())
+        yield from ((path.name, name, graph) for name, graph in flatbuffers_of(path, only_valid=False).items())
     for kind in options.kind or ([] if options.sets else LAYERS):
         for number, graph in enumerate(itertools.islice(refused_layers(kind, options.seed), options.count)):
             yield kind, f"{kind}-{number}.tosa", graph

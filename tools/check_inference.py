@@ -7,14 +7,13 @@ Takes folders or .tar.xz archives with an expected.jsonl, and tries each static 
 from __future__ import annotations
 
 import argparse
-import json
 import sys
-import tarfile
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from tools.labelled_sets import labels_of
 from tosa_verify import formats, pipeline
 from tosa_verify.analysis.shapes import infer_shapes
 from tosa_verify.analysis.versions import version_of
@@ -51,18 +50,14 @@ def wrongly_inferred(graph: Graph, target: Target) -> Iterator[Operator]:
             yield original
 
 
-def _paths(source: Path, scratch: Path, forms: list[str], failing: bool) -> list[tuple[Path, str | None]]:
-    if source.is_file():
-        with tarfile.open(source) as archive:
-            archive.extractall(scratch, filter="data")
-        source = scratch
-    cases = map(json.loads, (source / "expected.jsonl").read_text().splitlines())
-    chosen = (case for case in cases if (failing or case["expect"] == "pass") and (not forms or case["form"] in forms))
-    return list({(source / case["file"], _version(case["args"])): None for case in chosen})
-
-
-def _version(arguments: list[str]) -> str | None:
-    return arguments[arguments.index("--spec") + 1] if "--spec" in arguments else None
+def _static_graphs(source: Path, forms: list[str], failing: bool) -> Iterator[tuple[Path, Graph, Target]]:
+    labels = (label for label in labels_of(source) if (failing or label.passes) and (not forms or label.form in forms))
+    for path, version in dict.fromkeys((label.path, label.spec) for label in labels):
+        with suppress(UnreadableError), pipeline.open_content(str(path)) as content:
+            for graph in formats.read(content).graphs:
+                values = (value for block in graph.blocks() for op in block.operators for value in op.results)
+                if not any(value.type and value.type.is_dynamic for value in values):
+                    yield path, graph, RESOLVER.target(version or version_of(graph, RESOLVER))
 
 
 def main() -> int:
@@ -73,20 +68,11 @@ def main() -> int:
     options = parser.parse_args()
     tried, wrong = 0, Counter[str]()
     for source in options.sets:
-        with tempfile.TemporaryDirectory() as scratch:
-            for path, version in _paths(source, Path(scratch), options.form, options.failing):
-                try:
-                    with pipeline.open_content(str(path)) as content:
-                        for graph in formats.read(content).graphs:
-                            values = (v for block in graph.blocks() for op in block.operators for v in op.results)
-                            if not any(value.type and value.type.is_dynamic for value in values):
-                                tried += 1
-                                target = RESOLVER.target(version or version_of(graph, RESOLVER))
-                                for operator in wrongly_inferred(graph, target):
-                                    wrong[operator.name] += 1
-                                    print(f"{path.name}: {operator}"[:300])
-                except UnreadableError:
-                    continue
+        for path, graph, target in _static_graphs(source, options.form, options.failing):
+            tried += 1
+            for operator in wrongly_inferred(graph, target):
+                wrong[operator.name] += 1
+                print(f"{path.name}: {operator}"[:300])
     print(f"{tried} graphs; shapes that did not come back: {dict(wrong) or 'none'}")
     return 1 if wrong or not tried else 0
 

@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import argparse
 import io
-import json
 import os
 import re
 import subprocess
@@ -26,6 +25,7 @@ from random import Random
 from typing import NamedTuple
 
 from tools.fuzz.revisions import random_revision
+from tools.labelled_sets import labels_of
 from tosa_verify import formats, pipeline
 from tosa_verify.checks.checker import check
 from tosa_verify.errors import UnreadableError, UnwritableError
@@ -51,12 +51,11 @@ class Case(NamedTuple):
 def graphs_in(folder: Path) -> dict[str, dict[Path, str | None]]:
     """Returns the forms of each graph, with their versions. Of conformance graphs, only the valid ones are taken."""
     graphs: dict[str, dict[Path, str | None]] = {}
-    for line in map(json.loads, (folder / "expected.jsonl").read_text("utf-8").splitlines()):
-        name, arguments = line["file"], line["args"]
+    for label in labels_of(folder):
+        name = label.path.name
         stem = next((name.removesuffix(suffix) for suffix in _SUFFIXES if name.endswith(suffix)), None)
-        if stem and (line["expect"] == "pass" or not folder.name.startswith("conformance")):
-            version = arguments[arguments.index("--spec") + 1] if "--spec" in arguments else None
-            graphs.setdefault(f"{folder}/{stem}", {}).setdefault(folder / name, version)
+        if stem and (label.passes or not folder.name.startswith("conformance")):
+            graphs.setdefault(f"{folder}/{stem}", {}).setdefault(label.path, label.spec)
     return graphs
 
 

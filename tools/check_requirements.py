@@ -3,23 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
-import tarfile
-from collections.abc import Iterator
+from pathlib import Path
 
+from tools.labelled_sets import labels_of
 from tosa_verify import formats, pipeline
 from tosa_verify.least_target import requirements_of
 from tosa_verify.pipeline import open_content
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
-
-
-def valid_graphs(archive_path: str) -> Iterator[tuple[str, bytes]]:
-    with tarfile.open(archive_path) as archive:
-        streams = ((member.name.removeprefix("./"), archive.extractfile(member)) for member in archive)
-        files = {name: stream.read() for name, stream in streams if stream}
-    cases = [json.loads(line) for line in files["expected.jsonl"].splitlines()]
-    yield from ((name, files[name]) for name in dict.fromkeys(c["file"] for c in cases if c["expect"] == "pass"))
 
 
 def fault(name: str, data: bytes) -> str | None:
@@ -44,8 +35,9 @@ def fault(name: str, data: bytes) -> str | None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", help="labelled sets, as .tar.xz")
-    faults = [(name, fault(name, data)) for path in parser.parse_args().sets for name, data in valid_graphs(path)]
+    parser.add_argument("sets", nargs="+", type=Path, help="labelled sets")
+    valid = dict.fromkeys(label.path for each in parser.parse_args().sets for label in labels_of(each) if label.passes)
+    faults = [(path.name, fault(path.name, path.read_bytes())) for path in valid]
     wrong = [f"{name}: {reason}" for name, reason in faults if reason]
     print(*wrong[:25], f"{len(faults) - len(wrong)} of {len(faults)} least targets right", sep="\n")
     return 1 if wrong or not faults else 0

@@ -13,14 +13,11 @@ from __future__ import annotations
 import argparse
 import json
 import math
-import random
 import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,12 +25,13 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
+from tools.labelled_sets import labels_of, resolver_for, sampled
 from tosa_verify import pipeline
 from tosa_verify.errors import TosaVerifyError
 from tosa_verify.formats.tosa.schema import ELEMENTS
 from tosa_verify.formats.tosa.tensors import stride_of
 from tosa_verify.graph import dtypes
-from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
+from tosa_verify.rulebook.profiles import TargetResolver
 
 Document = dict[str, Any]
 
@@ -149,12 +147,6 @@ def _numbers(tensor: Document, element: str) -> list[float]:
     return list(numbers[: math.prod(tensor.get("shape", []))])
 
 
-@cache
-def _resolver(arguments: tuple[str, ...]) -> TargetResolver:
-    extensions = tuple(name for flag, name in pairwise(arguments) if flag == "--extension")
-    return TargetResolver(TargetOptions(("main",), extensions, spec=dict(pairwise(arguments))["--spec"]))
-
-
 def _written(data: bytes, resolver: TargetResolver, emit: str) -> bytes:
     pieces: list[bytes] = []
     pipeline.fix_file(pipeline.Job("graph", data, resolver), pieces.extend, emit=emit)
@@ -194,7 +186,7 @@ def _without_added_output(verdict: Verdict) -> Verdict:
 
 def check(stem: Path, forms: list[Path], arguments: list[str], tools: Tools, counts: Counter[str]) -> Iterator[str]:
     """Checks one graph, and gives a line for each failure."""
-    resolver = _resolver(tuple(arguments))
+    resolver = resolver_for(arguments)
     binary = stem.with_name(f"{stem.name}.tosa").read_bytes()
     original = tools.judge(binary)
     counts.update(graphs=1, accepted=original.is_accepted, run=original.outputs is not None)
@@ -220,12 +212,12 @@ def check(stem: Path, forms: list[Path], arguments: list[str], tools: Tools, cou
 
 def valid_graphs(folder: Path) -> Iterator[tuple[Path, list[Path], list[str]]]:
     """Gives each valid graph's path without a suffix, its forms, and the options that allow the most."""
-    cases: dict[str, dict[str, list[str]]] = {}
-    for case in map(json.loads, (folder / "expected.jsonl").read_text().splitlines()):
-        if case["expect"] == "pass":
-            cases.setdefault(case["file"].split(".")[0], {}).setdefault(case["file"], case["args"])
+    cases: dict[Path, dict[Path, list[str]]] = {}
+    for label in labels_of(folder):
+        if label.passes:
+            cases.setdefault(label.path.with_name(label.path.name.split(".")[0]), {}).setdefault(label.path, label.args)
     for stem, forms in cases.items():
-        yield folder / stem, [folder / name for name in forms], next(iter(forms.values()))
+        yield stem, list(forms), next(iter(forms.values()))
 
 
 def main() -> int:
@@ -235,9 +227,7 @@ def main() -> int:
     parser.add_argument("--sample", type=int, help="check only this many graphs")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    graphs = [graph for folder in options.sets for graph in valid_graphs(folder)]
-    if options.sample:
-        graphs = random.Random(options.seed).sample(graphs, min(options.sample, len(graphs)))
+    graphs = sampled((graph for folder in options.sets for graph in valid_graphs(folder)), options.sample, options.seed)
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         tools = Tools(options.programs, Path(scratch), options.seed)

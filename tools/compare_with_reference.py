@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import random
 import subprocess
 import sys
 import tempfile
@@ -25,7 +24,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from tools.run_repairs import unpacked
+from tools.labelled_sets import labels_of, sampled
 from tosa_verify import formats
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.graph import dtypes
@@ -216,7 +215,7 @@ def _is_block_scaled(graph: Graph) -> bool:
     )
 
 
-def outcomes(binary: Path, path: Path, version: str, seed: int) -> Iterator[str]:
+def outcomes(binary: Path, path: Path, version: str | None, seed: int) -> Iterator[str]:
     with opened(path, version) as (graph, target):
         if _is_block_scaled(graph):
             yield "left out as block-scaled"
@@ -238,12 +237,6 @@ def outcomes(binary: Path, path: Path, version: str, seed: int) -> Iterator[str]
                 raise Difference(f"{kind}: {difference}") from None
 
 
-def valid_graphs(folder: Path) -> Iterator[tuple[Path, str]]:
-    for label in map(json.loads, (folder / "expected.jsonl").read_text().splitlines()):
-        if label["form"] == "tosa" and label["why"] == "valid":
-            yield folder / label["file"], label["args"][label["args"].index("--spec") + 1]
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sets", nargs="+", type=Path)
@@ -254,17 +247,16 @@ def main() -> int:
     options = parser.parse_args()
     binary, counts = options.tosa_tools.resolve() / "tosa_reference_model", Counter[str]()
     for source in options.sets:
-        with unpacked(source) as folder, np.errstate(all="ignore"):
-            graphs = [(path, version) for path, version in valid_graphs(folder) if path.name.startswith(options.only)]
-            if options.sample:
-                graphs = random.Random(options.seed).sample(graphs, min(options.sample, len(graphs)))
-            for path, version in graphs:
+        valid = (label for label in labels_of(source) if label.form == "tosa" and label.why == "valid")
+        graphs = [(label.path, label.spec) for label in valid if label.path.name.startswith(options.only)]
+        with np.errstate(all="ignore"):
+            for path, version in sampled(graphs, options.sample, options.seed):
                 counts["graphs"] += 1
                 try:
                     counts.update(outcomes(binary, path, version, options.seed))
                 except (Difference, RunError) as error:
                     counts["differences"] += 1
-                    print(f"{version} {path.relative_to(folder)}: {error}", flush=True)
+                    print(f"{version} {path.name}: {error}", flush=True)
     for outcome, count in sorted(counts.items()):
         print(f"{count:5} {outcome}")
     return 1 if counts["differences"] or not counts["graphs"] else 0

@@ -9,19 +9,17 @@ from __future__ import annotations
 import argparse
 import hashlib
 import json
-import random
 import re
 import shutil
 import signal
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from tools.labelled_sets import flatbuffers_of, sampled
 from tosa_verify import pipeline
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
@@ -64,24 +62,6 @@ def _refusal(status: int, log: str) -> str:
         errors = re.findall(r"^\w*Error: (.*)", log, re.MULTILINE) or log.strip().splitlines()
         return re.sub(r"\b\d+\b", "N", errors[-1])[:120]
     return "leaves operators to the CPU" if re.search(r"CPU operators = [1-9]", log) else ""
-
-
-def read_set(path: Path, only_valid: bool) -> Graphs:
-    files = dict(_files(path))
-    labels = [json.loads(line) for line in files.pop("expected.jsonl", b"").splitlines()]
-    valid = {label["file"] for label in labels if label["expect"] == "pass"} if labels and only_valid else files
-    return {name: files[name] for name in sorted(files) if name in valid}
-
-
-def _files(path: Path) -> Iterator[tuple[str, bytes]]:
-    wanted = (".tosa", "expected.jsonl")
-    if path.is_dir():
-        yield from ((file.name, file.read_bytes()) for file in path.iterdir() if file.name.endswith(wanted))
-        return
-    with tarfile.open(path) as archive:
-        for member in archive:
-            if member.name.endswith(wanted) and (file := archive.extractfile(member)):
-                yield Path(member.name).name, file.read()
 
 
 def disagreements(graphs: Graphs, device: str, vela: Vela) -> dict[str, list[str]]:
@@ -138,11 +118,9 @@ def main() -> int:
     with ExitStack() as stack:
         vela = Vela(command, stack, options.cache)
         for path in options.sets:
-            graphs = read_set(path, not options.all) if path.exists() else {}
+            graphs = dict(sorted(sampled(flatbuffers_of(path, not options.all).items(), options.sample, options.seed)))
             if not graphs:
                 parser.error(f"{path} holds no .tosa file to compare")
-            if options.sample and options.sample < len(graphs):
-                graphs = dict(sorted(random.Random(options.seed).sample(list(graphs.items()), options.sample)))
             percentages += [compare(path.name, graphs, d, vela, options.show) for d in options.device or ACCELERATORS]
     return 0 if min(percentages) >= options.require else 1
 

@@ -9,7 +9,6 @@ are used, since the converter is no validator.
 from __future__ import annotations
 
 import argparse
-import random
 import re
 import shutil
 import subprocess
@@ -18,7 +17,8 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from tools.compare_with_vela import Graphs, read_set
+from tools.compare_with_vela import Graphs
+from tools.labelled_sets import flatbuffers_of, sampled
 from tosa_verify import pipeline
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
@@ -66,11 +66,9 @@ def main() -> int:
     converter = shutil.which(options.converter) or parser.error(f"there is no command {options.converter}")
     agreements = []
     for path in options.sets:
-        graphs = read_set(path, only_valid=True) if path.exists() else {}
+        graphs = dict(sorted(sampled(flatbuffers_of(path, only_valid=True).items(), options.sample, options.seed)))
         if not graphs:
             parser.error(f"{path} holds no .tosa file to compare")
-        if options.sample and options.sample < len(graphs):
-            graphs = dict(sorted(random.Random(options.seed).sample(list(graphs.items()), options.sample)))
         agreements.append(compare(path.name, graphs, converter))
     return 0 if all(agreements) else 1
 

@@ -1,6 +1,6 @@
 """Follows every flag that a report suggests, on the failing graphs of labelled sets, and fails if the finding stays.
 
-Usage: python tools/follow_advice.py [--sample N] FOLDER...
+Usage: python -m tools.follow_advice [--sample N] FOLDER...
 
 Each folder has an expected.jsonl, whose lines give a `file`, its `args`, and the verdict to `expect`.
 """
@@ -8,28 +8,19 @@ Each folder has an expected.jsonl, whose lines give a `file`, its `args`, and th
 from __future__ import annotations
 
 import argparse
-import json
-import random
 import re
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
 from pathlib import Path
 
+from tools.labelled_sets import labels_of, parse_flags, resolver_for, sampled
 from tosa_verify import pipeline
 from tosa_verify.analysis.input_shapes import parse_input_shape
 from tosa_verify.results import Diagnostic, FileReport
-from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 _FLAG = r"--(?:profile|extension|level|spec|input-shape) [^\s,;]*[^\s,;.]"
 # Flags that stand together are followed together. Those that go with --fix are the fixes' own business.
 _SUGGESTION = re.compile(rf"({_FLAG}(?: {_FLAG})*)( --fix)?")
-_OPTIONS = argparse.ArgumentParser(allow_abbrev=False)
-for _repeatable in ("--profile", "--extension", "--rules", "--input-shape"):
-    _OPTIONS.add_argument(_repeatable, action="append", default=[])
-_OPTIONS.add_argument("--level")
-_OPTIONS.add_argument("--spec")
-_resolver = cache(TargetResolver)
 
 Verify = Callable[[str], FileReport]
 """Checks one graph, with these flags added to its own."""
@@ -60,18 +51,8 @@ def _identity(diagnostic: Diagnostic) -> tuple[object, ...]:
 
 
 def _verify(path: Path, arguments: list[str]) -> FileReport:
-    given, _ = _OPTIONS.parse_known_args(arguments)
-    extensions = tuple(name for listed in given.extension for name in listed.split(","))
-    options = TargetOptions(tuple(given.profile), extensions, given.level, given.spec, tuple(given.rules))
-    shapes = [parse_input_shape(text) for text in given.input_shape]
-    return pipeline.verify(pipeline.Job(path.name, str(path), _resolver(options), input_shapes=shapes))
-
-
-def _failing_graphs(folder: Path) -> Iterator[tuple[Path, list[str]]]:
-    for line in (folder / "expected.jsonl").read_text("utf-8").splitlines():
-        case = json.loads(line)
-        if case["expect"] != "pass":
-            yield folder / case["file"], [str(folder / a) if (folder / a).is_file() else a for a in case["args"]]
+    shapes = [parse_input_shape(text) for text in parse_flags(arguments).input_shape]
+    return pipeline.verify(pipeline.Job(path.name, str(path), resolver_for(arguments), input_shapes=shapes))
 
 
 def _followed_on(path: Path, arguments: list[str]) -> Iterator[tuple[str, str | None]]:
@@ -85,8 +66,8 @@ def main() -> int:
     given = parser.parse_args()
     graph_count = suggestions = wrong = 0
     for folder in given.folders:
-        graphs = list(_failing_graphs(folder))
-        for path, arguments in random.Random(0).sample(graphs, min(given.sample or len(graphs), len(graphs))):
+        failing = [(label.path, label.args) for label in labels_of(folder) if not label.passes]
+        for path, arguments in sampled(failing, given.sample, seed=0):
             graph_count += 1
             for _, fault in _followed_on(path, arguments):
                 suggestions += 1

@@ -12,28 +12,15 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-import tarfile
-import tempfile
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import tosa_verify
+from tools.labelled_sets import folder_of
 from tosa_verify.interpreter import Array
-
-
-@contextmanager
-def unpacked(source: Path) -> Iterator[Path]:
-    """Gives the folder of a set, which may be an archive."""
-    with tempfile.TemporaryDirectory() as scratch:
-        if source.is_file():
-            with tarfile.open(source) as archive:
-                archive.extractall(scratch, filter="data")
-        yield Path(scratch) if source.is_file() else source
 
 
 def recorded(path: Path, side: str) -> list[Array]:
@@ -67,15 +54,15 @@ def main() -> int:
     parser.add_argument("--group", action="append", help="only the models of this group; repeatable")
     options = parser.parse_args()
     tried, reproduced = Counter[str](), Counter[str]()
-    with unpacked(options.set) as folder:
-        for model in map(json.loads, (folder / "models.jsonl").read_text().splitlines()):
-            if "reference" not in model or (options.group and model["group"] not in options.group):
-                continue
-            fault = fault_of(folder, model)
-            tried[model["group"]] += 1
-            reproduced[model["group"]] += fault is None
-            if fault:
-                print(f"{model['file']}: {fault}")
+    folder = folder_of(options.set)
+    for model in map(json.loads, (folder / "models.jsonl").read_text().splitlines()):
+        if "reference" not in model or (options.group and model["group"] not in options.group):
+            continue
+        fault = fault_of(folder, model)
+        tried[model["group"]] += 1
+        reproduced[model["group"]] += fault is None
+        if fault:
+            print(f"{model['file']}: {fault}")
     groups = ", ".join(f"{group} {reproduced[group]}/{count}" for group, count in tried.items())
     print(f"{reproduced.total()} of {tried.total()} models reproduce their outputs ({groups})")
     return 0 if tried and reproduced == tried else 1

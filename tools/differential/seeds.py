@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 import json
-import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from tools.differential.graphs import Block, Graph, Operator, Tensor, from_json
+from tools.labelled_sets import labels_of
 
 
 def conformance_graphs(path: Path) -> Iterator[tuple[str, Graph]]:
     """Gives the JSON graphs that a set's expected.jsonl calls valid."""
-    if path.is_dir():
-        files = {file.name: file.read_bytes() for file in path.glob("*.json*")}
-    else:
-        with tarfile.open(path) as archive:
-            members = ((member.name, archive.extractfile(member)) for member in archive if ".json" in member.name)
-            files = {Path(name).name: file.read() for name, file in members if file}
-    labels = map(json.loads, files["expected.jsonl"].splitlines())
-    for name in sorted({label["file"] for label in labels if label["form"] == "json" and label["why"] == "valid"}):
-        yield name, from_json(json.loads(files[name]))
+    for file in sorted({label.path for label in labels_of(path) if label.form == "json" and label.why == "valid"}):
+        yield file.name, from_json(json.loads(file.read_bytes()))
 
 
 def own_graphs() -> Iterator[tuple[str, Graph]]:
