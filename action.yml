@@ -6,7 +6,7 @@ branding:
 
 inputs:
   paths:
-    description: Files and folders to check, one to a line.
+    description: Files, folders and patterns to check, one to a line.
     default: "."
   profile:
     description: A profile's name or file. Without it, the configuration's, or `main`.
@@ -42,12 +42,12 @@ runs:
         read -r -d '' -a words <<< "$ARGS" || true
         if [ -n "$PROFILE" ]; then words+=(--profile "$PROFILE"); fi
         words+=(--)
-        while IFS= read -r path; do
+        # `read` drops the blanks around each line, and the command expands the patterns.
+        while read -r path; do
           if [ -n "$path" ]; then words+=("$path"); fi
-        done <<< "$PATHS"
-        code=0
-        "$command" --format github "${words[@]}" || code=$?
+        done <<< "${PATHS//$'\r'/}"
+        # The summary comes first, since under --fix only the first run has fixes to tell of.
         if [ "$SUMMARY" = true ]; then
           "$command" --format markdown "${words[@]}" >> "$GITHUB_STEP_SUMMARY" || true
         fi
-        exit "$code"
+        "$command" --format github "${words[@]}"

@@ -20,16 +20,31 @@ rules:
     breach: unsupported
     message: Vela compiled this partition for {npu}, with {scratch} bytes of scratch and {weights}
   - id: program/other-device
-    summary: A partition that is already compiled is for the device that the profile names.
+    summary: >
+      A program is compiled for the device that the profile names. One that delegates to TOSABackend is for no device,
+      since ExecuTorch has no runtime for that backend.
     clause: the profile's `device`
     breach: unsupported
-    message: this partition was compiled for {compiled_for}, and the target is {devices}
-    help: Export the model again for the target, or check it with the profile of the device that it is for.
+    message: >-
+      {'the program delegates to TOSABackend, which no runtime can load' if compiled_for == 'tosa' else
+      'this partition was compiled for ' + compiled_for}, and the target is {devices}
+    help: >-
+      {'To deploy it, lower the model with the partitioner of the device, such as EthosUPartitioner or VgfPartitioner.'
+      if compiled_for == 'tosa' else
+      'Export the model again for the target, or check it with the profile of the device that it is for.'}
+  - id: program/not-delegated
+    breach: unsupported
+    summary: A program that is checked against a device has a partition for one of Arm's backends.
+    clause: the profile's `device`
+    message: the program delegates {delegates}, so none of it runs on {devices}
+    help: >
+      Lower the model with the partitioner of the device, such as EthosUPartitioner or VgfPartitioner. For an Ethos-U,
+      quantise it first. If the program is for other hardware, exclude it.
   - id: program/unchecked-partition
     severity: warning
     summary: >
-      Every partition holds TOSA or Vela's output. A VGF, or the partition of a backend that is not Arm's, cannot be
-      looked into and counts as undecided.
+      Every partition holds TOSA or Vela's output. A VGF, the partition of a backend that is not Arm's, and NPU
+      commands or weights that are in a .ptd file cannot be looked into, and count as undecided.
     clause: the program's delegates
     breach: unsupported
     message: "{contents} is not checked"

@@ -7,10 +7,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.formats.executorch.samples import program
 from tests.graphs import GOOD, UNSUPPORTED, files, put
-from tosa_verify import formats
 from tosa_verify.cli.discovery import SUFFIXES
-from tosa_verify.errors import NotAGraphError
 from tosa_verify.settings.patterns import Patterns
 
 JSON_GRAPH = (Path(__file__).parents[2] / "examples" / "graph.json").read_bytes()
@@ -50,18 +49,22 @@ def test_what_may_be_a_graph_is_never_passed_over(cli, name, content):
     assert files(cli("--format", "json", "."))[name]["status"] == "unreadable"
 
 
-def test_a_program_without_tosa_is_passed_over_in_a_folder_and_by_the_hook(cli, monkeypatch):
-    def read(content):
-        if content.read(4, 8) == b"ET12":
-            raise NotAGraphError("the program has no TOSA partition")
-        return real(content)
-
-    real = formats.read
-    monkeypatch.setattr(formats, "read", read)
-    put("other.pte", b"\0\0\0\0ET12")
-    put("a.pte", GOOD)
-    assert checked(cli, ".") == checked(cli, "--force-exclude", "a.pte", "other.pte") == ["a.pte"]
+@pytest.mark.parametrize("arguments", [["."], ["--force-exclude", "--quiet", "a.mlir", "other.pte"]])
+@pytest.mark.parametrize("format", ["text", "github", "markdown"])
+def test_a_program_without_tosa_is_skipped_and_counted_in_a_folder_and_by_the_hook(cli, arguments, format):
+    put("other.pte", program("cpu_only"))
+    put("other.json", "{}")
+    put("a.mlir", GOOD)
+    result = cli("--format", format, *arguments)
+    assert (result.code, result.out.splitlines()[-1]) == (0, "2 files: 1 passed, 1 skipped (no TOSA to check)")
     assert cli("other.pte").code == 2
+
+
+def test_patterns_among_the_paths_are_expanded(cli):
+    for path in ("a.mlir", "m/b.mlir", "m/n/c.mlir", "m/d.tosa"):
+        put(path, GOOD)
+    assert checked(cli, "m/**/*.mlir", "?.mlir") == ["m/b.mlir", "m/n/c.mlir", "a.mlir"]
+    assert cli("*.pte").code == 2
 
 
 def test_the_hook_matches_every_suffix_but_json():

@@ -18,6 +18,7 @@ from ..rulebook.specification import version_names, version_number
 from ..rulebook.target import Target
 from . import type_support
 from .constant_data import check_constant
+from .device import check_device
 from .operators import OperatorChecker
 from .predicates import Outcome
 from .structure import check_structure
@@ -74,10 +75,7 @@ class Checker:
         checked = Checked(graph, target, self, use_def, Facts(use_def, target), [], Counter(graph.undecided))
         findings = checked.findings
         findings += _check_version(graph, target)
-        if graph.compiled_for:
-            from .device import check_device
-
-            findings += check_device(graph, target)
+        findings += check_device(graph, target)
         findings += check_structure(graph, use_def, target)
         to_evaluate: dict[Operator, list[str]] = {}
         own: list[Finding] = []

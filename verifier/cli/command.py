@@ -24,7 +24,7 @@ from ..words import plural
 from .arguments import HELP, STANDARD_STREAM, invocation_of, options_of, parse
 from .discovery import SUFFIXES, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
-from .work import Action, Request, file_results
+from .work import Action, FileResult, Request, file_results
 
 
 def run(argv: Sequence[str]) -> int:
@@ -105,6 +105,7 @@ class _Batch:
     def __init__(self, arguments: Namespace, request: Request, settings: Settings) -> None:
         self._arguments, self._request, self._settings = arguments, request, settings
         self._exit_code = 0
+        self._passed_over: list[str] = []
         excludes = [Patterns(os.getcwd(), tuple(arguments.exclude))] if arguments.exclude else []
         excludes += [request.config.exclude] if request.config else []
         self._inputs = find_inputs(
@@ -117,7 +118,9 @@ class _Batch:
     def execute(self) -> int:
         arguments, stream = self._arguments, self._report_stream()
         colour = wants_colour(arguments.color, stream)
-        style = Style(colour, arguments.show_all, arguments.show_undecided, arguments.quiet)
+        style = Style(
+            colour, arguments.show_all, arguments.show_undecided, arguments.quiet, passed_over=self._passed_over
+        )
         # What was piped in cannot be named in a command.
         if not any(item.is_stream for item in self._inputs):
             style = style._replace(invocation=invocation_of(arguments))
@@ -146,7 +149,7 @@ class _Batch:
         """Gives each graph's result. Waits for the first, so that a run with no graph prints nothing but its error."""
         arguments = self._arguments
         results = file_results(self._request, self._settings, self._inputs, arguments.jobs)
-        answers = (self._counted(each) for each in with_progress(results, len(self._inputs)) if each is not None)
+        answers = self._counted(with_progress(results, len(self._inputs)))
         first = next(answers, None)
         if first is not None:
             return chain([first], answers)
@@ -154,10 +157,14 @@ class _Batch:
             return answers
         raise UsageError(f"no TOSA graph ({', '.join(SUFFIXES)}) was found in {', '.join(arguments.paths)}")
 
-    def _counted(self, answer: FileReport | Requirements) -> FileReport | Requirements:
-        code = answer.exit_code if isinstance(answer, FileReport) else int(answer.flags is None)
-        self._exit_code = max(self._exit_code, code)
-        return answer
+    def _counted(self, results: Iterable[FileResult]) -> Iterator[FileReport | Requirements]:
+        for item, answer in zip(self._inputs, results, strict=True):
+            if answer is not None:
+                code = answer.exit_code if isinstance(answer, FileReport) else int(answer.flags is None)
+                self._exit_code = max(self._exit_code, code)
+                yield answer
+            elif item.is_model:
+                self._passed_over.append(item.name)
 
     def _file_reports(self) -> Iterator[FileReport]:
         found = (answer for answer in self._answers() if isinstance(answer, FileReport))

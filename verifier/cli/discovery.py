@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from glob import glob
 from typing import NamedTuple
 
 from ..errors import UsageError
@@ -24,6 +25,11 @@ class Input(NamedTuple):
     """A path, or what standard input held."""
     may_be_foreign: bool = False
     """Whether it is passed over if it holds no graph, as most JSON and many ExecuTorch programs do not."""
+
+    @property
+    def is_model(self) -> bool:
+        """Whether its name shows it to be a model, so that the summary counts it if it is passed over."""
+        return not self.name.lower().endswith(".json")
 
     @property
     def is_stream(self) -> bool:
@@ -51,11 +57,9 @@ def find_inputs(
 
 
 def _expanded(path: str) -> list[str]:
-    """Expands `*` and `?` on Windows, whose shells leave that to the program. What matches nothing stays."""
-    if os.name != "nt" or not {"*", "?"} & set(path):
+    """Expands `*`, `**` and `?`, which Windows' shells and the GitHub action do not. What matches nothing stays."""
+    if not {"*", "?"} & set(path) or os.path.lexists(path):
         return [path]
-    from glob import glob
-
     return sorted(glob(path.replace("[", "[[]"), recursive=True)) or [path]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from ..errors import UnreadableError
+from ..errors import NotAGraphError, UnreadableError
 from ..graph.model import Graph, Operator, Subject
 from ..graph.types import Type
 from .io.content import Content
@@ -83,4 +83,6 @@ class Document(NamedTuple):
         """Leaves out the graphs of a container that only carry findings. Raises UnreadableError if all do."""
         if held := [graph for graph in self.graphs if graph.functions or not self.format.unpack]:
             return held
+        if delegates := self.graphs[-1].delegates:
+            raise NotAGraphError(f"the program holds no TOSA: it delegates {delegates}")
         raise UnreadableError("the program holds no TOSA: its partitions are already compiled")

@@ -224,8 +224,10 @@ class Graph:
         self.declared_target: DeclaredTarget | None = None
         # The profile to check it against where the user names none.
         self.default_profile: str | None = None
-        # The device that it has already been compiled for, as a profile's name.
+        # The device that it has already been compiled for, as a profile's name, or `tosa` for a program of plain TOSA.
         self.compiled_for: str | None = None
+        # For a program with no partition for Arm's backends, what it delegates: `nothing`, or `only to ...`.
+        self.delegates: str | None = None
         # Why no fix can be written for it, if none can.
         self.read_only: str | None = None
         # Why it can be edited in its file but not written anew: the reader passed over something that would be lost.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "pass": "1;32", "margin": "1;34", "bold": "1"}
@@ -26,6 +27,8 @@ class Style(NamedTuple):
     """Whether a file with nothing to report goes without its summary."""
     invocation: Invocation | None = None
     """Without it, no command is suggested."""
+    passed_over: Sequence[str] = ()
+    """The models that were found and not checked. It is complete once the last report has been taken."""
 
     def paint(self, text: str, role: str) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour and text else text

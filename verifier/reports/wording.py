@@ -191,7 +191,8 @@ def _fixing(report: FileReport) -> Iterator[str]:
         yield f"{kinds['unsafe']} can be fixed with --fix --unsafe-fixes"
 
 
-def total(statuses: Counter[str]) -> str:
+def total(statuses: Counter[str], passed_over: int) -> str:
     words = {"pass": "passed", "fail": "failed", "unreadable": "could not be checked"}
-    counts = ", ".join(f"{statuses[status]} {word}" for status, word in words.items() if statuses[status])
-    return f"{plural(statuses.total(), 'file')}: {counts or 'nothing to check'}"
+    counts = [f"{statuses[status]} {word}" for status, word in words.items() if statuses[status]]
+    counts += [f"{passed_over} skipped (no TOSA to check)"] if passed_over else []
+    return f"{plural(statuses.total() + passed_over, 'file')}: {', '.join(counts) or 'nothing to check'}"

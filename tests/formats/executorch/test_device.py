@@ -1,6 +1,7 @@
 import pytest
 
-from tests.formats.executorch.samples import program
+from tests.formats.executorch.samples import changed, program
+from tests.graphs import put
 from tests.support import rules_broken, verify
 from tosa_verify.examples import operator_example
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
@@ -52,8 +53,37 @@ def test_a_partition_must_be_for_every_device_that_is_named():
     assert errors("u85", "--profile ethos-u55 --profile ethos-u85") == [("program/other-device", message)]
 
 
-def test_a_tosa_partition_is_for_no_device_yet():
-    assert errors("int8", "--profile ethos-u85") == errors("int8", "--profile vgf") == []
+@pytest.mark.parametrize("device", ["ethos-u85", "vgf"])
+def test_no_device_loads_a_program_of_plain_tosa(device):
+    message = f"the program delegates to TOSABackend, which no runtime can load, and the target is {device}"
+    assert errors("int8", f"--profile {device}") == [("program/other-device", message)]
+
+
+def test_a_program_of_plain_tosa_passes_its_own_target_though_that_names_a_device():
+    report = verify(changed("methods", b"TOSA-1.0+FP+bf16", b"TOSA-1.0+INT+u55"))
+    assert "ethos-u55" in report.target
+    assert "program/other-device" not in [found.rule for found in report.diagnostics]
+
+
+def test_its_partition_is_still_written_out_for_a_device(cli):
+    assert cli("--profile", "ethos-u55", "--fix-output", "out.tosa", put("a.pte", program("int8"))).code == 0
+    assert cli("--profile", "ethos-u55", "out.tosa").code == 0
+
+
+@pytest.mark.parametrize(("name", "words"), [("cpu_only", "nothing"), ("xnnpack", "only to XnnpackBackend")])
+@pytest.mark.parametrize("arguments", [["a.pte"], ["."], ["--force-exclude", "--quiet", "a.pte"], ["--fix", "."]])
+def test_a_program_with_no_arm_partition_fails_for_a_device(cli, name, words, arguments):
+    put("a.pte", program(name))
+    result = cli("--profile", "ethos-u55", *arguments)
+    assert result.code == 1
+    assert f"error[program/not-delegated]: the program delegates {words}, so none of it runs on ethos-u55" in result.out
+
+
+def test_the_device_of_a_file_s_override_counts(cli):
+    put("tosa-verify.toml", '[[overrides]]\npaths = ["npu"]\nprofile = "ethos-u55"')
+    for path in ("npu/a.pte", "phone/a.pte"):
+        put(path, program("cpu_only"))
+    assert cli(".").out.endswith("2 files: 1 failed, 1 skipped (no TOSA to check)\n")
 
 
 @pytest.mark.parametrize(

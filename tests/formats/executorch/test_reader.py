@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.formats.executorch.samples import FOLDER, NAMES, changed, program
-from tests.support import rules_broken, selection, verify
-from tosa_verify import formats, pipeline
+from tests.support import job, rules_broken, selection, verify
+from tosa_verify import pipeline
 from tosa_verify.errors import NotAGraphError
 from tosa_verify.formats.io.content import Content
 
@@ -78,7 +78,8 @@ def test_a_compiled_partition_gives_its_npu_and_its_memory(name, profile, words)
     note = report.diagnostics[0]
     assert (note.rule, note.severity, note.location.member) == ("program/compiled", "note", "forward/partition[0]")
     assert note.message == f"Vela compiled this partition for {words}"
-    assert (report.status, report.undecided, report.target) == ("pass", 0, f"TOSA 1.0, {profile}, level 8K")
+    assert (report.status, report.target) == ("pass", f"TOSA 1.0, {profile}, level 8K")
+    assert report.undecided == (name == "u65_external")
 
 
 def test_an_npu_that_has_no_profile_is_still_reported():
@@ -108,16 +109,23 @@ def test_another_delegate_is_named_and_undecided(name, word):
     assert [word in found.message for found in report.diagnostics] == [True]
 
 
+def test_a_vgf_may_have_the_older_magic():
+    old = changed("vgf", b"VGF1", (0xF0E1D2C3).to_bytes(4, "little"))
+    assert verify(old).diagnostics == verify(program("vgf")).diagnostics
+
+
 def test_strict_fails_unchecked_partitions_and_work_on_the_cpu():
-    paths = [str(FOLDER / f"{name}.pte") for name in ("vgf", "tosa_and_xnnpack", "u55_cpu", "u85", "int8")]
+    paths = [
+        str(FOLDER / f"{name}.pte") for name in ("vgf", "tosa_and_xnnpack", "u55_cpu", "u65_external", "u85", "int8")
+    ]
     files = json.loads(command("--strict", "--format", "json", *paths).stdout)["files"]
-    assert [file["status"] for file in files] == ["fail", "fail", "fail", "pass", "pass"]
+    assert [file["status"] for file in files] == ["fail", "fail", "fail", "fail", "pass", "pass"]
 
 
 @pytest.mark.parametrize(("name", "words"), [("cpu_only", "nothing"), ("xnnpack", "only to XnnpackBackend")])
 def test_a_program_with_no_arm_delegate_is_not_a_graph(name, words):
     with pytest.raises(NotAGraphError, match=words):
-        formats.read(Content(io.BytesIO(program(name))))
+        pipeline.check_file(job(program(name)))
 
 
 def with_partition(mlir):
@@ -163,6 +171,6 @@ def test_a_window_reads_only_its_own_bytes():
 
 
 def test_a_program_that_is_one_partition_is_written_out_fixed():
-    job, chunks = pipeline.Job("model.pte", with_partition(NARROWING), selection()), []
-    report = pipeline.fix_file(job, chunks.extend, unsafe=True, emit="tosa")
+    chunks = []
+    report = pipeline.fix_file(job(with_partition(NARROWING)), chunks.extend, unsafe=True, emit="tosa")
     assert (report.status, verify(b"".join(chunks)).status, b"".join(chunks)[4:8]) == ("pass", "pass", b"TOSA")

@@ -6,7 +6,7 @@ import copy
 import re
 from collections.abc import Mapping, Sequence
 
-from ...errors import NotAGraphError, UnreadableError
+from ...errors import UnreadableError
 from ...graph.model import Block, Graph, ReaderFinding
 from ..io.content import Content
 from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS
@@ -24,6 +24,8 @@ _READ_ONLY = (
     "an ExecuTorch program cannot be rewritten; export it again, or, if it is one TOSA partition, "
     "write that with --fix-output FILE.tosa"
 )
+# The second is the number 0xF0E1D2C3, with which older files start.
+_VGF_MAGICS = (b"VGF1", b"\xc3\xd2\xe1\xf0")
 _UNCHECKED = "program/unchecked-partition"
 
 
@@ -45,19 +47,20 @@ def read(content: Content) -> list[Graph]:
                 graphs.append(graph)
             else:
                 other_backends.append(delegate.backend)
-    if not graphs:
-        uses = f"only to {', '.join(dict.fromkeys(other_backends))}" if other_backends else "nothing"
-        raise NotAGraphError(
-            f"the ExecuTorch program holds no TOSA: it delegates {uses}; lower it with one of Arm's partitioners"
-        )
-    graphs.append(_whole_program(methods, other_backends))
+    graphs.append(_whole_program(methods, graphs, other_backends))
     for graph in graphs:
         graph.read_only, graph.exporter = graph.read_only or _READ_ONLY, "executorch"
     return graphs
 
 
-def _whole_program(methods: Sequence[Method], other_backends: Sequence[str]) -> Graph:
+def _whole_program(methods: Sequence[Method], partitions: Sequence[Graph], other_backends: Sequence[str]) -> Graph:
+    """Returns the graph that carries the findings on the program as a whole."""
     graph = _without_operators("program")
+    if not partitions:
+        graph.delegates = f"only to {', '.join(dict.fromkeys(other_backends))}" if other_backends else "nothing"
+    # Set here and not on the partition, whose own target string may name a device that the user did not.
+    if any(partition.functions for partition in partitions):
+        graph.compiled_for = "tosa"
     if work := [call for method in methods for call in cpu.work_on_cpu(method)]:
         where = Block(", ".join(dict.fromkeys(call.method for call in work)))
         graph.reader_findings.append(ReaderFinding("program/on-cpu", where, cpu.describe(work)))
@@ -118,11 +121,14 @@ def _compiled_by_vela(delegate: Delegate) -> Graph:
     graph.default_profile = next((name for name in _NPUS_WITH_PROFILES if npus[-1].startswith(f"{name}-")), None)
     weights = "weights that are in another file" if memory.weights is None else f"{memory.weights:,} bytes of weights"
     _add_finding(graph, "program/compiled", {"npu": npus[-1], "scratch": f"{memory.scratch:,}", "weights": weights})
+    if memory.is_partly_external:
+        _add_finding(graph, _UNCHECKED, {"contents": "the part of this partition that is in a .ptd file"})
+        graph.undecided.append(_UNCHECKED)
     return graph
 
 
 def _vgf(delegate: Delegate) -> Graph:
-    if delegate.data.read(0, 4) != b"VGF1":
+    if delegate.data.read(0, 4) not in _VGF_MAGICS:
         raise damaged("the partition lacks the identifier of a VGF file")
     graph = _without_operators(delegate.backend)
     graph.compiled_for = graph.default_profile = "vgf"

@@ -21,6 +21,8 @@ class Memory(NamedTuple):
     scratch: int
     weights: int | None
     """It is None where the weights are kept in another file."""
+    is_partly_external: bool
+    """Whether the commands, the weights or any other block is kept in another file."""
 
 
 def read_memory(stream: FileSpan) -> Memory:
@@ -32,7 +34,7 @@ def read_memory(stream: FileSpan) -> Memory:
     commands, weights = blocks["cmd_data"], blocks["weight_data"]
     if commands and commands.read(0, 4) not in _COMMAND_MAGICS:
         raise _damaged("its commands are not an Ethos-U's")
-    return Memory(_scratch_bytes(blocks), weights.size if weights else None)
+    return Memory(_scratch_bytes(blocks), weights.size if weights else None, None in blocks.values())
 
 
 def _scratch_bytes(blocks: dict[str, FileSpan | None]) -> int:
