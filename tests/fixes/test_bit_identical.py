@@ -172,7 +172,7 @@ def nearest(number, mantissa_bits, least_exponent):
 def test_bf16_and_f32_round_once(number):
     for element, mantissa_bits in (("bf16", 7), ("f32", 23)):
         expected = nearest(Fraction(number), mantissa_bits, -126)
-        data = arrays.encode(element, arrays.cast(np.array([number]), element))
+        data = arrays.encode(element, arrays.convert_piece(np.array([number]), element))
         assert dtypes.decode(element, data, 8 * len(data))[0] == expected
 
 
@@ -180,6 +180,8 @@ def test_bf16_and_f32_round_once(number):
     ("number", "element", "expected"),
     [
         (2**60 + 2**36 + 1, "f32", struct.pack("<f", 2.0**60 + 2.0**37)),
+        (np.uint64(2**63 + 2**55 + 1), "bf16", b"\x01\x5f"),
+        (5 + 2**-30, "fp4e2m1", b"\x07"),
         (3.4e38, "bf16", b"\x80\x7f"),
         (-math.inf, "bf16", b"\x80\xff"),
         (-0.0, "bf16", b"\x00\x80"),
@@ -190,4 +192,4 @@ def test_bf16_and_f32_round_once(number):
     ],
 )
 def test_casts_at_the_edges(number, element, expected):
-    assert arrays.encode(element, arrays.cast(np.array([number]), element)) == expected
+    assert arrays.encode(element, arrays.convert_piece(np.array([number]), element)) == expected

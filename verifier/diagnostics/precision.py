@@ -102,7 +102,7 @@ def _losses_in_batches(constants: Iterable[Constant], repeats: int) -> Iterator[
 
     def measured(pieces: list[Array]) -> PrecisionLoss:
         old = np.concatenate(pieces)
-        return _loss(old, arrays.cast(old, "f32"), repeats)
+        return _loss(old, arrays.convert_piece(old, "f32"), repeats)
 
     batch, size = [], 0
     for piece in chain.from_iterable(map(arrays.pieces, constants)):

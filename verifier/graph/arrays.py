@@ -1,4 +1,7 @@
-"""Constants as numpy arrays, a bounded piece at a time. Floats are float64 here; integers and booleans are int64."""
+"""Converts numpy arrays between element types, and reads and writes constants as arrays.
+
+A constant is handled in pieces of bounded size, whose floats are float64 and whose integers and booleans are int64.
+"""
 
 from __future__ import annotations
 
@@ -18,12 +21,87 @@ Mapping = Callable[[Array, int], Array]
 """Takes consecutive numbers and the flat index of the first, and returns the numbers that take their place."""
 
 _PIECE_ELEMENTS = 1 << 16
-_DTYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "i64": "<i8", "i32": "<i4", "i16": "<i2", "i8": "<i1"}
+_NUMPY_NAMES = {"bool": "bool", "f64": "float64", "f32": "float32", "f16": "float16"}
+_ML_DTYPES_NAMES = {
+    "bf16": "bfloat16",
+    "fp8e4m3": "float8_e4m3fn",
+    "fp8e5m2": "float8_e5m2",
+    "fp8ue8m0": "float8_e8m0fnu",
+    "fp6e2m3": "float6_e2m3fn",
+    "fp6e3m2": "float6_e3m2fn",
+    "fp4e2m1": "float4_e2m1fn",
+}
 
 
-def _dtype(element: str) -> type:
+@cache
+def dtype_of(element: str) -> np.dtype[Any]:
+    """Returns the narrowest dtype that holds an element type, as int64 does i48. Raises ValueError if none does."""
+    bits = dtypes.integer_width(element)
+    if bits is not None and bits <= 64:
+        size = next(size for size in (1, 2, 4, 8) if bits <= 8 * size)
+        return np.dtype(f"u{size}" if element.startswith("u") else f"i{size}")
+    if element in _NUMPY_NAMES:
+        return np.dtype(_NUMPY_NAMES[element])
+    if element not in _ML_DTYPES_NAMES:
+        raise ValueError(f"values of the type {element} cannot be computed")
+    # ml_dtypes takes several times as long to load as numpy, and most graphs do without it.
+    import ml_dtypes
+
+    dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, _ML_DTYPES_NAMES[element]))
+    return dtype
+
+
+def is_integer(array: Array) -> bool:
+    """Says whether an array holds integers or booleans."""
+    return array.dtype.kind in "iub"
+
+
+def convert(array: Array, element: str) -> Array:
+    """Converts as CAST does: a float rounds once, to even, and saturates as an integer, and an integer wraps."""
+    dtype, bits = dtype_of(element), dtypes.integer_width(element)
+    with np.errstate(all="ignore"):
+        if bits is None:
+            needs_float32 = element in _ML_DTYPES_NAMES and array.dtype != dtype
+            return np.asarray(_rounded_to_odd(array) if needs_float32 else array).astype(dtype, copy=False)
+        if not is_integer(array):
+            return _saturated(np.nan_to_num(np.rint(array.astype(np.float64))), element)
+    spare_bits = 8 * dtype.itemsize - bits
+    array = array.astype(dtype, copy=False)
+    return np.asarray(array << spare_bits >> spare_bits, dtype) if spare_bits else array
+
+
+def _saturated(whole: Array, element: str) -> Array:
+    least, greatest = dtypes.integer_range(element) or (0, 0)
+    dtype = dtype_of(element)
+    # The greatest 64-bit integer is not a float64, so it cannot be reached by clipping.
+    is_high = whole >= float(greatest)
+    return np.where(is_high, dtype.type(greatest), np.where(is_high, 0, np.maximum(whole, float(least))).astype(dtype))
+
+
+def _rounded_to_odd(array: Array) -> Array:
+    """Converts to float32 by truncating, and sets the last bit of each inexact result.
+
+    ml_dtypes converts by way of float32. After this rounding, its own gives what a single rounding would.
+    """
+    if array.itemsize < 4 or array.dtype == np.float32:
+        return array.astype(np.float32, copy=False)
+    if is_integer(array) and array.itemsize == 8:
+        # The same rounding first takes a large integer to the 53 bits of float64.
+        array = np.where(np.abs(array) >> 53 == 0, array, (array >> 11 | (array & 0x7FF != 0)) << 11)
+    exact = array.astype(np.float64, copy=False)
+    nearest = exact.astype(np.float32)
+    truncated = nearest.view(np.int32) - (np.abs(nearest) > np.abs(exact))
+    return np.asarray(truncated | (nearest != exact)).view(np.float32)
+
+
+def _piece_dtype(element: str) -> type:
     element = dtypes.unscaled(element)
     return np.float64 if dtypes.is_float(element) or element == "mxint8" else np.int64
+
+
+def convert_piece(piece: Array, element: str) -> Array:
+    """Converts a piece of a constant as CAST does. The result is float64 or int64 again."""
+    return convert(piece, element).astype(_piece_dtype(element), copy=False)
 
 
 def stride(element: str) -> int:
@@ -40,35 +118,31 @@ def pieces(constant: Constant) -> Iterator[Array]:
         for start in range(0, size, _PIECE_ELEMENTS):
             yield _unpacked(constant, start, min(start + _PIECE_ELEMENTS, size))
     else:
-        yield from (np.array(run, _dtype(constant.type.element)) for _, run in elements.runs(constant))
+        yield from (np.array(run, _piece_dtype(constant.type.element)) for _, run in elements.runs(constant))
 
 
 def _unpacked(constant: Packed, start: int, stop: int) -> Array:
     element = constant.type.element
     first, skipped = divmod(start * constant.stride, 8)
     data = constant.blob.read(first, -(-stop * constant.stride // 8))
-    if element not in _DTYPES:
+    if element not in dtypes.STRUCT_CODES:
         decoded = dtypes.decode(element, data, constant.stride)
-        return np.array(decoded[skipped // constant.stride :][: stop - start], _dtype(element))
+        return np.array(decoded[skipped // constant.stride :][: stop - start], _piece_dtype(element))
     with np.errstate(invalid="ignore"):
-        return np.frombuffer(data, _DTYPES[element]).astype(_dtype(element))
+        return np.frombuffer(data, "<" + dtypes.STRUCT_CODES[element]).astype(_piece_dtype(element))
 
 
 def encode(element: str, array: Array) -> bytes:
     """Returns numbers as little-endian bytes. A float is rounded to the type; a block's scale is not applied."""
     element = dtypes.unscaled(element)
-    with np.errstate(all="ignore"):
-        if element in _DTYPES:
-            return array.astype(_DTYPES[element]).tobytes()
-        if dtypes.float_bits(element):
-            array = np.where(np.isnan(array), array, _rounded(array.astype(np.float64), element))
-        if element == "mxint8":
-            array = np.rint(array * 64)
-        if element == "bf16":
-            return array.astype("<f4").view("<u2")[1::2].tobytes()
+    if element == "bf16":
+        # ml_dtypes would drop a NaN's payload, which the upper half of a float32 keeps.
+        rounded = np.where(np.isnan(array), array, convert_piece(array, element))
+        return convert(rounded, "f32").view("<u2")[1::2].tobytes()
     if dtypes.is_float(element):
-        keys, patterns = _bit_patterns(element)
-        return bytes(patterns[np.searchsorted(keys, _sort_keys(array)).clip(max=len(keys) - 1)])
+        return convert(array, element).tobytes()
+    if element == "mxint8":
+        array = np.rint(array * 64)
     return array.astype("<i8").view(np.uint8).reshape(-1, 8)[:, : stride(element) // 8].tobytes()
 
 
@@ -100,59 +174,6 @@ def _encoded_pieces(constant: Constant) -> Iterator[bytes]:
         yield from (encode(element, piece) for piece in pieces(constant))
 
 
-@cache
-def _bit_patterns(element: str) -> tuple[Array, Array]:
-    """Returns the sorted keys of a float type of at most 8 bits, and the bit pattern of each."""
-    numbers = [dtypes.from_bits(element, bits) for bits in range(1 << (dtypes.width(element) or 0))]
-    keys, patterns = np.unique(_sort_keys(np.array(numbers)), return_index=True)
-    return keys, patterns.astype(np.uint8)
-
-
-def _sort_keys(array: Array) -> Array:
-    """Returns keys that tell -0.0 from 0.0, and that make every NaN one."""
-    return np.where(np.isnan(array), np.nan, array).astype(np.float64).view(np.int64)
-
-
-def cast(array: Array, element: str) -> Array:
-    """Converts as CAST does: with one rounding, ties to even. Floats saturate as integers, and integers wrap."""
-    with np.errstate(all="ignore"):
-        if element == "bool":
-            return (array != 0).astype(np.int64)  # type: ignore[no-any-return]
-        if element == "f64":
-            return array.astype(np.float64)
-        if dtypes.is_float(element):
-            return _rounded(array if array.dtype == np.float64 else _rounded_to_odd(array), element)
-        least, greatest = dtypes.integer_range(element) or (0, 0)
-        if array.dtype == np.float64:
-            whole = np.rint(array)
-            return np.where(whole >= greatest, greatest, np.where(whole <= least, least, whole.astype(np.int64)))
-        wrapped: Array = array if greatest >> 62 else (array - least & greatest - least) + least
-        return wrapped
-
-
-def _rounded_to_odd(integers: Array) -> Array:
-    """Keeps a trace of the bits that float64 has no room for, so that a second rounding comes out as one would."""
-    odd = integers & ~0x7FF | (integers & 0x7FF != 0).astype(np.int64) << 11
-    return np.where(np.abs(integers) >> 53 == 0, integers, odd).astype(np.float64)
-
-
-def _rounded(array: Array, element: str) -> Array:
-    if element in _DTYPES:
-        return array.astype(_DTYPES[element]).astype(np.float64)
-    exponent_bits, mantissa_bits = dtypes.float_bits(element) or (0, 0)
-    bias = (1 << exponent_bits - 1) - 1
-    exponent = np.maximum(np.frexp(array)[1] - 1, 1 - bias) - mantissa_bits
-    rounded: Array = np.ldexp(np.rint(np.ldexp(array, -exponent)), exponent)
-    top = (1 << exponent_bits + mantissa_bits) - (1 << mantissa_bits)
-    has_infinity = np.isinf(dtypes.from_bits(element, top))
-    greatest = dtypes.from_bits(element, top + (1 << mantissa_bits) - 1)
-    if np.isfinite(greatest):
-        # With no pattern for infinity or NaN, a type saturates.
-        return np.clip(rounded, -greatest, greatest)
-    greatest = dtypes.from_bits(element, top - 1 if has_infinity else top + (1 << mantissa_bits) - 2)
-    return np.where(np.abs(rounded) > greatest, rounded * (np.inf if has_infinity else np.nan), rounded)
-
-
 def _computed(type: Type, compute: Callable[[int, int], Array], source: Blob | None = None) -> Packed:
     """Returns a constant whose elements `compute` works out for a range of them as they are read."""
     element, bits = type.element, stride(type.element)
@@ -181,7 +202,7 @@ def mapped(constant: Constant, element: str, mapping: Mapping) -> Constant:
 
 def dense(constant: Splat | Sparse) -> Packed:
     """Returns a constant that stores every element, though none is worked out before it is read."""
-    dtype = _dtype(constant.type.element)
+    dtype = _piece_dtype(constant.type.element)
     stored = sorted((index, run[0]) for index, run in elements.runs(constant))
     indices = np.array([index for index, _ in stored], np.int64)
     values: Array = np.array([number for _, number in stored], dtype)

@@ -13,12 +13,12 @@ from collections.abc import Sequence
 
 from . import dtypes, elements
 from .constants import ComputedBlob, Constant, Listed, Packed, Splat, derived, memoised
-from .dtypes import Number
+from .dtypes import STRUCT_CODES, Number
 from .types import Type
 
 # Floats have to be rounded and measured one by one, while integers are only compared with their type's range.
 _FEW_FLOATS, _FEW_INTEGERS = 128, 4096
-_STRUCT_CODES = {"f64": "d", "f32": "f", "i64": "q", "i32": "i"}
+_PLAIN_TARGETS = ("f64", "f32", "i64", "i32")
 
 
 def few_numbers(constant: Constant) -> Sequence[Number] | None:
@@ -38,15 +38,15 @@ def stored_numbers(constant: Constant) -> Sequence[Number]:
 def _cast_plainly(constant: Constant, element: str) -> Sequence[Number] | None:
     """Returns what `few_numbers` gives, in the other type; None where that takes numpy."""
     source = constant.type.element
-    numbers = few_numbers(constant) if element in _STRUCT_CODES else None
+    numbers = few_numbers(constant) if element in _PLAIN_TARGETS else None
     if not numbers:
         return None
     if dtypes.is_float(source):
-        return array(_STRUCT_CODES[element], numbers) if dtypes.is_float(element) else None
+        return array(STRUCT_CODES[element], numbers) if dtypes.is_float(element) else None
     # f32 holds every integer up to this.
     least, greatest = dtypes.integer_range(element) or (-1 << 24, 1 << 24)
     if (source == "bool" or dtypes.integer_width(source)) and least <= min(numbers) and max(numbers) <= greatest:
-        return array(_STRUCT_CODES[element], numbers)
+        return array(STRUCT_CODES[element], numbers)
     return None
 
 
@@ -57,7 +57,7 @@ def converted(constant: Constant, element: str) -> Constant:
     else:
         from . import arrays
 
-        result = arrays.mapped(constant, element, lambda piece, start: arrays.cast(piece, element))
+        result = arrays.mapped(constant, element, lambda piece, start: arrays.convert_piece(piece, element))
     return derived(result, constant, "converted", element)
 
 
@@ -74,7 +74,7 @@ def saturated(constant: Constant, element: str) -> Constant:
 
 def _in_same_form(constant: Constant, type: Type, numbers: Sequence[Number]) -> Constant:
     if isinstance(constant, Packed):
-        code, bits = _STRUCT_CODES[type.element], dtypes.width(type.element) or 0
+        code, bits = STRUCT_CODES[type.element], dtypes.width(type.element) or 0
 
         def encoded(start: int, stop: int) -> bytes:
             return struct.pack(f"<{stop - start}{code}", *numbers[start:stop])
@@ -96,7 +96,7 @@ def first_misfit(constant: Constant, element: str, allowed: tuple[int, ...] = ()
     from . import arrays
 
     for piece in arrays.pieces(constant):
-        misfits = piece[(arrays.cast(piece, element) != piece) & ~np.isnan(piece) & ~np.isin(piece, allowed)]
+        misfits = piece[(arrays.convert_piece(piece, element) != piece) & ~np.isnan(piece) & ~np.isin(piece, allowed)]
         if len(misfits):
             number: Number = misfits[0].item()
             return number
@@ -107,17 +107,16 @@ def first_misfit(constant: Constant, element: str, allowed: tuple[int, ...] = ()
 def is_defined(constant: Constant, element: str) -> bool:
     """Says whether a cast of the constant has one defined result.
 
-    The specification leaves open what NaN is as an integer, and whether an 8-bit float saturates.
+    A NaN has none as an integer. A number that overflows an 8-bit float is not relied on either.
     """
-    if element == "bool" or element in ("f64", "f32", "f16", "bf16"):
-        return True
-    if dtypes.integer_width(element) and not dtypes.is_float(constant.type.element):
+    is_integer = 0 < (dtypes.integer_width(element) or 0) <= 64
+    if element in ("bool", "f64", "f32", "f16", "bf16") or (is_integer and not dtypes.is_float(constant.type.element)):
         return True
     import numpy as np
 
     from . import arrays
 
-    if dtypes.integer_width(element):
+    if is_integer:
         return not any(np.isnan(piece).any() for piece in arrays.pieces(constant))
-    is_known = dtypes.width(element) == 8 and dtypes.float_bits(element) is not None
-    return is_known and all(np.isfinite(arrays.cast(piece, element)).all() for piece in arrays.pieces(constant))
+    results = (arrays.convert_piece(piece, element) for piece in arrays.pieces(constant))
+    return element in ("fp8e4m3", "fp8e5m2") and all(np.isfinite(result).all() for result in results)

@@ -30,7 +30,7 @@ _FLOATS = {
     "fp4e2m1": _FloatFormat(2, 1, "none"),
 }
 _OTHER_WIDTHS = {"bool": 1, "index": 64, "mxint8": 8, "fp8ue8m0": 8}
-_STRUCT_CODES = {
+STRUCT_CODES = {
     "i8": "b", "i16": "h", "i32": "i", "i64": "q", "index": "q",
     "ui8": "B", "ui16": "H", "ui32": "I", "ui64": "Q",
     "f16": "e", "f32": "f", "f64": "d",
@@ -150,8 +150,8 @@ def rounded(element: str, value: float) -> float:
 
 def decode(element: str, data: bytes, stride: int) -> Sequence[Number]:
     """Returns every whole element in `data`, each `stride` bits after the last. Within a byte, low bits come first."""
-    if element in _STRUCT_CODES and stride == width(element):
-        return struct.unpack_from(f"<{len(data) * 8 // stride}{_STRUCT_CODES[element]}", data)
+    if element in STRUCT_CODES and stride == width(element):
+        return struct.unpack_from(f"<{len(data) * 8 // stride}{STRUCT_CODES[element]}", data)
     if stride == 6:
         groups = [int.from_bytes(data[start : start + 3], "little") for start in range(0, len(data), 3)]
         numbers = [from_bits(element, group >> shift & 0x3F) for group in groups for shift in (0, 6, 12, 18)]

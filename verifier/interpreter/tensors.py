@@ -1,64 +1,40 @@
-"""How element types are held in numpy, and conversions between constants and arrays.
+"""Converts between constants and the arrays that the interpreter computes with.
 
-An integer type is held in the narrowest dtype that has room for it, so i4 is int8 and i48 is int64. A quantised type is
-held as its storage type, with that type's sign. A shape is a one-dimensional int64 array.
+An array has the `dtype_of` its element type. A quantised type is held as its storage type, with that type's sign. A
+shape is a one-dimensional int64 array.
 """
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..graph import arrays, dtypes, elements
+from ..graph.arrays import Array as Array
+from ..graph.arrays import is_integer as is_integer
 from ..graph.constants import Constant, Packed, Sparse, Splat
 from ..graph.types import Type
 from .outcomes import RunError
 
-Array = NDArray[Any]
 
-_NUMPY_NAMES = {"bool": "bool", "f64": "float64", "f32": "float32", "f16": "float16"}
-_ML_DTYPES_NAMES = {
-    "bf16": "bfloat16",
-    "fp8e4m3": "float8_e4m3fn",
-    "fp8e5m2": "float8_e5m2",
-    "fp8ue8m0": "float8_e8m0fnu",
-    "fp6e2m3": "float6_e2m3fn",
-    "fp6e3m2": "float6_e3m2fn",
-    "fp4e2m1": "float4_e2m1fn",
-}
-# ml_dtypes converts to these types by way of float32, which would round a wider number twice.
-_ROUNDED_TWICE = ("bf16", "fp8e4m3", "fp8e5m2")
-
-
-@cache
 def dtype_of(element: str) -> np.dtype[Any]:
     """Returns the dtype that holds an element type. Raises RunError where there is none."""
-    bits = dtypes.integer_width(element)
-    if bits is not None and bits <= 64:
-        size = next(size for size in (1, 2, 4, 8) if bits <= 8 * size)
-        return np.dtype(f"u{size}" if element.startswith("u") else f"i{size}")
-    if element in _NUMPY_NAMES:
-        return np.dtype(_NUMPY_NAMES[element])
-    if element not in _ML_DTYPES_NAMES:
-        raise RunError(f"values of the type {element} cannot be computed")
-    # ml_dtypes takes several times as long to load as numpy, and most graphs do without it.
-    import ml_dtypes
+    try:
+        return arrays.dtype_of(element)
+    except ValueError as error:
+        raise RunError(str(error)) from None
 
-    dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, _ML_DTYPES_NAMES[element]))
-    return dtype
+
+def convert(array: Array, element: str) -> Array:
+    """Converts as CAST does. Raises RunError for an element type that no dtype holds."""
+    dtype_of(element)
+    return arrays.convert(array, element)
 
 
 def storage_of(type: Type) -> str:
     """Returns the element type, with its sign where a quantised type gives it one."""
     return type.quantization.storage if type.quantization else type.element
-
-
-def is_integer(array: Array) -> bool:
-    """Says whether an array holds integers or booleans."""
-    return array.dtype.kind in "iub"
 
 
 def as_numbers(array: Array) -> Array:
@@ -75,31 +51,6 @@ def as_64_bits(array: Array) -> Array:
 def as_unsigned(array: Array) -> Array:
     """Reads the same bits as unsigned integers."""
     return array.view(f"u{array.itemsize}")
-
-
-def convert(array: Array, element: str) -> Array:
-    """Converts as CAST does: floats round once to even and saturate as integers, and integers wrap."""
-    dtype, bits = dtype_of(element), dtypes.integer_width(element)
-    if bits is None:
-        if array.dtype == dtype:
-            return array
-        array = as_numbers(array)
-        if element in _ROUNDED_TWICE and array.dtype != np.float32:
-            array = arrays.cast(array.astype(np.int64) if array.dtype.kind == "i" else array.astype(float), element)
-        return np.asarray(array).astype(dtype)
-    if not is_integer(array):
-        return _saturated(np.nan_to_num(np.rint(array.astype(np.float64))), element)
-    spare_bits = 8 * dtype.itemsize - bits
-    array = array.astype(dtype, copy=False)
-    return np.asarray(array << spare_bits >> spare_bits, dtype) if spare_bits else array
-
-
-def _saturated(whole: Array, element: str) -> Array:
-    least, greatest = dtypes.integer_range(element) or (0, 0)
-    dtype = dtype_of(element)
-    # The greatest 64-bit integer is not a float64, so it cannot be reached by clipping.
-    is_high = whole >= float(greatest)
-    return np.where(is_high, dtype.type(greatest), np.where(is_high, 0, np.maximum(whole, float(least))).astype(dtype))
 
 
 def fits_shape(shape: tuple[int, ...], type: Type) -> bool:
@@ -138,11 +89,10 @@ def to_operand(constant: Constant, type: Type) -> Array:
 
 
 def _from_numbers(numbers: Any, element: str) -> Array:
-    with np.errstate(all="ignore"):
-        if dtypes.is_float(element):
-            return convert(np.array(numbers, np.float64), element)
-        # Text may write an integer by its signed or its unsigned value.
-        return convert(np.array([int(number) % (1 << 64) for number in numbers], np.uint64), element)
+    if dtypes.is_float(element):
+        return convert(np.array(numbers, np.float64), element)
+    # Text may write an integer by its signed or its unsigned value.
+    return convert(np.array([int(number) % (1 << 64) for number in numbers], np.uint64), element)
 
 
 def _unpack(constant: Packed, element: str) -> Array:

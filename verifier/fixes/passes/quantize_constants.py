@@ -108,7 +108,7 @@ def _quantized(
     precision: str = "f64",
 ) -> Constant:
     """Returns `value / scale + zero point`, clamped to the storage bounds. Each step is rounded to `precision`."""
-    held = partial(arrays.cast, element=precision)
+    held = partial(arrays.convert_piece, element=precision)
     scales, zero_points = (held(np.array(each, np.float64)) for each in (quantization.scales, quantization.zero_points))
     least, greatest = quantization.bounds or dtypes.integer_range(quantization.storage) or (0, 0)
     axis, element = quantization.axis, quantization.storage

@@ -9,7 +9,6 @@ from functools import cached_property
 from ....graph import dtypes
 from ....graph.constants import Constant, Listed, Packed, Splat
 from ....graph.types import Type
-from .numerals import bit_pattern
 
 
 class _Encoded:
@@ -21,8 +20,9 @@ class _Encoded:
 
     @cached_property
     def _data(self) -> bytes:
-        element = dtypes.unscaled(self._constant.type.element)
-        return b"".join(bytes(bit_pattern(number, element) for number in chunk) for chunk in self._constant.chunks())
+        from ....graph import arrays
+
+        return b"".join(arrays.encode(self._constant.type.element, piece) for piece in arrays.pieces(self._constant))
 
     def read(self, start: int, stop: int) -> bytes:
         if isinstance(self._constant, Splat):

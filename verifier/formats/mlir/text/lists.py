@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from ....graph.dtypes import Number
+from ....graph.dtypes import STRUCT_CODES, Number
 from ...io.limits import MAX_NAME_LENGTH, MAX_RANK
 from .numerals import NUMERAL, number
 
@@ -19,7 +19,6 @@ _DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 _ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b"[],")
 # The level of a comma is the number of lists that close before it.
 _LEVEL_BASE = 128
-_FLOAT_CODES = {"f16": "e", "f32": "f", "f64": "d"}
 _RAGGED = "a list whose rows are all of one length and depth"
 
 
@@ -93,9 +92,9 @@ class NumberList:
 
 def _plain_floats(items: list[str], element: str) -> list[Number] | None:
     """Decimals of the common types, in one step. None if one is hexadecimal, has a type, or is too large."""
-    if element not in _FLOAT_CODES:
+    if element not in ("f16", "f32", "f64"):
         return None
-    layout = f"<{len(items)}{_FLOAT_CODES[element]}"
+    layout = f"<{len(items)}{STRUCT_CODES[element]}"
     try:
         return list(struct.unpack(layout, struct.pack(layout, *map(float, items))))
     except (ValueError, OverflowError):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 import struct
-from functools import lru_cache
 
 from ....graph import dtypes
 from ....graph.dtypes import Number
@@ -60,25 +59,18 @@ def read_integer(scanner: Scanner) -> int:
 
 
 def bit_pattern(number: Number, element: str) -> int:
-    """Returns the bits that stand for a number. A narrow float type takes its nearest value."""
+    """Returns the bit pattern of a number, which is first rounded to the element type."""
     bits = dtypes.width(element) or 0
     if not dtypes.is_float(element):
         return round(number * 64 if element == "mxint8" else number) % (1 << bits)
     if bits <= 8:
-        return _nearest_pattern(float(number).hex(), element)
+        import numpy as np
+
+        from ....graph import arrays
+
+        return arrays.encode(element, np.array([number], float))[0]
     number = dtypes.rounded(element, number)
     if dtypes.overflows(element, number):
         number = math.copysign(math.inf, number)
-    data = struct.pack({"f16": "<e", "f64": "<d"}.get(element, "<f"), number)
+    data = struct.pack("<" + dtypes.STRUCT_CODES.get(element, "f"), number)
     return int.from_bytes(data[-bits // 8 :], "little")
-
-
-@lru_cache(maxsize=4096)
-def _nearest_pattern(digits: str, element: str) -> int:
-    """Takes the number as `float.hex` gives it, which tells -0 from 0 and makes NaN equal to itself."""
-    values = [float(dtypes.from_bits(element, bits)) for bits in range(1 << (dtypes.width(element) or 0))]
-    spellings, number = [value.hex() for value in values], float.fromhex(digits)
-    if digits in spellings:
-        return spellings.index(digits)
-    finite = (bits for bits, value in enumerate(values) if math.isfinite(value))
-    return min(finite, key=lambda bits: abs(values[bits] - max(min(number, 1e39), -1e39)))
