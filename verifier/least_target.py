@@ -1,4 +1,4 @@
-"""Finds the least target that accepts a graph, by taking away whatever the graph does without."""
+"""Finds the least target that accepts a graph, by removing each feature that the graph does not need."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from .rulebook.target import Target, flags_for
 
 
 def requirements_of(path: str, graphs: Sequence[Graph], resolver: TargetResolver) -> Requirements:
-    """Finds the least target that accepts all the graphs of a file. Of the options, only a chosen version counts."""
+    """Finds the least target that accepts all the graphs of a file. The only option that counts is the version."""
     own_version = max((version_of(graph, resolver) for graph in graphs), key=version_number)
     refusals: dict[str, list[Finding]] = {}
     for spec in [specification(own_version)] if resolver.version else _versions_that_read(own_version):
@@ -26,7 +26,7 @@ def requirements_of(path: str, graphs: Sequence[Graph], resolver: TargetResolver
         if not errors:
             return _least(path, graphs, spec, list(refusals.values())[-1] if refusals else [])
         refusals[spec.version] = errors
-    # The closest version leaves out what a later one would lift.
+    # No version accepts it, so report the errors of the version that has the fewest.
     version = min(refusals, key=lambda version: (len(refusals[version]), version != own_version))
     by_rule: dict[str, list[Finding]] = {}
     for finding in refusals[version]:
@@ -36,14 +36,14 @@ def requirements_of(path: str, graphs: Sequence[Graph], resolver: TargetResolver
 
 
 def _versions_that_read(version: str) -> list[Specification]:
-    """Returns the versions to try, as a file's stamp may be later than it needs. The oldest is spelled differently."""
+    """Returns the versions to try. From 1.0 on they share a spelling, and a file may declare more than it needs."""
     default = specification(versions_file()["default"])
     family = [default, *default.newer()]
     return family if specification(version) in family else [specification(version)]
 
 
 def _errors(graphs: Sequence[Graph], spec: Specification, features: Features, level: str) -> list[Finding]:
-    # That relaxation would hide which version or fix a graph with i64 needs.
+    # The `dialect` relaxation admits i64, which would hide the version or the fix that the graph needs.
     target = Target(spec, "the target", features - {DIALECT}, level)
     errors = (finding for graph in graphs for finding in Checker(target).check_against_target(graph).errors)
     # A model needs the same target with its weights as without them.
@@ -51,6 +51,7 @@ def _errors(graphs: Sequence[Graph], spec: Specification, features: Features, le
 
 
 def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_before: list[Finding]) -> Requirements:
+    """Finds the least level and features under a version that accepts the graphs."""
     too_large: list[Finding] = []
     for level in spec.levels:
         if not (errors := _errors(graphs, spec, spec.features, level)):
@@ -59,7 +60,7 @@ def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_befo
     bare = frozenset(spec.profiles)
     wanted = [option for finding in _errors(graphs, spec, bare, level) for option in finding.violation.lacking]
     features = bare.union(*wanted)
-    # Not every error says which feature would lift it.
+    # Some errors do not name the feature that they lack, so then start from all features.
     if _errors(graphs, spec, features, level):
         features = spec.features
     forcing: dict[str, list[Finding]] = {}

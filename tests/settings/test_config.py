@@ -33,6 +33,13 @@ def test_is_found_from_a_folder_below(cli, monkeypatch, name, text):
     assert target(cli, "a.mlir", "--isolated") == "TOSA 1.0, main, level 8K"
 
 
+def test_a_broken_pyproject_is_reported_since_it_may_hold_the_settings(cli):
+    put("pyproject.toml", "[project")
+    code, _, err = cli(put("a.mlir", GOOD))
+    assert (code, err.startswith("error: pyproject.toml: not valid TOML")) == (2, True)
+    assert cli("--isolated", "a.mlir").code == 0
+
+
 def test_own_file_wins_over_pyproject_and_a_named_one_over_both(cli):
     put("pyproject.toml", '[tool.tosa-verify]\nprofile = "base"')
     put("tosa-verify.toml", 'profile = "pro-fp"')

@@ -1,4 +1,4 @@
-"""Warns of operators that an implementation defines, and that the target does not list."""
+"""Reports CUSTOM operators that the target does not list."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ _DOMAIN = "domain_name"
 
 
 def check_custom_operators(rule: OperatorRule, operators: Iterable[Operator], target: Target) -> Iterator[Finding]:
-    """Checks the operators of a rule that has the attribute `operator_name`, which says what each one is."""
+    """Reports each operator whose `operator_name` and domain the target neither lists nor has a signature for."""
     if rule.name in target.forbidden_operators:
         return
     for operator in operators:
         identity = _identity(rule, operator)
         is_listed = any(listed.items() <= identity.items() for listed in target.custom_operators)
-        # A missing name is an error of its own.
+        # Another rule reports a missing name.
         if CUSTOM_NAME in identity and not is_listed and not target.signatures(rule.name, operator.attributes):
             yield finding(UNLISTED, operator, op=rule.name, name=qualified_name(rule, operator), target=target.name)
 
@@ -31,7 +31,7 @@ def qualified_name(rule: OperatorRule, operator: Operator) -> str:
 
 
 def _identity(rule: OperatorRule, operator: Operator) -> Mapping[str, str]:
-    """Returns the operator's text attributes by the specification's names, however its file spells them."""
+    """Returns an operator's string attributes under the specification's names, however its file spells them."""
     return {
         attribute.name: value
         for attribute in rule.attributes

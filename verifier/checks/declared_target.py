@@ -29,16 +29,16 @@ def _features(declared: DeclaredTarget, spec: Specification) -> Features:
     features: set[str] = set()
     for kind, words in (("profile", declared.profiles), ("extension", declared.extensions)):
         for word in words:
-            # A newer LLVM may know a word that the rules do not, and then no rule needs it.
+            # A newer LLVM may declare a feature that is unknown here. No rule needs it, so it is skipped.
             with suppress(UsageError):
                 features.update(features_named(word, kind, spec))
     return frozenset(features.difference(relaxations()))
 
 
 def narrower_target(declared: DeclaredTarget, version: str | None, target: Target) -> Target | None:
-    """Returns the declared target, unless it allows all that `target` does and so can add no finding."""
+    """Returns the declared target, or None if it allows everything that `target` does."""
     spec = specification(version) if version in version_names() else target.spec
-    # A declaration has no word for a relaxation, so it says nothing against one.
+    # A module cannot declare a relaxation, so it keeps those of the target.
     features = _features(declared, spec) | target.features.intersection(relaxations())
     level = next((name for name in spec.levels if name.lower() == (declared.level or "").lower()), target.level)
     name = "+".join([*declared.profiles, *declared.extensions]) or "no profile"

@@ -13,14 +13,14 @@ from ..words import listed
 
 
 def older_target(graph: Graph, version: str, target: Target) -> Target:
-    """Returns the older version with all its profiles, so that only what is wrong with the graph itself is found."""
+    """Returns a target of the older version with all its profiles, under which only an invalid graph fails."""
     spec = specification(version)
     features = frozenset(spec.profiles).union(target.features.intersection(relaxations()))
     return with_later_spellings(graph, Target(spec, target.name, features, target.level), target)
 
 
 def with_skew(older: Checked, target: Target, checker: Rechecker) -> Checked:
-    """Turns the check of a graph under its own version into the check against a later target.
+    """Adds `file/older-version` to a graph that was checked under its own version, and gives it the later target.
 
     The operators and the facts keep the older version's meaning, so nothing but the upgrade may be run on the result.
     """
@@ -31,7 +31,7 @@ def with_skew(older: Checked, target: Target, checker: Rechecker) -> Checked:
 
 
 def with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:
-    """Adds a note to a graph that passes in an old version, unless the options ask for that or allow no other."""
+    """Adds `file/outdated` to a graph that passes in an old version, unless the options choose that version."""
     default = versions_file()["default"]
     if resolver.version or checked.errors:
         return checked

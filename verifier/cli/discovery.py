@@ -24,11 +24,11 @@ class Input(NamedTuple):
     source: str | bytes
     """A path, or what standard input held."""
     may_be_foreign: bool = False
-    """Whether it is passed over if it holds no graph, as most JSON and many ExecuTorch programs do not."""
+    """Whether the file is skipped if it holds no graph. Most JSON files and many ExecuTorch programs hold none."""
 
     @property
     def is_model(self) -> bool:
-        """Whether its name shows it to be a model, so that the summary counts it if it is passed over."""
+        """Whether the summary counts the file when it is skipped. JSON of another kind is not counted."""
         return not self.name.lower().endswith(".json")
 
     @property
@@ -51,7 +51,7 @@ def find_inputs(
             for file in _search(path, excludes):
                 found.setdefault(os.path.abspath(file), Input(file, file, file.lower().endswith((".json", ".pte"))))
         else:
-            # A hook names every program that has changed, whichever backend it is for.
+            # The pre-commit hook names every changed program, even one for another backend.
             found[os.path.abspath(path)] = Input(path, path, force_exclude and path.lower().endswith(".pte"))
     return list(found.values())
 
@@ -95,5 +95,5 @@ def _search(top: str, excludes: Sequence[Patterns]) -> Iterator[str]:
             # Opening a pipe would wait for ever. A broken link is kept, to be reported.
             if is_candidate and not _is_excluded(path, excludes) and not streams.is_stream(path):
                 yield path
-    # Opening such a folder fails in the same way, so it is reported like a file.
+    # A folder that cannot be listed is yielded as a file, so that opening it reports the error.
     yield from (error.filename for error in unreadable)

@@ -10,7 +10,7 @@ from .specification import versions_file
 
 
 class TargetString(NamedTuple):
-    """The parts of a target string, in the words that the options take."""
+    """The parts of a target string, spelled as the command line's options are."""
 
     version: str
     profiles: tuple[str, ...]
@@ -19,7 +19,7 @@ class TargetString(NamedTuple):
 
 
 def parse_target_string(text: str) -> TargetString | None:
-    """Returns None for any other name of a profile."""
+    """Parses a value of --profile as a target string. Returns None if it is a profile's name or path."""
     head, *words = text.lower().split("+")
     if not head.startswith("tosa-") or text.lower().endswith((".yaml", ".yml")):
         return None
@@ -48,5 +48,5 @@ def _version(text: str) -> str:
 
 
 def extensions_named(word: str) -> list[str]:
-    """Returns our names for what a word stands for, which may be several extensions or none."""
+    """Returns the extensions that a word of a target string stands for, which may be several or none."""
     return str(versions_file()["executorch"]["extensions"].get(word, word)).split()

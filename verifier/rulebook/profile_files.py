@@ -20,7 +20,7 @@ class Profile(NamedTuple):
     bases: tuple[Profile, ...]
     """The profiles that it extends."""
     devices: tuple[str, ...]
-    """The device that it names, or else those of its bases."""
+    """The device that it describes, or else the devices of its bases."""
     tables: Mapping[str, Table]
     """The files of all that it extends and then its own, by path."""
 
@@ -38,7 +38,7 @@ class ProfileLoader:
     """Loads each profile once, however many others extend it."""
 
     def __init__(self) -> None:
-        # By path, each after those that it extends.
+        # The profiles by path, each after the profiles that it extends.
         self.loaded: dict[str, Profile] = {}
 
     def load(self, name: str, namespace: int) -> Profile:
@@ -72,6 +72,7 @@ def _spelling(name: str) -> str:
 
 
 def _find(name: str, folder: str) -> tuple[str, Table]:
+    """Returns the path and the contents of a profile, given its name, an alias, or its path from `folder`."""
     wanted = _spelling(name)
     path = shipped("profiles", f"{wanted}.yaml")
     if os.path.basename(wanted) == wanted and os.path.isfile(path):
@@ -88,7 +89,7 @@ def _find(name: str, folder: str) -> tuple[str, Table]:
 
 
 def rules_of(profile: Table) -> Iterator[Table]:
-    """Yields the entries of a profile's `rules`, with the files and folders among them read."""
+    """Yields the entries of a profile's `rules`. An entry that is a path is replaced by the rule files there."""
     for entry in profile.items_of("rules"):
         if isinstance(entry, Table):
             yield entry

@@ -29,7 +29,7 @@ class TargetOptions(NamedTuple):
     spec: str | None = None
     rules: tuple[str, ...] = ()
     configured: tuple[str, ...] = ()
-    """Those of `profiles` and `extensions` that come from a configuration file, and that a flag would replace."""
+    """Which of the fields `profiles` and `extensions` come from a configuration, so that a flag would replace them."""
     default_profile: str = DEFAULT_PROFILE
     """The profile that counts where `profiles` is empty."""
 
@@ -39,21 +39,20 @@ class _UnavailableProfileError(UsageError):
 
 
 class TargetResolver:
-    """Checks the options, and gives their target under each version, since that may differ from file to file."""
+    """Validates the options, and builds their target for each version of TOSA that a file turns out to need."""
 
     def __init__(self, options: TargetOptions) -> None:
         self.options = options
         self._variants: dict[TargetOptions, TargetResolver] = {options: self}
         options = _without_target_strings(options)
         loader = ProfileLoader()
-        names = options.profiles
-        self._given = [loader.load(name, namespace) for namespace, name in enumerate(names, 1)]
+        self._given = [loader.load(name, namespace) for namespace, name in enumerate(options.profiles, 1)]
         self._tables = [profile.table for profile in loader.loaded.values()]
         self._devices = [profile for profile in self._given if profile.devices]
         self._extensions = dict(map(_flag_and_features, options.extensions))
         self._level = options.level
         self._rule_files = [rule for profile in self._tables for rule in rules_of(profile)]
-        self._rule_files += [file for path in options.rules for file in rule_files(path, len(names) + 1)]
+        self._rule_files += [file for path in options.rules for file in rule_files(path, len(self._given) + 1)]
         self._targets: dict[str, Target] = {}
         self.version = self._pinned_version(options.spec and canonical_version(options.spec))
         self._compile_for_some_version()
@@ -61,9 +60,9 @@ class TargetResolver:
             self.target(self.version)
 
     def _compile_for_some_version(self) -> None:
-        """Shows a mistake in the options or in a user's file before any graph is read.
+        """Compiles the users' rules, so that a mistake in them raises UsageError before any graph is read.
 
-        Rules need fit only one version. Under the others they are compiled leniently, as graphs come to need them.
+        They have to compile under only one version. Under the others they are compiled leniently, on demand.
         """
         errors = []
         for version in dict.fromkeys(filter(None, (self.version, versions_file()["default"], *version_names()))):
@@ -75,7 +74,7 @@ class TargetResolver:
             except UsageError as error:
                 errors.append(error)
             else:
-                # A shipped profile's rules are yet to be compiled, and fit only the version that it names.
+                # Shipped rules compile on demand, and strictly only under the version that their profile pins.
                 if all(_version_of(profile, "spec") == version for profile in self._tables if "spec" in profile):
                     self._targets[version] = target
                 return
@@ -104,17 +103,17 @@ class TargetResolver:
         return [table for table in self._tables if not table.origin.is_shipped]
 
     def with_default_profile(self, profile: str) -> TargetResolver:
-        """Returns the resolver for a graph that names its own profile, which counts unless the options name one."""
+        """Returns a resolver that uses a graph's own profile, unless the options name a profile."""
         return self if self.options.profiles else self.with_options(self.options._replace(default_profile=profile))
 
     def with_options(self, options: TargetOptions) -> TargetResolver:
-        """Returns the resolver for other options, which is kept for the files that follow."""
+        """Returns the resolver for other options. It is cached for later files."""
         if options not in self._variants:
             self._variants[options] = TargetResolver(options)
         return self._variants[options]
 
     def fallback_version(self) -> str:
-        """Returns the version for a graph that shows none: the default, unless only another has the profiles."""
+        """Returns the version for a graph that shows none: the default, or else the first that has the profiles."""
         default: str = versions_file()["default"]
         for version in (default, *version_names()):
             if not any("unavailable" in _under_version(profile, version) for profile in self._tables):
@@ -178,7 +177,7 @@ def _common_to_devices(profiles: Sequence[Profile], spec: Specification, memo: d
 
 
 def _offered(profile: Profile, spec: Specification, memo: dict[int, Features]) -> Features:
-    """Returns the features that a profile has or lets an option add, beside those of the devices that it extends."""
+    """Returns the features that a profile and its bases have, or list as optional."""
     if id(profile) not in memo:
         own = _features(_under_version(profile.table, spec.version), spec, "optional_extensions")
         others = [_offered(base, spec, memo) for base in profile.bases if not base.devices]
@@ -227,12 +226,12 @@ def _features(profile: Table, spec: Specification, *other_keys: str) -> set[str]
 
 
 def features_named(name: str, kind: str, likeliest: Specification | None = None) -> list[str]:
-    """Returns the specification's names for the profile or the extensions, of any version, that a word stands for."""
+    """Returns the features, of any version, that the name of a profile or an extension stands for."""
     return [_feature(flag, name, kind, likeliest) for flag in extensions_named(extension_flag(name))]
 
 
 def _flag_and_features(extension: str) -> tuple[str, list[str]]:
-    """Returns what a target's name calls an extension, which is our own word unless it stands for several."""
+    """Returns an extension's spelling in a target's name, and its features. `mxfp` stands for several, and stays."""
     features = features_named(extension, "extension")
     return extension_flag(features[0] if len(features) == 1 else extension), features
 
@@ -249,7 +248,7 @@ def _feature(flag: str, written: str, kind: str, likeliest: Specification | None
 
 
 def _without_target_strings(options: TargetOptions) -> TargetOptions:
-    """Spells out each of ExecuTorch's target strings among the profiles."""
+    """Replaces each ExecuTorch target string among the profiles with the options that it stands for."""
     profiles: list[str] = []
     extensions, level, spec = list(options.extensions), options.level, options.spec
     for name in options.profiles or (options.default_profile,):

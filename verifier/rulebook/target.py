@@ -1,4 +1,4 @@
-"""Everything that one graph is checked against."""
+"""The target that a graph is checked against: a version, features, limits, and the rules of its operators."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def flags_for(features: Features, spec: Specification) -> str:
 class Limit(NamedTuple):
     value: int
     owner: str
-    """What sets it: a level, or a profile that tightens it."""
+    """The level or the profile that sets the limit."""
 
 
 class Target:
@@ -66,9 +66,9 @@ class Target:
         severities: Sequence[Mapping[str, Severity]] = (),
         is_lenient: bool = False,
     ) -> None:
-        """A lenient target is for a version that the users' rules were not written for.
+        """Builds a target. `is_lenient` is for a version that the users' rules were not written for.
 
-        It compiles them only as a graph needs them, and leaves a check undecided where the version lacks its names.
+        A lenient target compiles those rules on demand, and leaves a check undecided if it uses a name that is missing.
         """
         self._is_lenient = is_lenient
         self.constants = [profile.table("constants") for profile in profiles]
@@ -79,7 +79,7 @@ class Target:
         self.severities = severities
         # The features that a device lacks, and that no option can therefore add.
         self.unavailable = unavailable
-        # An extension may have been asked for and yet lack its profile.
+        # Unlike `features`, this keeps an extension whose profile is missing.
         self.requested = features - unavailable
         self.features = spec.effective(self.requested)
         self.level = level
@@ -98,7 +98,7 @@ class Target:
         for profile in profiles:
             self._restrict(profile)
         self._add_rules(rule_files)
-        # What every expression can see of the target.
+        # The names by which every expression can read the target.
         self.names = {"features": tuple(self.features), **{name: limit.value for name, limit in self.limits.items()}}
         self.tensor_checks = catalog.tensor_checks(spec, "tensor") + self._compile_own_tensor_checks()
         self.tensor_limits = catalog.tensor_limits(spec)
@@ -138,7 +138,7 @@ class Target:
         return compile_checks(self._own_tensor_checks, self._names(catalog.tensor_names(self.spec)), self.spec.features)
 
     def _names(self, bound: Iterable[str] = ()) -> Names:
-        """Returns the names that a user's expressions start with: these, and the profiles' constants."""
+        """Returns the names in scope for a user's expressions: `bound`, and the profiles' constants."""
         names = Names(bound, is_lenient=self._is_lenient)
         for constants in self.constants:
             for name in constants:
@@ -170,7 +170,7 @@ class Target:
                     self._additions.setdefault(name, []).append(file)
 
     def _read_if_deferred(self, rule: Table) -> Table:
-        """Returns a rule, or the one in the `file` that it names, which is not read until an operator needs it."""
+        """Returns an entry of a profile's `rules`. If the entry names a `file`, that is read now, and once."""
         if "file" not in rule:
             return rule
         if id(rule) not in self._deferred:
@@ -180,7 +180,7 @@ class Target:
         return self._deferred[id(rule)]
 
     def compile_users_rules(self) -> None:
-        """Compiles them at once, so that a mistake shows whether or not a graph has the operator."""
+        """Compiles the users' rules and fixes, so that a mistake shows even if no graph has the operator."""
         rules = [rule for name in self._signature_files for _, rule in self._signatures_of(name)]
         for name, files in self._additions.items():
             if not all(file.origin.is_shipped for file in files):
@@ -189,18 +189,18 @@ class Target:
             self.fixes(rule)
 
     def reading(self, operator: Operator) -> Target:
-        """Returns the target whose rule an operator is written for. Only a graph that mixes versions needs another."""
+        """Returns the target whose rules describe an operator. It is another only in a graph that mixes versions."""
         return self
 
     def operator(self, spelled: str) -> OperatorRule | None:
-        """Returns the rule of an operator that this version has. Another dialect's has one only as a relaxation."""
+        """Returns the rule of an operator of this version, or of a foreign operator that a relaxation admits."""
         rule = self._operators.get(spelled) or self._rule(spelled)
         if rule and "." in spelled and not ("needs" in rule.definition and is_met(rule.need, self.features)):
             return None
         return rule
 
     def description(self, spelled: str) -> OperatorRule | None:
-        """Returns any rule that says what an operator means: this version's, a later one's, or another dialect's."""
+        """Returns the rule that describes an operator, even if the operator is foreign or of a later version."""
         if own := self._operators.get(spelled) or self._rule(spelled):
             return own
         return next(filter(None, (shipped_operator(spec, spelled) for spec in self.spec.newer())), None)
@@ -264,7 +264,7 @@ class Target:
 
 
 def _canonical_name(written: str) -> str:
-    """TOSA's operators are in capitals. Those of other dialects have a dot, and keep their case."""
+    """Returns an operator's name in capitals. A foreign operator's name has a dot, and keeps its case."""
     return written if "." in written else written.upper()
 
 

@@ -1,11 +1,12 @@
 """The findings that a team has accepted for now.
 
-A finding is known by its file, its rule and its subject's signature. Names, lines and order play no part, since every
-export changes them.
+A finding is identified by its file, its rule and its subject's signature. Names, lines and order play no part, since
+every export changes them.
 """
 
 from __future__ import annotations
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -26,8 +27,6 @@ class Baseline:
         self._files: dict[str, Counter[tuple[str, str]]] = {}
 
     def load(self) -> Baseline:
-        import json
-
         try:
             with open(self.path, "rb") as file:
                 document = json.load(file)
@@ -49,13 +48,11 @@ class Baseline:
         return self._files.get(self._name(path), Counter())
 
     def record(self, report: FileReport) -> None:
-        """Replaces what was known of a file with the findings of its report."""
+        """Replaces a file's entries with the findings of its report."""
         self._files[self._name(report.path)] = Counter((d.rule, d.location.signature) for d in report.diagnostics)
 
     def text(self) -> str:
         """Returns the file's text, sorted and with an entry to a line, so that a change is easy to review."""
-        import json
-
         files: dict[str, dict[str, dict[str, int]]] = {}
         for name, known in self._files.items():
             for (rule, signature), count in known.items():

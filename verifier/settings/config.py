@@ -31,7 +31,8 @@ def find_config() -> Config | None:
     while True:
         if os.path.isfile(path := os.path.join(shown, OWN_FILE)):
             return load_config(path)
-        if os.path.isfile(path := os.path.join(shown, SHARED_FILE)) and (table := _shared_table(path)) is not None:
+        path = os.path.join(shown, SHARED_FILE)
+        if os.path.isfile(path) and (table := _tool_table(_read(path), path)) is not None:
             return _config(table, path)
         if folder == os.path.dirname(folder):
             return None
@@ -39,41 +40,25 @@ def find_config() -> Config | None:
 
 
 def load_config(path: str) -> Config:
-    document = _parse(_read(path), path)
+    document = _read(path)
     table = _tool_table(document, path) if "tool" in document or os.path.basename(path) == SHARED_FILE else document
     if table is None:
         raise UsageError(f"{path}: there is no table [tool.{_TABLE}]")
     return _config(table, path)
 
 
-def _read(path: str) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-
-
-def _shared_table(path: str) -> object:
-    data = _read(path)
-    try:
-        document = _parse(data, path)
-    except UsageError:
-        # A broken file that does not name this tool, even in UTF-16, is another tool's to report.
-        if b"tosa" in data.replace(b"\0", b""):
-            raise
-        return None
-    return _tool_table(document, path)
-
-
-def _parse(data: bytes, path: str) -> dict[str, Any]:
+def _read(path: str) -> dict[str, Any]:
+    # The parser is slow to import, and many runs have no configuration.
     if sys.version_info >= (3, 11):
         import tomllib
     else:
         import tomli as tomllib
 
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
+        with open(path, encoding="utf-8-sig") as file:
+            return tomllib.loads(file.read())
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise UsageError(f"{path}: TOML is read as UTF-8; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""The options that flags, a configuration file and the API have in common, and how one layer of them wins."""
+"""The options that flags, a configuration file and the API share, and how their layers are merged."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ..words import nearest
 
 Path = str | os.PathLike[str]
 Layer = dict[str, Any]
-"""Checked options from one source, with only the keys that it gave. Every list of names is a tuple."""
+"""The validated options of one source, with only the keys that the source sets. Every list of names is a tuple."""
 
 _LISTS = ("profile", "extensions", "rules", "select", "ignore", "exclude", "paths")
 _WORDS = ("level", "spec", "baseline")
@@ -43,7 +43,7 @@ OPTION_KEYS = tuple(Options.__annotations__)
 
 
 def checked_layer(given: Mapping[str, object], keys: Sequence[str]) -> Layer:
-    # A configuration writes its keys as flags are written.
+    # A configuration spells this key as the flag is spelled.
     given = {"input_shape" if key == "input-shape" else key: value for key, value in given.items()}
     for key in given:
         if key not in keys:
@@ -118,7 +118,7 @@ def _severities(value: object) -> dict[str, object]:
 
 
 def overlaid(below: Layer, above: Layer) -> Layer:
-    """Merges two layers. `above` wins each key, but ignored rules and severities add up; `select` starts afresh."""
+    """Merges two layers. `above` wins each key, but `ignore` and `severity` add up. A `select` resets `ignore`."""
     ignored = () if "select" in above else below.get("ignore", ())
     return {
         **below,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ..paths import relative_path
@@ -11,7 +12,7 @@ from ..paths import relative_path
 
 class Patterns(NamedTuple):
     folder: str
-    """Where a pattern with a slash in it starts from."""
+    """The folder to which a pattern with a slash is relative."""
     patterns: tuple[str, ...]
 
     def match(self, path: str) -> bool:
@@ -29,8 +30,7 @@ class Patterns(NamedTuple):
 
 
 def _starts_with(names: Sequence[str], parts: Sequence[str]) -> bool:
-    from fnmatch import fnmatchcase
-
+    """Says whether a pattern's parts match the first names of a path."""
     starts = {0}
     for part in parts:
         if part == "**":

@@ -1,23 +1,20 @@
-"""Puts the configuration, its overrides and the caller's own options together."""
+"""Merges the configuration, its overrides and the caller's options into the settings for each file."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from ..analysis.input_shapes import InputShape
 from ..checks.run_options import RunOptions
 from ..diagnostics.policy import UNREADABLE, Policy
 from ..errors import UsageError
 from ..rulebook.profiles import TargetOptions, TargetResolver
+from .baseline import Baseline
 from .config import Config
 from .options import Layer, overlaid, target_options
 from .selectors import check_selector
-
-if TYPE_CHECKING:
-    from .baseline import Baseline
 
 
 class Settings:
@@ -41,7 +38,7 @@ class Settings:
         self._check_selectors(given)
         self._check_profiles_selectors()
         baseline = given.get("baseline", self._base.get("baseline"))
-        self._baseline = _load_baseline(baseline) if baseline else None
+        self._baseline = Baseline(baseline).load() if baseline else None
 
     @property
     def resolvers(self) -> list[TargetResolver]:
@@ -78,12 +75,6 @@ class Settings:
                 raise profile.error("severity", str(error)) from None
 
 
-def _load_baseline(path: str) -> Baseline:
-    from .baseline import Baseline
-
-    return Baseline(path).load()
-
-
 def _run_options(layer: Layer) -> RunOptions | None:
     if "inputs" not in layer:
         return None
@@ -92,6 +83,7 @@ def _run_options(layer: Layer) -> RunOptions | None:
 
 @contextmanager
 def _blaming(config: Config | None) -> Iterator[None]:
+    """Puts the configuration's path before the message of a UsageError."""
     try:
         yield
     except UsageError as error:

@@ -23,7 +23,7 @@ class ListedRule(NamedTuple):
     target: Target
     """The first target found that has the rule."""
     flags: str
-    """The options that choose that target, where it is not among the user's own."""
+    """The options that choose that target; empty if the user's own options do."""
 
 
 class OperatorEntry(NamedTuple):
@@ -34,7 +34,7 @@ class OperatorEntry(NamedTuple):
 
 
 def own_targets(resolver: TargetResolver) -> Iterator[Target]:
-    """Yields a target for each version that a file may turn out to be in, the likeliest first."""
+    """Yields the resolver's target under each version that it allows, starting with the default."""
     versions = [resolver.version] if resolver.version else [versions_file()["default"], *version_names()]
     for version in dict.fromkeys(versions):
         # A profile need not exist in every version.
@@ -104,7 +104,7 @@ def check_selector(selector: str, resolvers: Sequence[TargetResolver]) -> None:
 
 
 def _ids(selector: str, resolvers: Sequence[TargetResolver]) -> Iterator[str]:
-    """Yields every id, starting with those that the selector is likely to name. Loading all doubles a run's time."""
+    """Yields every rule id, with the selector's own family first, since loading all the rules is slow."""
     name = family(selector)
     for target, _ in targets(resolvers):
         yield from (check.rule.id for check in target.tensor_checks)

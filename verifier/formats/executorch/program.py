@@ -1,4 +1,4 @@
-"""Reads a .pte file into its methods, with every index and offset checked and followed."""
+"""Reads a .pte file into its methods, and checks every index and offset in it."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ from .schema import ELEMENTS, IDENTIFIER, ROOT, SCHEMA
 
 _Item = TypeVar("_Item")
 
-# It follows the identifier in a file that has segments: its magic and length, the flatbuffer's size, where the segments
-# start, and their size. The header of older releases ends before that last field.
+# A file with segments has this header after its identifier. The fields are a magic, the header's length, the
+# flatbuffer's size, the segments' start and the segments' size. Older releases leave out the last.
 _EXTENDED_HEADER = struct.Struct("<8x4sIQQQ")
 _HEADER_MAGIC = b"eh00"
 _SHORT_HEADER_BYTES = 24
@@ -38,7 +38,7 @@ class Call(NamedTuple):
     """One run of an operator on the CPU, or of a delegate."""
 
     operator: str | None
-    """As `aten::relu`. It is None for a delegate."""
+    """The operator's name, such as `aten::relu`; None for a delegate."""
     arguments: Sequence[int]
     """Indices among the method's values. An operator's last argument is its result."""
 
@@ -67,7 +67,7 @@ def read_methods(content: Content) -> list[Method]:
         )
     flatbuffer_size, segments_start = _layout(content)
     program = _read_lists(Decoder(Buffer(content.window(0, flatbuffer_size)), SCHEMA).root(ROOT))
-    # Where a delegate's bytes can be, by the names of DataLocation.
+    # The spans that a delegate can refer to, for each DataLocation.
     stores = {
         "INLINE": [entry.get("data", FileSpan(content, 0, 0)) for entry in program.get("backend_delegate_data", ())],
         "SEGMENT": [_segment(content, segments_start, segment) for segment in program.get("segments", ())],
@@ -109,7 +109,7 @@ def _segment(content: Content, segments_start: int, segment: Record) -> FileSpan
 
 
 def _read_lists(record: Record) -> Record:
-    """Reads every list of tables under a record, which the decoder leaves until it is iterated over."""
+    """Decodes every nested list of tables now, so that damage in any of them is found."""
     for field, value in record.items():
         if isinstance(value, Records):
             record[field] = list(map(_read_lists, value))

@@ -1,4 +1,4 @@
-"""The reader of .pte files. It gives a graph for each Arm partition, and one for what is said of the whole program."""
+"""Reads a .pte file into a graph for each Arm partition, and one more for the findings on the whole program."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..tosa.locations import RecordSource
 from . import cpu, vela
 from .program import Delegate, Method, damaged, read_methods
 
-# What each of Arm's backends holds, in the words of the compile spec `output_format`.
+# The `output_format` of each of Arm's backends.
 _ARM_FORMATS = {"TOSABackend": "tosa", "EthosUBackend": "vela", "VgfBackend": "vgf"}
 # Up to ExecuTorch 0.5, one backend held every format.
 _OLD_ARM_BACKEND = "ArmBackend"
@@ -80,7 +80,7 @@ class _Partitions:
         self._graphs: dict[object, Graph] = {}
 
     def read(self, delegate: Delegate) -> Graph | None:
-        """Returns None for a backend that is not Arm's."""
+        """Returns a partition's graph, or None if its backend is not Arm's."""
         format = _ARM_FORMATS.get(delegate.backend)
         if delegate.backend == _OLD_ARM_BACKEND:
             format = _compile_spec(delegate, "output_format")
@@ -116,7 +116,7 @@ def _compiled_by_vela(delegate: Delegate) -> Graph:
     if not npus:
         raise damaged("the partition's compile_flags name no NPU")
     graph = _without_operators(delegate.backend)
-    # Vela goes by the last.
+    # Vela uses the last of repeated flags.
     graph.compiled_for = npus[-1]
     graph.default_profile = next((name for name in _NPUS_WITH_PROFILES if npus[-1].startswith(f"{name}-")), None)
     weights = "weights that are in another file" if memory.weights is None else f"{memory.weights:,} bytes of weights"

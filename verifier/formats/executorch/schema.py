@@ -1,7 +1,7 @@
 """The facts of ExecuTorch's flatbuffer schema (schema/program.fbs): each table's fields, in the order of their slots.
 
-Fields that no check needs are listed too, because reading them shows whether a file is whole. Of such a
-field, only the width is given truly.
+Fields that no check needs are listed too, because reading them shows whether a file is damaged. Such a field is given
+any type of the right width.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Reads how much memory a partition needs from the stream in which ExecuTorch packs Vela's output."""
+"""Reads the memory that a compiled partition needs from its `vela_bin_stream`."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ class Memory(NamedTuple):
 
     scratch: int
     weights: int | None
-    """It is None where the weights are kept in another file."""
+    """None if the weights are kept in another file."""
     is_partly_external: bool
     """Whether the commands, the weights or any other block is kept in another file."""
 
 
 def read_memory(stream: FileSpan) -> Memory:
-    """Returns the memory that a stream asks for. Raises UnreadableError where it is not whole."""
+    """Returns the memory that a stream asks for. Raises UnreadableError if the stream is damaged."""
     blocks = _blocks(stream)
     for name in ("cmd_data", "weight_data", "inputs", "outputs"):
         if name not in blocks:
