@@ -35,6 +35,8 @@ OLD = "0.80"
 NO_EQUIVALENT = re.compile(r"input_unsigned and output_unsigned are both true|RESHAPE on i(4|48) ")
 # TOSA 1.0 defines POW for fewer inputs than 0.80 does, and the example of WHILE_LOOP does not end on every input.
 NOT_RUN = {"POW", "WHILE_LOOP"}
+# An unsigned input or output, and the operators whose meaning changed.
+_MAY_BE_UNSAFE = re.compile(rb"[x<]ui|tosa\.pow|tosa\.argmax")
 # An operator that is spelled alike in both versions does not show which of them its graph is in.
 _MARK = '\n  %mark = "tosa.const"() <{value = dense<0> : tensor<i32>}> : () -> tensor<i32>'
 # Where LLVM departs from the specification, as docs/peers.md records.
@@ -79,8 +81,7 @@ def is_valid(data: bytes) -> bool:
 def upgraded(data: bytes, version: str, emit: str | None = None) -> bytes | None:
     """Returns the upgraded file, or None for a graph that has no equivalent. Raises ExampleFailedError."""
     job, chunks = pipeline.Job("graph", data, resolver(version)), list[bytes]()
-    # Only an unsigned input or output may need the unsafe fixes.
-    report = pipeline.fix_file(job, chunks.extend, unsafe=b"xui" in data or b"<ui" in data, emit=emit)
+    report = pipeline.fix_file(job, chunks.extend, unsafe=bool(_MAY_BE_UNSAFE.search(data)), emit=emit)
     errors = [found for found in report.diagnostics if found.severity == "error"]
     if any(NO_EQUIVALENT.match(found.message) for found in errors):
         return None
@@ -91,8 +92,10 @@ def upgraded(data: bytes, version: str, emit: str | None = None) -> bytes | None
 
 def compare_outputs(before: bytes, after: bytes, version: str) -> bool:
     """Says whether the original could be run. Raises ExampleFailedError where any bit of an output differs."""
+    # ARGMAX differs for NaN, which only the inputs for an exact promise hold.
+    promise = Promise(is_exact=b"tosa.argmax" not in before, tolerance=0)
     try:
-        compare(Case(before, resolver(OLD)).checked(), Case(after, resolver(version)).checked(), Promise(is_exact=True))
+        compare(Case(before, resolver(OLD)).checked(), Case(after, resolver(version)).checked(), promise)
     except NotComparedError:
         return False
     return True

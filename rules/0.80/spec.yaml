@@ -48,7 +48,6 @@ elements:
 interface_elements: [ui8, ui16]
 
 enums:
-  nan_mode: null
   rounding_mode: null
 
 aliases:

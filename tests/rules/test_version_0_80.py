@@ -102,7 +102,7 @@ BROKEN = {
     "apply_scale": (one("apply_scale", ["4xi32", "4xi32", "4xi8"], "4xi32", "double_round = true"), "operator/unknown"),
     "sin": (one("sin", ["4xf32"], "4xf32"), "operator/needs-version"),
     "fp8": (one("identity", ["4xf8E5M2"], "4xf8E5M2"), "type/needs-version"),
-    "nan_mode": (one("maximum", ["4xf32", "4xf32"], "4xf32", 'nan_mode = "IGNORE"'), "attribute/needs-version"),
+    "nan_mode": (one("maximum", ["4xf32", "4xf32"], "4xf32", 'nan_mode = "SKIP"'), "attribute/invalid"),
 }
 
 

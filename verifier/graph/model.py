@@ -15,6 +15,8 @@ from .types import Quantization, Type
 
 CALL = "func.call"
 """The one operator of another dialect that counts as structure. Its attribute `callee` names a function."""
+UNREAD_OPERATOR = "unread operator"
+"""The attribute that names a TOSA operator inside a region that the reader could not parse."""
 _LONGEST_SHOWN_NAME = 400
 
 

@@ -2,7 +2,8 @@ format: 1
 op: CLAMP
 # MLIR writes two pairs of bounds, and the element type says which counts.
 attributes:
-  nan_mode: null
+  # Only LLVM 20 writes it.
+  nan_mode: {kind: nan_mode, optional: true}
   min_val: null
   max_val: null
   min_int: number
@@ -13,8 +14,7 @@ types:
   - {in_out_t: [f32, f16, bf16], needs: MI or MT}
   - {in_out_t: [i8, i16]}
 let:
-  # LLVM 20 has a nan_mode, which this version does not read.
-  ignores_nan: is_float(in_out_t)
+  ignores_nan: first_known([nan_mode == 'IGNORE', false]) and is_float(in_out_t)
   min_val: min_fp if is_float(in_out_t) else min_int
   max_val: max_fp if is_float(in_out_t) else max_int
 checks:

@@ -1,10 +1,10 @@
 format: 1
 op: MINIMUM
 attributes:
-  nan_mode: null
+  # Only LLVM 20 writes it.
+  nan_mode: {kind: nan_mode, optional: true}
 types:
   - {in_out_t: [f32, f16, bf16], needs: MI or MT}
   - {in_out_t: i32}
 let:
-  # LLVM 20 has a nan_mode, which this version does not read.
-  ignores_nan: is_float(in_out_t)
+  ignores_nan: first_known([nan_mode == 'IGNORE', false]) and is_float(in_out_t)

@@ -14,6 +14,7 @@ from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse
 from ...graph.model import Operator, Scalar, Value
 from ...graph.types import Quantization, Type
+from ...rulebook.binding import BoundOperator
 from ...words import plural
 from ..context import FixContext, Stage, arguments_for, element_of, with_element
 from ..plans import Blocked, Plan, Proposal
@@ -161,16 +162,27 @@ def _obstacle(context: FixContext, node: Node) -> str | None:
             return f"only the type tells {rule.name} that its {argument.name} is unsigned"
         if quantization and any(quantization.zero_points) and not _is_explicit(context, operator, name):
             return f"only the type gives {rule.name} the zero point of its {name}"
+    return unstated_zero_point(context.bind(operator))
+
+
+def unstated_zero_point(bound: BoundOperator) -> str | None:
+    """Says which zero point a quantised type gives where the operator leaves out the attribute for it, if any."""
+    rule, operator = bound.rule, bound.operator
+    tensors = {argument.name: operand for argument, operand in bound.arguments}
+    # A zero point that is named for no tensor stands in for an optional input, as for PAD's value.
+    padded = tensors.get(rule.inputs[0].name) if len(operator.operands) < len(rule.inputs) else None
+    for attribute in rule.attributes:
+        if attribute.name.endswith(_ZERO_POINT) and operator.attributes.keys().isdisjoint(attribute.spellings):
+            tensor = tensors.get(attribute.name.removesuffix(_ZERO_POINT), padded)
+            if tensor and tensor.type.quantization and any(tensor.type.quantization.zero_points):
+                return f"only the type gives {rule.name} the zero point of its {tensor.name}"
     return None
 
 
 def _is_explicit(context: FixContext, operator: Operator, name: str) -> bool:
-    """Says whether the operator is given the tensor's zero point, or takes none."""
+    """Says whether the operator's input for a tensor's zero point is other than 0, if it has such an input."""
     rule = context.rule(operator)
     assert rule
-    for attribute in rule.attributes:
-        if attribute.name == name + _ZERO_POINT:
-            return not operator.attributes.keys().isdisjoint(attribute.spellings)
     inputs = dict(zip((argument.name for argument in rule.inputs), operator.operands, strict=False))
     # Exporters pass 0 on purpose where the output has a zero point too, and the two would cancel.
     if name + _ZERO_POINT not in inputs or rule.outputs[0].name + _ZERO_POINT in inputs:

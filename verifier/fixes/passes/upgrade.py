@@ -14,7 +14,7 @@ from ...analysis.facts import Facts
 from ...analysis.versions import older_version
 from ...checks.checker import Checker
 from ...checks.version_skew import older_target
-from ...graph.model import Operator, Value
+from ...graph.model import UNREAD_OPERATOR, Operator, Value
 from ...graph.use_def import UseDef
 from ...rulebook.binding import BoundOperator
 from ...rulebook.fix_rules import ALL_OUTPUTS, BuildStep, FixRule, compile_fix, step_key
@@ -26,6 +26,7 @@ from ..context import FixContext, Stage
 from ..patterns import DoesNotApplyError, Rewriter, instantiate
 from ..plans import Blocked, Plan, Proposal
 from ..registry import OLDER_VERSION
+from .quantization import unstated_zero_point
 
 _MISSING = "attribute/missing"
 
@@ -50,6 +51,9 @@ def _propose(context: FixContext) -> Iterator[Proposal]:
             reason = f"{operator.name} cannot be upgraded: {error}"
             yield Blocked(operator, reason, [subject.position], (OLDER_VERSION,), help=f"There is no fix: {reason}.")
             return
+    if upgrader.caveats:
+        caveat = f", though {'; and '.join(upgrader.caveats)}"
+        plan.is_unsafe, plan.message, plan.help = True, plan.message + caveat, plan.help + caveat
     # Nothing reads the shape of a RESHAPE that was folded.
     plan.retired += [operator for operator in plan.inserted if context.has(operator, "constant")]
     yield plan
@@ -75,11 +79,15 @@ class _Upgrader:
         self._new = FixContext(checked._replace(use_def=use_def, facts=facts), None)
         self._rewriter = Rewriter(self._new, "safe")
         self._declared: dict[OperatorRule, list[FixRule]] = {}
+        # How results may change, for each kind of operator whose upgrade is unsafe.
+        self.caveats: dict[str, None] = {}
 
     def add(self, plan: Plan, operator: Operator) -> None:
         """Adds the upgrade of one operator to the plan. Raises BuildError."""
         if untyped := next((value for value in operator.operands if value.type is None), None):
             raise BuildError(f"nothing defines {untyped.name}")
+        if unread := operator.attributes.get(UNREAD_OPERATOR):
+            raise BuildError(f"it holds a {unread} that is not read; print the file with --mlir-print-op-generic")
         old = self._old.rule(operator)
         if old is None or operator.is_foreign or self._old.target.reading(operator) is self._new.target:
             return
@@ -97,11 +105,16 @@ class _Upgrader:
         """Returns the operators that take an operator's place; None where it is the same in both versions."""
         for fix in self._declared_upgrades(old):
             try:
-                return instantiate(self._new, self._bind(operator), fix)
+                bound = self._bind(operator)
+                built = instantiate(self._new, bound, fix)
             except DoesNotApplyError as error:
                 # An upgrade with no condition fails only for an argument that is wrong, which the default might drop.
                 if str(error) or fix.when is None:
                     raise BuildError(str(error) or "its arguments do not fit its rule") from None
+            else:
+                if fix.definition.get("safety") == "unsafe" and fix.help:
+                    self.caveats[fix.help(bound.scope)] = None
+                return built
         new = self._new.target.operator(old.name)
         if new and _has_same_arguments(old, new):
             return None
@@ -117,6 +130,8 @@ class _Upgrader:
                 continue
             if mismatch.rule.startswith(("attribute/", "operator/kind")) or mismatch.rule.endswith("-count"):
                 raise BuildError(f"it breaks {mismatch.rule}")
+        if reason := unstated_zero_point(bound):
+            raise BuildError(reason)
         # The old rule would put its default in the place of a value that it does not read.
         inputs = {each.name.lower() for each in new.inputs[len(operator.operands) :]} if new else ()
         for name in operator.attributes:
@@ -131,7 +146,7 @@ class _Upgrader:
         return self._declared[rule]
 
     def _keep_unknown_attributes(self, old: OperatorRule, operator: Operator, built: Operator) -> None:
-        """Keeps what the old rule does not name, such as LLVM 20's `nan_mode`, unless the upgrade worked it out."""
+        """Keeps the attributes that the old rule does not name, unless the upgrade has worked them out."""
         if built.name == old.name and (new := self._new.rule(built)):
             settled = [*old.attributes, *(each for each in new.attributes if each.default is None)]
             known = {spelling for attribute in settled for spelling in attribute.spellings}

@@ -46,10 +46,14 @@ def reduce_sum(step: Step, input: Numbers, axis: int) -> Any:
 
 
 @kernel("ARGMAX", "ARGMIN")
-def index_of_extreme(step: Step, input: Numbers, axis: int, nan_mode: str = "PROPAGATE") -> Any:
+def index_of_extreme(step: Step, input: Numbers, axis: int, nan_mode: str = "") -> Any:
     """Returns the index of the first extreme. A NaN that propagates is one, and a row of ignored NaNs gives 0."""
     choose = maximum_of(nan_mode) if step.name == "ARGMAX" else minimum_of(nan_mode)
     is_extreme = input == choose.reduce(input, axis, keepdims=True)
     if nan_mode != "IGNORE":
         is_extreme |= np.isnan(input)
-    return step.narrow(np.asarray(is_extreme.argmax(axis)), step.element, "overflow", "the index")
+    index = is_extreme.argmax(axis)
+    if step.is_0_80 and not nan_mode:
+        # After a NaN, that version's pseudocode takes every element for a new maximum.
+        index = np.where(np.isnan(input).any(axis), input.shape[axis] - 1, index)
+    return step.narrow(np.asarray(index), step.element, "overflow", "the index")

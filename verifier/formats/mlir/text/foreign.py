@@ -6,12 +6,13 @@ import re
 
 from ....errors import UnreadableError
 from ....graph.constants import Constant
-from ....graph.model import Scalar
+from ....graph.model import UNREAD_OPERATOR, Scalar
 from ....graph.types import Type
 from .statements import USE, Name, Statement, StatementParser
 
 _NEXT_STATEMENT = r'%[\w$.-]+(?::\d+)?(?:\s*,\s*%[\w$.-]+(?::\d+)?){0,99}\s*=|["^#!]|\w+\.\w|(?:return|call|module)\b'
 _TOKEN = r"->|[%#!^@]?[\w$.]+|[^)\]]"
+_TOSA_OPERATOR = r'(?<![#!@\w.])tosa\.[a-z_0-9.]{1,40}(?=\s+[%@v]|\s*\{|"\()'
 _BEFORE_RESULT_TYPES = (":", "->", "to", "into")
 
 
@@ -40,6 +41,8 @@ def skip_foreign(parser: StatementParser, statement: Statement) -> None:
         elif scanner.take(re.compile(_TOKEN, re.ASCII), "the rest of the operator") in _BEFORE_RESULT_TYPES:
             types_position = scanner.position
     end = scanner.end
+    if unread := re.compile(_TOSA_OPERATOR).search(scanner.text, start, end):
+        statement.attributes[UNREAD_OPERATOR] = unread[0]
     uses = USE.finditer(scanner.text, start, end)
     statement.operands = [Name(use[0], use.start()) for use in uses if statement.is_guessed]
     statement.operand_types = [None] * len(statement.operands)
