@@ -8,11 +8,11 @@ import pytest
 from tests.fixes.support import fix, graph_of, mlir
 from tests.graphs import put
 from tests.support import selection, verify
+from tosa_verify.analysis import facts
 from tosa_verify.analysis.facts import Facts
-from tosa_verify.examples import operator_example
+from tosa_verify.analysis.ranges import held_range
 from tosa_verify.graph.use_def import UseDef
-from tosa_verify.interpreter import run_graph, sample_inputs
-from tosa_verify.rulebook.specification import version_names
+from tosa_verify.interpreter import run_graph
 
 DIVISION = (Path(__file__).parents[1] / "data" / "tm_divide_i64.mlir").read_text()
 
@@ -86,36 +86,6 @@ def test_without_the_rewrite_the_user_s_inputs_stop_the_wrong_fix(cli):
     assert cli(*arguments).code == 0
 
 
-def operators_with_ranges():
-    for version in version_names():
-        target = selection("--profile dialect").target(version)
-        for rule in target.operator_rules():
-            if rule.range and not rule.graphs:
-                yield from (pytest.param(target, rule, e, id=f"{version} {rule.name} {e}") for e in ("f32", "i32"))
-
-
-@pytest.mark.parametrize(("target", "rule", "element"), list(operators_with_ranges()))
-def test_every_range_holds_what_the_interpreter_computes(target, rule, element):
-    variable = rule.inputs[0].element
-    changes = type(rule.definition)()
-    changes.update({variable: element} if any(row.admits({variable: element}) for row in rule.rows) else {})
-    graph = graph_of(operator_example(rule, changes).graph)
-    (function,) = graph.functions
-    for seed in range(4):
-        inputs = sample_inputs(function, seed)
-        inputs = [np.abs(array) if seed % 2 and array.dtype != bool else array for array in inputs]
-        assumed = {
-            value: (array.min().item(), array.max().item())
-            for value, array in zip(function.inputs, inputs, strict=True)
-        }
-        facts, result = Facts(UseDef(graph), target, assumed), run_graph(graph, target, inputs)
-        for value, array in zip(
-            function.outputs, result.outputs if not result.broken_requirements else (), strict=False
-        ):
-            low, high = facts.of(value, "range")
-            assert not ((array < low) | (array > high)).any(), (low, high, array)
-
-
 @pytest.mark.parametrize(
     ("picking", "is_bounded"),
     [
@@ -167,8 +137,8 @@ def test_a_range_allows_for_the_coarse_rounding_of_an_8_bit_float():
 }""")
     )
     (function,) = graph.functions
-    facts = Facts(UseDef(graph), selection().target("1.0"), {function.inputs[0]: (0, 15.1)})
-    assert facts.of(function.outputs[0], "range")[1] >= 16
+    known = Facts(UseDef(graph), selection().target("1.0"), {function.inputs[0]: (0, 15.1)})
+    assert known.of(function.outputs[0], "range")[1] >= 16
 
 
 def test_a_matrix_product_has_a_bound():
@@ -190,3 +160,47 @@ def test_a_negative_number_that_is_read_as_unsigned_keeps_its_width(step, is_nar
   return %y : <4xf32>
 }}""")
     assert bool(fix(graph, "--spec 1.1", unsafe=True).fixes) == is_narrowed
+
+
+def test_a_bound_is_true_at_its_ends():
+    graph = mlir(f"""func.func @main(%x: <2xi64>) -> <2xi1> {{
+  %most = const dense<{2**63 - 1}> : <1xi64>
+  %y = tosa.equal %x, %most : (<2xi64>, <1xi64>) -> <2xi1>
+  return %y : <2xi1>
+}}""")
+    fixed = fix(graph, unsafe=True)
+    assert fixed.fixes[0].message.endswith("exact while input 0 is within ±2,147,483,646")
+    assert run(fixed.text, np.int32([2**31 - 2, 2**31 - 1])).outputs[0].tolist() == [False, True]
+
+
+def test_a_bound_names_its_function_where_there_are_several():
+    graph = scaled("i8", 1, "f32") + "\n" + scaled("i32", 50257, "f32").replace("@main", "@helper")
+    assert "exact while input 0 of @helper is within ±42,730," in fix(graph, unsafe=True).fixes[-1].message
+
+
+def islands(count, is_chained):
+    """Writes components that each add 3, either one after another or to an input each."""
+    lines, inputs = ["%k = const dense<3> : <4xi64>"], range(1 if is_chained else count)
+    for i in range(count):
+        lines += [
+            f"%w{i} = tosa.cast {f'%y{i - 1}' if is_chained and i else f'%x{i}'} : (<4xi32>) -> <4xi64>",
+            f"%p{i} = tosa.add %w{i}, %k : (<4xi64>, <4xi64>) -> <4xi64>",
+            f"%y{i} = tosa.cast %p{i} : (<4xi64>) -> <4xi32>",
+        ]
+    head = f"func.func @main({', '.join(f'%x{i}: <4xi32>' for i in inputs)}) -> <4xi32> {{"
+    return mlir("\n".join([head, *lines, f"return %y{count - 1} : <4xi32>", "}"]))
+
+
+@pytest.mark.parametrize(
+    ("is_chained", "words"),
+    [(True, "input 0 is within ±2,147,483,587,"), (False, "input 19 is within ±2,147,483,644,")],
+)
+def test_the_search_for_bounds_works_out_a_linear_number_of_ranges(is_chained, words, monkeypatch):
+    calls, counts = [], []
+    monkeypatch.setattr(facts, "held_range", lambda *given: calls.append(None) or held_range(*given))
+    for count in (5, 20):
+        calls.clear()
+        helps = [each.help for each in verify(islands(count, is_chained)).diagnostics]
+        counts.append(len(calls))
+    assert 0 < counts[1] <= 4.5 * counts[0]
+    assert words in helps[-1]

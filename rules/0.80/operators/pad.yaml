@@ -44,5 +44,5 @@ upgrade:
     given: {op: RESHAPE, input1: pad_const, shape: [1]}
     output: {like: this, pad_const: given if len(inputs) == 3 else input_zp if is_integer(in_out_t) else 0}
   example: [{pad_const: _ = 7}, {in_out_t: i8, pad_const: null, input_zp: -5}, {in_out_t: bool, pad_const: null}]
-range: hull([input1.range, [input_zp, input_zp] if len(inputs) == 2 else pad_const.range])
+range: hull([input1.range, pad_const.range if len(inputs) == 3 else [input_zp, input_zp] if is_integer(in_out_t) else [0, 0]])
 example: {padding: "2x2x_ = [[0, 0], [1, 1]]", pad_const: _ = 0, written_as: {quantization_info: pad_quant}}

@@ -71,7 +71,8 @@ fixes:
           : (tensor<1x4x4x2xf16>, tensor<1xf16>, tensor<1xf16>) -> tensor<1x2x2x2xf16>
         return %y : tensor<1x2x2x2xf16>
       }
-range: input.range if is_float(in_out_t) else limits(in_out_t)
+# A float sum may stall or overflow in its accumulator, so only the sign is certain.
+range: nonnegative_if(is_float(in_out_t) and input.low >= 0)
 example:
   input: 1x8x8x3x_
   kernel: [2, 2]

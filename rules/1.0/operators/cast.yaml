@@ -142,7 +142,11 @@ fixes:
           return %a, %b : tensor<64xi32>, tensor<64xi32>
         }
 computes: converted(input, out_t)
-range: >-
-  [min(max(end, limits(out_t)[0]), limits(out_t)[1]) for end in input.range] if is_float(in_t) and is_integer(out_t)
-  else input.range
+let:
+  # A NaN becomes true. As an integer it is unpredictable, and most devices give 0.
+  converted_range: >-
+    [0, 1] if out_t == 'bool'
+    else [min(max(end, limits(out_t)[0]), limits(out_t)[1]) for end in hull([input.range, [0, 0]])]
+    if is_float(in_t) and is_integer(out_t) else input.range
+range: converted_range
 example: {input: 2x3x_, output: 2x3x_}

@@ -22,5 +22,5 @@ checks:
     fails: [{in_out_t: i16, input1_zp: 1x_ = 3}, {in_out_t: i16, output_zp: 1x_ = -1}]
   - amends: overflow
     passes: [{in_out_t: i32, input1: 2x3x_ = -2147483647}, {in_out_t: i16, input1: 2x3x_ = -32768}, {in_out_t: i32}]
-range: limits(in_out_t) if in_out_t == 'i8' else [-input1.high, -input1.low]
+range: limits(in_out_t) if in_out_t in ['i8', 'ui8'] else [-input1.high, -input1.low]
 example: {input1: 2x3x_, output: 2x3x_, input1_zp: 1x_ = 0, output_zp: 1x_ = 0}

@@ -29,6 +29,8 @@ checks:
   - amends: axis-in-range
     fails: [{axis: 2}, {flags: --profile dialect, output: "*x_", axis: 2}]
 # It holds every partial sum too.
-range: product_range(input.range, [1, input.shape[axis]] if known(input.shape[axis]) else at_least(1))
+# Rounding can make each term of a float sum count up to twice.
+range: >-
+  product_range(input.range, [1, input.shape[axis] * (2 if is_float(in_out_t) else 1)] if known(input.shape[axis]) else at_least(1))
 computes: summed(input, axis)
 example: {input: 2x3x_, axis: 1, output: 2x1x_}

@@ -33,7 +33,8 @@ fixes:
       Where the output has room for a last, partial window, the padding grows to hold it. The mean then leaves the
       overhang out, as PyTorch's does; not every framework's does.
     safety: unsafe
-range: input.range if is_float(in_out_t) else limits(in_out_t)
+# A float sum may stall or overflow in its accumulator, so only the sign is certain.
+range: nonnegative_if(is_float(in_out_t) and input.low >= 0)
 example:
   input: 1x8x8x3x_
   kernel: [2, 2]

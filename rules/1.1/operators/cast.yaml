@@ -20,7 +20,4 @@ checks:
     passes: [{in_t: i8, input_unsigned: true}, {}]
     fails: {input_unsigned: true}
 computes: converted(input, out_t) if not input_unsigned or input.is_nonnegative else false
-range: >-
-  [0, (1 << bits(in_t)) - 1] if input_unsigned
-  else [min(max(end, limits(out_t)[0]), limits(out_t)[1]) for end in input.range] if is_float(in_t) and is_integer(out_t)
-  else input.range
+range: "[0, (1 << bits(in_t)) - 1] if input_unsigned else converted_range"

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import zip_longest
 
 from ...graph.casts import first_misfit, saturated
 from ...graph.constants import Constant
@@ -16,7 +17,7 @@ from ..plans import Blocked, Plan, Proposal
 from ..registry import NARROWER
 from .dataflow import Flow, Node, Role, positions_in, reachable, start_of
 from .narrow_safe import elided, flow_of, refused_at, refused_widths, too_large
-from .overflow import OverflowJudge
+from .overflow import AllowedRanges, Exactness, OverflowJudge, allowed_ranges, first_overflow
 from .retype import Retyper, integer_bounds
 
 _OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
@@ -36,6 +37,7 @@ def _propose(context: FixContext, wide: str, only_safe: bool) -> Iterator[Propos
     retyper = Retyper(context, flow, wide, narrow, lambda node: _conversion(context, node, narrow))
     counted = _counted_with(context, flow)
     reasons: dict[tuple[Node, bool], str | None] = {}
+    narrowed = []
     for component in flow.components(set(flow.nodes), shared=[Role.CONSTANT]):
         positions = positions_in(component)
         if failing.isdisjoint(positions) or (only_safe and not _is_safe(context, component)):
@@ -49,26 +51,29 @@ def _propose(context: FixContext, wide: str, only_safe: bool) -> Iterator[Propos
                 yield Blocked(start_of([node]), reason, positions)
                 break
         else:
-            yield retyper.retype(component, _plan(context, component, wide))
+            narrowed.append(component)
+    ranges = [_allowed_ranges(context, component) for component in narrowed] if wide == "i64" else []
+    for component, exactness in zip_longest(narrowed, OverflowJudge(context).judge(ranges)):
+        yield retyper.retype(component, _plan(component, wide, exactness))
 
 
-def _judge(context: FixContext, component: list[Node]) -> OverflowJudge:
+def _allowed_ranges(context: FixContext, component: list[Node]) -> AllowedRanges:
     values = [value for node in component if node.role is not Role.CONSTANT for value in node.makes]
     constants = (context.literal(node.makes[0]) for node in component if node.role is Role.CONSTANT)
     has_open_bound = any(constant and constant.is_readable and first_misfit(constant, "i32") for constant in constants)
-    return OverflowJudge(context, values, has_open_bound)
+    return allowed_ranges(values, has_open_bound)
 
 
 def _is_safe(context: FixContext, component: list[Node]) -> bool:
-    return not any(node.is_interface for node in component) and _judge(context, component).is_certain()
+    is_interface = any(node.is_interface for node in component)
+    return not is_interface and not first_overflow(_allowed_ranges(context, component), context.checked.facts)
 
 
-def _plan(context: FixContext, component: list[Node], wide: str) -> Plan:
+def _plan(component: list[Node], wide: str, exactness: Exactness | None) -> Plan:
     count = sum(node.operator is not None and node.role is not Role.CONSTANT for node in component)
     message = f"changed {plural(count, 'operator') if count else 'an input or output'} from {wide} to {NARROWER[wide]}"
     is_interface = any(node.is_interface for node in component)
     help = f"computes it in {NARROWER[wide]}{', which changes a signature' if is_interface else ''}"
-    exactness = _judge(context, component).judge() if wide == "i64" else None
     plan = Plan(start_of(component), message, help)
     if exactness:
         plan.message, plan.help = f"{message}; {exactness.words}", f"{help}; {exactness.words}"

@@ -1,18 +1,25 @@
-"""Judges by value ranges whether integers that are i64 would fit i32, and for which inputs."""
+"""Judges by value ranges whether i64 components would fit i32, and for which inputs."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ...analysis.facts import Facts
-from ...analysis.input_shapes import flag_for
 from ...analysis.ranges import Range, type_range
-from ...graph.model import Operator, Value
+from ...graph.disjoint_sets import DisjointSets
+from ...graph.model import Value
 from ...words import listed
 from ..context import FixContext
 
-_LEAST, _GREATEST = -(1 << 31), (1 << 31) - 1
+_I32 = -(1 << 31), (1 << 31) - 1
+_ALL_OF_I32 = 1 << 31
+_MOST_INPUTS_NAMED, _LONGEST_NAME = 8, 80
+
+AllowedRanges = Mapping[Value, Range]
+"""The values of a component, each with the range that it must keep to. Constants are read in full, and are not here."""
 
 
 class Exactness(NamedTuple):
@@ -21,75 +28,122 @@ class Exactness(NamedTuple):
     words: str
 
 
+def allowed_ranges(values: Iterable[Value], has_open_bound: bool) -> AllowedRanges:
+    """Returns the ranges for a component's values.
+
+    A constant INT64_MIN that means "no lower bound" becomes INT32_MIN, so no other value may reach the ends of i32.
+    """
+    return dict.fromkeys(values, (_I32[0] + has_open_bound, _I32[1] - has_open_bound))
+
+
+def first_overflow(allowed: AllowedRanges, facts: Facts) -> Value | None:
+    return next((value for value, ends in allowed.items() if not _is_within(facts.of(value, "range"), ends)), None)
+
+
 class OverflowJudge:
-    """Judges the values of one component. A constant is not judged here, since it is read in full."""
+    """Finds the bounds on a graph's inputs within which its components are exact in i32.
 
-    def __init__(self, context: FixContext, values: Sequence[Value], has_open_bound: bool) -> None:
+    Components that are computed from the same values share one search for their bound, so the time is linear.
+    """
+
+    def __init__(self, context: FixContext) -> None:
         self._context = context
-        self._values = values
-        # INT64_MIN, as "no lower bound", becomes INT32_MIN, and then must still lie beyond every value.
-        self._allowed = (_LEAST + has_open_bound, _GREATEST - has_open_bound)
-        functions = (function for function in context.checked.graph.functions if not function.is_private)
-        self._inputs = {value: function for function in functions for value in function.inputs if value.type}
 
-    def is_certain(self) -> bool:
-        return self._first_overflow(self._context.checked.facts) is None
+    def judge(self, components: Sequence[AllowedRanges]) -> list[Exactness]:
+        verdicts = [Exactness(True, "no value can overflow")] * len(components)
+        doubtful = [i for i, allowed in enumerate(components) if first_overflow(allowed, self._context.checked.facts)]
+        # Those that are exact for all of i32, those that need a bound and those that have none are judged apart.
+        extremes = [self._assuming(self._input_names, bound) for bound in (1, _ALL_OF_I32)]
+        kinds: dict[int, dict[int, AllowedRanges]] = {}
+        for index in doubtful:
+            failures = sum(bool(first_overflow(components[index], facts)) for facts in extremes)
+            kinds.setdefault(failures, {})[index] = components[index]
+        for kind in kinds.values():
+            for group, inputs in self._connected(kind):
+                words = self._condition({value: r for index in group for value, r in components[index].items()}, inputs)
+                for index in group:
+                    verdicts[index] = Exactness(False, words)
+        return verdicts
 
-    def judge(self) -> Exactness:
-        if self.is_certain():
-            return Exactness(True, "no value can overflow")
-        whole = self._assuming(self._allowed)
-        if self._first_overflow(whole) is None:
-            return Exactness(False, f"exact while {self._inputs_that_count(whole, self._allowed, 'fits', 'fit')} i32")
+    @cached_property
+    def _input_names(self) -> dict[Value, str]:
+        """Names each input of a public function, with the function where the graph has several."""
+        names, functions = {}, self._context.checked.graph.public_functions()
+        for function in functions:
+            for index, value in enumerate(function.inputs):
+                name = function.input_names[index] if function.input_names else ""
+                if not name.isprintable() or not 0 < len(name) <= _LONGEST_NAME or name.isdecimal():
+                    name = str(index)
+                names[value] = f"{name} of @{function.name}" if len(functions) > 1 else name
+        return names
+
+    def _connected(self, components: Mapping[int, AllowedRanges]) -> Iterable[tuple[list[int], list[Value]]]:
+        """Groups the components that are computed from a common value, and lists the inputs of each group."""
+        facts, producers = self._context.checked.facts, self._context.use_def.producers
+        sets, reached = DisjointSets(), dict[Value, int]()
+        for index, allowed in components.items():
+            pending = list(allowed)
+            while pending:
+                value = pending.pop()
+                if value in reached:
+                    sets.join(index, reached[value])
+                elif not facts.of(value, "is_constant"):
+                    reached[value] = index
+                    pending += producers[value].operands if value in producers else ()
+        groups: dict[Hashable, tuple[list[int], list[Value]]] = {}
+        for index in components:
+            groups.setdefault(sets.root(index), ([], []))[0].append(index)
+        for value in filter(reached.__contains__, self._input_names):
+            groups[sets.root(reached[value])][1].append(value)
+        return groups.values()
+
+    def _condition(self, allowed: AllowedRanges, inputs: list[Value]) -> str:
+        """Words the widest bound on the inputs within which no value leaves its range."""
+
+        def overflow_within(bound: int) -> Value | None:
+            return first_overflow(allowed, self._assuming(inputs, bound))
+
+        if not overflow_within(_ALL_OF_I32):
+            return f"exact while {self._subject(allowed, inputs, _ALL_OF_I32, 'fits', 'fit')} i32"
         # Ranges only grow with the inputs', so the greatest bound that fits is found by halving.
-        fits, overflows = 0, _GREATEST + 1
-        while overflows - fits > 1 and (fits or self._first_overflow(self._assuming((-1, 1))) is None):
-            middle = (fits + overflows) // 2 if fits else 1
-            if self._first_overflow(self._assuming((-middle, middle))) is None:
-                fits = middle
-            else:
-                overflows = middle
-        # An input that is itself past i32 would hide the operator that sets the bound.
-        least, greatest = self._allowed
-        beyond = self._first_overflow(self._assuming((max(-fits - 1, least), min(fits + 1, greatest))))
-        culprit = self._describe(self._context.use_def.producers.get(beyond) if beyond else None)
+        bounds = range(1, 1 if overflow_within(1) else _ALL_OF_I32)
+        fits = bisect_left(bounds, True, key=lambda bound: overflow_within(bound) is not None)
+        culprit = self._describe(overflow_within(fits + 1))
         if not fits:
-            return Exactness(False, f"{culprit} may overflow, and no bound on the inputs is known to rule that out")
-        within = self._assuming((-fits, fits))
-        self._first_overflow(within)
-        inputs = self._inputs_that_count(within, (-fits, fits), "is", "are")
-        return Exactness(False, f"exact while {inputs} within ±{fits:,}, past which {culprit} may overflow")
+            culprit = culprit or "a value that is passed between graphs"
+            return f"{culprit} may overflow, and no bound on the inputs is known to rule that out"
+        beyond = f", past which {culprit} may overflow" if culprit else ""
+        return f"exact while {self._subject(allowed, inputs, fits, 'is', 'are')} within ±{fits:,}{beyond}"
 
-    def _assuming(self, bounds: Range) -> Facts:
-        assumed = {}
-        for value in self._inputs:
-            low, high = type_range(value.type) if value.type else bounds
-            assumed[value] = max(low, bounds[0]), min(high, bounds[1])
+    def _assuming(self, inputs: Iterable[Value], bound: int) -> Facts:
+        """Returns the facts that hold where these inputs fit i32, and are no further from 0 than a bound."""
+        least, greatest = _interval(bound)
+        ranges = ((value, type_range(value.type)) for value in inputs if value.type)
+        assumed = {value: (max(low, least), min(high, greatest)) for value, (low, high) in ranges}
         return Facts(self._context.use_def, self._context.target, assumed)
 
-    def _first_overflow(self, facts: Facts) -> Value | None:
-        ranges = ((value, facts.of(value, "range")) for value in self._values)
-        return next((value for value, found in ranges if not _is_within(found, self._allowed)), None)
+    def _subject(self, allowed: AllowedRanges, inputs: list[Value], bound: int, singular: str, plural: str) -> str:
+        """Names the inputs that the ranges rest on and whose types go past the bound, followed by a verb."""
+        facts = self._assuming(inputs, bound)
+        first_overflow(allowed, facts)
+        wide = (value for value in inputs if value.type and not _is_within(type_range(value.type), _interval(bound)))
+        names = [self._input_names[value] for value in wide if facts.was_asked(value, "range")]
+        if len(names) > _MOST_INPUTS_NAMED:
+            return f"each input that it is computed from {singular}"
+        return f"input {names[0]} {singular}" if len(names) == 1 else f"inputs {listed(names)} {plural}"
 
-    def _inputs_that_count(self, facts: Facts, bounds: Range, one: str, several: str) -> str:
-        """Names the inputs that the ranges rest on, and whose types hold more than the bounds, with a verb."""
-        names = [
-            flag_for(function, value)
-            for value, function in self._inputs.items()
-            if value.type and facts.was_asked(value, "range") and not _is_within(type_range(value.type), bounds)
-        ]
-        return f"input {names[0]} {one}" if len(names) == 1 else f"inputs {listed(names)} {several}"
-
-    def _describe(self, operator: Operator | None) -> str:
+    def _describe(self, value: Value | None) -> str | None:
+        """Names the operator that makes a value, if one does."""
+        operator = self._context.use_def.producers.get(value) if value else None
         if operator is None:
-            return "a value that is passed between graphs"
+            return None
         spot = self._context.checked.graph.source.text_location(operator.position) if operator.position >= 0 else None
-        name = operator.results[0].name
-        return (
-            f"the {operator.name} on line {spot.line}"
-            if spot
-            else f"the {operator.name} that gives {name or 'a new value'}"
-        )
+        place = f"on line {spot.line}" if spot else f"that gives {operator.results[0].name or 'a new value'}"
+        return f"the {operator.name} {place}"
+
+
+def _interval(bound: int) -> Range:
+    return -bound, min(bound, _I32[1])
 
 
 def _is_within(inner: Range | None, outer: Range) -> bool:
