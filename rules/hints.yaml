@@ -97,7 +97,9 @@ hints:
     for: attribute/unknown
     attribute: ceil_mode
     note: TOSA's pools have no partial windows.
-    help: Remove the attribute, and pad the bottom and the right until the last window fits.
+    help: >-
+      Remove the attribute, and raise pad at the bottom and the right until the last window fits. A PAD operator would
+      change the results there.
     example: {replace: ["<{kernel", "<{ceil_mode = true, kernel"]}
   channels-first-pool:
     op: [AVG_POOL2D, MAX_POOL2D, RESIZE]
@@ -254,7 +256,7 @@ hints:
     for: type/unsupported
     when: element in ['i16', 'i32'] and 'PRO-FP' not in features and 'MI' not in features
     uses: {TABLE: "'i8'"}
-    help: RESCALE the input to i8, and use a TABLE that holds the function's quantised values.
+    help: RESCALE the input to i8, which rounds it, and use a TABLE that holds the function's quantised values.
     example: {in_out_t: i32, flags: --profile base}
   rounding-integers:
     op: [CEIL, FLOOR]
@@ -293,7 +295,7 @@ hints:
     for: type/unsupported
     when: is_float(element)
     uses: {RECIPROCAL: element, MUL: element}
-    help: To divide floats, MUL input1 by the RECIPROCAL of input2.
+    help: To divide floats, MUL input1 by the RECIPROCAL of input2, which rounds twice.
     example: {in_out_t: f32}
   integer-power:
     op: POW
@@ -349,7 +351,7 @@ hints:
     for: type/unsupported
     when: element == 'i32'
     uses: {MAXIMUM: element}
-    help: RESCALE to i8 first. To stay in i32, take a SLICE for each place in the kernel, and the MAXIMUM of those.
+    help: RESCALE to i8 first, which rounds the values. To stay in i32, take a SLICE for each place in the kernel, and the MAXIMUM of those.
     example: {in_out_t: i32}
   other-rounding:
     op: RESCALE
@@ -370,7 +372,7 @@ hints:
     op: SQRT
     for: operator/unknown
     uses: {RSQRT: element}
-    help: Take the RECIPROCAL of the RSQRT.
+    help: Take the RECIPROCAL of the RSQRT, which rounds twice.
     example: &unknown |
       func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
         %y = "tosa.OP"(%x, %x) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
@@ -379,7 +381,7 @@ hints:
   division:
     op: [DIVIDE, DIV]
     for: operator/unknown
-    help: "{'MUL by the RECIPROCAL of the divisor' if is_float(element) else 'Use INTDIV, on i32'}."
+    help: "{'MUL by the RECIPROCAL of the divisor, which rounds twice' if is_float(element) else 'Use INTDIV on i32, which rounds towards 0'}."
     example: *unknown
   less:
     op: [LESS, LESS_EQUAL]

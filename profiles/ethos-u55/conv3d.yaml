@@ -20,7 +20,7 @@ checks:
     message: >-
       the depth has the stride {stride_d} and padding {[pad_d0, pad_d1]}, but with i16 the NPU takes only 1 and
       [0, 0]
-    help: PAD the depth and pick its frames beforehand, or quantise this layer to 8 bits.
+    help: PAD the depth and pick its frames beforehand, or quantise this layer to 8 bits, which costs accuracy.
     passes: {in_t: i8, weight: 6x1x3x3x3x_ = 1, bias: 6x_ = 0, output: 1x5x4x4x6x_}
     fails: {in_t: i16, weight: 6x1x3x3x3x_ = 1, bias: 6x_ = 0, output: 1x5x4x4x6x_}
 fixes:

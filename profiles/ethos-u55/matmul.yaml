@@ -7,7 +7,7 @@ checks:
     breach: unsupported
     require: in_t != 'i16'
     message: the inputs are i16, but the NPU multiplies only matrices of i8
-    help: Quantise this layer to 8 bits. If B is a constant, it is enough to quantise that, as the weights of a CONV2D.
+    help: Quantise this layer to 8 bits, which costs accuracy. If B is a constant, it is enough to quantise that, as the weights of a CONV2D.
     passes: {in_t: i8}
     fails: {in_t: i16}
   - id: ethos-u55/matmul-size

@@ -7,7 +7,7 @@ checks:
     breach: unsupported
     require: in_out_t != 'i32'
     message: "{op} is on i32, but the NPU takes only i8 and i16"
-    help: CAST to i16 first if the values fit it, or else RESCALE.
+    help: CAST to i16 first if the values fit it, or else RESCALE, which rounds them.
     passes: {in_out_t: i16}
     fails: {in_out_t: i32}
     fix:

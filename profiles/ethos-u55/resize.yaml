@@ -26,7 +26,8 @@ checks:
     require: mode != 'BILINEAR' or is_copy
     message: the mode is BILINEAR, but Vela compiles only NEAREST_NEIGHBOR for this NPU
     help: >-
-      {'Use the nearest neighbour, or resize' if N == 1 and has_half_pixels and factor_y == factor_x in RESIZE_FACTORS
+      {'Use the nearest neighbour if a blockier image will do, or resize'
+      if N == 1 and has_half_pixels and factor_y == factor_x in RESIZE_FACTORS
       and [OH, OW] == [factor * IH, factor * IW] else 'Resize'} outside the graph.
     passes: {in_t: i8, mode: NEAREST_NEIGHBOR}
     fails: {in_t: i8, out_t: i32}

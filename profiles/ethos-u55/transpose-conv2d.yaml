@@ -27,7 +27,7 @@ checks:
     breach: unsupported
     require: in_t != 'i16'
     message: the input is i16, but Vela cannot merge this operator with a RESCALE, and the NPU cannot store i48
-    help: Quantise this layer to 8 bits.
+    help: Quantise this layer to 8 bits, which costs accuracy.
     passes: {in_t: i8, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0}
     fails: {in_t: i16, weight: 6x3x3x3x_ = 1, bias: 6x_ = 0}
 fixes:

@@ -146,7 +146,7 @@ rules:
     clause: Levels
     breach: unsupported
     message: "{quantity} is {value}, but {owner} allows at most {limit} (MAX_SCALE)"
-    help: Resize in two steps.
+    help: Resize in two steps, which may pick and weigh other pixels.
     passes:
       - {op: RESIZE, scale: "shape = [256, 1, 2, 1]", output: 1x769x7x3x_}
       - {op: RESIZE, scale: [2, 1, 512, 2], output: 1x7x769x3x_}

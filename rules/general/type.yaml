@@ -7,7 +7,7 @@ rules:
     clause: Supported Number Formats
     breach: unsupported
     message: f64 is in no TOSA profile
-    help: Compute in f32.
+    help: Compute in f32, which rounds more coarsely.
     spread: {what: f64, verb: compute in it, narrows_to: f32}
     fails: {op: ADD, in_out_t: f64}
   - id: type/i64
@@ -15,7 +15,7 @@ rules:
     clause: Supported Number Formats
     breach: unsupported
     message: i64 is not in TOSA {version}; it needs TOSA {newer} with {needs}
-    help: Compute in i32.
+    help: Compute in i32, which gives the same results only while every value fits it.
     unless: DIALECT
     spread: {what: i64, verb: compute in it}
     fails: {op: ADD, in_out_t: i64}

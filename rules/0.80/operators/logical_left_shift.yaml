@@ -7,7 +7,7 @@ checks:
     summary: A constant shift amount is between 0 and 31, whatever the type's width.
     require: 0 <= amount <= 31
     message: the shift amount at {index} is {amount}, outside 0 to 31
-    help: Clamp the amount.
+    help: Clamp the amount, which then shifts by less.
     passes: {in_out_t: i8, input2: "1x3x_ = [[0, 1, 31]]"}
     fails: [{input2: "1x3x_ = [[0, 1, 32]]"}, {input2: "1x3x_ = [[0, 1, -1]]"}]
 # Later versions leave a shift by the type's width or more undefined, so one that may be that long is made in i32.

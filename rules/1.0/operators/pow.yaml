@@ -33,7 +33,7 @@ checks:
     each: index, base in extremes(input1)
     require: base >= 0
     message: the base at {index} is {base}, below 0
-    help: Raise the absolute value, and restore the sign with a MUL.
+    help: Raise the absolute value. For an odd exponent, restore the sign with a MUL.
     passes: {input1: 2x3x_ = 2}
     fails: [{input1: 2x3x_ = -2}, {input1: 2x3x_ = -0.5}]
   - id: zero-base
@@ -45,7 +45,7 @@ checks:
     each: base, exponent in pairs(input1, input2)
     require: base > 0 or exponent > 0
     message: a base of 0 meets the exponent {exponent}, which is not positive
-    help: Add a small number to the base.
+    help: Add a small number to the base, which changes every result a little.
     passes:
       - {input1: 2x3x_ = 0, input2: 1x3x_ = 2}
       - {input1: 2x3x_ = 0}
@@ -97,6 +97,7 @@ fixes:
       one: {op: CONST, values: 1, output_type: in_out_t, output_shape: output.shape}
       output: one if exponent == 0 else reciprocal if exponent < 0 else power
     example: [{input2: 1x3x_ = 2}, {input2: 1x3x_ = 13}, {input2: 1x3x_ = -3}, {input2: 1x3x_ = 0}]
-# -0.0 to a negative power may be minus infinity.
-range: nonnegative_if(input1.low > 0 or min(input1.low, input2.low) >= 0 or input2.value % 2 == 0)
+# -0.0 to a negative power may be minus infinity, and a power of integers may wrap.
+range: >-
+  nonnegative_if(is_float(in_out_t) and (input1.low > 0 or min(input1.low, input2.low) >= 0 or input2.value % 2 == 0))
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

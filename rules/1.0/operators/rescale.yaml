@@ -41,7 +41,7 @@ checks:
     require: bits(element) == 8 or (bits(element) == 16 and is_unsigned) or zero_point == 0
     let: {signedness: "'unsigned' if is_unsigned else 'signed'"}
     message: "{side}_zp is {zero_point}, but must be 0 for {signedness} {element}"
-    help: Set it to 0, and apply the offset with an ADD.
+    help: Set it to 0, and apply the offset with an ADD. An output then saturates before the offset, and not after it.
     passes: {input_zp: 1x_ = 5}
     fails:
       - {in_t: i16, input_zp: 1x_ = 5}
@@ -54,7 +54,7 @@ checks:
     each: side, element, is_unsigned, zero_point in sides
     require: not (bits(element) == 16 and is_unsigned) or zero_point % 65536 in [0, 32768]
     message: "{side}_zp is {zero_point % 65536}, but must be 0 or 32768 for unsigned 16-bit values"
-    help: Quantise symmetrically.
+    help: Quantise symmetrically, which gives other stored values.
     passes: [{in_t: i16, input_unsigned: true, input_zp: 1x_ = -32768}, {in_t: i16, input_unsigned: true}]
     fails: {in_t: i16, input_unsigned: true, input_zp: 1x_ = 5}
   - id: scale32-i48
@@ -63,7 +63,7 @@ checks:
     breach: invalid
     require: not (scale32 and in_t == 'i48')
     message: scale32 is true, but must be false for an i48 input
-    help: Set scale32 to false, keep the top 16 bits of the multiplier as an i16, and lower the shift by 16.
+    help: Set scale32 to false, keep the top 16 bits of the multiplier as an i16, and lower the shift by 16. That rounds the scale.
     passes: {flags: --extension int16, in_t: i48, scale32: false}
     fails: {flags: --extension int16, in_t: i48, mul_t: i32}
   - id: double-round
@@ -72,7 +72,7 @@ checks:
     breach: invalid
     require: scale32 or rounding_mode != 'DOUBLE_ROUND'
     message: DOUBLE_ROUND needs scale32, which is false
-    help: Use SINGLE_ROUND, or a 32-bit multiplier.
+    help: Use a 32-bit multiplier, or SINGLE_ROUND, with which a result may change by 1.
     passes: {flags: --extension doubleround, rounding_mode: DOUBLE_ROUND}
     fails: {flags: --extension doubleround, rounding_mode: DOUBLE_ROUND, scale32: false, mul_t: i16}
   - id: both-unsigned
@@ -136,7 +136,7 @@ checks:
     each: index, value in extremes(multiplier)
     require: value >= 0
     message: the multiplier at {index} is {value}, below 0
-    help: Use a positive scale, and NEGATE the result.
+    help: Use a positive scale, and NEGATE the result. Halves then round the other way.
     passes: {multiplier: 1x_ = 0}
     fails: {multiplier: 1x_ = -1}
   - id: shift-range
@@ -147,7 +147,7 @@ checks:
     require: 2 <= amount <= 62
     message: the shift at {index} is {amount}, outside 2 to 62
     help: >-
-      {'The scale is too large: split it over two RESCALEs.' if amount < 2 else
+      {'The scale is too large: split it over two RESCALEs, which round twice.' if amount < 2 else
       'The scale is nearly 0: shift the multiplier right by the excess and use 62.'}
     passes: [{shift: 1x_ = 2}, {shift: 1x_ = 62}]
     fails: [{shift: 1x_ = 1}, {shift: 1x_ = 63}]

@@ -49,7 +49,7 @@ checks:
     each: name, size in [('input height', IH), ('input width', IW), ('output height', OH), ('output width', OW)]
     require: size < 16384
     message: the {name} is {size}, but must be below 16384
-    help: Resize the image in tiles.
+    help: Resize the image in tiles. They must overlap, or the pixels at the seams change.
     passes: {input: 1x8192x4x3x_, output: 1x16383x7x3x_}
     fails:
       - {input: 1x8192x4x3x_, border: "shape = [1, 0]", output: 1x16384x7x3x_}
@@ -72,7 +72,7 @@ checks:
     each: side, numerator, denominator in scales
     require: numerator <= 2048
     message: the scale of the {side} is {numerator}/{denominator}, but the numerator must be at most 2048
-    help: Reduce the fraction, or approximate it.
+    help: Reduce the fraction, or approximate it, which moves the pixels.
     passes: {scale: "shape = [2048, 1024, 2, 1]"}
     fails: [{scale: "shape = [2050, 1025, 2, 1]"}, {scale: [2, 1, 2049, 1024]}]
   - id: downscale
@@ -83,7 +83,7 @@ checks:
     each: side, numerator, denominator in scales
     require: denominator < 16 * numerator
     message: the scale of the {side} is {numerator}/{denominator}, but must be above 1/16
-    help: Shrink in two steps.
+    help: Shrink in two steps, which may pick and weigh other pixels.
     passes: {input: 1x16x4x3x_, scale: "shape = [1, 15, 2, 1]", output: 1x2x7x3x_}
     fails: {input: 1x17x4x3x_, scale: "shape = [1, 16, 2, 1]", output: 1x2x7x3x_}
   - id: offset-range

@@ -22,7 +22,7 @@ checks:
     when: in_t in ['i8', 'i16']
     require: TABLE_SIZE == entries
     message: the table has {TABLE_SIZE} entries, but {in_t} needs {entries}
-    help: Resample the table to that length.
+    help: Resample the table to that length, which changes the values between its entries.
     fails: [{table: 255x_ = 1}, {table: 257x_ = 1}, {flags: --extension int16, in_t: i16, table: 512x_ = 1}]
   - id: slope
     summary: No constant i16 input falls between two entries whose difference does not fit i16.
@@ -35,7 +35,7 @@ checks:
     message: >-
       the input {value} falls between the entries {points[(value >> 7) + 256]} and {points[(value >> 7) + 257]}, whose
       difference overflows i16
-    help: Spread the step over more entries.
+    help: Spread the step over more entries, which changes the results near it.
     passes:
       - flags: --extension int16
         in_t: i16

@@ -17,5 +17,5 @@ checks:
     each: side, size in [('height', H), ('width', W)]
     require: size & (size - 1) == 0
     message: the {side} is {size}, but must be a power of two
-    help: Pad it to {1 << bit_length(size)}.
+    help: Pad it to {1 << bit_length(size)}, which gives the spectrum at other frequencies.
 example: {flags: --extension fft, input_real: 1x4x8x_}

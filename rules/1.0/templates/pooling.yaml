@@ -44,7 +44,9 @@ checks:
     each: side, * in sides
     require: before < extent and after < extent
     message: the padding of the {side} is {[before, after]}, but must be below the kernel's {extent}
-    help: Pad with a PAD operator first, or enlarge the kernel.
+    help: >-
+      {"Use a PAD with the type's least value instead." if op in ['MAX_POOL2D', 'MAX_POOL2D_ADAPTIVE'] else
+      "Use a PAD instead only if the padding may count towards the mean. The pool leaves its own padding out, so that changes every mean at the edges."}
     passes: {pad: [1, 1, 1, 1], output: 1x5x5x3x_}
     fails: [{pad: [2, 0, 0, 0], output: 1x5x4x3x_}, {pad: [0, 0, 0, 2], output: 1x4x5x3x_}]
   # Inference solves this check, and must not guess a rounding.

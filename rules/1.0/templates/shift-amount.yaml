@@ -12,6 +12,6 @@ checks:
     each: index, amount in extremes(input2)
     require: 0 <= amount < bits(in_out_t)
     message: the shift amount at {index} is {amount}, outside 0 to {bits(in_out_t) - 1} for {in_out_t}
-    help: Clamp the amount, or shift in a wider type.
+    help: Shift in a wider type, or clamp the amount, which then shifts by less.
     passes: {input2: "1x3x_ = [[0, 1, 31]]"}
     fails: [{input2: "1x3x_ = [[0, 1, 32]]"}, {input2: "1x3x_ = [[0, 1, -1]]"}]

@@ -36,7 +36,8 @@ checks:
     require: size + before + after >= extent and (size + before + after - extent) % step == 0
     let:
       slack: size + before + after - extent
-      remedy: "'Pad the input, which is short by' if slack < 0 else 'Crop the input or its padding by'"
+      # A PAD before the operator would count towards a mean, or could be a maximum.
+      remedy: "'Raise the attribute pad, which leaves the input short by' if slack < 0 else 'Crop the input or its padding by'"
       misfit: -slack if slack < 0 else slack % step
     message: a window of {extent} with stride {step} does not tile the padded {side} {size + before + after}
     help: "{remedy} {misfit}."

@@ -12,7 +12,7 @@ checks:
     when: block_of(in_out_t) > 1
     require: order[-1] == len(order) - 1
     message: perms is {order}, but must end in {len(order) - 1}, the dimension that holds the blocks
-    help: Transpose before casting to the block-scaled type.
+    help: Transpose before casting to the block-scaled type. Other elements then share a scale, and round differently.
     passes:
       flags: --extension mx-common --extension mx-int8
       in_out_t: bs32_fp8ue8m0_mxint8
