@@ -33,7 +33,7 @@ def job(graph, flags=""):
 
 def verify(graph, flags=""):
     if emit := _FLAGS.parse_args(shlex.split(flags)).emit:
-        return pipeline.fix_file(job(graph, flags), list, emit=emit)
+        return pipeline.fix_file(job(graph, flags), list, emit=emit, despite_errors=True)
     return pipeline.verify(job(graph, flags))
 
 

@@ -45,9 +45,9 @@ def test_the_finding_stands_at_what_cannot_be_written(source, emit, rule, place)
 
 
 def test_no_option_hides_why_nothing_was_written(cli):
-    source = put("a.mlir", chain("abs", "tensor<2xf64>"))
+    source = put("a.mlir", chain("abs", "tensor<2xf64>", count=0))
     for hiding in (["--ignore", "format"], ["--ignore", "format/f64"], ["--select", "level"], ["--exit-zero"]):
-        code, out, _ = cli(source, "--profile", "dialect", "--fix-output", "a.tosa", *hiding)
+        code, out, _ = cli(source, "--ignore", "type", "--fix-output", "a.tosa", *hiding)
         assert (code, "error[format/f64]" in out, "a.mlir:1:" in out, Path("a.tosa").exists()) == (2, True, True, False)
 
 

@@ -149,7 +149,7 @@ def _numbers(tensor: Document, element: str) -> list[float]:
 
 def _written(data: bytes, resolver: TargetResolver, emit: str) -> bytes:
     pieces: list[bytes] = []
-    pipeline.fix_file(pipeline.Job("graph", data, resolver), pieces.extend, emit=emit)
+    pipeline.fix_file(pipeline.Job("graph", data, resolver), pieces.extend, emit=emit, despite_errors=True)
     return b"".join(pieces)
 
 

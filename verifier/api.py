@@ -49,6 +49,7 @@ def fix(
     output: Path | None = None,
     unsafe: bool = False,
     emit: str | None = None,
+    despite_errors: bool = False,
     name: str | None = None,
     config: Path | None = None,
     **options: Unpack[Options],
@@ -56,6 +57,7 @@ def fix(
     """Fixes a graph. Writes only to `output`, which may be the source; without it, the result holds the bytes.
 
     `emit` is `tosa`, `json` or `mlir`. Without it the suffix of `output` chooses, or else the format stays.
+    No new .tosa is made while errors remain, unless `despite_errors` is set; the report's `withheld` then says why.
     With `inputs`, fixes that change the outputs are refused: nothing is written, and the result holds no bytes.
     """
     if emit not in (None, *WRITABLE):
@@ -66,7 +68,7 @@ def fix(
     destination = chunks.extend if output is None else os.fspath(output)
     try:
         with _gc_paused_if_alone():
-            report = pipeline.fix_file(job, destination, unsafe=unsafe, emit=emit)
+            report = pipeline.fix_file(job, destination, unsafe=unsafe, emit=emit, despite_errors=despite_errors)
     except (UnreadableError, UnwritableError) as error:
         return FixResult(unreadable(name, error), None)
     return FixResult(report, b"".join(chunks) if chunks else None)

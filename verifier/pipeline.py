@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -15,14 +15,14 @@ from .checks.checker import check
 from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
 from .diagnostics.findings import Advise, Checked
-from .diagnostics.policy import Policy, family
+from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
 from .errors import UnreadableError, UsageError
 from .fixes.registry import OLDER_VERSION
-from .format_limits import FAMILY, FormatLimits
+from .format_limits import MENDED_BY_WRITING, FormatLimits
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
-from .graph.model import Graph, Value
+from .graph.model import Graph, Subject, Value
 from .graph.types import Shape
 from .results import FileReport, OutputChange, Requirements, Withheld
 from .rulebook.profiles import TargetResolver
@@ -93,39 +93,53 @@ def outputs(job: Job, inputs: Inputs, member: str | None = None) -> list[Array]:
         return outputs_of(chosen[0], _target(chosen[0], job.resolver), inputs)
 
 
-def fix_file(job: Job, destination: Destination, *, unsafe: bool = False, emit: str | None = None) -> FileReport:
+def fix_file(
+    job: Job,
+    destination: Destination,
+    *,
+    unsafe: bool = False,
+    emit: str | None = None,
+    despite_errors: bool = False,
+    stream_name: str | None = None,
+) -> FileReport:
     """Fixes an input, writes it, and reports on what remains. Raises UnreadableError and UnwritableError.
 
     The format is the one that `emit` names, else the one that the destination's suffix names, else the input's.
-    Nothing is written if the job has inputs on which the fixes change the outputs.
+    Nothing is written if that format cannot hold the result, or if the job has inputs on which the fixes change the
+    outputs. A .tosa is the file to deploy, so no new one is written while errors remain, unless `despite_errors`.
+    `stream_name` is what the report calls a destination that is no path.
     """
-    from .formats.io.save import replacing
+    from .formats.io.save import is_same_file, replacing
 
-    is_in_place, folder = destination == job.source, None
+    is_in_place = isinstance(destination, str) and isinstance(job.source, str) and is_same_file(job.source, destination)
+    output, folder = stream_name, None
     with ExitStack() as stack:
         if isinstance(destination, str):
-            suffix = os.path.splitext(destination)[1][1:].lower()
-            emit = emit or (suffix if suffix in formats.WRITABLE and not is_in_place else None)
+            output, suffix = None if is_in_place else destination, os.path.splitext(destination)[1][1:].lower()
+            emit = emit or (suffix if suffix in formats.WRITABLE and output else None)
             # Beside the file there is room for its constants, which the system's scratch folder may keep in memory.
             folder = os.path.dirname(os.path.realpath(destination)) if os.path.isfile(destination) else None
             destination = stack.enter_context(replacing(destination))
         content = stack.enter_context(open_content(job.source))
-        repair = _repair(job, content, unsafe, emit, stack.enter_context(_scratch_file(folder)))
-        if repair.withheld:
-            broken = {finding.violation.rule.id for each in repair.checked for finding in each.findings}
-            job = job._replace(policy=job.policy.insisting_on(*(each for each in broken if family(each) == FAMILY)))
+        document = formats.read(content)
+        format, is_new_file = formats.named(emit) if emit else document.format, bool(emit or output)
+        must_pass = format.name == "tosa" and is_new_file and not despite_errors
+        store = stack.enter_context(_scratch_file(folder))
+        repair = _repair(job, content, document, _Writing(format, store, is_new_file, must_pass), unsafe)
         report, is_refused = _judge(job, repair)
-        if repair.withheld and not is_refused:
-            return report._replace(withheld=repair.withheld)
-        if not is_refused and (repair.edited or not is_in_place):
+        if is_refused:
+            return report
+        withheld = repair.withheld or ("errors" if must_pass and not report.passed else None)
+        if not withheld and (repair.edited or not is_in_place):
             destination((repair.edited.content if repair.edited else content).chunks())
-        return report
+        return report._replace(output=output, withheld=withheld)
 
 
 def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
     with open_content(job.source) as content, _scratch_file(None) as store:
-        repair = _repair(job, content, unsafe, None, store)
+        document = formats.read(content)
+        repair = _repair(job, content, document, _Writing(document.format, store), unsafe)
         changes: tuple[OutputChange, ...] = ()
         if job.run and repair.edited:
             report, is_refused = _judge(job, repair)
@@ -249,6 +263,8 @@ def _coverages(job: Job, originals: list[Checked]) -> list[Coverage]:
 
 def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
     """Reports on a repair, and says whether a run refuses it. The report is then on the file as it is."""
+    if repair.misfit_rules:
+        job = job._replace(policy=job.policy.insisting_on(*repair.misfit_rules))
     if job.run is None or repair.edited is None:
         return _run_and_report(job, repair.format, repair.checked, repair.fixed), False
     from .fixes.evidence import gather, refusal_report
@@ -260,6 +276,16 @@ def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
     return report._replace(output_changes=evidence.changes), False
 
 
+class _Writing(NamedTuple):
+    """How a repair is to be written."""
+
+    format: Format
+    store: IO[bytes]
+    """Takes the new bytes."""
+    is_new_file: bool = False
+    must_pass: bool = False
+
+
 class _Repair(NamedTuple):
     fixed: list[Fixed]
     format: Format
@@ -268,6 +294,9 @@ class _Repair(NamedTuple):
     checked: list[Checked]
     """The graphs of the new file, as they were read back."""
     withheld: Withheld | None = None
+    """Set where nothing is to be written. `checked` then has the fixed graphs, located in the old file."""
+    misfit_rules: Collection[str] = ()
+    """The rules of the format that they break."""
 
 
 @contextmanager
@@ -279,13 +308,12 @@ def _scratch_file(folder: str | None) -> Iterator[IO[bytes]]:
         yield store
 
 
-def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: IO[bytes]) -> _Repair:
-    """Fixes every graph of a file, writes the result to `store`, and reads it back."""
+def _repair(job: Job, content: Content, document: Document, writing: _Writing, unsafe: bool) -> _Repair:
+    """Fixes every graph of a file, writes the result, and reads it back."""
     from .fixes.driver import fix
     from .writing import unwritten, write
 
-    document = formats.read(content)
-    format = formats.named(emit) if emit else document.format
+    format = writing.format
     if format is not document.format and document.format.unpack:
         document = document._replace(graphs=document.format.unpack(document.graphs))
     originals = _check(document, job)
@@ -298,14 +326,25 @@ def _repair(job: Job, content: Content, unsafe: bool, emit: str | None, store: I
         fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins, withhold=withhold)
         for checked, pins, withhold in zip(originals, _pins(originals, job), withholds, strict=True)
     ]
-    # A writer mends what only a reader sees, such as the order of operators.
-    is_rewritten = emit and not format.edit and any(graph.reader_findings for graph in document.graphs)
+    # A new .tosa is never a copy: the writer puts its operators in order, and shortens the paths in it.
+    is_rewritten = writing.is_new_file and format.write and not format.edit
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
         return _Repair(fixed, format, None, _as_targeted(originals, job))
     limits = FormatLimits(document, format)
     misfits = [limits.findings(each.checked) for each in fixed]
-    if not any(misfits):
-        return _Repair(fixed, format, *write(content, limits, fixed, store))
+    errors = _lasting_errors(job, fixed) if writing.must_pass else set()
+    if not errors and not any(misfits):
+        return _Repair(fixed, format, *write(content, limits, fixed, writing.store))
+    # Where an operator already has an error, such as type/f64, the format's finding would only repeat it.
+    misfits = [[finding for finding in found if finding.subject not in errors] for found in misfits]
     edited, checked = unwritten(content, fixed)
     checked = [each._replace(findings=each.findings + more) for each, more in zip(checked, misfits, strict=True)]
-    return _Repair(fixed, document.format, edited, checked, "format")
+    rules = {finding.violation.rule.id for found in misfits for finding in found}
+    return _Repair(fixed, document.format, edited, checked, "errors" if errors else "format", rules)
+
+
+def _lasting_errors(job: Job, fixed: Sequence[Fixed]) -> set[Subject]:
+    """Returns the subjects of the errors that count, and that a new file would have too."""
+    findings = (found for each in job.policy.judge([each.checked for each in fixed]) for found in each.findings)
+    rules = ((found.violation.rule, found.subject) for found in findings)
+    return {subject for rule, subject in rules if rule.severity == "error" and rule.id not in MENDED_BY_WRITING}

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 Severity = Literal["error", "warning", "note"]
 Status = Literal["pass", "fail", "unreadable"]
 FixKind = Literal["safe", "unsafe", "none"]
-Withheld = Literal["format"]
+Withheld = Literal["errors", "format"]
 
 
 class Excerpt(NamedTuple):
@@ -133,6 +133,8 @@ class Remedy(NamedTuple):
     format: str
     """What it writes, as `--emit` names it."""
     can_be_in_place: bool
+    safe_errors: int = 0
+    """How many of the errors it mends without the unsafe fixes."""
 
 
 class FileReport(NamedTuple):
@@ -164,8 +166,10 @@ class FileReport(NamedTuple):
     lacks_origins: bool = False
     """Whether a graph has errors, and records neither a line nor a layer of the model for any operator."""
     remedy: Remedy | None = None
+    output: str | None = None
+    """Where the fixed graph was to be written, unless that is the file itself."""
     withheld: Withheld | None = None
-    """Why the fixed graph was not written. The diagnostics are then of that graph, located in the file as it is."""
+    """Why the fixed graph was not written: errors remain in a .tosa, or its format cannot hold it."""
 
     def __bool__(self) -> bool:
         """As a tuple it would always be true, and `assert verify(path)` would let every graph through."""
@@ -174,6 +178,15 @@ class FileReport(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.status == "pass"
+
+    @property
+    def diagnosed_path(self) -> str:
+        """The file that the diagnostics are located in: the one that was written, or else the one that was read."""
+        return self.output if self.output and not self.withheld else self.path
+
+    @property
+    def are_fixes_written(self) -> bool:
+        return self.diff is None and not self.withheld
 
     @property
     def undecided(self) -> int:
@@ -188,7 +201,7 @@ class FixResult(NamedTuple):
     report: FileReport
     """On the fixed graph, with the fixes that were made."""
     content: bytes | None
-    """The fixed graph; None where it was written to a file, the source could not be read, or a run refused it."""
+    """The fixed graph; None where it was written to a file, the source could not be read, or it was refused."""
 
     def __bool__(self) -> bool:
         return self.report.passed

@@ -10,7 +10,7 @@ import pytest
 
 from tests.formats.executorch.samples import program
 from tests.formats.tosa.samples import block, document, operator, tensor
-from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, put
+from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, files, put
 from tosa_verify import fix, render, verify
 from tosa_verify.formats.executorch.program import read_methods
 from tosa_verify.formats.io.content import Content
@@ -40,9 +40,9 @@ def test_the_command_mends_the_file_and_overwrites_nothing(cli, name, graph):
 
 def test_it_says_how_much_is_left(cli):
     promise, arguments = suggested(cli(put("a.mlir", FIXABLE + UNSUPPORTED.replace("main", "other"))).out)
-    assert promise == "To fix 2 of the 3 errors, run:"
+    assert promise == "To fix at least 2 of the 3 errors, run:"
     out = cli(*arguments).out
-    assert ("a.mlir: 1 error " in out, "tosa-verify" in out) == (True, False)
+    assert ("a.fixed.mlir: 1 error " in out, "tosa-verify" in out) == (True, False)
 
 
 def test_it_gives_the_sizes_that_the_help_suggests(cli):
@@ -74,10 +74,52 @@ def test_a_program_of_one_partition_is_fixed_into_a_tosa_file(cli):
     assert (arguments, cli(*arguments).code) == (["--fix-output", "a.fixed.tosa", "a.pte"], 0)
 
 
-def test_many_files_have_one_command(cli):
-    put("d/a.mlir", FIXABLE), put("d/b.mlir", UNSAFELY_FIXABLE), put("d/c.mlir", GOOD)
+def test_many_files_are_offered_only_safe_fixes_in_place(cli):
+    put("d/a.mlir", FIXABLE), put("d/b.mlir", UNSAFELY_FIXABLE), put("d/c.mlir", GOOD), put("d/d.mlir", FIXABLE)
     promise, arguments = suggested(cli("d").out)
-    assert ("2 files in place" in promise, cli(*arguments).code, cli("d").code) == (True, 0, 0)
+    assert promise == "To fix at least 4 of the 7 errors, rewriting 2 files in place, run:"
+    assert (arguments, cli(*arguments).code) == (["--fix", "d/a.mlir", "d/d.mlir"], 0)
+
+
+@pytest.mark.parametrize("paths", [["d"], ["d/a.mlir"]])
+def test_after_safe_fixes_in_place_the_unsafe_ones_go_to_a_new_file(cli, paths):
+    put("d/a.mlir", UNSAFELY_FIXABLE), put("d/b.mlir", UNSAFELY_FIXABLE)
+    _, arguments = suggested(cli("--fix", *paths).out)
+    assert arguments == ["--unsafe-fixes", "--fix-output", "a.fixed.mlir", "d/a.mlir"]
+
+
+PARTLY_FIXABLE = """func.func @main(%x: tensor<4xi64>, %y: tensor<4xi8>) -> (tensor<4xi64>, tensor<4xi8>) {
+  %0 = tosa.abs %x : (tensor<4xi64>) -> tensor<4xi64>
+  %1 = tosa.exp %y : (tensor<4xi8>) -> tensor<4xi8>
+  return %0, %1 : tensor<4xi64>, tensor<4xi8>
+}"""
+
+
+@pytest.mark.parametrize(
+    ("graph", "flags", "output", "code"),
+    [
+        (UNSAFELY_FIXABLE, ["--fix-output", "b.tosa"], "b.tosa", 0),
+        (PARTLY_FIXABLE, ["--fix-output", "b.tosa"], "a.fixed.mlir", 1),
+        (PARTLY_FIXABLE, ["--fix-output", "b.tosa", "--exit-zero"], "b.tosa", 0),
+        (fix(PARTLY_FIXABLE, emit="tosa", despite_errors=True).content, [], "a.fixed.json", 1),
+        (fix(chain("abs", "tensor<4xi64>"), emit="tosa", despite_errors=True).content, [], "a.fixed.tosa", 0),
+    ],
+    ids=["mendable", "not-mendable", "exit-zero", "tosa-not-mendable", "tosa-mendable"],
+)
+def test_it_names_a_tosa_file_only_if_that_will_be_written(cli, graph, flags, output, code):
+    _, arguments = suggested(cli(put("a", graph), *flags).out)
+    Path("b.tosa").unlink(missing_ok=True)
+    assert (cli(*arguments).code, sorted(os.listdir())) == (code, ["a", output])
+
+
+@pytest.mark.parametrize("name", ["two_shapes.mlir"])
+def test_no_fix_is_offered_and_then_refused(cli, name):
+    out = cli(put(name, (Path(__file__).parents[1] / "data" / name).read_bytes())).out
+    if "tosa-verify" in out:
+        arguments = suggested(out)[1]
+        assert (cli(*arguments).code < 2, os.path.exists(arguments[-2])) == (True, True)
+    report = files(cli(name, "--fix", "--format", "json"))[name]
+    assert (report["withheld"], bool(report["fixes"])) == (None, "can be fixed with --fix" in out)
 
 
 def test_there_is_none_for_a_pipe_or_a_name_that_cannot_be_printed(cli):

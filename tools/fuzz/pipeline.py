@@ -104,7 +104,7 @@ def _write_and_read_back(job: pipeline.Job, emit: str | None) -> FileReport | No
 
     # Weights are read only now, and may turn out to be damaged.
     with suppress(UnreadableError):
-        report = pipeline.fix_file(job, keep, unsafe=True, emit=emit)
+        report = pipeline.fix_file(job, keep, unsafe=True, emit=emit, despite_errors=True)
     if report and chunks:
         render([report]).encode()
         formats.read(Content(io.BytesIO(b"".join(chunks))))

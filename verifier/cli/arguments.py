@@ -203,8 +203,8 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
 def invocation_of(arguments: argparse.Namespace) -> Invocation:
     return Invocation(
         _spelled(arguments, _DECIDING),
-        _spelled(arguments, ("--fix", "--emit", "--fix-output")),
-        arguments.unsafe_fixes and not arguments.diff,
+        _spelled(arguments, ("--emit", "--fix-output", "--exit-zero")),
+        arguments.unsafe_fixes and bool(arguments.fix or arguments.fix_output or arguments.emit) and not arguments.diff,
     )
 
 

@@ -39,6 +39,7 @@ class Request(NamedTuple):
     unsafe: bool = False
     fix_output: str | None = None
     emit: str | None = None
+    despite_errors: bool = False
     shows_progress: bool = True
     brief: bool = False
 
@@ -60,8 +61,17 @@ def _process(request: Request, settings: Settings, item: Input) -> FileResult:
     if request.action == "diff":
         return pipeline.preview_fixes(job, unsafe=request.unsafe)
     path = request.destination(item)
+    # A graph that is piped through --fix keeps its name, as one that is fixed in place does.
+    name = "<stdout>" if request.fix_output or request.emit else None
     destination = write_graph if path == STANDARD_STREAM else path
-    return pipeline.fix_file(job, destination, unsafe=request.unsafe, emit=request.emit)
+    return pipeline.fix_file(
+        job,
+        destination,
+        unsafe=request.unsafe,
+        emit=request.emit,
+        despite_errors=request.despite_errors,
+        stream_name=name,
+    )
 
 
 def _guarded(request: Request, settings: Settings, item: Input) -> FileResult:

@@ -87,18 +87,19 @@ def file_report(
 
 def _remedy(offered: Sequence[tuple[Finding, Offer]], output: Output, has_one_graph: bool) -> Remedy | None:
     """Returns the run of the fixes that mends the most, if it would mend any error."""
-    errors, is_unsafe, flags = 0, False, dict[tuple[str, ...], None]()
+    errors, safe_errors, is_unsafe, flags = 0, 0, False, dict[tuple[str, ...], None]()
     for finding, offer in offered:
         kind = offer.if_unpacked if output.is_unpacked else offer.kind
         is_unsafe = is_unsafe or kind == "unsafe"
         if finding.violation.rule.severity == "error":
             errors += kind != "none"
+            safe_errors += kind == "safe"
             # A flag holds for every graph of the file, and was tried on one.
             if offer.flags and has_one_graph:
                 flags[offer.flags] = None
     if not errors and not flags:
         return None
-    return Remedy(errors, is_unsafe, tuple(chain(*flags)), output.format, output.can_be_in_place)
+    return Remedy(errors, is_unsafe, tuple(chain(*flags)), output.format, output.can_be_in_place, safe_errors)
 
 
 def unreadable(path: str, error: Exception) -> FileReport:

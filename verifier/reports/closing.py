@@ -23,6 +23,10 @@ _HOW_TO_RECORD_ORIGINS = {
 class _Mendable(NamedTuple):
     path: str
     remedy: Remedy
+    errors: int
+    """How many the file has."""
+    output: str | None
+    was_withheld: bool
 
 
 class Closing:
@@ -35,10 +39,10 @@ class Closing:
         self._without_origins: dict[str, str] = {}
 
     def noted(self, report: FileReport) -> FileReport:
-        if report.status == "fail":
-            self._errors += sum(diagnostic.severity == "error" for diagnostic in report.diagnostics)
+        errors = sum(found.severity == "error" for found in report.diagnostics) if report.status == "fail" else 0
+        self._errors += errors
         if report.remedy:
-            self._mendable.append(_Mendable(report.path, report.remedy))
+            self._mendable.append(_Mendable(report.path, report.remedy, errors, report.output, bool(report.withheld)))
         # After fixes, the report is on the file that was written here.
         if report.lacks_origins and report.exporter and not report.fixes:
             self._without_origins.setdefault(report.exporter, report.path)
@@ -57,33 +61,44 @@ class Closing:
             yield f"\n{self._promise(files)}, run:\n  {style.paint(command, 'bold')}\n"
 
     def _promise(self, files: Sequence[_Mendable]) -> str:
-        if any(file.remedy.flags for file in files):
+        if len(files) == 1 and files[0].remedy.flags:
             return "To fix what can be fixed, with the values suggested above or your own"
-        mended = sum(file.remedy.errors for file in files)
+        mended = _mended(files)
         if mended < self._errors:
-            what = f"{mended} of the {self._errors} errors"
+            what = f"at least {mended} of the {self._errors} errors"
         else:
             what = {1: "the error", 2: "both errors"}.get(mended, f"all {mended} errors")
         return f"To fix {what}" + (f", rewriting {plural(len(files), 'file')} in place" if len(files) > 1 else "")
 
 
 def _best_choice(mendable: Sequence[_Mendable]) -> Sequence[_Mendable]:
-    """Returns the files for the one command. It can write one file elsewhere, or fix several where they are."""
-    together = [file for file in mendable if file.remedy.can_be_in_place and not file.remedy.flags]
-    choices = [*([file] for file in mendable), together]
-    return max(choices, key=lambda files: sum(file.remedy.errors for file in files))
+    """Returns the files for the one command. It writes one file elsewhere, or makes safe fixes to several in place."""
+    together = [file for file in mendable if file.remedy.can_be_in_place and file.remedy.safe_errors]
+    return max([*([file] for file in mendable), together], key=_mended)
+
+
+def _mended(files: Sequence[_Mendable]) -> int:
+    return files[0].remedy.errors if len(files) == 1 else sum(file.remedy.safe_errors for file in files)
 
 
 def _command(files: Sequence[_Mendable], invocation: Invocation) -> list[str]:
-    path, remedy = files[0]
-    if invocation.destination:
-        destination, was_unsafe = invocation.destination, invocation.is_unsafe
-    else:
-        destination = ("--fix",) if len(files) > 1 else ("--fix-output", _new_name(path, remedy.format))
-        was_unsafe = False
-    unsafe = ["--unsafe-fixes"] if was_unsafe or any(file.remedy.is_unsafe for file in files) else []
+    """Returns the command's words. It overwrites no input with an unsafe fix, since exports are seldom in Git."""
     paths = [_as_argument(file.path) for file in files]
-    return ["tosa-verify", *invocation.options, *remedy.flags, *unsafe, *destination, *paths]
+    if len(files) > 1:
+        return ["tosa-verify", *invocation.options, "--fix", *paths]
+    (file,) = files
+    unsafe = ["--unsafe-fixes"] if invocation.is_unsafe or file.remedy.is_unsafe else []
+    return ["tosa-verify", *invocation.options, *file.remedy.flags, *unsafe, *_destination(file, invocation), *paths]
+
+
+def _destination(file: _Mendable, invocation: Invocation) -> Sequence[str]:
+    """Returns the user's own destination, or else a new name. Either is one that the command will write."""
+    will_pass = file.remedy.errors == file.errors and not file.remedy.flags
+    if file.output and (will_pass or not file.was_withheld):
+        return invocation.destination
+    # No .tosa is written while errors remain. Its JSON is, and holds all that a .tosa can.
+    format = "json" if file.remedy.format == "tosa" and not will_pass else file.remedy.format
+    return "--fix-output", _new_name(file.path, format)
 
 
 def _new_name(path: str, format: str) -> str:

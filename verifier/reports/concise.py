@@ -14,20 +14,18 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 
 def _body(report: FileReport, style: Style) -> Iterator[str]:
-    path = shown_path(report.path)
-
-    def line(location: Location, head: str, role: str, message: str) -> str:
-        place = printable(wording.place(path, location))
+    def line(location: Location, head: str, role: str, message: str, path: str = report.path) -> str:
+        place = printable(wording.place(shown_path(path), location))
         if member := wording.member_beside_line(location):
             message += f" (in {member})"
         return f"{place}: {style.paint(printable(head), role)}: {printable(message)}\n"
 
     for entry in wording.fix_entries(report, style):
         fix = entry.fix
-        head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
+        head = f"{'fixed' if report.are_fixes_written else 'would fix'}[{fix.kind}]"
         yield line(fix.location, head, "pass", "; ".join([entry.headline, *entry.notes]))
     if report.diff is None:
         for cause in wording.entries(report, style):
             lead, message = cause.lead, wording.headline(cause.lead.message, cause.occurrences)
-            yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, message)
+            yield line(lead.location, f"{lead.severity}[{lead.rule}]", lead.severity, message, report.diagnosed_path)
     yield from (line(Location(), "note", "note", note) for note in wording.notes(report))

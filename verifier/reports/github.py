@@ -20,7 +20,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     statuses: Counter[str] = Counter()
     for report in reports:
         statuses[report.status] += 1
-        path = repository_path(report.path)
+        path = repository_path(report.diagnosed_path)
         yield from (_command(path, cause) for cause in wording.entries(report, style))
         # GitHub shows only ten annotations of each kind, and leaves the file's name out of the log.
         yield from summary.file_lines(report, style)

@@ -20,7 +20,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 
 def _issues(report: FileReport, style: Style) -> Iterator[object]:
-    path = repository_path(report.path)
+    path = repository_path(report.diagnosed_path)
     for cause, fingerprint in fingerprinted(report, style):
         lead = cause.lead
         yield {

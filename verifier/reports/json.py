@@ -52,6 +52,8 @@ def _file(report: FileReport) -> dict[str, object]:
         "fixes": [_fix(fix) for fix in report.fixes],
         "fix_notes": report.fix_notes,
         "diff": report.diff,
+        "output": report.output,
+        "withheld": report.withheld,
         "members": [member._asdict() for member in report.members],
         "compared_outputs": report.compared_outputs,
         "output_changes": [_without_infinities(change._asdict()) for change in report.output_changes],

@@ -20,7 +20,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 
 def _suite(report: FileReport, style: Style) -> Element:
-    path = printable(report.path)
+    path = printable(report.diagnosed_path)
     suite = Element("testsuite", name=path)
     for number, cause in enumerate(wording.entries(report, style), 1):
         lead = cause.lead

@@ -40,7 +40,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 
 def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cause]], style: Style) -> Iterator[str]:
-    yield f"\n### {_text(report.path)}\n\n{_text(wording.summary(report))}\n"
+    yield f"\n### {_text(report.diagnosed_path)}\n\n{_text(wording.summary(report))}\n"
     yield from _fixes(report, style)
     yield from _table(causes)
     for number, cause in drawn:
@@ -74,7 +74,7 @@ def _where(location: Location) -> str:
 
 
 def _fixes(report: FileReport, style: Style) -> Iterator[str]:
-    verb = "Fixed" if report.diff is None else "Would fix"
+    verb = "Fixed" if report.are_fixes_written else "Would fix"
     entries, items = list(wording.fix_entries(report, style)), []
     for entry in entries[:_MAX_ROWS]:
         head = f"{verb} ({entry.fix.kind}), {_where(entry.fix.location)}: {entry.headline}"

@@ -29,7 +29,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     artifacts: list[object] = []
     results: list[tuple[str, Cause, str]] = []
     for report in reports:
-        uri = quote(os.fsencode(repository_path(report.path)))
+        uri = quote(os.fsencode(repository_path(report.diagnosed_path)))
         rules.update((rule.id, rule) for rule in report.rules)
         artifacts.append({"location": {"uri": uri}, "description": _message([wording.summary(report)])})
         results += [(uri, *entry) for entry in fingerprinted(report, style)]

@@ -23,7 +23,7 @@ def repository_path(path: str) -> str:
 
 def fingerprinted(report: FileReport, style: Style) -> Iterator[tuple[Cause, str]]:
     """Yields each entry with a hash that no other has, and that outlasts a change of values' names and of lines."""
-    path, causes = repository_path(report.path), wording.entries(report, style)
+    path, causes = repository_path(report.diagnosed_path), wording.entries(report, style)
     ranks = _ranks(report, causes)
     for number, cause in enumerate(causes):
         key = _key(cause, cause.lead.location)

@@ -14,7 +14,7 @@ class Invocation(NamedTuple):
     options: tuple[str, ...]
     """Those that decide what is found."""
     destination: tuple[str, ...]
-    """Those that say where the fixes went; none if the run made no fixes."""
+    """Those that say where the fixed graph goes, if that is not in place."""
     is_unsafe: bool
 
 

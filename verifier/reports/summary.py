@@ -23,7 +23,7 @@ def render(
 
 
 def file_lines(report: FileReport, style: Style) -> Iterator[str]:
-    path = shown_path(report.path)
+    path = shown_path(report.diagnosed_path)
     if report.status == "unreadable":
         (diagnostic,) = report.diagnostics
         place = wording.place(path, diagnostic.location)

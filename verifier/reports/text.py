@@ -17,10 +17,10 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 
 def _body(report: FileReport, style: Style) -> Iterator[str]:
-    path = shown_path(report.path)
+    path, diagnosed = shown_path(report.path), shown_path(report.diagnosed_path)
     for entry in wording.fix_entries(report, style):
         fix = entry.fix
-        head = f"{'fixed' if report.diff is None else 'would fix'}[{fix.kind}]"
+        head = f"{'fixed' if report.are_fixes_written else 'would fix'}[{fix.kind}]"
         yield f"{style.paint(head, 'pass')}: {style.paint(printable(entry.headline), 'bold')}\n"
         yield f"  {style.paint('-->', 'margin')} {printable(wording.place(path, fix.location))}\n"
         remarks = list(wording.whereabouts(fix.location))
@@ -31,7 +31,7 @@ def _body(report: FileReport, style: Style) -> Iterator[str]:
         yield "\n"
     # Beside a diff, the fixes say what the diagnostics would.
     if report.diff is None:
-        yield from ("\n".join(_entry(path, cause, style)) + "\n\n" for cause in wording.entries(report, style))
+        yield from ("\n".join(_entry(diagnosed, cause, style)) + "\n\n" for cause in wording.entries(report, style))
     yield from (f"{style.paint('note', 'note')}: {path}: {printable(note)}\n" for note in wording.notes(report))
 
 

@@ -156,7 +156,17 @@ def summary(report: FileReport) -> str:
     parts += [f"{plural(report.undecided, 'check')} undecided"] if report.undecided else []
     parts += [f"{report.ignored} ignored"] if report.ignored else []
     parts += [f"{report.baselined} in the baseline"] if report.baselined else []
-    return "; ".join([f"{', '.join(parts)} ({report.target})", *_members(report), *_running(report), *_fixing(report)])
+    if report.withheld and report.fixes:
+        parts[0] += " after the fixes"
+    return "; ".join(
+        [
+            f"{', '.join(parts)} ({report.target})",
+            *_members(report),
+            *_running(report),
+            *_fixing(report),
+            *_writing(report),
+        ]
+    )
 
 
 def _members(report: FileReport) -> Iterator[str]:
@@ -179,7 +189,7 @@ def _running(report: FileReport) -> Iterator[str]:
 def _fixing(report: FileReport) -> Iterator[str]:
     if count := len(report.fixes):
         safety = Counter(fix.kind for fix in report.fixes)
-        done = "made" if report.diff is None else "shown, none written"
+        done = "made" if report.are_fixes_written else "shown, none written"
         yield f"{count} {'fix' if count == 1 else 'fixes'} {done} ({safety['safe']} safe, {safety['unsafe']} unsafe)"
     # Beside a diff, what can be fixed has just been shown.
     kinds = Counter(cause.lead.fix for cause in report.causes if not report.diff)
@@ -189,6 +199,15 @@ def _fixing(report: FileReport) -> Iterator[str]:
         yield f"{kinds['safe']} can be fixed with --fix"
     elif kinds["unsafe"]:
         yield f"{kinds['unsafe']} can be fixed with --fix --unsafe-fixes"
+
+
+def _writing(report: FileReport) -> Iterator[str]:
+    if report.withheld == "errors":
+        yield f"{report.output or 'the .tosa'} was not written, since errors remain"
+    elif report.withheld:
+        yield f"{report.output} was not written" if report.output else "nothing was written"
+    elif report.output:
+        yield f"written from {report.path}"
 
 
 def total(statuses: Counter[str], passed_over: int) -> str:

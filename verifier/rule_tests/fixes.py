@@ -85,7 +85,9 @@ def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
     for what, (source, emit) in ways.items():
         chunks: list[bytes] = []
         try:
-            report = pipeline.fix_file(source.job, chunks.extend, unsafe=not attempt.is_safe, emit=emit)
+            report = pipeline.fix_file(
+                source.job, chunks.extend, unsafe=not attempt.is_safe, emit=emit, despite_errors=True
+            )
         except UnwritableError as error:
             raise ExampleFailedError(f"the result cannot be {what}: {error}") from None
         if report.withheld:

@@ -131,7 +131,9 @@ def test_a_program_with_no_arm_delegate_is_not_a_graph(name, words):
 def with_partition(mlir):
     """Returns a program whose one partition is this graph."""
     pieces, data = [], program("int8")
-    pipeline.fix_file(pipeline.Job("graph", mlir.encode(), selection()), pieces.extend, emit="tosa")
+    pipeline.fix_file(
+        pipeline.Job("graph", mlir.encode(), selection()), pieces.extend, emit="tosa", despite_errors=True
+    )
     start = data.rindex(b"TOSA") - 4
     return data[:start] + b"".join(pieces).ljust(len(data) - start, b"\0")
 

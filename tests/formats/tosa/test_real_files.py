@@ -42,6 +42,6 @@ def test_an_export_is_written_alike_from_either_form(name):
     binary, text = ((DATA / f"{name}{suffix}").read_bytes() for suffix in (".tosa", ".json"))
     assert written_as("tosa", binary) == written_as("tosa", text) == written_as("tosa", written_as("json", binary))
     before, after = read_bytes(binary), read_bytes(written_as("tosa", binary))
-    assert [[*map(str, block.operators)] for block in after.blocks()] == [
-        [*map(str, block.operators)] for block in before.blocks()
-    ]
+    for old, new in zip(before.blocks(), after.blocks(), strict=True):
+        copies = [f"IDENTITY({value!r})" for value in old.outputs if value in old.inputs]
+        assert [str(each).partition(" -> (output_")[0] for each in new.operators] == [*map(str, old.operators), *copies]

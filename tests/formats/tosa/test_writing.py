@@ -95,7 +95,7 @@ def test_control_flow_variables_and_shapes_survive_both_forms():
     graph = read_bytes(binary)
     assert outline(graph) == outline(read_bytes(written_as("json", binary)))
     expected = [each.name for block in read_bytes(to_bytes(model())).blocks() for each in block.operators]
-    assert [each.name for block in graph.blocks() for each in block.operators] == expected
+    assert [each.name for block in graph.blocks() for each in block.operators] == [*expected, "IDENTITY"]
     assert written_as("tosa", binary) == binary
 
 
@@ -123,7 +123,38 @@ def test_an_input_that_is_returned_is_copied():
     assert main_of(function("", outputs="%x : <2xf32>"))["operators"] == [operator("IDENTITY", ["x"], ["output_0"])]
 
 
-@pytest.mark.parametrize("location", ['"net.py":7:0', r'"C:\\a \22b\22\\ü.py":7:0', '"relu_1"', '"torch/nn.py:5"'])
+HANDING_ON = """%y = "tosa.while_loop"(%x) ({
+^bb0(%a: tensor<i1>):
+  tosa.yield %a : tensor<i1>
+}, {
+^bb0(%output_0: tensor<i1>):
+  tosa.yield %output_0 : tensor<i1>
+}) : (tensor<i1>) -> tensor<i1>"""
+BRANCHES = [block(name, [], [tensor("a")], ["a"], ["a"]) for name in ("then", "else")]
+CHOICE = operator("COND_IF", ["c", "x"], ["y"], then_graph="then", else_graph="else")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        function(HANDING_ON, "%x: tensor<i1>", "%y : tensor<i1>"),
+        to_bytes(
+            document(
+                block("main", [CHOICE], [tensor("c", [], "BOOL"), *map(tensor, "xy")], ["c", "x"], ["y"]), *BRANCHES
+            )
+        ),
+    ],
+    ids=["loop", "branch"],
+)
+def test_an_input_that_a_region_hands_on_is_copied(source):
+    _, *regions = json.loads(written_as("json", source))["regions"]
+    for region in regions:
+        (inner,) = region["blocks"]
+        assert inner["operators"] == [operator("IDENTITY", inner["inputs"], inner["outputs"])]
+    assert len(regions) == 2
+
+
+@pytest.mark.parametrize("location", ['"net.py":7:0', r'"d\\a \22b\22\\ü.py":7:0', '"relu_1"', '"torch/nn.py:5"'])
 def test_the_origin_of_an_operator_reads_back(location):
     source = function(f"{ABS} loc({location})")
     graphs = read_bytes(source.encode()), read_bytes(written_as("tosa", source))

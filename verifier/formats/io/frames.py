@@ -39,6 +39,13 @@ def combined(parts: Iterable[ModelOrigin]) -> ModelOrigin:
     return ModelOrigin(frame, node, layer)
 
 
+def framework_path(path: str) -> str | None:
+    """Returns a path in a framework's checkout from the framework's folder on, by which it is still known as one."""
+    parts = path.replace("\\", "/").split("/")
+    starts = [index for index, folder in enumerate(parts[:-1]) if folder in _FRAMEWORKS]
+    return "/".join(parts[starts[-1] :]) if starts and not _is_model_source(path) else None
+
+
 def _is_model_source(path: str) -> bool:
     # `<eval_with_key>.3` and `<string>` are generated code.
     if not path or path.startswith("<"):

@@ -24,6 +24,8 @@ def replacing(path: str) -> Iterator[Write]:
     began. So the old file is opened inside the block, and closed there too, since Windows cannot replace an open file.
     If no draft is written, the file is left alone. Other hard links to it keep the old bytes.
     """
+    if os.path.basename(path) in ("", os.curdir, os.pardir) or os.path.isdir(path):
+        raise UnwritableError(f"cannot write {path}: it names a folder, and not a file")
     real = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(real), f".tosa-verify-{os.urandom(8).hex()}.tmp")
     state = _state(real)
@@ -43,6 +45,11 @@ def replacing(path: str) -> Iterator[Write]:
                 if _state(real) != state:
                     raise OSError("another program changed it meanwhile, so it is left as it is")
                 os.replace(draft, real)
+
+
+def is_same_file(first: str, second: str) -> bool:
+    """Says whether two paths name one file, however they are spelled."""
+    return os.path.isfile(first) and os.path.isfile(second) and os.path.samefile(first, second)
 
 
 def _state(path: str) -> tuple[int, ...] | None:

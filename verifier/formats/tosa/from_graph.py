@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...graph.model import Block, Graph, Operator, Value
 from ...graph.types import Type
 from ..io.order import in_order
-from .locations import location_text
-from .names import UniqueNames, given, name_values
+from .location_text import location_text
+from .names import UniqueNames, given, name_values, own_name
 from .records import Record
 from .schema import ENTRY, FEATURES, VERSIONS
 from .to_records import data_fields, kind_fields, link_fields, list_of, type_fields, variable_fields
@@ -52,11 +52,7 @@ class _Recorder:
 
     def _block(self, block: Block) -> Record:
         names: dict[Value, str] = {}
-        output_names = given(block.output_names, block.outputs)
-        if self._regions[block] == ENTRY:
-            # This gives each output a tensor of its own. Vela fails on a graph that returns its input's.
-            output_names = [name or f"output_{index}" for index, name in enumerate(output_names)]
-        copies, outputs = name_values(block, output_names, names, UniqueNames(self._variables.values()))
+        copies, outputs = name_values(block, self._output_names(block), names, UniqueNames(self._variables.values()))
         name_of = names.__getitem__
         # Each block lists every variable again, as Arm's writer does.
         lists: dict[str, list[Record]] = {"operators": [], "tensors": [*self._variable_tensors], "shapes": []}
@@ -70,6 +66,21 @@ class _Recorder:
                 self._declare(value, names[value], operator.attributes.get("values"), lists)
         interface = {"inputs": list(map(name_of, block.inputs)), "outputs": list(map(name_of, outputs))}
         return {"name": self._regions[block], **lists, **interface}
+
+    def _output_names(self, block: Block) -> list[str]:
+        """Names the outputs so that each gets a tensor of its own. Vela fails on a block that hands on an input's.
+
+        Only the entry's names are known to callers, and so must stay.
+        """
+        handed_on = () if self._regions[block] == ENTRY else set(block.inputs)
+        inputs = zip(block.inputs, given(block.input_names, block.inputs), strict=True)
+        unique = UniqueNames(name or own_name(value) for value, name in inputs)
+        names: list[str] = []
+        for value, name in zip(block.outputs, given(block.output_names, block.outputs), strict=True):
+            # IDENTITY takes no shape.
+            needs_name = (not name or value in handed_on) and value.type and value.type.kind == "tensor"
+            names.append(unique.take(f"output_{len(names)}") if needs_name else name)
+        return names
 
     def _operator(self, operator: Operator) -> Record:
         record = kind_fields(operator, [self._regions[region] for region in operator.regions])

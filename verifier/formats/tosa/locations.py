@@ -6,7 +6,7 @@ import io
 import re
 
 from ...graph.constants import Blob
-from ...graph.model import NO_ORIGIN, Block, Exporter, Graph, ModelOrigin, Operator, Source, Subject, TextLocation
+from ...graph.model import NO_ORIGIN, Block, Exporter, Graph, ModelOrigin, Subject, TextLocation
 from ..io.content import Content
 from .variables import Variables
 
@@ -64,15 +64,6 @@ class RecordSource:
 
         operators = [operator for block in graph.blocks() for operator in block.operators]
         return exporter_in(" ".join(value.name for operator in operators for value in operator.results))
-
-
-def location_text(source: Source, operator: Operator) -> str:
-    """Returns the text to attach to an operator: a flatbuffer's own, or else its origin as an MLIR location."""
-    if isinstance(source, RecordSource):
-        return source.attached_text(operator)
-    from ..mlir.text.spelling import origin_text
-
-    return origin_text(source.origin(operator))
 
 
 def _tidied(text: str | None) -> str | None:

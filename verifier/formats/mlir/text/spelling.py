@@ -11,6 +11,7 @@ from ....graph import dtypes
 from ....graph.constants import Blob, Constant, Packed, Sparse, Splat
 from ....graph.model import ModelOrigin
 from ....graph.types import Quantization, Type, spelled_sizes
+from ...io.private_paths import short_name, shortened
 from ..attributes import element_stride
 from ..names import BUILTIN_MXINT8, mlir_element
 from .numerals import bit_pattern
@@ -27,11 +28,11 @@ def string_text(value: str | bytes) -> str:
 
 
 def origin_text(origin: ModelOrigin) -> str:
-    """Spells an origin as a `loc(...)` from which the readers get its source and its layer back."""
-    names = [string_text(name) for name in dict.fromkeys((origin.node, origin.layer)) if name]
+    """Spells an origin as a `loc(...)` that the readers understand, with its absolute paths shortened."""
+    names = [string_text(short_name(name)) for name in dict.fromkeys((origin.node, origin.layer)) if name]
     # MLIR keeps a line's number in 32 bits.
     if frame := re.fullmatch(r"(?s)(.*):([0-9]{1,9})", origin.frame or ""):
-        line = f"{string_text(frame[1])}:{frame[2]}:0"
+        line = f"{string_text(shortened(frame[1]))}:{frame[2]}:0"
         return f"loc({names[-1]}({line}))" if origin.layer else f"loc({line})"
     if len(names) > 1:
         return f"loc(fused[{', '.join(names)}])"

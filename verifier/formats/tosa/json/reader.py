@@ -175,7 +175,7 @@ class _Converter:
             **{kind: partial(self._enumerator, kind) for kind in ENUMS},
             "bool": _bool,
             "string": _string,
-            "text": partial(_typed, str),
+            "text": _text,
             "union": partial(_typed, dict),
             "[string]": lambda names: list(map(_string, _typed(list, names))),
             "[int32]": self._integers,
@@ -277,6 +277,12 @@ def _string(value: Any) -> str:
         raise TypeError
     # Encoding refuses half of a surrogate pair, which no report could print.
     return value if value.isascii() else value.encode().decode()
+
+
+def _text(value: Any) -> str:
+    """Reads a location, in which half of a surrogate pair becomes a question mark."""
+    text: str = _typed(str, value)
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _integer(kind: str, value: Any) -> int:
