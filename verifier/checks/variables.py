@@ -18,20 +18,17 @@ DECLARES, READS, WRITES = VARIABLE_TRAITS
 def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[Block]) -> Iterator[Finding]:
     """Checks operators, each given with its trait. A missing or invalid attribute is the operator's own error."""
     named = [(trait, op, op.attributes["name"]) for trait, op in operators if "name" in op.attributes]
-    too_early = _reads_before_every_write(named, blocks)
+    unwritten = _reads_before_every_write(named, blocks)
     declarations: dict[object, Operator] = {}
     for trait, operator, name in named:
         if trait == DECLARES and declarations.setdefault(name, operator) is not operator:
             yield finding("variable/declared-twice", operator, name=name)
         if trait == DECLARES and "var_shape" not in operator.attributes:
             yield finding("variable/unranked", operator, name=name)
-    too_soon = _uses_before_declaration(
-        {op: name for trait, op, name in named if trait != DECLARES}, declarations, blocks
-    )
-    for trait, operator, name in named:
-        if trait == DECLARES:
-            continue
-        if operator in too_soon:
+    uses = {operator: name for trait, operator, name in named if trait != DECLARES}
+    before_declaration = _uses_before_declaration(uses, declarations, blocks)
+    for operator, name in uses.items():
+        if operator in before_declaration:
             yield finding("variable/declared-late", operator, name=name)
         if name not in declarations:
             yield finding("variable/undeclared", operator, name=name)
@@ -43,7 +40,7 @@ def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[
             actual = value.type
             if actual and equal((actual.element, actual.shape), (declared.element, declared.shape)) is False:
                 yield finding("variable/type", operator, name=name, actual=actual, declared=declared)
-        if operator in too_early and "initial_value" not in attributes:
+        if operator in unwritten and "initial_value" not in attributes:
             yield finding("variable/never-written", operator, name=name)
 
 
@@ -53,8 +50,6 @@ def _uses_before_declaration(
     """Returns the uses that run before a declaration in their own block, or in one that encloses it."""
     names = {operator: name for name, operator in declarations.items()}
     early: set[Operator] = set()
-    if not names:
-        return early
     for block in blocks:
         undeclared = {names[operator] for operator in block.operators if operator in names}
         pending, seen = list(reversed(block.operators)), set[Block]()
@@ -73,8 +68,6 @@ def _reads_before_every_write(named: Sequence[tuple[str, Operator, object]], blo
     accesses = {operator: (trait, name) for trait, operator, name in named if trait != DECLARES}
     writes = Counter(name for trait, name in accesses.values() if trait == WRITES)
     reads: set[Operator] = set()
-    if not accesses:
-        return reads
     for block in blocks:
         later_writes = Counter[object]()
         for operator in filter(accesses.__contains__, reversed(block.operators)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 
 from ..errors import NotAGraphError, UnreadableError
@@ -44,7 +45,7 @@ def detect(content: Content) -> str:
     if kind:
         raise UnreadableError(f"the file is {kind}")
 
-    encoding = _encoding(head)
+    encoding = json.detect_encoding(head)
     text = head.decode(encoding, "replace")
     if not text.strip() and content.size == len(head):
         raise UnreadableError("the file is empty")
@@ -62,14 +63,6 @@ def detect(content: Content) -> str:
     if not encoding.startswith("utf-8"):
         raise UnreadableError(f"the file is {encoding[:6].upper()} text, and MLIR is read as UTF-8; save it as UTF-8")
     return "mlir"
-
-
-def _encoding(head: bytes) -> str:
-    if head[:4].isascii() and b"\0" not in head[:4]:
-        return "utf-8"
-    import json
-
-    return json.detect_encoding(head)
 
 
 def _foreign_kind(head: bytes) -> str | None:

@@ -13,7 +13,7 @@ import numpy as np
 from ..graph import arrays, dtypes, elements
 from ..graph.arrays import Array as Array
 from ..graph.arrays import is_integer as is_integer
-from ..graph.constants import Constant, Packed, Sparse, Splat
+from ..graph.constants import ComputedBlob, Constant, Packed, Sparse, Splat
 from ..graph.types import Type
 from .outcomes import RunError
 
@@ -107,15 +107,6 @@ def _unpack(constant: Packed, element: str) -> Array:
     return data != 0 if element == "bool" else convert(data.view(dtype), element)
 
 
-class _BytesBlob:
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self.size = len(data)
-
-    def read(self, start: int, stop: int) -> bytes:
-        return self._data[start:stop]
-
-
 def to_constant(array: Array, element: str) -> Constant:
     """Returns a constant of that element type and the array's shape; a Splat where all elements have the same bits."""
     type, stride = Type(element, array.shape), arrays.stride(element)
@@ -123,5 +114,5 @@ def to_constant(array: Array, element: str) -> Constant:
     bits = as_unsigned(flat)
     if flat.size and (bits == bits[0]).all():
         return Splat(type, as_64_bits(flat[:1]).item())
-    stored = flat.view(np.uint8).reshape(flat.size, flat.itemsize)[:, : stride // 8]
-    return Packed(type, _BytesBlob(stored.tobytes()), stride)
+    stored = flat.view(np.uint8).reshape(flat.size, flat.itemsize)[:, : stride // 8].tobytes()
+    return Packed(type, ComputedBlob(len(stored), 1, lambda start, stop: stored[start:stop]), stride)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ....graph.model import NO_ORIGIN, Exporter, Graph, ModelOrigin, Subject, TextLocation
 from ...io.exporters import exporter_in
-from ...io.frames import combined, model_frame, named
+from ...io.frames import model_frame, named
+from ..nesting import resolve_origin
 from .codes import AttributeCode
 from .container import Container, Entry
 from .cursor import damaged
@@ -48,17 +49,11 @@ class BytecodeSource:
     def origin(self, subject: Subject) -> ModelOrigin:
         if not (root := self._by_position.get(subject.position)):
             return NO_ORIGIN
-        origins, pending = self._origins, [(root, False)]
-        # Each location is settled once, after those inside it.
-        while pending:
-            entry, is_ready = pending.pop()
-            text, line, inner = self._locations[entry]
-            if is_ready:
-                origins[entry] = combined(origins[each] for each in (entry, *inner))
-            elif entry not in origins:
-                origins[entry] = named(text) if line is None else ModelOrigin(frame=model_frame([(text, line)]))
-                pending += [(entry, True), *((each, False) for each in inner)]
-        return origins[root]
+        return resolve_origin(root, self._parts, self._origins)
+
+    def _parts(self, entry: Entry) -> Sequence[Entry | ModelOrigin]:
+        text, line, inner = self._locations[entry]
+        return [named(text) if line is None else ModelOrigin(frame=model_frame([(text, line)])), *inner]
 
     def exporter(self, graph: Graph) -> Exporter | None:
         return exporter_in(b" ".join(self._container.strings).decode("latin-1"))

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TypeAlias
-
 from ....errors import NotAGraphError, UnreadableError
 from ....graph.model import Graph, ReaderFinding, Subject, Value
 from ....graph.types import Type
 from ...io.content import Content
-from ...io.limits import MAX_OPERATORS, MAX_REGION_DEPTH, TOO_MANY_OPERATORS
+from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS
 from ..names import FUNCTION
+from ..nesting import Steps, read_regions
 from ..to_graph import GraphBuilder, Operation, Region, name_members
 from .attributes import EntryDecoder
 from .container import Container, Section, Since
@@ -18,11 +16,6 @@ from .cursor import Budget, Cursor, damaged
 from .locations import BytecodeSource
 from .values import Numbering
 
-Steps: TypeAlias = Iterator["Steps"]
-"""Yields the reading of each nested region, to be run before it goes on. Python's own stack is too shallow for that."""
-
-# A module and a function enclose every operator's regions.
-_ENCLOSING_REGIONS = 2
 _MOST_BLOCKS, _MOST_VALUES = 2 * MAX_OPERATORS, 10 * MAX_OPERATORS
 # The bits that say which parts an operation has.
 _ATTRIBUTES, _RESULTS, _OPERANDS, _SUCCESSORS, _REGIONS, _USE_LIST_ORDERS, _PROPERTIES, _UNKNOWN = (
@@ -43,14 +36,7 @@ class BytecodeReader:
 
     def read(self) -> list[Graph]:
         cursor, top = self._container.section(Section.IR), Numbering(None, 0, is_isolated=True)
-        running = [self._block(cursor, self._builder.top, top)]
-        while running:
-            if nested := next(running[-1], None):
-                if len(running) > MAX_REGION_DEPTH + _ENCLOSING_REGIONS:
-                    raise UnreadableError(f"regions nest deeper than the limit of {MAX_REGION_DEPTH}")
-                running.append(nested)
-            else:
-                running.pop()
+        read_regions(self._block(cursor, self._builder.top, top), UnreadableError)
         cursor.expect_end()
         top.name_values()
         for graph, user, value in self._early_uses:

@@ -10,15 +10,13 @@ from ....graph.model import Graph
 from ...interface import Edited, Format
 from ...io.content import Content
 from ..limits import MlirLimits
+from .reader import Reader
 
 if TYPE_CHECKING:
     from ....graph.revision import Revision
 
 
 def _read(content: Content) -> list[Graph]:
-    # The reader of bytecode uses parts of this package, and has no need of the rest.
-    from .reader import Reader
-
     return Reader(content).read()
 
 

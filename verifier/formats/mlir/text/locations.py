@@ -6,7 +6,9 @@ import re
 from collections.abc import Container, Iterator
 
 from ....graph.model import NO_ORIGIN, Exporter, Graph, ModelOrigin, Subject, TextLocation
-from ...io.frames import combined, model_frame, named
+from ...io.exporters import exporter_in
+from ...io.frames import model_frame, named
+from ..nesting import resolve_origin
 from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner, unescape
 from .skeleton import Skeleton
 
@@ -49,12 +51,9 @@ class MlirSource:
     def origin(self, subject: Subject) -> ModelOrigin:
         if subject.position not in self.locations:
             return NO_ORIGIN
-        self._resolve(subject.position)
-        return self._origins[subject.position]
+        return resolve_origin(subject.position, self._parts, self._origins)
 
     def exporter(self, graph: Graph) -> Exporter | None:
-        from ...io.exporters import exporter_in
-
         return exporter_in(self.skeleton.text)
 
     def check_aliases(self, attribute_aliases: Container[str]) -> None:
@@ -68,20 +67,6 @@ class MlirSource:
                 for token in re.compile(_ALIAS_USE).finditer(text, start, stop):
                     if (alias := token[1]) and alias not in self.locations and alias not in attribute_aliases:
                         raise self.skeleton.error(f"the location alias {alias} is not defined", token.start())
-
-    def _resolve(self, root: int) -> None:
-        """Settles each alias once, after those that it names. One that is met again inside itself adds nothing."""
-        origins = self._origins
-        pending: list[tuple[int | str, list[str | ModelOrigin] | None]] = [(root, None)]
-        while pending:
-            key, parts = pending.pop()
-            if parts is not None:
-                origins[key] = combined(origins[part] if isinstance(part, str) else part for part in parts)
-            elif key not in origins:
-                origins[key] = NO_ORIGIN
-                parts = list(self._parts(key))
-                pending.append((key, parts))
-                pending += [(part, None) for part in parts if isinstance(part, str)]
 
     def _parts(self, key: int | str) -> Iterator[str | ModelOrigin]:
         """Yields aliases, frames and names. A call site is written callee first, so innermost first."""

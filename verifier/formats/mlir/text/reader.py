@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from itertools import islice
-from typing import TypeAlias
 
 from ....errors import NotAGraphError, UnreadableError
 from ....graph.model import CALL, Graph, Value
 from ...io.content import Content
-from ...io.limits import MAX_OPERATORS, MAX_REGION_DEPTH, TOO_MANY_OPERATORS
+from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS
 from ...io.sharing import SharedData
 from ..names import FUNCTION, MODULE, RETURN
+from ..nesting import Steps, read_regions
 from ..to_graph import GraphBuilder, Operation, Region, name_members
 from .blobs import TRAILER, read_trailer
+from .foreign import skip_foreign
 from .locations import MlirSource, skip_location
 from .parts import find_parts
 from .plain import PlainOperators
@@ -23,11 +23,6 @@ from .scope import ValueScope, key
 from .skeleton import Skeleton
 from .statements import COND_IF, BlockArgument, Regions, Statement, StatementParser
 
-Steps: TypeAlias = Iterator["Steps"]
-"""Yields the reading of each nested region, to be run before it goes on. Python's own stack is too shallow for that."""
-
-# A module and a function enclose every operator's regions.
-_ENCLOSING_REGIONS = 2
 _OPERATOR_LINE = r'\n[ \t]*(?:%|"?[a-z]\w{0,30}\.\w+[" ])'
 
 
@@ -57,14 +52,7 @@ class Reader:
 
     def _read_part(self, part: range) -> list[Graph]:
         self._start_part(part)
-        running = [self._top_level(part)]
-        while running:
-            if nested := next(running[-1], None):
-                if len(running) > MAX_REGION_DEPTH + _ENCLOSING_REGIONS:
-                    raise self.scanner.error(f"regions nest deeper than the limit of {MAX_REGION_DEPTH}")
-                running.append(nested)
-            else:
-                running.pop()
+        read_regions(self._top_level(part), self.scanner.error)
         self.source.check_aliases(self.parser.attributes.aliases)
         return self._builder.finish()
 
@@ -158,8 +146,6 @@ class Reader:
             return self.parser.function(statement)
         if statement.name in (CALL, RETURN) or statement.name.startswith("tosa."):
             return self.parser.custom(statement)
-        from .foreign import skip_foreign
-
         skip_foreign(self.parser, statement)
         return iter(())
 
