@@ -1,4 +1,4 @@
-"""Whether the numbers of a constant fill its shape and fit its type."""
+"""Checks that the numbers of a constant fill its shape and fit its type."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def _size_violation(constant: Constant) -> Violation | None:
         return violation("constant/dynamic-shape", {"type": type})
     if isinstance(constant, Packed):
         needed, actual = constant.bytes_needed or 0, constant.blob.size
-        # Writers give the empty shape one unit of padding.
+        # Writers pad the data of an empty constant to one unit of alignment.
         padded = -(-max(needed, constant.alignment > 1) // constant.alignment) * constant.alignment
         if needed <= actual <= padded or needed < 0:
             return None
@@ -96,14 +96,14 @@ def _float_violation(constant: Constant) -> Violation | None:
 def _first_outside(
     constant: Constant, bounds: tuple[Number, Number], seen_as: str | None = None
 ) -> tuple[int, Number] | None:
-    """Returns the earlier of the least and the greatest number, of those that are outside."""
+    """Returns the flat index and value of an extreme that is out of bounds; of the earlier one if both are."""
     extremes = elements.written_extremes(constant, seen_as)
     return min((found for found in extremes if not bounds[0] <= found[1] <= bounds[1]), default=None)
 
 
 @memoised
 def _bytes_are_within(constant: Constant, bounds: tuple[int, int], seen_as: str) -> bool:
-    """Settles narrow weights at the speed of a byte search. False means only that they must be decoded."""
+    """Proves by a byte search that weights of at most 8 bits are in bounds. False means that they need decoding."""
     if not isinstance(constant, Packed) or constant.stride > 8:
         return False
     low, high = bounds

@@ -1,4 +1,4 @@
-"""Reports the REQUIREs that the interpreter finds broken, and has it decide those of operators on constants."""
+"""Runs operators on constants to decide their REQUIREs, and turns broken REQUIREs into findings."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def decide_on_constants(checked: Checked, operators: Mapping[Operator, Sequence[
 def as_findings(requirements: Iterable[BrokenRequirement], target: Target) -> list[Finding]:
     """Turns broken REQUIREs into findings.
 
-    Each has the id of the shipped rule that states it, so that one `ignore` serves with a run and without.
+    A finding takes the id of the shipped rule that states the REQUIRE, so one `ignore` covers a check and a run.
     """
     findings = []
     for broken in requirements:
@@ -51,5 +51,5 @@ def _stating_rule(broken: BrokenRequirement, target: Target) -> Rule | None:
 
 
 def _is_of_operator(rule: Rule) -> bool:
-    """Says whether it is one of the specification's conditions on one operator."""
+    """Says whether a rule is one of the specification's conditions on a single operator."""
     return rule.operator is not None and rule.definition.origin.namespace == 0

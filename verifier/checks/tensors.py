@@ -1,4 +1,4 @@
-"""The faults of a tensor's type, whichever operator it belongs to."""
+"""Checks a tensor's type against the rules that hold for every operator."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ from ..rulebook.specification import Specification, type_set
 from ..rulebook.target import Target
 from .predicates import Outcome
 
-# Most graphs have few types, and the files of one run have the same.
+# The size of the caches. Most graphs have few types, and the files of one run share them.
 _TYPES_KEPT = 4096
 
 
 def check_tensors(types: Iterable[Type | None], target: Target, outcome: Outcome, admitted: bool = False) -> None:
-    """Adds each broken rule once. `admitted` says that an operator's own rows allow the element types."""
+    """Adds one violation for each rule that the types break. `admitted` skips the check of their element types."""
     by_rule: dict[str, Violation] = {}
     for type in dict.fromkeys(types):
         if type is not None:

@@ -1,4 +1,4 @@
-"""Ties each read and write of a variable to its declaration."""
+"""Checks each read and write of a variable against its declaration."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ DECLARES, READS, WRITES = VARIABLE_TRAITS
 
 
 def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[Block]) -> Iterator[Finding]:
-    """Checks operators, each given with its trait. A missing or invalid attribute is the operator's own error."""
+    """Checks the variable operators, each given with its trait. Their own rules report a missing attribute."""
     named = [(trait, op, op.attributes["name"]) for trait, op in operators if "name" in op.attributes]
     unwritten = _reads_before_every_write(named, blocks)
     declarations: dict[object, Operator] = {}
@@ -64,7 +64,7 @@ def _uses_before_declaration(
 
 
 def _reads_before_every_write(named: Sequence[tuple[str, Operator, object]], blocks: Sequence[Block]) -> set[Operator]:
-    """Returns the reads whose variable is written only later in their own block, and so not before they first run."""
+    """Returns the reads that no write can precede, since every write of the variable is later in the same block."""
     accesses = {operator: (trait, name) for trait, operator, name in named if trait != DECLARES}
     writes = Counter(name for trait, name in accesses.values() if trait == WRITES)
     reads: set[Operator] = set()

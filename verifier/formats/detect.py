@@ -1,4 +1,4 @@
-"""Tells which format a file is in, going by its content alone."""
+"""Detects a file's format from its content."""
 
 from __future__ import annotations
 
@@ -32,9 +32,9 @@ _SIGNATURES = (
 
 
 def detect(content: Content) -> str:
-    """Returns the name of a file's format. Raises UnreadableError, saying what the file is, where it is in none."""
+    """Returns the name of a file's format. For any other file, raises an UnreadableError that says what it is."""
     head = content.read(0, _HEAD_BYTES)
-    # Text has no zero byte, and may well open with `//  TOSA`.
+    # The zero byte tells a flatbuffer from MLIR text that opens with the comment `//  TOSA`.
     if head[4:8] == b"TOSA" and b"\0" in head:
         return "tosa"
     if head.startswith(b"ML\xefR"):
@@ -73,7 +73,7 @@ def _foreign_kind(head: bytes) -> str | None:
 
 
 def _after_comments(text: str) -> str:
-    """Returns the first few characters that are neither blank nor in a comment, which JSON for flatc may have."""
+    """Returns the first three characters after leading white space and comments. flatc allows comments in JSON."""
     start = 0
     while start < len(text):
         closer = {"//": "\n", "/*": "*/"}.get(text[start : start + 2])

@@ -18,7 +18,7 @@ from .types import Type
 
 Array = NDArray[Any]
 Mapping = Callable[[Array, int], Array]
-"""Takes consecutive numbers and the flat index of the first, and returns the numbers that take their place."""
+"""A function from a piece of a constant, and the flat index of its first element, to the new numbers."""
 
 _PIECE_ELEMENTS = 1 << 16
 _NUMPY_NAMES = {"bool": "bool", "f64": "float64", "f32": "float32", "f16": "float16"}
@@ -105,12 +105,12 @@ def convert_piece(piece: Array, element: str) -> Array:
 
 
 def stride(element: str) -> int:
-    """Returns the bits that `encode` gives an element, which are whole bytes."""
+    """Returns the bits that `encode` writes for one element, rounded up to whole bytes."""
     return -(-(dtypes.width(element) or 8) // 8) * 8
 
 
 def pieces(constant: Constant) -> Iterator[Array]:
-    """Gives the numbers that a readable constant stores: one for a splat, and no zeros for a sparse one's gaps."""
+    """Yields a readable constant's stored numbers: one for a splat, and only those listed for a sparse one."""
     if isinstance(constant, Sparse):
         yield from pieces(constant.values)
     elif isinstance(constant, Packed) and constant.stride % 8 == 0:
@@ -147,7 +147,7 @@ def encode(element: str, array: Array) -> bytes:
 
 
 def packed_pieces(constant: Constant, bits: int) -> Iterator[bytes]:
-    """Gives every element of a readable constant, `bits` apart. Within a byte, low bits come first."""
+    """Yields a readable constant's bytes at `bits` for each element. Within a byte, low bits come first."""
     spare: Array = np.empty(0, np.uint8)
     for piece in _encoded_pieces(constant):
         if bits % 8 == 0:
@@ -162,7 +162,7 @@ def packed_pieces(constant: Constant, bits: int) -> Iterator[bytes]:
 
 
 def _encoded_pieces(constant: Constant) -> Iterator[bytes]:
-    """Gives every element of a readable constant, in whole bytes each."""
+    """Yields a readable constant's bytes, with each element padded to whole bytes."""
     element, size = constant.type.element, constant.type.size or 0
     if isinstance(constant, Splat | Sparse) and size:
         constant = dense(constant)
@@ -175,14 +175,14 @@ def _encoded_pieces(constant: Constant) -> Iterator[bytes]:
 
 
 def _computed(type: Type, compute: Callable[[int, int], Array], source: Blob | None = None) -> Packed:
-    """Returns a constant whose elements `compute` works out for a range of them as they are read."""
+    """Returns a lazy constant, which calls `compute(start, stop)` for each range of elements that is read."""
     element, bits = type.element, stride(type.element)
     blob = ComputedBlob(type.size or 0, bits // 8, lambda start, stop: encode(element, compute(start, stop)), source)
     return Packed(type, blob, bits)
 
 
 def mapped(constant: Constant, element: str, mapping: Mapping) -> Constant:
-    """Returns a readable constant with other numbers, in the same form. For a sparse one, zero must stay zero."""
+    """Applies `mapping` lazily to a readable constant, and keeps its form. If sparse, zero must map to zero."""
     type = Type(element, constant.type.shape)
     if isinstance(constant, Sparse):
         return Sparse(type, constant.indices, mapped(constant.values, element, mapping))
@@ -201,7 +201,7 @@ def mapped(constant: Constant, element: str, mapping: Mapping) -> Constant:
 
 
 def dense(constant: Splat | Sparse) -> Packed:
-    """Returns a constant that stores every element, though none is worked out before it is read."""
+    """Expands a splat or sparse constant lazily to a packed one."""
     dtype = _piece_dtype(constant.type.element)
     stored = sorted((index, run[0]) for index, run in elements.runs(constant))
     indices = np.array([index for index, _ in stored], np.int64)

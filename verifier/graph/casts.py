@@ -1,7 +1,7 @@
-"""Constants in another element type, converted as CAST does.
+"""Converts constants to another element type, as CAST does.
 
 Most constants that a fix narrows are a few numbers, and numpy takes longer to import than their graph takes to check.
-So the two narrowings, and what changes no number, are done in plain Python for a small constant.
+So a small constant is converted in plain Python to f32 or f64, and to i32 or i64 where every number fits.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from .constants import ComputedBlob, Constant, Listed, Packed, Splat, derived, m
 from .dtypes import STRUCT_CODES, Number
 from .types import Type
 
-# Floats have to be rounded and measured one by one, while integers are only compared with their type's range.
+# The most elements that are converted in plain Python. Floats cost more, since each is rounded and measured.
 _FEW_FLOATS, _FEW_INTEGERS = 128, 4096
 _PLAIN_TARGETS = ("f64", "f32", "i64", "i32")
 
@@ -30,13 +30,13 @@ def few_numbers(constant: Constant) -> Sequence[Number] | None:
 
 @memoised
 def stored_numbers(constant: Constant) -> Sequence[Number]:
-    """Returns the numbers that a readable constant stores, and keeps them."""
+    """Returns and caches the numbers that a readable constant stores."""
     numbers = [number for _, run in elements.runs(constant) for number in run]
     return array("d", numbers) if dtypes.is_float(constant.type.element) else numbers
 
 
 def _cast_plainly(constant: Constant, element: str) -> Sequence[Number] | None:
-    """Returns what `few_numbers` gives, in the other type; None where that takes numpy."""
+    """Converts a small constant's numbers in plain Python. Returns None where the conversion needs numpy."""
     source = constant.type.element
     numbers = few_numbers(constant) if element in _PLAIN_TARGETS else None
     if not numbers:
@@ -51,7 +51,7 @@ def _cast_plainly(constant: Constant, element: str) -> Sequence[Number] | None:
 
 
 def converted(constant: Constant, element: str) -> Constant:
-    """Returns a readable constant in another type, and in the same form."""
+    """Converts a readable constant to another element type. A splat, a list or a sparse one keeps its form."""
     if numbers := _cast_plainly(constant, element):
         result = _in_same_form(constant, Type(element, constant.type.shape), numbers)
     else:
@@ -87,7 +87,7 @@ def _in_same_form(constant: Constant, type: Type, numbers: Sequence[Number]) -> 
 
 @memoised
 def first_misfit(constant: Constant, element: str, allowed: tuple[int, ...] = ()) -> Number | None:
-    """Returns a number of the constant that the type does not hold, if there is one."""
+    """Returns the first number that the element type cannot hold exactly, other than NaN and those `allowed`."""
     if after := _cast_plainly(constant, element):
         changed = (old for old, new in zip(stored_numbers(constant), after, strict=True) if old != new)
         return next((number for number in changed if not math.isnan(number) and number not in allowed), None)

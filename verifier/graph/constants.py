@@ -1,4 +1,4 @@
-"""Constants, which stay in their file until something asks for their numbers."""
+"""Defines the forms of a constant. Its numbers stay in the file until they are needed."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .types import Type
 _CHUNK_BYTES = 3 << 16
 
 Memo = dict[Hashable, Any]
-"""What has been worked out from a constant's numbers, by the question."""
+"""Cached results about a constant's numbers, keyed by the function and its arguments."""
 _Question = TypeVar("_Question", bound=Callable[..., Any])
 
 
@@ -27,7 +27,7 @@ class Blob(Protocol):
 
 
 class ComputedBlob:
-    """The bytes of `count` elements, which `encode` works out for a range of them as they are read."""
+    """A lazy blob of `count` elements of `step` bytes, which calls `encode(start, stop)` for those that are read."""
 
     def __init__(self, count: int, step: int, encode: Callable[[int, int], bytes], source: Blob | None = None) -> None:
         self._step, self._encode = step, encode
@@ -41,10 +41,10 @@ class ComputedBlob:
 
 
 class Constant:
-    """The base class is a constant whose numbers are not in the file: an elided one."""
+    """A constant tensor. The base class itself is an elided one, whose numbers are not in the file."""
 
     __slots__ = ("type",)
-    # None where asking again costs nothing.
+    # None for a splat or an elided constant, which need no cache.
     memo: Memo | None = None
 
     def __init__(self, type: Type) -> None:
@@ -61,7 +61,7 @@ class Constant:
 
 
 def memoised(question: _Question) -> _Question:
-    """Asks each constant once. The answer may rest on its numbers and their type, but not on how they are shaped."""
+    """Caches a function's result in the constant's memo. Constants of different shapes may share that memo."""
 
     @wraps(question)
     def ask(constant: Constant, *arguments: Hashable) -> Any:
@@ -76,7 +76,7 @@ def memoised(question: _Question) -> _Question:
 
 
 def derived(result: Constant, source: Constant, *how: Hashable) -> Constant:
-    """Returns `result`, sharing its answers with every constant that is made in the same way from the same numbers."""
+    """Returns `result`, with the memo of every constant that the same operation derived from the same numbers."""
     if result.memo is not None and source.memo is not None:
         result.memo = source.memo.setdefault((derived, *how), result.memo)  # type: ignore[misc]
     return result
@@ -98,7 +98,7 @@ class Splat(Constant):
 
 
 class Listed(Constant):
-    """Numbers written out one by one. They are as written: 200 in an i8 is not yet -56, and 300 is not refused."""
+    """A constant that lists its numbers. They stay as written: in an i8, 200 is not yet -56, and 300 is kept."""
 
     __slots__ = ("_read", "memo", "written_shape")
     memo: Memo
@@ -120,7 +120,7 @@ class Listed(Constant):
 
 
 class Packed(Constant):
-    """Little-endian bytes, with `stride` bits to an element."""
+    """A constant stored as little-endian bytes, with `stride` bits for each element."""
 
     __slots__ = ("alignment", "blob", "memo", "scales", "stride")
     memo: Memo
@@ -154,7 +154,7 @@ class Packed(Constant):
 
 
 class Sparse(Constant):
-    """Zero everywhere but at `indices`. `values` is one-dimensional: a number for each index, or a splat."""
+    """A constant that is zero except at `indices`. `values` is a splat, or has one number for each index."""
 
     __slots__ = ("indices", "memo", "values")
     memo: Memo

@@ -134,7 +134,7 @@ def _float_from_bits(form: _FloatFormat, bits: int) -> float:
 
 
 def rounded(element: str, value: float) -> float:
-    """Returns `value` at a float type's precision, ties to even. One too large for the type stays too large."""
+    """Rounds `value` to a float type's precision, ties to even. An overflow is not turned into infinity."""
     if element == "fp8ue8m0" and 0 < value < 1e300:
         # With no mantissa there is no even neighbour, and MLIR takes a tie upwards.
         fraction, exponent = math.frexp(value)

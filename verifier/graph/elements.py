@@ -1,4 +1,4 @@
-"""Questions about the numbers in a constant, answered alike for every form and without expanding a splat."""
+"""Iterates over and searches the numbers of a constant in any form, without expanding a splat."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ Run = tuple[int, Sequence[Number]]
 
 
 def written_runs(constant: Constant) -> Iterator[Run]:
-    """Runs that between them hold every distinct number of a readable constant, as its file writes them."""
+    """Yields runs that together hold every distinct number of a readable constant, as its file writes them."""
     if isinstance(constant, Sparse):
         yield from _sparse_runs(constant)
         return
@@ -57,7 +57,7 @@ def _as_signed(element: str, numbers: Sequence[Number]) -> Sequence[Number]:
 
 
 def runs(constant: Constant) -> Iterator[Run]:
-    """Yields what `written_runs` does, with each number as operators see it."""
+    """Yields the `written_runs`, with signless integers read as signed."""
     return ((start, _as_signed(constant.type.element, numbers)) for start, numbers in written_runs(constant))
 
 
@@ -83,16 +83,16 @@ def expand(constant: Constant) -> tuple[Number, ...] | None:
 
 
 def expand_unless_splat(constant: Constant) -> tuple[Number, ...] | None:
-    """Returns what `expand` does, except that a splat of any size gives its one number."""
+    """Returns a splat's one number, whatever its size, and every element of any other constant."""
     if isinstance(constant, Splat) and constant.type.size:
         return tuple(_as_signed(constant.type.element, (constant.value,)))
     return expand(constant)
 
 
 def from_numbers(element: str, numbers: Sequence[Number]) -> Constant:
-    """Makes a constant of a list.
+    """Returns a one-dimensional constant that holds these numbers.
 
-    The numbers are unknown unless they are of that type's kind, as they need not be in a broken graph.
+    The constant is elided where they are of the wrong kind, such as floats for an integer type in a broken graph.
     """
     shape = (len(numbers),)
     if not set(map(type, numbers)) <= ({int, bool} if integer_range(element) else {int, bool, float}):
@@ -142,7 +142,7 @@ def is_whole(constant: Constant) -> bool:
 def first_repeat(constant: Constant, row_length: int) -> tuple[int, Number] | None:
     """Returns the first number that occurs twice in one row, with its flat index.
 
-    A splat repeats at once, and a sparse constant in the first row that it leaves two gaps in.
+    The search ends early for a splat, and for a sparse constant at the first row with two implicit zeros.
     """
     seen: set[Number] = set()
     for flat, number in enumerate(in_order(constant) if row_length > 1 else ()):

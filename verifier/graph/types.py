@@ -19,7 +19,7 @@ class Quantization(NamedTuple):
     """A `!quant` type as written, whether or not it is well formed."""
 
     storage: str
-    """With its sign: `i8` or `ui8`."""
+    """The storage type with its sign: `i8` or `ui8`."""
     bounds: tuple[int, int] | None
     expressed: str | None
     scales: tuple[float, ...]

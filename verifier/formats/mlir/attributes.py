@@ -1,4 +1,4 @@
-"""Attribute values as both MLIR readers give them, and what those of modules, functions and variables mean."""
+"""Defines the MLIR readers' attribute values, and interprets those of modules, functions and variables."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def items_of(value: object) -> list[object]:
 
 
 def element_stride(type: Type) -> int:
-    """Returns the bits that MLIR gives an element, which are whole bytes; 0 where the element type is not known."""
+    """Returns the bits that MLIR stores for one element, rounded up to whole bytes; 0 for an unknown type."""
     bits = dtypes.width(type.element) if type.kind == "tensor" else None
     return -(-(bits or 0) // 8) * 8
 
@@ -76,7 +76,7 @@ def dense_constant(type: Type, blob: Blob) -> Constant:
     if not stride:
         return Constant(type)
     if type.element == "bool" and size and blob.size != size:
-        # Up to LLVM 22 a byte holds eight, and a splat is all zeros or all ones. LLVM 24 gives each a byte.
+        # LLVM 22 and earlier pack eight booleans in a byte, with 0x00 or 0xFF for a splat. LLVM 24 uses a byte each.
         if blob.size == -(-size // 8):
             return Packed(type, blob, 1)
         if blob.size == 1 and blob.read(0, 1) not in (b"\x00", b"\x01", b"\xff"):
@@ -87,7 +87,7 @@ def dense_constant(type: Type, blob: Blob) -> Constant:
 
 
 def variable_attributes(written: Attributes) -> Attributes:
-    """Gives a variable its name, shape and element type, from a tensor type, from its initial value, or apart."""
+    """Normalises each release's spelling of a variable to the attributes `name`, `type` and `var_shape`."""
     attributes = dict(written)
     if "sym_name" in attributes:
         attributes["name"] = attributes.pop("sym_name")
@@ -104,7 +104,7 @@ def variable_attributes(written: Attributes) -> Attributes:
         rank = sizes.type.size
         if rank is not None and rank <= MAX_RANK and sizes.is_readable and not isinstance(sizes, Sparse):
             stored = tuple(int(size) for chunk in sizes.chunks() for size in chunk if size % 1 == 0)
-            # MLIR's own mark of a dynamic size is the least 64-bit integer.
+            # MLIR stores a dynamic size as INT64_MIN.
             stored = tuple(-1 if size == -(1 << 63) else size for size in stored)
             attributes["var_shape"] = stored * rank if isinstance(sizes, Splat) else stored
     return attributes
@@ -145,7 +145,7 @@ def output_names(function: Attributes, count: int) -> Sequence[str]:
 
 
 def _names(dictionaries: object, joined: object, count: int, stem: str) -> Sequence[str]:
-    """Takes each name from its own dictionary, else from TensorFlow's list, and numbers any that are left."""
+    """Names arguments or results from their attributes, else from `tf.entry_function`, else by their index."""
     own = [_name_in(fields_of(dictionary)) for dictionary in items_of(dictionaries)]
     listed = joined.split(",") if isinstance(joined, str) else []
     own, listed = (names if len(names) == count else [""] * count for names in (own, listed))

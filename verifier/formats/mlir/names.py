@@ -1,4 +1,4 @@
-"""The names that MLIR spells otherwise than the specification: operators and element types, both ways."""
+"""Translates the names of operators and element types between MLIR and the graph model."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _MLIR_ELEMENTS = {
     "mxint8": "!tosa.mxint8",
 }
 BUILTIN_MXINT8 = "mxi8"
-"""The second name that LLVM 24 has for mxint8, and the only one inside a block-scaled type."""
+"""LLVM 24's builtin name for mxint8. A block-scaled type must use it in place of `!tosa.mxint8`."""
 _ELEMENTS = {spelled: element for element, spelled in _MLIR_ELEMENTS.items()} | {BUILTIN_MXINT8: "mxint8"}
 
 

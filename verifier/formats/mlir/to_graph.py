@@ -1,4 +1,4 @@
-"""What MLIR means, whatever its syntax: builds one graph for each module from generic operations.
+"""Builds one graph for each MLIR module, from the generic operations that the text or bytecode reader gives.
 
 A reader drives a `GraphBuilder` in the order of its file, and resolves uses to `Value`s itself:
 
@@ -13,7 +13,7 @@ To `read` a region, append its arguments to `region.block.inputs`, and then for 
 2. call `builder.add(region, Operation(...))`.
 
 Call `region.start_block(position)` before each block but the first. An operation's list of operands is kept, not
-copied, so a reader may fill or mend it until it adds the function that holds the operation.
+copied, so a reader may fill or patch it until it adds the function that holds the operation.
 
 Attribute values are those of `graph.model.Attributes` or `attributes.Opaque`, put in by `attributes.set_attribute`.
 Positions are any integers that `source` understands. A reader's own findings go to `region.graph.reader_findings`.
@@ -40,11 +40,11 @@ class Region:
     def __init__(self, graph: Graph, block: Block, owner: str) -> None:
         self.graph = graph
         self.entry = block
-        # Blocks after the first are read, and have no place in the graph.
+        # The block being read. Only the entry block goes into the graph.
         self.block = block
         self.owner = owner
         self.terminator: Operation | None = None
-        # False for a syntax that leaves an empty terminator out.
+        # False where the custom form may omit a terminator that has no operands.
         self.needs_terminator = True
         self.goes_on_after_terminator = False
         self.function_names: set[str] = set()
@@ -66,14 +66,14 @@ class Operation(NamedTuple):
     """An operation in the generic form, with its properties among its attributes."""
 
     name: str
-    """With its dialect: `tosa.add`, `func.func`."""
+    """The name with its dialect: `tosa.add`, `func.func`."""
     position: int
     operands: list[Value]
     results: Sequence[Value]
     attributes: Attributes
     regions: Sequence[Region] = ()
     operand_types: Sequence[Type | None] | None = None
-    """As written at the use, in a syntax that repeats them there."""
+    """The operands' types as the operation writes them. Bytecode does not repeat them, and gives None."""
 
 
 class GraphBuilder:
@@ -81,7 +81,7 @@ class GraphBuilder:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        # In the order in which their modules open. The first stands for what is outside every module.
+        # One graph for each module, in the file's order. The first holds whatever is outside every module.
         self._graphs = [Graph(source)]
         self.top = Region(self._graphs[0], self._graphs[0].declarations, MODULE)
 
@@ -95,7 +95,7 @@ class GraphBuilder:
         return Region(graph, graph.declarations, owner)
 
     def add(self, region: Region, operation: Operation) -> Operator | Block:
-        """Adds an operation whose regions have been read. Returns what uses its operands in the graph."""
+        """Adds an operation whose regions have been read. Returns the new operator, or else the enclosing block."""
         name = operation.name
         if region.terminator:
             region.goes_on_after_terminator = True
@@ -121,7 +121,7 @@ class GraphBuilder:
         for body in module.regions:
             name = module.attributes.get("sym_name")
             body.graph.member = name if isinstance(name, str) else None
-            # What a module declares holds for those inside it too, unless they say otherwise.
+            # A nested module inherits the version and the target, unless it declares its own.
             version, target = meaning.declared_version(module.attributes), meaning.declared_target(module.attributes)
             for graph in reversed(self._graphs):
                 graph.version, graph.declared_target = graph.version or version, graph.declared_target or target

@@ -1,4 +1,4 @@
-"""Spells encoded attributes and types as MLIR text, so that one parser says what they mean in both formats."""
+"""Spells encoded attributes and types as MLIR text, so that the text parser serves both formats."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _SIGNS = ("i", "si", "ui")
 _WIDTH = re.compile(r"(?:[su]?i|[bt]?f)([0-9]{1,8})")
 _IDENTITY_MAP = r"affine_map<(\([^()]*\)) -> \1>"
 TEXT_PER_ITEM = 8
-"""About what a number or a named attribute would take as text."""
+"""The approximate length of a number or a named attribute as text, which is charged to the budget."""
 
 
 def _quoted(string: bytes) -> str:
@@ -41,7 +41,7 @@ def read_shape(cursor: Cursor) -> tuple[int | None, ...]:
 
 
 class Assembly:
-    """Each text has one character for each byte, as the text parser expects."""
+    """Spells and caches entries as text, with one character for each byte as the text parser expects."""
 
     def __init__(self, container: Container, budget: Budget) -> None:
         self._container = container
@@ -49,7 +49,7 @@ class Assembly:
         self._types: dict[Entry, str] = {}
         self._depth = 0
         self._budget = budget
-        # A type that could not be spelled, whose stand-in must not be written to a new file.
+        # Describes a type that could not be spelled. Its placeholder must not be written to a new file.
         self.unread: str | None = None
 
     def attribute(self, entry: Entry) -> str:
@@ -132,7 +132,7 @@ class Assembly:
             case AttributeCode.DENSE if entry.span.size <= MAX_NAME_LENGTH // 4:
                 type, blob = self._next_type(cursor), cursor.blob()
                 return f'dense<"0x{blob.read(0, blob.size).hex().upper()}"> : {type}'
-        # No operator of TOSA takes any of the rest, and a constant comes here only from inside another attribute.
+        # No TOSA operator takes the other kinds. A constant reaches here only when nested in another attribute.
         return _pass_over("#", entry, cursor)
 
     def _dense_array(self, cursor: Cursor) -> str:
@@ -244,7 +244,7 @@ class Assembly:
 
 
 def _pass_over(sigil: str, entry: Entry, cursor: Cursor) -> str:
-    """Stands in for what is not decoded. The offset keeps two such things apart."""
+    """Skips an entry that cannot be decoded, and returns a placeholder that its offset makes unique."""
     cursor.position = cursor.stop
     return f"{sigil}{entry.dialect}.encoded<{entry.span.start}>"
 
@@ -284,7 +284,7 @@ def _read_bits(cursor: Cursor, width: int) -> int:
 
 
 def _numeral(type: str, bits: int) -> str:
-    """Spells a float by its bits, which is exact."""
+    """Spells a number from its bits. A float is written in hexadecimal, which is exact."""
     width = _width(type)
     if bits >> width:
         raise damaged(f"a number does not fit its type, {type[:80]!r}")

@@ -1,4 +1,4 @@
-"""Gives the attributes and types of a file the values that the text reader gives them. Weights stay in the file."""
+"""Decodes bytecode's attributes and types to the same values as the text reader. Weights stay in the file."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from .container import Container, Entry, OperationName, decoded
 from .cursor import Budget, Cursor, damaged
 from .properties import Layout, Property, has_layouts, layouts, possible_releases
 
-# Entries refer to each other, so a small file could otherwise stand for any amount of text.
+# Limits on the text that entries expand to. They refer to each other, so a small file could expand without bound.
 _TEXT_PER_FILE_BYTE, _TEXT_OF_ANY_FILE = 64, 1 << 22
 _MOST_PROPERTIES = 32
 _Parsed = TypeVar("_Parsed")
@@ -31,7 +31,7 @@ _Named = list[tuple[str, object]]
 
 
 class EntryDecoder:
-    """Decodes each entry once, when something first refers to it."""
+    """Decodes each attribute and type on first use, and caches it."""
 
     def __init__(self, container: Container) -> None:
         self._container = container
@@ -79,7 +79,7 @@ class EntryDecoder:
             if not scanner.at_end():
                 raise scanner.expected("nothing more")
         except UnreadableError as error:
-            # Its line and column are in no file.
+            # The error's line and column are in the generated text, so they are dropped.
             raise UnreadableError(f"in {text[:60]!r}, which the MLIR bytecode holds: {error}") from None
         return parsed
 
@@ -87,7 +87,7 @@ class EntryDecoder:
         code, cursor = entry.open("a type")
         if code != TypeCode.TENSOR:
             return self._parse(self._assembly.type(entry), lambda parser: parser.types.type())
-        # Many shapes share an element type, which may have thousands of scales.
+        # The element type is parsed once for all shapes, since it may have thousands of scales.
         shape, element = read_shape(cursor), cursor.one_of(self._container.types)
         cursor.expect_end()
         if element not in self._scalar_tensors:
@@ -163,19 +163,19 @@ class EntryDecoder:
             numbers.append(cursor.unsigned())
         readings = {layout: self._reading(layout, numbers) for layout in self._layouts[name.text]}
         fitting = [(layout, named) for layout, named in readings.items() if named is not None]
-        # Two layouts that differ in one name are the same but for a renaming, as of `value` to `values`.
+        # Layouts that differ in one name, as `value` and `values` do, mean the same, and the newest is used.
         if not fitting or len(set(fitting[0][0]) - set(fitting[-1][0])) > 1:
             reason = f"has the properties of {name.text[:80]} in a layout that is not known here, or is damaged"
             raise self._container.refusal(reason)
         return fitting[-1][1]
 
     def _reading(self, layout: Sequence[Property], numbers: Sequence[int]) -> _Named | None:
-        """Names the properties by a layout. Returns None where they are not as many, or not of the right kinds."""
+        """Pairs the properties with a layout's names. Returns None where their number or kinds do not fit it."""
         if len(layout) != len(numbers):
             return None
         named, table = [], self._container.attributes
         for property, number in zip(layout, numbers, strict=True):
-            # One that is optional is zero where absent, and otherwise has its lowest bit set.
+            # An optional property is zero where absent, and otherwise has its lowest bit set.
             if property.is_optional and not number:
                 continue
             index, is_present = divmod(number, 2) if property.is_optional else (number, 1)

@@ -1,4 +1,4 @@
-"""The header of a bytecode file, and the tables that its operations refer to by index."""
+"""Reads the header of a bytecode file, and the tables that its operations refer to by index."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .cursor import Cursor, damaged
 _MAGIC_BYTES = 4
 _LONGEST_PRODUCER = 1024
 _MOST_ENTRIES = 10 * MAX_OPERATORS
-# A dialect takes a new version in order to change its encoding. These are the dialects whose encodings are read.
+# The newest known version of each dialect that is decoded. A later version may have changed the encoding.
 _NEWEST_DIALECT_VERSIONS = {"builtin": 1, "func": 1, "quant": 0, "tosa": 0}
 _BLOB, _LAST_RESOURCE_KIND = 0, 2
 
@@ -94,7 +94,7 @@ class Container:
         self.properties = self._properties() if self.version >= Since.PROPERTIES else []
 
     def refusal(self, reason: str) -> UnreadableError:
-        """Makes the error for a file that may be sound, but is laid out in a way that is not known here."""
+        """Returns the error for a file that may be valid, but has a layout that this reader does not know."""
         return UnreadableError(
             f"the MLIR bytecode from {self.producer[:80]!r} {reason}; have the tool that wrote it write MLIR text"
         )
@@ -135,7 +135,7 @@ class Container:
         return cursor.flagged() if self.version >= since else (cursor.unsigned(), False)
 
     def _grouped(self, cursor: Cursor) -> Iterator[str]:
-        """Stops before each item of a table that is grouped by dialect, and gives the item's dialect."""
+        """Yields the dialect of each item in a table that is grouped by dialect. The caller reads the item."""
         total = 0
         while not cursor.at_end():
             dialect, count = cursor.one_of(self._dialects), cursor.count()
@@ -183,7 +183,7 @@ class Container:
         return entries[:attribute_count], entries[attribute_count:]
 
     def _resources(self) -> list[FileSpan | None]:
-        """Lists the dialects' resources. Those that belong to outside tools come first, and nothing refers to them."""
+        """Lists the dialects' resources. The external ones before them are skipped, since nothing refers to those."""
         if self._sections.keys().isdisjoint((Section.RESOURCE, Section.RESOURCE_OFFSET)):
             return []
         offsets, data = self.section(Section.RESOURCE_OFFSET), self.section(Section.RESOURCE)

@@ -1,4 +1,4 @@
-"""The primitives of bytecode: variable-width integers, counts and indices, each checked against its bounds."""
+"""Reads bytecode's variable-width integers, counts and indices, and checks each against its bounds."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def damaged(reason: str) -> UnreadableError:
 
 
 class Budget:
-    """A limit on the total of something that a few bytes can stand for any amount of."""
+    """Limits a running total, such as the number of operators, that a small file could make very large."""
 
     def __init__(self, limit: int, message: str) -> None:
         self._left = limit
@@ -52,7 +52,7 @@ class Cursor:
             raise damaged(f"{self.what} is longer than its contents")
 
     def _load(self, size: int) -> int:
-        """Moves the window to the position, where there must be that many bytes. Returns the position's index in it."""
+        """Refills the window from the position, with at least `size` bytes. Returns the position's index in it."""
         self._base = self.position
         self._window = self._content.read(self.position, min(self.stop, self.position + _WINDOW_BYTES))
         if len(self._window) < size:
@@ -94,7 +94,7 @@ class Cursor:
         return self.bounded(self.unsigned())
 
     def bounded(self, count: int) -> int:
-        """Checks a count of things that each take at least one of the bytes that are left."""
+        """Returns a count of items, after checking that a byte remains for each."""
         if count > self.stop - self.position:
             raise damaged(f"{self.what} ends too soon")
         return count

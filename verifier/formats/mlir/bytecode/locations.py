@@ -1,4 +1,4 @@
-"""Follows a position, which is an offset in the file, through its location to the model's own source."""
+"""Maps a position, which is an offset in the file, through its location to a line of the model's source."""
 
 from __future__ import annotations
 
@@ -21,11 +21,11 @@ class _DecodedLocation(NamedTuple):
     """A path if there is a line, and otherwise a name."""
     line: int | None = None
     inner: Sequence[Entry] = ()
-    """A callee comes before its caller."""
+    """The nested locations. A callee comes before its caller."""
 
 
 class BytecodeSource:
-    """A call stack can be deeper than Python's, so nothing here is recursive."""
+    """Holds the location of each operation and argument in a bytecode file."""
 
     def __init__(self, container: Container) -> None:
         self._container = container
@@ -35,7 +35,7 @@ class BytecodeSource:
         self._origins: dict[Entry, ModelOrigin] = {}
 
     def locate(self, position: int, location: Entry) -> None:
-        """Gives a position its location, which is decoded now so that damage to it is seen."""
+        """Records a position's location, and decodes it at once so that a damaged one is refused."""
         self._by_position[position] = location
         pending = [location]
         while pending:

@@ -1,4 +1,4 @@
-"""Which property stands at which position, in each release of LLVM.
+"""Lists the order of each operation's properties in each release of LLVM.
 
 Bytecode stores an operation's properties with no names, in an order that was fixed when its writer was compiled.
 """
@@ -99,10 +99,10 @@ _CHANGES = {
         "variable": "initial_value? sym_name sym_visibility? type var_shape",
     },
 }
-# These tables are those of the release itself. The others come from development snapshots.
+# The releases whose layouts were taken from the release itself. The others come from development snapshots.
 _EXACT = (17, 19, 20, 21, 22)
 
-# What a property must hold. This tells apart two layouts of one length.
+# The Python type of each property's value, which tells apart two layouts of one length.
 _KINDS = {
     name: kind
     for kind, names in (
@@ -135,7 +135,7 @@ def _full_names(operators: str) -> list[str]:
 
 
 def has_layouts(operation: str) -> bool:
-    """Returns whether an operation's properties matter, so that it is an error not to know them."""
+    """Says whether the reader needs an operation's properties, and so must refuse an unknown layout."""
     return operation.startswith("tosa.") or operation in _CHANGES[min(_CHANGES)]
 
 

@@ -133,7 +133,7 @@ class BytecodeReader:
 
 
 def _skip_use_list_orders(cursor: Cursor, values: int) -> None:
-    """Skips the order in which a compiler visits a value's uses, which means nothing to the graph."""
+    """Skips the order in which a compiler visits a value's uses, which the graph does not keep."""
     for _ in range(cursor.count() if values > 1 else 1):
         if values > 1:
             cursor.unsigned()

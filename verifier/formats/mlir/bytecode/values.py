@@ -1,4 +1,4 @@
-"""Which value a number stands for, and the name that it would have in text."""
+"""Resolves bytecode's value numbers, and names the values as MLIR text would."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ class Numbering:
     """The values of one region.
 
     A region declares how many values it defines, and they take the numbers after those of the regions around it.
-    One that is isolated sees no outer value, and starts again from zero.
+    An isolated region sees no outer value, and starts again from zero.
     """
 
     def __init__(self, outer: Numbering | None, count: int, is_isolated: bool) -> None:
@@ -31,7 +31,7 @@ class Numbering:
             outer._inner.append(self)
 
     def use(self, number: int) -> Value:
-        """Returns a value, which has no type until it is defined."""
+        """Returns the value with this number. Its type is None until it is defined."""
         if number not in self._visible:
             if number >= self._stop:
                 raise damaged("an operand is not among the values that its region can see")
@@ -65,7 +65,7 @@ class Numbering:
             del self._visible[number]
 
     def name_values(self) -> None:
-        """Names the values in and below this region as `mlir-opt` prints them: a region's own, then its inner ones."""
+        """Names the values as `mlir-opt` prints them: this region's first, then those of its nested regions."""
         pending = [(self, 0, 0)]
         while pending:
             region, arguments, groups = pending.pop()

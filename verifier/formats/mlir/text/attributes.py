@@ -1,4 +1,4 @@
-"""Attributes, from any of their spellings to the values that the graph model names."""
+"""Parses MLIR attributes, in every release's spelling, into the graph model's values."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class AttributeParser:
         self._types = types
         self.aliases: dict[str, object] = {}
         self.literals = literals
-        # Where each attribute's value is written, while somebody wants to know.
+        # When the editor sets this to a list, the span and name of each parsed attribute are appended to it.
         self.spans: list[tuple[int, int, str]] | None = None
 
     def define_alias(self, name: str, position: int) -> None:

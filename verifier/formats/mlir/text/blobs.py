@@ -1,4 +1,4 @@
-"""Hexadecimal strings, and the trailer that holds them as named resources."""
+"""Reads hexadecimal strings, and the `{-# ... #-}` trailer that holds them as named resources."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _NOT_HEX = "expected a string of '0x' and pairs of hexadecimal digits"
 
 
 class HexBlob:
-    """Holds `size` bytes, whose digits start at `offset` in the file."""
+    """A blob of `size` bytes, whose hexadecimal digits start at `offset` in the file."""
 
     __slots__ = ("_position", "_skeleton", "offset", "size")
 
@@ -35,7 +35,7 @@ class HexBlob:
 
 
 def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
-    """Reads a string. Far into a file, the digits of a blob that was cut out are checked only when they are read."""
+    """Reads a hexadecimal string. Past CHECKED_WEIGHT_BYTES, a long one's digits are checked only when decoded."""
     position, skeleton = scanner.position, scanner.skeleton
     start, stop = scanner.skip_string()
     written = scanner.text[start:stop]
@@ -54,7 +54,7 @@ def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
 
 
 def find_resources(skeleton: Skeleton, part: range) -> dict[str, HexBlob]:
-    """Looks ahead through a part of the file, since constants name their resources before the trailer gives them."""
+    """Returns the resources of one part of a file. They are read first, since the trailer follows their uses."""
     resources: dict[str, HexBlob] = {}
     if skeleton.text.find(TRAILER, part.start, part.stop) >= 0:
         scanner = Scanner(skeleton, part.start)

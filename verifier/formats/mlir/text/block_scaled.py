@@ -1,4 +1,4 @@
-"""Block-scaled literals, whose scales are written inside their type."""
+"""Reads block-scaled literals, whose scales are written inside their type."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ....graph.types import Type
 
 
 class _Encoded:
-    """One byte for each number of a constant, worked out when it is first read."""
+    """A blob that encodes a constant at one byte for each element, when it is first read."""
 
     def __init__(self, constant: Constant) -> None:
         self._constant = constant

@@ -1,4 +1,4 @@
-"""Gets past an operator of another dialect whose custom syntax is not known here."""
+"""Skips another dialect's operator in its custom form, and guesses its operands and result types."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _BEFORE_RESULT_TYPES = (":", "->", "to", "into")
 def skip_foreign(parser: StatementParser, statement: Statement) -> None:
     """Skips another dialect's operator in its custom form.
 
-    It ends where a line starts another statement. Its regions are passed over unread.
+    The operator ends at the first line that starts another statement. Its regions are not read.
     """
     scanner = parser.scanner
     start, types_position = scanner.position, None

@@ -1,4 +1,4 @@
-"""Nested lists of numbers, measured and read a piece at a time so that none sits in memory."""
+"""Finds the shape and the numbers of a nested list literal, in pieces so that memory stays bounded."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .numerals import NUMERAL, number
 
 _PIECE_BYTES = 1 << 16
 _SHORT_BYTES = 256
-# What stands between two commas. A block-scaled literal gives each number a type.
+# Matches the text between two commas. A block-scaled literal gives each number a type.
 _ITEM = re.compile(rf"[\s\[]*(?:({NUMERAL.pattern})(?:\s*:\s*[!\w.]+)?[\s\]]*|\][\s\]]*)".encode())
 _DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 _ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b"[],")
@@ -23,7 +23,7 @@ _RAGGED = "a list whose rows are all of one length and depth"
 
 
 class ListError(Exception):
-    """The message says what was expected."""
+    """A list literal is malformed. The message says what was expected."""
 
 
 class NumberList:
@@ -41,7 +41,7 @@ class NumberList:
             ]
 
     def shape(self) -> tuple[int, ...]:
-        """Checks the list's syntax too."""
+        """Returns the list's shape. Raises ListError where the list is malformed or ragged."""
         rows: _Rows | None = None
         emptiness: set[bool] = set()
         for piece in self._pieces():
@@ -61,8 +61,9 @@ class NumberList:
         return (*shape[:-1], 0)
 
     def _check_items(self, piece: bytes) -> set[bool]:
-        """Says whether items are empty. Numbers that differ only in their digits need checking just once."""
+        """Checks each item's syntax. The returned set has True if an item is empty, and False if one is not."""
         emptiness = set()
+        # Decimal numbers that differ only in their digits are checked once.
         for item in dict.fromkeys((piece if b"x" in piece else piece.translate(_DIGITS_ALIKE)).split(b",")):
             match = _ITEM.fullmatch(item)
             if not match:
@@ -76,7 +77,7 @@ class NumberList:
         return emptiness
 
     def _pieces(self) -> Iterator[bytes]:
-        """Yields the text, parted at commas, which are dropped there."""
+        """Yields the list's text in pieces. Each cut is at a comma, which neither piece keeps."""
         rest = b""
         for chunk in self._chunks():
             for start in range(0, len(chunk), _PIECE_BYTES):
@@ -91,7 +92,7 @@ class NumberList:
 
 
 def _plain_floats(items: list[str], element: str) -> list[Number] | None:
-    """Decimals of the common types, in one step. None if one is hexadecimal, has a type, or is too large."""
+    """Parses decimal f16, f32 or f64 items in bulk. Returns None if any is hexadecimal, typed or too large."""
     if element not in ("f16", "f32", "f64"):
         return None
     layout = f"<{len(items)}{STRUCT_CODES[element]}"
@@ -104,7 +105,7 @@ def _plain_floats(items: list[str], element: str) -> list[Number] | None:
 def shape_of(text: bytes, element: str) -> tuple[int, ...]:
     """Returns the shape of a list that is already in memory.
 
-    Short ones come by the thousand, and differ only in digits and signs.
+    A file may have thousands of short lists, so their shapes are cached by their text without its digits and signs.
     """
     if len(text) > _SHORT_BYTES or b"x" in text:
         return NumberList(lambda: [text], element).shape()
@@ -118,7 +119,7 @@ def _shape_of_short(text: bytes, element: str) -> tuple[int, ...]:
 
 
 class _Rows:
-    """Finds the shape from brackets and commas alone: commas of each level must come at even intervals."""
+    """Finds a list's shape from its brackets and commas. The commas of each level must be evenly spaced."""
 
     def __init__(self, rank: int) -> None:
         if not 0 < rank <= MAX_RANK:

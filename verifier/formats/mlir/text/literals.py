@@ -1,4 +1,4 @@
-"""Constants: `dense<...>`, `sparse<...>` and `dense_resource<...>`."""
+"""Parses constant literals: `dense<...>`, `sparse<...>` and `dense_resource<...>`."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class _ListText(NamedTuple):
 
 
 _Body = HexBlob | _Numeral | _ListText
-"""What is written before the type that says how to read it."""
+"""A literal's data, kept undecoded because its type is written after it."""
 
 
 class LiteralParser:
@@ -86,9 +86,9 @@ class LiteralParser:
         return with_scales(self._constant(type, body), lambda: scanner.text[start : scanner.end])
 
     def _strings_or_pairs(self, opening: int) -> Constant:
-        """Reads a constant whose elements are no plain numbers.
+        """Reads a constant whose elements are strings or complex numbers.
 
-        LLVM 22 writes an mxint8 as `"0x7F"`. Other dialects have constants of strings and of complex numbers.
+        LLVM 22 writes an mxint8 as `"0x7F"`. Any other such constant is left without its elements.
         """
         scanner = self._scanner
         scanner.advance(opening)
@@ -121,7 +121,7 @@ class LiteralParser:
     def _skip_list_text(self) -> int:
         scanner = self._scanner
         scanner.advance(scanner.position)
-        # Each step passes the comments after a stretch of the list.
+        # Each step skips a stretch of the list, and the comments after it.
         while not scanner.at((">", '"', "/")) and not scanner.at_end():
             scanner.advance(_LIST_TEXT.match(scanner.text, scanner.position).end())  # type: ignore[union-attr]
         return scanner.end
@@ -155,7 +155,7 @@ class LiteralParser:
         type = self._closing_type()
         if not written and not blob:
             return Sparse(type, (), self._constant(type._replace(shape=(0,)), _ListText(start, b"[]")))
-        # The values are a flat list, a single number or the blob, so the last of these commas comes before them.
+        # The values are a flat list, a number or a blob, so the last comma before them ends the indices.
         comma = written.rfind(b",", 0, written.rfind(b"[") if written.endswith(b"]") else len(written))
         written_values = written[comma + 1 :].strip()
         if comma < 0 or bool(blob) == bool(written_values):

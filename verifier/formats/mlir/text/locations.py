@@ -1,4 +1,4 @@
-"""Follows a position to its line in the file, and through `loc(...)` to the model's own source."""
+"""Maps a position to its line in the file, and through `loc(...)` to a line of the model's source."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner, unescape
 from .skeleton import Skeleton
 
 SHALLOW_LOCATION = re.compile(r'loc\((?:[#\w]+|callsite\([#\w ]+\)|"[^"\\\n]*"(?::\d+:\d+|\(#\w+\))?)\)', re.ASCII)
-"""The common forms, which can be passed without counting brackets."""
+"""Matches the common forms of location, which can then be skipped without counting brackets."""
 
 _LONGEST_TEXT = 1000
 _MARKED = r"[%^]?[\w$.-]{1,200}|."
@@ -22,7 +22,7 @@ _PART = rf"fused<[^<>]*>|(#[\w$.-]+)|({STRING_PATTERN})(?:\s*:\s*([0-9]{{1,10}})
 
 
 def skip_location(scanner: Scanner) -> tuple[int, int] | None:
-    """Passes a `loc(...)` if one comes next, and returns where it is."""
+    """Skips a `loc(...)` if one comes next, and returns its span."""
     start = scanner.position
     if shallow := SHALLOW_LOCATION.match(scanner.text, start):
         scanner.advance(shallow.end())
@@ -38,7 +38,7 @@ def skip_location(scanner: Scanner) -> tuple[int, int] | None:
 class MlirSource:
     def __init__(self, skeleton: Skeleton) -> None:
         self.skeleton = skeleton
-        # Where a `loc(...)` is written, by the position of what it describes or by its alias.
+        # The span of each `loc(...)`, keyed by its alias or by the position of its operator or argument.
         self.locations: dict[int | str, tuple[int, int]] = {}
         self._origins: dict[int | str, ModelOrigin] = {}
 
@@ -57,9 +57,9 @@ class MlirSource:
         return exporter_in(self.skeleton.text)
 
     def check_aliases(self, attribute_aliases: Container[str]) -> None:
-        """Refuses a location that names an alias which its part does not define, as when a file is cut short."""
+        """Raises UnreadableError where a location uses an undefined alias, as in a truncated file."""
         text, spans = self.skeleton.text, self.locations.values()
-        # Most locations are short and name only aliases that are defined, which one search over them all can show.
+        # One search over all the short locations usually shows that their aliases are defined.
         short = "".join([text[start:stop] for start, stop in spans if stop - start < _LONGEST_TEXT])
         are_defined = self.locations.keys() >= set(re.findall(r"#[\w$-]+", short, re.ASCII))
         for start, stop in spans:
@@ -69,7 +69,7 @@ class MlirSource:
                         raise self.skeleton.error(f"the location alias {alias} is not defined", token.start())
 
     def _parts(self, key: int | str) -> Iterator[str | ModelOrigin]:
-        """Yields aliases, frames and names. A call site is written callee first, so innermost first."""
+        """Yields a location's aliases, frames and names as written, which puts a callee before its caller."""
         for match in re.compile(_PART, re.ASCII).finditer(self.skeleton.text, *self.locations.get(key, (0, 0))):
             alias, string, line = match.groups()
             if alias:

@@ -1,4 +1,4 @@
-"""One written number, as its element type reads it."""
+"""Converts between MLIR's numerals, the numbers of an element type, and their bit patterns."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def number(numeral: str, element: str) -> Number:
         if bits and not is_float:
             raise ValueError(f"an integer of type {element}")
         rounded = dtypes.rounded(element, written := float(numeral))
-        # One that is too large stays as written, for the warning that quotes it.
+        # A number that overflows stays as written, so that `constant/overflow` can quote it.
         return written if rounded != written and dtypes.overflows(element, rounded) else rounded
     if len(numeral.lstrip("-")) > _LONGEST_INTEGER:
         raise ValueError("an integer of at most 128 bits")
@@ -38,7 +38,7 @@ def number(numeral: str, element: str) -> Number:
     if element == "bool" and value == -1:
         return 1
     if element == "mxint8":
-        # It is written as its bits. What does not fit in them stays out of range.
+        # An mxint8 is written as its bits. A wider number stays out of range, for `constant/out-of-range`.
         return dtypes.from_bits(element, value) if -128 <= value <= 255 else value / 64
     return value
 

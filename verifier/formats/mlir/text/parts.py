@@ -14,7 +14,7 @@ _BANNER = rf"{SEPARATOR}[ \t]*(?![^\r\n])|// (?:-----//|\*\*\*) IR Dump "
 
 
 def find_parts(skeleton: Skeleton) -> list[range]:
-    """Returns each part's positions. Inside braces, a separator is a comment like any other."""
+    """Returns each part's range of positions. A separator inside braces is an ordinary comment."""
     text, starts, depth = skeleton.text, [0], 0
     if "// " in text and re.search(_BANNER, text):
         for token in re.finditer(rf"[{{}}]|(?={_BANNER})()|{COMMENT_PATTERN}|{STRING_PATTERN}?", text):

@@ -1,4 +1,4 @@
-"""The quick way through runs of plain operators: one to a line, one result, no region, nothing amiss.
+"""A fast path for runs of plain operators: each on one line, with one result, no region and defined operands.
 
 Attributes and types are parsed once for each distinct text. Any other line is left to the general parser.
 """
@@ -28,7 +28,7 @@ class PlainOperators:
         self._parser = parser
         self._locations = source.locations
         self._names: dict[str, str] = {}
-        # Apart for the custom and the generic form.
+        # Parsed attributes by their text: one cache for the custom form, and one for the generic.
         self._attributes: tuple[dict[str, Attributes], ...] = {}, {}
         self._signatures: dict[str, Signature] = {}
 
@@ -84,13 +84,13 @@ class PlainOperators:
         attributes = self._constant_alone(text, position) or self._any_attributes(text, position, is_generic)
         if attributes is None:
             return None
-        # Equal texts may have had different literals cut out.
+        # A text with a literal cut out is not cached, since another with a different literal would equal it.
         if CUT not in text:
             self._attributes[is_generic][text] = attributes
         return attributes
 
     def _constant_alone(self, text: str, position: int) -> Attributes | None:
-        """Goes straight to the literal of a constant. Most lines whose attributes are new are of this form."""
+        """Parses attributes of the form `<{values = dense<...>}>` directly, since most cache misses are constants."""
         if not text.startswith(f"{_BEFORE_LITERAL}dense<") or not text.endswith(_AFTER_LITERAL):
             return None
         scanner = self._parser.scanner

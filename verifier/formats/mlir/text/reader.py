@@ -27,7 +27,7 @@ _OPERATOR_LINE = r'\n[ \t]*(?:%|"?[a-z]\w{0,30}\.\w+[" ])'
 
 
 def _refuse_too_many_operators(text: str) -> None:
-    """Counts the lines that start one, in a fraction of the time that reading up to the limit would take."""
+    """Refuses a text with too many operator lines. Counting them is far quicker than parsing up to the limit."""
     has_enough_lines = len(text) > 4 * MAX_OPERATORS and text.count("\n") > MAX_OPERATORS
     if has_enough_lines and next(islice(re.finditer(_OPERATOR_LINE, text), MAX_OPERATORS, None), None):
         raise UnreadableError(TOO_MANY_OPERATORS)
@@ -132,10 +132,10 @@ class Reader:
         self._finished(statement, region, regions)
 
     def _region_read(self, region: Region, opening: tuple[int, int]) -> None:
-        """Is called after a region's `}`, for a reader that keeps more than the graph."""
+        """A hook for the editor's reader, called after each region's `}`."""
 
     def _finished(self, statement: Statement, parent: Region, regions: list[Region]) -> None:
-        """Is called as each statement ends, for a reader that keeps more than the graph."""
+        """A hook for the editor's reader, called after each statement."""
 
     def _syntax(self, statement: Statement, is_generic: bool) -> Regions:
         if is_generic:
@@ -162,7 +162,7 @@ class Reader:
         )
         user = self._builder.add(region, operation)
         for use, type in zip(statement.operands, types, strict=True):
-            # In an unknown syntax, a name that is new may be a definition.
+            # In another dialect's custom form, an undefined name may be a definition, as a loop's variable is.
             if not statement.is_guessed or key(use.text) in scope.values:
                 scope.use(user, operands, use.text, type)
         if statement.results:
@@ -176,7 +176,7 @@ class Reader:
         if not statement.results:
             return [Value(f"result {index}", type) for index, type in enumerate(types)]
         if not types:
-            # A few characters can name any number of untyped results.
+            # `%0:999999` makes many values from little text, so results count against the limit of operators.
             self._count(statement, statement.result_count - 1)
             types = [None] * statement.result_count
         names = [

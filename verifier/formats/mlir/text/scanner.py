@@ -1,4 +1,4 @@
-"""Tokens: words, strings, numbers and brackets, with white space and comments passed over."""
+"""Splits MLIR text into words, strings, numbers and brackets, and skips white space and comments."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ COMMENT_PATTERN = r"//[^\r\n]*"
 STRING = re.compile(STRING_PATTERN)
 WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 SIGILLED = re.compile(r"[%#!^][\w$.-]*[\w$]", re.ASCII)
-"""A value, an alias, a dialect's attribute or type, or a block's label."""
+"""Matches the name of a value, an alias, a dialect's attribute or type, or a block's label."""
 
 _OPAQUE_OPENING = re.compile(r"([!#](?:tosa|quant))<\s*(\w+)", re.ASCII)
 
-# A pattern takes memory for each repetition of a group, so a long run of comments is passed in several steps.
+# A pattern takes memory for each repetition of a group, so a long run of comments is skipped in several steps.
 _COMMENTS_AT_ONCE = 256
 _SPACE = re.compile(rf"\s*(?:{COMMENT_PATTERN}\s*){{0,{_COMMENTS_AT_ONCE}}}", re.ASCII)
 _BRACKET = rf'[-<>(){{}}\[\]"/](?:(?<=-)>|(?<=/)/[^\r\n]*|(?<="){STRING_PATTERN[1:]}|(?<![-/]))'
@@ -29,7 +29,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
 class Scanner:
-    """`position` is where the next token starts, and `end` is where the last one stopped."""
+    """A cursor over a skeleton's text. The next token starts at `position`, and the previous one ended at `end`."""
 
     def __init__(self, skeleton: Skeleton, start: int = 0) -> None:
         self.skeleton = skeleton
@@ -80,7 +80,7 @@ class Scanner:
         return name
 
     def skip_string(self) -> tuple[int, int]:
-        """Returns the positions of what is between the quotes."""
+        """Skips a string, and returns the span between its quotes."""
         match = STRING.match(self.text, self.position)
         if not match:
             raise self.error("expected '\"' to close this string") if self.at('"') else self.expected("a string")
@@ -88,7 +88,7 @@ class Scanner:
         return match.start() + 1, match.end() - 1
 
     def string(self) -> str | bytes:
-        """Reads a string. One that is not UTF-8 stays bytes, so that it can be written again."""
+        """Reads a string. Returns bytes where it is not UTF-8, so that a writer can reproduce it."""
         start, stop = self.skip_string()
         if self.text.find(CUT, start, stop) < 0:
             return _unescaped(self.text, start, stop)
@@ -96,7 +96,7 @@ class Scanner:
         return _unescaped(written, 0, len(written))
 
     def name(self, description: str) -> str:
-        """Reads a word, or a string in its place."""
+        """Reads a name, bare or quoted."""
         position = self.position
         return self.bounded(_as_text(self.string()), position) if self.at('"') else self.take(WORD, description)
 
@@ -121,7 +121,7 @@ class Scanner:
         return name
 
     def symbol(self) -> str:
-        """Reads `@name`. One in another module, `@outer::@name`, gives `outer::name`, which no call can name."""
+        """Reads `@name`. The nested `@outer::@name` gives `outer::name`, which matches no function of this module."""
         names: list[str] = []
         while not names or self.accept("::"):
             self.expect("@")
@@ -129,7 +129,7 @@ class Scanner:
         return "::".join(names)
 
     def items(self, opener: str) -> Iterator[None]:
-        """Stops once before each item of a bracketed list with commas."""
+        """Reads the brackets and commas of a list, and yields before each item so that the caller can read it."""
         self.expect(opener)
         closer = _CLOSERS[opener]
         if self.accept(closer):
@@ -147,7 +147,7 @@ class Scanner:
             raise self.expected(f"',' or '{closer}'")
 
     def skip_brackets(self) -> None:
-        """Passes the bracket that opens here, and all it holds. Inside others, `<` and `>` may be comparisons."""
+        """Skips from an opening bracket to its match. An unmatched `<` or `>` inside is taken as a comparison."""
         closers: list[str] = []
         for match in re.compile(_BRACKET).finditer(self.text, self.position):
             if match.end() - match.start() > 1:
@@ -171,7 +171,7 @@ class Scanner:
         raise self.expected(f"'{closers[-1]}'", len(self.text))
 
     def since(self, start: int) -> str:
-        """Returns what has been read from `start` on, fit for one line of a message."""
+        """Returns the text read since `start`, on one line and of bounded length."""
         written = self.text[start : min(self.end, start + MAX_NAME_LENGTH)].replace(CUT, "...")
         for escape, mask in MASKED_ESCAPES.items():
             written = written.replace(mask, escape)
@@ -214,7 +214,7 @@ def _unescaped(text: str, start: int, stop: int) -> str | bytes:
 
 
 def _unescaped_pieces(text: str, start: int, stop: int) -> Iterator[bytes]:
-    """Works in pieces, because a substitution keeps a list of all its matches."""
+    """Yields a string's unescaped bytes in pieces, since `re.sub` holds all its matches in memory."""
     while start < stop:
         end = min(start + _PIECE, stop)
         if end < stop and (escape := text.find("\\", end - 2, end)) >= 0:

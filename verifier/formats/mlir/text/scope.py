@@ -1,4 +1,4 @@
-"""Which value a name stands for, inside one function."""
+"""Resolves the names of values within one function."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class _EarlyUse(NamedTuple):
 
 
 def key(name: str) -> str:
-    """Returns the same for `%0` and `%0#0`, which are one value."""
+    """Returns the key of a value's name. `%0` and `%0#0` name one value, and have one key."""
     return name.removesuffix("#0")
 
 
@@ -27,7 +27,7 @@ class ValueScope:
     def __init__(self, findings: list[ReaderFinding], scanner: Scanner) -> None:
         # In the order of definition, so that leaving a region drops the last ones.
         self.values: dict[str, Value] = {}
-        # Results whose types were guessed. A use that writes a type knows better.
+        # Results whose types were guessed. The type that a use writes replaces the guess.
         self.guessed: set[Value] = set()
         self._findings = findings
         self._scanner = scanner
@@ -40,7 +40,7 @@ class ValueScope:
             self._findings.append(ReaderFinding("graph/defined-twice", definer, {"name": value.name}))
 
     def use(self, user: Subject, values: list[Value], name: str, written: Type | None) -> None:
-        """Appends the value called `name` to `values`, which is mended if the definition comes later."""
+        """Appends the value called `name` to `values`, with a placeholder until a later definition replaces it."""
         if value := self.values.get(key(name)):
             self._compare(user, value, written)
         else:
@@ -71,7 +71,7 @@ class ValueScope:
             value.type = written
         elif written != value.type:
             if value.type and written._replace(encoding=value.type.encoding) == value.type:
-                # TOSA knows no encodings, so this is no fault of the graph, but MLIR does not parse it.
+                # TOSA knows no encodings, so no rule covers this mismatch, but MLIR refuses to parse it.
                 raise self._scanner.error(f"expected {value.name} to be used with its own encoding", user.position)
             details = {"name": value.name, "used": written, "defined": value.type}
             self._findings.append(ReaderFinding("graph/type-mismatch", user, details))

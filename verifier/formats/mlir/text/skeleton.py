@@ -1,4 +1,4 @@
-"""A file's text with its long literals cut out, and the way back from that text to the file."""
+"""Builds a file's skeleton, which is its text without the long literals, and maps it back to the file."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ from ...io.limits import MAX_TEXT_BYTES
 from ...io.lines import Lines
 
 CUT = "\0"
-"""Stands in the text for each stretch that was cut out."""
+"""The character that replaces each literal that was cut out."""
 MASKED_ESCAPES = {"\\\\": "\\\1", '\\"': "\\\2"}
-"""What stands in the text for an escaped backslash and an escaped quote, so that a string ends at the next quote.
+"""Replacements for an escaped backslash and an escaped quote, so that a string ends at the next quote.
 
-A pattern that steps over escapes instead takes memory for each one.
+A regular expression that skipped escapes would take memory for each one.
 """
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -27,22 +27,22 @@ _LONG = 256
 _WINDOW_BYTES = 1 << 13
 _LONGEST_READ = 1 << 18
 _BYTES_WORTH_AN_INDEX = 1 << 18
-# A cut never takes in a quote or a line end, so one inside a string or a comment does no harm.
+# A cut never includes a quote or a line end, so a false match inside a string or a comment does no harm.
 _LONG_HEX = re.compile(rb'"0x(\w{%d})' % _LONG)
 _LONG_LIST = re.compile(rb"(\[(?:(?<=se<\[)|(?<=>> : \[))[-+.,:\w\[\] ]{%d})" % _LONG)
 _HEX_STOPS = b'"\n'
-# Each stop costs a pass over the weights, so this one is sought only in a file that has shown a comment.
+# Each stop byte costs a pass over the weights, so a carriage return is sought only once a comment has been seen.
 _ENDS_A_COMMENT = b"\r"
 _LIST_STOPS = b'>"/\n\r'
 
 
 class Skeleton:
-    """`text` has one character for each byte kept. A position is an index into it; an offset is one into the file."""
+    """A file's text without its long literals. A position is an index into `text`, and an offset into the file."""
 
     def __init__(self, content: Content) -> None:
         self.content = content
         offset = len(_BYTE_ORDER_MARK) if content.read(0, len(_BYTE_ORDER_MARK)) == _BYTE_ORDER_MARK else 0
-        # Where each stretch of kept text starts.
+        # The position and the offset at which each stretch of kept text starts. A character stands for one byte.
         self._positions, self._offsets = [0], [offset]
         # CPython grows a local string in place, so the text is not in memory twice. Where it cannot, as under a
         # debugger, the batches keep the number of copies small.
@@ -56,7 +56,7 @@ class Skeleton:
         self.text = text
 
     def _pieces(self, offset: int) -> Iterator[str]:
-        """Yields the text, and notes where it goes on after each cut."""
+        """Yields the kept text, and records the position and the offset after each cut."""
         content, size, hex_stops = self.content, 0, _HEX_STOPS
         while offset < content.size:
             window = content.read(offset, offset + _WINDOW_BYTES + 2 * _LONG)
@@ -74,7 +74,7 @@ class Skeleton:
                 self._offsets.append(offset)
             else:
                 kept = _masked(window[:_WINDOW_BYTES])
-                # An escape stays in one piece.
+                # A final backslash goes to the next piece, with the character that it escapes.
                 kept = kept.removesuffix("\\") or kept
                 offset += len(kept)
             size += len(kept)
@@ -97,9 +97,9 @@ class Skeleton:
 
     @cached_property
     def _line_indices(self) -> tuple[list[int], list[Lines]]:
-        """Counts lines afresh after each large weight, which holds no line end, so that it need not be read again.
+        """Returns an index of lines for each stretch between large weights, and the position at which each starts.
 
-        Returns the position at which each count starts, and the counts.
+        A weight holds no line end, so finding a line never needs to read one.
         """
         positions, indices, line = [0], [Lines(self.content, self._offsets[0])], 1
         for start, stop in pairwise([*self._positions, len(self.text)]):
@@ -124,7 +124,7 @@ def _masked(written: bytes) -> str:
 
 
 def _find_any(content: Content, offset: int, chunk: bytes, stops: bytes) -> int:
-    """Returns the offset of the next byte that is one of `stops`, or the file's size. `chunk` is already read there."""
+    """Returns the offset of the next byte in `stops`, or the file's size. `chunk` holds the bytes at `offset`."""
     size = _WINDOW_BYTES
     while chunk := chunk or content.read(offset, offset + size):
         nearest = len(chunk)

@@ -1,4 +1,4 @@
-"""The syntax of one operator, in the generic form or a custom one. Names are not yet resolved."""
+"""Parses one operator, in the generic form or a custom one, without resolving the names of its values."""
 
 from __future__ import annotations
 
@@ -35,14 +35,14 @@ class BlockArgument(NamedTuple):
     type_span: tuple[int, int] | None = None
     location: tuple[int, int] | None = None
     annotations: object = None
-    """The dictionary after its type, if it has one."""
+    """The argument's attribute dictionary, if it has one."""
     end: int = -1
 
 
 class Statement:
     def __init__(self, start: int, results: list[tuple[Name, int]], name: str, position: int, name_end: int) -> None:
         self.start = start
-        # Each name, and the number of results that it stands for.
+        # Each result name with its count, as in `%0:2`.
         self.results = results
         self.name = name
         self.position = position
@@ -52,9 +52,9 @@ class Statement:
         # None for a type that is not written.
         self.operand_types: list[Type | None] = []
         self.result_types: list[Type | None] = []
-        # Whether operands and types were picked out of a syntax that is not known here.
+        # Whether the operands and types were guessed from another dialect's custom form.
         self.is_guessed = False
-        # Where a function in the custom form has its arguments, and its results.
+        # For a function in the custom form, the spans of its arguments and of its results.
         self.signature: list[tuple[int, int]] = []
 
     @property
@@ -63,7 +63,7 @@ class Statement:
 
 
 Regions = Iterator[list[BlockArgument]]
-"""Stops before each region's `{`, with the arguments that the operator's syntax gives that region."""
+"""A generator that parses an operator. It pauses before each region's `{`, and yields that region's arguments."""
 
 
 class StatementParser:
@@ -74,7 +74,7 @@ class StatementParser:
         self.attributes = AttributeParser(scanner, self.types, LiteralParser(scanner, self.types, self.resources, data))
 
     def head(self) -> tuple[Statement, bool]:
-        """Reads the results and the name, and says whether the generic form follows."""
+        """Reads an operator's results and name, and says whether the operator is in the generic form."""
         scanner = self.scanner
         start = scanner.position
         results: list[tuple[Name, int]] = []
@@ -109,7 +109,7 @@ class StatementParser:
         self._set_types(statement, self.types.signature(), position)
 
     def _accept_empty_region(self) -> bool:
-        """Passes `{}`, which is how the generic form declares a function."""
+        """Skips `{}`, the generic form's body of a function that is only declared."""
         scanner = self.scanner
         end = scanner.end
         if scanner.accept("{") and scanner.accept("}"):
@@ -211,7 +211,7 @@ class StatementParser:
         yield []
 
     def function(self, statement: Statement) -> Regions:
-        """Gives the statement the attributes that the generic form would."""
+        """Reads a function in the custom form, and gives it the attributes of the generic form."""
         scanner, attributes = self.scanner, statement.attributes
         if scanner.peek_word() in ("private", "public", "nested"):
             attributes["sym_visibility"] = scanner.name("a visibility")
@@ -265,7 +265,7 @@ class StatementParser:
         return type
 
     def _annotations(self) -> object:
-        """Reads the dictionary of an argument or a result. The types in it are no part of the signature."""
+        """Reads an argument's or result's attributes, without recording their types among the signature's spans."""
         if not self.scanner.at("{"):
             return None
         spans, self.types.spans = self.types.spans, None

@@ -1,4 +1,4 @@
-"""Types: tensors, shapes, element types, quantised types and function types."""
+"""Parses MLIR types: tensors, shapes, element types, quantised types and function types."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .scanner import SIGILLED, WORD, Scanner
 
 _BUILTIN = re.compile(r"[su]?i\d+|[bt]?f\d+(?:E\d\w+)?|mxi8|index|none|tensor|vector|memref|complex|tuple", re.ASCII)
 _STATIC_TENSOR = re.compile(r"tensor<((?:[0-9]{1,18}x){0,16})([a-z]\w{0,15})>", re.ASCII)
-# Where a type most likely ends, so that one met before need not be parsed again.
+# Matches the likely text of a type without parsing it, to look it up in the cache.
 _EXTENT = re.compile(r"(?:tensor|!tosa\.shape)<[^<>]*(?:<[^<>]*(?:<[^<>]*>[^<>]*)?>)?>")
 _SHAPE_TYPE = re.compile(r"!tosa(?:\.shape<|<\s*shape\s*<)")
 _SIZE = re.compile(r"[0-9]+|\?")
@@ -32,7 +32,7 @@ class _Element(NamedTuple):
 
 
 class _PerChannel(tuple[Any, ...]):
-    """A tuple that keeps its hash: one alias can give thousands of operators a type with thousands of scales."""
+    """A tuple that caches its hash, since one alias can give thousands of operators a type with thousands of scales."""
 
     @cached_property
     def _hash(self) -> int:
@@ -54,10 +54,10 @@ class TypeParser:
         self.signature_aliases: dict[str, Signature] = {}
         # The text of each attribute alias, which a tensor's encoding may be.
         self.encoding_aliases: dict[str, str] = {}
-        # Equal types are one object, which makes comparing them quick.
+        # Parsed types by their text. Sharing one object makes equal types quick to compare.
         self._by_text: dict[str, Type] = {}
         self._elements: dict[str, str] = {}
-        # Where each type is written, while somebody wants to know.
+        # When the editor sets this to a list, the span of each parsed type is appended to it.
         self.spans: list[tuple[int, int]] | None = None
 
     def define_alias(self) -> None:
@@ -90,7 +90,7 @@ class TypeParser:
         return found
 
     def types(self) -> list[Type]:
-        """Reads one or more, with commas and no brackets."""
+        """Reads one or more types that commas separate."""
         found = [self.type()]
         while self._scanner.accept(","):
             found.append(self.type())
@@ -111,7 +111,7 @@ class TypeParser:
         return Signature(inputs, self.result_types())
 
     def at_a_glance(self, text: str) -> Type | None:
-        """Returns a type met before, or a static tensor of an element type met before."""
+        """Returns a type without the scanner, if it is cached or is a static tensor of a cached element type."""
         found = self._by_text.get(text)
         if found is None and (match := _STATIC_TENSOR.fullmatch(text)) and (element := self._elements.get(match[2])):
             found = self._by_text[text] = Type(element, tuple(map(int, match[1].split("x")[:-1])))
