@@ -68,17 +68,17 @@ class _Recorder:
         return {"name": self._regions[block], **lists, **interface}
 
     def _output_names(self, block: Block) -> list[str]:
-        """Names the outputs so that each gets a tensor of its own. Vela fails on a block that hands on an input's.
+        """Returns a new name for each output that needs a tensor of its own. Vela fails on one that is an input's.
 
-        Only the entry's names are known to callers, and so must stay.
+        The entry's outputs all get names, and keep those that callers know.
         """
-        handed_on = () if self._regions[block] == ENTRY else set(block.inputs)
+        is_entry, own_inputs = self._regions[block] == ENTRY, set(block.inputs)
         inputs = zip(block.inputs, given(block.input_names, block.inputs), strict=True)
         unique = UniqueNames(name or own_name(value) for value, name in inputs)
         names: list[str] = []
         for value, name in zip(block.outputs, given(block.output_names, block.outputs), strict=True):
-            # IDENTITY takes no shape.
-            needs_name = (not name or value in handed_on) and value.type and value.type.kind == "tensor"
+            is_tensor = value.type and value.type.kind == "tensor"
+            needs_name = is_tensor and (not name if is_entry else value in own_inputs)
             names.append(unique.take(f"output_{len(names)}") if needs_name else name)
         return names
 
