@@ -12,12 +12,12 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def nearest(name: str, known: Iterable[str]) -> str:
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """Returns "; did you mean X?" for a mistyped name, or nothing where no known name is close."""
     import difflib
 
     by_lowercase = {candidate.lower(): candidate for candidate in known}
-    matches = difflib.get_close_matches(name.lower(), by_lowercase, n=1)
+    matches = difflib.get_close_matches(name.lower(), by_lowercase, n=1, cutoff=cutoff)
     return f"; did you mean {by_lowercase[matches[0]]}?" if matches else ""
 
 

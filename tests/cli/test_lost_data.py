@@ -172,7 +172,7 @@ signal.signal(signal.{name}, signal.SIG_DFL)
 os.fsync = lambda _: signal.raise_signal(signal.{name})
 tosa_verify.cli.main()"""
     result = subprocess.run([sys.executable, "-c", program, *line.split()], capture_output=True, timeout=120)
-    assert (result.returncode, contents()) == (-getattr(signal, name), {"a.mlir": FIXABLE.encode()})
+    assert (result.returncode, contents()) == (128 + getattr(signal, name), {"a.mlir": FIXABLE.encode()})
 
 
 def test_ending_the_workers_does_not_cost_the_report(cli):

@@ -83,7 +83,7 @@ def test_a_report_that_cannot_be_written_is_an_error():
 
 @pytest.mark.parametrize(
     ("jobs", "send", "name", "code"),
-    [("1", "killpg", "SIGINT", 130), ("2", "killpg", "SIGINT", 130), ("2", "kill", "SIGTERM", -signal.SIGTERM)],
+    [("1", "killpg", "SIGINT", 130), ("2", "killpg", "SIGINT", 130), ("2", "kill", "SIGTERM", 143)],
 )
 def test_a_signal_ends_every_process_quietly(jobs, send, name, code):
     for index in range(8):

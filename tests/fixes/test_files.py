@@ -1,6 +1,5 @@
 """Edits in each format's own spelling, the diff, and saving."""
 
-import codecs
 import errno
 import json
 import os
@@ -73,14 +72,17 @@ def json_chain(wide):
         lambda graph: json.dumps(graph).encode(),
         lambda graph: json.dumps(graph, separators=",:", sort_keys=True).encode(),
         lambda graph: json.dumps(graph, indent=2).replace("\n", "\r\n").encode("utf-8-sig"),
-        lambda graph: json.dumps(graph, indent=2).encode("utf-16"),
-        lambda graph: codecs.BOM_UTF16_BE + json.dumps(graph).encode("utf-16-be"),
-        lambda graph: json.dumps(graph).encode("utf-16-le"),
         lambda graph: re.sub(r'"(\w+)":', r"\1:", "// a comment\n" + json.dumps(graph, indent="\t")).encode(),
     ],
 )
 def test_json_is_edited_as_it_was_saved(save):
     assert fix(save(json_chain(wide=True))).data == save(json_chain(wide=False))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_json_in_a_wide_encoding_is_written_back_as_utf_8(encoding):
+    wide, narrow = (json.dumps(json_chain(wide=wide)).replace("sum", "größe") for wide in (True, False))
+    assert fix(wide.encode(encoding)).data == narrow.encode()
 
 
 def test_a_json_output_keeps_its_name():

@@ -76,7 +76,7 @@ def test_what_cannot_be_read_is_named_and_never_passed_over(data, cause):
         '{"version": "1.0", "name": "package"}',
         '{"version": {"major": 1}}',
         '{"regions": ["north"], "blocks": 4}',
-        '{"file": "a"}\n{"file": "b"}\n',
+        '{"file": "a"}\n{"file": "b"}\n' * 3,
         '{"tool_major": 3}',
     ],
 )

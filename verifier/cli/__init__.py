@@ -9,12 +9,15 @@ from collections.abc import Sequence
 
 from ..errors import TosaVerifyError, describe_crash
 from ..gc_pause import gc_paused
+from .signals import exit_on_signals
 
 _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command. Without `argv`, it takes the process's arguments, and expects the process to end next."""
+    if argv is None:
+        exit_on_signals()
     try:
         with gc_paused():
             code = _run(sys.argv[1:] if argv is None else argv)
@@ -22,11 +25,12 @@ def main(argv: Sequence[str] | None = None) -> int:
                 # Spares the interpreter a last scan of every object.
                 gc.freeze()
             return code
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit) as signal:
+        code = signal.args[0] if isinstance(signal, SystemExit) else _INTERRUPTED
         if argv is None:
             # An ordinary exit would wait for the workers to finish their files.
-            os._exit(_INTERRUPTED)
-        return _INTERRUPTED
+            os._exit(code)
+        return code
 
 
 def _run(argv: Sequence[str]) -> int:

@@ -12,6 +12,7 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any
 
 from ..errors import UsageError
+from .signals import exit_on_signals
 
 # Files go out in batches, since sending a small graph costs a good part of checking it.
 _BATCHES_PER_WORKER = 32
@@ -35,8 +36,7 @@ def _start_worker(prepare: Callable[[], Callable[[Any], Any]]) -> None:
     gc.disable()
     # Ctrl-C reaches every process. The parent answers it by ending, and the workers follow.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A handler that came with the fork would remove the parent's unfinished report.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    exit_on_signals()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _process = prepare()
 
@@ -49,4 +49,8 @@ def _end_with_parent() -> None:
 
 def _run(item: Any) -> Any:
     gc.collect(0)
-    return _process(item)
+    try:
+        return _process(item)
+    except SystemExit:
+        # The pool would send it to the parent, and go on.
+        os._exit(1)

@@ -1,5 +1,4 @@
 import contextlib
-import itertools
 import json
 import re
 import struct
@@ -13,8 +12,6 @@ from tests.formats.tosa.samples import block, document, model, numbers, operator
 from tosa_verify.errors import NotAGraphError, UnreadableError
 from tosa_verify.formats.io.content import CHUNK_BYTES
 from tosa_verify.formats.io.limits import CHECKED_WEIGHT_BYTES
-from tosa_verify.formats.tosa.json.misspellings import is_near_miss
-from tosa_verify.formats.tosa.schema import TABLES
 
 PRETTY = json.dumps(model(), indent=2, ensure_ascii=False)
 MINIFIED = json.dumps(model(), separators=(",", ":"), ensure_ascii=False)
@@ -177,11 +174,6 @@ def test_a_near_miss_of_an_absent_field_is_refused(field, written):
 def test_a_new_field_beside_the_known_ones_is_passed_over(newer):
     text = PRETTY.replace('"perms":', f'"{newer}": 1, "perms":')
     assert outline(read_bytes(text.encode())) == outline(read_json(model()))
-
-
-def test_no_field_of_the_schema_would_have_been_a_near_miss_when_it_was_added():
-    pairs = [pair for fields in TABLES.values() for pair in itertools.combinations(fields, 2)]
-    assert {(old, new) for old, new in pairs if is_near_miss(new, old)} == set()
 
 
 def test_a_late_weight_that_is_no_byte_is_refused_when_read():

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -38,13 +36,16 @@ def replacing(path: str) -> Iterator[Write]:
             else:
                 _write_draft(draft, real, chunks)
 
-    with _temporary(draft):
+    try:
         yield write
         if os.path.exists(draft):
             with _naming(path):
                 if _state(real) != state:
                     raise OSError("another program changed it meanwhile, so it is left as it is")
                 os.replace(draft, real)
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
 
 
 def is_same_file(first: str, second: str) -> bool:
@@ -81,33 +82,6 @@ def _copy_permissions(original: str, draft: str) -> None:
         except PermissionError:
             raise OSError("its owner and group could not be kept; write to another file") from None
     shutil.copystat(original, draft)
-
-
-@contextmanager
-def _temporary(path: str) -> Iterator[None]:
-    """Removes a file when the block ends, or when a signal ends the process without unwinding it."""
-
-    def remove() -> None:
-        with suppress(OSError):
-            os.unlink(path)
-
-    def remove_and_end(number: int, _frame: object) -> None:
-        remove()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    # Only the main thread can set a handler, and one that the host program has set is its own affair.
-    fatal = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
-    is_main = threading.current_thread() is threading.main_thread()
-    handled = [each for each in fatal if is_main and signal.getsignal(each) == signal.SIG_DFL]
-    for each in handled:
-        signal.signal(each, remove_and_end)
-    try:
-        yield
-    finally:
-        remove()
-        for each in handled:
-            signal.signal(each, signal.SIG_DFL)
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:
 def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> Edited:
     from .editor import edit
 
-    return edit(content, revisions[0], store)
+    return edit(revisions[0], store)
 
 
 FORMAT = Format("json", "JSON", read, _write, _edit, RecordLimits(has_f64=True), SizeLimits())

@@ -6,7 +6,6 @@ written as the writer would write them.
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import IO, cast
@@ -15,7 +14,6 @@ from ....graph.model import Block, Operator, Value
 from ....graph.revision import Revision
 from ....graph.types import Type
 from ...interface import Edited
-from ...io.content import Content
 from ...io.diff import unified_diff
 from ...io.splices import Splice, Spliced
 from ..attributes import operand_element
@@ -37,26 +35,15 @@ from .objects import JsonObjects, Whole
 from .reader import JsonSource
 from .stand_ins import StandIns
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _NO_DATA = dict.fromkeys(("data", "offset", "size", "scale_data", "scale_offset", "scale_size"))
 
 
-def edit(content: Content, revision: Revision, store: IO[bytes]) -> Edited:
-    """Splices a revision into the text as UTF-8, and gives the result in the file's own encoding."""
+def edit(revision: Revision, store: IO[bytes]) -> Edited:
+    """Splices a revision into its file's text. The result is UTF-8, whatever the file's encoding was."""
     source = cast(JsonSource, revision.original.source)
     spliced = Spliced(source.text.content, list(_JsonEditor(source, revision).splices()), store)
     edited = spliced.as_content()
-    diff = partial(unified_diff, old=spliced.original, new=edited, changes=spliced.changes)
-    if spliced.original is content:
-        return Edited(edited, diff)
-    mark = next((mark for mark in _MARKS if content.read(0, len(mark)) == mark), b"")
-    encoded = codecs.iterencode(codecs.iterdecode(edited.chunks(), "utf-8"), _MARKS.get(mark, source.encoding))
-    return Edited(Spliced(content, [Splice(len(mark), content.size, [iter(encoded)])], store).as_content(), diff)
+    return Edited(edited, partial(unified_diff, old=spliced.original, new=edited, changes=spliced.changes))
 
 
 class _JsonEditor:

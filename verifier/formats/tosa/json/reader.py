@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import codecs
+import io
 import json
-import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from ....errors import NotAGraphError, UnreadableError
 from ....graph.constants import Blob
 from ....graph.model import Graph, TextLocation
-from ...io.content import CHUNK_BYTES, Content
+from ....words import nearest
+from ...io.content import Content
 from ...io.limits import MAX_NAME_LENGTH
 from ..compatibility import note_unknown
 from ..locations import RecordSource
@@ -21,10 +22,10 @@ from ..schema import DTYPES, ENUMS, ROOT, TABLES
 from ..tensors import NO_DATA, Bytes
 from ..to_graph import build
 from .layout import JsonLayout, JsonMember
-from .misspellings import is_near_miss
 from .text import JsonText, NumberRun
 
 _NOT_A_GRAPH = "the file is JSON, but not a TOSA graph, which has `version` and `regions`"
+_SHORTEST_GRAPH = 64
 _RANGES = {
     "int32": range(-(1 << 31), 1 << 31),
     "uint32": range(1 << 32),
@@ -50,10 +51,11 @@ _EXPECTED = {
 def read(content: Content) -> list[Graph]:
     encoding = json.detect_encoding(content.read(0, 4))
     if not encoding.startswith("utf-8"):
-        content = _as_utf8(content, encoding)
-    if not _may_be_graph(content):
+        content = Content(io.BytesIO(content.read(0, content.size).decode(encoding, "replace").encode()))
+    # A folder may hold JSON of any kind and size, malformed too, and that is not parsed.
+    if content.size > _SHORTEST_GRAPH and not any(b"_major" in part or b"blocks" in part for part in content.chunks()):
         raise NotAGraphError(_NOT_A_GRAPH)
-    source = JsonSource(JsonText(content, len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0), encoding)
+    source = JsonSource(JsonText(content, len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0))
     document, repeated = source.text.parse()
     if not _is_graph(document):
         raise NotAGraphError(_NOT_A_GRAPH)
@@ -66,28 +68,6 @@ def read(content: Content) -> list[Graph]:
     return [graph]
 
 
-def _as_utf8(content: Content, encoding: str) -> Content:
-    import tempfile
-    import weakref
-
-    stream = tempfile.TemporaryFile()  # noqa: SIM115
-    stream.writelines(piece.encode() for piece in codecs.iterdecode(content.chunks(), encoding, "replace"))
-    copy = Content(stream)
-    weakref.finalize(copy, stream.close)
-    return copy
-
-
-def _may_be_graph(content: Content) -> bool:
-    """Looks for a graph's keys, to save parsing a large document of another kind. A graph cut short still counts."""
-    for start in range(0, content.size, CHUNK_BYTES):
-        chunk = content.read(start, start + CHUNK_BYTES + 256)
-        if b"_major" in chunk or (b"regions" in chunk and b"blocks" in chunk):
-            return True
-    opening = re.sub(rb"""[\s"']""", b"", content.read(0, 256)).removeprefix(codecs.BOM_UTF8)
-    openings = (b"{version:{", b"{regions:[", b"{compatibility:{", b"{software_version:{")
-    return content.size < 256 and any(opening[: len(known)] == known[: len(opening)] for known in openings)
-
-
 def _is_graph(document: dict[str, Any]) -> bool:
     version, regions = document.get("version"), document.get("regions")
     if isinstance(version, dict) and ("_major" in version or regions is not None):
@@ -96,11 +76,9 @@ def _is_graph(document: dict[str, Any]) -> bool:
 
 
 class JsonSource(RecordSource):
-    def __init__(self, text: JsonText, encoding: str) -> None:
+    def __init__(self, text: JsonText) -> None:
         super().__init__(text.content.size)
         self.text = text
-        # The file's own. Where that is not UTF-8, `text` and every byte offset are those of a copy that is.
-        self.encoding = encoding
         self._marks: dict[int, tuple[int, int]] = {}
 
     @cached_property
@@ -169,7 +147,6 @@ class _Converter:
         self.unknown: str | None = None
         self._source = source
         self._tables: dict[str, dict[str, Callable[[Any], object]]] = {}
-        self._lookalikes: dict[tuple[str, str], list[str]] = {}
         self._conversions: dict[str, Callable[[Any], object]] = {
             **{kind: partial(_integer, kind) for kind in _RANGES},
             **{kind: partial(self._enumerator, kind) for kind in ENUMS},
@@ -207,12 +184,8 @@ class _Converter:
 
     def _refuse_misspelling(self, table: str, field: str, written: Record) -> None:
         """Refuses an unknown field that is nearly a known one. Any other comes from a newer schema."""
-        if (table, field) not in self._lookalikes:
-            self._lookalikes[table, field] = [known for known in TABLES[table] if is_near_miss(field, known)]
-        for known in self._lookalikes[table, field]:
-            if known not in written:
-                message = f"{table} has no field {json.dumps(field)}; did you mean {known}?"
-                raise self._source.error(message, written[POSITION], field)
+        if hint := _nearest_field(field, tuple(known for known in TABLES[table] if known not in written)):
+            raise self._source.error(f"{table} has no field {json.dumps(field[:80])}{hint}", written[POSITION], field)
 
     def _resolve_union(self, operator: Record) -> None:
         written, member = operator.pop("attribute"), operator.get("attribute_type", "NONE")
@@ -264,6 +237,11 @@ class _Converter:
         except TypeError:
             data = bytes(_integer("byte", number) for number in parsed)
         return _WrittenBytes(self._source.text, run, data) if run else Bytes(data)
+
+
+@lru_cache
+def _nearest_field(field: str, absent: tuple[str, ...]) -> str:
+    return nearest(field[:80], absent, cutoff=0.8)
 
 
 def _typed(expected: type, value: Any) -> Any:
