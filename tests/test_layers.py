@@ -4,6 +4,7 @@ import ast
 import graphlib
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -32,14 +33,26 @@ MODULES = {
     if path != SOURCE / "__init__.py"
 }
 
+TREES = {path: ast.parse(path.read_text("utf-8")) for path in MODULES.values()}
+# Only these, and the modules that import one at their top, may be imported inside a function.
+SLOW_LIBRARIES = (
+    *("numpy", "ml_dtypes", "yaml", "jsonschema", "referencing", "tomllib", "tomli"),
+    *("difflib", "multiprocessing", "subprocess", "tempfile", "traceback"),
+)
+SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".interpreter")
+
+
+def ours_in(statement, path):
+    package = path.relative_to(SOURCE).parts[:-1]
+    base = [*package[: len(package) - statement.level + 1], *filter(None, [statement.module])]
+    for alias in statement.names:
+        yield next(filter(MODULES.__contains__, (".".join([*base, alias.name]), ".".join(base))), None)
+
 
 def imports_of(path):
-    package = path.relative_to(SOURCE).parts[:-1]
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+    for node in ast.walk(TREES[path]):
         if isinstance(node, ast.ImportFrom) and node.level:
-            base = [*package[: len(package) - node.level + 1], *filter(None, [node.module])]
-            for alias in node.names:
-                yield next(filter(MODULES.__contains__, (".".join([*base, alias.name]), ".".join(base))), None)
+            yield from ours_in(node, path)
 
 
 IMPORTS = {module: set(filter(None, imports_of(path))) for module, path in MODULES.items()}
@@ -71,7 +84,7 @@ def test_reports_see_only_results():
 
 
 def test_no_two_classes_share_a_name():
-    nodes = (node for path in MODULES.values() for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    nodes = (node for tree in TREES.values() for node in ast.walk(tree))
     names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
 
@@ -79,3 +92,36 @@ def test_no_two_classes_share_a_name():
 def test_the_wheel_lists_every_package():
     listed = set(re.findall(r'^    "tosa_verify\.(.*)",$', (ROOT / "pyproject.toml").read_text("utf-8"), re.MULTILINE))
     assert listed == {module for module, path in MODULES.items() if path.name == "__init__.py"} | {"rules", "profiles"}
+
+
+def imported_by(statement, path):
+    """Yields the libraries that a statement imports, and our modules with a leading dot."""
+    if isinstance(statement, ast.Import):
+        yield from (alias.name.partition(".")[0] for alias in statement.names)
+    elif isinstance(statement, ast.ImportFrom) and not statement.level:
+        yield statement.module.partition(".")[0]
+    elif isinstance(statement, ast.ImportFrom):
+        yield from (f".{module}" for module in ours_in(statement, path) if module)
+
+
+@cache
+def is_slow_to_import(name):
+    if name in SLOW_LIBRARIES or name.startswith(SLOW_PARTS):
+        return True
+    path = MODULES.get(name[1:]) if name.startswith(".") else None
+    statements = TREES[path].body if path else []
+    return any(is_slow_to_import(each) for statement in statements for each in imported_by(statement, path))
+
+
+def test_a_function_imports_only_what_is_slow_to_import():
+    needless = {
+        f"{module} imports {name}"
+        for module, path in MODULES.items()
+        for function in ast.walk(TREES[path])
+        # The entry point imports the rest once it can answer Ctrl-C.
+        if isinstance(function, ast.FunctionDef) and module != "cli"
+        for statement in ast.walk(function)
+        for name in imported_by(statement, path)
+        if not is_slow_to_import(name)
+    }
+    assert sorted(needless) == []

@@ -14,6 +14,7 @@ from .analysis.versions import is_outdated, version_of
 from .checks.checker import check
 from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
+from .checks.version_skew import with_outdated_note
 from .diagnostics.findings import Advise, Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
@@ -24,6 +25,7 @@ from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
 from .graph.model import Graph, Subject, Value
 from .graph.types import Shape
+from .least_target import requirements_of
 from .results import FileReport, OutputChange, Requirements, Withheld
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
@@ -70,8 +72,6 @@ def check_file(job: Job) -> FileReport:
 
 def requirements(job: Job) -> Requirements:
     """Finds the least target that accepts an input. Raises UnreadableError."""
-    from .least_target import requirements_of
-
     with open_content(job.source) as content:
         document = formats.read(content)
         if job.input_shapes:
@@ -232,8 +232,6 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
 def _with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:
     if not is_outdated(checked.target.spec.version):
         return checked
-    from .checks.version_skew import with_outdated_note
-
     return with_outdated_note(checked, resolver)
 
 

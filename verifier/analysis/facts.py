@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..graph import elements
 from ..graph.constants import Constant
@@ -15,10 +15,8 @@ from ..rulebook.language.expressions import Expression, OperandError, SilencedEr
 from ..rulebook.language.operands import Fact, Operand
 from ..rulebook.signature import INTEGERS, OperatorRule
 from ..rulebook.target import Target
+from .constants import Evaluation, Evaluator
 from .ranges import Range, constant_range, held_range, type_range
-
-if TYPE_CHECKING:
-    from .constants import Evaluation, Evaluator
 
 Question = tuple[Slot, Fact]
 # How far back a question is followed on Python's stack.
@@ -216,8 +214,6 @@ class Facts:
 
     @cached_property
     def _evaluator(self) -> Evaluator:
-        from .constants import Evaluator
-
         return Evaluator()
 
     def _by_rule(self, value: Value) -> Constant | None:

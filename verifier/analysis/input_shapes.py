@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping, Sequence
 
 from ..errors import UsageError
@@ -41,8 +42,6 @@ def member_prefix(graph: Graph) -> str:
 
 
 def _is_word(text: str) -> bool:
-    import shlex
-
     return text == shlex.quote(text)
 
 

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..graph.model import Graph
 from ..rulebook.profiles import TargetOptions, TargetResolver
 from ..rulebook.specification import Specification, specification, version_names, version_number, versions_file
 from ..rulebook.target import Target
 from .marks import Marks
-
-if TYPE_CHECKING:
-    from .mixtures import Mixture
+from .mixtures import Mixture
 
 # Enough to outweigh stray marks, and few enough that a large graph need not be walked to its end.
 _MARKS_WEIGHED = 1000
@@ -80,8 +78,6 @@ def _find_spelling(graph: Graph) -> _Spelling:
     if len(present) < 2:
         return _Spelling(present[0].version if present else None)
     if present[0] is default:
-        from .mixtures import Mixture
-
         mixture = Mixture(operators, present[1], default)
         if mixture.is_consistent:
             return _Spelling(mixture.version if mixture.older_names else default.version, mixture)

@@ -8,6 +8,7 @@ from itertools import filterfalse
 
 from ..analysis.facts import Facts
 from ..analysis.memo import OperatorMemo
+from ..analysis.shapes import infer_shapes
 from ..analysis.versions import older_version
 from ..diagnostics.findings import Checked, Finding, Unchanged, Violation, finding, violation
 from ..graph.constants import Constant
@@ -18,11 +19,16 @@ from ..rulebook.specification import version_names, version_number
 from ..rulebook.target import Target
 from . import type_support
 from .constant_data import check_constant
+from .custom_operators import check_custom_operators
+from .declared_target import breaches, narrower_target
 from .device import check_device
 from .operators import OperatorChecker
 from .predicates import Outcome
+from .requirements import decide_on_constants
 from .structure import check_structure
 from .tensors import check_tensors
+from .variables import check_variables
+from .version_skew import older_target, with_skew
 
 
 def check(graph: Graph, target: Target) -> Checked:
@@ -47,18 +53,13 @@ class Checker:
     def check(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked:
         """Checks a graph. What the `unchanged` operators left undecided is not counted."""
         checked = self.check_against_target(graph, unchanged)
-        if graph.declared_target:
-            from .declared_target import breaches, narrower_target
-
-            if declared := narrower_target(graph.declared_target, graph.version, self._target):
-                checked.findings.extend(breaches(Checker(declared).check_against_target(graph), checked))
+        if graph.declared_target and (declared := narrower_target(graph.declared_target, graph.version, self._target)):
+            checked.findings.extend(breaches(Checker(declared).check_against_target(graph), checked))
         return checked
 
     def check_against_target(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked:
         """Checks a graph against the target alone, whatever it declares of itself."""
         if not unchanged and (older := older_version(graph, self._target.spec.version)):
-            from .version_skew import older_target, with_skew
-
             as_written = Checker(older_target(graph, older, self._target)).check_against_target(graph)
             return with_skew(as_written, self._target, self)
         checked = self._check_as_written(graph, unchanged or {})
@@ -100,15 +101,11 @@ class Checker:
         first = len(findings)
         findings += _check_data(filterfalse(unchanged.__contains__, use_def.operators), target)
         if to_evaluate:
-            from .requirements import decide_on_constants
-
             decide_on_constants(checked, to_evaluate)
         return checked._replace(operator_findings=own + findings[first:])
 
     def _with_inferred_sizes(self, checked: Checked) -> Checked:
         """Adds what is wrong with an operator once the sizes that follow from the inputs are filled in."""
-        from ..analysis.shapes import infer_shapes
-
         revision = infer_shapes(checked.graph, self._target)
         if all(copy.type == original.type for copy, original in revision.stands_for.items()):
             return checked
@@ -154,8 +151,6 @@ def _check_variables(use_def: UseDef, target: Target) -> Iterator[Finding]:
     rules = {name: target.operator(name) for name in {operator.name for operator in use_def.operators}}
     traits = {name: t for name, rule in rules.items() for t in VARIABLE_TRAITS if rule and t in rule.traits}
     if traits:
-        from .variables import check_variables
-
         operators = [(traits[operator.name], operator) for operator in use_def.operators if operator.name in traits]
         yield from check_variables(operators, use_def.blocks)
 
@@ -170,8 +165,6 @@ def _check_data(all_operators: Iterable[Operator], target: Target) -> Iterator[F
         if rule is None:
             continue
         if any(attribute.name == CUSTOM_NAME for attribute in rule.attributes):
-            from .custom_operators import check_custom_operators
-
             yield from check_custom_operators(rule, operators, target)
         if all(attribute.kind != "constant" for attribute in rule.attributes):
             continue

@@ -11,6 +11,7 @@ from ..rulebook.rules import Check
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target
 from . import type_support
+from .attributes import with_unknown_attributes
 from .predicates import Outcome
 from .tensors import check_tensors
 
@@ -44,8 +45,6 @@ class OperatorChecker:
         # Newer writers print a later version's switches as false, which is harmless unless something is wrong.
         extra = operator.attributes.keys() - rule.attribute_spellings
         if any(outcome.violations or operator.attributes[name] is not False for name in extra):
-            from .attributes import with_unknown_attributes
-
             outcome.violations = with_unknown_attributes(outcome.violations, rule, operator, target)
         return outcome
 

@@ -11,6 +11,7 @@ from ..graph.model import Operator, Scalar
 from ..graph.types import Quantization
 from ..rulebook import needs
 from ..rulebook.binding import BoundOperator
+from ..rulebook.hints import hints_for
 from ..rulebook.language.expressions import show
 from ..rulebook.needs import DIALECT, Need
 from ..rulebook.signature import Argument, Attribute, OperatorRule
@@ -100,8 +101,6 @@ def unknown_operator(operator: Operator, target: Target) -> Violation:
 
 def _nearest_operator(name: str, spec: Specification) -> str:
     """A name that the hints know, such as SQRT, is no slip of the pen."""
-    from ..rulebook.hints import hints_for
-
     return "" if hints_for(name, "operator/unknown") else nearest(name, spec.operator_names())
 
 

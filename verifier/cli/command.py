@@ -13,9 +13,10 @@ from typing import TextIO
 from .. import __version__, reports
 from ..errors import UsageError
 from ..formats import WRITABLE
-from ..reports import summary
+from ..reports import requirements, summary
 from ..reports.style import Style, printable
 from ..results import FileReport, Requirements
+from ..settings.baseline import Baseline
 from ..settings.config import Config, find_config, load_config
 from ..settings.options import Layer, target_options
 from ..settings.patterns import Patterns
@@ -126,9 +127,7 @@ class _Batch:
         if not any(item.is_stream for item in self._inputs):
             style = style._replace(invocation=invocation_of(arguments))
         if arguments.requirements:
-            from ..reports.requirements import render
-
-            write(stream, render(self._answers(), arguments.format, style))
+            write(stream, requirements.render(self._answers(), arguments.format, style))
         elif arguments.write_baseline:
             self._write_baseline(arguments.write_baseline, style)
         else:
@@ -183,7 +182,6 @@ class _Batch:
             save(reports.render(found, format, style._replace(colour=False)))
 
     def _write_baseline(self, path: str, style: Style) -> None:
-        from ..settings.baseline import Baseline
         from .report_file import report_file
 
         baseline, findings = Baseline(path), 0

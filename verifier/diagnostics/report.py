@@ -11,6 +11,7 @@ from ..errors import UnreadableError
 from ..results import Cause, Diagnostic, FileReport, Location, Member, Remedy, RuleInfo, Status
 from ..rulebook.catalog import general_rule
 from ..rulebook.rules import Rule
+from .causes import Diagnosis
 from .findings import Advise, Checked, Finding, Offer
 from .policy import UNREADABLE, Policy
 
@@ -51,8 +52,6 @@ def file_report(
     for checked, judgement in zip(graphs, judgements, strict=True):
         own: Sequence[Diagnostic] = ()
         if judgement.findings:
-            from .causes import Diagnosis
-
             diagnosis = Diagnosis(checked, judgement.findings, offers(checked), brief=brief)
             own, own_causes = diagnosis.results(first_cause=len(causes))
             diagnostics += own

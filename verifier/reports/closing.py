@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -114,8 +115,6 @@ def _as_argument(path: str) -> str:
 
 def _quoted(words: Sequence[str]) -> str:
     if os.name != "nt":
-        import shlex
-
         return shlex.join(words)
     from subprocess import list2cmdline
 

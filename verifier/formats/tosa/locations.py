@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import re
 
 from ...graph.constants import Blob
@@ -88,8 +89,6 @@ def _mlir_origin(text: str) -> ModelOrigin:
 
 
 def _executorch_origin(text: str) -> ModelOrigin:
-    import json
-
     from ..io.frames import model_frame
 
     try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ....graph.constants import Constant
+from ....graph.sparsity import expanded
 from ..operands import Operand
 from .basic import product
 from .registry import Items, function
@@ -58,6 +59,4 @@ def _runs(present: list[int], goal: list[int]) -> list[list[int]]:
 @function
 def densified(stored: Operand, parameters: str, result: Operand) -> Constant | None:
     """The dense form of a TFLite sparse constant, from its stored numbers and its sparsity parameters."""
-    from ....graph.sparsity import expanded
-
     return expanded(stored.constant, parameters, result.type) if stored.constant else None
