@@ -7,8 +7,8 @@ spec: "1.0"
 extends: base
 extensions: [int16, int4, doubleround, variable]
 optional_extensions: [inexactround, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
-# Vela crashes on such a constant.
-severity: {constant/data-too-long: error}
+# Vela's reader stops at both.
+severity: {constant/data-too-long: error, file/returned-input: error}
 
 forbid:
   types: [bool]

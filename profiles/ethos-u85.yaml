@@ -7,8 +7,8 @@ extends: base
 # Vela calls its support for control flow experimental.
 extensions: [int16, int4, doubleround, controlflow, variable]
 optional_extensions: [inexactround, quantized-types, dynamic-sizes, reshape-placeholder, dialect]
-# Vela crashes on such a constant.
-severity: {constant/data-too-long: error}
+# Vela's reader stops at each of these.
+severity: {constant/data-too-long: error, file/returned-input: error, file/handed-on-input: error}
 
 forbid:
   operators: [CUSTOM]

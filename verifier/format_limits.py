@@ -19,7 +19,7 @@ from .graph.types import Type
 from .rulebook.specification import versions_file
 
 FAMILY = "format"
-MENDED_BY_WRITING = ("file/operator-order", "file/malformed")
+MENDED_BY_WRITING = ("file/operator-order", "file/handed-on-input", "file/malformed")
 """The rules about how a file lays its graph out. A new file breaks none of them."""
 _ONLY_READ = "this format is only read; write the fixes with --fix-output FILE.tosa or FILE.mlir"
 

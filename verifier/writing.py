@@ -78,4 +78,5 @@ def _read_back(content: Content, format: Format, fixed: Sequence[Fixed]) -> list
 
 
 def _broken_rules(checked: Checked) -> set[str]:
-    return {finding.violation.rule.id for finding in checked.errors}
+    """Returns the rules of the errors, but for a device's rules on a file's layout, which only a reader can decide."""
+    return {finding.violation.rule.id for finding in checked.errors if not finding.violation.rule.is_opt_in}

@@ -65,6 +65,43 @@ rules:
     fails:
       - '{"op": "EXP", "inputs": ["x"], "outputs": ["y"]}, {"op": "LOG", "inputs": ["y"], "outputs": ["z"]}'
       - '{"op": "LOG", "inputs": ["y"], "outputs": ["z"]}, {"op": "EXP", "inputs": ["x"], "outputs": ["y"]}'
+  - id: file/returned-input
+    breach: unsupported
+    opt_in: true
+    summary: >-
+      A flatbuffer's main block lists none of its inputs as an output. TOSA allows that, so the rule holds only where a
+      profile gives it a `severity`, as the Ethos-U profiles do.
+    clause: Vela's reader
+    message: the input {name} is also an output, so no operator writes that output
+    help: Vela refuses this. Give the output another name, and make it with an IDENTITY.
+    passes: |
+      // flags: --profile ethos-u55
+      {"version": {"_major": 1, "_minor": 0}, "regions": [{"name": "main", "blocks": [{"name": "main",
+        "operators": [{"op": "IDENTITY", "inputs": ["x"], "outputs": ["y"]}],
+        "tensors": [{"name": "x", "type": "INT8"}, {"name": "y", "type": "INT8"}],
+        "inputs": ["x"], "outputs": ["y"]}]}]}
+    fails: ['"outputs": ["y"]}]}]}', '"outputs": ["y", "x"]}]}]}']
+  - id: file/handed-on-input
+    breach: unsupported
+    opt_in: true
+    summary: >-
+      No branch or loop of a flatbuffer lists one of its inputs as an output. TOSA allows that, so the rule holds only
+      where a profile gives it a `severity`, as `ethos-u85` does.
+    clause: Vela's reader
+    message: this graph hands on its input {name}, so no operator writes that output
+    help: Vela refuses this. --fix-output FILE.tosa copies the input with an IDENTITY.
+    passes: |
+      // flags: --profile ethos-u85
+      {"version": {"_major": 1, "_minor": 0}, "regions": [{"name": "main", "blocks": [{"name": "main",
+        "operators": [{"op": "COND_IF", "inputs": ["c", "x"], "outputs": ["y"],
+          "attribute_type": "CondIfAttribute", "attribute": {"then_graph": "branch", "else_graph": "branch"}}],
+        "tensors": [{"name": "c", "type": "BOOL"}, {"name": "x", "type": "INT8"}, {"name": "y", "type": "INT8"}],
+        "inputs": ["c", "x"], "outputs": ["y"]}]},
+       {"name": "branch", "blocks": [{"name": "branch",
+        "operators": [{"op": "IDENTITY", "inputs": ["a"], "outputs": ["b"]}],
+        "tensors": [{"name": "a", "type": "INT8"}, {"name": "b", "type": "INT8"}],
+        "inputs": ["a"], "outputs": ["b"]}]}]}
+    fails: ['"outputs": ["b"]}]}]}', '"outputs": ["a"]}]}]}']
   - id: file/malformed
     summary: A flatbuffer gives each region its blocks, main's own first, and each tensor a type.
     clause: the serialization schema

@@ -8,6 +8,7 @@ from typing import TypeVar
 from ..diagnostics.findings import Finding, finding, violation
 from ..graph.model import CALL, Block, Graph, Operator, Value
 from ..graph.use_def import UseDef
+from ..rulebook.catalog import general_rule
 from ..rulebook.needs import DIALECT
 from ..rulebook.target import Target
 from .predicates import limit_violation
@@ -17,7 +18,8 @@ _Node = TypeVar("_Node", bound=Hashable)
 
 def check_structure(graph: Graph, use_def: UseDef, target: Target) -> Iterator[Finding]:
     for fault in graph.reader_findings:
-        yield Finding(violation(fault.rule, fault.details), fault.subject)
+        if target.applies(general_rule(fault.rule)):
+            yield Finding(violation(fault.rule, fault.details), fault.subject)
     owners = [operator for operator in use_def.operators if operator.regions]
     # Other dialects have their own ideas of scope.
     open_regions = {region for operator in owners if operator.is_foreign for region in operator.regions}

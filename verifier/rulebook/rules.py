@@ -31,6 +31,11 @@ class Rule(NamedTuple):
     definition: Table
     """As written, for the parts that few runs need, such as its examples."""
 
+    @property
+    def is_opt_in(self) -> bool:
+        """Whether the rule holds only where a profile gives it a severity."""
+        return bool(self.definition.get("opt_in"))
+
     def describe(self, scope: Scope) -> tuple[str, str | None]:
         return self.message(scope), self.help(scope) or None
 

@@ -106,6 +106,10 @@ class Target:
     def __str__(self) -> str:
         return f"TOSA {self.spec.version}, {self.name}, level {self.level}"
 
+    def applies(self, rule: Rule) -> bool:
+        """Says whether a rule is checked under this target."""
+        return not rule.is_opt_in or any(rule.id in each for each in self.severities)
+
     def severity_of(self, rule: Rule) -> Severity:
         """Returns the strictest severity that the profiles give a rule. A profile that sets none keeps the rule's."""
         family = rule.id.partition("/")[0]

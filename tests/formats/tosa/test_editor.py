@@ -50,7 +50,7 @@ def edited(written, change, **style):
     text = b"".join(FORMAT.edit(content, [revision], io.BytesIO()).content.chunks())
     graph = read_bytes(text)
     assert meaning(graph) == meaning(revision.graph)
-    assert graph.reader_findings == []
+    assert {fault.rule for fault in graph.reader_findings} <= {"file/handed-on-input"}
     return json.loads(text)
 
 

@@ -133,6 +133,7 @@ class _RecordReader:
         self._check_types(block, scope)
         self._variables.normalize(block)
         self._check_order(block)
+        self._check_outputs(block, is_function=enclosing is None)
 
         height = 0
         for operator, names in control_flow:
@@ -162,6 +163,10 @@ class _RecordReader:
         # A cycle has no right order, and is an error of its own.
         if early and early[1] not in block.inputs and in_order(block.operators, fixed=()):
             self._report("file/operator-order", early[0], name=early[1].name)
+
+    def _check_outputs(self, block: Block, is_function: bool) -> None:
+        if returned := next(filter(set(block.inputs).__contains__, block.outputs), None):
+            self._report("file/returned-input" if is_function else "file/handed-on-input", block, name=returned.name)
 
     def _check_types(self, block: Block, scope: _BlockScope) -> None:
         """Reports unused tensors that have no type. The rules on types reach only the tensors that the graph uses."""

@@ -1,0 +1,63 @@
+"""How a flatbuffer lays its graph out: the order of its operators, and outputs that no operator writes."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.formats.tosa.samples import block, document, operator, tensor
+from tests.graphs import put
+from tests.support import rules_broken
+from tosa_verify.formats.tosa.binary.encoder import to_bytes
+
+
+def integers(names):
+    return [tensor(name, [1], "INT32") for name in names]
+
+
+def with_graphs(control_flow, *graphs):
+    main = block("main", [control_flow], [tensor("c", [1], "BOOL"), *integers("xy")], ["c", "x"], ["y"])
+    return to_bytes(document(main, *graphs))
+
+
+HANDS_ON = block("same", [], integers("a"), ["a"], ["a"])
+TEST = block("test", [operator("GREATER", "ii", "t")], [tensor("t", [1], "BOOL"), *integers("i")], ["i"], ["t"])
+BRANCH = with_graphs(operator("COND_IF", "cx", "y", then_graph="same", else_graph="same"), HANDS_ON)
+LOOP = with_graphs(operator("WHILE_LOOP", "x", "y", cond_graph="test", body_graph="same"), TEST, HANDS_ON)
+RETURNS = to_bytes(document(block("main", [operator("ABS", "x", "y")], integers("xy"), ["x"], ["y", "x"])))
+UNORDERED = to_bytes(
+    document(block("main", [operator("ABS", "y", "z"), operator("ABS", "x", "y")], integers("xyz"), ["x"], ["z"]))
+)
+
+
+@pytest.mark.parametrize(
+    ("graph", "device", "rule"),
+    [
+        (BRANCH, "ethos-u85", "file/handed-on-input"),
+        (LOOP, "ethos-u85", "file/handed-on-input"),
+        (RETURNS, "ethos-u85", "file/returned-input"),
+        (RETURNS, "ethos-u65", "file/returned-input"),
+    ],
+    ids=["branch", "loop", "main on a U85", "main on a U65"],
+)
+def test_only_an_ethos_u_refuses_an_output_that_is_an_input(graph, device, rule):
+    assert rules_broken(graph, f"--profile {device}") == [rule]
+    assert rules_broken(graph, "--extension controlflow") == []
+
+
+@pytest.mark.parametrize("graph", [BRANCH, LOOP, UNORDERED], ids=["branch", "loop", "order"])
+def test_a_new_file_is_laid_out_rightly(cli, graph):
+    assert cli("--profile", "ethos-u85", put("a.tosa", graph)).code == 1
+    assert cli("--profile", "ethos-u85", "--fix-output", "b.tosa", "a.tosa").code == 0
+    assert rules_broken(Path("b.tosa").read_bytes(), "--profile ethos-u85") == []
+
+
+def test_mlir_may_hand_on_an_input_since_it_is_written_anew_for_vela(cli):
+    cli("--extension", "controlflow", "--fix-output", "a.mlir", put("a.tosa", BRANCH))
+    assert "identity" not in Path("a.mlir").read_text()
+    assert cli("--profile", "ethos-u85", "a.mlir").code == 0
+    assert cli("--profile", "ethos-u85", "--fix-output", "b.tosa", "a.mlir").code == 0
+
+
+def test_no_file_is_written_while_main_returns_its_input(cli):
+    assert cli("--profile", "ethos-u55", "--fix-output", "b.tosa", put("a.tosa", RETURNS)).code == 1
+    assert not Path("b.tosa").exists()
