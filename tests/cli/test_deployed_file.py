@@ -20,9 +20,9 @@ FAILING_TOSA = to_bytes(
 @pytest.mark.parametrize("source", [UNSUPPORTED, UNSAFELY_FIXABLE, FAILING_TOSA], ids=["mlir", "f64", "tosa"])
 @pytest.mark.parametrize("flags", [["out.tosa"], ["out.bin", "--emit", "tosa"]])
 def test_a_good_file_is_not_replaced_by_one_that_fails(cli, source, flags):
-    code, out, _ = cli(put("in", source), "--fix-output", put(flags[0], "good"), *flags[1:])
+    code, out, err = cli(put("in", source), "--fix-output", put(flags[0], "good"), *flags[1:])
     assert (code, Path(flags[0]).read_text(), sorted(os.listdir())) == (1, "good", ["in", flags[0]])
-    assert (f"{flags[0]} was not written, since errors remain" in out, "format/" in out) == (True, False)
+    assert (err, "format/" in out) == (f"error: {flags[0]} was not written, since errors remain\n", False)
 
 
 def test_none_is_printed_either(cli):

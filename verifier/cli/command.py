@@ -13,7 +13,7 @@ from typing import TextIO
 from .. import __version__, reports
 from ..errors import UsageError
 from ..formats import WRITABLE
-from ..reports import requirements, summary
+from ..reports import requirements, summary, wording
 from ..reports.style import Style, printable
 from ..results import FileReport, Requirements
 from ..settings.baseline import Baseline
@@ -162,6 +162,8 @@ class _Batch:
             if answer is not None:
                 code = answer.exit_code if isinstance(answer, FileReport) else int(answer.flags is None)
                 self._exit_code = max(self._exit_code, code)
+                if isinstance(answer, FileReport) and answer.withheld:
+                    complain("error", wording.withholding(answer))
                 yield answer
             elif item.is_model:
                 self._passed_over.append(item.name)

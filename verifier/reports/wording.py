@@ -202,12 +202,16 @@ def _fixing(report: FileReport) -> Iterator[str]:
 
 
 def _writing(report: FileReport) -> Iterator[str]:
-    if report.withheld == "errors":
-        yield f"{report.output or 'the .tosa'} was not written, since errors remain"
-    elif report.withheld:
-        yield f"{report.output} was not written" if report.output else "nothing was written"
+    if report.withheld:
+        yield withholding(report)
     elif report.output:
         yield f"written from {report.path}"
+
+
+def withholding(report: FileReport) -> str:
+    """Says which file was not written, and why."""
+    reason = "errors remain" if report.withheld == "errors" else "the format cannot hold the graph"
+    return f"{report.output or 'the fixed graph'} was not written, since {reason}"
 
 
 def total(statuses: Counter[str], passed_over: int) -> str:
