@@ -23,6 +23,7 @@ from .fixes.registry import OLDER_VERSION
 from .format_limits import MENDED_BY_WRITING, FormatLimits
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
+from .formats.io.save import is_same_file, replacing
 from .graph.model import Graph, Subject, Value
 from .graph.types import Shape
 from .least_target import requirements_of
@@ -109,8 +110,6 @@ def fix_file(
     outputs. A .tosa is the file to deploy, so no new one is written while errors remain, unless `despite_errors`.
     `stream_name` is what the report calls a destination that is no path.
     """
-    from .formats.io.save import is_same_file, replacing
-
     is_in_place = isinstance(destination, str) and isinstance(job.source, str) and is_same_file(job.source, destination)
     output, folder = stream_name, None
     with ExitStack() as stack:

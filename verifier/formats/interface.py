@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
 
 from ..errors import NotAGraphError, UnreadableError
 from ..graph.model import Graph, Operator, Subject
+from ..graph.revision import Revision
 from ..graph.types import Type
 from .io.content import Content
-
-if TYPE_CHECKING:
-    from ..graph.revision import Revision
 
 
 class Edited(NamedTuple):

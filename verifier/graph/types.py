@@ -8,7 +8,7 @@ Element types have one name in every format: `bool`, `i4` to `i64`, `ui8`, `si8`
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 Shape = tuple[int | None, ...]
@@ -77,3 +77,9 @@ def shape_from_sizes(sizes: Iterable[int]) -> Shape:
 
 def shape_type(length: int) -> Type:
     return Type("index", (length,), "shape")
+
+
+def variable_type(attributes: Mapping[str, object]) -> Type:
+    """Returns the type that a variable's declaration gives it."""
+    sizes = attributes.get("var_shape")
+    return Type(str(attributes.get("type")), shape_from_sizes(sizes) if isinstance(sizes, tuple) else None)

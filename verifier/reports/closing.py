@@ -44,7 +44,7 @@ class Closing:
         self._errors += errors
         if report.remedy:
             self._mendable.append(_Mendable(report.path, report.remedy, errors, report.output, bool(report.withheld)))
-        # After fixes, the report is on the file that was written here.
+        # After fixes, the report is on our output, for which advice about the exporter would be wrong.
         if report.lacks_origins and report.exporter and not report.fixes:
             self._without_origins.setdefault(report.exporter, report.path)
         return report
@@ -57,7 +57,7 @@ class Closing:
             return
         files = _best_choice(self._mendable)
         command = _quoted(_command(files, style.invocation))
-        # With a character escaped, it would name another file.
+        # A command with a control character is left out, since its escaped form would name another file.
         if command == printable(command):
             yield f"\n{self._promise(files)}, run:\n  {style.paint(command, 'bold')}\n"
 

@@ -84,7 +84,7 @@ def whereabouts(location: Location) -> Iterator[tuple[str, str]]:
     """Yields the member, the source and the layer of a place, as far as they are known."""
     if member := member_beside_line(location):
         yield "in", member
-    # With no line of source, a converter's name for the node may be only that of its layer or its function.
+    # A converter's name for the node is left out where it only repeats the layer or the function.
     if location.source and location.source.partition(";")[0] not in (location.layer, location.graph_path.split("/")[0]):
         yield "from", short_path(location.source)
     if location.layer:
@@ -191,7 +191,7 @@ def _fixing(report: FileReport) -> Iterator[str]:
         safety = Counter(fix.kind for fix in report.fixes)
         done = "made" if report.are_fixes_written else "shown, none written"
         yield f"{count} {'fix' if count == 1 else 'fixes'} {done} ({safety['safe']} safe, {safety['unsafe']} unsafe)"
-    # Beside a diff, what can be fixed has just been shown.
+    # A diff has already shown what can be fixed.
     kinds = Counter(cause.lead.fix for cause in report.causes if not report.diff)
     if kinds["safe"] and kinds["unsafe"]:
         yield f"{kinds['safe']} can be fixed with --fix, and {kinds['unsafe']} more with --unsafe-fixes"

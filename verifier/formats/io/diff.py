@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -48,8 +49,6 @@ def unified_diff(name: str, old: Content, new: Content, changes: Sequence[tuple[
 
 def operator_diff(name: str, old: Iterable[Graph], new: Iterable[Graph]) -> str:
     """Returns a diff of the graphs' operators, one to a line, for a format that has no text of its own."""
-    import difflib
-
     return "".join(difflib.unified_diff(list(_listing(old)), list(_listing(new)), name, name))
 
 

@@ -7,7 +7,7 @@ import re
 from ...graph.model import Exporter
 
 # The first that is found wins: the TFLite converter keeps TensorFlow's attributes beside its own.
-# Each starts with plain text, which a search finds many times faster than a choice.
+# Each pattern starts with a literal, which `re` finds many times faster than an alternation.
 _MARKS: tuple[tuple[Exporter, str], ...] = (
     ("tflite", r"tfl\.(?:description|metadata|schema_version)"),
     ("tensorflow", r"tf(?:_saved_model\.|\.entry_function)"),

@@ -17,7 +17,7 @@ class Lines:
         """`start` is the offset at which `first_line` starts. Nothing before it is asked about."""
         self._content = content
         self._start = start
-        # The line and column at each step through the file, as far as anything has asked.
+        # The line and column at every multiple of _STEP_BYTES, up to the furthest offset that was asked for.
         self._lines, self._columns = array("q", [first_line]), array("q", [1])
         # Diagnostics come in the file's order, so most fall in the step that was read last.
         self._last_step, self._last_text = -1, b""

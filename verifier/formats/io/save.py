@@ -54,7 +54,7 @@ def is_same_file(first: str, second: str) -> bool:
 
 
 def _state(path: str) -> tuple[int, ...] | None:
-    """Returns what differs once a file has been written to or replaced, or None if there is no such file."""
+    """Returns a file's inode, size and times, which show whether it changed, or None if there is no such file."""
     try:
         status = os.stat(path)
     except OSError:

@@ -1,4 +1,4 @@
-"""Constants that share their bytes, and must not cost a reading each."""
+"""Finds constants that share their bytes in a file, so that those bytes are scanned once."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class SharedData:
         self._memos: dict[Hashable, Memo] = {}
 
     def shared(self, constant: Packed) -> Packed:
-        """Gives constants with the same numbers one record of answers. Blobs are equal where they are one stretch."""
+        """Returns a constant, after giving it the memo of any earlier one with the same bytes, type and length."""
         blob = constant.blob
         if blob.size > _SMALL_BYTES:
             first = self._firsts.setdefault(blob, constant)

@@ -51,7 +51,7 @@ class Spliced(io.RawIOBase):
 
     def __init__(self, original: Content, splices: Iterable[Splice], store: IO[bytes]) -> None:
         self.original = original
-        # Each replaced stretch of the original, and what stands for it here.
+        # Each replaced stretch of the original, with the stretch of this stream that replaces it.
         self.changes: list[tuple[Span, Span]] = []
         self._store = store
         self._starts = [0]

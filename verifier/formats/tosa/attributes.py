@@ -27,7 +27,7 @@ def names_regions(table: str) -> bool:
 
 
 class SharedAttributes:
-    """Gives equal tables one mapping."""
+    """Converts attribute tables to attributes. Operators with equal tables share one mapping."""
 
     def __init__(self) -> None:
         self._mappings: dict[object, Attributes] = {}
@@ -56,7 +56,7 @@ def _value(field: str, kind: str, written: object, element: str) -> object:
     if isinstance(written, bytes):
         return _number(written, element) if field in _TYPED_BY_OPERAND else _text(written)
     if kind in ENUMS and isinstance(written, str):
-        # Left absent, nan_mode would take the specification's default, which no reader of this format gives it.
+        # An UNKNOWN nan_mode is kept as a wrong value, since Arm's readers do not give it the specification's default.
         if written == "UNKNOWN":
             return _DEFAULTS.get(kind)
         if kind == "DType" and not written.isdecimal():
@@ -66,7 +66,7 @@ def _value(field: str, kind: str, written: object, element: str) -> object:
 
 
 def _text(data: bytes) -> str | bytes:
-    """Bytes that are not text stay bytes, so that they are written back unchanged."""
+    """Decodes UTF-8. Other bytes stay bytes, so that they are written back unchanged."""
     try:
         return data.decode()
     except UnicodeDecodeError:

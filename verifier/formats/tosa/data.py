@@ -25,7 +25,7 @@ def constant_data(constant: Constant) -> Data:
     size = -(-(constant.type.size or 0) * stride // 8)
     if isinstance(constant, Packed):
         if constant.alignment > 1 and constant.blob.size > padded_size(size):
-            # More than padding stays, and so does the warning that it draws.
+            # Data beyond the padding is kept, so that constant/data-too-long is still reported.
             size = constant.blob.size
         if constant.stride == stride:
             return Data(size, partial(_blob_pieces, constant.blob, size))

@@ -35,7 +35,7 @@ class _Recorder:
         return {"version": VERSIONS[str(self._graph.version)], "regions": regions, **self._compatibility()}
 
     def _compatibility(self) -> Record:
-        """Tells a reader that would pass over a newer field to refuse the file."""
+        """Returns the fields that name the oldest reader of the file, if it uses a newer feature of the schema."""
         if not self._features:
             return {}
         year, month = max(FEATURES[name].release for name in self._features)

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from ...graph import dtypes
 from ...graph.constants import Constant, Packed, Sparse, Splat
 from ...graph.model import Graph, Operator, Scalar, Subject
-from ...graph.types import Type
+from ...graph.types import Type, variable_type
 from ..interface import Capacity, Misfit
 from .attributes import REGION_FIELDS, SCHEMA_NAMES, operand_element
 from .schema import ATTRIBUTE_TABLES, DTYPES, ENUMS, TABLES
 from .tensors import stride_of
-from .variables import variable_type
 
 _INT32 = range(-(1 << 31), 1 << 31)
 # A few characters of MLIR can ask for a splat that would fill the disk.
@@ -61,7 +60,7 @@ class RecordLimits(SizeLimits):
             if field in attributes and kind == "DType" and (misfit := self._of_element(str(attributes[field]))):
                 return misfit
         if operator.name == "VARIABLE":
-            type = variable_type(operator)
+            type = variable_type(attributes)
             return self.of_type(type) or _of_constant(attributes.get("initial_value"), type)
         return _of_constant(attributes.get("values"), operator.results[0].type) if operator.results else None
 

@@ -9,6 +9,8 @@ import re
 from ...graph.constants import Blob
 from ...graph.model import NO_ORIGIN, Block, Exporter, Graph, ModelOrigin, Subject, TextLocation
 from ..io.content import Content
+from ..io.exporters import exporter_in
+from ..io.frames import model_frame
 from .variables import Variables
 
 _LONGEST_TEXT = 1 << 20
@@ -21,7 +23,7 @@ class RecordSource:
 
     def __init__(self, file_size: int) -> None:
         self.file_size = file_size
-        # Only texts that overlap can add up to more than their file.
+        # A budget for decoding locations, since overlapping ones could add up to far more than the file.
         self._bytes_left = file_size
         self.variables = Variables()
         # The position of each block, by the position that stands for its list of outputs.
@@ -61,8 +63,6 @@ class RecordSource:
         return self._origins[text]
 
     def exporter(self, graph: Graph) -> Exporter | None:
-        from ..io.exporters import exporter_in
-
         operators = [operator for block in graph.blocks() for operator in block.operators]
         return exporter_in(" ".join(value.name for operator in operators for value in operator.results))
 
@@ -89,8 +89,6 @@ def _mlir_origin(text: str) -> ModelOrigin:
 
 
 def _executorch_origin(text: str) -> ModelOrigin:
-    from ..io.frames import model_frame
-
     try:
         event = json.loads(text)
     except (ValueError, RecursionError):

@@ -9,7 +9,7 @@ from ...graph.model import Block, Operator, Value
 
 
 class UniqueNames:
-    """Hands out each name once. A name that is taken gets a number, which also keeps clear of `avoided`."""
+    """Hands out each name once. A name that is taken gets a number, such that the result is not in `avoided`."""
 
     def __init__(self, taken: Iterable[str] = (), avoided: Container[str] = ()) -> None:
         self._taken = set(taken)

@@ -19,9 +19,9 @@ from .tensors import NO_DATA, Outside, Tensors, packed
 
 _MOST = {"operators": MAX_OPERATORS, **dict.fromkeys(("tensors", "shapes", "blocks", "regions"), 2 * MAX_OPERATORS)}
 _CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if names_regions(table))
-# Operators that the builder has more to do for than to read their attribute table.
+# The operators that need more work than reading their attribute table.
 _SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
-# One of these says as much as another. tosa-translate gives IDENTITY the tables of VARIABLE_READ and VARIABLE_WRITE.
+# These tables are interchangeable, since tosa-translate gives IDENTITY those of VARIABLE_READ and VARIABLE_WRITE.
 _EMPTY_TABLES = frozenset(table for table in ATTRIBUTE_TABLES.values() if not TABLES[table])
 _BEYOND_A_TYPE = frozenset({"data", "offset", "scale_data", "scale_offset", "variable", "variable_name"})
 
@@ -65,7 +65,7 @@ class _RecordReader:
         self._source = source
         self._is_binary = outside is not None
         self._has_shapes = False
-        # Whether a tensor has a field that only a program would leave empty.
+        # Whether a tensor has an empty field, which shows that a program wrote the file and not a person.
         self._is_generated = False
         self._tensors = Tensors(outside, source.file_size)
         self._attributes = SharedAttributes()

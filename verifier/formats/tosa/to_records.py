@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 from ...graph import dtypes
 from ...graph.constants import Constant, Packed, Splat
 from ...graph.model import Operator, Scalar, Value
-from ...graph.types import Type
+from ...graph.types import Type, variable_type
 from .attributes import REGION_FIELDS, SCHEMA_NAMES, operand_element
 from .data import constant_data
 from .records import Record
 from .schema import ATTRIBUTE_TABLES, DATA_ALIGNMENT, DTYPES, ENUMS, TABLES
-from .variables import ACCESSES, variable_type
+from .variables import ACCESSES
 
 
 def kind_fields(operator: Operator, region_names: Sequence[str] = ()) -> Record:
@@ -89,5 +89,5 @@ def data_fields(constant: object) -> Record:
 def variable_fields(declaration: Operator) -> Record:
     """Returns all but the name of the tensor that stands for a variable."""
     attributes = declaration.attributes
-    fields = type_fields(variable_type(declaration)) | data_fields(attributes.get("initial_value"))
+    fields = type_fields(variable_type(attributes)) | data_fields(attributes.get("initial_value"))
     return fields | {"variable": True, "variable_name": str(attributes["name"])}

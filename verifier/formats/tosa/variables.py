@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...graph.constants import Constant
 from ...graph.model import Attributes, Block, Operator, Value
-from ...graph.types import Type, shape_from_sizes
+from ...graph.types import Type
 
 ACCESSES = frozenset({"VARIABLE_READ", "VARIABLE_WRITE"})
 
@@ -28,14 +28,14 @@ class Variables:
     def __init__(self) -> None:
         self.declarations: list[Operator] = []
         self.tensors: list[VariableTensor] = []
-        # The reads and writes that are no operator of the file.
+        # The reads and writes that the file implies, and has no operator for.
         self.implied: set[Operator] = set()
         # For each tensor that is a variable, the attributes of its reads and writes.
         self._uses: dict[Value, Attributes] = {}
         self._declared: dict[tuple[str, Type], tuple[dict[str, object], Attributes, set[Block]]] = {}
 
     def declare(self, block: Block, tensor: Value, name: str, initial_value: Constant | None) -> None:
-        """Blocks that repeat a name and type mean one variable. Any other repeat is a second declaration."""
+        """Declares a variable's tensor. Tensors of one name and type in different blocks are one variable."""
         type = tensor.type
         if type is None or tensor in self._uses:
             return
@@ -102,8 +102,3 @@ class Variables:
 
     def _stand_ins(self, tensors: Sequence[Value]) -> list[Value]:
         return [Value(t.name, t.type, t.position) if t in self._uses else t for t in tensors]
-
-
-def variable_type(declaration: Operator) -> Type:
-    sizes = declaration.attributes.get("var_shape")
-    return Type(str(declaration.attributes["type"]), shape_from_sizes(sizes) if isinstance(sizes, tuple) else None)

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from ....graph.model import Graph
+from ....graph.revision import Revision
 from ...interface import Edited, Format
 from ...io.content import Content
 from ..limits import MlirLimits
 from .reader import Reader
-
-if TYPE_CHECKING:
-    from ....graph.revision import Revision
 
 
 def _read(content: Content) -> list[Graph]:

@@ -1,4 +1,4 @@
-"""Lines a revised graph up with its original: what stands where each operator stood, and which names live on."""
+"""Matches a revised graph to its text: which operators replace each statement, and which values keep their names."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Alignment:
         self._used = {value for block in blocks for value in block.outputs}
         self._used.update(value for operator in operators for value in operator.operands)
         roots = [revision.graph.declarations, *revision.graph.functions]
-        # The original of each value that carries it on. An original has one such value in each clone of its function.
+        # For each value that succeeds an original one, that original. Each clone of a function has its own successors.
         self._predecessors: dict[Value, Value] = {
             new: old for root in roots for old, new in revision.successors(nested_blocks([root])).items()
         }
@@ -61,7 +61,7 @@ class Alignment:
     def _slots(self, block: Block) -> list[Slot]:
         """Gives a block's operators their places in the text.
 
-        The order of the text must be the block's, so no operator goes to a slot before that of the one above it.
+        The text must keep the block's order, so an operator's slot is never before that of the previous operator.
         """
         originals = self.revision.blocks[block].operators
         if not originals:
@@ -90,7 +90,7 @@ class Alignment:
     def _keep_names(self, block: Block, slots: list[Slot]) -> None:
         original = self.revision.blocks[block]
         self._inherit(block.inputs, set(original.inputs))
-        # A name that moves up could come into the scope of a region that uses it for a value of its own.
+        # A name may move to an earlier statement only if no region could be using it for a value of its own.
         can_move = not any(slot.original.regions for slot in slots)
         in_block = {value for slot in slots for value in slot.original.results}
         for slot in slots:
@@ -104,7 +104,7 @@ class Alignment:
                     self._inherit(operator.results, in_block if can_move else set(own))
 
     def _inherit(self, values: Sequence[Value], originals: set[Value]) -> None:
-        """Gives values the names of those that they replace. One result of `%0:2` has no name that can stand alone."""
+        """Gives values the names of those that they replace, except a name such as `%0#1`, which needs its siblings."""
         for value in values:
             old = self._predecessors.get(value)
             if old in originals and old.name[0] == "%" and "#" not in old.name:

@@ -59,6 +59,6 @@ def _new_module(
     moved = [gap for gap in gaps if re.search(rb"(?m)^\s*(?:[#!]|\{-#)", content.read(*gap))]
     start, stop = statements[0].start, statements[-1].stop
     before = Splice(start, start, [*moved, opening.encode()])
-    # The line end that follows a removed statement goes with it, so a gap keeps that much.
+    # A gap's first line end is left alone, since the removal of the statement before it may take that.
     emptied = [Splice(gap.start + re.match(rb"[ \t]*\r?\n?", content.read(*gap)).end(), gap.stop) for gap in moved]  # type: ignore[union-attr]
     return [before, *emptied], [Splice(stop, stop, [f"{newline}}}".encode()])]

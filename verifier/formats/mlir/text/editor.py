@@ -56,7 +56,7 @@ class _Editor(Reprinter):
         return function.name != self.alignment.revision.blocks[function].name
 
     def count_references(self) -> None:
-        """Tells the resources which of their references go, and which come."""
+        """Updates each resource's count of references for the constants that the edits remove and add."""
         graph = self.alignment.revision.graph
         cloned = set(nested_blocks(list(filter(self._is_clone, graph.functions))))
         for block in graph.blocks():
@@ -73,7 +73,7 @@ class _Editor(Reprinter):
     def _release(self, original: Operator) -> None:
         for name, constant in constants_in(original):
             written = self.layout.statements[original.position].attributes.get(name)
-            # An alias keeps its reference whoever uses it.
+            # A constant behind an alias stays in the file, and so does its reference.
             if written and not self._is_at(written.value.start, b"#"):
                 self.resources.count(constant, -1)
 
@@ -125,7 +125,7 @@ class _Editor(Reprinter):
         return (self.newline + indent).encode() if starts_line else b" "
 
     def _removal(self, span: Span) -> Splice:
-        """Takes the line too, if nothing else is on it."""
+        """Returns a splice that removes a span, with its line if nothing else is on that."""
         indent, starts_line = self._margin(span.start)
         rest = re.match(rb"[ \t]*\r?\n", self.content.read(span.stop, span.stop + _NEAR_BYTES))
         return Splice(span.start - len(indent), span.stop + rest.end()) if rest and starts_line else Splice(*span)
@@ -173,7 +173,7 @@ class _Editor(Reprinter):
     def _can_patch_label(self, block: Block, owner: Operator) -> bool:
         """Says whether a block's arguments can be edited in place.
 
-        The names that an operator binds have no types of their own, and take those of its last operands.
+        An argument that a custom form binds, as in `(%a = %x)`, has no written type, and takes its operand's.
         """
         original = self.alignment.revision.blocks[block]
         if not self.alignment.keep_names(block.inputs, original.inputs):

@@ -84,16 +84,17 @@ class Layout(NamedTuple):
 
 
 def read_layout(content: Content, wanted: set[int] | None = None, graphs: Sequence[Graph] = ()) -> Layout:
-    """Reads the file again, the slow way. Positions are as in any other reading.
+    """Parses the file again, and records where each part of each statement is.
 
-    `wanted` picks the operators. Given the file's `graphs`, it leaps over most others, which its own graphs then lack.
+    `wanted` has the positions of the operators to record. Given the file's `graphs`, it skips most other operators, so
+    the graphs that it returns are incomplete.
     """
     reader = _LayoutReader(content, wanted, graphs)
     return Layout(reader.read(), reader.parts, reader.statements, reader.arguments)
 
 
 def _leaps(text: str, wanted: set[int], graphs: Sequence[Graph]) -> Iterator[tuple[int, int]]:
-    """Yields where each run of operators starts, and where its last one does. Nothing between the two is needed."""
+    """Yields the stretches to skip: from the first operator of a run of unwanted ones to the last."""
     blocks = [block for graph in graphs for block in graph.blocks()]
     stops = sorted(wanted.union(*((block.position, block.exit_position) for block in blocks)))
     for block in blocks:
@@ -111,7 +112,7 @@ def _start(text: str, operator: Operator) -> int | None:
 
 
 class _LayoutReader(Reader):
-    """Each statement claims the spans recorded since it began. Those in its regions have claimed theirs by then."""
+    """Records spans as it parses. A finished statement takes those since its start that no nested one took."""
 
     def __init__(self, content: Content, wanted: set[int] | None, graphs: Sequence[Graph]) -> None:
         super().__init__(content)
@@ -141,7 +142,7 @@ class _LayoutReader(Reader):
         return graphs
 
     def _read_plain_operators(self, region: Region, scope: ValueScope) -> None:
-        """The quick way records nothing, so an operator is either leapt over or left to the general parser."""
+        """Skips a run of unwanted operators. The fast parser that this replaces records no spans."""
         if start := self._leaps.get(self.scanner.position):
             self.scanner.advance(start)
 
@@ -208,7 +209,7 @@ class _LayoutReader(Reader):
 
 
 def _claim(recorded: list[_Recorded], start: int) -> list[_Recorded]:
-    """Takes away those from `start` on."""
+    """Removes the recorded spans from `start` on, and returns them."""
     first = len(recorded)
     while first and recorded[first - 1][0] >= start:
         first -= 1

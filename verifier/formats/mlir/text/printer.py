@@ -8,7 +8,7 @@ from itertools import zip_longest
 from ....graph import dtypes
 from ....graph.constants import Constant
 from ....graph.model import Block, Operator, Scalar, Value
-from ....graph.types import Quantization, Type, shape_from_sizes
+from ....graph.types import Quantization, variable_type
 from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
 from ..limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES
@@ -246,12 +246,6 @@ def interface_dictionaries(
     naming = [f"{TENSOR_NAME} = {string_text(name)}" for name in names] if len(names) == len(values) else []
     entries = zip_longest([""] * len(values), naming, map(quantization_entry, values, quantizations))
     return "[" + ", ".join("{" + ", ".join(filter(None, each)) + "}" for each in entries) + "]"
-
-
-def variable_type(attributes: dict[str, object]) -> Type:
-    sizes = attributes.get("var_shape")
-    shape = shape_from_sizes(sizes) if isinstance(sizes, tuple) else None
-    return Type(str(attributes.get("type")), shape)
 
 
 def _operand_element(operator: Operator) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from ....graph.constants import Constant, Packed, Sparse
 from ....graph.model import Operator, Scalar, Value
-from ....graph.types import Type
+from ....graph.types import Type, variable_type
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
 from ..limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES, is_printable
@@ -20,7 +20,6 @@ from .printer import (
     Printer,
     dictionary,
     is_own_attribute,
-    variable_type,
 )
 from .releases import FIRST_OF_1_0, NEWEST, PORTABLE, has_dropped_spelling, releases_of
 from .resources import Resources
@@ -39,9 +38,9 @@ class Reprinter(Printer):
     ) -> None:
         revision = alignment.revision
         is_upgrade = revision.graph.version != revision.original.version
-        # The operators that the fixes built may show a version that the original ones did not.
+        # The revised graph counts too, since an operator that a fix built may rule out some releases of LLVM.
         releases = releases_of(part.text, revision.original, *([] if is_upgrade else [revision.graph]))
-        # No release before the portable one parses a newer version, so none of such a file's spellings can stay.
+        # An upgraded file needs LLVM 22 or later, so one in an older release's spellings is printed anew.
         self.prints_all = is_upgrade and (
             releases.first < FIRST_OF_1_0
             or releases.last < PORTABLE
@@ -115,8 +114,8 @@ class Reprinter(Printer):
         if operator.name == "VARIABLE":
             head, initial = f"{head} @{key_text(str(attributes.get('name')))}", attributes.get("initial_value")
             if not isinstance(initial, Constant):
-                return [f"{head} : {type_text(variable_type(dict(attributes)))}".encode()]
-            if literal_type(initial) == variable_type(dict(attributes)):
+                return [f"{head} : {type_text(variable_type(attributes))}".encode()]
+            if literal_type(initial) == variable_type(attributes):
                 return [f"{head} = ".encode(), *self.constant(initial, operator)]
         elif self.release == NEWEST and isinstance(values := attributes.get("values"), Constant):
             return [f"{head} values(".encode(), *self.constant(values, operator), b")", signature]

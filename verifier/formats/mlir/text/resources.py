@@ -1,4 +1,4 @@
-"""Edits to the trailer, where a blob may be shared by constants that no longer agree about it."""
+"""Edits the resources at the end of a file. A shared one is copied if only some of its constants change."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Resources:
         return self._name_of(constant.blob) if constant.blob.size == constant.bytes_needed else None
 
     def _store(self, constant: Packed, source: str) -> str:
-        """Names new numbers. The first to come from a blob that nothing else reads take its place."""
+        """Returns a resource's name for a constant computed from `source`, which it replaces if that is now unused."""
         digest = hashlib.sha256()
         for digits in packed_digits(constant):
             digest.update(digits)

@@ -18,7 +18,7 @@ _PAGE_MASK = (1 << _PAGE_BITS) - 1
 _OVERLAP_BYTES = 256
 _MOST_PAGES = 1024
 _SHORT_STRING_CHARGE = 16
-# However many weights a file has, this much is enough for its tables, at the most operators that are read.
+# This is enough for the tables of the largest graph that is read, whatever the size of its weights.
 _LARGEST_BUDGET = 1 << 27
 
 UINT32 = Struct("<I")
@@ -51,7 +51,7 @@ class Buffer:
         self._pages = _Pages(content)
         self._long_strings: dict[int, str] = {}
         self._empty = FileSpan(content, 0, 0)
-        # Offsets may share what they point at. The factor leaves room for a writer that does so to save space.
+        # A budget for reading. It exceeds the file's size, since a writer may point several offsets at one string.
         self._budget = min(2 * content.size, _LARGEST_BUDGET) + (1 << 16)
 
     def charge(self, size: int) -> None:

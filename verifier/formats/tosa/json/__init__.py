@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from ....graph.model import Graph
+from ....graph.revision import Revision
 from ...interface import Edited, Format
 from ...io.content import Content
 from ..limits import RecordLimits, SizeLimits
 from .reader import read
-
-if TYPE_CHECKING:
-    from ....graph.revision import Revision
 
 
 def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:

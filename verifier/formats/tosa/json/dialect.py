@@ -14,7 +14,7 @@ from typing import Any, AnyStr
 
 _BATCH_PIECES = 1 << 12
 _MOST = "{0,256}"
-# It also matches when it is cut short by the end of the text, so that no search fails after a long scan.
+# A comment also matches where the text ends inside it, so that no search fails after a long scan.
 _COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _PLAIN_STRING = r'"[^"\\]*"'
 _GAP = rf"(?:\s+|{_COMMENT}){_MOST}"
@@ -27,7 +27,7 @@ _STRICT_WORD = r"(?:true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?)(?![\w.+-])
 # One character, where its bytes are escaped.
 _HEX_ESCAPES = r"\\x[0-9a-fA-F]{2}(?:\\x[89abAB][0-9a-fA-F]){0,3}"
 
-# Each of these passes over what is of no interest, and then takes a token if one comes next. A quote opens a string.
+# Each pattern for `scan` skips the text that it ignores, then captures one token. A captured quote opens a string.
 TOKENS = rf"{_GAP}{_TOKEN}"
 # Every token that has an underscore, and a few others.
 UNDERSCORED = rf"""(?:[{_PUNCTUATION}]+|"[^"\\_]*"|[^{_ENDS_WORD}_]+(?![^{_ENDS_WORD}])|{_COMMENT}){_MOST}{_TOKEN}"""
@@ -35,7 +35,7 @@ UNDERSCORED = rf"""(?:[{_PUNCTUATION}]+|"[^"\\_]*"|[^{_ENDS_WORD}_]+(?![^{_ENDS_
 BRACKETS = rf"""(?:{_PLAIN}+|{_PLAIN_STRING}|{_FLAT_LIST}|{_COMMENT}){_MOST}([\[\]{{}}"']|)"""
 BRACES = rf"""(?:[^{{}}"'/]+|{_PLAIN_STRING}|{_COMMENT}){_MOST}([{{}}"']|)"""
 _STRINGS_AND_COMMENTS = rf"""(?:[^"'/]+|{_PLAIN_STRING}){_MOST}((?:{_COMMENT}){_GAP}|["']|)"""
-# A comma is a token where it may trail. One that opens a list stays, to be refused.
+# A comma that may be a trailing one is captured. One at the start of a list is kept, so that parsing fails.
 _STRICT = rf"[\s:\]}}]+|{_PLAIN_STRING}|,(?!\s*[\]}}/])|[\[{{](?!\s*,)|{_STRICT_WORD}"
 _NOT_STRICT = rf"""(?:{_STRICT}){_MOST}((?:{_COMMENT}){_GAP}|[\w.+-]+|[\[{{]\s*,|[,"']|)"""
 

@@ -12,7 +12,7 @@ from typing import IO, cast
 
 from ....graph.model import Block, Operator, Value
 from ....graph.revision import Revision
-from ....graph.types import Type
+from ....graph.types import Type, variable_type
 from ...interface import Edited
 from ...io.diff import unified_diff
 from ...io.splices import Splice, Spliced
@@ -29,7 +29,7 @@ from ..to_records import (
     variable_fields,
     written_sizes,
 )
-from ..variables import ACCESSES, variable_type
+from ..variables import ACCESSES
 from .dialect import UNDERSCORED, scan
 from .objects import JsonObjects, Whole
 from .reader import JsonSource
@@ -53,14 +53,14 @@ class _JsonEditor:
         self._objects = JsonObjects(source)
         self._stand_ins = StandIns(revision, source.variables)
         successors = revision.successors(revision.blocks)
-        self._predecessors = {new: old for old, new in successors.items() if not self._stand_ins.is_one(old)}
-        # The file may declare tensors that the graph does not have, so a new name is none of its words.
-        # Every new name has an underscore.
+        self._predecessors = {new: old for old, new in successors.items() if not self._stand_ins.is_stand_in(old)}
+        # A new name must differ from every name in the file, those of unused tensors included.
+        # New names have an underscore, so only such words are collected.
         text = source.text.skeleton()
         self._taken = {text[start:stop].strip(b"\"'").decode() for start, stop in scan(UNDERSCORED, text)}
         self._fresh_names = UniqueNames(self._taken)
         self._names = {value: value.name for value in self._stand_ins.kept}
-        # By their positions, the objects that go; and by block and list, the records that come.
+        # The positions of the objects to remove, and the records to add to each list of each block.
         self._removed: set[int] = set()
         self._added: dict[tuple[Block, str], dict[int | None, list[Record]]] = {}
 
@@ -94,7 +94,7 @@ class _JsonEditor:
             if name not in new:
                 self._removed.add(tensor.position)
             elif new[name].attributes is not old[name].attributes:
-                type, initial = variable_type(new[name]), new[name].attributes.get("initial_value")
+                type, initial = variable_type(new[name].attributes), new[name].attributes.get("initial_value")
                 members = _retyped(tensor.type, type) | _NO_DATA | data_fields(initial)
                 yield from self._objects.change(tensor.position, members)
         for block in blocks:
@@ -136,7 +136,7 @@ class _JsonEditor:
     ) -> Iterator[Splice]:
         places = self._revision.places
         written = set(original.operators) - self._source.variables.implied
-        # New operators go before the one at whose place they stand, so the last of its kind takes over its object.
+        # Several operators may replace one. The last with the same name as that one reuses its JSON object.
         heirs = {places[new]: new for new in operators if places[new] in written and places[new].name == new.name}
         self._removed.update(operator.position for operator in written - heirs.keys())
         waiting: list[Record] = []
@@ -155,7 +155,7 @@ class _JsonEditor:
 
     def _tensors(self, block: Block, original: Block, operators: list[Operator]) -> Iterator[Splice]:
         old_constants = _constants(original.inputs, original.operators)
-        self._removed.update(value.position for value in old_constants if not self._stand_ins.is_one(value))
+        self._removed.update(value.position for value in old_constants if not self._stand_ins.is_stand_in(value))
         for value, constant in _constants(block.inputs, operators).items():
             old, name, type = self._predecessors.get(value), self._name(value), value.type
             if type is None or value in self._stand_ins.kept:
@@ -184,7 +184,7 @@ def _retyped(old: Type | None, new: Type) -> Record:
     """Returns the members of a tensor that change with its type."""
     if old == new:
         return {}
-    # The element type then stays as it is written, even where the format has no such type.
+    # Where only the shape changes, the element type keeps its text, even if the schema lacks that type.
     if old and old._replace(shape=new.shape) == new and new.kind == "tensor":
         return {"is_unranked": new.shape is None or None, "shape": written_sizes(new)}
     members = dict.fromkeys(("is_unranked", "scale_type", "block_shape")) | type_fields(new)

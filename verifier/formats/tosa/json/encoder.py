@@ -13,7 +13,7 @@ _PIECE_BYTES = 1 << 15
 
 
 def encode(value: Any, margin: bytes = b"\n", step: bytes = b"  ") -> Iterator[bytes]:
-    """Gives the text of a record or a field. Each member follows `margin` and one more `step`, as does each record."""
+    """Gives the text of a record or a field. `margin` starts a line at its level, and `step` indents one more."""
     if isinstance(value, dict) and value:
         members = [(scalar(key) + b": ", item) for key, item in value.items()]
         yield from _nested(b"{", members, b"}", margin, step)

@@ -30,7 +30,7 @@ class JsonObjects:
         self._layout = source.layout
 
     def change(self, position: int, changes: Record) -> Iterator[Splice]:
-        """Sets members of an object. None gives a member its default, if the object has it at all."""
+        """Sets members of an object. A value of None resets a member to its default, and never adds one."""
         if not changes:
             return
         members = self._layout.members(position)
@@ -49,7 +49,7 @@ class JsonObjects:
     def edit_list(
         self, owner: int, key: str, removed: Container[int], added: Mapping[int | None, list[Record]]
     ) -> Iterator[Splice]:
-        """Edits a list of objects. `added` holds the records that go before each object, and under None the last."""
+        """Edits a list of objects. `added` has the records to put before each object, or under None at the end."""
         member = self._layout.members(owner).get(key)
         items = self._layout.items(member) if member else []
         kept = [item for item in items if item not in removed]
@@ -77,7 +77,7 @@ class JsonObjects:
             run_stop = stop if comma is None else comma + 1 + len(self._blank_after(comma + 1))
             between = b"" if comma is None else self._content.read(stop, comma)
             yield Splice(start, run_stop, [between] if between.strip() else ())
-            # A file with a comment there is in flatc's dialect, where a comma may trail.
+            # A comment after the object means flatc's dialect, which allows a trailing comma.
             if comma is None and (previous := re.search(rb"(?<=\})\s*,\s*\Z", self._before(run_start))):
                 yield Splice(run_start - len(previous[0]), run_start)
 
@@ -128,7 +128,7 @@ def _is_flat_list(value: object) -> bool:
 
 
 def _text(value: object, blank: bytes) -> Piece:
-    """Returns a new value for a place that follows `blank`: on several lines if that starts a line, else on one."""
+    """Spells a value: on several lines if the white space `blank` has a line break, and otherwise on one."""
     value = value.record if isinstance(value, Whole) else value
     if b"\n" not in blank:
         return encode(value, b"", b"")

@@ -104,7 +104,7 @@ class JsonSource(RecordSource):
 
 
 class _WrittenBytes:
-    """A long array of bytes. Its run is still text in the file, and `tail` is what follows the run."""
+    """A long array of bytes. Most of its numbers are still text in the file, and `tail` has the last few."""
 
     def __init__(self, text: JsonText, run: NumberRun, tail: bytes) -> None:
         self._text, self._run, self._tail = text, run, tail
@@ -202,7 +202,7 @@ class _Converter:
     def _records(self, name: str, written: Any) -> Records:
         for item in _typed(list, written):
             _typed(dict, item)
-        # Each is let go of as it is read, which makes room for the graph.
+        # Each object is freed once it has been read, which makes room for the graph.
         written.reverse()
         return Records(len(written), (self.table(name, written.pop()) for _ in range(len(written))))
 

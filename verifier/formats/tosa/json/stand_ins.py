@@ -1,8 +1,8 @@
-"""Which accesses to variables a revised file can still leave implied.
+"""Decides which reads and writes of variables an edited JSON file must spell out as operators.
 
-Any operator may name a variable's tensor. The graph shows that as a read before it or a write after it, joined to it
-by a value that the file does not have: a stand-in. Where a fix has touched a stand-in, or put operators around it, the
-access is written out as an operator of its own.
+In the file, any operator may name a variable's tensor. The graph shows that as an implied read before the operator or
+an implied write after it. A stand-in is the value that joins the two, which the file does not have. An access stays
+implied unless a fix has changed its stand-in or put operators around it.
 """
 
 from __future__ import annotations
@@ -23,13 +23,13 @@ class StandIns:
         self._places = revision.places
         self._implied = variables.implied
         self._variable_positions = {variable.tensor.position for variable in variables.tensors}
-        # The revision's values that the file goes on naming by their variable's tensor.
+        # The stand-ins that no fix has touched. The file still names their variable's tensor in their place.
         self.kept: set[Value] = set()
         if self._implied:
             for block, original in revision.blocks.items():
                 self._keep_untouched(revision, block, original)
 
-    def is_one(self, original: Value) -> bool:
+    def is_stand_in(self, original: Value) -> bool:
         return original.position in self._variable_positions
 
     def is_implied(self, operator: Operator) -> bool:
@@ -46,7 +46,7 @@ class StandIns:
         before = _mentions(original, lambda operator: operator.position)
         for value, mentions in _mentions(block, place).items():
             old = revision.stands_for.get(value)
-            if old and self.is_one(old) and mentions == before.get(old) and not counts[mentions[0][0]]:
+            if old and self.is_stand_in(old) and mentions == before.get(old) and not counts[mentions[0][0]]:
                 self.kept.add(value)
 
 

@@ -144,7 +144,7 @@ def _load(text: str) -> tuple[Any, tuple[int, str] | None]:
 
 
 def _runs(content: Content, start: int) -> Iterator[NumberRun]:
-    # All before `settled` has been looked at, and leaves the string or comment `opener` open.
+    # The text before `settled` has been scanned. `opener` starts the string or comment that it ends in, if any.
     settled, opener = start, b""
     window_start, window = start, b""
     while start < content.size:
