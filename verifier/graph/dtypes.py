@@ -87,10 +87,10 @@ def overflows(element: str, number: float) -> bool:
 
 @cache
 def _least_overflowing(element: str) -> float:
-    if element not in _FLOATS or element == "f64":
+    if not is_float(element) or element == "f64":
         return math.inf
-    greatest = positive_range(element)[1]
-    return greatest + math.ldexp(0.25, math.frexp(greatest)[1] - _FLOATS[element].mantissa_bits)
+    greatest, (_, mantissa_bits) = positive_range(element)[1], float_bits(element) or (8, 0)
+    return greatest + math.ldexp(0.25, math.frexp(greatest)[1] - mantissa_bits)
 
 
 @cache
@@ -135,10 +135,10 @@ def _float_from_bits(form: _FloatFormat, bits: int) -> float:
 
 def rounded(element: str, value: float) -> float:
     """Rounds `value` to a float type's precision, ties to even. An overflow is not turned into infinity."""
-    if element == "fp8ue8m0" and 0 < value < 1e300:
-        # With no mantissa there is no even neighbour, and MLIR takes a tie upwards.
-        fraction, exponent = math.frexp(value)
-        return math.ldexp(1.0, max(exponent - (fraction < 0.75), -127))
+    if element == "fp8ue8m0" and 0 <= value < 1e300:
+        # The type has no mantissa and no zero. MLIR rounds a tie upwards, and 0 to the least value.
+        fraction, exponent = math.frexp(max(value, positive_range(element)[0]))
+        return math.ldexp(1.0, exponent - (fraction < 0.75))
     if element == "f32" and abs(value) < 1e38:
         return float(_F32.unpack(_F32.pack(value))[0])
     form = _FLOATS.get(unscaled(element))

@@ -79,6 +79,15 @@ def test_an_mxint8_literal_has_eight_bits(written, rules):
     assert rules_broken(function(constant), "--profile dialect") == rules
 
 
+def test_a_scale_literal_is_a_positive_power_of_two():
+    type = "tensor<3xf8E8M0FNU>"
+    assert numbers(attribute(f"dense<[0.0, 1.0e-60, 3.0]> : {type}")) == [2.0**-127, 2.0**-127, 4]
+    assert "no sign" in str(refusal(with_attribute(f"dense<[1.0, -1.0, 1.0]> : {type}")))
+    for written, rules in ("2.5e38", []), ("2.6e38", ["constant/overflow"]):
+        constant = f'%0 = "tosa.const"() <{{values = dense<{written}> : {type}}}> : () -> {type}'
+        assert [found.rule for found in verify(function(constant), "--profile dialect").diagnostics] == rules
+
+
 @pytest.mark.parametrize("padding", range(8170, 8190, 3))
 def test_escapes_are_read_wherever_they_fall(padding):
     assert attribute(f'"{"a" * (padding - 70)}' + r"\\\"\41" * 20 + '"').lstrip("a") == '\\"A' * 20

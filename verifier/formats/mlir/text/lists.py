@@ -107,7 +107,7 @@ def shape_of(text: bytes, element: str) -> tuple[int, ...]:
 
     A file may have thousands of short lists, so their shapes are cached by their text without its digits and signs.
     """
-    if len(text) > _SHORT_BYTES or b"x" in text:
+    if len(text) > _SHORT_BYTES or b"x" in text or element == "fp8ue8m0":
         return NumberList(lambda: [text], element).shape()
     alike = text.translate(_DIGITS_ALIKE).replace(b", -0", b", 0").replace(b"[-0", b"[0").replace(b"e-", b"e+")
     return _shape_of_short(alike, element)

@@ -25,6 +25,8 @@ def number(numeral: str, element: str) -> Number:
     if "." in numeral:
         if bits and not is_float:
             raise ValueError(f"an integer of type {element}")
+        if element == "fp8ue8m0" and numeral.startswith("-"):
+            raise ValueError("a number with no sign, which fp8ue8m0 lacks")
         rounded = dtypes.rounded(element, written := float(numeral))
         # A number that overflows stays as written, so that `constant/overflow` can quote it.
         return written if rounded != written and dtypes.overflows(element, rounded) else rounded
