@@ -1,4 +1,4 @@
-"""The spellings by which MLIR text that declares no version shows one, as rules/versions.yaml lists them."""
+"""Finds the marks of a TOSA version: spellings that only that version uses, as rules/versions.yaml lists them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from ..graph.model import Graph, Operator
 from ..rulebook.specification import versions_file
 
 Mark = str | int
+"""A number of inputs, an attribute's name, an operator's name in MLIR, or the kind of one input."""
 
 
 class Marks:
@@ -27,7 +28,7 @@ class Marks:
             type = operator.operands[int(slot)].type if int(slot) < len(operator.operands) else None
             return bool(type and type.kind == "tensor" and (kind == "tensor" or len(type.shape or ()) == 1))
         if mark.startswith("tosa."):
-            # Finding a line is slow, so the first operator of a name speaks for all.
+            # Looking up the text is slow, so all operators of one name are taken to be spelled as the first is.
             if operator.name not in self._written_names:
                 self._written_names[operator.name] = _marked_text(self._graph, operator)
             return mark in self._written_names[operator.name]

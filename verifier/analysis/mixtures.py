@@ -1,4 +1,4 @@
-"""Graphs that are partly in an older version's spelling, as exporters wrote them while LLVM changed over."""
+"""Reads graphs that mix the spellings of two TOSA versions, as snapshots between LLVM 20 and 21 wrote them."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from .marks import Mark, Marks
 
 
 class Mixture:
-    """Tells the operators in an older version's spelling from those in the default's.
+    """Sorts a graph's operators into those spelled as in an older version and those spelled as in the default one.
 
-    It is consistent if no kind of operator is spelled both ways, as in any snapshot of LLVM.
+    A mixture is consistent if no kind of operator is spelled both ways. Every snapshot of LLVM wrote consistent ones.
     """
 
     def __init__(self, operators: Sequence[Operator], older: Marks, default: Marks) -> None:
@@ -22,7 +22,8 @@ class Mixture:
         old = [operator for operator in operators if self._old_marks(operator) and not default.of(operator)]
         later = {operator.name for operator in operators if self._is_spelled_later(operator)}
         self.is_consistent = bool(later) and later.isdisjoint(operator.name for operator in old)
-        # Constants kept their old spelling for as long as leaving an input out had a meaning.
+        # LLVM respelled constants after it had made every input required. So while constants have the old spelling,
+        # an input that is left out has its default.
         rules = (_rule(self.version, operator) for operator in old)
         self._has_defaults = any(rule and "constant" in rule.traits for rule in rules)
         self.older_names = sorted({operator.name for operator in old if not self._may_have_lost_inputs(operator)})
@@ -37,7 +38,10 @@ class Mixture:
         return bool(self._default.of(operator)) and not self._old_marks(operator)
 
     def _old_marks(self, operator: Operator) -> list[Mark]:
-        """Leaves out the attributes that are left over on an operator with all that the default needs."""
+        """Returns an operator's marks of the older version.
+
+        Old attributes do not count on an operator that has every argument of the default version: they are leftovers.
+        """
         marks = self._older.of(operator)
         rule = _rule(self._default.version, operator) if marks else None
         if rule and _is_complete(operator, rule):
@@ -58,7 +62,7 @@ class Mixture:
 
 
 class _MixedTarget(Target):
-    """An older version, beside a later one for the operators that are already in its spelling."""
+    """A target that reads each operator under the version that it is spelled in."""
 
     def __init__(self, older: Target, later: Target, mixture: Mixture) -> None:
         super().__init__(older.spec, older.name, older.requested, older.level)

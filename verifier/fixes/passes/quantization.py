@@ -1,7 +1,6 @@
-"""Replaces a quantised or an unsigned type by the signless one, where the operators already say all that it does.
+"""Replaces quantised and unsigned types by signless ones, where operators state each zero point and sign.
 
-The specification's names tell which argument says what of a tensor `x`: `x_zp` is its zero point, and `x_unsigned` its
-sign. docs/rule-language.md states this for the authors of rules.
+The arguments are found by their names: for a tensor `x`, `x_zp` is its zero point and `x_unsigned` is its sign.
 """
 
 from __future__ import annotations
@@ -56,7 +55,7 @@ def _propose(context: FixContext, follows: Callable[[Type], bool], is_unsafe: bo
     if not failing:
         return
     flow, scales = Flow(context, follows), _interface_scales(context)
-    # MLIR wants an operator's tensors all quantised or none, so a constant ties its readers together too.
+    # MLIR wants all of an operator's tensors quantised or none, so the users of one constant change together.
     for component in flow.components(set(flow.nodes)):
         positions = positions_in(component)
         if failing.isdisjoint(positions):
@@ -184,7 +183,7 @@ def _is_explicit(context: FixContext, operator: Operator, name: str) -> bool:
     rule = context.rule(operator)
     assert rule
     inputs = dict(zip((argument.name for argument in rule.inputs), operator.operands, strict=False))
-    # Exporters pass 0 on purpose where the output has a zero point too, and the two would cancel.
+    # Where the output has a zero point too, exporters pass 0 for both on purpose, since the two would cancel.
     if name + _ZERO_POINT not in inputs or rule.outputs[0].name + _ZERO_POINT in inputs:
         return True
     constant = context.literal(inputs[name + _ZERO_POINT])

@@ -77,7 +77,7 @@ def _obstacle(context: FixContext, operator: Operator, constant: Constant, quant
 
 
 def _loses_form(constant: Constant, quantization: Quantization) -> bool:
-    """Says whether equal numbers come to differ, or zero comes to be stored as something else."""
+    """Says whether a splat or a sparse constant must become dense to be quantised."""
     is_uniform = len({*zip(quantization.scales, quantization.zero_points, strict=True)}) == 1
     if isinstance(constant, Sparse):
         least, greatest = quantization.bounds or (0, 0)

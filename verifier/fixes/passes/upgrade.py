@@ -54,13 +54,13 @@ def _propose(context: FixContext) -> Iterator[Proposal]:
     if upgrader.caveats:
         caveat = f", though {'; and '.join(upgrader.caveats)}"
         plan.is_unsafe, plan.message, plan.help = True, plan.message + caveat, plan.help + caveat
-    # Nothing reads the shape of a RESHAPE that was folded.
+    # Drop the new constants that nothing uses, such as the shape of a RESHAPE that was folded.
     plan.retired += [operator for operator in plan.inserted if context.has(operator, "constant")]
     yield plan
 
 
 class _MixedFacts(Facts):
-    """Answers for the graph's own values by the older version's rules, and for new values by the target's."""
+    """Gives the facts of existing values under the older version, and of new values under the target's."""
 
     def __init__(self, use_def: UseDef, target: Target, older: Facts) -> None:
         super().__init__(use_def, target)
@@ -91,34 +91,33 @@ class _Upgrader:
         old = self._old.rule(operator)
         if old is None or operator.is_foreign or self._old.target.reading(operator) is self._new.target:
             return
-        built = self._build(old, operator)
-        if built is None:
+        new = self._new.target.operator(old.name)
+        if not self._declared_upgrades(old) and new and _has_same_arguments(old, new):
             if operator.name != old.name:
                 plan.rewritten[operator] = Operator(old.name, operator.operands, (), operator.attributes)
             return
+        bound = self._bind(operator)
+        built = self._build(bound)
         self._keep_unknown_attributes(old, operator, built[-1])
-        self._leave_missing(old, operator, built[-1])
+        # The builder may have guessed an attribute that the file lacks. A later fix adds it, and says if that is safe.
+        missing = {each.details["name"] for each in bound.mismatches if each.rule == _MISSING}
+        built[-1].attributes = {name: value for name, value in built[-1].attributes.items() if name not in missing}
         self._require_same_faults(operator, built)
         self._rewriter.install(plan, operator, [*map(self._folded, built[:-1]), built[-1]])
 
-    def _build(self, old: OperatorRule, operator: Operator) -> list[Operator] | None:
-        """Returns the operators that take an operator's place; None where it is the same in both versions."""
-        for fix in self._declared_upgrades(old):
+    def _build(self, bound: BoundOperator) -> list[Operator]:
+        """Returns the operators that take an operator's place."""
+        for fix in self._declared_upgrades(bound.rule):
             try:
-                bound = self._bind(operator)
-                built = instantiate(self._new, bound, fix)
+                built = instantiate(self._new, self._old.bind(bound.operator), fix)
             except DoesNotApplyError as error:
-                # An upgrade with no condition fails only for an argument that is wrong, which the default might drop.
+                # An upgrade with no `when` fails only on a wrong argument. The fallback below might drop it.
                 if str(error) or fix.when is None:
                     raise BuildError(str(error) or "its arguments do not fit its rule") from None
             else:
                 if fix.definition.get("safety") == "unsafe" and fix.help:
                     self.caveats[fix.help(bound.scope)] = None
                 return built
-        new = self._new.target.operator(old.name)
-        if new and _has_same_arguments(old, new):
-            return None
-        bound = self._bind(operator)
         return instantiate(self._new, bound, _carried_by_name(bound))
 
     def _bind(self, operator: Operator) -> BoundOperator:
@@ -132,7 +131,7 @@ class _Upgrader:
                 raise BuildError(f"it breaks {mismatch.rule}")
         if reason := unstated_zero_point(bound):
             raise BuildError(reason)
-        # The old rule would put its default in the place of a value that it does not read.
+        # The old rule ignores an attribute that is named like a new input, so that input would get the default.
         inputs = {each.name.lower() for each in new.inputs[len(operator.operands) :]} if new else ()
         for name in operator.attributes:
             if name.lower() in inputs and name not in bound.rule.attribute_spellings:
@@ -153,14 +152,8 @@ class _Upgrader:
             unknown = {name: value for name, value in operator.attributes.items() if name not in known}
             built.attributes = {**built.attributes, **unknown}
 
-    def _leave_missing(self, old: OperatorRule, operator: Operator, built: Operator) -> None:
-        """Drops the builder's guess at an attribute that the file lacks. A fix adds it, and says if that is safe."""
-        for attribute in old.attributes:
-            if _is_required(attribute) and operator.attributes.keys().isdisjoint(attribute.spellings):
-                built.attributes = {k: v for k, v in built.attributes.items() if k not in attribute.spellings}
-
     def _require_same_faults(self, operator: Operator, built: list[Operator]) -> None:
-        """Refuses to hide a broken condition: what such an operator meant is not known."""
+        """Raises BuildError if the new operators would no longer break a check that the old one breaks."""
         faults = [
             each for each in self._old.violations(operator) if each.rule.operator and each.rule.severity == "error"
         ]
@@ -169,7 +162,7 @@ class _Upgrader:
                 raise BuildError(f"it breaks {fault.rule.id}")
 
     def _folded(self, operator: Operator) -> Operator:
-        """Turns an operator that only rearranges a constant into a constant, as weights and PAD's value must be."""
+        """Folds an operator that only rearranges a constant, since weights and PAD's value must be constants."""
         context = self._new
         if context.has(operator, "moves-data") and context.checked.facts.of(operator.operands[0], "is_literal"):
             with suppress(BuildError):
@@ -179,7 +172,7 @@ class _Upgrader:
 
 
 def _has_same_arguments(old: OperatorRule, new: OperatorRule) -> bool:
-    """Says whether the new rule takes all that the old one does, in the same way, and needs nothing more."""
+    """Says whether an operator that fits the old rule's arguments fits the new rule's as it is written."""
     inputs = [[(each.name, each.is_list, each.is_optional) for each in rule.inputs] for rule in (old, new)]
     before, after = ({(each.name, each.spellings) for each in rule.attributes} for rule in (old, new))
     required = {(each.name, each.spellings) for each in new.attributes if _is_required(each)}
