@@ -27,6 +27,7 @@ from typing import NamedTuple
 from tools.fuzz.revisions import random_revision
 from tools.labelled_sets import labels_of
 from tosa_verify import formats, pipeline
+from tosa_verify.analysis.versions import version_of
 from tosa_verify.checks.checker import check
 from tosa_verify.errors import UnreadableError, UnwritableError
 from tosa_verify.format_limits import FormatLimits
@@ -75,6 +76,8 @@ def cases_of(forms: dict[Path, str | None], random: Random, faults: list[str]) -
                     yield Case(f"{path} fixed", [data], b"".join(chunks), is_new_file=False)
                 assert document.format.edit
                 revisions = [random_revision(graph, random) for graph in document.graphs]
+                for revision in revisions:
+                    revision.spelled_version = version_of(revision.original, resolver)
                 revised = document.format.edit(content, revisions, io.BytesIO()).content
                 yield Case(f"{path} revised", [data], b"".join(revised.chunks()), is_new_file=False)
         except UnwritableError as error:

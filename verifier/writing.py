@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import IO, BinaryIO, NamedTuple, cast
 
 from . import formats
+from .analysis.versions import older_version
 from .diagnostics.findings import Checked
 from .errors import UnreadableError, UnwritableError
 from .fixes.canonical import canonical
@@ -30,6 +31,9 @@ def write(content: Content, limits: FormatLimits, fixed: Sequence[Fixed], store:
     format = limits.format
     try:
         if limits.is_edit and format.edit:
+            for each in fixed:
+                version = each.checked.target.spec.version
+                each.revision.spelled_version = older_version(each.original.graph, version) or version
             edited = format.edit(content, [each.revision for each in fixed], store)
             return Written(edited, _read_back(edited.content, format, fixed))
         for chunk in new_file(format, [each.checked for each in fixed]):

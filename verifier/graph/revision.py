@@ -16,6 +16,8 @@ class Revision(Copy):
     def __init__(self, original: Graph) -> None:
         super().__init__([original.declarations, *original.functions])
         self.original = original
+        # The version of TOSA that the original is spelled in, which its file need not declare. An editor needs it.
+        self.spelled_version = original.version
         self.graph = graph = shallow_copy(original)
         graph.declarations, *graph.functions = self.roots
         # The functions that shape inference has cloned, for calls with other shapes.

@@ -8,7 +8,9 @@ import pytest
 import tosa_verify
 from tests.fixes.support import fix, mlir
 from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, T, content_of, function, outline, read_all
+from tests.support import selection
 from tools.fuzz import revisions
+from tosa_verify.analysis.versions import version_of
 from tosa_verify.formats.mlir.text import FORMAT
 from tosa_verify.graph.constants import Splat
 from tosa_verify.graph.model import Operator, Value
@@ -37,6 +39,7 @@ def edited(text, change):
     content = content_of(text)
     changed = [Revision(graph) for graph in FORMAT.read(content)]
     for revision in changed:
+        revision.spelled_version = version_of(revision.original, selection())
         change(revision)
     result = b"".join(FORMAT.edit(content, changed, io.BytesIO()).content.chunks()).decode()
     assert [skeleton(graph) for graph in read_all(result)] == [skeleton(revision.graph) for revision in changed]
@@ -83,10 +86,10 @@ def marked(mark):
 @pytest.mark.parametrize(
     ("mark", "name", "attributes", "expected"),
     [
-        ('"tosa.argmax"(%x) {axis = 0 : i64}', "REVERSE", {"axis": 0}, '"tosa.reverse"(%x) {axis = 0 : i64}'),
+        ('"tosa.reduce_prod"(%x) {axis = 0 : i64}', "REVERSE", {"axis": 0}, '"tosa.reverse"(%x) {axis = 0 : i64}'),
         ("tosa.negate %x", "REVERSE", {"axis": 0}, "tosa.reverse %x {axis = 0 : i32}"),
         ("tosa.negate %x", "INTDIV", {}, "tosa.int_div %x"),
-        ("tosa.div %x", "INTDIV", {}, "tosa.div %x"),
+        ('tosa.negate %x {was = "tosa.div"}', "INTDIV", {}, "tosa.div %x"),
         ("tosa.negate %x", "RESIZE", {"mode": "BILINEAR"}, 'tosa.resize %x {mode = "BILINEAR"}'),
         (
             "tosa.negate %x",

@@ -21,7 +21,7 @@ from .printer import (
     dictionary,
     is_own_attribute,
 )
-from .releases import FIRST_OF_1_0, NEWEST, PORTABLE, has_dropped_spelling, releases_of
+from .releases import NEWEST, PORTABLE, releases_of
 from .resources import Resources
 from .spelling import element_text, key_text, literal, literal_type, type_text
 
@@ -37,15 +37,9 @@ class Reprinter(Printer):
         self, content: Content, layout: Layout, part: PartLayout, alignment: Alignment, resources: Resources
     ) -> None:
         revision = alignment.revision
-        is_upgrade = revision.graph.version != revision.original.version
-        # The revised graph counts too, since an operator that a fix built may rule out some releases of LLVM.
-        releases = releases_of(part.text, revision.original, *([] if is_upgrade else [revision.graph]))
+        releases = releases_of(part.text, revision.spelled_version, revision.original, revision.graph)
         # An upgraded file needs LLVM 22 or later, so one in an older release's spellings is printed anew.
-        self.prints_all = is_upgrade and (
-            releases.first < FIRST_OF_1_0
-            or releases.last < PORTABLE
-            or has_dropped_spelling(part.text, revision.original)
-        )
+        self.prints_all = revision.graph.version != revision.original.version and releases.last < PORTABLE
         super().__init__(PORTABLE if self.prints_all else releases.likeliest, resources.newline)
         self.has_properties = self.prints_all or "<{" in part.text
         # Later releases write the attributes of a custom form as `axis(1)`.
