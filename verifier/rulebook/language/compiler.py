@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from typing import Any
 
 from ...errors import UsageError
@@ -16,7 +17,7 @@ from .names import Evaluate, Names, Origin, local_key
 MAX_LENGTH = 2000
 MAX_DEPTH = 40
 MAX_STEPS = 500_000
-"""For one of a user's checks on one operator: a step for each part evaluated, and for every 4 items it gives."""
+"""The budget of a user's check on one operator. A subexpression costs 1 step, and 1 more for every 4 items it gives."""
 
 _BINARY: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: logic.add,
@@ -73,7 +74,7 @@ def parse(text: str, origin: Origin) -> ast.expr:
 
 
 def iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
-    """Binds a loop's variables to each item in turn, and then gives them back to any outer loop of those names."""
+    """Binds a loop's variables to each item in turn, and afterwards restores any outer variables of the same names."""
     shadowed = list(map(scope.get, names))
     try:
         for item in items:
@@ -89,9 +90,9 @@ def iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
 
 
 def _metered(evaluate: Evaluate, origin: Origin) -> Evaluate:
-    """Makes an expression count its steps.
+    """Wraps a compiled expression so that it counts its steps against MAX_STEPS.
 
-    No operation takes longer than its operands are large, so counting what each part gives bounds the whole.
+    An operation's time is bounded by the size of its operands, so counting the size of each result bounds the whole.
     """
 
     def counted(scope: Scope) -> Any:
@@ -105,9 +106,9 @@ def _metered(evaluate: Evaluate, origin: Origin) -> Evaluate:
 
 
 def _steps_for(value: tuple[Any, ...] | str) -> int:
-    """Returns the steps that a value counts for.
+    """Returns the steps that a value costs. A list that is nested several times is counted each time.
 
-    A list counts as often as it occurs. Its parts have been counted before, so this cannot take much longer.
+    The value's parts were counted when they were made, so this walk is itself within the budget.
     """
     steps = 1 + len(value) // 4
     if isinstance(value, tuple):
@@ -116,7 +117,7 @@ def _steps_for(value: tuple[Any, ...] | str) -> int:
 
 
 class Compiler:
-    """Has one method for each kind of syntax that is allowed."""
+    """Compiles a syntax tree to a closure. It has one method for each kind of node that the language allows."""
 
     def __init__(self, names: Names, origin: Origin) -> None:
         self._names = names
@@ -281,26 +282,16 @@ class Compiler:
         item, condition = self.compile(node.elt), self.compile(loop.ifs[0]) if loop.ifs else None
         self._names, keys = outer_names, tuple(map(local_key, variables))
 
-        # A single variable is bound by the loop itself, which takes half the time. `iterate` binds several.
-        has_several = len(keys) != 1
-        key = local_key("") if has_several else keys[0]
-
         def evaluate(scope: Scope) -> tuple[Any, ...] | None:
             if (items := source(scope)) is None:
                 return None
-            if has_several:
-                items = iterate(keys, items, scope)
-            kept, decided, outer = [], True, scope.get(key)
-            try:
-                for scope[key] in items:
+            kept, decided = [], True
+            with closing(iterate(keys, items, scope)) as turns:
+                for _ in turns:
                     if condition is None or (keep := condition(scope)):
                         kept.append(item(scope))
                     elif keep is None:
                         decided = False
-            finally:
-                if has_several:
-                    items.close()
-                scope[key] = outer
             return tuple(kept) if decided else None
 
         return evaluate
