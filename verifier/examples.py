@@ -1,14 +1,15 @@
-"""Spells out the examples in rule files as graphs.
+"""Turns the examples in rule files into MLIR graphs.
 
 An operator's `example` gives a type for each input and output, and a value for each attribute. `2x3x_` takes its
-element type from the first type row that fits; `= 1` after it makes the input a constant. A rule's `passes` and `fails`
-give only what differs, and may choose a row by its type variables. Each may be a list of examples. As `fails`, or as an
-item of either list, two strings are an `[old, new]` edit of the first passing example. A rule of no one operator
-names one with `op`, and may name its version with `spec`.
+element type from the first type row that fits, and `= 1` after it makes the input a constant. If a version has that
+input as an attribute, the same text gives the attribute's value.
 
-What is written for a constant input serves also in a version where that argument is an attribute. `spelled` is the
-operator's name in MLIR, and `written_as` has MLIR's types where they are not the usual ones: an element type or
-`string` for an attribute, and the name of a record's type.
+A check's `passes` and `fails` give only what differs from the operator's example, and may choose a row by its type
+variables. Each may be a list of examples. A pair of strings is an `[old, new]` edit of the first passing example. The
+example of a general rule names its operator with `op`, and may name a version with `spec`.
+
+`spelled` is the operator's name in MLIR. `written_as` gives MLIR's type for an attribute where it is not the usual one:
+an element type, `string`, or the name of a record's type.
 """
 
 from __future__ import annotations

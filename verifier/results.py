@@ -1,4 +1,4 @@
-"""What a run gives back. Everything here is frozen, and outlives the file that it describes."""
+"""The records that the API returns. They are immutable, and hold no reference to the file that they describe."""
 
 # Annotations are not postponed here, since NamedTuple would then compile the text of each one at start-up.
 from typing import Literal, NamedTuple
@@ -28,9 +28,9 @@ class Location(NamedTuple):
     subject: str = ""
     """The operator or value, printed with its tensors' names and types."""
     signature: str = ""
-    """The same without names, which is what stays when a model is exported again."""
+    """`subject` without the names, which may change when a model is exported again."""
     member: str | None = None
-    """The graph that it is in, where the file holds several."""
+    """The name of the graph, if the file holds several."""
     layer: str | None = None
     """The model's name for the layer, such as `body.1.0`, where the file records it."""
 
@@ -48,28 +48,28 @@ class Diagnostic(NamedTuple):
 
 
 class Neighbour(NamedTuple):
-    """What gives a tensor to an operator, or takes one from it."""
+    """An operator that makes an input of the one at fault or reads its output, or the graph's own input or output."""
 
     name: str
-    """An operator's, or `input` or `output` for the graph's own."""
+    """The operator's name, or `input` or `output`."""
     type: str
-    """The tensor's."""
+    """The type of the tensor between the two."""
 
 
 class Cause(NamedTuple):
     """One thing to mend, which may show in many diagnostics: an idiom in every layer, say, or a missing extension."""
 
     lead: Diagnostic
-    """Where it starts, with a message and help that speak for them all."""
+    """The diagnostic at which the cause starts, with a message and a help for the whole cause."""
     count: int  # type: ignore[assignment]
     label: str = ""
     """A few words to put beside the marked text."""
     notes: tuple[str, ...] = ()
     before: tuple[Neighbour, ...] = ()
     after: tuple[Neighbour, ...] = ()
-    """The first few neighbours on each side of where it starts."""
+    """The first few neighbours before and after the lead's operator."""
     occurrences: int = 1
-    """How many times the graph has it. A connected component counts once."""
+    """How often the cause occurs in the graph. A connected component counts once."""
     places: tuple[Location, ...] = ()
     """Where each occurrence starts, the lead's first."""
 
@@ -80,17 +80,17 @@ class Fix(NamedTuple):
     kind: FixKind
     message: str
     location: Location
-    """In the file as it was before the fix."""
+    """The place in the file as it was before the fix."""
     largest_absolute_change: float = 0.0
     largest_relative_change: float = 0.0
     became_infinite: int = 0
     became_zero: int = 0
-    """How many of its constants' values did."""
+    """How many values of constants the fix rounded to zero."""
     signature: str | None = None
     """A function's signature before and after, where it changed."""
     added_operators: int = 0
     added_multiplications: int = 0
-    """What it adds to a run of the graph, constants aside."""
+    """How many multiplications the fix adds to a run of the graph, apart from those on constants."""
     group: int = 0
     """Fixes of one graph that have the same number are the same change to the same idiom."""
 
@@ -123,18 +123,18 @@ class Member(NamedTuple):
 
 
 class Remedy(NamedTuple):
-    """The run of the fixes that mends the most of a file."""
+    """The `--fix` command that mends the most errors of a file."""
 
     errors: int
-    """How many it is known to mend. With `flags` it may mend more."""
+    """How many errors the command is known to mend. With `flags` it may mend more."""
     is_unsafe: bool
     flags: tuple[str, ...]
-    """The arguments that it needs besides, such as `--input-shape` and its value."""
+    """The further arguments that the command needs, such as `--input-shape` and its value."""
     format: str
-    """What it writes, as `--emit` names it."""
+    """The format that the command writes, as `--emit` names it."""
     can_be_in_place: bool
     safe_errors: int = 0
-    """How many of the errors it mends without the unsafe fixes."""
+    """How many of those errors the safe fixes alone mend."""
 
 
 class FileReport(NamedTuple):
@@ -148,21 +148,21 @@ class FileReport(NamedTuple):
     undecided_rules: tuple[tuple[str, int], ...] = ()
     """The rules that a dynamic size or an unknown constant left open, each with how often."""
     rules: tuple[RuleInfo, ...] = ()
-    """Those that the diagnostics name."""
+    """The rules that the diagnostics name."""
     ignored: int = 0
     baselined: int = 0
-    """How many findings were left out of `diagnostics`, by their rule and by the baseline."""
+    """How many findings are not in `diagnostics`, because their rule is ignored or the baseline has them."""
     fixes: tuple[Fix, ...] = ()
     fix_notes: tuple[str, ...] = ()
     """Why something was not fixed."""
     diff: str | None = None
-    """Set where the fixes were only shown, so that `diagnostics` are those of the file as it is."""
+    """The fixes as a diff, if they were only shown. `diagnostics` are then those of the unchanged file."""
     members: tuple[Member, ...] = ()
     compared_outputs: int | None = None
-    """Set where a graph was run: how many of its outputs had an array to be compared with."""
+    """If the graph was run, how many of its outputs were compared with an expected array."""
     output_changes: tuple[OutputChange, ...] = ()
     exporter: str | None = None
-    """Set where the file has errors and shows what wrote it."""
+    """The tool that wrote the file, if the file has errors and shows its exporter."""
     lacks_origins: bool = False
     """Whether a graph has errors, and records neither a line nor a layer of the model for any operator."""
     remedy: Remedy | None = None
@@ -172,7 +172,7 @@ class FileReport(NamedTuple):
     """Why the fixed graph was not written: errors remain in a .tosa, or its format cannot hold it."""
 
     def __bool__(self) -> bool:
-        """As a tuple it would always be true, and `assert verify(path)` would let every graph through."""
+        """Says whether the file passes. A plain tuple is always true, so `assert verify(path)` would never fail."""
         return self.passed
 
     @property
@@ -199,7 +199,7 @@ class FileReport(NamedTuple):
 
 class FixResult(NamedTuple):
     report: FileReport
-    """On the fixed graph, with the fixes that were made."""
+    """The report on the fixed graph, with the fixes that were made."""
     content: bytes | None
     """The fixed graph; None where it was written to a file, the source could not be read, or it was refused."""
 
@@ -218,7 +218,7 @@ class Part(NamedTuple):
     """A relaxation, such as PLUS-F64, is in no TOSA version: a graph that needs one cannot be deployed yet."""
     name: str
     operators: Operators
-    """Those that fail without it; none where it is merely the least there is."""
+    """The operators that fail without this part; empty if it is only the lowest choice, which none asks for."""
 
 
 class Obstacle(NamedTuple):
@@ -226,7 +226,7 @@ class Obstacle(NamedTuple):
 
     rule: str
     message: str
-    """That of its first breach."""
+    """The message of the rule's first finding."""
     operators: Operators
 
 

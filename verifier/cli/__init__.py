@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with gc_paused():
             code = _run(sys.argv[1:] if argv is None else argv)
             if argv is None:
-                # Spares the interpreter a last scan of every object.
+                # This spares Python a last scan of every object as it exits.
                 gc.freeze()
             return code
     except (KeyboardInterrupt, SystemExit) as signal:
@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    # Importing is most of a short run, so it too goes without the collector, and may be interrupted.
+    # Importing is most of a short run, so it is done here, where the collector is off and Ctrl-C is caught.
     from .terminal import complain, prepare_streams
 
     prepare_streams()

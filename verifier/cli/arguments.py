@@ -1,4 +1,4 @@
-"""The flags, their help, and the combinations that make no sense."""
+"""Defines and parses the flags, and refuses those that cannot be used together."""
 
 from __future__ import annotations
 
@@ -147,7 +147,7 @@ def _parser() -> _Parser:
         usage="",
         add_help=False,
         allow_abbrev=False,
-        # With no width, argparse imports shutil to find one, for a help that is never shown.
+        # Without a width, argparse imports shutil to find the terminal's, although its own help is never shown.
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
     )
     parser.add_argument("paths", nargs="*")

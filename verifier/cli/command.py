@@ -123,7 +123,7 @@ class _Batch:
         style = Style(
             colour, arguments.show_all, arguments.show_undecided, arguments.quiet, passed_over=self._passed_over
         )
-        # What was piped in cannot be named in a command.
+        # No command is suggested for a piped graph, since it has no path to name.
         if not any(item.is_stream for item in self._inputs):
             style = style._replace(invocation=invocation_of(arguments))
         if arguments.requirements:
@@ -146,7 +146,7 @@ class _Batch:
         return self._request.action == "diff" and not is_in_report
 
     def _answers(self) -> Iterator[FileReport | Requirements]:
-        """Gives each graph's result. Waits for the first, so that a run with no graph prints nothing but its error."""
+        """Returns each graph's result. It waits for the first, so that a run with no graph prints only its error."""
         arguments = self._arguments
         results = file_results(self._request, self._settings, self._inputs, arguments.jobs)
         answers = self._counted(with_progress(results, len(self._inputs)))
@@ -188,7 +188,7 @@ class _Batch:
 
         baseline, findings = Baseline(path), 0
         with report_file("--write-baseline", path, self._inputs) as save:
-            # What is known of other files stays, and a file of another kind is refused.
+            # Loading keeps the entries of files that are not checked now, and refuses a file that is no baseline.
             if os.path.isfile(path) and os.path.getsize(path):
                 baseline.load()
             for report in _printing_summaries(self._file_reports(), sys.stdout, style):

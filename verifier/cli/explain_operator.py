@@ -1,4 +1,4 @@
-"""Prints an operator as its files, templates and the user's rules add up to it."""
+"""Prints what --explain shows for an operator: its merged definition, with the templates' and the user's rules."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What --explain, --list-rules and --list-profiles print."""
+"""Renders --explain, --list-rules and --list-profiles."""
 
 from __future__ import annotations
 

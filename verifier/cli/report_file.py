@@ -16,13 +16,13 @@ from ..formats.io.streams import is_stream
 from ..pipeline import open_content
 from .discovery import SUFFIXES, Input
 
-# A report quotes such lines too, but never from the start of its own.
+# A report quotes lines of MLIR too, but never at the start of a line.
 _MLIR_LINE = re.compile(rb'^[ \t]*(?:"?func\.func\b|"builtin\.module"|module\b.*\{|%\S+ = )', re.MULTILINE)
 
 
 @contextmanager
 def report_file(flag: str, path: str, inputs: Sequence[Input]) -> Iterator[Callable[[Iterable[str]], None]]:
-    """Gives a function that takes the file's text. Raises UsageError at once if that could cost a graph."""
+    """Yields a function that saves the file's text. Raises UsageError first if that could overwrite a graph."""
     real = os.path.realpath(path)
     if path.lower().endswith(SUFFIXES) and not path.lower().endswith(".json"):
         raise UsageError(f"{flag} writes no graph; for a fixed one, use --fix-output")
@@ -54,5 +54,6 @@ def _is_graph(content: Content) -> bool:
     format = detect(content)
     if format == "json":
         formats.read(content)
-    # Any other text is taken for MLIR, and a mistake in it must not make it count as a report.
+    # Any unrecognised text is detected as MLIR, so look for MLIR's own lines. Parsing would miss a graph with a
+    # mistake.
     return format != "mlir" or any(map(_MLIR_LINE.search, content.chunks()))

@@ -1,4 +1,4 @@
-"""What --test-rules prints."""
+"""Runs --test-rules and prints its results."""
 
 from __future__ import annotations
 

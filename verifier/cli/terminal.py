@@ -44,7 +44,7 @@ def _is_terminal(stream: TextIO) -> bool:
 
 
 def write(stream: IO[Any], pieces: Iterable[str | bytes]) -> None:
-    """Writes to a stream. It takes every piece even if the reader has gone, so that every file still gets a verdict."""
+    """Writes pieces to a stream. It takes them all even if the pipe is closed, so that every file is checked."""
     for piece in pieces:
         with _writing(stream):
             stream.write(piece)
@@ -71,7 +71,7 @@ def complain(kind: str, message: str) -> None:
 
 
 def write_graph(chunks: Iterable[bytes]) -> None:
-    """Writes a graph to standard output: its exact bytes, or for a terminal, its text with nothing that could act."""
+    """Writes a graph to standard output: its exact bytes, or for a terminal, text with control characters escaped."""
     if not sys.stdout.isatty():
         write(sys.stdout.buffer, chunks)
         return
@@ -93,7 +93,7 @@ def _printable_line(line: str) -> str:
 
 
 def with_progress(items: Iterable[_Item], count: int) -> Iterator[_Item]:
-    """Shows a bar while the next item is awaited, and takes it away for whatever is printed about that item."""
+    """Yields the items, and shows a progress bar while each is awaited. The bar is erased before an item is yielded."""
     if count < 2 or not _is_terminal(sys.stderr):
         yield from items
         return
@@ -110,7 +110,7 @@ def with_progress(items: Iterable[_Item], count: int) -> Iterator[_Item]:
 
 
 def run_progress() -> Callable[[int, int], None] | None:
-    """Returns what shows a bar for the operators of a long run, and takes it away at the end; None off a terminal."""
+    """Returns a callback that shows a progress bar while a graph is run, or None if there is no terminal."""
     if not _is_terminal(sys.stderr):
         return None
     last_shown = time.monotonic()

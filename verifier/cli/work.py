@@ -21,7 +21,7 @@ from .terminal import run_progress, write_graph
 
 Action = Literal["check", "requirements", "fix", "diff"]
 FileResult = FileReport | Requirements | None
-"""What came of one file; None if it turned out to be no graph."""
+"""The result for one file; None if the file turned out to hold no graph."""
 
 # Below both of these, starting workers takes longer than they save.
 _FILES_WORTH_WORKERS = 100
@@ -90,7 +90,7 @@ def file_results(
     request: Request, settings: Settings, inputs: Sequence[Input], jobs: int | None
 ) -> Iterator[FileResult]:
     """Gives one result for each input, in their order."""
-    # Two names for one file must be fixed in turn.
+    # If two paths lead to one file, their fixes must not run at the same time.
     may_collide = request.action == "fix" and len({os.path.realpath(item.name) for item in inputs}) < len(inputs)
     if not may_collide and (workers := _worker_count(inputs, jobs)) > 1:
         from .workers import in_parallel
@@ -109,7 +109,7 @@ def _worker(request: Request) -> Callable[[Input], FileResult]:
 
 
 def _worker_count(inputs: Sequence[Input], jobs: int | None) -> int:
-    # A pipe is open in this process alone.
+    # A worker cannot read this process's pipes.
     if any(item.is_stream for item in inputs):
         return 1
     files = [item.name for item in inputs if os.path.isfile(item.name)]

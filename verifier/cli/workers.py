@@ -52,5 +52,5 @@ def _run(item: Any) -> Any:
     try:
         return _process(item)
     except SystemExit:
-        # The pool would send it to the parent, and go on.
+        # A signal has unwound the work. The pool would pass the exception to the parent, and keep this worker running.
         os._exit(1)

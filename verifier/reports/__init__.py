@@ -1,4 +1,7 @@
-"""One renderer for each output format. All but the two with a cap yield their text as the files' reports arrive."""
+"""One renderer for each output format.
+
+Most yield their text as each file's report arrives. SARIF and Markdown have a size limit, so they wait for all.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A line for each cause, in the form that editors and `grep` know from compilers."""
+"""Renders one line for each cause, in the form of a compiler's messages."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ def document(key: str, items: Iterable[object]) -> Iterator[str]:
 
 
 def listed(items: Iterable[object]) -> Iterator[str]:
-    """Yields what stands between an array's brackets, an item to a line."""
+    """Yields the items of a JSON array, one to a line, without the brackets."""
     separator = "\n"
     for item in items:
         yield separator + dumps(item)
@@ -32,7 +32,7 @@ def listed(items: Iterable[object]) -> Iterator[str]:
 
 
 def dumps(value: object) -> str:
-    """Returns JSON in which no CI runner sees a command of its own. The escapes leave every value as it is."""
+    """Returns JSON in which text that a CI runner would take for a command is escaped. The values are unchanged."""
     text = json.dumps(value)
     return text.replace("::", ":\\u003a").replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
 

@@ -1,4 +1,4 @@
-"""For a pull request or a job's summary: a table of causes, and a Mermaid picture of what surrounds each."""
+"""Renders Markdown for a pull request or a CI job: a table of causes, each with a Mermaid diagram of its neighbours."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cau
 
 
 def _fitting(sections: list[tuple[bool, str]]) -> list[str]:
-    """Returns the sections that there is room for, in their order. Files that pass are the first to go."""
+    """Returns the sections that fit GitHub's size limit, in their order. Those of passing files are dropped first."""
     room, kept = _MAX_SECTION_BYTES, []
     for index in sorted(range(len(sections)), key=lambda index: sections[index][0]):
         if (size := len(sections[index][1].encode())) <= room:

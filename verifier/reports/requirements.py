@@ -1,4 +1,4 @@
-"""What --requirements prints."""
+"""Renders --requirements."""
 
 from __future__ import annotations
 

@@ -16,9 +16,9 @@ from .style import Style, printable
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MAX_DESCRIPTION = 1000
-# GitHub refuses a run that has more.
+# GitHub refuses a run with more results than this.
 _MAX_RESULTS = 25_000
-# GitHub shows no more of a result's locations.
+# GitHub shows no more locations than this for one result.
 _MAX_PLACES = 100
 # In a message, brackets make a link and braces a placeholder.
 _MESSAGE_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})

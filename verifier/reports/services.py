@@ -1,4 +1,4 @@
-"""What code-hosting services need to place a finding, and to know it again in the next run."""
+"""Paths and fingerprints, by which GitHub and GitLab place a finding and recognise it in the next run."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from .style import Style
 
 
 def repository_path(path: str) -> str:
-    """Returns a path from the checkout's root, if CI names one that holds the file, else from the working folder."""
+    """Returns a path relative to the CI job's checkout if that holds the file, and else to the working folder."""
     root = os.environ.get("GITHUB_WORKSPACE") or os.environ.get("CI_PROJECT_DIR") or ""
     relative = relative_path(path, root)
     return relative_path(path, "") if relative.startswith("../") else relative
 
 
 def fingerprinted(report: FileReport, style: Style) -> Iterator[tuple[Cause, str]]:
-    """Yields each entry with a hash that no other has, and that outlasts a change of values' names and of lines."""
+    """Yields each entry with a unique fingerprint, which does not change when values are renamed or lines move."""
     path, causes = repository_path(report.diagnosed_path), wording.entries(report, style)
     ranks = _ranks(report, causes)
     for number, cause in enumerate(causes):
@@ -35,9 +35,9 @@ def _key(cause: Cause, place: Location) -> tuple[str, ...]:
 
 
 def _ranks(report: FileReport, causes: Sequence[Cause]) -> dict[int, int]:
-    """Numbers each cause among the places that look alike, in the graph's order.
+    """Numbers the causes that would otherwise share a fingerprint, in the graph's order.
 
-    The further places of a cause are counted too, so that grouping them does not renumber the causes that follow.
+    Every occurrence of a cause takes a number, so that grouping occurrences does not renumber the later causes.
     """
     order = {(each.location.member, each.location.graph_path): n for n, each in enumerate(report.diagnostics)}
     places = [(number, cause.lead.location) for number, cause in enumerate(causes)]

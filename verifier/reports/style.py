@@ -1,4 +1,4 @@
-"""How much a report shows, and how text from a graph is kept from acting on whatever displays it."""
+"""A report's options, and the escaping that keeps text from a graph from controlling a terminal or a CI runner."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ class Invocation(NamedTuple):
     """The arguments of this run that a suggested command repeats."""
 
     options: tuple[str, ...]
-    """Those that decide what is found."""
+    """The arguments that decide what is found."""
     destination: tuple[str, ...]
-    """Those that say where the fixed graph goes, if that is not in place."""
+    """The arguments that say where the fixed graph goes, if it is not fixed in place."""
     is_unsafe: bool
 
 
@@ -27,7 +27,7 @@ class Style(NamedTuple):
     quiet: bool = False
     """Whether a file with nothing to report goes without its summary."""
     invocation: Invocation | None = None
-    """Without it, no command is suggested."""
+    """The arguments for a suggested command; None if none is to be suggested."""
     passed_over: Sequence[str] = ()
     """The models that were found and not checked. It is complete once the last report has been taken."""
 
@@ -49,7 +49,7 @@ def _escape(character: str) -> str:
 
 
 def shown_path(path: str) -> str:
-    """Returns a path that may start a line, where GitHub would take `::` for a command."""
+    """Escapes a path for the start of a line, where GitHub would take `::` for a command."""
     return printable(f"./{path}" if path.lstrip().startswith("::") else path)
 
 

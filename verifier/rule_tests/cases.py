@@ -33,7 +33,7 @@ class RuleTestResult(NamedTuple):
     status: Status
     message: str
     graph: str = ""
-    """The example that it failed on."""
+    """The example on which the test failed."""
 
 
 class ExampleFailedError(Exception):
@@ -54,7 +54,7 @@ class Case(NamedTuple):
 
 
 class Cases:
-    """Makes cases of examples. Those with the same options share a target, which is slow to build."""
+    """Pairs examples with their targets. Examples with the same options share a target, which is slow to build."""
 
     def __init__(self, options: TargetOptions) -> None:
         self._options = options

@@ -28,7 +28,7 @@ class Promise(NamedTuple):
     is_exact: bool
     tolerance: float | None = None
     mends: Collection[str] = ()
-    """The rules that it is for. The original may break their requirements, and still has a meaning."""
+    """The rules that the fix is for. The original graph may break their REQUIREs and still be compared."""
 
 
 class NotComparedError(Exception):
@@ -36,9 +36,10 @@ class NotComparedError(Exception):
 
 
 def compare(before: Checked, after: Checked, promise: Promise, *, is_brief: bool = False) -> None:
-    """Raises ExampleFailedError where outputs differ, and NotComparedError where none could be compared.
+    """Runs the graph before and after its fixes, and raises ExampleFailedError if their outputs differ.
 
-    A brief comparison stops after the first inputs that give a result.
+    Raises NotComparedError if no outputs could be compared. A brief comparison stops after the first inputs that give a
+    result.
     """
     is_compared, obstacle = False, ""
     for seed, (kind, size) in enumerate(_ORDINARY_TRIALS + (_EXTREME_TRIALS if promise.is_exact else ())):

@@ -1,4 +1,4 @@
-"""Holds the fixes that are made on one example to all that a fix promises."""
+"""Tests the fixes that are made on one example: their findings, their outputs and the files written from them."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Attempt:
         return Promise(self.is_safe, max(stated, default=None), {rule for fix in self.used for rule in fix.rules})
 
     def check_findings(self) -> None:
-        """The findings that the fixes are for must go, having been offered a fix, and no other may come."""
+        """Checks that the findings that the fixes are for were offered a fix and are gone, and that none is new."""
         before, after = dict(sites(self.before.findings)), dict(sites(self.after.findings))
         for site in after.keys() - before.keys():
             if after[site].violation.rule.severity != "note":
@@ -58,7 +58,10 @@ class Attempt:
 
 
 def check_attempt(case: Case, attempt: Attempt, *, is_thorough: bool) -> None:
-    """Raises ExampleFailedError; or NotComparedError, once all that needs no interpreter has passed."""
+    """Runs every test of a fixed example, and raises ExampleFailedError for the first that fails.
+
+    Raises NotComparedError if the outputs could not be compared, but only after the other tests have passed.
+    """
     if not is_thorough:
         compare(attempt.before, attempt.after, attempt.promise, is_brief=True)
         return
@@ -109,9 +112,9 @@ def _converted(checked: Checked, name: str) -> bytes | None:
 
 
 def _compare_with_other_constants(case: Case, attempt: Attempt) -> None:
-    """Gives each constant random values in turn, since one repeated number hides a weight in the wrong place.
+    """Compares outputs again with random values in each constant in turn, since a splat hides a misplaced weight.
 
-    The values stay for the next turn if the graph still breaks the same rules, gets the same fixes, and runs.
+    The new values are kept for the next turn if the graph still breaks the same rules, gets the same fixes, and runs.
     """
     original, random = case.checked(), np.random.default_rng(0)
     constants = [

@@ -24,7 +24,7 @@ from .cases import Case, Cases, ExampleFailedError, RuleTestResult, Status
 from .comparison import NotComparedError
 from .fixes import Attempt, check_attempt
 
-# Their examples are binary programs and arrays of inputs.
+# These families are not tested here, since their examples would be binary programs and arrays of inputs.
 _NEED_MORE_THAN_TEXT = ("program/", "run/")
 _Selects = Callable[[Origin], bool]
 
@@ -55,7 +55,7 @@ def run_tests(
 
 
 def _targets(path: str, options: TargetOptions) -> tuple[list[TargetOptions], _Selects]:
-    """Returns the targets to test under, and a test for what the path itself declares."""
+    """Returns the targets to test under, and a predicate that picks the rules and fixes which the path declares."""
     if _is_within(path, shipped("rules")):
         versions = [options.spec] if options.spec else dict.fromkeys([versions_file()["default"], *version_names()])
         return [options._replace(spec=version) for version in versions], lambda origin: _is_within(origin.path, path)
@@ -80,9 +80,9 @@ def _is_within(path: str, folder: str) -> bool:
 
 
 def _kind(path: str) -> Literal["profile", "operator", "part"]:
-    """Says what a file holds. A part has checks or fixes for the operators that a profile lists it with.
+    """Says whether a file is a profile, an operator's rules, or a part: rules that a profile lists with their `op`.
 
-    A name that is no file may be a shipped profile's. Loading it will say if it is not.
+    A path that does not exist may be a shipped profile's name, so it counts as a profile.
     """
     try:
         with open(path, "rb") as file:
@@ -125,7 +125,7 @@ def _test_verdicts(rule: Rule, target: Target, cases: Cases) -> RuleTestResult:
 
 
 def check_verdict(rule: Rule, example: Example, case: Case, *, should_fail: bool) -> None:
-    """Raises ExampleFailedError for a missed finding, a spurious one, or an example that shows nothing."""
+    """Checks one example. Raises ExampleFailedError if the finding is missed, spurious or left undecided."""
     report = pipeline.check_file(case.job)
     own = [found for found in report.diagnostics if found.rule == rule.id]
     errors = [f"{found.rule}: {found.message}" for found in report.diagnostics if found.severity == "error"]
@@ -159,9 +159,9 @@ class _Record:
         self._fix = fix
         self._compared: set[str] = set()
         self._problems: list[RuleTestResult] = []
-        # The version and number of each example that it was made on.
+        # The version and the number of each example on which the fix was made.
         self._made: set[tuple[str, int]] = set()
-        # By number, what to say of an example of its own if it is never made on that.
+        # By the number of each of the fix's own examples, the failure to report if the fix is never made on it.
         self.idle: dict[int, RuleTestResult] = {}
 
     def outcome(self, status: Status, message: str, graph: str = "") -> RuleTestResult:
@@ -210,9 +210,10 @@ class _FixTests:
         return (outcome for record in self._records.values() for outcome in record.outcomes())
 
     def run(self, fix: FixRule, operator: OperatorRule, target: Target, cases: Cases) -> None:
-        """Tests a fix on its own examples and on those that fail its checks.
+        """Tests a fix on its own examples, and on the failing examples of its checks.
 
-        An example of its own must work for some operator and version. Others may inherit one that does not fit.
+        The fix must be made on each of its own examples for at least one operator and version. The others that share
+        the fix may inherit an example that does not fit them.
         """
         record = self._records.setdefault(_key(fix), _Record(fix))
         own = fix.definition.items_of("example")

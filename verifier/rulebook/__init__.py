@@ -1,1 +1,1 @@
-"""YAML, through its schema, to predicates; profiles to a target."""
+"""Loads the YAML rules and compiles them to predicates, and resolves profiles and options to a target."""

@@ -79,7 +79,7 @@ class BoundOperator:
 
     @property
     def elements(self) -> dict[str, str]:
-        """The type variables that have one meaning."""
+        """The element type of each type variable whose arguments agree on it."""
         return {variable: self.scope[variable] for variable in self.rule.variables if variable in self.scope}
 
     @property
@@ -155,9 +155,10 @@ class BoundOperator:
                 self._report("type/mismatch", name=owner, actual=element, other=other, expected=self.scope[wanted])
 
     def _differ_by_a_refused_sign(self, first: str, second: str) -> bool:
-        """An unsigned tensor has its own error where the version has none, and that is the fault to mend.
+        """Says whether two element types differ only in that one is an unsigned type which the version refuses.
 
-        An operator that only moves data has no zero point to differ from, and would change what the numbers are.
+        That tensor gets `type/unsigned`, so a mismatch is not reported as well. The exception is an operator that only
+        moves data: it has no zero point to make up for the sign, so its mismatch is a second fault.
         """
         if "moves-data" in self.rule.traits and not any(each.shape in ((), (1,)) for each, _ in self.arguments):
             return False
@@ -166,7 +167,7 @@ class BoundOperator:
         return unsigned == f"u{signless}" and has_tensor and unsigned not in self.rule.specification.interface_elements
 
     def _bind_shape(self, argument: Argument, operand: Operand) -> bool:
-        """False where the rank is wrong."""
+        """Binds the names in an argument's shape to the operand's sizes. Returns False if the rank is wrong."""
         wanted, shape = argument.shape, operand.shape
         if shape is None:
             self.undecided.append("operator/rank")
@@ -182,7 +183,7 @@ class BoundOperator:
         return True
 
     def _bind_size(self, wanted: str | int, actual: Any, operand: Operand) -> bool:
-        """Binds one size, or a whole shape. What is static in one place fills in what is dynamic in another."""
+        """Binds a name to a size or a shape. A static size in one argument fills in a dynamic one in another."""
         if isinstance(wanted, str) and wanted not in self.scope:
             self.scope[wanted], self._first_owners[wanted] = actual, operand.name
             return True
@@ -226,13 +227,13 @@ class BoundOperator:
             self.scope.update(zip(attribute.value_names, value, strict=True))
 
     def _as_stored(self, element: str) -> str:
-        """Operators see quantised storage as signless, while its attributes are written with their sign."""
+        """Drops the sign of an attribute's type if that is a quantised storage type, which binds as signless."""
         quantizations = (operand.type.quantization for _, operand in self.arguments)
         is_storage = any(quantization and quantization.storage == element for quantization in quantizations)
         return element.removeprefix("u") if is_storage else element
 
     def _bind_absent_types(self) -> None:
-        """An optional argument that has a type variable to itself gives it a value even when it is left out."""
+        """Binds the type variable of an optional argument that is left out to ABSENT."""
         if "inputs" in self.scope and "outputs" in self.scope:
             for variable in self.rule.optional_variables:
                 self.scope.setdefault(variable, ABSENT)
@@ -299,7 +300,7 @@ def _is_int32(value: object) -> bool:
 
 
 def _converted(attribute: Attribute, given: Any, element: str) -> Any:
-    """The value as expressions see it, or _INVALID. A number without a type of its own has `element`."""
+    """Converts an attribute to the value that expressions see, or _INVALID. An untyped number gets `element`."""
     kind = attribute.kind
     value: Any = given.value if isinstance(given, Scalar) else given
     if attribute.enumerators:

@@ -1,4 +1,4 @@
-"""The rules that belong to no one operator."""
+"""Loads the general rules, which are those in rules/general/ and are not tied to one operator."""
 
 from __future__ import annotations
 

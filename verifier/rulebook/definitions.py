@@ -23,7 +23,7 @@ class _Sequence:
 
 
 class _AsRecords:
-    """A list of plain lists that is given for a parameter with `fields`."""
+    """Turns the plain lists that are given for a template's parameter into records with its `fields`."""
 
     def __init__(self, record: type[tuple[Any, ...]], rows: Evaluate) -> None:
         self.record, self.rows = record, rows
@@ -79,7 +79,7 @@ def _literal(value: str) -> Evaluate:
 
 
 def _declared_fields(key: str, let: Table, parameters: Table) -> Sequence[str]:
-    """Returns the fields of the parameter that a `let` defines. Other namespaces may reuse its name."""
+    """Returns the `fields` of the parameter that a `let` defines. A namesake in another namespace has none."""
     name = key.partition("@")[0]
     is_parameter = key not in let or parameters.where(name).namespace == let.where(key).namespace
     return parameters.table(name).get("fields", ()) if is_parameter else ()

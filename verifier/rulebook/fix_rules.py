@@ -22,7 +22,7 @@ _STEP_KEYS = ("op", "like", "each", "fold", "chain", "if_needed")
 PREVIOUS = "previous"
 """In a chain, the name of the result so far."""
 RESULT_KEYS = ("output_type", "output_shape")
-"""What a step says of its result where that does not follow from its inputs."""
+"""The keys by which a step states its result's type or shape, where its inputs do not decide them."""
 
 
 class BuildStep(NamedTuple):
@@ -30,7 +30,7 @@ class BuildStep(NamedTuple):
 
     operator: str
     is_like: bool
-    """Whether it takes the arguments that it does not name from the operator that is replaced."""
+    """Whether the step copies the arguments that it does not name from the operator that is replaced."""
     arguments: dict[str, BuildStep | Evaluate]
     each: Loop | None
     fold: Evaluate | None
@@ -38,7 +38,7 @@ class BuildStep(NamedTuple):
     chain: Evaluate | None
     """The tensor to start from, where each operator of the loop works on the result of the one before."""
     if_needed: bool
-    """Whether it gives its first input instead, where that has the result's type, as a SLICE of everything does."""
+    """Whether the step is skipped if its first input already has the result's type, as in a SLICE of everything."""
 
 
 class FixRule(NamedTuple):
@@ -47,7 +47,7 @@ class FixRule(NamedTuple):
     safety: Safety
     when: Expression | None
     steps: dict[str, BuildStep | Evaluate]
-    """By `step_key`. Each is worked out when a later one first uses it."""
+    """The steps of `build`, by `step_key`. A step is evaluated when a later one first uses it."""
     message: Template | None
     help: Template | None
     otherwise: Template | None

@@ -1,4 +1,4 @@
-"""Reads rules/hints.yaml, which says what a fault shows of the model's intent, and how TOSA does that."""
+"""Reads rules/hints.yaml. A hint guesses from a finding what the model meant, and says how to do that in TOSA."""
 
 from __future__ import annotations
 

@@ -10,10 +10,10 @@ _OVERLAID_KEYS = ("inputs", "attributes", "outputs", "parameters", "let", "limit
 
 
 def merge(layers: list[Table], specification: Specification, is_lenient: bool = False) -> Table:
-    """Merges layers, each of which states only what differs from those before it.
+    """Merges an operator's layers into one definition. Each layer states only what differs from those before it.
 
-    A lenient merge passes over changes to checks that are not there, as they need not be in another version.
-    The result lists where its layers come from, under `layers`.
+    A lenient merge ignores an `amends` or a `drop` of a missing check, since the file may be for another version. The
+    result has the origin of each layer under `layers`.
     """
     merged = Table()
     layers = _with_templates(layers, specification, set())
@@ -44,9 +44,9 @@ def _with_templates(layers: list[Table], specification: Specification, seen: set
 
 
 def _borrowed(template: Table, namespace: int) -> Table:
-    """Returns a shipped template as a user's operator gets it.
+    """Returns a copy of a template for a user's operator: in the user's namespace, and without shipped fixes.
 
-    A shipped template's fixes are for TOSA's operators, and need not be right for a user's.
+    Those fixes are written for TOSA's operators, and need not be right for the user's.
     """
     template = template.in_namespace(namespace)
     if template.origin.is_shipped:
@@ -95,7 +95,7 @@ def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> lis
     for check in layer.get("checks", ()):
         index = find(check["amends" if "amends" in check else "id"])
         if "amends" not in check:
-            # Two profiles may each bring the same file, and give its names their own meanings.
+            # The same id from the same line is no clash: two profiles may list one file, each with its own names.
             if index is not None and checks[index].where("id")[:2] != check.where("id")[:2]:
                 raise check.error("id", f"the id `{check['id']}` is already used at {checks[index].origin}")
             checks.append(check)

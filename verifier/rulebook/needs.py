@@ -11,18 +11,18 @@ from .language.names import Origin
 
 Features = frozenset[str]
 Need = tuple[Features, ...]
-"""Any one of these sets of features will do."""
+"""Alternative sets of features. A target meets the need if it has every feature of one set."""
 
 NOTHING: Need = (frozenset(),)
 IMPOSSIBLE: Need = ()
 DIALECT = "DIALECT"
-"""The relaxation for what MLIR's dialect has, and no version of TOSA."""
+"""The relaxation that admits what MLIR's TOSA dialect allows and no version of the specification does."""
 DEDUCED = "DEDUCED"
 """In a type row, stands for what each of the row's element types needs."""
 
 
 def parse_need(text: str | None, known: Collection[str] | None, origin: Origin) -> Need:
-    """Reads `A and B or C`, and refuses a feature that is not among those `known`, where they are given."""
+    """Parses a need such as `A and B or C`. If `known` is given, any other feature is refused."""
     if text is None:
         return NOTHING
     need = tuple(frozenset(name.strip() for name in option.split(" and ")) for option in text.split(" or "))
@@ -32,7 +32,7 @@ def parse_need(text: str | None, known: Collection[str] | None, origin: Origin) 
 
 
 def either(options: Iterable[Features]) -> Need:
-    """Returns the options without those that ask for more than another does."""
+    """Returns the need that any one of the options meets. An option that includes another is dropped."""
     distinct = list(dict.fromkeys(options))
     return tuple(option for option in distinct if not any(other < option for other in distinct))
 

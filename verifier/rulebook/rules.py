@@ -1,4 +1,4 @@
-"""A rule as people read of it, and a check: a rule with the predicate that decides it."""
+"""Compiles rules and checks. A rule has an id and its messages; a check adds the condition that decides it."""
 
 from __future__ import annotations
 
@@ -22,14 +22,14 @@ class Rule(NamedTuple):
     id: str
     severity: Severity
     is_invalid: bool
-    """Whether a graph that breaks it has no meaning. Otherwise the graph is only unsupported on the target."""
+    """Whether a graph that breaks the rule is invalid, rather than only unsupported on the target."""
     summary: str
     clause: str
     message: Template
     help: Template
     operator: str | None
     definition: Table
-    """As written, for the parts that few runs need, such as its examples."""
+    """The rule's YAML, for the keys that few runs need, such as its examples."""
 
     @property
     def is_opt_in(self) -> bool:
@@ -41,7 +41,7 @@ class Rule(NamedTuple):
 
 
 def compile_rule(definition: Table, names: Names = _ANY_NAME, operator: str | None = None) -> Rule:
-    """Compiles a rule's words. Without `names`, the placeholders are whatever the engine supplies."""
+    """Compiles a rule's message and help. Without `names`, a placeholder may be any name that the engine supplies."""
     for key in ("id", "message"):
         if key not in definition:
             raise definition.error(None, f"a rule needs `{key}`")
@@ -128,7 +128,7 @@ def compile_checks(
         after = tuple(ids.get(earlier, earlier) for earlier in definition.items_of("after"))
         checks.append(_compile_check(definition, names, features, operator)._replace(after=after))
         rule_id = ids[definition["id"]] = checks[-1].rule.id
-        # Two profiles may each bring the same file.
+        # The same id from the same line is no clash, since two profiles may list one file.
         if origins.setdefault(rule_id, definition.where("id"))[:2] != definition.where("id")[:2]:
             raise definition.error("id", f"the id `{rule_id}` is used twice")
     return tuple(checks)

@@ -23,7 +23,7 @@ INTEGERS = "integers"
 ABSENT = "none"
 """In a type row, the type of optional arguments that are left out."""
 CUSTOM_NAME = "operator_name"
-"""The attribute that says which of an implementation's own operators a custom one is."""
+"""The attribute that holds a CUSTOM operator's own name."""
 VARIABLE_TRAITS = ("declares-variable", "reads-variable", "writes-variable")
 _PLAIN_ATTRIBUTE_KINDS = ("int", "ints", "sizes", "bool", "string", "bytes", "text", "type", "number", "constant")
 
@@ -44,12 +44,15 @@ class Argument(NamedTuple):
     is_list: bool
     is_optional: bool
     literal_unless: Need | None
-    """Set on a compile-time constant: what lifts that duty. An output with it set is such a constant."""
+    """None unless the argument must be a compile-time constant; then, the features that lift that demand.
+
+    On an output, any value but None says that the operator gives such a constant.
+    """
     value_names: tuple[str, ...]
 
 
 def match_arguments(arguments: Sequence[Argument], count: int) -> list[tuple[Argument, range]] | None:
-    """Says which of `count` operands or results each argument takes; None where the count is wrong."""
+    """Returns the operands or results that each argument takes, out of `count`; None if the count is wrong."""
     matched, start = [], 0
     for argument in arguments:
         taken = count - len(arguments) + 1 if argument.is_list or argument.is_optional else 1
@@ -90,7 +93,7 @@ class Row(NamedTuple):
 
 
 class OperatorRule:
-    """Everything that the rules say about one operator, compiled. `names` has those that its profiles define."""
+    """The compiled signature, type rows and checks of one operator. `names` holds the profiles' constants."""
 
     def __init__(self, name: str, definition: Table, specification: Specification, names: Names | None = None) -> None:
         self.name = name
@@ -131,11 +134,11 @@ class OperatorRule:
 
     @cached_property
     def fixable_rules(self) -> frozenset[str | None]:
-        """The ids of the rules that it has a fix for. None stands for a fix that needs no finding."""
+        """The ids of the rules that the operator has a fix for. None stands for a fix that needs no finding."""
         return frozenset(rule_id for ids, _ in self.declared_fixes() for rule_id in ids or [None])
 
     def need_of(self, elements: Mapping[str, str]) -> Need:
-        """Returns what these types for the variables need; IMPOSSIBLE where no row has them."""
+        """Returns the features that these element types need, or IMPOSSIBLE if no type row has them."""
         return _need_of(self, *elements.items())
 
     def _arguments(self, key: str) -> tuple[Argument, ...]:
@@ -210,9 +213,9 @@ class OperatorRule:
         return members
 
     def _bound_names(self) -> set[str]:
-        """Returns the names that the signature binds.
+        """Returns the names that the signature binds, and refuses a name that stands for two kinds of thing.
 
-        A size or a type variable may be named again and again. No name may stand for two kinds of thing.
+        Several arguments may share a size or a type variable.
         """
         kinds = dict.fromkeys(("op", "inputs", "outputs", "features", *self.specification.limit_names), "built in")
         named = [(name, "a type variable") for name in self.variables] + [(name, "a graph") for name in self.graphs]

@@ -49,7 +49,7 @@ class Specification:
         base = specification(entry["builds_on"]) if "builds_on" in entry else None
         self.version = version
         self.title: str = entry["title"]
-        # The folders that hold its rules; each states what differs from the one before.
+        # The folders that hold this version's rules. Each states what differs from the one before.
         self.lineage: tuple[str, ...] = (*base.lineage, version) if base else (version,)
         own = load_shipped(shipped("rules", version, "spec.yaml"))
         self._tables: dict[str, Table] = {
@@ -104,7 +104,7 @@ class Specification:
         return either(options)
 
     def effective(self, features: Features) -> Features:
-        """Returns those of the features that this version has, and that have their profile."""
+        """Returns the given features that take effect: this version has them, and each extension has its profile."""
         return frozenset(name for name in features & self.features if is_met(self.host_profiles(name), features))
 
     def level(self, name: str) -> str:

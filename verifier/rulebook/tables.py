@@ -1,4 +1,4 @@
-"""The mappings of a rule or profile file, which know their lines, and the JSON in which an install keeps them."""
+"""Tables, which are YAML mappings that know their lines, and the JSON form in which an install stores them."""
 
 from __future__ import annotations
 

@@ -63,7 +63,7 @@ class Expression:
 
 
 class Loop:
-    """`a, b in items`, as a check's `each` writes it."""
+    """A compiled loop of the form `a, b in items`, as in a check's `each`."""
 
     __slots__ = ("_keys", "_origin", "items", "names")
 
@@ -92,7 +92,8 @@ class Template:
     def __init__(self, text: str, names: Names, origin: Origin) -> None:
         self.text = " ".join(text.split())
         self._names, self._origin = names, origin
-        # A user's mistake must show at once. The shipped rules are tested, and most of their words are never needed.
+        # A user's template is compiled now, so that a mistake shows at once. A shipped one waits, as most are never
+        # shown.
         self._parts = None if origin.is_shipped else self._compile()
 
     def _compile(self) -> list[str | Expression]:
@@ -114,7 +115,7 @@ def _shown(placeholder: Expression, scope: Scope) -> str:
 
 
 def show(value: Any) -> str:
-    """Returns a value as messages print it: clipped, since a file may give a long name once and use it often."""
+    """Formats a value for a message. The text is clipped, since a graph may use one very long name many times."""
     text = _text_of(value)
     return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "..."
 

@@ -23,7 +23,7 @@ class Origin(NamedTuple):
     path: str = ""
     line: int = 0
     is_shipped: bool = False
-    """Shipped rules are trusted to end soon, and to fail only on operators that have another error."""
+    """Whether the file ships with the package. Its expressions are then trusted to end soon, and are not metered."""
     namespace: int = 0
     """0 for the specification, then one for each profile in the order given."""
 
@@ -37,19 +37,19 @@ def scope_key(name: str, namespace: int) -> str:
 
 
 def local_key(name: str) -> str:
-    """Returns the key of a loop variable, apart from the names that a `let` evaluated inside the loop may use."""
+    """Returns the scope's key for a loop variable. It differs from the name, so that it hides nothing from a `let`."""
     return f"{name}#"
 
 
 class Names:
-    """The names that an expression may use, each with the way to its value."""
+    """The names that an expression may use, each with the function that gets its value from a scope."""
 
     def __init__(self, bound: Iterable[str] = (), *, is_open: bool = False, is_lenient: bool = False) -> None:
         self._by_namespace: dict[str, dict[int, Evaluate]] = {name: {0: itemgetter(name)} for name in bound}
         self._locals: dict[str, Evaluate] = {}
-        # Whether any other name is taken from the scope too, as the engine supplies it.
+        # Whether an undefined name is looked up in the scope, where the engine may have put it.
         self._is_open = is_open
-        # Whether any other name is an unknown value, as in a rule that was written for another version.
+        # Whether an undefined name is an unknown value, as in a rule that was written for another version.
         self.is_lenient = is_lenient
         self.fields = set(FIELDS)
 
@@ -60,7 +60,7 @@ class Names:
         self._by_namespace.setdefault(name, {})[namespace] = evaluate
 
     def with_locals(self, meanings: dict[str, Evaluate]) -> Names:
-        """Returns these names with some more, which hide any others of their spelling."""
+        """Returns a copy with local names added. A local hides any other name of the same spelling."""
         names = Names()
         vars(names).update(vars(self))
         names._locals = {**self._locals, **meanings}
@@ -70,7 +70,7 @@ class Names:
         return self.with_locals({name: itemgetter(local_key(name)) for name in variables})
 
     def resolve(self, name: str, namespace: int) -> Evaluate | None:
-        """Finds the meaning in the expression's own namespace, or else in the nearest before it, or after it."""
+        """Looks a name up in the given namespace, then in the nearest earlier one, and then in the first later one."""
         if name in self._locals:
             return self._locals[name]
         if meanings := self._by_namespace.get(name):
@@ -82,5 +82,5 @@ class Names:
 
 @cache
 def record_type(fields: tuple[str, ...]) -> type[tuple[Any, ...]]:
-    """Returns a kind of list whose items also go by these names."""
+    """Returns a tuple class whose items can also be read as these fields."""
     return type("record", (tuple,), {field: property(itemgetter(index)) for index, field in enumerate(fields)})

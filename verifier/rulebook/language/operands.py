@@ -1,4 +1,4 @@
-"""What an expression can ask of a tensor."""
+"""The tensors and graphs that expressions see, with their fields."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Fact = Literal[
     "computed_by", "constant", "entries", "exporter", "is_constant", "is_integer_list", "is_literal", "is_nonnegative",
     "producer", "producer_attributes", "range", "sources", "users", "value",
 ]  # fmt: skip
-"""What only the rest of the graph can say of a value."""
+"""A property of a value that takes the rest of the graph to work out."""
 
 
 def _no_facts(fact: Fact) -> None:
@@ -61,13 +61,13 @@ class Operand:
 
     @property
     def bytes(self) -> int | None:
-        """An element narrower than a byte counts as one."""
+        """The tensor's size in bytes. An element narrower than a byte counts as one."""
         size, bits = self.type.size, width(self.type.element)
         return None if size is None or bits is None else size * -(-bits // 8)
 
     @property
     def is_constant(self) -> bool:
-        """Whether constants alone decide it. Its numbers are unknown if elided, or too costly to work out."""
+        """Whether constants alone decide the tensor. Its numbers may still be unknown, if elided or too costly."""
         return bool(self.ask("is_constant"))
 
     @property
@@ -96,7 +96,7 @@ class Operand:
 
     @property
     def is_nonnegative(self) -> bool:
-        """True where that is certain, whatever the graph's inputs."""
+        """Whether the tensor is certain to hold no negative number, whatever the graph's inputs."""
         return bool(self.ask("is_nonnegative"))
 
     @property

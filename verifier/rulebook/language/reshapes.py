@@ -8,7 +8,7 @@ from functools import cache
 from ...graph.types import Shape
 
 PLACEHOLDER = -1
-# No tensor that is read has more. A constant can, and multiplying thousands of large sizes takes minutes.
+# The readers refuse a higher rank. A constant shape can be longer, and multiplying thousands of sizes takes minutes.
 _MOST_SIZES = 64
 
 Grouping = tuple[tuple[int, ...], ...]
@@ -36,7 +36,7 @@ def counts_can_match(first: Shape, second: Shape) -> bool:
 
 
 def resolve(shape: Shape, other: Shape) -> Shape:
-    """Returns `shape` with its only dynamic size filled in, where having as many elements as `other` decides it."""
+    """Fills in the only dynamic size of `shape`, so that it has as many elements as `other`, if that decides it."""
     rest = static_product(shape) if len(shape) <= _MOST_SIZES else 0
     if shape.count(None) != 1 or None in other or rest == 0 or static_product(other) % rest:
         return shape
@@ -44,10 +44,11 @@ def resolve(shape: Shape, other: Shape) -> Shape:
 
 
 def grouping(first: Shape, second: Shape) -> Grouping | None:
-    """Returns, for a pure collapse or expansion, the longer shape's dimensions that make up each one of the shorter.
+    """Groups the longer shape's dimensions, one group for each dimension of the shorter. None if that is impossible.
 
-    A static size takes static ones with that product. A dynamic size takes a group with a dynamic size in it, since
-    only then does the grouping hold for every size at run time. None where there is no such grouping.
+    This describes a reshape that only merges or only splits dimensions. A static size takes a group of static sizes
+    with that product. A dynamic size takes a group that has a dynamic size, since only then does the grouping hold for
+    every size at run time.
     """
     short, long = sorted((resolve(first, second), resolve(second, first)), key=len)
     if not short:

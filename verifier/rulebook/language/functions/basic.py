@@ -254,13 +254,13 @@ def counts_can_match(first: Shape, second: Shape) -> bool:
 
 @function
 def resolve(shape: Shape, other: Shape) -> Shape:
-    """A shape with its one dynamic size filled in, where it must hold as many elements as the static `other`."""
+    """`shape` with its one dynamic size filled in, so that it has as many elements as the static shape `other`."""
     return reshapes.resolve(shape, other)
 
 
 @function
 def grouping(first: Shape, second: Shape) -> reshapes.Grouping | None:
-    """The groups of dimensions that a pure collapse or expansion merges or splits; unknown where there are none."""
+    """The groups of dimensions that a reshape merges or splits; unknown unless it only merges or only splits."""
     return reshapes.grouping(first, second)
 
 

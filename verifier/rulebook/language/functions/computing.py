@@ -27,7 +27,7 @@ def _is_plain(operand: Operand) -> bool:
 
 @function
 def aligned(operands: tuple[Operand, ...]) -> Items | None:
-    """Small constants broadcast to one shape: for each position in it, a list of their elements at that position."""
+    """Broadcasts small constants to one shape, and lists for each position the element that each of them has there."""
     if not all(map(_is_plain, operands)):
         return None
     dimensions = list(zip(*(contents(operand)[1] for operand in operands), strict=True))
@@ -40,7 +40,7 @@ def aligned(operands: tuple[Operand, ...]) -> Items | None:
 
 @function
 def held(numbers: Items, element: str) -> Items | None:
-    """Numbers as elements of a type: rounded for f32, unchanged for an integer type that holds them, else unknown."""
+    """The numbers as a type stores them: rounded for f32, unchanged for integers. Unknown if one does not fit."""
     if element == "f32":
         return tuple(array("f", numbers))
     bounds = (0, 1) if element == "bool" else dtypes.integer_range(element)
