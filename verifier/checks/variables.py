@@ -12,7 +12,7 @@ from ..rulebook.language.logic import equal
 from ..rulebook.language.reshapes import placeholders_as_dynamic
 from ..rulebook.signature import VARIABLE_TRAITS
 
-DECLARES, READS, WRITES = VARIABLE_TRAITS
+DECLARES, _, WRITES = VARIABLE_TRAITS
 
 
 def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[Block]) -> Iterator[Finding]:
