@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 
 from ....graph.dtypes import STRUCT_CODES, Number
 from ...io.limits import MAX_NAME_LENGTH, MAX_RANK
 from .numerals import NUMERAL, number
 
 _PIECE_BYTES = 1 << 16
-_SHORT_BYTES = 256
 # Matches the text between two commas. A block-scaled literal gives each number a type.
 _ITEM = re.compile(rf"[\s\[]*(?:({NUMERAL.pattern})(?:\s*:\s*[!\w.]+)?[\s\]]*|\][\s\]]*)".encode())
 _DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
@@ -100,22 +98,6 @@ def _plain_floats(items: list[str], element: str) -> list[Number] | None:
         return list(struct.unpack(layout, struct.pack(layout, *map(float, items))))
     except (ValueError, OverflowError):
         return None
-
-
-def shape_of(text: bytes, element: str) -> tuple[int, ...]:
-    """Returns the shape of a list that is already in memory.
-
-    A file may have thousands of short lists, so their shapes are cached by their text without its digits and signs.
-    """
-    if len(text) > _SHORT_BYTES or b"x" in text or element == "fp8ue8m0":
-        return NumberList(lambda: [text], element).shape()
-    alike = text.translate(_DIGITS_ALIKE).replace(b", -0", b", 0").replace(b"[-0", b"[0").replace(b"e-", b"e+")
-    return _shape_of_short(alike, element)
-
-
-@lru_cache(maxsize=1024)
-def _shape_of_short(text: bytes, element: str) -> tuple[int, ...]:
-    return NumberList(lambda: [text], element).shape()
 
 
 class _Rows:

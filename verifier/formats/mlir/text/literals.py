@@ -11,7 +11,7 @@ from ...io.sharing import SharedData
 from ..attributes import dense_constant, element_stride
 from .blobs import HexBlob, read_blob
 from .block_scaled import with_scales
-from .lists import ListError, NumberList, shape_of
+from .lists import ListError, NumberList
 from .numerals import NUMERAL, number_at
 from .scanner import COMMENT_PATTERN, Scanner
 from .skeleton import CUT
@@ -143,7 +143,7 @@ class LiteralParser:
         skeleton, text = self._scanner.skeleton, body.text
         listed = NumberList(lambda: [text] if text else skeleton.chunks(body.position, body.stop), type.element)
         try:
-            return Listed(type, shape_of(text, type.element) if text else listed.shape(), listed.numbers)
+            return Listed(type, listed.shape(), listed.numbers)
         except ListError as error:
             raise skeleton.error(f"expected {error}", body.position) from None
 

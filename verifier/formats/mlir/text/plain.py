@@ -20,7 +20,6 @@ _LINE = re.compile(
     re.ASCII,
 )
 _NOT_PLAIN = ("tosa.variable", "tosa.yield")
-_BEFORE_LITERAL, _AFTER_LITERAL = " <{values = ", "}>"
 
 
 class PlainOperators:
@@ -81,24 +80,7 @@ class PlainOperators:
         return len(operators) - before
 
     def _new_attributes(self, text: str, position: int, is_generic: bool) -> Attributes | None:
-        attributes = self._constant_alone(text, position) or self._any_attributes(text, position, is_generic)
-        if attributes is None:
-            return None
-        # A text with a literal cut out is not cached, since another with a different literal would equal it.
-        if CUT not in text:
-            self._attributes[is_generic][text] = attributes
-        return attributes
-
-    def _constant_alone(self, text: str, position: int) -> Attributes | None:
-        """Parses attributes of the form `<{values = dense<...>}>` directly, since most cache misses are constants."""
-        if not text.startswith(f"{_BEFORE_LITERAL}dense<") or not text.endswith(_AFTER_LITERAL):
-            return None
-        scanner = self._parser.scanner
-        scanner.advance(position + len(_BEFORE_LITERAL))
-        constant = self._parser.attributes.literals.literal("dense")
-        return {"values": constant} if scanner.position == position + len(text) - len(_AFTER_LITERAL) else None
-
-    def _any_attributes(self, text: str, position: int, is_generic: bool) -> Attributes | None:
+        """Parses and caches an operator's attributes. Returns None where they do not end with `text`."""
         scanner = self._parser.scanner
         attributes: dict[str, object] = {}
         scanner.advance(position)
@@ -107,7 +89,12 @@ class PlainOperators:
             self._parser.optional_dictionary(attributes)
         else:
             self._parser.attributes.inline(attributes)
-        return attributes if scanner.position == position + len(text) + 1 else None
+        if scanner.position != position + len(text) + 1:
+            return None
+        # A text with a literal cut out is not cached, since another with a different literal would equal it.
+        if CUT not in text:
+            self._attributes[is_generic][text] = attributes
+        return attributes
 
     def _new_signature(self, text: str, end: int) -> Signature | None:
         """Parses a signature, given the text that follows its opening bracket."""
