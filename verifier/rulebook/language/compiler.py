@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from typing import Any
 
@@ -73,7 +73,7 @@ def parse(text: str, origin: Origin) -> ast.expr:
         raise UsageError(f"{origin}: cannot parse `{text}`: {getattr(error, 'msg', error)}") from None
 
 
-def iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Iterator[None]:
+def iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Generator[None, None, None]:
     """Binds a loop's variables to each item in turn, and afterwards restores any outer variables of the same names."""
     shadowed = list(map(scope.get, names))
     try:
