@@ -52,7 +52,7 @@ def test_argmax_of_a_nan_gives_the_last_index_before_1_0_and_its_own_after():
 )
 def test_llvm_20s_nan_mode_is_honoured_before_and_after_a_safe_upgrade(statement, result, expected):
     text = graph(statement.replace("MODE", 'nan_mode = "IGNORE"'), result)
-    assert not verify(text).diagnostics
+    assert [each.rule.partition("/")[2] for each in verify(text).diagnostics] == ["nan-mode"]
     assert run(text, 1, np.nan) == run(fix(text, "--spec 1.0").text, 1, np.nan) == expected
 
 

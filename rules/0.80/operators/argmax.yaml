@@ -1,5 +1,6 @@
 format: 1
 op: ARGMAX
+extends: nan-mode
 attributes:
   # Only LLVM 20 writes it.
   nan_mode: {kind: nan_mode, optional: true}

@@ -1,5 +1,6 @@
 format: 1
 op: CLAMP
+extends: nan-mode
 # MLIR writes two pairs of bounds, and the element type says which counts.
 attributes:
   # Only LLVM 20 writes it.

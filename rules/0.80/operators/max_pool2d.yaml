@@ -1,5 +1,6 @@
 format: 1
 op: MAX_POOL2D
+extends: nan-mode
 attributes:
   # Only LLVM 20 writes it.
   nan_mode: {kind: nan_mode, optional: true}

@@ -158,7 +158,8 @@ class _Upgrader:
             each for each in self._old.violations(operator) if each.rule.operator and each.rule.severity == "error"
         ]
         for fault in faults:
-            if all(each.rule.id != fault.rule.id for new in built for each in self._new.violations(new)):
+            is_kept = any(each.rule.id == fault.rule.id for new in built for each in self._new.violations(new))
+            if not is_kept and not fault.rule.definition.get("lifted_by_upgrade"):
                 raise BuildError(f"it breaks {fault.rule.id}")
 
     def _folded(self, operator: Operator) -> Operator:
