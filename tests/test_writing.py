@@ -71,3 +71,9 @@ def test_a_refusal_says_why_the_fix_that_would_allow_it_was_blocked():
     report = tosa_verify.fix(text, unsafe=True, emit="json").report
     assert (report.withheld, "format/type" in {found.rule for found in report.diagnostics}) == ("format", True)
     assert report.fix_notes == ("no fix at line 2: only the type tells ABS that its input1 is unsigned",)
+
+
+def test_blocks_of_one_name_become_functions_of_two():
+    written = document(block("main", [], [tensor("x")], ["x"], ["x"]), block("other", [], [tensor("x")], ["x"], ["x"]))
+    written["regions"][1]["blocks"][0]["name"] = "main"
+    assert tosa_verify.fix(to_bytes(written), emit="mlir")

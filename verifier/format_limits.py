@@ -43,7 +43,10 @@ class FormatLimits:
         return cls(document, document.format if document.format.write else formats.named(nearest))
 
     def findings(self, checked: Checked) -> list[Finding]:
-        """Returns what stands in the way of writing a graph. Where the whole graph is refused, no part is listed."""
+        """Returns what stands in the way of writing a graph. Where the whole graph is refused, no part is listed.
+
+        An edit is judged by the graph's `revision`, where that is set.
+        """
         refusal = next(self._refusals(checked), None)
         misfits = [refusal] if refusal else self._misfits(checked)
         return [Finding(self._violation(misfit), subject) for misfit, subject in misfits]
@@ -91,6 +94,7 @@ class FormatLimits:
         if self.is_edit:
             limits = self.format.edit_limits
             yield from _type_misfits(checked.graph, limits) if limits else ()
+            yield from self._limits.of_revision(checked.revision) if checked.revision else ()
             return
         revision = canonical(checked)
         graph = revision.graph

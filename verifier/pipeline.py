@@ -328,7 +328,7 @@ def _repair(job: Job, content: Content, document: Document, writing: _Writing, u
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
         return _Repair(fixed, format, None, _as_targeted(originals, job))
     limits = FormatLimits(document, format)
-    misfits = [limits.findings(each.checked) for each in fixed]
+    misfits = [limits.findings(each.checked._replace(revision=each.revision)) for each in fixed]
     errors = _lasting_errors(job, fixed) if writing.must_pass else set()
     if not errors and not any(misfits):
         return _Repair(fixed, format, *write(content, limits, fixed, writing.store))

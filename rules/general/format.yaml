@@ -119,6 +119,21 @@ rules:
     help: Lower it to TOSA first. MLIR text that is fixed as MLIR keeps it.
     passes: *graph
     fails: [tosa.abs %x, '"tf.Abs"(%x)']
+  - id: format/unknown-syntax
+    summary: >-
+      In MLIR text, the types of another dialect's operator in its custom form change only where its line spells them,
+      and where all its values of one type change alike.
+    clause: the file's format
+    breach: unsupported
+    message: the types of {name} cannot be changed, since its syntax is not known
+    help: Lower it to TOSA first, or print the file with mlir-opt --mlir-print-op-generic.
+    passes: |
+      // flags: --emit mlir --input-shape 4
+      func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+        %y = tosa.abs %x : (tensor<?xf32>) -> tensor<?xf32>
+        return %y : tensor<?xf32>
+      }
+    fails: ["tosa.abs %x : (tensor<?xf32>) ->", "other.abs %x :"]
   - id: format/attribute
     summary: Each attribute has a value that the format can spell.
     clause: the output's format

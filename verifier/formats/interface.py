@@ -50,6 +50,10 @@ class Capacity:
         """Checks what no single type or operator shows."""
         return iter(())
 
+    def of_revision(self, revision: Revision) -> Iterator[tuple[Misfit, Subject]]:
+        """Checks the changes that an edit is to make."""
+        return iter(())
+
 
 class Format(NamedTuple):
     """One format. Its writer and its editor are given only graphs that are within its limits."""

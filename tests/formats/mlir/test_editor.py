@@ -3,6 +3,7 @@
 import io
 from random import Random
 
+import numpy as np
 import pytest
 
 import tosa_verify
@@ -227,6 +228,25 @@ def test_a_constant_is_not_quantised_by_blocks():
     type = "<2x!quant.uniform<i8:f32:{0:1}, {0.5, 0.25}>>"
     text = mlir(function(f"%c = const dense<1.0> : <2xf32>\n%q = quant.qcast %c : <2xf32> to {type}"))
     assert "quant.qcast" in fix(text, "--profile dialect", unsafe=True).text
+
+
+def test_a_resource_that_a_cloned_function_shares_is_narrowed_for_both():
+    text = mlir("""func.func private @scale(%a: <?xf32>) -> <?xf32> {
+  %w = const dense_resource<w> : <1xf64>
+  %n = tosa.cast %w : (<1xf64>) -> <1xf32>
+  %y = tosa.add %a, %n : (<?xf32>, <1xf32>) -> <?xf32>
+  return %y : <?xf32>
+}
+func.func @main(%x: <?xf32>, %y: <?xf32>) -> (<?xf32>, <?xf32>) {
+  %0 = func.call @scale(%x) : (<?xf32>) -> <?xf32>
+  %1 = func.call @scale(%y) : (<?xf32>) -> <?xf32>
+  return %0, %1 : <?xf32>, <?xf32>
+}
+{-# dialect_resources: {builtin: {w: "0x080000000000000000000040"}} #-}""")
+    result = tosa_verify.fix(text, input_shape=["0=2", "1=3"])
+    assert result.report.passed
+    outputs = tosa_verify.run(result.content, [np.zeros(size, np.float32) for size in (2, 3)])
+    assert [output.tolist() for output in outputs] == [[2, 2], [2, 2, 2]]
 
 
 CUSTOM_CALLS = """// Copyright

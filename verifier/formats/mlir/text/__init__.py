@@ -10,7 +10,7 @@ from ....graph.model import Graph
 from ....graph.revision import Revision
 from ...interface import Edited, Format
 from ...io.content import Content
-from ..limits import MlirLimits
+from .limits import MlirLimits
 from .reader import Reader
 
 

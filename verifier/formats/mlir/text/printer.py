@@ -11,9 +11,9 @@ from ....graph.model import Block, Operator, Scalar, Value
 from ....graph.types import Quantization, variable_type
 from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
-from ..limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES
 from ..names import YIELD, mlir_operator
 from ..quantization import quantization_entry
+from .limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES
 from .releases import FIRST_OF_1_0, PORTABLE
 from .spelling import element_text, key_text, literal, numeral, string_text, type_text
 

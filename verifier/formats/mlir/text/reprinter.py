@@ -11,10 +11,10 @@ from ....graph.model import Operator, Scalar, Value
 from ....graph.types import Type, variable_type
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
-from ..limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES, is_printable
 from ..names import BUILTIN_MXINT8, mlir_element
 from .alignment import Alignment, constants_in, same_types
 from .layout import Layout, PartLayout, StatementLayout
+from .limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES, is_printable, type_changes
 from .printer import (
     ENUMERATIONS,
     Printer,
@@ -217,13 +217,11 @@ class Reprinter(Printer):
         self, operator: Operator, original: Operator, statement: StatementLayout
     ) -> Iterator[Splice]:
         """Replaces a type wherever an unknown syntax spells it, if all its values change alike."""
-        pairs = {(old.type, new.type) for old, new in zip(_values(original), _values(operator), strict=True)}
-        changes = {type_text(old): type_text(new) for old, new in pairs if old and new and old != new}
+        changes = type_changes(original, operator)
+        assert changes is not None, f"the types of {operator.name} cannot be changed, since its syntax is not known"
         if not changes:
             return
         text = self.content.read(*statement.whole).decode("latin-1")
-        is_unambiguous = len(dict(pairs)) == len(pairs) and all(old in text for old in changes)
-        assert is_unambiguous, f"the types of {operator.name} cannot be changed, since its syntax is not known"
         start = statement.whole.start
         for match in re.finditer("|".join(map(re.escape, changes)), text):
             yield Splice(start + match.start(), start + match.end(), [changes[match[0]].encode()])

@@ -8,6 +8,7 @@ from ....graph.model import Block, DeclaredTarget, Graph, Operator, Value
 from ...io.content import CHUNK_BYTES
 from ...io.order import in_order
 from ...io.splices import Piece, Span
+from ...tosa.names import UniqueNames
 from ..attributes import VERSION, version_text
 from ..names import FUNCTION, MODULE, RETURN
 from .printer import INDENT, Printer, interface_dictionaries
@@ -34,6 +35,8 @@ class _ModuleWriter(Printer):
     def __init__(self, graph: Graph) -> None:
         super().__init__(FIRST_OF_1_0 - 1 if graph.version and graph.version.startswith("0.") else PORTABLE)
         self._graph = graph
+        # A flatbuffer's blocks may share a name. It has no calls, which would need the new one.
+        self._symbols = UniqueNames()
         self._names: dict[Value, str] = {}
         # A region that two operators share is printed twice, so values are counted apart from `_names`.
         self._defined = 0
@@ -53,7 +56,7 @@ class _ModuleWriter(Printer):
 
     def _function(self, function: Block) -> Iterator[Piece]:
         properties = {"function_type": self.signature(function.inputs, function.outputs)}
-        properties["sym_name"] = string_text(function.name)
+        properties["sym_name"] = string_text(self._symbols.take(function.name))
         if function.is_private:
             properties["sym_visibility"] = '"private"'
         sides = (

@@ -1,19 +1,24 @@
-"""What a new file of MLIR text cannot hold."""
+"""What a new file of MLIR text cannot hold, and what an edit of one cannot change."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import cast
 
-from ...graph import dtypes
-from ...graph.constants import Constant, Packed
-from ...graph.model import CALL, Graph, Operator, Scalar, Subject
-from ...graph.types import Type
-from ..interface import Capacity, Misfit
+from ....graph import dtypes
+from ....graph.constants import Constant, Packed
+from ....graph.model import CALL, Graph, Operator, Scalar, Subject
+from ....graph.revision import Revision
+from ....graph.types import Type
+from ...interface import Capacity, Misfit
+from .locations import MlirSource
+from .spelling import type_text
 
 PRINTABLE_FOREIGN = frozenset({CALL, "arith.constant", "quant.dcast", "quant.qcast", "quant.scast", "tensor.cast"})
 """The operators of other dialects of which the graph model holds everything."""
 TYPE_ATTRIBUTES = ("acc_type", "type")
+_LONGEST_STATEMENT = 1 << 12
 
 
 class MlirLimits(Capacity):
@@ -36,6 +41,25 @@ class MlirLimits(Capacity):
         for operator in graph.declarations.operators:
             if operator.results:
                 yield Misfit("misplaced-operator", {"name": operator.name, "is_outside": True}), operator
+
+    def of_revision(self, revision: Revision) -> Iterator[tuple[Misfit, Subject]]:
+        """Yields each operator in another dialect's custom form whose new types cannot be put in place of the old."""
+        text = cast(MlirSource, revision.original.source).skeleton.text
+        for operator in (operator for block in revision.graph.blocks() for operator in block.operators):
+            start = operator.position
+            if operator.is_foreign and operator.name not in PRINTABLE_FOREIGN and text[start - 1] != '"':
+                changes = type_changes(revision.places[operator], operator)
+                statement = text[start : start + _LONGEST_STATEMENT].partition("\n")[0] if changes else ""
+                if changes is None or not all(old in statement for old in changes):
+                    yield Misfit("unknown-syntax", {"name": operator.name}), operator
+
+
+def type_changes(original: Operator, operator: Operator) -> dict[str, str] | None:
+    """Returns the new spelling of each of an operator's types that changed, or None if one changed in two ways."""
+    values = zip((*original.operands, *original.results), (*operator.operands, *operator.results), strict=True)
+    pairs = {(old.type, new.type) for old, new in values}
+    changes = {type_text(old): type_text(new) for old, new in pairs if old and new and old != new}
+    return changes if len(dict(pairs)) == len(pairs) else None
 
 
 def is_printable(name: str, value: object) -> bool:
