@@ -8,14 +8,9 @@ import pytest
 import tosa_verify
 from tests.fixes.support import mlir
 from tests.formats.tosa.samples import block, document, operator, tensor
-from tests.graph.test_inlining import calls, read
+from tests.graph.test_inlining import calls
 from tests.graphs import GOOD, chain, put
-from tosa_verify import formats
-from tosa_verify.format_limits import FormatLimits
-from tosa_verify.formats.interface import Document
 from tosa_verify.formats.tosa.binary.encoder import to_bytes
-from tosa_verify.graph.model import Operator, Value
-from tosa_verify.graph.types import Type
 
 
 def refusals(source, emit, **options):
@@ -70,14 +65,3 @@ def test_an_attribute_of_a_later_version_is_written_with_its_error():
     result = tosa_verify.fix(text, emit="json", spec="1.0")
     assert b'"input_unsigned": true' in result.content
     assert [found.rule for found in result.report.diagnostics] == ["attribute/needs-version"]
-
-
-@pytest.mark.parametrize(
-    ("source", "format", "rules"),
-    [("mlir", "mlir", [None] * 3), ("json", "json", ["size", None, None]), ("mlir", "tosa", ["size", "f64", "f64"])],
-)
-def test_what_a_plan_would_bring_in_can_be_vetted(source, format, rules):
-    limits = FormatLimits(Document(formats.named(source), [read(GOOD)]), formats.named(format))
-    wide = Type("f64", (2,))
-    parts = Type("i8", (1 << 31,)), wide, Operator("ABS", [Value("x", wide)], [Value("y", wide)], {})
-    assert [found and found.rule.id.removeprefix("format/") for found in map(limits.violation, parts)] == rules

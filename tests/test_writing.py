@@ -29,7 +29,8 @@ def test_no_fix_is_offered_for_a_tosa_file_that_cannot_be_written_again():
     short["tensors"] = [*WIDE["tensors"], tensor("c", [64], data=[1])]
     report = tosa_verify.verify(to_bytes(document(short)))
     assert {found.fix for found in report.diagnostics} == {"none"}
-    assert tosa_verify.fix(to_bytes(document(short)), unsafe=True).content is None
+    result = tosa_verify.fix(to_bytes(document(short)), unsafe=True)
+    assert (result.content, result.report.fixes) == (to_bytes(document(short)), ())
 
 
 def test_writing_a_tosa_file_puts_its_operators_in_order():
@@ -47,7 +48,7 @@ def test_bytecode_has_a_diff_though_it_is_only_read(cli):
     assert (cli("--fix", "--unsafe-fixes", "m.mlirbc").code, Path("m.mlirbc").read_bytes()) == (2, data)
 
 
-def test_a_fault_that_inlining_uncovers_is_reported_like_any_other():
+def test_a_constant_is_followed_into_a_call_whatever_is_written():
     text = mlir("""func.func private @divide(%a: <2xi32>, %b: <2xi32>) -> <2xi32> {
   %q = tosa.intdiv %a, %b : (<2xi32>, <2xi32>) -> <2xi32>
   return %q : <2xi32>
@@ -58,8 +59,9 @@ func.func @main(%x: <2xi32>) -> <2xi32> {
   return %y : <2xi32>
 }
 """)
-    (found,) = tosa_verify.fix(text, emit="tosa").report.diagnostics
-    assert (found.rule, found.location.graph_path) == ("intdiv/division-by-zero", "main/op[1]")
+    for report in (tosa_verify.verify(text), tosa_verify.fix(text, emit="tosa").report):
+        (found,) = report.diagnostics
+        assert (found.rule, found.location.graph_path) == ("intdiv/division-by-zero", "divide/op[0]")
 
 
 def test_a_refusal_says_why_the_fix_that_would_allow_it_was_blocked():

@@ -11,11 +11,9 @@ from .analysis.versions import is_outdated
 from .diagnostics.findings import Checked, Finding, Violation, violation
 from .fixes.canonical import canonical
 from .formats.interface import Capacity, Document, Format, Misfit
-from .formats.io.limits import MAX_OPERATORS
 from .formats.io.order import in_order
-from .graph.inlining import inlined_size
-from .graph.model import CALL, Graph, Operator, Subject
-from .graph.types import Type
+from .graph.inlining import MAX_INLINED_OPERATORS, inlined_size
+from .graph.model import CALL, Graph, Subject
 from .rulebook.specification import versions_file
 
 FAMILY = "format"
@@ -51,18 +49,6 @@ class FormatLimits:
         misfits = [refusal] if refusal else self._misfits(checked)
         return [Finding(self._violation(misfit), subject) for misfit, subject in misfits]
 
-    def violation(self, new: Type | Operator) -> Violation | None:
-        """Returns why the format cannot hold a type or an operator that a fix would bring in, if it cannot."""
-        limits = self._limits
-        if self.is_edit and not self.format.edit_limits:
-            return None
-        if isinstance(new, Type):
-            misfit = limits.of_type(new)
-        else:
-            misfits = (limits.of_type(value.type) for value in new.results if value.type)
-            misfit = limits.of_operator(new) or next(filter(None, misfits), None)
-        return misfit and self._violation(misfit)
-
     def _violation(self, misfit: Misfit) -> Violation:
         return violation(f"{FAMILY}/{misfit.rule}", {"format": self.format.title, **misfit.details})
 
@@ -78,8 +64,8 @@ class FormatLimits:
             yield Misfit("read-only", {"reason": _ONLY_READ}), whole
         if graph.unread:
             yield Misfit("unread", {"reason": graph.unread}), whole
-        for finding in checked.findings:
-            if finding.violation.rule.is_invalid and finding.violation.rule.id not in MENDED_BY_WRITING:
+        for finding in checked.invalid:
+            if finding.violation.rule.id not in MENDED_BY_WRITING:
                 yield Misfit("invalid-graph", {"rule": finding.violation.rule.id}), finding.subject
         if is_outdated(version) and not self._limits.has_old_versions:
             yield Misfit("version", {"version": version, "default": versions_file()["default"]}), whole
@@ -87,8 +73,8 @@ class FormatLimits:
             yield Misfit("several-graphs", {"count": self._graph_count}), whole
         # The reader has bounded a graph that keeps its calls, since no format has both calls and shared regions.
         keeps_calls = self._limits.has_calls and self._source.limits.has_calls
-        if not keeps_calls and inlined_size(graph, checked.use_def) > MAX_OPERATORS:
-            yield Misfit("too-many-operators", {"limit": f"{MAX_OPERATORS:,}"}), whole
+        if not keeps_calls and inlined_size(graph, checked.use_def) > MAX_INLINED_OPERATORS:
+            yield Misfit("too-many-operators", {"limit": f"{MAX_INLINED_OPERATORS:,}"}), whole
 
     def _misfits(self, checked: Checked) -> Iterator[tuple[Misfit, Subject]]:
         if self.is_edit:

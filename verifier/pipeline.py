@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
 from .analysis.input_shapes import InputShape, match_input_shapes
-from .analysis.versions import is_outdated, version_of
+from .analysis.versions import is_outdated, older_version, version_of
 from .checks.checker import check
 from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
@@ -19,7 +19,6 @@ from .diagnostics.findings import Advise, Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
 from .errors import UnreadableError, UsageError
-from .fixes.registry import OLDER_VERSION
 from .format_limits import MENDED_BY_WRITING, FormatLimits
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
@@ -179,10 +178,10 @@ def _as_targeted(checked: list[Checked], job: Job) -> list[Checked]:
     """Checks each graph again as it would be in the target's version, at the input shapes that the user gives."""
     graphs = []
     for each, pins in zip(checked, _pins(checked, job), strict=True):
-        if pins or any(finding.violation.rule.id == OLDER_VERSION for finding in each.findings):
-            from .fixes.driver import pinned
+        if pins or older_version(each.graph, each.target.spec.version):
+            from .fixes.driver import as_targeted
 
-            each = pinned(each, pins)
+            each = as_targeted(each, pins)
         graphs.append(each)
     return graphs
 
@@ -204,14 +203,11 @@ def _target(graph: Graph, resolver: TargetResolver) -> Target:
 
 
 def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
-    def obstacle(graph: Checked) -> str | None:
-        return next((finding.violation.message for finding in limits.findings(graph)), None)
-
     def advise(graph: Checked) -> Advise:
         from .advice.advisor import Advisor
         from .fixes.offers import offers
 
-        offer = Advisor(graph, job.resolver, offers(graph, obstacle, job.policy.filter)).offer
+        offer = Advisor(graph, job.resolver, offers(graph, limits.findings, job.policy.filter)).offer
         if job.run is None:
             return offer
         from .fixes.evidence import without_untested_fixes
@@ -319,15 +315,15 @@ def _repair(job: Job, content: Content, document: Document, writing: _Writing, u
         from .fixes.evidence import withholding
 
         withholds = list(map(withholding, originals, _coverages(job, originals)))
+    limits = FormatLimits(document, format)
     fixed = [
-        fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins, withhold=withhold)
+        fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins, limits=limits.findings, withhold=withhold)
         for checked, pins, withhold in zip(originals, _pins(originals, job), withholds, strict=True)
     ]
     # A new .tosa is never a copy: the writer puts its operators in order, and shortens the paths in it.
     is_rewritten = writing.is_new_file and format.write and not format.edit
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
         return _Repair(fixed, format, None, _as_targeted(originals, job))
-    limits = FormatLimits(document, format)
     misfits = [limits.findings(each.checked._replace(revision=each.revision)) for each in fixed]
     errors = _lasting_errors(job, fixed) if writing.must_pass else set()
     if not errors and not any(misfits):

@@ -24,7 +24,7 @@ def help_of(graph, flags="", rule=None):
 
 @pytest.fixture
 def without_fixes(monkeypatch):
-    monkeypatch.setattr("tosa_verify.fixes.offers.offers", lambda *arguments: {})
+    monkeypatch.setattr("tosa_verify.fixes.offers.offers", lambda *arguments, **options: {})
 
 
 WIDE_CONVOLUTION = graph_of("CONV2D", in_t="i16", weight_t="i8", out_t="i32", acc_t="i32")
@@ -182,4 +182,4 @@ def test_a_passing_graph_loads_no_advice():
     code = "import sys, tosa_verify; assert tosa_verify.verify(sys.stdin.buffer.read()).passed; print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], input=graph_of("CONV2D"), text=True, capture_output=True)
     assert "tosa_verify.checks.operators" in run.stdout
-    assert "advice" not in run.stdout and "hints" not in run.stdout
+    assert "advice" not in run.stdout

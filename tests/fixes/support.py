@@ -41,7 +41,7 @@ def _fix_once(data, flags, unsafe):
 
 
 def fix(graph, flags="", unsafe=False):
-    """Also holds every fix to what all must do: be written, be final, and be what the diagnostics offered."""
+    """Also holds every fix to what all must do: be written, be final, and mend what the check offered."""
     data = graph if isinstance(graph, bytes) else graph.encode()
     fixed = _fix_once(data, flags, unsafe)
     assert (fixed.data != data) == bool(fixed.fixes) == bool(fixed.diff)
@@ -49,8 +49,8 @@ def fix(graph, flags="", unsafe=False):
     assert (again.data, again.fixes) == (fixed.data, ())
     assert unsafe or {each.kind for each in fixed.fixes} <= {"safe"}
     mended = ("safe", "unsafe") if unsafe else ("safe",)
-    unmended = {diagnostic.rule for diagnostic in verify(data, flags).diagnostics if diagnostic.fix not in mended}
-    assert unmended <= set(fixed.left) <= unmended | {"type/i64", "type/f64"}
+    unpromised = {each.rule for each in verify(data, flags).diagnostics if each.fix not in mended}
+    assert set(fixed.left) <= {*unpromised, "type/i64", "type/f64"}
     return fixed
 
 

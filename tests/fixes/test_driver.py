@@ -1,4 +1,4 @@
-"""After a fix, only the operators around it are checked again, and yet no effect further away is missed."""
+"""A check only plans, and yet it promises no fix that an effect further away would block."""
 
 from pathlib import Path
 
@@ -31,7 +31,7 @@ checks:
     assert "the result would break npu/after-minimum" in kept.notes[0]
 
 
-def test_a_lint_looks_at_an_operator_far_from_every_fix_only_twice(monkeypatch):
+def test_a_lint_looks_at_an_operator_far_from_every_fix_only_once(monkeypatch):
     seen, results = [], OperatorMemo.results
 
     def recording(self, operators, facts):
@@ -40,7 +40,7 @@ def test_a_lint_looks_at_an_operator_far_from_every_fix_only_twice(monkeypatch):
 
     monkeypatch.setattr(OperatorMemo, "results", recording)
     assert verify(clamp_then(["abs", "abs", "clz"])).diagnostics[0].fix == "safe"
-    assert seen.count("CLZ") == 2
+    assert seen.count("CLZ") == 1
 
 
 def test_no_fix_is_offered_that_needs_that_of_an_ignored_rule(cli):

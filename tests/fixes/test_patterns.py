@@ -83,7 +83,7 @@ def test_fixes_that_need_no_finding_end_after_a_bounded_number_of_rounds():
         )
     )
     report = pipeline.preview_fixes(pipeline.Job("graph", NEGATE.encode(), selection(flags)))
-    assert "had not ended after 20 rounds" in report.fix_notes[0]
+    assert "had not ended after 40 rounds" in report.fix_notes[0]
 
 
 def test_a_step_is_built_for_each_item_of_a_list():

@@ -66,9 +66,9 @@ def test_what_cannot_be_known_or_held_is_left_with_the_reason(literal, source, r
 
 def test_nan_is_not_given_an_integer_value():
     fixed = fix(constant_cast("dense<0x7FF8000000000000>", "2xf64", "2xi32"))
-    assert (fixed.operators, fixed.left) == (["CONST", "CAST"], ["cast/nan"])
+    assert (fixed.operators, fixed.left) == (["CONST", "CAST"], ["type/f64", "type/f64", "cast/nan"])
     fixed = fix(constant_cast("dense<[0x7FF8000000000000, 0.1]>", "2xf64", "2xi32"))
-    assert "no defined value as i32" in fixed.notes[0]
+    assert "cast/nan must be mended first" in fixed.notes[0]
 
 
 def test_the_change_is_reported():

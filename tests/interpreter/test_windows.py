@@ -75,7 +75,8 @@ def test_transposed_convolution(version, seed):
         oy, ox = iy * stride[0] + pad[0] + ky, ix * stride[1] + pad[2] + kx
         if 0 <= oy < sizes[0] and 0 <= ox < sizes[1]:
             expected[0, oy, ox] += weight[:, ky, kx].astype(int) @ (image[0, iy, ix].astype(int) - 5)
-    window = {"out_pad": pad, "stride": stride, "out_shape": (-1,) * 4, "acc_type": "i32", "to": "i32"}
+    window = {"out_pad": pad, "stride": stride, "acc_type": "i32", "to": "i32"}
+    window |= {"out_shape": (-1,) * 4} if version == "0.80" else {}
     zero_points = {"input_zp": 5, "weight_zp": 0}
     output = with_zero_points("TRANSPOSE_CONV2D", [image, weight, bias], version, zero_points, **window)
     assert output.tolist() == expected.tolist()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from ..checks.type_support import supports
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..errors import UsageError
 from ..graph.model import Operator
@@ -145,7 +146,7 @@ class Advisor:
             with suppress(SilencedError, OperandError):
                 if _fits(hint, operator, scope):
                     hinted = hinted if hinted.note else _Hinted(hint.name, hint.note(scope))
-                    can_follow = all(retyping.supports(self._target, op, on(scope)) for op, on in hint.uses.items())
+                    can_follow = all(supports(self._target, op, on(scope)) for op, on in hint.uses.items())
                     if can_follow and hint.help.text:
                         return hinted._replace(help=hint.help(scope))
         return hinted
@@ -164,7 +165,7 @@ class Advisor:
 
 @lru_cache(maxsize=256)
 def _with_help(offer: Offer, hinted: _Hinted, *ways: str | None) -> Offer:
-    obstacle = f"There is no fix: {offer.obstacle}." if offer.obstacle and not offer.help else None
+    obstacle = None if offer.help else offer.obstacle
     return offer._replace(help=" ".join(filter(None, (hinted.note, *ways, obstacle))) or None, idiom=hinted.name)
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ..checks.operators import OperatorChecker
+from ..checks.type_support import cast_route, supports
 from ..diagnostics.findings import Checked, Violation
 from ..graph import dtypes
 from ..graph.constants import Constant
@@ -39,15 +40,6 @@ class _TypedArgument(NamedTuple):
 
 
 _Change = dict[_TypedArgument, str]
-
-
-def supports(target: Target, name: str, *elements: str) -> bool:
-    """Says whether a target has an operator with these types for its first type variables."""
-    rule = target.operator(name)
-    if not rule or name in target.forbidden_operators or not target.forbidden_elements.isdisjoint(elements):
-        return False
-    need = rule.need_of(dict(zip(rule.variables, elements, strict=False))) if rule.rows else needs.NOTHING
-    return needs.is_met(needs.both(rule.need, need), target.features)
 
 
 def advice(operator: Operator, violation: Violation, checked: Checked) -> str | None:
@@ -241,15 +233,5 @@ def _cast_in_two_steps(rule: OperatorRule, parts: Sequence[_TypedArgument], targ
     source, result = (part.element or "" for part in parts)
     if source == result:
         return "Remove it, since it changes nothing."
-    routes = [
-        element
-        for element in target.spec.elements
-        if supports(target, rule.name, source, element) and supports(target, rule.name, element, result)
-    ]
-    # An integer on the way would drop a fraction that the result keeps, or that makes it true.
-    keeps_fraction = dtypes.is_float(source) and not dtypes.integer_range(result)
-    routes = [each for each in routes if dtypes.is_float(each) or not keeps_fraction]
-    through = max(routes, key=_bits, default=None)
-    if through and result != "bool" and _bits(through) >= min(_bits(source), _bits(result)):
-        return f"Cast to {through} first, and from that to {result}."
-    return None
+    route = cast_route(source, result, partial(supports, target, rule.name)) or ()
+    return f"Cast to {route[0]} first, and from that to {result}." if len(route) == 2 else None

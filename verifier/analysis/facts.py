@@ -13,6 +13,7 @@ from ..graph.use_def import UseDef
 from ..rulebook.binding import BoundOperator, Slot
 from ..rulebook.language.expressions import Expression, OperandError, SilencedError
 from ..rulebook.language.operands import Fact, Operand
+from ..rulebook.opacity import why_opaque
 from ..rulebook.signature import INTEGERS, OperatorRule
 from ..rulebook.target import Target
 from .constants import Evaluation, Evaluator
@@ -34,6 +35,7 @@ class Facts:
         self._answers: dict[tuple[Value, Fact], Any] = {}
         self._assumed = assumed or {}
         self._fingerprints: dict[tuple[Value, Fact], Hashable] = {}
+        self._rules: dict[Operator, OperatorRule | None] = {}
         self._depth = 0
         self._elements_left = _MAX_COMPUTED_ELEMENTS
         self._evaluations: dict[Operator, Evaluation | None] = {}
@@ -85,6 +87,10 @@ class Facts:
     def was_asked(self, value: Value, fact: Fact) -> bool:
         return (value, fact) in self._answers
 
+    def watched(self) -> set[Value]:
+        """Returns the values of which a rule has asked which operators make or use them."""
+        return {value for value, fact in self._answers if fact not in _OF_NUMBERS}
+
     def _unanswered_ancestors(self, value: Value, fact: Fact) -> Iterator[Value]:
         """Yields the values that one is computed from, each after its own."""
         seen, stack = {value}, [(value, self._operands(value))]
@@ -105,8 +111,12 @@ class Facts:
         return BoundOperator(rule, producer, self._target, partial(self.ask, producer)) if producer and rule else None
 
     def _rule_of(self, value: Value) -> OperatorRule | None:
+        """Returns the rule that says what a value's producer gives. A constant operator states that outright."""
         producer = self._use_def.producers.get(value)
-        return self._target.reading(producer).description(producer.name) if producer else None
+        if producer and producer not in self._rules:
+            rule = self._target.reading(producer).description(producer.name)
+            self._rules[producer] = None if producer.operands and why_opaque(producer, rule) else rule
+        return self._rules[producer] if producer else None
 
     def _evaluate(self, formula: Expression | None, value: Value) -> Any:
         bound = self._bound_producer(value) if formula else None
@@ -148,10 +158,11 @@ class Facts:
         It is None for an undefined value or an unknown operator's, since that fault has its own error.
         """
         producer = self._use_def.producers.get(value)
-        if rule := self._rule_of(value):
-            return rule.makes_literal or (False if producer and self._target.operator(producer.name) else None)
-        is_passed_in = producer.name == CALL if producer else value in self._use_def.inputs
-        return False if is_passed_in else None
+        if (rule := self._rule_of(value)) and rule.makes_literal:
+            return True
+        if producer:
+            return False if producer.name == CALL or self._target.operator(producer.name) else None
+        return False if value in self._use_def.inputs else None
 
     def _is_integer_list(self, value: Value) -> bool:
         users = self._use_def.users(value)
@@ -272,6 +283,18 @@ _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
     "sources": Facts._sources,
     "users": Facts._users,
     "value": Facts._value,
+}
+# The facts that no fix changes, since they are about a value's numbers and not about the operators around it.
+_OF_NUMBERS = {
+    "constant",
+    "entries",
+    "exporter",
+    "is_constant",
+    "is_integer_list",
+    "is_literal",
+    "is_nonnegative",
+    "range",
+    "value",
 }
 # The facts that only a constant has. They are not sought for its ancestors unless the value itself is one.
 _OF_CONSTANTS = ("computed_by", "constant")

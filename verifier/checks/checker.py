@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
 
 from ..analysis.facts import Facts
 from ..analysis.memo import OperatorMemo
 from ..analysis.shapes import infer_shapes
 from ..analysis.versions import older_version
-from ..diagnostics.findings import Checked, Finding, Unchanged, Violation, finding, violation
+from ..diagnostics.findings import Checked, Finding, Violation, finding, violation
 from ..graph.constants import Constant
-from ..graph.model import Block, Graph, Operator, Value
+from ..graph.inlining import MAX_INLINED_OPERATORS, inlined, inlined_size
+from ..graph.model import CALL, Block, Graph, Operator, Value
+from ..graph.revision import Revision
 from ..graph.use_def import UseDef
 from ..rulebook.signature import CUSTOM_NAME, VARIABLE_TRAITS
 from ..rulebook.specification import version_names, version_number
@@ -27,20 +28,13 @@ from .predicates import Outcome
 from .requirements import decide_on_constants
 from .structure import check_structure
 from .tensors import check_tensors
+from .validity import with_validity
 from .variables import check_variables
 from .version_skew import older_target, with_skew
 
 
 def check(graph: Graph, target: Target) -> Checked:
     return Checker(target).check(graph)
-
-
-def has_sound_structure(checked: Checked) -> bool:
-    """Whether every value is made once, before its uses, and every call and region is in order."""
-    rules = {
-        finding.violation.rule.id for finding in checked.findings if finding.violation.rule.id.startswith("graph/")
-    }
-    return rules <= {"graph/not-isolated", "graph/shape-interface"}
 
 
 class Checker:
@@ -50,76 +44,83 @@ class Checker:
         self._target = target
         self._operators = OperatorMemo(OperatorChecker(target).decide)
 
-    def check(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked:
-        """Checks a graph. What the `unchanged` operators left undecided is not counted."""
-        checked = self.check_against_target(graph, unchanged)
-        if graph.declared_target and (declared := narrower_target(graph.declared_target, graph.version, self._target)):
+    def check(self, graph: Graph) -> Checked:
+        checked = self.check_against_target(graph)
+        declared = graph.declared_target and narrower_target(graph.declared_target, graph.version, self._target)
+        if declared:
             checked.findings.extend(breaches(Checker(declared).check_against_target(graph), checked))
         return checked
 
-    def check_against_target(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked:
+    def check_against_target(self, graph: Graph) -> Checked:
         """Checks a graph against the target alone, whatever it declares of itself."""
-        if not unchanged and (older := older_version(graph, self._target.spec.version)):
+        if older := older_version(graph, self._target.spec.version):
             as_written = Checker(older_target(graph, older, self._target)).check_against_target(graph)
             return with_skew(as_written, self._target, self)
-        checked = self._check_as_written(graph, unchanged or {})
-        # Every dynamic size leaves a limit undecided, so a static graph is spared the search for one.
-        if (checked.undecided or unchanged) and _has_dynamic_size(checked.use_def) and has_sound_structure(checked):
-            return self._with_inferred_sizes(checked)
+        checked = self._check_as_written(graph)
+        return self._with_refinements(checked) if checked.is_well_formed else checked
+
+    def check_operators(self, graph: Graph, operators: Iterable[Operator] | None = None) -> Checked:
+        """Checks the interface of each block, and these operators or else all, but nothing that spans operators."""
+        target, use_def = self._target, UseDef(graph)
+        checked = Checked(graph, target, self, use_def, Facts(use_def, target), [], Counter(graph.undecided))
+        findings, chosen = checked.findings, use_def.operators if operators is None else list(operators)
+        for block in use_def.blocks:
+            for value in block.inputs:
+                _check_interface(checked, value, None)
+            for value in dict.fromkeys(block.outputs):
+                _check_interface(checked, value, block)
+        to_evaluate: dict[Operator, list[str]] = {}
+        for operator, outcome in self._operators.results(chosen, checked.facts):
+            if outcome.violations:
+                findings += [Finding(found, operator) for found in outcome.violations]
+            if outcome.undecided:
+                checked.undecided.update(outcome.undecided)
+            if outcome.left_to_interpreter is not None:
+                to_evaluate[operator] = outcome.left_to_interpreter
+        findings += _check_data(chosen, target)
+        decide_on_constants(checked, to_evaluate)
         return checked
 
     def violations(self, operator: Operator, facts: Facts) -> list[Violation]:
         return self._operators.result(operator, facts).violations
 
-    def _check_as_written(self, graph: Graph, unchanged: Unchanged) -> Checked:
-        target, use_def = self._target, UseDef(graph)
-        checked = Checked(graph, target, self, use_def, Facts(use_def, target), [], Counter(graph.undecided))
-        findings = checked.findings
-        findings += _check_version(graph, target)
-        findings += check_device(graph, target)
-        findings += check_structure(graph, use_def, target)
-        to_evaluate: dict[Operator, list[str]] = {}
-        own: list[Finding] = []
-        for block in use_def.blocks:
-            for value in block.inputs:
-                _check_interface(checked, value, None)
-            operators, first = block.operators, len(findings)
-            if unchanged:
-                findings += [Finding(found, op) for op in filter(unchanged.get, operators) for found in unchanged[op]]
-                operators = [operator for operator in operators if operator not in unchanged]
-            for operator, outcome in self._operators.results(operators, checked.facts):
-                if outcome.violations:
-                    findings += [Finding(found, operator) for found in outcome.violations]
-                if outcome.undecided:
-                    checked.undecided.update(outcome.undecided)
-                if outcome.left_to_interpreter is not None:
-                    to_evaluate[operator] = outcome.left_to_interpreter
-            own += findings[first:]
-            for value in dict.fromkeys(block.outputs):
-                _check_interface(checked, value, block)
-        findings += _check_variables(use_def, target)
-        first = len(findings)
-        findings += _check_data(filterfalse(unchanged.__contains__, use_def.operators), target)
-        if to_evaluate:
-            decide_on_constants(checked, to_evaluate)
-        return checked._replace(operator_findings=own + findings[first:])
+    def _check_as_written(self, graph: Graph) -> Checked:
+        checked, target = self.check_operators(graph), self._target
+        structural = list(check_structure(graph, checked.use_def, target))
+        checked.findings[:0] = [*_check_version(graph, target), *check_device(graph, target), *structural]
+        checked.findings.extend(_check_variables(checked.use_def, target))
+        return with_validity(checked, structural)
 
-    def _with_inferred_sizes(self, checked: Checked) -> Checked:
-        """Adds what is wrong with an operator once the sizes that follow from the inputs are filled in."""
-        revision = infer_shapes(checked.graph, self._target)
-        if all(copy.type == original.type for copy, original in revision.stands_for.items()):
+    def _with_refinements(self, checked: Checked) -> Checked:
+        """Adds the errors that show only once constants are followed into calls, and dynamic sizes are inferred."""
+        graph, revisions = checked.graph, list[Revision]()
+        if _passes_constants(checked) and inlined_size(graph, checked.use_def) <= MAX_INLINED_OPERATORS:
+            revisions.append(inlined(graph))
+        # Every dynamic size leaves a limit undecided, so a static graph is spared the search for one.
+        if checked.undecided and checked.use_def.has_dynamic_size:
+            inferred = infer_shapes(revisions[-1].graph if revisions else graph, self._target)
+            if any(copy.type != original.type for copy, original in inferred.stands_for.items()):
+                revisions.append(inferred)
+        if not revisions:
             return checked
-        inferred, known = self._check_as_written(revision.graph, {}), {finding.key for finding in checked.findings}
-        for found in inferred.errors:
+        refined, known = self._check_as_written(revisions[-1].graph), {finding.key for finding in checked.findings}
+        for found in refined.errors:
             # A call's own types need not match its function's once either has been refined.
-            if found.operator in revision.places and not found.violation.rule.id.startswith(("graph/", "tensor/")):
-                found = found._replace(subject=revision.original_of(found.subject))
-                checked.findings.extend([found] if found.key not in known else ())
-        return checked._replace(undecided=inferred.undecided)
+            if found.operator in revisions[-1].places and not found.violation.rule.id.startswith(("graph/", "tensor/")):
+                for revision in reversed(revisions):
+                    found = found._replace(subject=revision.original_of(found.subject))
+                if found.key not in known:
+                    known.add(found.key)
+                    checked.findings.append(found)
+        return checked._replace(undecided=refined.undecided)
 
 
-def _has_dynamic_size(use_def: UseDef) -> bool:
-    return any(type.is_dynamic for type in use_def.types_made)
+def _passes_constants(checked: Checked) -> bool:
+    """Says whether a constant goes into a call or comes out of one."""
+    use_def = checked.use_def
+    calls = [(op, callee) for op in use_def.operators if op.name == CALL and (callee := use_def.callee(op))]
+    values = (value for call, callee in calls for value in (*call.operands, *callee.outputs))
+    return any(checked.facts.of(value, "is_constant") for value in values)
 
 
 def _check_version(graph: Graph, target: Target) -> Iterator[Finding]:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 def decide_on_constants(checked: Checked, operators: Mapping[Operator, Sequence[str]]) -> None:
     """Evaluates operators on constants, each given with the rules that it left undecided, and updates `checked`."""
+    if not operators:
+        return
     at_fault = {finding.subject for finding in checked.errors if _is_of_operator(finding.violation.rule)}
     for operator, undecided in operators.items():
         evaluation = None if operator in at_fault else checked.facts.evaluation(operator)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from ..diagnostics.findings import Violation, violation
-from ..graph.dtypes import integer_width
+from ..graph.dtypes import can_skip, integer_width
 from ..graph.model import Operator, Scalar
 from ..graph.types import Quantization
 from ..rulebook import needs
@@ -20,10 +20,31 @@ from ..rulebook.target import Target, shipped_operator
 from ..words import nearest
 
 _INTEGERS = ("i32", "i16", "i8", "i48")
+_STEPPING_STONES = ("i32", "f32", "i8")
 
 
 def _newer_rules(name: str, target: Target) -> Iterator[OperatorRule]:
     return filter(None, (shipped_operator(spec, name) for spec in target.spec.newer()))
+
+
+def supports(target: Target, name: str, first_input: str = "", output: str = "") -> bool:
+    """Says whether a target has an operator with these element types for its first input and its output."""
+    rule = target.operator(name)
+    if rule is None or name in target.forbidden_operators or target.forbidden_elements & {first_input, output}:
+        return False
+    sides = (rule.inputs, first_input), (rule.outputs, output)
+    elements = {str(arguments[0].element): element for arguments, element in sides if element and arguments}
+    return needs.is_met(needs.both(rule.need, rule.need_of(elements) if rule.rows else needs.NOTHING), target.features)
+
+
+def cast_route(source: str, result: str, has_cast: Callable[[str, str], bool]) -> tuple[str, ...] | None:
+    """Returns the types that legal casts lead through, `result` last, with the effect of one cast."""
+    if source == result:
+        return ()
+    if has_cast(source, result):
+        return (result,)
+    middles = (each for each in _STEPPING_STONES if each not in (source, result) and can_skip(source, each, result))
+    return next(((each, result) for each in middles if has_cast(source, each) and has_cast(each, result)), None)
 
 
 def unmet_need(family: str, what: str, need: Need, target: Target) -> Violation | None:
@@ -100,7 +121,7 @@ def unknown_operator(operator: Operator, target: Target) -> Violation:
 
 
 def _nearest_operator(name: str, spec: Specification) -> str:
-    """A name that the hints know, such as SQRT, is no slip of the pen."""
+    """Suggests the nearest operator name, unless a hint already explains this one."""
     return "" if hints_for(name, "operator/unknown") else nearest(name, spec.operator_names())
 
 
@@ -138,7 +159,7 @@ def is_relaxed(element: str, target: Target) -> bool:
 
 
 def as_in_rows(rule: OperatorRule, elements: dict[str, str], target: Target) -> dict[str, str]:
-    """Gives each relaxed integer type a stand-in, with which the operator has a row if it has one with any."""
+    """Replaces the integer types that only the dialect has by ones of TOSA's, such that the operator has a row."""
     relaxed = sorted({element for element in elements.values() if is_relaxed(element, target)})
     if not relaxed or deployable(rule.need_of(elements), target):
         return elements

@@ -27,7 +27,9 @@ def with_skew(older: Checked, target: Target, checker: Rechecker) -> Checked:
     mixture = mixture_in(older.graph)
     parts = listed(mixture.older_names) if mixture else ""
     skew = _finding("file/older-version", older.graph, older.target.spec.version, target.spec.version, parts)
-    return older._replace(target=target, checker=checker, findings=[skew, *older.findings])
+    # A broken structure stands in the way of the upgrade, and every other fault comes after it.
+    invalid = [skew, *older.invalid] if older.is_well_formed else [*older.invalid, skew]
+    return older._replace(target=target, checker=checker, findings=[skew, *older.findings], invalid=invalid)
 
 
 def with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:

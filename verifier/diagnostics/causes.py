@@ -6,7 +6,6 @@ then one cause. Both steps take one pass, and neither needs a location.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
@@ -16,7 +15,7 @@ from ..rulebook import needs
 from ..words import DETAILS_DIFFER, first_few, plural
 from . import spread
 from .findings import Advise, Checked, Finding, Offer
-from .locator import MAX_LISTED, Locator, listed_places, without_places
+from .locator import MAX_LISTED, Locator, listed_places
 from .occurrences import Occurrence, occurrences
 from .precision import describe_narrowing
 
@@ -24,8 +23,6 @@ _NOWHERE = Location()
 _WORST_FIRST = ("none", "unsafe", "safe")
 _PLAIN_SPREAD = {"what": "it", "verb": "have the same fault"}
 _MAX_NAMES = 8
-# A size, also within `1x3x8`, but not the width in `i32`.
-_NUMBER = r"(?<![a-wyzA-Z0-9])[0-9]+"
 
 
 class Diagnosis:
@@ -65,16 +62,15 @@ class Diagnosis:
         violation, rule = lead.violation, lead.violation.rule
         grouped_by = rule.definition.get("grouped_by")
         if not occurrence.is_component and (violation.lacking or grouped_by):
-            fix = offer if offer.kind != "none" else None
+            fix = (offer.kind, offer.cure) if offer.kind != "none" else None
             # A missing feature is one cause, whichever rules it shows in.
             if violation.lacking:
                 return violation.lacking, rule.severity, fix
             return rule.id, violation.message if grouped_by == "message" else self.locator.block_of(lead), fix
         frame = self._origin(occurrence).frame
         # Sizes differ from layer to layer. They may differ within a cause if its line or its fix shows that it is one.
-        words = f"{violation.message} {without_places(offer.help or '')}"
-        words = re.sub(_NUMBER, "0", words) if frame or offer.kind != "none" else words
-        return rule.id, words, _shape(occurrence), frame, offer.kind
+        fault = _element_types(lead) if frame or offer.kind != "none" else violation.message
+        return rule.id, offer.kind, offer.cure, offer.idiom, fault, _shape(occurrence), frame
 
     def _cure(self, occurrence: Occurrence) -> Offer:
         """Returns the offer that speaks for an occurrence, which is mended only once its hardest finding is."""
@@ -167,6 +163,13 @@ class Diagnosis:
 def _identity(finding: Finding) -> Hashable:
     """Returns what tells findings apart. One operator may break one rule twice, in different words."""
     return finding.key, finding.violation.message
+
+
+def _element_types(finding: Finding) -> Hashable:
+    """Returns the element types at fault, or else those of the finding's operator."""
+    operator = finding.operator
+    values = (*operator.operands, *operator.results) if operator else ()
+    return frozenset(type.element for type in finding.violation.offending_types or [v.type for v in values] if type)
 
 
 def _shape(occurrence: Occurrence) -> Hashable:

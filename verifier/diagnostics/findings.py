@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..analysis.facts import Facts
@@ -80,14 +80,12 @@ def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
     return Finding(violation(rule_id, details), subject)
 
 
-Unchanged = Mapping[Operator, Sequence[Violation]]
-"""Operators that need not be decided again, each with what its own rules found before."""
-
-
 class Rechecker(Protocol):
-    """What checked a graph, and can check a revision of it without deciding its operators again."""
+    """The checker of a graph, which remembers the operators that it has decided when it checks a revision."""
 
-    def check(self, graph: Graph, unchanged: Unchanged | None = None) -> Checked: ...
+    def check(self, graph: Graph) -> Checked: ...
+
+    def check_operators(self, graph: Graph, operators: Iterable[Operator]) -> Checked: ...
 
     def violations(self, operator: Operator, facts: Facts) -> list[Violation]: ...
 
@@ -103,8 +101,10 @@ class Checked(NamedTuple):
     findings: list[Finding]
     undecided: Counter[str]
     """How often each rule could not be decided."""
-    operator_findings: Sequence[Finding] = ()
-    """Those of the findings that come from an operator's own rules."""
+    invalid: Sequence[Finding] = ()
+    """Those of the findings that leave the graph, as it is written, without a meaning."""
+    is_well_formed: bool = True
+    """Whether it is clear which operator makes each value, and which ones use it."""
     revision: Revision | None = None
     """Set where the graph is an edited copy, whose findings are to be located in the original."""
 
@@ -115,7 +115,12 @@ class Checked(NamedTuple):
     @property
     def is_valid(self) -> bool:
         """Whether the graph has a meaning, which every writer and nearly every fix assumes."""
-        return not any(finding.violation.rule.is_invalid for finding in self.findings)
+        return not self.invalid
+
+    @property
+    def has_far_effects(self) -> bool:
+        """Whether a change to one operator may alter the findings of any other, through a call or a size, say."""
+        return len(self.use_def.blocks) > 2 or not self.is_valid or self.use_def.has_dynamic_size
 
 
 class Offer(NamedTuple):
@@ -129,7 +134,9 @@ class Offer(NamedTuple):
     if_unpacked: FixKind = "none"
     """What could be done if the graph were taken out of its container, which cannot be rewritten."""
     obstacle: str | None = None
-    """Why there is no fix, where one was tried."""
+    """A sentence on why there is no fix, where one was planned or has to wait."""
+    cure: Hashable = None
+    """Identifies the fix that the offer is about. Findings with different cures are different causes."""
     idiom: str | None = None
     """The hint that explains the finding. An operator's findings that one hint explains are one fault."""
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, islice
 
 from ..graph.model import NO_ORIGIN, Block, ModelOrigin, Operator, Subject, Value
@@ -29,12 +28,6 @@ def listed_places(first: Sequence[Location], total: int) -> str:
     total -= len(first) - len(places)
     lines = "lines " if total > 1 else "line "
     return (lines if first[0].line else "") + first_few(places, total, MAX_LISTED)
-
-
-@lru_cache(maxsize=256)
-def without_places(advice: str) -> str:
-    """Returns advice without the lines, inputs and values that it names, which differ from layer to layer."""
-    return re.sub(r"\b(?:line|input) [0-9]+|that gives \S+|%[\w#$.-]+", "_", advice)
 
 
 class Locator:

@@ -43,6 +43,8 @@ class Builder:
         self._use_def = use_def
         self._facts = facts
         self._shapes = OperatorMemo(self._output_shapes)
+        # The graph's values whose numbers it has copied, for the caller to put to the guards on folding.
+        self.folded: list[Value] = []
 
     def operator(
         self,
@@ -121,6 +123,7 @@ class Builder:
             raise BuildError(f"{value.name or 'an input'} is not a constant")
         if value.type.kind == "tensor" and value.type.is_dynamic and not self._facts.of(value, "is_literal"):
             raise BuildError(f"the shape of {value.name or 'an input'} is not known")
+        self.folded.append(value)
         return reshaped(constant, value.type.shape) if value.type.size == constant.type.size else constant
 
     def _constant(self, values: Any, element: str | None, shape: Shape | None) -> Constant:
@@ -171,6 +174,7 @@ class Builder:
             numbers = elements.expand(constant) if constant else None
             if numbers is None:
                 raise BuildError(f"the numbers of {given.name or 'an input'} are not known")
+            self.folded.append(given)
             return numbers
         return given
 

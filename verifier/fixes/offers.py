@@ -1,70 +1,147 @@
-"""Says, for each finding, whether a fix exists. It finds out by making the fixes on a copy of the graph."""
+"""Tells a check which findings --fix would mend.
+
+Each pass is asked once for its plans on the graph as it stands, and nothing is applied. --fix may mend more, since
+one of its fixes can open the way for another, but it never mends less.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
-from .registry import OLDER_VERSION, PASSES, UPGRADE_IS_IGNORED, by_rule
-
-if TYPE_CHECKING:
-    from ..rulebook.fix_rules import Safety
+from ..diagnostics.policy import family
+from ..rulebook.fix_rules import Safety
+from .context import OLDER_VERSION, Admits, FixContext, Limits, no_limits
+from .gate import waiting_findings, why_closed
+from .planning import Site, Vetted, proposals, sites, vet
+from .plans import Blocked, Pass, Plan
+from .registry import UPGRADE, WHILE_INVALID, WHILE_VALID
 
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
 
 
-Obstacle = Callable[[Checked], str | None]
-"""Says why a fixed graph could not be written, if it could not."""
-Admits = Callable[[str], bool]
-"""Says whether the user wants a rule's findings reported, and so fixed."""
+class _Mend(NamedTuple):
+    safety: Safety
+    plan: Plan
 
 
-def offers(checked: Checked, obstacle: Obstacle, admits: Admits | None = None) -> dict[FindingKey, Offer]:
-    findings = by_rule(checked.findings)
-    if not any(each.is_about_any(findings, checked) for each in PASSES):
-        return {}
-    if admits and OLDER_VERSION in findings and not admits(OLDER_VERSION):
-        return dict.fromkeys((finding.key for finding in checked.findings), Offer(obstacle=UPGRADE_IS_IGNORED))
-    try:
-        return _try_fixes(checked, obstacle, admits)
-    except Exception:
-        # The diagnosis stands without offers. --fix meets the same failure, and reports it.
-        return {}
+def offers(checked: Checked, limits: Limits = no_limits, admits: Admits | None = None) -> dict[FindingKey, Offer]:
+    """Returns an offer for each finding that has a fix, or a reason for having none."""
+    context = FixContext(checked, admits, limits)
+    survey = _Survey(context)
+    # A graph that was upgraded for the check keeps its finding that it must be, beside those of the upgraded graph.
+    skew = context.by_rule.get(OLDER_VERSION, [])
+    unmended = skew if skew and checked.revision and not context.admits(OLDER_VERSION) else checked.invalid
+    if checked.is_well_formed and unmended is checked.invalid:
+        survey.ask([UPGRADE] if skew and not checked.revision else WHILE_INVALID if unmended else [])
+        unmended = [finding for finding in unmended if finding.key not in survey.mends]
+    if checked.is_well_formed and not unmended:
+        survey.ask(WHILE_VALID)
+        return survey.offers(context.beyond_limits if survey.mends or skew else (), skew)
+    offer = Offer(obstacle=f"No fix is tried yet: {why_closed(context, unmended)}.")
+    waiting = dict.fromkeys((finding.key for finding in waiting_findings(context)), offer)
+    is_upgraded = bool(checked.revision) and context.admits(OLDER_VERSION)
+    return waiting | survey.offers(limits(checked) if survey.mends or skew else (), skew if is_upgraded else ())
 
 
-def _try_fixes(checked: Checked, obstacle: Obstacle, admits: Admits | None) -> dict[FindingKey, Offer]:
-    from .driver import Driver, sites
-    from .plans import Blocked
+class _Survey:
+    """What the passes would each do to one graph."""
 
-    driver = Driver(checked, admits)
-    driver.run("safe")
-    driver.run("unsafe")
-    unwritable = checked.graph.read_only or (obstacle(driver.checked) if driver.applied or checked.revision else None)
-    remaining = dict(sites(driver.checked.findings))
-    obstacles: dict[int, list[Blocked]] = {}
-    for blocked in reversed(driver.blocked):
-        for position in blocked.positions:
-            obstacles.setdefault(position, []).append(blocked)
+    def __init__(self, context: FixContext) -> None:
+        self._context = context
+        self._blocked: list[Blocked] = []
+        self._has_plans = False
+        self.mends: dict[FindingKey, _Mend] = {}
+        # The findings that a plan is for, but that only a later fix can remove.
+        self._prepared: dict[FindingKey, _Mend] = {}
 
-    def is_about(blocked: Blocked, finding: Finding) -> bool:
-        if blocked.rules:
-            return finding.violation.rule.id in blocked.rules
-        return blocked.source is not None and blocked.source.is_about(finding, checked)
+    @cached_property
+    def _sites(self) -> list[tuple[Site, Finding]]:
+        return list(sites([*self._context.checked.findings, *self._context.beyond_limits]))
 
-    @cache
-    def mended_by(safety: Safety, help: str) -> Offer:
-        help = f"{_OPTIONS[safety]} {help}"
-        return Offer("none", f"{help}, but {unwritable}", if_unpacked=safety) if unwritable else Offer(safety, help)
+    def ask(self, passes: Iterable[Pass]) -> None:
+        context = self._context
+        for each in passes:
+            if not each.is_wanted(context):
+                continue
+            plans, blocked = proposals(each, context, "unsafe")
+            self._blocked += blocked
+            safe = [plan for plan in plans if not plan.is_unsafe]
+            attempts: dict[Safety, list[Plan]] = {"safe": safe, "unsafe": plans if len(safe) < len(plans) else []}
+            for safety, group in attempts.items():
+                if vetted := vet(context, group, self._blocked, in_full=False):
+                    self._record(each, vetted, safety)
+                    if safety == "safe":
+                        context.pass_over({key for key, mend in self.mends.items() if mend.safety == "safe"})
+                    if self._uncovers_invalid(vetted):
+                        return
 
-    offered = {}
-    for site, finding in sites(checked.findings):
-        if finding.violation.rule.id == OLDER_VERSION and checked.revision:
-            # The graph has been upgraded already, for its other findings, and the rule's help names the command.
-            offered[finding.key] = Offer("none", f"There is no fix: {unwritable}.") if unwritable else Offer("safe")
-        elif site not in remaining and site in driver.mended:
-            offered[finding.key] = mended_by(*driver.mended[site])
-        elif found := next((each for each in obstacles.get(site[1], ()) if is_about(each, finding)), None):
-            offered[finding.key] = Offer("none", found.help, () if unwritable else found.flags, obstacle=found.reason)
-    return offered
+    def _uncovers_invalid(self, vetted: Vetted) -> bool:
+        """Says whether the plans would show the graph to be invalid, so that the passes after them may not run."""
+        return vetted.plans[0].uncovers_errors and any(each.violation.rule.is_invalid for each in vetted.findings)
+
+    def _record(self, each: Pass, vetted: Vetted, safety: Safety) -> None:
+        self._has_plans = True
+        remaining = {site for site, _ in sites(vetted.findings)}
+        mends = [_Mend(safety, plan) for plan in vetted.plans]
+        owners = {position: mend for mend in reversed(mends) for position in mend.plan.positions()}
+        for site, finding in self._sites:
+            mend = owners.get(site[1])
+            if site in remaining:
+                if mend and mend.plan.declared and site[0] in mend.plan.declared[0].rules:
+                    self._prepared[finding.key] = mend
+            elif self._was_rechecked(finding, each, vetted):
+                known = self.mends.get(finding.key)
+                if known is None or (known.safety, safety) == ("unsafe", "safe"):
+                    self.mends[finding.key] = mend or mends[0]
+
+    def _was_rechecked(self, finding: Finding, each: Pass, vetted: Vetted) -> bool:
+        """Says whether the vetting would have found a finding again, if the plans left it."""
+        operator = finding.operator
+        if vetted.rechecked is None or operator in vetted.change.gone or family(finding.violation.rule.id) == "format":
+            return True
+        return (operator is None or operator in vetted.rechecked) and each.is_about(finding, self._context.checked)
+
+    def offers(self, beyond_limits: Sequence[Finding], upgraded: Sequence[Finding]) -> dict[FindingKey, Offer]:
+        """Words what was found. No fix is safer than those that must be made before anything can be written."""
+        checked = self._context.checked
+        needed = [self.mends.get(finding.key) for finding in (*checked.invalid, *beyond_limits)]
+        is_unsafe = any(mend and mend.safety == "unsafe" for mend in needed)
+        is_unsafe = is_unsafe or bool(checked.revision and checked.revision.is_unsafe)
+        misfit = next((each.violation.message for each in beyond_limits if each.key not in self.mends), None)
+        unwritable = checked.graph.read_only or misfit
+
+        @cache
+        def offer(mend: _Mend) -> Offer:
+            safety: Safety = "unsafe" if is_unsafe else mend.safety
+            help, cure = f"{_OPTIONS[safety]} {mend.plan.help}", mend.plan.cure
+            if unwritable:
+                return Offer("none", f"{help}, but {unwritable}", if_unpacked="none" if misfit else safety, cure=cure)
+            return Offer(safety, help, cure=cure)
+
+        offered = dict(self._obstacles(with_flags=not unwritable))
+        for key, mend in () if unwritable else self._prepared.items():
+            offered[key] = Offer("none", f"{offer(mend).help}, after which it may have a fix", cure=mend.plan.cure)
+        offered.update({key: offer(mend) for key, mend in self.mends.items()})
+        # The rule's own help names the command.
+        upgrade = Offer("none", f"There is no fix: {unwritable}.") if unwritable else Offer("safe")
+        if is_unsafe and not unwritable:
+            upgrade = Offer("unsafe")
+        return offered | dict.fromkeys((finding.key for finding in upgraded), upgrade)
+
+    def _obstacles(self, with_flags: bool) -> Iterator[tuple[FindingKey, Offer]]:
+        """Yields the findings whose fix is blocked. Another fix may clear the way, and the words allow for that."""
+        checked, by_position = self._context.checked, dict[int, list[Blocked]]()
+        for blocked in reversed(self._blocked):
+            for position in blocked.positions:
+                by_position.setdefault(position, []).append(blocked)
+        opening = "There is no fix as the graph stands" if self._has_plans else "There is no fix"
+        for finding in checked.findings if by_position else ():
+            for blocked in by_position.get(finding.position, ()):
+                is_about = blocked.source and blocked.source.is_about(finding, checked)
+                if finding.violation.rule.id in blocked.rules if blocked.rules else is_about:
+                    flags, obstacle = blocked.flags if with_flags else (), f"{opening}: {blocked.reason}."
+                    yield finding.key, Offer("none", blocked.help, flags, obstacle=obstacle, cure=blocked.source)
+                    break

@@ -7,14 +7,14 @@ fixes, and where none works, the next alternative is tried.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ..diagnostics.findings import Violation
+from ..diagnostics.findings import Finding, Violation
 from ..graph import elements
 from ..graph.constants import Constant
-from ..graph.model import Block, Operator, Value
+from ..graph.model import Block, Operator, Subject, Value
 from ..rulebook.binding import BoundOperator
 from ..rulebook.fix_rules import ALL_OUTPUTS, PREVIOUS, RESULT_KEYS, BuildStep, FixRule, Safety, step_key
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
@@ -22,11 +22,13 @@ from ..rulebook.language.names import local_key
 from ..rulebook.language.operands import Operand
 from ..words import listed
 from .builder import IDENTITY, BuildError
-from .context import FixContext, is_own_fault
+from .context import FixContext
+from .fold_guards import FoldGuards
 from .plans import Blocked, Plan, Proposal
 
+ROUNDS = ", which a device may round otherwise"
 _MAX_DEPTH = 12
-# How many operators back a pattern is taken to look. A broken one further back stays in the graph, with its error.
+# How many operators back a fix is taken to look.
 _MAX_BYPASSED = 4
 _MAX_OPERATORS = 20_000
 _MAX_SHARED_ELEMENTS = 16
@@ -44,48 +46,58 @@ class Rewriter:
         self._safety = safety
         self._shared: dict[Hashable, tuple[Operator, Operator]] = {}
         self._operators_left = 0
+        self.guards = FoldGuards(context)
 
-    def propose(self, operator: Operator, fixes: Iterable[FixRule]) -> Proposal | None:
-        """Plans the first of the fixes that works; or says why none does, if one had a reason."""
-        reasons = []
-        for fix in filter(self._is_allowed, fixes):
-            self._operators_left, used = _MAX_OPERATORS, [fix]
-            tolerated = self._context.broken_rules(operator).difference(
-                () if fix.definition.get("prepares") else fix.rules
-            )
+    def propose_for(self, findings: Iterable[Finding]) -> Iterator[Proposal]:
+        """Proposes a fix for each operator that has one for these findings."""
+        broken: dict[Subject, set[str]] = {}
+        for finding in findings:
+            broken.setdefault(finding.subject, set()).add(finding.violation.rule.id)
+        for operator in filter(broken.__contains__, self._context.operators()):
+            fixes = [fix for fix in self._context.fixes(operator) if not broken[operator].isdisjoint(fix.rules)]
+            if proposal := self.propose(operator, fixes):
+                yield proposal
+
+    def propose(self, operator: Operator, fixes: Sequence[FixRule]) -> Proposal | None:
+        """Plans the first of the fixes that works, a safe one if any does. Otherwise gives a reason, if one did."""
+        context, reasons = self._context, []
+        if fixes and (reason := context.why_opaque(operator)):
+            return Blocked(operator, reason, [operator.position], tuple(rule for fix in fixes for rule in fix.rules))
+        for fix in sorted(filter(self._is_allowed, fixes), key=lambda fix: fix.safety != "safe"):
+            self._operators_left, used, context.builder.folded = _MAX_OPERATORS, [fix], []
+            tolerated = context.broken_rules(operator).difference(() if fix.definition.get("prepares") else fix.rules)
             try:
-                bound = self._context.bind(operator)
+                bound = context.bind(operator)
                 built = self._replace(bound, fix, tolerated, [], used)
-                if tolerated:
-                    self._require_same_faults(operator, built, used)
-                self._require_sound_bypass(operator, built)
+                self._require_all_mended(operator, used)
+                rounds = "unsafe" in self._bypassed(operator, built)
                 if not self._mixes_quantization(operator) and any(map(self._mixes_quantization, built)):
                     raise BuildError("an operator would get both quantised and plain tensors, which MLIR refuses")
             except BuildError as error:
-                reasons += (
-                    [Blocked(operator, str(error), [operator.position], fix.rules)] if str(error) and fix.rules else []
-                )
+                if str(error) and fix.rules:
+                    reasons.append(Blocked(operator, str(error), [operator.position], fix.rules))
             else:
-                return self._plan(bound, built, used)
+                return self._plan(bound, built, used, rounds)
         return reasons[0] if reasons else None
 
-    def _require_same_faults(self, operator: Operator, built: list[Operator], used: list[FixRule]) -> None:
-        """Refuses to hide a condition of TOSA that the operator breaks, since what it meant is then not known."""
-        faults = {found.rule.id for found in self._context.violations(operator) if is_own_fault(found.rule)}
-        faults.difference_update(*(fix.rules for fix in used))
-        for fault in sorted(faults):
-            if all(found.rule.id != fault for new in built for found in self._context.violations(new)):
-                raise BuildError(f"{fault} must be mended first")
+    def _require_all_mended(self, operator: Operator, used: list[FixRule]) -> None:
+        """Refuses to replace an operator that is invalid in another way too, since what it meant is not known."""
+        faults = {finding.violation.rule.id for finding in self._context.invalid.get(operator, ())}
+        for fault in sorted(faults.difference(*(fix.rules for fix in used))):
+            raise BuildError(f"{fault} must be mended first")
 
-    def _require_sound_bypass(self, operator: Operator, built: list[Operator]) -> None:
-        """Refuses to go round a broken operator before this one, since the fix would rest on a guess at its meaning."""
+    def _bypassed(self, operator: Operator, built: list[Operator]) -> list[Safety]:
+        """Judges the earlier operators that a replacement folds or goes round. Raises BuildError if it may not."""
         context, read = self._context, {value for new in built for value in new.operands}
-        passed = {operator}
-        for _ in range(_MAX_BYPASSED if context.faults else 0):
-            values = (value for each in passed for value in each.operands if value not in read)
-            passed = set(filter(None, map(context.use_def.producers.get, values)))
-            for fault in sorted(filter(None, map(context.faults.get, passed))):
-                raise BuildError(f"{fault} must be mended first")
+        folded, passed = set(context.builder.folded), {operator}
+        for _ in range(_MAX_BYPASSED):
+            values = {value for each in passed for value in each.operands if value not in read}
+            filled = (value for value in values if value.type and value.type.size != 0)
+            folded.update(value for value in filled if context.checked.facts.of(value, "is_constant"))
+            passed = set(filter(None, map(context.use_def.producers.get, values - folded)))
+            for reason in sorted(filter(None, map(context.obstacle, passed))):
+                raise BuildError(reason)
+        return [self.guards.safety(context.use_def.producers[value]) for value in folded]
 
     def _mixes_quantization(self, operator: Operator) -> bool:
         """Looks at the tensors that share a type. A zero point, a padding value or a bias may be plain."""
@@ -140,13 +152,13 @@ class Rewriter:
                     return built
         raise failure
 
-    def _plan(self, bound: BoundOperator, built: list[Operator], used: list[FixRule]) -> Plan:
+    def _plan(self, bound: BoundOperator, built: list[Operator], used: list[FixRule], rounds: bool) -> Plan:
         operator, fix = bound.operator, used[0]
-        what = self._describe(operator, built)
+        what, caveat = self._describe(operator, built), ROUNDS if rounds else ""
         message = fix.message(bound.scope) if fix.message else f"replaced {bound.rule.name} with {what}"
-        plan = Plan(operator, message, fix.help(bound.scope) if fix.help else f"replaces it with {what}")
-        plan.is_unsafe = any(each.safety != "safe" for each in used)
-        plan.rules, plan.declared = fix.rules, used
+        help = fix.help(bound.scope) if fix.help else f"replaces it with {what}"
+        plan = Plan(operator, message + caveat, help + caveat)
+        plan.is_unsafe, plan.declared = rounds or any(each.safety != "safe" for each in used), used
         plan.added_multiplications = sum(map(self._context.multiplications, built)) - self._context.multiplications(
             operator
         )

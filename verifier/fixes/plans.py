@@ -1,15 +1,16 @@
-"""What a pass proposes: a fix, or the reason why there is none."""
+"""A pass, and what it proposes: a fix, or the reason why there is none."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ..diagnostics.findings import Checked, Finding
 from ..graph.constants import Constant
 from ..graph.edits import Edit
 from ..graph.model import Operator, Subject
 from ..rulebook.fix_rules import FixRule, Safety
-from .registry import Pass
+from .context import FixContext
 
 
 class Plan(Edit):
@@ -18,19 +19,28 @@ class Plan(Edit):
     def __init__(self, subject: Subject, message: str, help: str) -> None:
         super().__init__()
         self.subject = subject
-        # What was done; and what an option would do, as the end of a sentence that starts with it.
+        # What was done, for the report of the fix.
         self.message = message
+        # What would be done, as the rest of a sentence that starts with `--fix`.
         self.help = help
-        self.is_unsafe = False
         # Whether errors that show only after it were there all along, as when sizes become known.
         self.uncovers_errors = False
-        # The rules that it is for, where its pass does not say.
-        self.rules: tuple[str, ...] = ()
-        # The fixes of rule files that it was made from.
+        # The YAML fixes that it was made from, the outermost first.
         self.declared: list[FixRule] = []
         self.added_multiplications = 0
         # Each constant whose numbers may change, and what it becomes.
         self.conversions: dict[Constant, Constant] = {}
+        # The pass that proposed it.
+        self.source: Pass | None = None
+
+    @property
+    def safety(self) -> Safety:
+        return "unsafe" if self.is_unsafe else "safe"
+
+    @property
+    def cure(self) -> object:
+        """Identifies the kind of fix. It is the same for the same fix in every layer of a model."""
+        return self.declared[0].definition.origin if self.declared else self.source
 
     def operators(self) -> list[Operator]:
         users = (user for user, _ in self.redirected if isinstance(user, Operator))
@@ -44,12 +54,14 @@ class Plan(Edit):
 
 
 class Blocked(NamedTuple):
+    """A fix that cannot be made."""
+
     subject: Subject
     reason: str
     positions: Iterable[int]
-    """Of the findings that the fix would have mended."""
+    """Where the findings are that the fix would have mended."""
     rules: tuple[str, ...] = ()
-    """Of those findings, where the pass does not say."""
+    """The rules of those findings. Without any, they are all that the pass is about."""
     help: str | None = None
     """Takes the place of the findings' own help."""
     source: Pass | None = None
@@ -60,6 +72,22 @@ class Blocked(NamedTuple):
 Proposal = Plan | Blocked
 
 
-class Applied(NamedTuple):
-    kind: Safety
-    plan: Plan
+class Pass(NamedTuple):
+    """One kind of fix. It may assume a valid graph, and its plans can be made together."""
+
+    propose: Callable[[FixContext, Safety], Iterable[Proposal]]
+    """Plans the fixes for a graph, and changes nothing. It need not work out unsafe ones when asked for safe ones."""
+    rules: str | tuple[str, ...] = ""
+    """The findings that it may mend, by how their rules' ids start."""
+    concerns: Callable[[Finding, Checked], bool] = lambda finding, checked: True
+    """Narrows those findings down."""
+    needs_finding: bool = True
+    """False for a pass that --fix runs even where the target lets the graph stay as it is."""
+
+    def is_about(self, finding: Finding, checked: Checked) -> bool:
+        return finding.violation.rule.id.startswith(self.rules) and self.concerns(finding, checked)
+
+    def is_wanted(self, context: FixContext) -> bool:
+        """Says whether it is about a finding that the user has not ignored."""
+        groups = (group for rule_id, group in context.wanted_by_rule.items() if rule_id.startswith(self.rules))
+        return any(self.concerns(finding, context.checked) for group in groups for finding in group)

@@ -8,39 +8,42 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 
 from ..diagnostics.findings import Checked
-from ..diagnostics.locator import MAX_LISTED, Locator, listed_places, without_places
+from ..diagnostics.locator import MAX_LISTED, Locator, listed_places
 from ..diagnostics.precision import precision_loss, total_loss
 from ..graph.model import Block, Operator, Subject, Value
 from ..graph.revision import Revision
 from ..results import Fix
 from ..words import short_path
-from .plans import Applied, Blocked, Plan
+from .plans import Blocked, Plan
 
 
-def fixes(applied: Sequence[Applied], revision: Revision, original: Checked) -> tuple[Fix, ...]:
-    locator, signatures, loss_of = Locator(original), _signatures(applied, revision), cache(precision_loss)
-    made = []
+def fixes(made: Sequence[Plan], revision: Revision, original: Checked) -> dict[Plan, Fix]:
+    """Describes each plan that was made, in the order of the file's lines."""
+    locator, signatures, loss_of = Locator(original), _signatures(made, revision), cache(precision_loss)
+    described = {}
     groups: dict[Hashable, int] = {}
-    for kind, plan in applied:
+    for plan in made:
         loss = total_loss(itertools.starmap(loss_of, plan.conversions.items()))
         subject = revision.original_of(plan.subject)
-        location = locator.locate_subject(subject)
         signature = "; ".join(signatures.get(plan, ())) or None
-        fix = Fix(kind, plan.message, location, *loss, signature, _added_operators(plan), plan.added_multiplications)
-        # The help says what is done and within what bound, without the counts that differ from layer to layer.
-        cure = kind, without_places(plan.help), signature, bool(loss.infinite), bool(loss.zero)
+        cure = plan.safety, plan.cure, signature, bool(loss.infinite), bool(loss.zero)
         idiom = subject.name if isinstance(subject, Operator) else None, locator.origin(subject).frame
-        made.append(fix._replace(group=groups.setdefault((cure, idiom), len(groups))))
-    return tuple(sorted(made, key=lambda fix: fix.location.line or 0))
+        group = groups.setdefault((cure, idiom), len(groups))
+        added = _added_operators(plan), plan.added_multiplications
+        described[plan] = Fix(
+            plan.safety, plan.message, locator.locate_subject(subject), *loss, signature, *added, group
+        )
+    return dict(sorted(described.items(), key=lambda item: item[1].location.line or 0))
 
 
 def notes(blocked_fixes: Iterable[Blocked], revision: Revision, original: Checked) -> tuple[str, ...]:
-    """Says why fixes were blocked, once for each reason and line of the model's source."""
+    """Says why fixes were blocked, once for each pass, kind of operator and line of the model's source."""
     locator = Locator(original)
-    groups: dict[tuple[str, str | None], dict[Subject, str]] = {}
+    groups: dict[tuple[Hashable, str | None], dict[Subject, str]] = {}
     for blocked in blocked_fixes:
         subject = revision.original_of(blocked.subject)
-        groups.setdefault((without_places(blocked.reason), locator.origin(subject).frame), {})[subject] = blocked.reason
+        kind = blocked.source, blocked.rules, subject.name if isinstance(subject, Operator) else None
+        groups.setdefault((kind, locator.origin(subject).frame), {})[subject] = blocked.reason
     said = {}
     for (_, frame), reasons in groups.items():
         subjects = heapq.nsmallest(MAX_LISTED, reasons, key=_position)
@@ -58,21 +61,21 @@ def _position(subject: Subject) -> int:
 
 def _added_operators(plan: Plan) -> int:
     """Counts what a declared fix adds, constants aside. The other fixes only change operators or take them away."""
-    return sum(bool(operator.operands) for operator in plan.inserted) - len(plan.removed) if plan.rules else 0
+    return sum(bool(operator.operands) for operator in plan.inserted) - len(plan.removed) if plan.declared else 0
 
 
-def _signatures(applied: Sequence[Applied], revision: Revision) -> dict[Plan, list[str]]:
+def _signatures(made: Sequence[Plan], revision: Revision) -> dict[Plan, list[str]]:
     """Describes how each function's signature changed in all, and files that under the last fix that touched it."""
     functions = [function for function in revision.graph.functions if function.name == revision.blocks[function].name]
     owners = {value: function for function in functions for value in (*function.inputs, *function.outputs)}
     last: dict[Block, Plan] = {}
-    for _, plan in applied:
+    for plan in made:
         last.update(dict.fromkeys(_functions_of(plan, owners), plan))
     signatures: dict[Plan, list[str]] = {}
     for function in functions:
         before, after = _signature(revision.blocks[function]), _signature(function)
         if before != after:
-            plan = last.get(function, applied[-1].plan)
+            plan = last.get(function, made[-1])
             signatures.setdefault(plan, []).append(f"{function.name}: {before} becomes {after}")
     return signatures
 

@@ -168,3 +168,21 @@ def decode(element: str, data: bytes, stride: int) -> Sequence[Number]:
 def _numbers_by_byte(element: str, stride: int) -> list[list[Number]]:
     mask = (1 << stride) - 1
     return [[from_bits(element, byte >> shift & mask) for shift in range(0, 8, stride)] for byte in range(256)]
+
+
+def holds(wide: str, narrow: str) -> bool:
+    """Says whether every value of `narrow` is a value of `wide`."""
+    wide_bits, narrow_bits = float_bits(wide), float_bits(narrow)
+    if narrow_bits:
+        is_ieee = wide in ("f64", "f32") or wide == narrow
+        return is_ieee and wide_bits is not None and wide_bits >= narrow_bits
+    values = (0, 1) if narrow == "bool" else integer_range(narrow)
+    room = (-2 << wide_bits[1], 2 << wide_bits[1]) if wide_bits else integer_range(wide)
+    return bool(values and room and room[0] <= values[0] and values[1] <= room[1])
+
+
+def can_skip(source: str, middle: str, result: str) -> bool:
+    """Says whether a cast from `source` to `result` gives what one through `middle` does."""
+    # A float saturates where an integer would wrap.
+    wraps = is_float(middle) and not is_float(source) and integer_width(result)
+    return holds(middle, source) and (not wraps or holds(result, source))

@@ -1,35 +1,34 @@
-"""Changes to a graph, which are described first, and then made or taken back together."""
+"""Changes to a graph, which are described first, and then previewed or made together."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from itertools import filterfalse
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy as shallow_copy
+from itertools import chain
 
 from .copies import Copy
 from .model import Block, Graph, Operator, Value
 from .types import Type
+from .use_def import UseDef
 
 Use = tuple[Operator | Block, int]
 """An operator's operand or a block's output, by its index."""
-
-
-def used_by(user: Operator | Block) -> Sequence[Value]:
-    return user.outputs if isinstance(user, Block) else user.operands
 
 
 class Edit:
     """One change, which holds whichever other edits are made with it. Two edits may share a new operator."""
 
     def __init__(self) -> None:
+        # Whether it may change the graph's results or its interface.
+        self.is_unsafe = False
         # Each new operator, and the one that it goes before.
         self.inserted: dict[Operator, Operator] = {}
         # Each operator, and the one whose name, operands and attributes it takes.
         self.rewritten: dict[Operator, Operator] = {}
         self.retyped: dict[Value, Type] = {}
         self.redirected: dict[Use, Value] = {}
-        # In every use.
+        # Each value, and the one that takes its place in every use.
         self.replaced: dict[Value, Value] = {}
         # Appended to a block's inputs or outputs, or to an operator's results.
         self.more_inputs: dict[Block, list[Value]] = {}
@@ -49,76 +48,33 @@ class Edit:
         self.stands_for: dict[Value, Value] = {}
 
 
-class Transaction:
-    """Makes edits. An operator that only retired ones used goes with them, where `is_disposable` allows."""
+class Change:
+    """The joint effect of some edits on a graph. Working it out changes nothing.
 
-    def __init__(self, graph: Graph, edits: Sequence[Edit], is_disposable: Callable[[Operator], bool]) -> None:
-        self._blocks = list(graph.blocks())
-        self._former: list[tuple[object, str, Any]] = []
-        self._inserted = {new: anchor for edit in edits for new, anchor in edit.inserted.items()}
-        self._gone = {operator for edit in edits for operator in edit.removed}
-        self._insert(self._inserted, self._gone)
-        for edit in edits:
-            if edit.functions:
-                self._set(graph, "functions", [*graph.functions, *(clone.roots[0] for clone in edit.functions)])
-            for value, function in edit.removed_inputs.items():
-                self._remove_input(function, function.inputs.index(value))
-            if edit.version:
-                self._set(graph, "version", edit.version)
-            for operator, model in edit.rewritten.items():
-                for field in ("name", "operands", "attributes"):
-                    self._set(operator, field, getattr(model, field))
-            appended: dict[str, Mapping[Any, list[Value]]]
-            appended = {"inputs": edit.more_inputs, "outputs": edit.more_outputs, "results": edit.more_results}
-            for field, more in appended.items():
-                for subject, values in more.items():
-                    self._set(subject, field, [*getattr(subject, field), *values])
-            for value, type in edit.retyped.items():
-                self._set(value, "type", type)
-        redirected = {use: value for edit in edits for use, value in edit.redirected.items()}
-        self._redirect(redirected, {old: new for edit in edits for old, new in edit.replaced.items()})
-        self._sweep([operator for edit in edits for operator in edit.retired], is_disposable)
+    An operator that only retired ones used goes with them, where `is_disposable` allows.
+    """
 
-    def neighbourhood(self) -> set[Operator]:
-        """Returns the operators that it made or changed, and those that make or read their values."""
-        changed = {*self._inserted, *(subject for subject, _, _ in self._former if isinstance(subject, Operator))}
-        read = {value for operator in (*changed, *self._gone) for value in operator.operands}
-        read.update(value for _, field, old in self._former if field == "operands" for value in old)
-        made = {subject for subject, _, _ in self._former if isinstance(subject, Value)}
-        made.update(value for operator in changed for value in operator.results)
-        read |= made
-        operators = (operator for block in self._blocks for operator in block.operators)
-        near = (
-            op for op in operators if op.regions or not (made.isdisjoint(op.operands) and read.isdisjoint(op.results))
-        )
-        return changed.union(near)
+    def __init__(
+        self, graph: Graph, use_def: UseDef, edits: Sequence[Edit], is_disposable: Callable[[Operator], bool]
+    ) -> None:
+        self._graph, self._use_def = graph, use_def
+        self._edit = edit = _merged(edits)
+        self._reads = self._new_reads()
+        before = defaultdict(list)
+        for operator, anchor in edit.inserted.items():
+            before[anchor].append(operator)
+        self.gone = set(edit.removed)
+        self._operators = {
+            block: [each for old in block.operators for each in (*before.get(old, ()), old) if each not in self.gone]
+            for block in use_def.blocks
+        }
+        if edit.retired:
+            self._sweep(is_disposable)
 
-    def undo(self) -> None:
-        while self._former:
-            setattr(*self._former.pop())
+    def _new_reads(self) -> dict[Operator | Block, Sequence[Value]]:
+        """Returns the operands of each operator, and the outputs of each block, that the edits change."""
+        edit, replaced = self._edit, self._edit.replaced
 
-    def _set(self, subject: object, field: str, value: object) -> None:
-        self._former.append((subject, field, getattr(subject, field)))
-        setattr(subject, field, value)
-
-    def _remove_input(self, function: Block, index: int) -> None:
-        for field in ("inputs", "input_names", "input_quantizations"):
-            items = getattr(function, field)
-            self._set(function, field, [*items[:index], *items[index + 1 :]])
-
-    def _insert(self, inserted: dict[Operator, Operator], removed: set[Operator]) -> None:
-        before: dict[Operator, list[Operator]] = {}
-        for operator, anchor in inserted.items():
-            before.setdefault(anchor, []).append(operator)
-        for block in self._blocks:
-            operators = []
-            for old in block.operators:
-                if old in before:
-                    operators += before[old]
-                operators.append(old)
-            self._set(block, "operators", list(filterfalse(removed.__contains__, operators)))
-
-    def _redirect(self, redirected: dict[Use, Value], replaced: dict[Value, Value]) -> None:
         def final(value: Value) -> Value:
             passed: dict[Value, None] = {}
             while value in replaced and value not in passed:
@@ -127,33 +83,105 @@ class Transaction:
             replaced.update(dict.fromkeys(passed, value))
             return value
 
-        users = {user for user, _ in redirected}
-        is_untouched = replaced.keys().isdisjoint
-        for block in self._blocks if replaced else ():
-            users.update([operator for operator in block.operators if not is_untouched(operator.operands)])
-            if not is_untouched(block.outputs):
-                users.add(block)
+        reads: dict[Operator | Block, Sequence[Value]] = {old: new.operands for old, new in edit.rewritten.items()}
+        reads.update({block: [*block.outputs, *more] for block, more in edit.more_outputs.items()})
+        users = {*reads, *(user for user, _ in edit.redirected), *chain(*map(self._use_def.users, replaced))}
+        users.update(operator for operator in edit.inserted if not replaced.keys().isdisjoint(operator.operands))
         for user in users:
-            values = [final(redirected.get((user, index), value)) for index, value in enumerate(used_by(user))]
-            self._set(user, "outputs" if isinstance(user, Block) else "operands", values)
+            values = reads.get(user, user.outputs if isinstance(user, Block) else user.operands)
+            reads[user] = [final(edit.redirected.get((user, index), value)) for index, value in enumerate(values)]
+        return reads
 
-    def _sweep(self, retired: list[Operator], is_disposable: Callable[[Operator], bool]) -> None:
-        if not retired:
-            return
-        operators = [operator for block in self._blocks for operator in block.operators]
-        uses = Counter([value for operator in operators for value in operator.operands])
-        uses.update(value for block in self._blocks for value in block.outputs)
+    def _sweep(self, is_disposable: Callable[[Operator], bool]) -> None:
+        reads, operators = self._reads, list(chain(*self._operators.values()))
+        uses = Counter([value for operator in operators for value in reads.get(operator, operator.operands)])
+        uses.update(value for block in self._operators for value in reads.get(block, block.outputs))
         producers = {value: operator for operator in operators for value in operator.results}
-        allowed, removed = set(retired), set()
-        while retired:
-            operator = retired.pop()
-            if operator not in removed and not any(map(uses.get, operator.results)):
-                removed.add(operator)
-                for value in operator.operands:
+        pending, retired = list(self._edit.retired), set(self._edit.retired)
+        while pending:
+            operator = pending.pop()
+            if operator not in self.gone and not any(map(uses.get, operator.results)):
+                self.gone.add(operator)
+                for value in reads.get(operator, operator.operands):
                     uses[value] -= 1
                     producer = None if uses[value] else producers.get(value)
-                    if producer and (producer in allowed or is_disposable(producer)):
-                        retired.append(producer)
-        for block in self._blocks:
-            self._set(block, "operators", list(filterfalse(removed.__contains__, block.operators)))
-        self._gone |= removed
+                    if producer and (producer in retired or is_disposable(producer)):
+                        pending.append(producer)
+        for block, own in self._operators.items():
+            self._operators[block] = [operator for operator in own if operator not in self.gone]
+
+    def make(self) -> None:
+        """Edits the graph."""
+        edit = self._edit
+        for block in self._operators:
+            self._edit_block(block, block)
+        for operator in {*edit.more_results, *(user for user in self._reads if isinstance(user, Operator))}:
+            self._edit_operator(operator, operator)
+        for value, type in edit.retyped.items():
+            value.type = type
+        self._edit_graph(self._graph)
+
+    def preview(self) -> tuple[Graph, dict[Operator, Operator]]:
+        """Returns the graph as it would be, and each operator that is new or would change, with what it would be.
+
+        The preview shares every other operator and value with the graph, which stays as it is.
+        """
+        edit = self._edit
+        retyped = {value: Value(value.name, type, value.position) for value, type in edit.retyped.items()}
+        touched = {*self._reads, *edit.more_results}
+        changed = {operator: operator for operator in edit.inserted if operator not in self.gone}
+        blocks = {block: block.empty_copy() for block in self._operators}
+
+        def in_new_types(values: Iterable[Value]) -> list[Value]:
+            return [retyped.get(value, value) for value in values]
+
+        def previewed(old: Operator) -> Operator:
+            new = changed[old] = self._edit_operator(old, shallow_copy(old))
+            new.operands, new.results = in_new_types(new.operands), in_new_types(new.results)
+            new.regions = [blocks.get(region, region) for region in old.regions]
+            return new
+
+        is_kept = retyped.keys().isdisjoint
+        for old, block in blocks.items():
+            self._edit_block(old, block)
+            block.inputs, block.outputs = in_new_types(block.inputs), in_new_types(block.outputs)
+            block.operators = [
+                each
+                if each not in touched and not each.regions and is_kept(each.operands) and is_kept(each.results)
+                else previewed(each)
+                for each in block.operators
+            ]
+        graph = shallow_copy(self._graph)
+        graph.declarations, *graph.functions = (blocks[block] for block in (graph.declarations, *graph.functions))
+        self._edit_graph(graph)
+        return graph, changed
+
+    def _edit_graph(self, graph: Graph) -> None:
+        graph.functions = [*graph.functions, *(clone.roots[0] for clone in self._edit.functions)]
+        graph.version = self._edit.version or graph.version
+
+    def _edit_block(self, old: Block, block: Block) -> None:
+        edit = self._edit
+        kept = [index for index, value in enumerate(old.inputs) if value not in edit.removed_inputs]
+        if len(kept) < len(old.inputs):
+            block.input_names = old.input_names and [old.input_names[index] for index in kept]
+            block.input_quantizations = old.input_quantizations and [old.input_quantizations[index] for index in kept]
+        block.inputs = [*(old.inputs[index] for index in kept), *edit.more_inputs.get(old, ())]
+        block.operators, block.outputs = self._operators[old], list(self._reads.get(old, old.outputs))
+
+    def _edit_operator(self, old: Operator, operator: Operator) -> Operator:
+        model = self._edit.rewritten.get(old, old)
+        operator.name, operator.attributes = model.name, model.attributes
+        operator.operands = self._reads.get(old, old.operands)
+        operator.results = [*old.results, *self._edit.more_results.get(old, ())]
+        return operator
+
+
+def _merged(edits: Iterable[Edit]) -> Edit:
+    whole = Edit()
+    for edit in edits:
+        whole.version = edit.version or whole.version
+        for field, parts in vars(whole).items():
+            if isinstance(parts, dict | list) and (more := getattr(edit, field)):
+                (parts.update if isinstance(parts, dict) else parts.extend)(more)
+    return whole

@@ -10,6 +10,8 @@ from .model import CALL, Block, Graph, Operator, Value
 from .revision import Revision
 from .use_def import UseDef
 
+MAX_INLINED_OPERATORS = 1_000_000
+
 
 def inlined_size(graph: Graph, use_def: UseDef) -> float:
     """Returns how many operators inlining would visit, without inlining. It is infinite if a function calls itself."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from .constants import Constant
 from .model import CALL, Block, Graph, Operator, Value
 from .types import Type
 
@@ -40,6 +42,12 @@ class UseDef:
         """Returns the function that an operator calls, if its body is in the file."""
         return self.functions.get(str(operator.attributes.get("callee"))) if operator.name == CALL else None
 
+    def named_by(self, operator: Operator) -> list[Block]:
+        """Returns the functions that a call, or any other operator of another dialect, refers to."""
+        texts = (str(value) for value in operator.attributes.values() if not isinstance(value, Constant))
+        names = (name for text in texts for name in (text, *symbols_in(text))) if operator.is_foreign else ()
+        return list(filter(None, map(self.functions.get, names)))
+
     @cached_property
     def _users(self) -> dict[Value, list[Operator | Block]]:
         users: dict[Value, list[Operator | Block]] = {}
@@ -69,6 +77,10 @@ class UseDef:
         """The types of the inputs and the results."""
         return set(filter(None, [value.type for values in (self.inputs, self.producers) for value in values]))
 
+    @property
+    def has_dynamic_size(self) -> bool:
+        return any(type.is_dynamic for type in self.types_made)
+
     @cached_property
     def inputs(self) -> dict[Value, Block]:
         return {value: block for block in self.blocks for value in block.inputs}
@@ -81,3 +93,8 @@ def _note_users(blocks: Sequence[Block], users: dict[Value, list[Operator | Bloc
                 users.setdefault(operand, []).append(operator)
         for output in block.outputs:
             users.setdefault(output, []).append(block)
+
+
+def symbols_in(text: str) -> list[str]:
+    """Returns the names that MLIR text refers to as `@name` or `@"name"`."""
+    return [quoted or bare for quoted, bare in re.findall(r'@(?:"([^"]*)"|([\w$.]+))', text)]

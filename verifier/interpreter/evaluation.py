@@ -11,6 +11,7 @@ import numpy as np
 
 from ..graph.model import Operator, Value
 from ..rulebook.binding import BoundOperator
+from ..rulebook.opacity import why_opaque
 from ..rulebook.signature import match_arguments
 from ..words import plural
 from .kernels import FOREIGN_KERNELS, KERNELS
@@ -34,6 +35,8 @@ def evaluate(bound: BoundOperator, operands: Sequence[Array], limits: Limits = D
     with blaming(operator, operands):
         if bound.rule.name not in KERNELS:
             raise RunError("the interpreter has no kernel for it")
+        if reason := why_opaque(operator, bound.rule):
+            raise RunError(reason)
         results = KERNELS[bound.rule.name].call(step, named_arguments(bound, operands))
         return stored(results, operator.results), step.broken_requirements
 

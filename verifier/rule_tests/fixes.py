@@ -8,8 +8,9 @@ from .. import formats, pipeline
 from ..diagnostics.findings import Checked
 from ..diagnostics.policy import family
 from ..errors import UnwritableError
-from ..fixes.driver import Driver, sites
+from ..fixes.driver import fix
 from ..fixes.offers import offers
+from ..fixes.planning import sites
 from ..format_limits import FAMILY, FormatLimits
 from ..formats.interface import Document
 from ..graph.constants import Constant
@@ -27,14 +28,10 @@ class Attempt:
     """A graph with all the fixes made that `--fix` would make."""
 
     def __init__(self, before: Checked, *, unsafe: bool) -> None:
-        self.before, self._driver = before, Driver(before)
-        self._driver.run("safe")
-        if unsafe:
-            self._driver.run("unsafe")
-        self.after = self._driver.checked
-        self.used: list[FixRule] = [fix for applied in self._driver.applied for fix in applied.plan.declared]
-        self.obstacles = [blocked.reason for blocked in self._driver.blocked]
-        self.is_safe = all(applied.kind == "safe" for applied in self._driver.applied)
+        fixed = fix(before, unsafe=unsafe)
+        self.before, self.after, self._plans, self.obstacles = before, fixed.checked, fixed.plans, fixed.notes
+        self.used: list[FixRule] = [declared for plan in fixed.plans for declared in plan.declared]
+        self.is_safe = not any(plan.is_unsafe for plan in fixed.plans)
 
     @property
     def promise(self) -> Promise:
@@ -47,14 +44,18 @@ class Attempt:
         for site in after.keys() - before.keys():
             if after[site].violation.rule.severity != "note":
                 raise ExampleFailedError(f"the fix adds {site[0]}: {after[site].violation.message}")
-        offered = offers(self.before, obstacle=lambda fixed: None)
-        for kind, plan in self._driver.applied:
-            own = [site for site in before if site[0] in plan.rules and site[1] == plan.subject.position]
+        mended = []
+        for plan in self._plans:
+            rules = plan.declared[0].rules if plan.declared else ()
+            own = [site for site in before if site[0] in rules and site[1] == plan.subject.position]
             if own and all(site in after for site in own):
                 raise ExampleFailedError(f"the fix leaves {listed([site[0] for site in own])}")
-            kinds = [offer.kind for site in own if (offer := offered.get(before[site].key))]
-            if own and kind not in kinds and self.is_safe == (kind == "safe"):
-                raise ExampleFailedError(f"the fix is {kind}, but the report does not offer it as that")
+            mended += own
+        offered = offers(self.before)
+        # A check promises only the fixes that can be made first, and describes those that prepare for another.
+        helps = [offer.help or "" for site in mended if (offer := offered.get(before[site].key))]
+        if mended and not any(help.startswith("--fix") for help in helps):
+            raise ExampleFailedError("the report does not offer the fix")
 
 
 def check_attempt(case: Case, attempt: Attempt, *, is_thorough: bool) -> None:

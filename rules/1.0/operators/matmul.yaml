@@ -29,7 +29,7 @@ checks:
     fails: [{B_zp: 1x_ = 7}, {A_zp: 1x_ = -1}]
 fixes:
   sum-of-products:
-    for: type/unsupported
+    for: [type/unsupported, operator/shape]
     summary: A product of i32, or of i16 into i32, becomes MUL and REDUCE_SUM. All the terms are held at once.
     safety: safe
     when: >-

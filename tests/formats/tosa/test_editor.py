@@ -13,10 +13,11 @@ from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.tosa.json import FORMAT
 from tosa_verify.graph import elements
 from tosa_verify.graph.constants import Constant, Splat
-from tosa_verify.graph.edits import Edit, Transaction
+from tosa_verify.graph.edits import Change, Edit
 from tosa_verify.graph.model import Operator, Value
 from tosa_verify.graph.revision import Revision
 from tosa_verify.graph.types import Type, shape_type
+from tosa_verify.graph.use_def import UseDef
 
 DATA = Path(__file__).parents[2] / "data" / "tosa"
 F32 = Type("f32", (2,))
@@ -45,7 +46,7 @@ def edited(written, change, **style):
     content = Content(io.BytesIO(json.dumps(written, **style).encode()))
     revision = Revision(FORMAT.read(content)[0])
     if edit := change(revision, revision.graph.functions[0]):
-        Transaction(revision.graph, [edit], lambda operator: True)
+        Change(revision.graph, UseDef(revision.graph), [edit], lambda operator: True).make()
         revision.record([edit])
     text = b"".join(FORMAT.edit(content, [revision], io.BytesIO()).content.chunks())
     graph = read_bytes(text)

@@ -9,6 +9,8 @@ from ...graph.disjoint_sets import DisjointSets
 from ...graph.edits import Use
 from ...graph.model import Block, Operator, Subject, Value
 from ...graph.types import Type
+from ...rulebook.opacity import why_opaque
+from ...rulebook.signature import OperatorRule
 from ..context import FixContext
 
 _Port = tuple[Block, str, int]
@@ -73,8 +75,6 @@ class Flow:
         self.makers = {value: node for node in self.nodes for value in node.makes}
         for node in self.nodes:
             makers = self._makers_of[node] = list(filter(None, map(self.makers.get, node.reads)))
-            if len(makers) < len(node.uses):
-                node.obstacle = "one of its values is never defined"
             for maker in makers:
                 self._readers.setdefault(maker, []).append(node)
 
@@ -85,7 +85,7 @@ class Flow:
         """Returns the ports that the operands of a call or of control flow go to, and that its results come from."""
         callee = self._context.use_def.callee(operator)
         blocks, first = [callee] if callee else operator.regions, 0
-        if not blocks or not (callee or self._context.has(operator, "branches", "loops")):
+        if not callee and (not self._context.has(operator, "branches", "loops") or self._context.why_opaque(operator)):
             return None
         loops = self._context.has(operator, "loops")
         if self._context.has(operator, "branches"):
@@ -98,18 +98,16 @@ class Flow:
         inputs = [(blocks[-1], "input", index - first) for index in range(len(operator.operands))]
         return inputs, [(blocks[-1], "output", index) for index in range(len(operator.results))]
 
-    def _channel(self, port: _Port, subject: Subject) -> Node:
+    def _channel(self, port: _Port) -> Node:
         root = self._ports.root(port)
         if root not in self._channels:
             self._channels[root] = Node(Role.CHANNEL)
             self.nodes.append(self._channels[root])
-        if subject in self._context.malformed:
-            self._channels[root].obstacle = "the graph is malformed there"
         return self._channels[root]
 
     def _add_block(self, block: Block, wiring: dict[Operator, tuple[list[_Port], list[_Port]]]) -> None:
         for index, value in self._followed(block.inputs):
-            self._channel((block, "input", index), block).makes.append(value)
+            self._channel((block, "input", index)).makes.append(value)
         for operator in block.operators:
             if self._values.isdisjoint(operator.operands) and self._values.isdisjoint(operator.results):
                 continue
@@ -117,11 +115,11 @@ class Flow:
                 self.nodes.append(self._node(operator))
                 continue
             for index, value in self._followed(operator.operands):
-                self._channel(wiring[operator][0][index], operator).add_use(operator, index, value)
+                self._channel(wiring[operator][0][index]).add_use(operator, index, value)
             for index, value in self._followed(operator.results):
-                self._channel(wiring[operator][1][index], operator).makes.append(value)
+                self._channel(wiring[operator][1][index]).makes.append(value)
         for index, value in self._followed(block.outputs):
-            self._channel((block, "output", index), block).add_use(block, index, value)
+            self._channel((block, "output", index)).add_use(block, index, value)
 
     def _node(self, operator: Operator) -> Node:
         node = Node(Role.OTHER, operator)
@@ -130,10 +128,11 @@ class Flow:
                 node.add_use(operator, index, value)
         node.makes += filter(self._values.__contains__, operator.results)
         rule = self._context.rule(operator)
-        # Every other role needs a trait, and every obstacle one of these. Most operators have none.
-        if not rule or rule.traits or not rule.rows or operator.regions or operator in self._context.malformed:
+        node.obstacle = why_opaque(operator, rule)
+        # Every other role needs a trait, and most operators have none.
+        if rule and (rule.traits or not rule.rows) and not node.obstacle:
             node.role = self._role(operator, [index for _, index in node.uses], bool(node.makes))
-            node.obstacle = self._obstacle(operator)
+            node.obstacle = self._obstacle(operator, rule)
         return node
 
     def _role(self, operator: Operator, slots: list[int], has_results: bool) -> Role:
@@ -153,15 +152,12 @@ class Flow:
             return Role.READER if data.isdisjoint(slots) else Role.OTHER
         return Role.OTHER
 
-    def _obstacle(self, operator: Operator) -> str | None:
-        rule = self._context.rule(operator)
-        if operator in self._context.malformed or (rule and operator.regions):
-            return f"its {operator.name} is malformed"
+    def _obstacle(self, operator: Operator, rule: OperatorRule) -> str | None:
         if self._context.has(operator, "constant") and not all(map(self._context.literal, operator.results)):
             return f"its {operator.name} has no values"
         if self._context.has(operator, "reads-variable", "writes-variable"):
             return "it reaches a variable, whose type is left alone"
-        return None if rule and rule.rows else f"what {operator.name} does with another type is not known"
+        return None if rule.rows else f"what {operator.name} does with another type is not known"
 
     def _mark_boundaries(self, operators: list[Operator], wiring: Collection[Operator]) -> None:
         called = {operator.attributes.get("callee") for operator in operators if operator in wiring}
@@ -171,14 +167,13 @@ class Flow:
                 for channel in self._channels_of(function):
                     channel.is_interface = True
         for operator in opaque:
-            named = (self._functions.get(name) for name in operator.attributes.values() if isinstance(name, str))
-            for block in (*operator.regions, *filter(None, named)):
+            for block in (*operator.regions, *self._context.use_def.named_by(operator)):
                 for channel in self._channels_of(block):
                     channel.obstacle = f"what {operator.name} does with another type is not known"
 
     def _channels_of(self, block: Block) -> Iterator[Node]:
         for side, values in (("input", block.inputs), ("output", block.outputs)):
-            yield from (self._channel((block, side, index), block) for index, _ in self._followed(values))
+            yield from (self._channel((block, side, index)) for index, _ in self._followed(values))
 
     def makers_of(self, node: Node) -> list[Node]:
         return self._makers_of[node]

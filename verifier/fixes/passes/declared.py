@@ -5,31 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from ...diagnostics.findings import Checked, Finding
 from ...rulebook.fix_rules import FixRule, Safety
-from ..context import FixContext, Stage
+from ..context import FixContext
 from ..patterns import Rewriter
-from ..plans import Proposal
+from ..plans import Pass, Proposal
 
 
-def safe_fixes(context: FixContext) -> list[Stage]:
-    return [partial(_propose, safety="safe")]
+def _for_invalid(context: FixContext, safety: Safety) -> Iterator[Proposal]:
+    wanted = (finding for finding in context.checked.invalid if context.admits(finding.violation.rule.id))
+    return Rewriter(context, safety).propose_for(wanted)
 
 
-def unsafe_fixes(context: FixContext) -> list[Stage]:
-    return [partial(_propose, safety="unsafe")]
-
-
-def pinning_fixes(context: FixContext) -> Iterator[Proposal]:
-    """Proposes the fixes that go with pinned sizes, whether or not the target asks for them."""
-    return _propose(context, "safe", marked="with_pinning")
-
-
-def upgrade_fixes(context: FixContext) -> Iterator[Proposal]:
-    """Proposes the fixes that complete an upgrade, which sees one operator at a time."""
-    return _propose(context, "safe", marked="with_upgrade")
-
-
-def _propose(context: FixContext, safety: Safety, marked: str | None = None) -> Iterator[Proposal]:
+def _for_unsupported(context: FixContext, safety: Safety, marked: str | None = None) -> Iterator[Proposal]:
     """Proposes the fixes that findings ask for, or else those that have the key `marked`."""
 
     def is_wanted(fix: FixRule, broken: set[str]) -> bool:
@@ -49,5 +37,18 @@ def _propose(context: FixContext, safety: Safety, marked: str | None = None) -> 
             fixes = [fix for fix in context.fixes(operator) if is_wanted(fix, broken)]
             # Another fix would build the fault into new operators, where nothing could find it.
             fixes = [fix for fix in fixes if fix.definition.get("precedes_others")] or fixes
-            if fixes and operator not in context.malformed and (proposal := rewriter.propose(operator, fixes)):
+            if fixes and (proposal := rewriter.propose(operator, fixes)):
                 yield proposal
+
+
+def _has_declared_fix(finding: Finding, checked: Checked) -> bool:
+    rule = checked.target.description(finding.operator.name) if finding.operator else None
+    return rule is not None and finding.violation.rule.id in rule.fixable_rules
+
+
+FOR_INVALID = Pass(_for_invalid, concerns=_has_declared_fix)
+FOR_UNSUPPORTED = Pass(_for_unsupported, concerns=_has_declared_fix, needs_finding=False)
+WITH_PINNING = Pass(partial(_for_unsupported, marked="with_pinning"), needs_finding=False)
+"""The fixes that go with pinned sizes, whether or not the target asks for them."""
+WITH_UPGRADE = Pass(partial(_for_unsupported, marked="with_upgrade"), needs_finding=False)
+"""The fixes that complete an upgrade, which sees one operator at a time."""

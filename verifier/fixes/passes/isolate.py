@@ -6,18 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...graph.model import Block, Operator, Value
-from ..context import FixContext, Stage
-from ..plans import Plan, Proposal
+from ...rulebook.fix_rules import Safety
+from ..context import FixContext
+from ..plans import Pass, Plan, Proposal
 
 
-def isolate_regions(context: FixContext) -> list[Stage]:
-    return [_propose]
-
-
-def _propose(context: FixContext) -> Iterator[Proposal]:
+def _propose(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     owners = Counter(region for operator in context.operators() for region in operator.regions)
     # Only a flatbuffer can give one graph to two operators, which might have to pass it different values.
-    if not context.is_well_formed or max(owners.values(), default=0) > 1:
+    if max(owners.values(), default=0) > 1:
         return
     for operator in (operator for function in context.checked.graph.functions for operator in function.operators):
         if operator.regions:
@@ -30,7 +27,11 @@ def _propose(context: FixContext) -> Iterator[Proposal]:
 
 def _isolate(context: FixContext, plan: Plan, operator: Operator) -> Sequence[Value]:
     """Plans the change to one operator, after those nested in it, and returns the operands that it then has."""
-    if not context.has(operator, "branches", "loops") or not _has_matching_lists(context, operator):
+    if (
+        not context.has(operator, "branches", "loops")
+        or context.obstacle(operator)
+        or not _passes_every_input(context, operator)
+    ):
         return operator.operands
     stand_ins, passed = {}, dict[Value, None]()
     for region in operator.regions:
@@ -55,14 +56,10 @@ def _isolate(context: FixContext, plan: Plan, operator: Operator) -> Sequence[Va
     return plan.rewritten[operator].operands
 
 
-def _has_matching_lists(context: FixContext, operator: Operator) -> bool:
-    """Says whether a value that is appended to each of an operator's lists has the same place in them all."""
-    if operator in context.malformed or len(operator.regions) != 2:
-        return False
-    lists = [region.inputs for region in operator.regions]
-    if context.has(operator, "loops"):
-        return len({*map(len, (*lists, operator.operands, operator.results, operator.regions[-1].outputs))}) == 1
-    return all(len(inputs) == len(operator.operands) - 1 for inputs in lists)
+def _passes_every_input(context: FixContext, operator: Operator) -> bool:
+    """Says whether an operator's regions take all its operands. TOSA 0.80 lets a branch take none."""
+    first = int(context.has(operator, "branches"))
+    return all(len(region.inputs) == len(operator.operands) - first for region in operator.regions)
 
 
 def _repeated_constants(context: FixContext, plan: Plan, region: Block, values: list[Value]) -> dict[Value, Value]:
@@ -75,3 +72,6 @@ def _repeated_constants(context: FixContext, plan: Plan, region: Block, values: 
             plan.inserted[copy] = region.operators[0]
             plan.retired.append(constant)
     return copies
+
+
+REGIONS = Pass(_propose, "graph/not-isolated")

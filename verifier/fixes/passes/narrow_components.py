@@ -11,27 +11,22 @@ from itertools import zip_longest
 
 from ...graph.casts import first_misfit, saturated
 from ...graph.constants import Constant
+from ...rulebook.fix_rules import Safety
 from ...words import plural
-from ..context import FixContext, Stage
-from ..plans import Blocked, Plan, Proposal
-from ..registry import NARROWER
+from ..context import NARROWER, FixContext
+from ..plans import Blocked, Pass, Plan, Proposal
 from .dataflow import Flow, Node, Role, positions_in, reachable, start_of
-from .narrow_safe import elided, flow_of, refused_at, refused_widths, too_large
+from .narrow_safe import TYPE_RULES, elided, flow_of, is_about_width, is_refused, refused_at, too_large
 from .overflow import AllowedRanges, Exactness, OverflowJudge, allowed_ranges, first_overflow
 from .retype import Retyper, integer_bounds
 
 _OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
 
 
-def narrow_within_range(context: FixContext) -> list[Stage]:
-    return [partial(_propose, wide="i64", only_safe=True)] if "i64" in refused_widths(context) else []
-
-
-def narrow_unsafely(context: FixContext) -> list[Stage]:
-    return [partial(_propose, wide=wide, only_safe=False) for wide in refused_widths(context)]
-
-
-def _propose(context: FixContext, wide: str, only_safe: bool) -> Iterator[Proposal]:
+def _propose(context: FixContext, safety: Safety, wide: str) -> Iterator[Proposal]:
+    only_safe = safety == "safe"
+    if not is_refused(context, wide) or (only_safe and wide != "i64"):
+        return
     flow, narrow = flow_of(context, wide), NARROWER[wide]
     failing = refused_at(context, wide)
     retyper = Retyper(context, flow, wide, narrow, lambda node: _conversion(context, node, narrow))
@@ -82,7 +77,7 @@ def _plan(component: list[Node], wide: str, exactness: Exactness | None) -> Plan
 
 
 def _counted_with(context: FixContext, flow: Flow) -> set[Node]:
-    """Returns the nodes that compute with their operands, or hand them to one that does, and do not only compare."""
+    """Returns the nodes whose operands end up in arithmetic, and not only in comparisons, minimums and maximums."""
 
     def passes_on(node: Node) -> bool:
         return node.role is Role.MOVER or (node.role is Role.CHANNEL and not node.is_interface)
@@ -125,3 +120,6 @@ def _may_read_as_unsigned(context: FixContext, node: Node) -> bool:
 def _conversion(context: FixContext, node: Node, narrow: str) -> tuple[Constant, Constant] | None:
     constant = context.literal(node.makes[0])
     return (constant, saturated(constant, narrow)) if constant else None
+
+
+F64, I64 = (Pass(partial(_propose, wide=wide), TYPE_RULES, partial(is_about_width, wide=wide)) for wide in NARROWER)

@@ -5,18 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from ...diagnostics.findings import Checked, Finding
 from ...graph import dtypes
 from ...graph.casts import converted, first_misfit, is_defined
 from ...graph.constants import Constant
+from ...graph.dtypes import can_skip, holds
+from ...graph.model import Value
 from ...graph.types import Type
+from ...rulebook.fix_rules import Safety
 from ...words import plural
 from ..builder import CONST
-from ..context import FixContext, Stage, can_skip, element_of, holds, refuses
-from ..plans import Blocked, Plan, Proposal
-from ..registry import NARROWER, TYPE_RULES, wide_elements
+from ..context import NARROWER, FixContext, element_of, refuses
+from ..plans import Blocked, Pass, Plan, Proposal
 from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of
 from .dead_code import removal
 from .retype import Retyper
+
+TYPE_RULES = ("type/", "target/forbidden-type")
 
 
 def flow_of(context: FixContext, wide: str) -> Flow:
@@ -29,32 +34,35 @@ def flow_of(context: FixContext, wide: str) -> Flow:
     return flow
 
 
-def narrow_safely(context: FixContext) -> Iterator[Stage]:
-    for wide in refused_widths(context):
-        yield partial(unused, wide=wide)
-        yield from (partial(narrow_chains, wide=wide, element=element) for element in cast_results(context, wide))
+def wide_elements(finding: Finding) -> set[str]:
+    operator = finding.operator
+    values = (*operator.operands, *operator.results) if operator else (finding.subject,)
+    return {value.type.element for value in values if isinstance(value, Value) and value.type} & NARROWER.keys()
 
 
-def refused_widths(context: FixContext) -> list[str]:
-    """Returns the wide types that the graph has and the target refuses, unless the user ignores all that they cause."""
+def is_about_width(finding: Finding, checked: Checked, wide: str) -> bool:
+    return wide in wide_elements(finding)
+
+
+def is_refused(context: FixContext, wide: str) -> bool:
+    """Says whether the graph has a wide type that the target refuses, unless the user ignores all that it causes."""
     # No target computes in f64, though some let a constant be cast from it.
-    widths = [
-        wide for wide in NARROWER if wide in context.elements and (wide == "f64" or refuses(context.target, wide))
-    ]
+    if wide not in context.elements or not (wide == "f64" or refuses(context.target, wide)):
+        return False
     if len(context.wanted_by_rule) == len(context.by_rule):
-        return widths
+        return True
     findings = [finding for finding in context.checked.findings if finding.violation.rule.id.startswith(TYPE_RULES)]
-    rules = {wide: {found.violation.rule.id for found in findings if wide in wide_elements(found)} for wide in widths}
-    return [wide for wide in widths if not rules[wide] or any(map(context.admits, rules[wide]))]
+    rules = {finding.violation.rule.id for finding in findings if wide in wide_elements(finding)}
+    return not rules or any(map(context.admits, rules))
 
 
 def refused_at(context: FixContext, wide: str) -> set[int]:
     """Returns the positions of findings. A target that lacks only an extension for i64 says so under other rules."""
-    findings = context.checked.findings
+    findings = context.wanted_findings
     return {finding.position for finding in findings if wide == "i64" or finding.violation.rule.id == "type/f64"}
 
 
-def cast_results(context: FixContext, wide: str) -> list[str]:
+def _cast_results(context: FixContext, wide: str) -> list[str]:
     """Returns the types to try in its place. The narrow type is last, since it takes whatever the others leave."""
     casts = filter(None, (node.operator for node in flow_of(context, wide).nodes if node.role is Role.EXIT))
     results = {element_of(operator.results[0]) for operator in casts}
@@ -69,22 +77,27 @@ def too_large(node: Node, number: dtypes.Number) -> str:
     return f"the constant {node.makes[0].name} holds {number}, which does not fit i32"
 
 
-def unused(context: FixContext, wide: str) -> Iterator[Proposal]:
-    flow = flow_of(context, wide)
-    operators = [node.operator for node in flow.nodes if node.makes and not flow.readers_of(node)]
-    failing = refused_at(context, wide) if operators else ()
-    for operator in operators:
-        if operator and operator.position in failing and context.is_disposable(operator):
-            yield removal(operator, f"{wide} {operator.name}")
+def _unused(context: FixContext, safety: Safety) -> Iterator[Proposal]:
+    for wide in filter(partial(is_refused, context), NARROWER):
+        flow = flow_of(context, wide)
+        operators = [node.operator for node in flow.nodes if node.makes and not flow.readers_of(node)]
+        failing = refused_at(context, wide) if operators else ()
+        for operator in operators:
+            if operator and operator.position in failing and context.is_disposable(operator):
+                yield removal(operator, f"{wide} {operator.name}")
 
 
-def narrow_chains(context: FixContext, wide: str, element: str) -> Iterator[Proposal]:
-    """Moves casts to `element` back to where their values come from, until they vanish."""
-    return _Narrowing(context, wide, element).proposals()
+def _narrow_chains(context: FixContext, safety: Safety, wide: str) -> Iterator[Proposal]:
+    """Moves each cast from the wide type back to where its values come from, until it vanishes."""
+    taken: set[Node] = set()
+    for element in _cast_results(context, wide) if is_refused(context, wide) else ():
+        yield from _Narrowing(context, wide, element, taken).proposals()
 
 
 class _Narrowing:
-    def __init__(self, context: FixContext, wide: str, element: str) -> None:
+    def __init__(self, context: FixContext, wide: str, element: str, taken: set[Node]) -> None:
+        """`taken` has the nodes that plans for other types change, and gains those that these plans do."""
+        self._taken = taken
         self._context = context
         self._wide = wide
         self._element = element
@@ -99,6 +112,7 @@ class _Narrowing:
         for component in flow.components(chosen, shared=SOURCES):
             is_chain = any(n.role is Role.CONSTANT for n in component) and any(n.role is Role.EXIT for n in component)
             if is_chain or not failing.isdisjoint(positions_in(component)):
+                self._taken.update(component)
                 yield retyper.retype(component, self._plan(component))
         for node, reason in self._reasons.items():
             yield Blocked(start_of([node]), reason, positions_in([node]))
@@ -113,7 +127,9 @@ class _Narrowing:
         """
         flow = self._flow
         ends = [node for node in flow.nodes if node.role in (Role.EXIT, Role.READER) and not node.obstacle]
-        ends = [node for node in ends if self._is_narrow or self._is_cast_to_element(node)]
+        ends = [
+            node for node in ends if node not in self._taken and (self._is_narrow or self._is_cast_to_element(node))
+        ]
         exacting = [node for node in ends if not self._is_cast_to_element(node)]
         exacting += [node for node in flow.upstream(ends) if node.role is Role.MOVER and self._reads_indices(node)]
         sought = flow.upstream(ends)
@@ -214,3 +230,11 @@ class _Narrowing:
         return Plan(
             start_of(component[::-1]), message, f"stores the constant as {element}, and every output stays the same"
         )
+
+
+UNUSED = Pass(_unused, TYPE_RULES, lambda finding, checked: bool(wide_elements(finding)))
+# A cast of a wide constant is folded even where the target lets it stay.
+F64, I64 = (
+    Pass(partial(_narrow_chains, wide=wide), TYPE_RULES, partial(is_about_width, wide=wide), needs_finding=False)
+    for wide in NARROWER
+)

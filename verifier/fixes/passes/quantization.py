@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse
 from ...graph.model import Operator, Scalar, Value
 from ...graph.types import Quantization, Type
 from ...rulebook.binding import BoundOperator
+from ...rulebook.fix_rules import Safety
 from ...words import plural
-from ..context import FixContext, Stage, arguments_for, element_of, with_element
+from ..context import FixContext, arguments_for, element_of, with_element
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import Flow, Node, positions_in, start_of
 
@@ -24,12 +24,12 @@ _ZERO_POINT = "_zp"
 _UNSIGNED = "_unsigned"
 
 
-def strip_safely(context: FixContext) -> list[Stage]:
-    return [partial(_propose, follows=follows, is_unsafe=False) for follows in (_is_quantized, _is_unsigned)]
+def strip_quantized(context: FixContext, safety: Safety) -> Iterator[Proposal]:
+    return _propose(context, _is_quantized)
 
 
-def strip_unsafely(context: FixContext) -> list[Stage]:
-    return [partial(_propose, follows=follows, is_unsafe=True) for follows in (_is_quantized, _is_unsigned)]
+def strip_unsigned(context: FixContext, safety: Safety) -> Iterator[Proposal]:
+    return _propose(context, _is_unsigned)
 
 
 def _is_quantized(type: Type) -> bool:
@@ -49,7 +49,7 @@ def _signless_type(value: Value) -> Type:
     return with_element(value, element_of(value).removeprefix("u"))
 
 
-def _propose(context: FixContext, follows: Callable[[Type], bool], is_unsafe: bool) -> Iterator[Proposal]:
+def _propose(context: FixContext, follows: Callable[[Type], bool]) -> Iterator[Proposal]:
     rule_id = "quant/not-deployable" if follows is _is_quantized else "type/unsigned"
     failing = {finding.position for finding in context.wanted_findings if finding.violation.rule.id == rule_id}
     if not failing:
@@ -62,11 +62,7 @@ def _propose(context: FixContext, follows: Callable[[Type], bool], is_unsafe: bo
             continue
         reasons = ((node, _obstacle(context, node)) for node in component)
         blocked = (Blocked(start_of([node]), reason, positions, (rule_id,)) for node, reason in reasons if reason)
-        proposal = next(blocked, None) or _plan(component, follows is _is_quantized, scales)
-        if isinstance(proposal, Plan) and proposal.is_unsafe and not is_unsafe:
-            reason = "an unsigned input or output would become signless, which --unsafe-fixes allows"
-            proposal = Blocked(proposal.subject, reason, positions, (rule_id,))
-        yield proposal
+        yield next(blocked, None) or _plan(component, follows is _is_quantized, scales)
 
 
 def _interface_scales(context: FixContext) -> dict[Value, list[str]]:
@@ -137,10 +133,6 @@ def _signless(value: object) -> object:
 
 def _obstacle(context: FixContext, node: Node) -> str | None:
     operator = node.operator
-    if not context.ill_quantized.isdisjoint([operator, *node.makes]):
-        return "its quantised types are not well formed, or do not agree"
-    if operator and "type/mismatch" in context.broken_rules(operator):
-        return "type/mismatch must be mended first"
     if operator and operator.name == _STORAGE_CAST and len(operator.operands) == len(operator.results) == 1:
         source, result = operator.operands[0], operator.results[0]
         is_same = with_element(source, element_of(source)) == with_element(result, element_of(result))

@@ -16,21 +16,14 @@ from ...graph import arrays, dtypes
 from ...graph.constants import Constant, Sparse, Splat
 from ...graph.model import Operator
 from ...graph.types import Quantization, Type
-from ..context import FixContext, Stage
+from ...rulebook.fix_rules import Safety
+from ..context import FixContext
 from ..plans import Blocked, Plan, Proposal
 
 _MOST_WRITTEN_OUT = 1 << 28
 
 
-def fold_exactly(context: FixContext) -> list[Stage]:
-    return [partial(_propose, may_round=False)]
-
-
-def fold_by_rounding(context: FixContext) -> list[Stage]:
-    return [partial(_propose, may_round=True)]
-
-
-def _propose(context: FixContext, may_round: bool) -> Iterator[Proposal]:
+def fold_quantizing_casts(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     for operator in context.failing("operator/foreign"):
         if operator.name != "quant.qcast" or len(operator.operands) != 1 or len(operator.results) != 1:
             continue
@@ -46,11 +39,6 @@ def _propose(context: FixContext, may_round: bool) -> Iterator[Proposal]:
         precisions = dict.fromkeys(("f64", "f32", constant.type.element))
         others = (_quantized(constant, type, type.quantization, _truncated, each) for each in precisions)
         is_exact = all(_are_equal(stored, other) for other in others)
-        if not is_exact and not may_round:
-            yield Blocked(
-                operator, "it would have to choose a rounding, which --unsafe-fixes allows", [operator.position]
-            )
-            continue
         rounding = (
             "" if is_exact else ", rounding to nearest with halves away from zero, where LLVM's lowering truncates"
         )
@@ -67,7 +55,7 @@ def _obstacle(context: FixContext, operator: Operator, constant: Constant, quant
         return f"the numbers of the constant {operator.operands[0].name} are not in the file"
     if quantization.blocks is not None:
         return "its type has a scale for each block, and only those for a tensor or an axis are applied"
-    if operator in context.ill_quantized or not quantization.scales or not dtypes.is_float(constant.type.element):
+    if not quantization.scales or not dtypes.is_float(constant.type.element):
         return "its types do not say how to quantise"
     if _loses_form(constant, quantization) and (constant.type.size or 0) > _MOST_WRITTEN_OUT:
         return f"all {constant.type.size:,} of its elements would have to be written out"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from ...analysis.input_shapes import flag_for, member_prefix, open_inputs
@@ -11,36 +11,28 @@ from ...diagnostics.findings import Finding
 from ...graph.model import CALL, Block, Operator, Value
 from ...graph.revision import Revision
 from ...graph.types import Shape
+from ...rulebook.fix_rules import Safety
 from ...words import listed, plural
-from ..context import FixContext, Stage
-from ..plans import Blocked, Plan, Proposal
-from .dead_code import unused_foreign_operators
-from .declared import pinning_fixes
-from .folding import shape_arithmetic
+from ..context import FixContext
+from ..plans import Blocked, Pass, Plan, Proposal
 
 _RULES = ("tensor/dynamic-size", "tensor/unranked")
 # For an open size that is not a batch. The first that the graph takes is suggested.
 _LIKELY_SIZES = (224, 128, 64, 32, 16, 8, 1)
 
 
-def infer_static_shapes(context: FixContext) -> list[Stage]:
-    return [_from_static_inputs]
+def pinning(pins: Mapping[Value, Shape]) -> Pass:
+    """Returns the pass that gives some inputs these shapes, and the rest of the graph every size that follows."""
+    return Pass(partial(_from_pinned_inputs, pins=pins), needs_finding=False)
 
 
-def pin(pins: Mapping[Value, Shape]) -> list[Stage]:
-    """Returns the stages that make a graph what it would be if it were written for inputs of these shapes."""
-    return [partial(_from_pinned_inputs, pins=pins), shape_arithmetic, pinning_fixes, unused_foreign_operators]
-
-
-def _from_pinned_inputs(context: FixContext, pins: Mapping[Value, Shape]) -> Iterator[Proposal]:
-    if context.is_well_formed and (plan := _plan(context, infer_shapes(context.checked.graph, context.target, pins))):
+def _from_pinned_inputs(context: FixContext, safety: Safety, pins: Mapping[Value, Shape]) -> Iterator[Proposal]:
+    if plan := _plan(context, infer_shapes(context.checked.graph, context.target, pins)):
         plan.subject = next(iter(pins))
         yield plan
 
 
-def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
-    if not context.is_well_formed:
-        return
+def _from_static_inputs(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     graph = context.checked.graph
     findings = [finding for finding in context.wanted_findings if finding.violation.rule.id in _RULES]
     positions = {finding.position for finding in findings}
@@ -54,7 +46,7 @@ def _from_static_inputs(context: FixContext) -> Iterator[Proposal]:
         if subject := next((finding.subject for finding in findings if finding.position in still_open), None):
             help = "This size would not follow even from static inputs. Declare it where it starts."
             yield Blocked(subject, "the size would not follow even from static inputs", still_open, _RULES, help=help)
-    elif plan := _plan(context, inferred := infer_shapes(graph, context.target), _results_of_broken_operators(context)):
+    elif plan := _plan(context, inferred := infer_shapes(graph, context.target)):
         yield plan
     elif findings and not any(map(open_inputs, graph.functions)):
         reason = "the size does not follow from the inputs, which are static"
@@ -85,19 +77,11 @@ def _stays_in_its_block(context: FixContext, value: Value) -> bool:
     return all(isinstance(end, Operator) and not end.regions and end.name != CALL for end in ends)
 
 
-def _results_of_broken_operators(context: FixContext) -> set[Value]:
-    broken = (error.operator for error in context.checked.errors if error.violation.rule.operator)
-    return {value for operator in broken if operator for value in operator.results}
-
-
-def _plan(context: FixContext, inferred: Revision, doubtful: Collection[Value] = ()) -> Plan | None:
-    """Returns the edit that gives a graph the types of its inferred copy.
-
-    A doubtful value changes only if it becomes static. MLIR's verifier may pass over a fault while there is no rank.
-    """
+def _plan(context: FixContext, inferred: Revision) -> Plan | None:
+    """Returns the edit that gives a graph the types of its inferred copy."""
     held = _held_by_foreign_operators(context)
-    changed = {old: new.type for new, old in inferred.stands_for.items() if new.type and new.type != old.type}
-    changed = {old: t for old, t in changed.items() if old not in held and (old not in doubtful or not t.is_dynamic)}
+    pairs = inferred.stands_for.items()
+    changed = {old: new.type for new, old in pairs if new.type and new.type != old.type and old not in held}
     if not changed:
         return None
     first = next(iter(changed))
@@ -154,3 +138,6 @@ def _suitable_pins(context: FixContext, function: Block) -> tuple[dict[Value, Sh
         if known.issuperset((error.violation.rule.id, error.position) for error in errors):
             return pins, errors
     return {}, []
+
+
+FROM_INPUTS = Pass(_from_static_inputs, _RULES)

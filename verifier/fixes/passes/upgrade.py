@@ -17,25 +17,20 @@ from ...checks.version_skew import older_target
 from ...graph.model import UNREAD_OPERATOR, Operator, Value
 from ...graph.use_def import UseDef
 from ...rulebook.binding import BoundOperator
-from ...rulebook.fix_rules import ALL_OUTPUTS, BuildStep, FixRule, compile_fix, step_key
+from ...rulebook.fix_rules import ALL_OUTPUTS, BuildStep, FixRule, Safety, compile_fix, step_key
 from ...rulebook.language.operands import Fact
 from ...rulebook.signature import Attribute, OperatorRule
 from ...rulebook.target import Target
 from ..builder import BuildError
-from ..context import FixContext, Stage
+from ..context import OLDER_VERSION, FixContext
 from ..patterns import DoesNotApplyError, Rewriter, instantiate
 from ..plans import Blocked, Plan, Proposal
-from ..registry import OLDER_VERSION
 from .quantization import unstated_zero_point
 
 _MISSING = "attribute/missing"
 
 
-def upgrade(context: FixContext) -> list[Stage]:
-    return [_propose]
-
-
-def _propose(context: FixContext) -> Iterator[Proposal]:
+def upgrade(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     """Upgrades every older operator or none, since no version reads a mixture."""
     graph, version = context.checked.graph, context.target.spec.version
     older = older_version(graph, version)
@@ -84,8 +79,6 @@ class _Upgrader:
 
     def add(self, plan: Plan, operator: Operator) -> None:
         """Adds the upgrade of one operator to the plan. Raises BuildError."""
-        if untyped := next((value for value in operator.operands if value.type is None), None):
-            raise BuildError(f"nothing defines {untyped.name}")
         if unread := operator.attributes.get(UNREAD_OPERATOR):
             raise BuildError(f"it holds a {unread} that is not read; print the file with --mlir-print-op-generic")
         old = self._old.rule(operator)

@@ -20,7 +20,7 @@ _BLOB = re.compile(rb"[0-9][-+.,0-9A-Fa-fx\[\] ]{%d,}" % _SHORTEST_BLOB)
 _NUMBER_LINE = re.compile(r"\s*[0-9]+,\s*")
 
 
-class _Change(NamedTuple):
+class _ChangedLines(NamedTuple):
     """The whole lines that a splice touches, in the old file and in the new."""
 
     old: Span
@@ -64,8 +64,8 @@ def _listing(graphs: Iterable[Graph]) -> Iterator[str]:
                 yield f"  {operator} {', '.join(shown)}".rstrip() + "\n"
 
 
-def _whole_lines(old: Content, new: Content, changes: Sequence[tuple[Span, Span]]) -> list[_Change]:
-    merged: list[_Change] = []
+def _whole_lines(old: Content, new: Content, changes: Sequence[tuple[Span, Span]]) -> list[_ChangedLines]:
+    merged: list[_ChangedLines] = []
     for before, after in changes:
         known_stop = -1
         is_inside = bool(merged) and before.start <= merged[-1].old.stop
@@ -81,17 +81,17 @@ def _whole_lines(old: Content, new: Content, changes: Sequence[tuple[Span, Span]
             rest = 0
         else:
             rest = _line_stop(old, before.stop) - before.stop
-        merged.append(_Change(Span(starts[0], before.stop + rest), Span(starts[1], after.stop + rest)))
+        merged.append(_ChangedLines(Span(starts[0], before.stop + rest), Span(starts[1], after.stop + rest)))
     return merged
 
 
-def _hunks(old: Content, changes: list[_Change]) -> list[tuple[Span, list[_Change]]]:
-    hunks: list[tuple[Span, list[_Change]]] = []
+def _hunks(old: Content, changes: list[_ChangedLines]) -> list[tuple[Span, list[_ChangedLines]]]:
+    hunks: list[tuple[Span, list[_ChangedLines]]] = []
     for change in changes:
         start, stop = change.old
         for _ in range(_CONTEXT_LINES):
             start, stop = _line_start(old, max(start - 1, 0)), _line_stop(old, stop)
-        members: list[_Change] = []
+        members: list[_ChangedLines] = []
         if hunks and start <= hunks[-1][0].stop:
             (start, _), members = hunks.pop()
         members.append(change)

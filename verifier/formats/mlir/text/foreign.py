@@ -8,6 +8,7 @@ from ....errors import UnreadableError
 from ....graph.constants import Constant
 from ....graph.model import UNREAD_OPERATOR, Scalar
 from ....graph.types import Type
+from ....graph.use_def import symbols_in
 from .statements import USE, Name, Statement, StatementParser
 
 _NEXT_STATEMENT = r'%[\w$.-]+(?::\d+)?(?:\s*,\s*%[\w$.-]+(?::\d+)?){0,99}\s*=|["^#!]|\w+\.\w|(?:return|call|module)\b'
@@ -45,6 +46,8 @@ def skip_foreign(parser: StatementParser, statement: Statement) -> None:
         statement.attributes[UNREAD_OPERATOR] = unread[0]
     uses = USE.finditer(scanner.text, start, end)
     statement.operands = [Name(use[0], use.start()) for use in uses if statement.is_guessed]
+    # What the text refers to is all that is known of it, and no fix may change that.
+    statement.attributes.update({f"@{name}": name for name in symbols_in(scanner.text[start:end])})
     statement.operand_types = [None] * len(statement.operands)
     if types_position is not None and statement.results:
         result_types = _types_at(parser, types_position)

@@ -1,0 +1,123 @@
+"""Asks a pass for its plans, and keeps those that would add no error. A check and --fix both start here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..diagnostics.findings import Checked, Finding
+from ..graph.edits import Change
+from ..graph.model import Block, Operator, Subject
+from ..rulebook.fix_rules import Safety
+from .context import FixContext
+from .patterns import Rewriter, would_break
+from .plans import Blocked, Pass, Plan
+
+Site = tuple[str, int, int]
+"""A finding's rule, its position, and which output it is about. Unlike its subject, these outlast an edit."""
+
+
+class Vetted(NamedTuple):
+    """Plans that can be made together, and what would come of them."""
+
+    plans: list[Plan]
+    change: Change
+    findings: list[Finding]
+    """What the rechecked operators, the interface and the format's limits would then break."""
+    rechecked: set[Operator] | None
+    """The operators whose findings those replace. None stands for the whole graph."""
+    follow_ups: set[Site]
+    """The errors that the plans bring and that a YAML fix then mends, such as that of a CLAMP which became i32."""
+
+
+def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
+    outputs: dict[Block, dict[object, int]] = {}
+    for finding in findings:
+        block = finding.outputs_of
+        if block and block not in outputs:
+            outputs[block] = {value: index for index, value in reversed(list(enumerate(block.outputs)))}
+        yield (finding.violation.rule.id, finding.position, outputs[block][finding.subject] if block else -1), finding
+
+
+def proposals(each: Pass, context: FixContext, safety: Safety) -> tuple[list[Plan], list[Blocked]]:
+    """Returns a pass's plans that are safe enough, and the fixes that it found blocked."""
+    plans, blocked = [], []
+    for proposal in each.propose(context, safety):
+        if isinstance(proposal, Blocked):
+            blocked.append(proposal._replace(source=each))
+        elif safety == "unsafe" or not proposal.is_unsafe:
+            proposal.source = each
+            plans.append(proposal)
+    return plans, blocked
+
+
+def vet(context: FixContext, plans: list[Plan], blocked: list[Blocked], *, in_full: bool) -> Vetted | None:
+    """Previews some plans, and moves each that would add an error to `blocked`. Returns None if none is left.
+
+    Unless asked to do so `in_full`, it checks only the operators that the plans touch, where no other can tell.
+    """
+    checked = context.checked
+    while plans:
+        change = Change(checked.graph, checked.use_def, plans, context.is_disposable)
+        graph, changed = change.preview()
+        rechecked = None if in_full else _reach(context, plans, change, changed)
+        if rechecked is None:
+            after = checked.checker.check(graph)
+        else:
+            after = checked.checker.check_operators(graph, [changed.get(op, op) for op in rechecked - change.gone])
+        misfits = context.limits(after)
+        findings = [*after.findings, *misfits]
+        added = _added_errors(context, misfits if all(plan.uncovers_errors for plan in plans) else findings)
+        unmended = _without_fix(added, context.for_graph(after), plans) if added else []
+        if not unmended:
+            return Vetted(plans, change, findings, rechecked, {site for site, _ in sites(added)})
+        culprits = _culprits(plans, unmended, after)
+        for plan, error in culprits.items():
+            rules = plan.declared[0].rules if plan.declared else ()
+            reason = would_break(error.violation)
+            blocked.append(Blocked(plan.subject, reason, plan.positions(), rules, source=plan.source))
+        plans = [plan for plan in plans if plan not in culprits]
+    return None
+
+
+def _reach(context: FixContext, plans: list[Plan], change: Change, changed: Iterable[Operator]) -> set[Operator] | None:
+    """Returns the operators whose findings the plans can alter; or None if those may lie anywhere in the graph."""
+    checked, touched = context.checked, {*changed, *change.gone}
+    values = (value for operator in touched for value in (*operator.operands, *operator.results))
+    is_watched = bool(context.watched) and not context.watched.isdisjoint(values)
+    if is_watched or checked.has_far_effects or any(plan.uncovers_errors or plan.version for plan in plans):
+        return None
+    # A result that becomes a constant may be one that its user needs.
+    replaced = (value for plan in plans for old in (*plan.rewritten, *plan.removed) for value in old.results)
+    return touched.union(user for value in replaced for user in checked.use_def.users(value) if type(user) is Operator)
+
+
+def _added_errors(context: FixContext, findings: Iterable[Finding]) -> list[Finding]:
+    """Returns the errors that are new. An operator has the position of the one that it replaces, and its errors."""
+    errors = [finding for finding in findings if finding.violation.rule.severity == "error"]
+    known = set(map(_error_key, (*context.checked.errors, *context.beyond_limits))) if errors else ()
+    return [error for error in errors if _error_key(error) not in known]
+
+
+def _error_key(finding: Finding) -> tuple[str, int]:
+    # A constant may pass from one wide type to the other on its way to a narrow one.
+    rule_id = finding.violation.rule.id
+    return "type/f64" if rule_id == "type/i64" else rule_id, finding.position
+
+
+def _without_fix(errors: list[Finding], after: FixContext, plans: list[Plan]) -> list[Finding]:
+    """Returns the errors that no YAML fix would mend, of those that are as safe as the plans."""
+    rewriter = Rewriter(after, "unsafe" if all(plan.is_unsafe for plan in plans) else "safe")
+    mended = {plan.subject for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)}
+    return [error for error in errors if error.subject not in mended]
+
+
+def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[Plan, Finding]:
+    """Puts each error down to the plan that changed its operator, or else to the nearest one before it."""
+    by_position = {position: plan for plan in reversed(plans) for position in plan.positions()}
+    owners: dict[Subject, Plan] = {}
+    for operator in after.use_def.operators:
+        if owner := by_position.get(operator.position) or next(filter(None, map(owners.get, operator.operands)), None):
+            owners.update(dict.fromkeys((operator, *operator.results), owner))
+    blamed = ((by_position.get(error.position) or owners.get(error.subject), error) for error in reversed(errors))
+    return {plan: error for plan, error in blamed if plan} or dict.fromkeys(plans, errors[0])
