@@ -17,6 +17,7 @@ SLOW_LIBRARIES = [
     "pathlib",
     "importlib.resources",
     "multiprocessing",
+    "shutil",
 ]
 UNUSED_PACKAGES = ["fixes.passes", "interpreter", "rule_tests"]
 FORMATS = {"executorch", "mlir.bytecode", "mlir.text", "tosa.binary", "tosa.json"}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -81,6 +80,8 @@ def _copy_permissions(original: str, draft: str) -> None:
             os.chown(draft, old.st_uid, old.st_gid)
         except PermissionError:
             raise OSError("its owner and group could not be kept; write to another file") from None
+    import shutil
+
     shutil.copystat(original, draft)
 
 
