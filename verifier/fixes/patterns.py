@@ -28,7 +28,7 @@ from .plans import Blocked, Plan, Proposal
 
 ROUNDS = ", which a device may round otherwise"
 _MAX_DEPTH = 12
-# How many operators back a fix is taken to look.
+# How far back from an operator the guards look for the operators that its fix goes round.
 _MAX_BYPASSED = 4
 _MAX_OPERATORS = 20_000
 _MAX_SHARED_ELEMENTS = 16
@@ -39,7 +39,7 @@ class DoesNotApplyError(BuildError):
 
 
 class Rewriter:
-    """Plans replacements that are made together. Equal small constants in one block are built once."""
+    """Plans the YAML fixes of one pass. Equal small constants that they need in one block are built once."""
 
     def __init__(self, context: FixContext, safety: Safety) -> None:
         self._context = context
@@ -59,7 +59,7 @@ class Rewriter:
                 yield proposal
 
     def propose(self, operator: Operator, fixes: Sequence[FixRule]) -> Proposal | None:
-        """Plans the first of the fixes that works, a safe one if any does. Otherwise gives a reason, if one did."""
+        """Plans the first fix that works, trying the safe ones first. If none works, returns the first reason given."""
         context, reasons = self._context, []
         if fixes and (reason := context.why_opaque(operator)):
             return Blocked(operator, reason, [operator.position], tuple(rule for fix in fixes for rule in fix.rules))
@@ -81,13 +81,13 @@ class Rewriter:
         return reasons[0] if reasons else None
 
     def _require_all_mended(self, operator: Operator, used: list[FixRule]) -> None:
-        """Refuses to replace an operator that is invalid in another way too, since what it meant is not known."""
+        """Raises BuildError if the operator also has an invalid finding that these fixes are not for."""
         faults = {finding.violation.rule.id for finding in self._context.invalid.get(operator, ())}
         for fault in sorted(faults.difference(*(fix.rules for fix in used))):
             raise BuildError(f"{fault} must be mended first")
 
     def _bypassed(self, operator: Operator, built: list[Operator]) -> list[Safety]:
-        """Judges the earlier operators that a replacement folds or goes round. Raises BuildError if it may not."""
+        """Returns the safety of each fold in a replacement. Raises BuildError if it goes round an opaque operator."""
         context, read = self._context, {value for new in built for value in new.operands}
         folded, passed = set(context.builder.folded), {operator}
         for _ in range(_MAX_BYPASSED):
@@ -100,7 +100,10 @@ class Rewriter:
         return [self.guards.safety(context.use_def.producers[value]) for value in folded]
 
     def _mixes_quantization(self, operator: Operator) -> bool:
-        """Looks at the tensors that share a type. A zero point, a padding value or a bias may be plain."""
+        """Says whether a quantised and a plain tensor of an operator share a type variable.
+
+        A zero point, a padding value or a bias may be plain, and is not counted.
+        """
         values = (*operator.operands, *operator.results)
         if not any(value.type and value.type.quantization for value in values) or operator.is_foreign:
             return False
@@ -119,7 +122,10 @@ class Rewriter:
     def _replace(
         self, bound: BoundOperator, fix: FixRule, tolerated: Collection[str], trail: list[FixRule], used: list[FixRule]
     ) -> list[Operator]:
-        """Returns operators that give the operator's own results, and break no rule but those tolerated."""
+        """Builds a fix, and fixes in turn each new operator that breaks a rule which is not tolerated.
+
+        `trail` has the fixes that this one is nested in, and the nested ones that work are added to `used`.
+        """
         if len(trail) > _MAX_DEPTH or self._operators_left < 0:
             rules = listed(list(dict.fromkeys(rule for each in trail for rule in each.rules)))
             raise BuildError(f"the fixes for {rules} undo each other, or go on without end")
@@ -133,6 +139,7 @@ class Rewriter:
     def _legal(
         self, operator: Operator, tolerated: Collection[str], trail: list[FixRule], used: list[FixRule]
     ) -> list[Operator]:
+        """Returns a new operator if it breaks only tolerated rules, and otherwise what its first working fix builds."""
         broken = [found for found in self._context.violations(operator) if found.rule.id not in tolerated]
         if not broken:
             return [operator]
@@ -166,7 +173,7 @@ class Rewriter:
         return plan
 
     def install(self, plan: Plan, operator: Operator, built: list[Operator]) -> None:
-        """Adds to a plan that `built` takes the place of an operator."""
+        """Adds to a plan the edits that put `built` in the place of an operator."""
         context = self._context
         if _is_copy(built):
             plan.replaced[operator.results[0]] = built[0].operands[0]
@@ -198,7 +205,7 @@ class Rewriter:
     def _constant_successors(
         self, old: Operator, new: Operator | None, built: list[Operator]
     ) -> dict[Operator, Operator]:
-        """Pairs each new constant operand with the one that it alone replaces, whose line and name it can take."""
+        """Pairs each new constant with the old operand that it replaces and nothing else reads, to take its name."""
         use_def, successors = self._context.use_def, {}
         if new and new.name == old.name:
             for before, after in zip(old.operands, new.operands, strict=False):
@@ -227,7 +234,7 @@ def _constant_key(operator: Operator, block: Block) -> Hashable | None:
     constants = [value for value in operator.attributes.values() if isinstance(value, Constant)]
     if operator.operands or len(constants) != 1 or (constants[0].type.size or 0) > _MAX_SHARED_ELEMENTS:
         return None
-    # By their text, since 0.0 equals -0.0.
+    # The numbers are compared as text, since 0.0 equals -0.0.
     numbers = elements.expand(constants[0])
     return None if numbers is None else (block, tuple(value.type for value in operator.results), repr(numbers))
 
@@ -301,7 +308,7 @@ def _known_list(items: Any) -> tuple[Any, ...]:
 
 
 def _with_results(built: list[Operator], values: list[Value], replaced: Operator) -> list[Operator]:
-    """Makes the new operators give the replaced one's results, so that its users and its names stay as they are."""
+    """Makes the new operators give the replaced operator's results, so that their users and names need no change."""
     made, renamed = {value for operator in built for value in operator.results}, dict[Value, Value]()
     copies = []
     for value, result in zip(values, replaced.results, strict=True):
@@ -316,7 +323,7 @@ def _with_results(built: list[Operator], values: list[Value], replaced: Operator
 
 
 def _needed(built: list[Operator], results: Sequence[Value]) -> list[Operator]:
-    """Leaves out what was built only for an expression to look at."""
+    """Returns the operators that the results depend on. The others were built only for an expression to read."""
     wanted, kept = set(results), []
     for operator in reversed(built):
         if not wanted.isdisjoint(operator.results):
