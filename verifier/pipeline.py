@@ -14,7 +14,7 @@ from .analysis.versions import is_outdated, older_version, version_of
 from .checks.checker import check
 from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
-from .checks.version_skew import with_outdated_note
+from .checks.version_skew import with_outdated_warning
 from .diagnostics.findings import Advise, Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
@@ -214,7 +214,7 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
 
         return without_untested_fixes(graph, offer)
 
-    checked = [_with_outdated_note(each, job.resolver) for each in checked]
+    checked = [_with_outdated_warning(each, job.resolver) for each in checked]
     limits = FormatLimits.of_fixes(Document(format, [each.graph for each in checked]))
     output = Output(limits.format.name, can_be_in_place=bool(format.write), is_unpacked=limits.is_unpacked)
     report = file_report(job.name, checked, job.policy, advise, output, brief=job.brief)
@@ -224,10 +224,10 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
     )
 
 
-def _with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:
+def _with_outdated_warning(checked: Checked, resolver: TargetResolver) -> Checked:
     if not is_outdated(checked.target.spec.version):
         return checked
-    return with_outdated_note(checked, resolver)
+    return with_outdated_warning(checked, resolver)
 
 
 def _run_and_report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:

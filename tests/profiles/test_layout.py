@@ -1,5 +1,6 @@
 """How a flatbuffer lays its graph out: the order of its operators, and outputs that no operator writes."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -24,9 +25,10 @@ TEST = block("test", [operator("GREATER", "ii", "t")], [tensor("t", [1], "BOOL")
 BRANCH = with_graphs(operator("COND_IF", "cx", "y", then_graph="same", else_graph="same"), HANDS_ON)
 LOOP = with_graphs(operator("WHILE_LOOP", "x", "y", cond_graph="test", body_graph="same"), TEST, HANDS_ON)
 RETURNS = to_bytes(document(block("main", [operator("ABS", "x", "y")], integers("xy"), ["x"], ["y", "x"])))
-UNORDERED = to_bytes(
-    document(block("main", [operator("ABS", "y", "z"), operator("ABS", "x", "y")], integers("xyz"), ["x"], ["z"]))
+OUT_OF_ORDER = document(
+    block("main", [operator("ABS", "y", "z"), operator("ABS", "x", "y")], integers("xyz"), "x", "z")
 )
+UNORDERED = to_bytes(OUT_OF_ORDER)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +51,29 @@ def test_a_new_file_is_laid_out_rightly(cli, graph):
     assert cli("--profile", "ethos-u85", put("a.tosa", graph)).code == 1
     assert cli("--profile", "ethos-u85", "--fix-output", "b.tosa", "a.tosa").code == 0
     assert rules_broken(Path("b.tosa").read_bytes(), "--profile ethos-u85") == []
+
+
+@pytest.mark.parametrize("graph", [BRANCH, LOOP, UNORDERED], ids=["branch", "loop", "order"])
+def test_the_fix_is_offered_and_made_in_place(cli, graph):
+    assert "1 can be fixed with --fix" in cli("--profile", "ethos-u85", put("a.tosa", graph)).out
+    assert "1 fix made (1 safe" in cli("--profile", "ethos-u85", "--fix", "a.tosa").out
+    assert rules_broken(Path("a.tosa").read_bytes(), "--profile ethos-u85") == []
+
+
+@pytest.mark.parametrize(
+    ("graph", "flags"),
+    [(BRANCH, ["--extension", "controlflow"]), (UNORDERED, ["--ignore", "file/operator-order"])],
+    ids=["branch", "order"],
+)
+def test_a_layout_that_is_not_reported_is_left_alone(cli, graph, flags):
+    assert cli(*flags, "--fix", put("a.tosa", graph)).code == 0
+    assert Path("a.tosa").read_bytes() == graph
+
+
+def test_json_is_offered_no_fix_in_place_and_is_put_in_order_as_tosa(cli):
+    result = cli(put("a.json", json.dumps(OUT_OF_ORDER)))
+    assert (result.code, "can be fixed" in result.out, "--fix-output FILE.tosa" in result.out) == (1, False, True)
+    assert cli("--fix-output", "b.tosa", "a.json").code == 0
 
 
 def test_mlir_may_hand_on_an_input_since_it_is_written_anew_for_vela(cli):

@@ -32,7 +32,7 @@ def with_skew(older: Checked, target: Target, checker: Rechecker) -> Checked:
     return older._replace(target=target, checker=checker, findings=[skew, *older.findings], invalid=invalid)
 
 
-def with_outdated_note(checked: Checked, resolver: TargetResolver) -> Checked:
+def with_outdated_warning(checked: Checked, resolver: TargetResolver) -> Checked:
     """Adds `file/outdated` to a graph that passes in an old version, unless the options choose that version."""
     default = versions_file()["default"]
     if resolver.version or checked.errors:

@@ -85,7 +85,8 @@ def _reach(context: FixContext, plans: list[Plan], change: Change, changed: Iter
     checked, touched = context.checked, {*changed, *change.gone}
     values = (value for operator in touched for value in (*operator.operands, *operator.results))
     is_watched = bool(context.watched) and not context.watched.isdisjoint(values)
-    if is_watched or checked.has_far_effects or any(plan.uncovers_errors or plan.version for plan in plans):
+    is_of_whole = any(plan.uncovers_errors or plan.version or plan.left_to_writer for plan in plans)
+    if is_watched or checked.has_far_effects or is_of_whole:
         return None
     # A result that becomes a constant may be one that its user needs.
     replaced = (value for plan in plans for old in (*plan.rewritten, *plan.removed) for value in old.results)

@@ -7,7 +7,17 @@ from collections.abc import Iterable
 from ..diagnostics.findings import Checked, Finding
 from ..rulebook.fix_rules import Safety
 from .context import OLDER_VERSION, FixContext
-from .passes import dead_code, declared, folding, isolate, narrow_components, narrow_safe, static_shapes, version
+from .passes import (
+    dead_code,
+    declared,
+    folding,
+    isolate,
+    layout,
+    narrow_components,
+    narrow_safe,
+    static_shapes,
+    version,
+)
 from .passes.quantization import strip_quantized, strip_unsigned
 from .passes.upgrade import upgrade
 from .plans import Pass, Proposal
@@ -31,6 +41,7 @@ AFTER_PINNING = (folding.SHAPE_ARITHMETIC, declared.WITH_PINNING, dead_code.FORE
 
 WHILE_INVALID = (declared.FOR_INVALID,)
 WHILE_VALID = (
+    layout.ANEW,
     static_shapes.FROM_INPUTS,
     dead_code.FOREIGN_OPERATORS,
     dead_code.EMPTY_CONSTANTS,

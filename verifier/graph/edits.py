@@ -8,7 +8,7 @@ from copy import copy as shallow_copy
 from itertools import chain
 
 from .copies import Copy
-from .model import Block, Graph, Operator, Value
+from .model import Block, Graph, Operator, ReaderFinding, Value
 from .types import Type
 from .use_def import UseDef
 
@@ -42,6 +42,8 @@ class Edit:
         self.removed_inputs: dict[Value, Block] = {}
         # The version that the graph is in from now on.
         self.version: str | None = None
+        # The reader's findings that writing the file anew mends.
+        self.left_to_writer: list[ReaderFinding] = []
         # These go if nothing uses them any more.
         self.retired: list[Operator] = []
         # Each new value, and the one that it stands in for. It takes that one's name if that one goes.
@@ -159,6 +161,8 @@ class Change:
     def _edit_graph(self, graph: Graph) -> None:
         graph.functions = [*graph.functions, *(clone.roots[0] for clone in self._edit.functions)]
         graph.version = self._edit.version or graph.version
+        mended = set(map(id, self._edit.left_to_writer))
+        graph.reader_findings = [fault for fault in graph.reader_findings if id(fault) not in mended]
 
     def _edit_block(self, old: Block, block: Block) -> None:
         edit = self._edit

@@ -93,4 +93,4 @@ def outline(graph):
         (each.name, each.is_private, repr(each.inputs), repr(each.outputs), list(map(described, each.operators)))
         for each in graph.blocks()
     ]
-    return graph.version, blocks, [(fault.rule, fault.details) for fault in graph.reader_findings]
+    return graph.version, blocks, [(each.rule, {**each.details, "is_binary": None}) for each in graph.reader_findings]

@@ -162,11 +162,12 @@ class _RecordReader:
         early = first_early_use(block.operators)
         # A cycle has no right order, and is an error of its own.
         if early and early[1] not in block.inputs and in_order(block.operators, fixed=()):
-            self._report("file/operator-order", early[0], name=early[1].name)
+            self._report("file/operator-order", early[0], name=early[1].name, is_binary=self._is_binary)
 
     def _check_outputs(self, block: Block, is_function: bool) -> None:
         if returned := next(filter(set(block.inputs).__contains__, block.outputs), None):
-            self._report("file/returned-input" if is_function else "file/handed-on-input", block, name=returned.name)
+            rule = "file/returned-input" if is_function else "file/handed-on-input"
+            self._report(rule, block, name=returned.name, is_binary=self._is_binary)
 
     def _check_types(self, block: Block, scope: _BlockScope) -> None:
         """Reports unused tensors that have no type. The rules on types reach only the tensors that the graph uses."""
