@@ -32,7 +32,7 @@ rules:
     message: >-
       the file is {'partly ' if parts else ''}TOSA {written}{', in its ' if parts else ''}{parts}, but the target is TOSA
       {checked}
-    help: &upgrade >-
+    help: >-
       --spec {checked} {'--fix' if is_text else '--fix-output FILE.tosa (or FILE.mlir)'} upgrades it, with your other
       options as they are.
     passes: |
@@ -50,7 +50,9 @@ rules:
     clause: the file's version
     breach: unsupported
     message: the file is TOSA {written}, which current compilers do not read
-    help: *upgrade
+    help: >-
+      --spec {checked} {'--fix' if is_text else '--fix-output FILE.tosa (or FILE.mlir)'} upgrades it, with your other
+      options as they are.{' Its ' + parts + ' may need --unsafe-fixes too.' if parts else ''}
   - id: file/operator-order
     summary: A flatbuffer lists each operator after those that produce its inputs.
     clause: the serialization schema

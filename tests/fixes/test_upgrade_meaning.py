@@ -33,6 +33,23 @@ def test_a_square_becomes_a_product_which_takes_a_negative_base():
     assert (fixed.left, "POW" in fixed.operators, run(fixed.text, -3, np.inf)) == ([], False, [9, np.inf])
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (power("3.0"), "POW is then unpredictable"),
+        (graph(f"pow %c, %x : ({ROW}, {ROW})", ROW), "POW is then unpredictable"),
+        (graph(f"argmax %x {{axis = 2 : i32}} : ({ROW})", "<1x1x1xi32>"), "the first NaN's index"),
+    ],
+)
+def test_an_upgrade_that_changes_a_defined_result_is_unsafe_and_says_why(text, words):
+    skew, refused = verify(text, "--spec 1.0").diagnostics[0], fix(text, "--spec 1.0")
+    assert (skew.fix, "--unsafe-fixes" in skew.help, words in skew.help) == ("unsafe", True, True)
+    assert (refused.fixes, words in refused.notes[0]) == ((), True)
+    made = fix(text, "--spec 1.0", unsafe=True)
+    assert (made.left, made.fixes[0].kind, words in made.fixes[0].message) == ([], "unsafe", True)
+    assert "may need --unsafe-fixes" in tosa_verify.verify(text.encode()).diagnostics[0].help
+
+
 def test_argmax_of_a_nan_gives_the_last_index_before_1_0_and_its_own_after():
     text = graph(f"argmax %x {{axis = 2 : i32}} : ({ROW})", "<1x1x1xi32>")
     assert (run(text, np.nan, 1), run(fix(text, "--spec 1.0", unsafe=True).text, np.nan, 1)) == ([1], [0])

@@ -9,11 +9,13 @@ from tosa_verify.examples import examples
 TARGET = selection("--spec 1.0").target("1.0")
 # What a flatbuffer cannot hold: a second type for a constant, regions in place, or a size past 32 bits.
 TEXT_ONLY = {"CONST", "CONST_SHAPE", "COND_IF", "WHILE_LOOP", "VARIABLE"}
+# Nor has it the attributes that show which converter wrote a graph.
+NEED_EXPORTER = {"resize/nearest-shift"}
 
 
 def one_operator_examples():
     for rule in TARGET.rules().values():
-        if rule.operator and rule.operator not in TEXT_ONLY:
+        if rule.operator and rule.operator not in TEXT_ONLY and rule.id not in NEED_EXPORTER:
             for kind, example in zip(("passes", "fails"), examples(rule, TARGET), strict=True):
                 yield pytest.param(example, id=f"{rule.id} {kind}")
 

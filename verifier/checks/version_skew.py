@@ -41,7 +41,9 @@ def with_outdated_warning(checked: Checked, resolver: TargetResolver) -> Checked
         resolver.target(default)
     except UsageError:
         return checked
-    note = _finding("file/outdated", checked.graph, checked.target.spec.version, default)
+    rules = filter(None, map(checked.target.operator, sorted({each.name for each in checked.use_def.operators})))
+    changed = [rule.name for rule in rules if any("safety" in each for each in rule.definition.items_of("upgrade"))]
+    note = _finding("file/outdated", checked.graph, checked.target.spec.version, default, listed(changed))
     return checked._replace(findings=[note, *checked.findings])
 
 

@@ -67,6 +67,7 @@ def as_targeted(original: Checked, pins: Pins) -> Checked:
     driver.prepare("unsafe", pins)
     if not driver.made:
         return original
+    driver.revision.unsafe_upgrade = next((plan.help for plan in driver.made if plan.is_unsafe), None)
     return driver.checked._replace(revision=driver.revision, findings=[*skew, *driver.checked.findings])
 
 

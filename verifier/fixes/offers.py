@@ -108,8 +108,8 @@ class _Survey:
         """Words what was found. No fix is safer than those that must be made before anything can be written."""
         checked = self._context.checked
         needed = [self.mends.get(finding.key) for finding in (*checked.invalid, *beyond_limits)]
-        is_unsafe = any(mend and mend.safety == "unsafe" for mend in needed)
-        is_unsafe = is_unsafe or bool(checked.revision and checked.revision.is_unsafe)
+        unsafe_upgrade = checked.revision.unsafe_upgrade if checked.revision else None
+        is_unsafe = bool(unsafe_upgrade) or any(mend and mend.safety == "unsafe" for mend in needed)
         misfit = next((each.violation.message for each in beyond_limits if each.key not in self.mends), None)
         unwritable = checked.graph.read_only or misfit
 
@@ -128,7 +128,7 @@ class _Survey:
         # The rule's own help names the command.
         upgrade = Offer("none", f"There is no fix: {unwritable}.") if unwritable else Offer("safe")
         if is_unsafe and not unwritable:
-            upgrade = Offer("unsafe")
+            upgrade = Offer("unsafe", unsafe_upgrade and f"{_OPTIONS['unsafe']} {unsafe_upgrade}")
         return offered | dict.fromkeys((finding.key for finding in upgraded), upgrade)
 
     def _obstacles(self, with_flags: bool) -> Iterator[tuple[FindingKey, Offer]]:

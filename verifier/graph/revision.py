@@ -22,8 +22,8 @@ class Revision(Copy):
         graph.declarations, *graph.functions = self.roots
         # The functions that shape inference has cloned, for calls with other shapes.
         self.clones: list[Copy] = []
-        # Whether an edit that was made may have changed the results or the interface.
-        self.is_unsafe = False
+        # The help of the upgrade that was made to check the graph, if that upgrade is unsafe.
+        self.unsafe_upgrade: str | None = None
         graph.reader_findings = []
         if original.reader_findings:
             pairs: list[tuple[Subject, Subject]] = [
@@ -39,7 +39,6 @@ class Revision(Copy):
     def record(self, edits: Iterable[Edit]) -> None:
         """Notes where the operators and values of edits that were made came from."""
         for edit in edits:
-            self.is_unsafe |= edit.is_unsafe
             for clone in edit.functions:
                 clone.trace_through(self)
                 self.include(clone)

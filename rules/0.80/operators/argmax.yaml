@@ -8,8 +8,10 @@ types:
   - {in_t: [f32, f16, bf16], out_t: i32, needs: MI or MT}
   - {in_t: [i8, i16], out_t: i32}
 upgrade:
-  when: is_float(in_t) and not known(nan_mode)
-  safety: unsafe
-  help: ARGMAX of a row with a NaN then gives the first NaN's index, and no longer the row's last index
-  build:
-    output: {like: this}
+  - when: not is_float(in_t) or known(nan_mode)
+    build:
+      output: {like: this}
+  - safety: unsafe
+    help: ARGMAX of a row with a NaN then gives the first NaN's index, and no longer the row's last index
+    build:
+      output: {like: this}

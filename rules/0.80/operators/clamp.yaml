@@ -15,7 +15,8 @@ types:
   - {in_out_t: [f32, f16, bf16], needs: MI or MT}
   - {in_out_t: [i8, i16]}
 let:
-  ignores_nan: first_known([nan_mode == 'IGNORE', false]) and is_float(in_out_t)
+  # A formula that read a missing nan_mode would give no range, so it allows for either mode.
+  ignores_nan: is_float(in_out_t)
   min_val: min_fp if is_float(in_out_t) else min_int
   max_val: max_fp if is_float(in_out_t) else max_int
 checks:

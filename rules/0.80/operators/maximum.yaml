@@ -8,4 +8,5 @@ types:
   - {in_out_t: [f32, f16, bf16], needs: MI or MT}
   - {in_out_t: i32}
 let:
-  ignores_nan: first_known([nan_mode == 'IGNORE', false]) and is_float(in_out_t)
+  # A formula that read a missing nan_mode would give no range, so it allows for either mode.
+  ignores_nan: is_float(in_out_t)

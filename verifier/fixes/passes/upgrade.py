@@ -49,6 +49,8 @@ def upgrade(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     if upgrader.caveats:
         caveat = f", though {'; and '.join(upgrader.caveats)}"
         plan.is_unsafe, plan.message, plan.help = True, plan.message + caveat, plan.help + caveat
+        if safety == "safe":
+            yield Blocked(subject, f"the upgrade needs --unsafe-fixes, since {'; and '.join(upgrader.caveats)}", ())
     # Drop the new constants that nothing uses, such as the shape of a RESHAPE that was folded.
     plan.retired += [operator for operator in plan.inserted if context.has(operator, "constant")]
     yield plan
