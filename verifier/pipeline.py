@@ -16,10 +16,10 @@ from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
 from .checks.version_skew import with_outdated_warning
 from .diagnostics.findings import Advise, Checked
-from .diagnostics.policy import Policy
+from .diagnostics.policy import Policy, family
 from .diagnostics.report import Output, file_report, unreadable
 from .errors import UnreadableError, UsageError
-from .format_limits import MENDED_BY_WRITING, FormatLimits
+from .format_limits import FAMILY, MENDED_BY_WRITING, FormatLimits
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
 from .formats.io.save import is_same_file, replacing
@@ -207,7 +207,9 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
         from .advice.advisor import Advisor
         from .fixes.offers import offers
 
-        offer = Advisor(graph, job.resolver, offers(graph, limits.findings, job.policy.filter)).offer
+        # The findings of another format's limits would look mended, since the plans are judged by this format's.
+        own = graph._replace(findings=[each for each in graph.findings if family(each.violation.rule.id) != FAMILY])
+        offer = Advisor(graph, job.resolver, offers(own, limits.findings, job.policy.filter)).offer
         if job.run is None:
             return offer
         from .fixes.evidence import without_untested_fixes

@@ -50,6 +50,11 @@ def test_it_gives_the_sizes_that_the_help_suggests(cli):
     assert (arguments[:2], cli(*arguments).code) == (["--input-shape", "0=1x4"], 0)
 
 
+def test_it_gives_no_sizes_that_could_not_be_written(cli):
+    graph = chain("abs", "tensor<?xf32>").replace("tosa.abs %v0 : (tensor<?xf32>) ->", "math.sqrt %v0 :")
+    assert "tosa-verify" not in cli(put("a.mlir", graph)).out
+
+
 def test_after_safe_fixes_it_writes_where_the_user_chose(cli):
     _, arguments = suggested(cli(put("a.mlir", UNSAFELY_FIXABLE), "--fix-output", "b.mlir").out)
     assert (arguments, cli(*arguments).code) == (["--unsafe-fixes", "--fix-output", "b.mlir", "a.mlir"], 0)
@@ -101,10 +106,11 @@ PARTLY_FIXABLE = """func.func @main(%x: tensor<4xi64>, %y: tensor<4xi8>) -> (ten
         (UNSAFELY_FIXABLE, ["--fix-output", "b.tosa"], "b.tosa", 0),
         (PARTLY_FIXABLE, ["--fix-output", "b.tosa"], "a.fixed.mlir", 1),
         (PARTLY_FIXABLE, ["--fix-output", "b.tosa", "--exit-zero"], "b.tosa", 0),
+        (UNSAFELY_FIXABLE + GOOD.replace("main", "other"), ["--fix-output", "b.tosa"], "a.fixed.mlir", 0),
         (fix(PARTLY_FIXABLE, emit="tosa", despite_errors=True).content, [], "a.fixed.json", 1),
         (fix(chain("abs", "tensor<4xi64>"), emit="tosa", despite_errors=True).content, [], "a.fixed.tosa", 0),
     ],
-    ids=["mendable", "not-mendable", "exit-zero", "tosa-not-mendable", "tosa-mendable"],
+    ids=["mendable", "not-mendable", "exit-zero", "two-functions", "tosa-not-mendable", "tosa-mendable"],
 )
 def test_it_names_a_tosa_file_only_if_that_will_be_written(cli, graph, flags, output, code):
     _, arguments = suggested(cli(put("a", graph), *flags).out)
@@ -112,14 +118,14 @@ def test_it_names_a_tosa_file_only_if_that_will_be_written(cli, graph, flags, ou
     assert (cli(*arguments).code, sorted(os.listdir())) == (code, ["a", output])
 
 
-@pytest.mark.parametrize("name", ["two_shapes.mlir"])
+@pytest.mark.parametrize("name", ["two_shapes.mlir", "no_acc_type.tosa"])
 def test_no_fix_is_offered_and_then_refused(cli, name):
     out = cli(put(name, (Path(__file__).parents[1] / "data" / name).read_bytes())).out
     if "tosa-verify" in out:
         arguments = suggested(out)[1]
         assert (cli(*arguments).code < 2, os.path.exists(arguments[-2])) == (True, True)
     report = files(cli(name, "--fix", "--format", "json"))[name]
-    assert (report["withheld"], bool(report["fixes"])) == (None, "can be fixed with --fix" in out)
+    assert (report["withheld"], bool(report["fixes"])) == (None, "can be fixed with --fix\n" in out)
 
 
 def test_there_is_none_for_a_pipe_or_a_name_that_cannot_be_printed(cli):

@@ -38,7 +38,7 @@ def test_control_flow_variables_and_calls_read_back_the_same():
     assert outline(read(text)) == outline(graph)
     assert written(read(text)) == text
     assert '"tosa.variable"() <{sym_name = "a/b", type = f32, var_shape = dense<[2]> : tensor<1xindex>}>' in text
-    assert f'() -> {T} loc("/src/model.py":7:0)' in text
+    assert f'() -> {T} loc("model.py":7:0)' in text
 
 
 def test_modules_keep_their_names_versions_targets_and_the_names_of_their_inputs():

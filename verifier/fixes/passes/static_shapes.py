@@ -132,9 +132,11 @@ def _likely_pins(function: Block, sample_shapes: Sequence[Shape]) -> Iterator[di
 def _suitable_pins(context: FixContext, function: Block) -> tuple[dict[Value, Shape], list[Finding]]:
     """Returns the first likely sizes at which the graph has no new error, with the errors that it has there."""
     checked = context.checked
-    known = {(error.violation.rule.id, error.position) for error in checked.errors}
+    known = {(error.violation.rule.id, error.position) for error in (*checked.errors, *context.beyond_limits)}
     for pins in _likely_pins(function, checked.graph.sample_shapes):
-        errors = checked.checker.check(infer_shapes(checked.graph, context.target, pins).graph).errors
+        inferred = infer_shapes(checked.graph, context.target, pins)
+        pinned = checked.checker.check(inferred.graph)._replace(revision=inferred)
+        errors = [*pinned.errors, *context.limits(pinned)]
         if known.issuperset((error.violation.rule.id, error.position) for error in errors):
             return pins, errors
     return {}, []

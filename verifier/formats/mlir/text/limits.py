@@ -48,7 +48,7 @@ class MlirLimits(Capacity):
         for operator in (operator for block in revision.graph.blocks() for operator in block.operators):
             start = operator.position
             if operator.is_foreign and operator.name not in PRINTABLE_FOREIGN and text[start - 1] != '"':
-                changes = type_changes(revision.places[operator], operator)
+                changes = type_changes(revision.places.get(operator, operator), operator)
                 statement = text[start : start + _LONGEST_STATEMENT].partition("\n")[0] if changes else ""
                 if changes is None or not all(old in statement for old in changes):
                     yield Misfit("unknown-syntax", {"name": operator.name}), operator
