@@ -233,7 +233,7 @@ def test_every_word_of_executorchs_strings_is_taken():
         (None, "own.yaml:3: there is no file or folder"),
         ("op: ADD", "rule.yaml:2: a file with `op` is listed by its path alone"),
         ("checks: [{id: own/x, require: nonsense, message: m}]", "rule.yaml:2"),
-        ("checks: [{id: type/x, require: true, message: m}]", "is taken by the built-in rules"),
+        ("checks: [{id: type/f64, require: true, message: m}]", "is taken by the built-in rules"),
     ],
 )
 def test_a_mistake_in_a_users_deferred_file_shows_at_once(rule_file, complaint, tmp_path):

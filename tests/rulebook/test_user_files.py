@@ -73,7 +73,7 @@ CHECK = "format: 1\nop: ADD\nchecks:\n  - id: mine\n    require: input1.rank < 3
         (CHECK.replace("< 3", "<"), 5, "cannot parse"),
         (CHECK.replace("mine", "broadcast"), 4, "the id `broadcast` is already used"),
         (CHECK + CHECK.partition("checks:\n")[2], 7, "the id `mine` is already used"),
-        (CHECK.replace("mine", "type/f64"), 4, "the family `type/` is taken"),
+        (CHECK.replace("mine", "type/f64"), 4, "the id `type/f64` is taken"),
         (CHECK.replace("ADD", "ADDD"), 2, "unknown operator `ADDD`; did you mean ADD?"),
         (CHECK + "    after: later\n", 7, "no check called `later`"),
         (CHECK + "    severity: fatal\n", 7, "'fatal' is not one of"),

@@ -86,7 +86,7 @@ class FlagSearch:
         # A device has one level and one version.
         if self._target.devices:
             return
-        if violation.rule.id.startswith("level/"):
+        if violation.rule.is_built_in("level/"):
             levels = list(spec.levels)
             yield from (Flags(level=level.lower()) for level in levels[levels.index(self._target.level) + 1 :])
         elif not violation.lacking and not is_outdated(spec.version):
@@ -98,7 +98,7 @@ class FlagSearch:
         operator, facts, rule_id = finding.operator, self._checked.facts, finding.violation.rule.id
         if not operator:
             return rule_id in ("type/i64", "type/needs-version")
-        if operator.is_foreign or rule_id.startswith(("tensor/", "quant/")):
+        if operator.is_foreign or finding.violation.rule.is_built_in(("tensor/", "quant/")):
             return False
         # What a run or a check of the whole graph found would only seem to go.
         if all(found.rule.id != rule_id for found in self._checked.checker.violations(operator, facts)):

@@ -198,7 +198,7 @@ def _passes(operator: Operator, violation: Violation, checked: Checked, change: 
 
     outcome = OperatorChecker(checked.target).decide(retyped, ask)
     errors = {found.rule.id for found in outcome.violations if found.rule.severity == "error"}
-    if any(rule_id.startswith(("type/", "target/")) for rule_id in errors):
+    if any(found.rule.id in errors and found.rule.is_built_in(("type/", "target/")) for found in outcome.violations):
         return False
     # Types that disagree silence the operator's checks, so what those find now is no fault of the change.
     if violation.rule.id == "type/mismatch" and not _changes_data(change):

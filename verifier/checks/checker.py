@@ -106,7 +106,7 @@ class Checker:
         refined, known = self._check_as_written(revisions[-1].graph), {finding.key for finding in checked.findings}
         for found in refined.errors:
             # A call's own types need not match its function's once either has been refined.
-            if found.operator in revisions[-1].places and not found.violation.rule.id.startswith(("graph/", "tensor/")):
+            if found.operator in revisions[-1].places and not found.violation.rule.is_built_in(("graph/", "tensor/")):
                 for revision in reversed(revisions):
                     found = found._replace(subject=revision.original_of(found.subject))
                 if found.key not in known:

@@ -11,7 +11,6 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
-from ..diagnostics.policy import family
 from ..rulebook.fix_rules import Safety
 from .context import OLDER_VERSION, Admits, FixContext, Limits, no_limits
 from .gate import waiting_findings, why_closed
@@ -100,7 +99,7 @@ class _Survey:
     def _was_rechecked(self, finding: Finding, each: Pass, vetted: Vetted) -> bool:
         """Says whether the vetting would have found a finding again, if the plans left it."""
         operator = finding.operator
-        if vetted.rechecked is None or operator in vetted.change.gone or family(finding.violation.rule.id) == "format":
+        if vetted.rechecked is None or operator in vetted.change.gone or finding.violation.rule.is_built_in("format/"):
             return True
         return (operator is None or operator in vetted.rechecked) and each.is_about(finding, self._context.checked)
 

@@ -78,16 +78,19 @@ class Pass(NamedTuple):
     propose: Callable[[FixContext, Safety], Iterable[Proposal]]
     """Plans the fixes for a graph, and changes nothing. It need not work out unsafe ones when asked for safe ones."""
     rules: str | tuple[str, ...] = ""
-    """The findings that it may mend, by how their rules' ids start."""
+    """The built-in rules whose findings it may mend, by how their ids start. Empty stands for any rule."""
     concerns: Callable[[Finding, Checked], bool] = lambda finding, checked: True
     """Narrows those findings down."""
     needs_finding: bool = True
     """False for a pass that --fix runs even where the target lets the graph stay as it is."""
 
     def is_about(self, finding: Finding, checked: Checked) -> bool:
-        return finding.violation.rule.id.startswith(self.rules) and self.concerns(finding, checked)
+        return self._may_mend(finding) and self.concerns(finding, checked)
+
+    def _may_mend(self, finding: Finding) -> bool:
+        return not self.rules or finding.violation.rule.is_built_in(self.rules)
 
     def is_wanted(self, context: FixContext) -> bool:
         """Says whether it is about a finding that the user has not ignored."""
-        groups = (group for rule_id, group in context.wanted_by_rule.items() if rule_id.startswith(self.rules))
+        groups = (group for group in context.wanted_by_rule.values() if self._may_mend(group[0]))
         return any(self.concerns(finding, context.checked) for group in groups for finding in group)

@@ -45,7 +45,7 @@ def run_tests(
         target = cases.resolver.target(version)
         if verdicts:
             for rule in target.rules().values():
-                if selects(rule.definition.origin) and not rule.id.startswith(_NEED_MORE_THAN_TEXT):
+                if selects(rule.definition.origin) and not rule.is_built_in(_NEED_MORE_THAN_TEXT):
                     outcomes.append(_test_verdicts(rule, target, cases))
         for operator in target.described_operators():
             for fix in target.fixes(operator):

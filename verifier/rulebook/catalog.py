@@ -35,6 +35,11 @@ def general_rule(rule_id: str) -> Rule:
     return compile_rule(_family(rule_id.partition("/")[0])[rule_id])
 
 
+def is_general(rule_id: str) -> bool:
+    family = rule_id.partition("/")[0]
+    return family in FAMILIES and rule_id in _family(family)
+
+
 def general_rules() -> dict[str, Rule]:
     return {
         rule_id: general_rule(rule_id)
@@ -46,8 +51,7 @@ def general_rules() -> dict[str, Rule]:
 
 def example_defaults(rule: Rule) -> Table:
     """Returns the `flags` and the passing `example` that a rule's file gives to all its rules."""
-    family = rule.id.partition("/")[0]
-    return _file(family) if family in FAMILIES and rule.operator is None else Table()
+    return _file(rule.id.partition("/")[0]) if is_general(rule.id) and rule.operator is None else Table()
 
 
 def tensor_names(spec: Specification) -> set[str]:

@@ -80,6 +80,13 @@ def _merge_fixes(inherited: Table, changes: Table) -> Table:
     return fixes
 
 
+def _not_after(check: Table, dropped: str) -> Table:
+    """Takes a dropped check out of another's `after`."""
+    freed = check.overlaid(Table(check.origin))
+    freed["after"] = [name for name in check.items_of("after") if name != dropped]
+    return freed
+
+
 def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> list[Table]:
     """Applies a layer's `drop`, then its checks. An entry that `amends` a check changes the keys that it gives."""
     checks = list(inherited)
@@ -89,7 +96,7 @@ def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> lis
 
     for name in layer.items_of("drop"):
         if (index := find(name)) is not None:
-            del checks[index]
+            checks[index:] = [_not_after(check, name) for check in checks[index + 1 :]]
         elif not is_lenient:
             raise layer.error("drop", f"there is no check called `{name}` to drop")
     for check in layer.get("checks", ()):

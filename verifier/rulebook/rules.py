@@ -36,6 +36,10 @@ class Rule(NamedTuple):
         """Whether the rule holds only where a profile gives it a severity."""
         return bool(self.definition.get("opt_in"))
 
+    def is_built_in(self, prefixes: str | tuple[str, ...] = "") -> bool:
+        """Says whether the rule is shipped and its id starts with one of the prefixes. A user's may share a family."""
+        return self.id.startswith(prefixes) and self.definition.where("id").is_shipped
+
     def describe(self, scope: Scope) -> tuple[str, str | None]:
         return self.message(scope), self.help(scope) or None
 
@@ -122,8 +126,7 @@ def compile_checks(
         # A null stands for a key that is left out.
         definition = Table().overlaid(definition)
         for earlier in definition.items_of("after"):
-            # A user's file may drop a check that a shipped one comes after.
-            if earlier not in ids and not names.is_lenient and not definition.where("after").is_shipped:
+            if earlier not in ids and not names.is_lenient:
                 raise definition.error("after", f"no check called `{earlier}` comes before this one")
         after = tuple(ids.get(earlier, earlier) for earlier in definition.items_of("after"))
         checks.append(_compile_check(definition, names, features, operator)._replace(after=after))

@@ -283,6 +283,5 @@ def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
 
 
 def _refuse_general_id(check: Table) -> None:
-    family = check.get("id", "").rpartition("/")[0]
-    if family in catalog.FAMILIES:
-        raise check.error("id", f"the family `{family}/` is taken by the built-in rules; use your own")
+    if catalog.is_general(check.get("id", "")):
+        raise check.error("id", f"the id `{check['id']}` is taken by the built-in rules; use your own")

@@ -65,7 +65,7 @@ def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> ListedRule:
     for target, flags in targets(resolvers):
         # The examples of the general rules are written for the default version.
         rule = target.rules().get(rule_id)
-        if rule and (target.spec.version == versions_file()["default"] or not _is_general(rule)):
+        if rule and (target.spec.version == versions_file()["default"] or not catalog.is_general(rule_id)):
             return ListedRule(rule, target, flags)
     known = every_rule(resolvers)
     members = [known_id for known_id in known if family(known_id) == rule_id]
@@ -75,10 +75,6 @@ def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> ListedRule:
     if "/" not in rule_id and (suggestion := nearest(rule_id.upper(), sorted(operators))):
         raise UsageError(f"unknown rule or operator `{rule_id}`{suggestion}")
     raise UsageError(f"unknown rule `{rule_id}`{_hint(rule_id, known)}")
-
-
-def _is_general(rule: Rule) -> bool:
-    return rule.operator is None and rule.definition.origin.is_shipped and family(rule.id) in catalog.FAMILIES
 
 
 def find_operator(written: str, resolvers: Sequence[TargetResolver]) -> OperatorEntry | None:

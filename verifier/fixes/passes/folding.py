@@ -33,7 +33,7 @@ def _unwanted(context: FixContext) -> Iterator[Operator]:
         operator, rule_id = finding.operator, finding.violation.rule.id
         if operator is None:
             continue
-        if rule_id.startswith(_REFUSALS):
+        if finding.violation.rule.is_built_in(_REFUSALS):
             yield operator
         elif rule_id in _WIDE_RULES and NARROWER.keys().isdisjoint(map(element_of, operator.results)):
             # A wide constant would be refused too.

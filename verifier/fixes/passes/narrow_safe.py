@@ -51,7 +51,7 @@ def is_refused(context: FixContext, wide: str) -> bool:
         return False
     if len(context.wanted_by_rule) == len(context.by_rule):
         return True
-    findings = [finding for finding in context.checked.findings if finding.violation.rule.id.startswith(TYPE_RULES)]
+    findings = [finding for finding in context.checked.findings if finding.violation.rule.is_built_in(TYPE_RULES)]
     rules = {finding.violation.rule.id for finding in findings if wide in wide_elements(finding)}
     return not rules or any(map(context.admits, rules))
 
