@@ -83,7 +83,7 @@ class Trial(NamedTuple):
         tensors._outcome.cache_clear()
         try:
             checker = Checker(self.target)
-            checked = checker.check(self.graph) if self.infers_sizes else checker._check_as_written(self.graph, {})
+            checked = checker.check(self.graph) if self.infers_sizes else checker._check_as_written(self.graph)
         except UsageError:
             return False
         found = {finding.violation.rule.id for finding in checked.findings}

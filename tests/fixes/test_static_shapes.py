@@ -1,5 +1,6 @@
 """--input-shape checks a dynamic graph at one size, and with --fix writes it at that size."""
 
+import itertools
 from pathlib import Path
 
 import pytest
@@ -196,8 +197,9 @@ def test_a_type_that_another_dialects_operator_repeats_is_kept():
     assert any("math.sqrt may need its result to have this type too" in note for note in fixed.notes)
 
 
-def open_pool(kernel, pad):
-    window = f"kernel = array<i64: {kernel}, 1>, stride = array<i64: 2, 1>, pad = array<i64: 0, {pad}, 0, 0>"
+def open_pool(kernel, stride, before, after):
+    window = f"kernel = array<i64: {kernel}, 1>, stride = array<i64: {stride}, 1>"
+    window += f", pad = array<i64: {before}, {after}, 0, 0>"
     return mlir(f"""func.func @main(%x: <1x?x1x1xf32>) -> <1x?x1x1xf32> {{
   %y = tosa.max_pool2d %x {{{window}}} : (<1x?x1x1xf32>) -> <1x?x1x1xf32>
   return %y : <1x?x1x1xf32>
@@ -205,11 +207,19 @@ def open_pool(kernel, pad):
 
 
 def test_a_pool_that_may_round_up_keeps_its_open_size_unless_unsafe_fixes_are_allowed():
-    safe, unsafe = (tosa_verify.fix(open_pool(2, 0), input_shape="1x3x1x1", unsafe=each) for each in (False, True))
+    safe, unsafe = (
+        tosa_verify.fix(open_pool(2, 2, 0, 0), input_shape="1x3x1x1", unsafe=each) for each in (False, True)
+    )
     assert (safe.report.status, b"-> tensor<1x?x1x1xf32>" in safe.content) == ("fail", True)
     assert (unsafe.report.status, b"-> tensor<1x1x1x1xf32> {" in unsafe.content) == ("pass", True)
     assert ["ceil_mode" in each.message for each in unsafe.report.fixes if each.kind == "unsafe"] == [True]
 
 
-def test_a_pool_whose_next_window_would_start_past_the_input_has_one_meaning():
-    assert tosa_verify.fix(open_pool(1, 0), input_shape="1x4x1x1").report.status == "pass"
+def test_a_pools_size_is_inferred_only_where_rounding_up_and_down_agree():
+    for size, kernel, stride, before, after in itertools.product((4, 5, 6), (1, 2, 3), (2, 3), (0, 1), (0, 1)):
+        if max(before, after) < kernel:
+            slack = size + before + after - kernel
+            # With ceil_mode, a last window counts only if it starts before the input's end.
+            windows = [start for start in range(0, slack + stride, stride) if start < size + before]
+            fixed = tosa_verify.fix(open_pool(kernel, stride, before, after), input_shape=f"1x{size}x1x1")
+            assert fixed.report.passed == (len(windows) == slack // stride + 1)

@@ -79,6 +79,11 @@ rules/1.0/operators/reshape.yaml:
   Unknown sizes leave the note out either way.:
     - "no-grouping when, [input1.rank, len(result)] -> [input1.rank]"
 rules/1.0/operators/resize.yaml:
+  It only leaves the check undecided for a dynamic size.:
+    - "nearest-shift when, [all((size == 1 or (gcd(n, d) == 2 and n * size == d * out) for size, out, n, d in ratios)), false] -> [all((size == 1 or (gcd(n, d) == 2 and n * size == d * out) for size, out, n, d in ratios))]"
+  A size is at least 1, and the numerator is even.:
+    - "nearest-shift when, size == 1 -> size <= 1"
+    - "nearest-shift when, n > 2 -> n > 3"
   It only adds a finding to a graph that already has an error.:
     - "mode-type when, in_t in ['i8', 'i16'] and out_t in [in_t, wide_t] -> in_t in ['i8', 'i16']"
     - "output-reachable require, known(size) or (span >= 0 and span % numerator == 0) -> span >= 0 and span % numerator == 0"
@@ -118,6 +123,26 @@ rules/1.0/templates/negation.yaml:
   No type that the operator takes has a width that tells them apart.:
     - "overflow when, bits(in_out_t) >= 32 -> bits(in_out_t) >= 31"
 rules/1.0/templates/pooling.yaml:
+  It decides only what is inferred, which tests/fixes/test_static_shapes.py holds.:
+    - "may_round_up let, count([(side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0) for side in sides], true) > 0 -> count([(side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0) for side in sides], true) > 1"
+    - "may_round_up let, count([(side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0) for side in sides], true) > 0 -> count([(side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0) for side in sides], true) < 0"
+    - "may_round_up let, (side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0) -> (side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0) + 1"
+    - "may_round_up let, (side.size + side.before + side.after - side.extent) % side.step > max(side.step + side.after - side.extent, 0) -> (side.size + side.before + side.after - side.extent) % side.step < max(side.step + side.after - side.extent, 0)"
+    - "may_round_up let, side.size + side.before + side.after - side.extent -> side.size + side.before + side.after"
+    - "may_round_up let, side.size + side.before + side.after - side.extent -> side.extent"
+    - "may_round_up let, side.size + side.before + side.after -> side.size + side.before"
+    - "may_round_up let, side.size + side.before + side.after -> side.after"
+    - "may_round_up let, side.size + side.before -> side.size"
+    - "may_round_up let, side.size + side.before -> side.before"
+    - "may_round_up let, side.step + side.after - side.extent -> side.step + side.after"
+    - "may_round_up let, side.step + side.after - side.extent -> side.extent"
+    - "may_round_up let, side.step + side.after -> side.step"
+    - "may_round_up let, side.step + side.after -> side.after"
+    - "may_round_up let, max(side.step + side.after - side.extent, 0) -> max(side.step + side.after - side.extent, 1)"
+    - "output-size when, is_window_valid and (not may_round_up) -> is_window_valid or not may_round_up"
+    - "output-size when, is_window_valid and (not may_round_up) -> not may_round_up"
+    - "output-size when, is_window_valid and (not may_round_up) -> is_window_valid"
+    - "output-size when, is_window_valid and (not may_round_up) -> True"
   Padding must be below the kernel, so no valid graph has it at the limit.:
     - "MAX_KERNEL limits, pad_bottom -> pad_bottom + 1"
     - "MAX_KERNEL limits, pad_left -> pad_left + 1"

@@ -8,7 +8,7 @@ checks:
     clause: Main Inference precision requirements
     breach: invalid
     lifted_by_upgrade: true
-    require: nan_mode == 'PROPAGATE' or not is_float(inputs[0].element)
+    require: nan_mode == 'PROPAGATE'
     message: "{op}'s nan_mode = IGNORE needs TOSA 1.0"
     help: A compiler for TOSA 0.80 would propagate the NaN. Upgrade the file with --spec 1.0 --fix.
     passes: {nan_mode: PROPAGATE}
