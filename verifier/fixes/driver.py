@@ -119,7 +119,7 @@ class Driver:
         """Makes the plans of each pass in turn, and says whether there were any."""
         count = len(self.made)
         for each in passes:
-            if not each.needs_finding or each.is_wanted(self._context):
+            if each.is_wanted(self._context):
                 plans, blocked = proposals(each, self._context, safety)
                 self.blocked += blocked
                 if vetted := vet(self._context, list(filter(self._may_make, plans)), self.blocked, in_full=True):

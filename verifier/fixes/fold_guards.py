@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ..checks.predicates import Outcome
 from ..graph import dtypes, elements
 from ..graph.model import Operator, Value
+from ..rulebook.binding import BoundOperator
 from ..rulebook.fix_rules import Safety
 from .builder import BuildError
 from .context import NARROWER, FixContext, element_of
@@ -75,26 +76,27 @@ class FoldGuards:
         return "safe" if is_exact or self._context.is_shape_arithmetic(operator) else "unsafe"
 
     def _obstacle(self, operator: Operator) -> str | None:
-        if not self._keeps_its_conditions(operator):
+        bound = self._context.bind(operator)
+        if not self._keeps_its_conditions(bound):
             return f"its {operator.name} breaks a condition of TOSA"
-        if not self._has_meaning(operator):
+        if not self._has_meaning(bound):
             return f"TOSA does not say what {operator.name} of {element_of(operator.operands[0])} gives"
         if self._loses_high_bits(operator):
             # That is seldom meant, so its error is left for the user to see.
             return f"its {operator.name} drops the high bits of an i64"
         return None
 
-    def _keeps_its_conditions(self, operator: Operator) -> bool:
-        """Runs the checks of the operator's own rule. The target has not, if only a later version has that rule."""
-        bound, outcome = self._context.bind(operator), Outcome()
-        if not bound.mismatches:
+    def _keeps_its_conditions(self, bound: BoundOperator) -> bool:
+        """Runs the checks of an operator that the target has not checked, since only a later version describes it."""
+        outcome = Outcome()
+        if not bound.mismatches and self._context.rule(bound.operator) is None:
             checks = [check for check in bound.rule.checks if check.rule.is_invalid]
             outcome.run_checks(checks, bound.scope, self._context.target)
         return not bound.mismatches and not outcome.violations
 
-    def _has_meaning(self, operator: Operator) -> bool:
+    def _has_meaning(self, bound: BoundOperator) -> bool:
         """Says whether the operator's result is beyond doubt. A kernel would make one up for RECIPROCAL of integers."""
-        context, bound = self._context, self._context.bind(operator)
+        context, operator = self._context, bound.operator
         if not bound.rule.rows or context.has(operator, "moves-data", "casts"):
             return True
         if context.has(operator, *_WITHOUT_ARITHMETIC) and _MAY_BE_UNSIGNED.isdisjoint(bound.elements.values()):

@@ -82,7 +82,7 @@ class Pass(NamedTuple):
     concerns: Callable[[Finding, Checked], bool] = lambda finding, checked: True
     """Narrows those findings down."""
     needs_finding: bool = True
-    """False for a pass that --fix runs even where the target lets the graph stay as it is."""
+    """False for a pass that decides by itself whether it has work, which it may have where the target allows all."""
 
     def is_about(self, finding: Finding, checked: Checked) -> bool:
         return self._may_mend(finding) and self.concerns(finding, checked)
@@ -91,6 +91,7 @@ class Pass(NamedTuple):
         return not self.rules or finding.violation.rule.is_built_in(self.rules)
 
     def is_wanted(self, context: FixContext) -> bool:
-        """Says whether it is about a finding that the user has not ignored."""
+        """Says whether to run it: it needs no finding, or is about one that the user has not ignored."""
         groups = (group for group in context.wanted_by_rule.values() if self._may_mend(group[0]))
-        return any(self.concerns(finding, context.checked) for group in groups for finding in group)
+        findings = (finding for group in groups for finding in group)
+        return not self.needs_finding or any(self.concerns(finding, context.checked) for finding in findings)

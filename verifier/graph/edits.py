@@ -62,16 +62,15 @@ class Change:
         self._graph, self._use_def = graph, use_def
         self._edit = edit = _merged(edits)
         self._reads = self._new_reads()
+        self.gone = set(edit.removed)
+        self._sweep(is_disposable)
         before = defaultdict(list)
         for operator, anchor in edit.inserted.items():
             before[anchor].append(operator)
-        self.gone = set(edit.removed)
         self._operators = {
             block: [each for old in block.operators for each in (*before.get(old, ()), old) if each not in self.gone]
             for block in use_def.blocks
         }
-        if edit.retired:
-            self._sweep(is_disposable)
 
     def _new_reads(self) -> dict[Operator | Block, Sequence[Value]]:
         """Returns the operands of each operator, and the outputs of each block, that the edits change."""
@@ -90,27 +89,33 @@ class Change:
         users = {*reads, *(user for user, _ in edit.redirected), *chain(*map(self._use_def.users, replaced))}
         users.update(operator for operator in edit.inserted if not replaced.keys().isdisjoint(operator.operands))
         for user in users:
-            values = reads.get(user, user.outputs if isinstance(user, Block) else user.operands)
+            values = reads.get(user, _read_by(user))
             reads[user] = [final(edit.redirected.get((user, index), value)) for index, value in enumerate(values)]
         return reads
 
     def _sweep(self, is_disposable: Callable[[Operator], bool]) -> None:
-        reads, operators = self._reads, list(chain(*self._operators.values()))
-        uses = Counter([value for operator in operators for value in reads.get(operator, operator.operands)])
-        uses.update(value for block in self._operators for value in reads.get(block, block.outputs))
-        producers = {value: operator for operator in operators for value in operator.results}
-        pending, retired = list(self._edit.retired), set(self._edit.retired)
+        edit, reads, use_def = self._edit, self._reads, self._use_def
+        # How many more uses each value has than before.
+        uses = Counter(
+            [value for user in {*edit.inserted, *reads} - self.gone for value in reads.get(user, _read_by(user))]
+        )
+        uses.subtract([value for user in {*self.gone, *reads} - edit.inserted.keys() for value in _read_by(user)])
+        made = {value: operator for operator in edit.inserted for value in operator.results}
+        pending, retired = list(edit.retired), set(edit.retired)
         while pending:
             operator = pending.pop()
-            if operator not in self.gone and not any(map(uses.get, operator.results)):
-                self.gone.add(operator)
-                for value in reads.get(operator, operator.operands):
-                    uses[value] -= 1
-                    producer = None if uses[value] else producers.get(value)
-                    if producer and (producer in retired or is_disposable(producer)):
-                        pending.append(producer)
-        for block, own in self._operators.items():
-            self._operators[block] = [operator for operator in own if operator not in self.gone]
+            if operator in self.gone or any(len(use_def.users(value)) + uses[value] for value in operator.results):
+                continue
+            self.gone.add(operator)
+            for value in reads.get(operator, operator.operands):
+                uses[value] -= 1
+                producer = made.get(value) or use_def.producers.get(value)
+                if (
+                    producer
+                    and not len(use_def.users(value)) + uses[value]
+                    and (producer in retired or is_disposable(producer))
+                ):
+                    pending.append(producer)
 
     def make(self) -> None:
         """Edits the graph."""
@@ -179,6 +184,10 @@ class Change:
         operator.operands = self._reads.get(old, old.operands)
         operator.results = [*old.results, *self._edit.more_results.get(old, ())]
         return operator
+
+
+def _read_by(user: Operator | Block) -> Sequence[Value]:
+    return user.outputs if isinstance(user, Block) else user.operands
 
 
 def _merged(edits: Iterable[Edit]) -> Edit:

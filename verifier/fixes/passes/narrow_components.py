@@ -6,7 +6,6 @@ That is safe only for integers that cannot overflow, where no signature changes.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import zip_longest
 
 from ...graph.casts import first_misfit, saturated
@@ -14,9 +13,9 @@ from ...graph.constants import Constant
 from ...rulebook.fix_rules import Safety
 from ...words import plural
 from ..context import NARROWER, FixContext
-from ..plans import Blocked, Pass, Plan, Proposal
+from ..plans import Blocked, Plan, Proposal
 from .dataflow import Flow, Node, Role, positions_in, reachable, start_of
-from .narrow_safe import TYPE_RULES, elided, flow_of, is_about_width, is_refused, refused_at, too_large
+from .narrow_safe import elided, flow_of, for_each_width, is_refused, refused_at, too_large
 from .overflow import AllowedRanges, Exactness, OverflowJudge, allowed_ranges, first_overflow
 from .retype import Retyper, integer_bounds
 
@@ -122,4 +121,4 @@ def _conversion(context: FixContext, node: Node, narrow: str) -> tuple[Constant,
     return (constant, saturated(constant, narrow)) if constant else None
 
 
-F64, I64 = (Pass(partial(_propose, wide=wide), TYPE_RULES, partial(is_about_width, wide=wide)) for wide in NARROWER)
+COMPONENTS = for_each_width(_propose)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...diagnostics.findings import Checked, Finding
@@ -40,7 +40,7 @@ def wide_elements(finding: Finding) -> set[str]:
     return {value.type.element for value in values if isinstance(value, Value) and value.type} & NARROWER.keys()
 
 
-def is_about_width(finding: Finding, checked: Checked, wide: str) -> bool:
+def _is_about_width(finding: Finding, checked: Checked, wide: str) -> bool:
     return wide in wide_elements(finding)
 
 
@@ -77,12 +77,10 @@ def too_large(node: Node, number: dtypes.Number) -> str:
     return f"the constant {node.makes[0].name} holds {number}, which does not fit i32"
 
 
-def _unused(context: FixContext, safety: Safety) -> Iterator[Proposal]:
-    for wide in filter(partial(is_refused, context), NARROWER):
-        flow = flow_of(context, wide)
-        operators = [node.operator for node in flow.nodes if node.makes and not flow.readers_of(node)]
-        failing = refused_at(context, wide) if operators else ()
-        for operator in operators:
+def _unused(context: FixContext, safety: Safety, wide: str) -> Iterator[Proposal]:
+    if is_refused(context, wide):
+        flow, failing = flow_of(context, wide), refused_at(context, wide)
+        for operator in (node.operator for node in flow.nodes if node.makes and not flow.readers_of(node)):
             if operator and operator.position in failing and context.is_disposable(operator):
                 yield removal(operator, f"{wide} {operator.name}")
 
@@ -232,9 +230,13 @@ class _Narrowing:
         )
 
 
-UNUSED = Pass(_unused, TYPE_RULES, lambda finding, checked: bool(wide_elements(finding)))
-# A cast of a wide constant is folded even where the target lets it stay.
-F64, I64 = (
-    Pass(partial(_narrow_chains, wide=wide), TYPE_RULES, partial(is_about_width, wide=wide), needs_finding=False)
-    for wide in NARROWER
-)
+def for_each_width(propose: Callable[..., Iterator[Proposal]]) -> list[Pass]:
+    """Returns a pass for f64 and one for i64. A cast of a wide constant is folded even where the target lets it stay."""
+    return [
+        Pass(partial(propose, wide=wide), TYPE_RULES, partial(_is_about_width, wide=wide), needs_finding=False)
+        for wide in NARROWER
+    ]
+
+
+UNUSED = for_each_width(_unused)
+CHAINS = for_each_width(_narrow_chains)
