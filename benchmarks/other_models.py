@@ -37,6 +37,20 @@ def write_casts(count: int, path: Path) -> None:
     path.write_text(_function("@main", "", lines, "%y", "tensor<2xf32>"))
 
 
+def write_islands(count: int, path: Path, shares_input: bool = True) -> None:
+    """Writes components of i64 that may overflow. Each feeds the next through i32, or has an i64 input of its own."""
+    wide, narrow = "tensor<4xi64>", "tensor<4xi32>"
+    parameters, lines = [f"%v0: {narrow}"], []
+    for index in range(count):
+        parameters += [] if shares_input else [f"%own{index}: {wide}"]
+        lines += [
+            f"%w{index} = tosa.cast %v{index} : ({narrow}) -> {wide}",
+            f"%s{index} = tosa.add %w{index}, %{'w' if shares_input else 'own'}{index} : ({wide}, {wide}) -> {wide}",
+            f"%v{index + 1} = tosa.cast %s{index} : ({wide}) -> {narrow}",
+        ]
+    path.write_text(_function("@main", ", ".join(parameters), lines, f"%v{count}", narrow))
+
+
 def write_calls(count: int, path: Path) -> None:
     """Writes functions on f64, each of which selects between two values and calls the next."""
     data, mask = "tensor<4xf64>", "tensor<4xi1>"

@@ -46,6 +46,8 @@ _GROWTH = (
 _CHAINS = (
     ("alternating f64 and i64 casts", other_models.write_casts),
     ("linked calls on f64", other_models.write_calls),
+    ("chained components of i64", other_models.write_islands),
+    ("many i64 inputs", partial(other_models.write_islands, shares_input=False)),
 )
 _RUN = "import sys, numpy, tosa_verify; tosa_verify.run(sys.argv[1], [*numpy.load(sys.argv[2]).values()])"
 
@@ -136,6 +138,8 @@ class Tables:
         for title, write in _CHAINS:
             paths = [self._build(f"chain-{count}.mlir", partial(write, count)) for count in (1_000, 10_000)]
             self._grow(f"{title} (.mlir)", [], paths, exit_code=1)
+            fixing = ["--unsafe-fixes", "--fix-output", self._folder / "fixed.mlir"]
+            self._grow(f"{title}, fixed", fixing, paths, exit_code=0)
 
     def _compare(self, title: str, ours: Command, peers: Mapping[str, Command], exit_code: int = 0) -> None:
         """Prints one row. A peer that exits with another code has not done the same job, and is left out."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cache
 
@@ -29,6 +29,7 @@ class FormatLimits:
         self.format = format
         self.is_edit = format is document.format and format.edit is not None
         self._source = document.format
+        self._of_members: list[tuple[Checked, list[Finding]]] | None = None
         self._limits = format.limits
         # Whether the file is a container whose one graph is written by itself.
         self.is_unpacked = format is not document.format and _can_be_unpacked(document)
@@ -48,6 +49,13 @@ class FormatLimits:
         refusal = next(self._refusals(checked), None)
         misfits = [refusal] if refusal else self._misfits(checked)
         return [Finding(self._violation(misfit), subject) for misfit, subject in misfits]
+
+    def in_file(self, member: Checked, members: Sequence[Checked]) -> Callable[[Checked], list[Finding]]:
+        """Returns `findings` for one of a file's graphs. A new file is written whole, so the others' count too."""
+        if self._of_members is None:
+            self._of_members = [] if self.is_edit or len(members) == 1 else [(m, self.findings(m)) for m in members]
+        others = next((found[:1] for other, found in self._of_members if found and other is not member), [])
+        return lambda checked: others + self.findings(checked)
 
     def _violation(self, misfit: Misfit) -> Violation:
         return violation(f"{FAMILY}/{misfit.rule}", {"format": self.format.title, **misfit.details})

@@ -209,7 +209,7 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
 
         # The findings of another format's limits would look mended, since the plans are judged by this format's.
         own = graph._replace(findings=[each for each in graph.findings if family(each.violation.rule.id) != FAMILY])
-        offer = Advisor(graph, job.resolver, offers(own, limits.findings, job.policy.filter)).offer
+        offer = Advisor(graph, job.resolver, offers(own, limits.in_file(graph, checked), job.policy.filter)).offer
         if job.run is None:
             return offer
         from .fixes.evidence import without_untested_fixes

@@ -26,6 +26,7 @@ checks:
 """)
     graph = clamp_then(["abs", "abs", "clz"])
     assert fix(graph).left == []
+    assert verify(graph, f"--rules '{Path('far.yaml').resolve()}'").remedy is None
     kept = fix(graph, f"--rules '{Path('far.yaml').resolve()}'")
     assert (kept.fixes, kept.left) == ((), ["type/unsupported"])
     assert "the result would break npu/after-minimum" in kept.notes[0]

@@ -194,7 +194,7 @@ def test_a_type_that_another_dialects_operator_repeats_is_kept():
 """)
     fixed = fix(graph)
     assert mlir("tosa.exp %a : (<4xf32>) -> <?xf32>") in fixed.text
-    assert any("math.sqrt may need its result to have this type too" in note for note in fixed.notes)
+    assert any("math.sqrt may need its result to have its operand's type" in note for note in fixed.notes)
 
 
 def open_pool(kernel, stride, before, after):

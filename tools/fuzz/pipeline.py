@@ -16,8 +16,7 @@ from typing import NamedTuple
 
 from tosa_verify import formats, pipeline
 from tosa_verify.api import render
-from tosa_verify.errors import UnreadableError, UnwritableError, UsageError
-from tosa_verify.formats.detect import detect
+from tosa_verify.errors import UnreadableError, UsageError
 from tosa_verify.formats.io.content import Content
 from tosa_verify.results import FileReport
 from tosa_verify.rulebook.profile_files import shipped_profiles
@@ -74,25 +73,29 @@ def check_graph(case: Case) -> None:
     job = pipeline.Job("graph", case.content, _selection(targets()[case.target]))
     report = _verify_and_render(case.content, job.resolver)
     if report.status != "unreadable":
-        _fix(job, report)
+        keep_promises(job, report)
         for name in formats.WRITABLE:
             _write_and_read_back(job, name)
 
 
-def _fix(job: pipeline.Job, report: FileReport) -> None:
-    """Fixes a graph in its own format. To offer a fix and then to refuse it is a fault."""
-    is_offered = any(diagnostic.fix != "none" for diagnostic in report.diagnostics)
-    fixed = _write_and_read_back(job, "mlir" if _is_only_read(job) else None)
-    if is_offered and fixed and fixed.withheld:
-        raise UnwritableError(next(found.message for found in fixed.diagnostics if found.rule.startswith("format/")))
+def keep_promises(job: pipeline.Job, report: FileReport) -> None:
+    """Makes the fixes that a report offers, at each safety. To refuse them, or to mend fewer errors, is a fault."""
+    if not (remedy := report.remedy):
+        return
+    emit = None if remedy.can_be_in_place else remedy.format
+    for unsafe, promised in ((False, remedy.safe_errors), (True, remedy.errors)):
+        fixed = _write_and_read_back(job, emit, unsafe) if promised else None
+        if fixed and fixed.withheld:
+            raise AssertionError(f"a fix is offered, and then withheld for the {fixed.withheld}")
+        if fixed and (mended := _errors(report) - _errors(fixed)) < promised:
+            raise AssertionError(f"{promised} errors are promised with unsafe={unsafe}, and {mended} mended")
 
 
-def _is_only_read(job: pipeline.Job) -> bool:
-    with pipeline.open_content(job.source) as content:
-        return detect(content) not in formats.WRITABLE
+def _errors(report: FileReport) -> int:
+    return sum(diagnostic.severity == "error" for diagnostic in report.diagnostics)
 
 
-def _write_and_read_back(job: pipeline.Job, emit: str | None) -> FileReport | None:
+def _write_and_read_back(job: pipeline.Job, emit: str | None, unsafe: bool = True) -> FileReport | None:
     """Fixes and writes a graph. What a format cannot hold is a finding, so an UnwritableError is a fault."""
     report = None
     chunks: list[bytes] = []
@@ -104,7 +107,7 @@ def _write_and_read_back(job: pipeline.Job, emit: str | None) -> FileReport | No
 
     # Weights are read only now, and may turn out to be damaged.
     with suppress(UnreadableError):
-        report = pipeline.fix_file(job, keep, unsafe=True, emit=emit, despite_errors=True)
+        report = pipeline.fix_file(job, keep, unsafe=unsafe, emit=emit, despite_errors=True)
     if report and chunks:
         render([report]).encode()
         formats.read(Content(io.BytesIO(b"".join(chunks))))

@@ -34,7 +34,8 @@ def example_graphs() -> list[Case]:
         found = [operator_example(operator) for operator in target.operator_rules()]
         found += filter(None, (examples(rule, target)[1] for rule in target.rules().values()))
         cases += [Case(widest_target(version), example.graph.encode()) for example in found]
-    return list(dict.fromkeys(cases))
+    # Far more of them are offered a fix under the default profile.
+    return list(dict.fromkeys([*cases, *(case._replace(target=default_target()) for case in cases)]))
 
 
 def graph_files(folders: Iterable[Path], suffix: str) -> Iterator[Case]:

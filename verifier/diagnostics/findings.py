@@ -117,11 +117,6 @@ class Checked(NamedTuple):
         """Whether the graph has a meaning, which every writer and nearly every fix assumes."""
         return not self.invalid
 
-    @property
-    def has_far_effects(self) -> bool:
-        """Whether a change to one operator may alter the findings of any other, through a call or a size, say."""
-        return len(self.use_def.blocks) > 2 or not self.is_valid or self.use_def.has_dynamic_size
-
 
 class Offer(NamedTuple):
     """What --fix can do about a finding."""
@@ -137,6 +132,8 @@ class Offer(NamedTuple):
     """A sentence on why there is no fix, where one was planned or has to wait."""
     cure: Hashable = None
     """Identifies the fix that the offer is about. Findings with different cures are different causes."""
+    copies: int = 0
+    """How many more of the finding the fixes for others would make, as when an operator of f64 becomes three."""
     idiom: str | None = None
     """The hint that explains the finding. An operator's findings that one hint explains are one fault."""
 

@@ -91,11 +91,12 @@ def _remedy(offered: Sequence[tuple[Finding, Offer]], output: Output, has_one_gr
         kind = offer.if_unpacked if output.is_unpacked else offer.kind
         is_unsafe = is_unsafe or kind == "unsafe"
         if finding.violation.rule.severity == "error":
-            errors += kind != "none"
-            safe_errors += kind == "safe"
+            errors += 1 if kind != "none" else -offer.copies
+            safe_errors += 1 if kind == "safe" else -offer.copies
             # A flag holds for every graph of the file, and was tried on one.
             if offer.flags and has_one_graph:
                 flags[offer.flags] = None
+    errors, safe_errors = max(errors, 0), max(safe_errors, 0)
     if not errors and not flags:
         return None
     return Remedy(errors, is_unsafe, tuple(chain(*flags)), output.format, output.can_be_in_place, safe_errors)

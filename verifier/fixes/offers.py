@@ -6,6 +6,7 @@ one of its fixes can open the way for another, but it never mends less.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -53,6 +54,7 @@ class _Survey:
         self._blocked: list[Blocked] = []
         self._has_plans = False
         self.mends: dict[FindingKey, _Mend] = {}
+        self._copies = Counter[FindingKey]()
         # The findings that a plan is for, but that only a later fix can remove.
         self._prepared: dict[FindingKey, _Mend] = {}
 
@@ -71,7 +73,7 @@ class _Survey:
             attempts: dict[Safety, list[Plan]] = {"safe": safe, "unsafe": plans if len(safe) < len(plans) else []}
             for safety, group in attempts.items():
                 if vetted := vet(context, group, self._blocked, in_full=False):
-                    self._record(each, vetted, safety)
+                    self._record(vetted, safety)
                     if safety == "safe":
                         context.pass_over({key for key, mend in self.mends.items() if mend.safety == "safe"})
                     if self._uncovers_invalid(vetted):
@@ -81,27 +83,20 @@ class _Survey:
         """Says whether the plans would show the graph to be invalid, so that the passes after them may not run."""
         return vetted.plans[0].uncovers_errors and any(each.violation.rule.is_invalid for each in vetted.findings)
 
-    def _record(self, each: Pass, vetted: Vetted, safety: Safety) -> None:
+    def _record(self, vetted: Vetted, safety: Safety) -> None:
         self._has_plans = True
-        remaining = {site for site, _ in sites(vetted.findings)}
+        remaining = Counter(site for site, _ in sites(vetted.findings))
         mends = [_Mend(safety, plan) for plan in vetted.plans]
         owners = {position: mend for mend in reversed(mends) for position in mend.plan.positions()}
         for site, finding in self._sites:
-            mend = owners.get(site[1])
-            if site in remaining:
-                if mend and mend.plan.declared and site[0] in mend.plan.declared[0].rules:
-                    self._prepared[finding.key] = mend
-            elif self._was_rechecked(finding, each, vetted):
-                known = self.mends.get(finding.key)
+            mend, known = owners.get(site[1]), self.mends.get(finding.key)
+            if site not in remaining:
                 if known is None or (known.safety, safety) == ("unsafe", "safe"):
                     self.mends[finding.key] = mend or mends[0]
-
-    def _was_rechecked(self, finding: Finding, each: Pass, vetted: Vetted) -> bool:
-        """Says whether the vetting would have found a finding again, if the plans left it."""
-        operator = finding.operator
-        if vetted.rechecked is None or operator in vetted.change.gone or finding.violation.rule.is_built_in("format/"):
-            return True
-        return (operator is None or operator in vetted.rechecked) and each.is_about(finding, self._context.checked)
+            elif mend:
+                self._copies[finding.key] += remaining[site] - 1
+                if mend.plan.declared and site[0] in mend.plan.declared[0].rules:
+                    self._prepared[finding.key] = mend
 
     def offers(self, beyond_limits: Sequence[Finding], upgraded: Sequence[Finding]) -> dict[FindingKey, Offer]:
         """Words what was found. No fix is safer than those that must be made before anything can be written."""
@@ -124,6 +119,8 @@ class _Survey:
         for key, mend in () if unwritable else self._prepared.items():
             offered[key] = Offer("none", f"{offer(mend).help}, after which it may have a fix", cure=mend.plan.cure)
         offered.update({key: offer(mend) for key, mend in self.mends.items()})
+        for key, copies in (+self._copies).items():
+            offered[key] = offered.get(key, Offer())._replace(copies=copies)
         # The rule's own help names the command.
         upgrade = Offer("none", f"There is no fix: {unwritable}.") if unwritable else Offer("safe")
         if is_unsafe and not unwritable:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..diagnostics.findings import Checked, Finding
 from ..graph.edits import Change
-from ..graph.model import Block, Operator, Subject
+from ..graph.model import Block, Operator, Subject, Value
 from ..rulebook.fix_rules import Safety
 from .context import FixContext
 from .patterns import Rewriter, would_break
@@ -23,9 +23,7 @@ class Vetted(NamedTuple):
     plans: list[Plan]
     change: Change
     findings: list[Finding]
-    """What the rechecked operators, the interface and the format's limits would then break."""
-    rechecked: set[Operator] | None
-    """The operators whose findings those replace. None stands for the whole graph."""
+    """What the graph and the format's limits would then break."""
     follow_ups: set[Site]
     """The errors that the plans bring and that a YAML fix then mends, such as that of a CLAMP which became i32."""
 
@@ -62,15 +60,18 @@ def vet(context: FixContext, plans: list[Plan], blocked: list[Blocked], *, in_fu
         graph, changed = change.preview()
         rechecked = None if in_full else _reach(context, plans, change, changed)
         if rechecked is None:
-            after = checked.checker.check(graph)
+            after, kept = checked.checker.check(graph), []
         else:
             after = checked.checker.check_operators(graph, [changed.get(op, op) for op in rechecked - change.gone])
+            kept = [
+                each for each in checked.findings if each.subject not in rechecked and type(each.subject) is not Value
+            ]
         misfits = context.limits(after)
         findings = [*after.findings, *misfits]
         added = _added_errors(context, misfits if all(plan.uncovers_errors for plan in plans) else findings)
         unmended = _without_fix(added, context.for_graph(after), plans) if added else []
         if not unmended:
-            return Vetted(plans, change, findings, rechecked, {site for site, _ in sites(added)})
+            return Vetted(plans, change, findings + kept, {site for site, _ in sites(added)})
         culprits = _culprits(plans, unmended, after)
         for plan, error in culprits.items():
             rules = plan.declared[0].rules if plan.declared else ()
@@ -86,11 +87,18 @@ def _reach(context: FixContext, plans: list[Plan], change: Change, changed: Iter
     values = (value for operator in touched for value in (*operator.operands, *operator.results))
     is_watched = bool(context.watched) and not context.watched.isdisjoint(values)
     is_of_whole = any(plan.uncovers_errors or plan.version or plan.left_to_writer for plan in plans)
-    if is_watched or checked.has_far_effects or is_of_whole:
+    if is_watched or _has_far_effects(checked) or is_of_whole:
         return None
     # A result that becomes a constant may be one that its user needs.
     replaced = (value for plan in plans for old in (*plan.rewritten, *plan.removed) for value in old.results)
     return touched.union(user for value in replaced for user in checked.use_def.users(value) if type(user) is Operator)
+
+
+def _has_far_effects(checked: Checked) -> bool:
+    """Says whether a graph has checks that span operators: of calls, regions, inferred sizes or the file itself."""
+    graph, use_def = checked.graph, checked.use_def
+    is_plain = len(use_def.blocks) <= 2 and not graph.reader_findings and not graph.declared_target
+    return not is_plain or not checked.is_valid or use_def.has_dynamic_size
 
 
 def _added_errors(context: FixContext, findings: Iterable[Finding]) -> list[Finding]:

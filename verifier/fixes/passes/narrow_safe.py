@@ -231,7 +231,7 @@ class _Narrowing:
 
 
 def for_each_width(propose: Callable[..., Iterator[Proposal]]) -> list[Pass]:
-    """Returns a pass for f64 and one for i64. A cast of a wide constant is folded even where the target lets it stay."""
+    """Returns a pass for f64 and one for i64. They fold a cast of a constant even where the target allows it."""
     return [
         Pass(partial(propose, wide=wide), TYPE_RULES, partial(_is_about_width, wide=wide), needs_finding=False)
         for wide in NARROWER

@@ -46,40 +46,38 @@ def _from_static_inputs(context: FixContext, safety: Safety) -> Iterator[Proposa
         if subject := next((finding.subject for finding in findings if finding.position in still_open), None):
             help = "This size would not follow even from static inputs. Declare it where it starts."
             yield Blocked(subject, "the size would not follow even from static inputs", still_open, _RULES, help=help)
-    elif plan := _plan(context, inferred := infer_shapes(graph, context.target)):
+        return
+    plan, repeated = _plan(context, infer_shapes(graph, context.target)), _repeated_by_opaque_operators(context)
+    if plan and repeated.keys().isdisjoint(plan.retyped):
         yield plan
-    elif findings and not any(map(open_inputs, graph.functions)):
+    elif reader := next((reader for value, reader in repeated.items() if value.type and value.type.is_dynamic), None):
+        yield Blocked(reader, f"{reader.name} may need its result to have its operand's type", positions, _RULES)
+    elif not any(map(open_inputs, graph.functions)):
         reason = "the size does not follow from the inputs, which are static"
         help = "This size does not follow from the inputs, which are static. Declare it where it starts."
         yield Blocked(findings[0].subject, reason, positions, _RULES, help=help)
-        known = {old for new, old in inferred.stands_for.items() if new.type != old.type}
-        for value, reader in _held_by_foreign_operators(context).items():
-            if value in known:
-                producer = context.use_def.producers[value]
-                reason = f"{reader.name} may need its result to have this type too"
-                yield Blocked(producer, reason, {producer.position}, _RULES)
 
 
-def _held_by_foreign_operators(context: FixContext) -> dict[Value, Operator]:
-    """Returns the results that keep their types, since a reader without a rule gives a value of the same type."""
+def _repeated_by_opaque_operators(context: FixContext) -> dict[Value, Operator]:
+    """Returns the values that must keep their types, each with a reader that has no rule and repeats the type."""
     return {
         value: reader
         for reader in context.operators()
         if reader.is_foreign and reader.name != CALL and not context.target.description(reader.name)
         for value in reader.operands
-        if any(result.type == value.type for result in reader.results) and _stays_in_its_block(context, value)
+        if any(result.type == value.type for result in reader.results)
     }
 
 
-def _stays_in_its_block(context: FixContext, value: Value) -> bool:
-    """Says whether no signature, call or control flow has to agree with a value's type."""
+def _is_shared(context: FixContext, value: Value) -> bool:
+    """Says whether a signature, a call or control flow has to agree with a value's type."""
     ends = (context.use_def.producers.get(value), *context.use_def.users(value))
-    return all(isinstance(end, Operator) and not end.regions and end.name != CALL for end in ends)
+    return not all(isinstance(end, Operator) and not end.regions and end.name != CALL for end in ends)
 
 
 def _plan(context: FixContext, inferred: Revision) -> Plan | None:
     """Returns the edit that gives a graph the types of its inferred copy."""
-    held = _held_by_foreign_operators(context)
+    held = {value for value in _repeated_by_opaque_operators(context) if not _is_shared(context, value)}
     pairs = inferred.stands_for.items()
     changed = {old: new.type for new, old in pairs if new.type and new.type != old.type and old not in held}
     if not changed:
