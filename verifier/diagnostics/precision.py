@@ -6,7 +6,6 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..graph.casts import few_numbers, stored_numbers
@@ -16,8 +15,6 @@ from ..words import plural
 
 if TYPE_CHECKING:
     from ..graph.arrays import Array
-
-_BATCH_ELEMENTS = 1 << 16
 
 
 class PrecisionLoss(NamedTuple):
@@ -83,35 +80,14 @@ def _losses_in_f32(constants: Iterable[Constant]) -> Iterator[PrecisionLoss]:
     sharers: dict[Hashable, list[Constant]] = defaultdict(list)
     for constant in constants:
         sharers[id(constant if constant.memo is None else constant.memo), constant.type].append(constant)
-    larger: dict[int, list[Constant]] = defaultdict(list)
     for first, *others in sharers.values():
         repeats = _repeats(first) * (1 + len(others))
         if numbers := few_numbers(first):
             yield _loss_of_few(numbers, array("f", numbers), repeats)
         else:
-            larger[repeats].append(first)
-    for repeats, alike in larger.items():
-        yield from _losses_in_batches(alike, repeats)
+            from ..graph import arrays
 
-
-def _losses_in_batches(constants: Iterable[Constant], repeats: int) -> Iterator[PrecisionLoss]:
-    """Measures constants together, since a call of numpy costs more than a few hundred numbers do."""
-    import numpy as np
-
-    from ..graph import arrays
-
-    def measured(pieces: list[Array]) -> PrecisionLoss:
-        old = np.concatenate(pieces)
-        return _loss(old, arrays.convert_piece(old, "f32"), repeats)
-
-    batch, size = [], 0
-    for piece in chain.from_iterable(map(arrays.pieces, constants)):
-        batch.append(piece)
-        if (size := size + piece.size) > _BATCH_ELEMENTS:
-            yield measured(batch)
-            batch, size = [], 0
-    if batch:
-        yield measured(batch)
+            yield from (_loss(old, arrays.convert_piece(old, "f32"), repeats) for old in arrays.pieces(first))
 
 
 def describe_narrowing(constants: Iterable[Constant]) -> str | None:
