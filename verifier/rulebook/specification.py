@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import cache, lru_cache
+from functools import cache
 
 from ..errors import UsageError
 from ..words import nearest
@@ -25,7 +25,6 @@ def version_names() -> list[str]:
     return list(versions_file()["versions"])
 
 
-@lru_cache(maxsize=64)
 def version_number(version: str) -> tuple[int, ...]:
     return tuple(int(part) for part in version.split(".") if part.isdecimal())
 

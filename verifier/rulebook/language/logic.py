@@ -9,7 +9,6 @@ Truth = bool | None
 
 MAX_INTEGER_BITS = 8192
 MAX_SEQUENCE_LENGTH = 1 << 16
-_INTEGER = frozenset([int])
 
 
 def every(truths: Iterable[Any]) -> Truth:
@@ -34,8 +33,6 @@ def equal(left: Any, right: Any) -> Truth:
     if left is None or right is None:
         return None
     if isinstance(left, tuple) and isinstance(right, tuple):
-        if _INTEGER.issuperset(map(type, left + right)):
-            return left == right
         return len(left) == len(right) and every(map(equal, left, right))
     return bool(left == right)
 
