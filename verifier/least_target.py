@@ -14,7 +14,7 @@ from .results import Obstacle, Operators, Part, Requirements
 from .rulebook.needs import DIALECT, Features
 from .rulebook.profiles import TargetResolver
 from .rulebook.specification import Specification, relaxations, specification, version_number, versions_file
-from .rulebook.target import Target, flags_for
+from .rulebook.target import Target, options_for
 
 
 def requirements_of(path: str, graphs: Sequence[Graph], resolver: TargetResolver) -> Requirements:
@@ -76,7 +76,9 @@ def _least(path: str, graphs: Sequence[Graph], spec: Specification, refused_befo
     parts += [Part("relaxation", name, _operators(forcing[name])) for name in relaxations() if name in forcing]
     parts.append(Part("level", level, _operators(too_large)))
     parts += _custom_parts(graphs, Target(spec, "the target", features, level))
-    flags = f"--spec {spec.version} {flags_for(features, spec)} --level {level.lower()}"
+    profiles, extensions = options_for(features, spec)
+    chosen = [*(f"--profile {name}" for name in profiles), *(f"--extension {name}" for name in extensions)]
+    flags = f"--spec {spec.version} {' '.join(chosen)} --level {level.lower()}"
     return Requirements(path, spec.version, flags, tuple(parts))
 
 

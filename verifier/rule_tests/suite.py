@@ -17,7 +17,6 @@ from ..rulebook.profiles import TargetOptions
 from ..rulebook.rules import Rule
 from ..rulebook.signature import OperatorRule
 from ..rulebook.specification import version_names, versions_file
-from ..rulebook.tables import Table
 from ..rulebook.target import Target
 from ..words import listed, plural
 from .cases import Case, Cases, ExampleFailedError, RuleTestResult, Status
@@ -88,8 +87,6 @@ def _kind(path: str) -> Literal["profile", "operator", "part"]:
         with open(path, "rb") as file:
             document = parse(file.read(MAX_FILE_BYTES), path)
     except OSError:
-        return "profile"
-    if not isinstance(document, Table):
         return "profile"
     if "op" in document:
         return "operator"

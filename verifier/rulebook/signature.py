@@ -14,7 +14,7 @@ from .language.expressions import Expression
 from .language.names import Names
 from .needs import IMPOSSIBLE, Need, either
 from .rules import Check, compile_checks, compile_limits
-from .specification import Specification, type_set, type_set_names
+from .specification import Specification, type_set, type_sets
 from .tables import Table
 
 SHAPE = "shape"
@@ -208,7 +208,7 @@ class OperatorRule:
     def _members(self, row: Table, variable: str, name: str) -> tuple[str, ...]:
         members = (name,) if name in (*self.variables, ABSENT) or width(name) else type_set(name)
         if members is None:
-            known = [*self.specification.elements, *type_set_names()]
+            known = [*self.specification.elements, *type_sets()]
             raise row.error(variable, f"unknown type `{name}`{nearest(name, known)}")
         return members
 

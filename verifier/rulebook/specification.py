@@ -160,17 +160,13 @@ def _file_names(folder: str, kind: str) -> frozenset[str]:
     return frozenset(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
 
 
-def type_set_names() -> list[str]:
-    return list(_type_sets())
-
-
-def _type_sets() -> Table:
+def type_sets() -> Table:
     return load_shipped(shipped("rules", "type-sets.yaml")).table("sets")
 
 
 @cache
 def type_set(name: str) -> tuple[str, ...] | None:
     """Returns the element types of a named set; None for any other name."""
-    if not name[:1].isupper() or name not in _type_sets():
+    if not name[:1].isupper() or name not in type_sets():
         return None
-    return tuple(element for member in _type_sets()[name]["members"] for element in type_set(member) or [member])
+    return tuple(element for member in type_sets()[name]["members"] for element in type_set(member) or [member])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -14,14 +13,13 @@ from ..results import Severity
 from ..words import nearest
 from . import catalog
 from .definitions import compile_value
-from .documents import shipped
 from .language.names import Names
 from .layers import merge
 from .needs import Features, is_met
 from .profile_files import deferred_rule
 from .rules import Check, Rule, compile_checks
 from .signature import OperatorRule
-from .specification import Specification, foreign_layers, specification, type_set, version_names
+from .specification import Specification, foreign_layers, foreign_names, specification, type_set, version_names
 from .tables import Table
 
 if TYPE_CHECKING:
@@ -37,12 +35,6 @@ def options_for(features: Features, spec: Specification) -> tuple[tuple[str, ...
     """Returns the values of --profile and of --extension that ask for these features."""
     profiles = tuple(spec.profiles[name]["flag"] for name in spec.profiles if name in features)
     return profiles, tuple(map(extension_flag, sorted(features.difference(spec.profiles))))
-
-
-def flags_for(features: Features, spec: Specification) -> str:
-    """Returns the options that ask for these features."""
-    profiles, extensions = options_for(features, spec)
-    return " ".join([*(f"--profile {name}" for name in profiles), *(f"--extension {name}" for name in extensions)])
 
 
 class Limit(NamedTuple):
@@ -256,8 +248,7 @@ class Target:
 
     def described_operators(self) -> list[OperatorRule]:
         """Returns the rules of this version's operators, and those of other dialects' operators that have one."""
-        shipped_names = (name.removesuffix(".yaml") for name in os.listdir(shipped("rules", "foreign")))
-        foreign = sorted({*shipped_names, *(name for name in self._additions if "." in name)})
+        foreign = sorted({*foreign_names(), *(name for name in self._additions if "." in name)})
         return list(dict.fromkeys([*self.operator_rules(), *filter(None, map(self.description, foreign))]))
 
     def rules(self) -> dict[str, Rule]:
