@@ -16,7 +16,7 @@ from .graph.inlining import MAX_INLINED_OPERATORS, inlined_size
 from .graph.model import CALL, Graph, Subject
 from .rulebook.specification import versions_file
 
-FAMILY = "format"
+FAMILY = "format/"
 MENDED_BY_WRITING = ("file/operator-order", "file/handed-on-input", "file/malformed")
 """The rules about how a file lays its graph out. A new file breaks none of them."""
 _ONLY_READ = "this format is only read; write the fixes with --fix-output FILE.tosa or FILE.mlir"
@@ -58,7 +58,7 @@ class FormatLimits:
         return lambda checked: others + self.findings(checked)
 
     def _violation(self, misfit: Misfit) -> Violation:
-        return violation(f"{FAMILY}/{misfit.rule}", {"format": self.format.title, **misfit.details})
+        return violation(f"{FAMILY}{misfit.rule}", {"format": self.format.title, **misfit.details})
 
     def _refusals(self, checked: Checked) -> Iterator[tuple[Misfit, Subject]]:
         """Yields the reasons that concern a graph as a whole. Each may assume that there was none before it."""

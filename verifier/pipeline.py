@@ -16,7 +16,7 @@ from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
 from .checks.version_skew import with_outdated_warning
 from .diagnostics.findings import Advise, Checked
-from .diagnostics.policy import Policy, family
+from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
 from .errors import UnreadableError, UsageError
 from .format_limits import FAMILY, MENDED_BY_WRITING, FormatLimits
@@ -208,7 +208,7 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
         from .fixes.offers import offers
 
         # The findings of another format's limits would look mended, since the plans are judged by this format's.
-        own = graph._replace(findings=[each for each in graph.findings if family(each.violation.rule.id) != FAMILY])
+        own = graph._replace(findings=[each for each in graph.findings if not each.violation.rule.is_built_in(FAMILY)])
         offer = Advisor(graph, job.resolver, offers(own, limits.in_file(graph, checked), job.policy.filter)).offer
         if job.run is None:
             return offer

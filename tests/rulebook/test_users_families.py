@@ -39,6 +39,14 @@ def test_its_examples_are_tested(rule_id):
     assert (result.subject, result.status) == (rule_id, "pass")
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_its_fix_is_offered(family):
+    fix = "{safety: safe, build: {output: {op: IDENTITY, input1: input1}}}"
+    check = f"{{id: {family}/x, require: false, message: m, fix: {fix}}}"
+    rules = put(f"fixed-{family}.yaml", f"format: 1\nop: ABS\nchecks: [{check}]\n")
+    assert [found.fix for found in verify(ABS_OF_CONSTANT, f"--rules {rules}").diagnostics] == ["safe"]
+
+
 def test_a_check_may_be_dropped_that_another_of_the_users_comes_after():
     checks = "[{id: first, require: false, message: m}, {id: second, after: first, require: false, message: m}]"
     base = put("base.yaml", f"format: 1\nop: ABS\nchecks: {checks}\n")

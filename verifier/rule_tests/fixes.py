@@ -6,7 +6,6 @@ import numpy as np
 
 from .. import formats, pipeline
 from ..diagnostics.findings import Checked
-from ..diagnostics.policy import family
 from ..errors import UnwritableError
 from ..fixes.driver import fix
 from ..fixes.offers import offers
@@ -15,6 +14,7 @@ from ..format_limits import FAMILY, FormatLimits
 from ..formats.interface import Document
 from ..graph.constants import Constant
 from ..interpreter import RunError, to_constant
+from ..rulebook.catalog import is_general
 from ..rulebook.fix_rules import FixRule
 from ..words import listed
 from ..writing import new_file
@@ -98,7 +98,8 @@ def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
             # A format need not hold a result whose original it cannot hold either.
             if emit in converted and not converted[emit]:
                 continue
-            reason = next(found.message for found in report.diagnostics if family(found.rule) == FAMILY)
+            general = (found for found in report.diagnostics if is_general(found.rule))
+            reason = next(found.message for found in general if found.rule.startswith(FAMILY))
             raise ExampleFailedError(f"the result cannot be {what}: {reason}")
         results[what] = case._replace(data=b"".join(chunks)).checked()
         if again := Attempt(results[what], unsafe=not attempt.is_safe).used:
