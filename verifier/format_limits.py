@@ -29,7 +29,7 @@ class FormatLimits:
         self.format = format
         self.is_edit = format is document.format and format.edit is not None
         self._source = document.format
-        self._of_members: list[tuple[Checked, list[Finding]]] | None = None
+        self._of_members: list[tuple[Checked, list[Finding]]] = []
         self._limits = format.limits
         # Whether the file is a container whose one graph is written by itself.
         self.is_unpacked = format is not document.format and _can_be_unpacked(document)
@@ -52,8 +52,9 @@ class FormatLimits:
 
     def in_file(self, member: Checked, members: Sequence[Checked]) -> Callable[[Checked], list[Finding]]:
         """Returns `findings` for one of a file's graphs. A new file is written whole, so the others' count too."""
-        if self._of_members is None:
-            self._of_members = [] if self.is_edit or len(members) == 1 else [(m, self.findings(m)) for m in members]
+        if self.is_edit or self._graph_count == 1:
+            return self.findings
+        self._of_members = self._of_members or [(each, self.findings(each)) for each in members]
         others = next((found[:1] for other, found in self._of_members if found and other is not member), [])
         return lambda checked: others + self.findings(checked)
 
