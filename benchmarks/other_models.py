@@ -91,6 +91,7 @@ def write_program(graph: Path, path: Path) -> None:
     schema = Schema(tables, program.SCHEMA.enums, program.SCHEMA.scalar_codes)
     with path.open("wb") as file:
         file.writelines(encode(root, schema))
+        file.write(bytes(-file.tell() % 4))
         file.seek(4)
         file.write(program.IDENTIFIER)
 

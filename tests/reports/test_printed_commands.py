@@ -101,14 +101,13 @@ def promises_kept(cli, name, options):
 
 @pytest.mark.parametrize("suffix", ["mlir", "json", "tosa", "pte"])
 def test_a_command_keeps_its_promise_on_any_mixture_of_faults(cli, suffix):
-    kept = []
+    kept, held = [], [name for name in IDIOMS if saved_as(graph_of([name]), suffix)]
 
     @settings(derandomize=True, max_examples=15, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-    @given(st.lists(st.sampled_from(list(IDIOMS)), min_size=1, max_size=4), st.sampled_from(["main", "base"]))
+    @given(st.lists(st.sampled_from(held), min_size=1, max_size=4), st.sampled_from(["main", "base"]))
     def run(idioms, profile):
-        if data := saved_as(graph_of(idioms), suffix):
-            Path(f"g.{suffix}").write_bytes(data)
-            kept.append(promises_kept(cli, f"g.{suffix}", ["--profile", profile]))
+        Path(f"g.{suffix}").write_bytes(saved_as(graph_of(idioms), suffix))
+        kept.append(promises_kept(cli, f"g.{suffix}", ["--profile", profile]))
 
     run()
     assert sum(kept) >= 3

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 def decide_on_constants(checked: Checked, operators: Mapping[Operator, Sequence[str]]) -> None:
     """Evaluates operators on constants, each given with the rules that it left undecided, and updates `checked`."""
-    if not operators:
-        return
-    at_fault = {finding.subject for finding in checked.errors if _is_of_operator(finding.violation.rule)}
+    at_fault = (
+        {finding.subject for finding in checked.findings if finding.violation.rule.is_invalid} if operators else ()
+    )
     for operator, undecided in operators.items():
         evaluation = None if operator in at_fault else checked.facts.evaluation(operator)
         if evaluation is None:
@@ -50,8 +50,3 @@ def _stating_rule(broken: BrokenRequirement, target: Target) -> Rule | None:
     rule = target.description(broken.operator.name)
     checks = rule.checks if rule else ()
     return next((check.rule for check in checks if check.rule.id == broken.rule), None)
-
-
-def _is_of_operator(rule: Rule) -> bool:
-    """Says whether a rule is one of the specification's conditions on a single operator."""
-    return rule.operator is not None and rule.definition.origin.namespace == 0

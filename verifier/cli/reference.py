@@ -42,7 +42,7 @@ def _explain(rule_id: str, resolvers: Sequence[TargetResolver], format: str, sty
         return
     yield f"{style.paint(printable(rule.id), 'bold')} ({rule.severity})\n\n"
     yield textwrap.fill(printable(rule.summary), _WIDTH) + "\n\n"
-    facts = {"Source": source, "Clause": rule.clause}
+    facts = {"Source": source, "Clause": rule.clause, "Breach": rule.breach}
     facts |= {key.title(): rule.definition.get(key, "") for key in ("when", "each")}
     facts |= {f"Let {name}": text for name, text in own_definitions(rule).items()}
     facts["Require"] = rule.definition.get("require", "")
@@ -71,6 +71,7 @@ def _fields(rule: Rule) -> dict[str, object]:
     return {
         "id": rule.id,
         "severity": rule.severity,
+        "breach": rule.breach,
         "op": rule.operator,
         "summary": rule.summary,
         "clause": rule.clause,

@@ -40,6 +40,10 @@ class Rule(NamedTuple):
         """Says whether the rule is shipped and its id starts with one of the prefixes. A user's may share a family."""
         return self.id.startswith(prefixes) and self.definition.where("id").is_shipped
 
+    @property
+    def breach(self) -> str:
+        return "invalid" if self.is_invalid else "unsupported"
+
     def describe(self, scope: Scope) -> tuple[str, str | None]:
         return self.message(scope), self.help(scope) or None
 
