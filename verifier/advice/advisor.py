@@ -43,7 +43,7 @@ class Advisor:
         self._checked, self._target, self._fixes = checked, checked.target, fixes
         self._flags = FlagSearch(checked, resolver)
         self._offers: dict[Hashable, Offer] = {}
-        # Equal operators share their violations, which stay alive in the findings.
+        # Keyed by the violation's id. Equal operators share one violation, which the findings keep alive.
         self._hints_by_violation: dict[int, _Hinted] = {}
         self._retypings: dict[Hashable, str | None] = {}
 
@@ -63,10 +63,10 @@ class Advisor:
         return whole
 
     def _ways(self, finding: Finding, offer: Offer, hinted: str) -> list[str | None]:
-        """Returns the sentences on how to be rid of a finding, the likelier way first."""
+        """Returns a sentence for each way to remove a finding, the likeliest first."""
         violation = finding.violation
         change = offer.help or self._quantising(finding) or hinted or self._retyping(finding) or violation.help
-        # A type that runs through the graph is better fixed than allowed.
+        # Where a fix removes a type such as f64, no flag that would only allow the type is suggested.
         flags = None if offer.help and violation.offending_types else self._flags.advice(finding)
         if not flags:
             return [self._lack(finding), change]
@@ -103,7 +103,7 @@ class Advisor:
         violation, operator = finding.violation, finding.operator
         if not operator or violation.rule.id not in _RETYPED_RULES:
             return None
-        # A constant has the type that its reader wants.
+        # A constant's type follows from its user's, so the advice is about the user.
         reader = self._failing_reader(operator) if violation.lacking and not operator.operands else None
         subject = reader or operator
         elements = tuple(value.type and value.type.element for value in (*subject.operands, *subject.results))
@@ -121,7 +121,7 @@ class Advisor:
         return None
 
     def _hinted(self, finding: Finding) -> _Hinted:
-        """Returns what the hints say of a finding. That holds for equal operators, unless a hint looked at others."""
+        """Returns what the hints say of a finding. Equal operators share the answer, unless a hint read a neighbour."""
         if known := self._hints_by_violation.get(id(finding.violation)):
             return known
         operator, questions = finding.operator, []
@@ -133,13 +133,13 @@ class Advisor:
             return self._checked.facts.ask(operator, slot, fact)
 
         hinted = self._first_fitting(hints, operator, self._scope(operator, ask))
-        # Tensors of one type share a violation whatever their operator.
+        # A tensor's violation is shared by operators of different kinds, whose hints differ.
         if not questions and not finding.violation.offending_types:
             self._hints_by_violation[id(finding.violation)] = hinted
         return hinted
 
     def _first_fitting(self, hints: list[Hint], operator: Operator, scope: Scope) -> _Hinted:
-        """Help that the target cannot follow is left out, and a later hint may give other help."""
+        """Returns the first hint that fits an operator, with the first help whose operators the target has."""
         hinted = _NOT_HINTED
         for hint in hints:
             # The operator has an error, which may leave a name without a meaning.
@@ -179,5 +179,5 @@ def _sentence(clause: str) -> str:
 
 
 def _continued(sentence: str) -> str:
-    """Lowers the first letter, unless it is of an operator's name."""
+    """Lowers a sentence's first letter, unless the sentence starts with an operator's name."""
     return sentence[0].lower() + sentence[1:] if sentence[1:2].islower() else sentence

@@ -38,7 +38,7 @@ class _Retargeted:
         self._lacked: dict[str, Features] = {}
 
     def lacked_in_place_of(self, rule_id: str) -> Features:
-        """Returns the features that are lacking wherever a rule was broken, as in a whole component of i64."""
+        """Returns the features that this target lacks at all the places where the first target's rule was broken."""
         if rule_id not in self._lacked:
             subjects = {finding.subject for finding in self._checked.findings if finding.violation.rule.id == rule_id}
             after = (found for subject in subjects for found in self.violations.get(subject, ()))
@@ -51,18 +51,18 @@ class _Retargeted:
 
     @cached_property
     def breaks_more(self) -> bool:
-        """Whether a part of the graph fails that did not."""
+        """Whether an operator or value fails under this target that passed under the first."""
         failed = {finding.subject for finding in self._checked.errors}
         return any(any(map(_is_error, found)) for subject, found in self.violations.items() if subject not in failed)
 
 
 class FlagSearch:
-    """Each set of flags costs one check of the graph, however many findings it is tried for."""
+    """Searches for flags that remove findings. Each set of flags costs one check of the graph, for all findings."""
 
     def __init__(self, checked: Checked, resolver: TargetResolver) -> None:
         self._checked, self._target, self._resolver = checked, checked.target, resolver
         self._trials: dict[Flags, _Retargeted | None] = {}
-        # Equal operators share their violations, which stay alive in the findings.
+        # Keyed by the violation's id. Equal operators share one violation, which the findings keep alive.
         self._candidates_by_violation: dict[int, list[Flags]] = {}
         self._spelled = cache(self._spell)
 
@@ -94,20 +94,20 @@ class FlagSearch:
             yield from (flags for flags in versions if self._might_lift(finding, flags))
 
     def _might_lift(self, finding: Finding, flags: Flags) -> bool:
-        """Tries a version on the operator alone, which spares most failing graphs a second check."""
+        """Says whether another version may remove a finding, by checking only the finding's operator under it."""
         operator, facts, rule_id = finding.operator, self._checked.facts, finding.violation.rule.id
         if not operator:
             return rule_id in ("type/i64", "type/needs-version")
         if operator.is_foreign or finding.violation.rule.is_built_in(("tensor/", "quant/")):
             return False
-        # What a run or a check of the whole graph found would only seem to go.
+        # A finding that the operator's own checks did not make would be absent under any version.
         if all(found.rule.id != rule_id for found in self._checked.checker.violations(operator, facts)):
             return False
         trial = self._trial(flags)
         return bool(trial and all(found.rule.id != rule_id for found in trial.checker.violations(operator, facts)))
 
     def _completed(self, finding: Finding, flags: Flags) -> Flags | None:
-        """Returns the flags, with any feature that they turn out to need, if they leave nothing in its place."""
+        """Adds to the flags any feature that they turn out to need. Returns None if the subject still fails."""
         own, before = _identity(finding.violation), self._before.get(finding.subject, [])
         others = {_identity(found) for found in before}
         if own not in others:
@@ -154,7 +154,7 @@ class FlagSearch:
         )
 
     def _spell(self, flags: Flags) -> str:
-        """A flag replaces the values that the file or a configuration gives, so those are then repeated."""
+        """Spells flags for the command line. Values from the file or a configuration are repeated, or they would go."""
         given, whole = self._resolver.options, self._options(flags)
         profiles, extensions = options_for(flags.features, specification(self._version(flags)))
         # Only a profile that is named lets a module go beyond the target that it declares.

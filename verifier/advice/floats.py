@@ -28,7 +28,7 @@ def has_floats(target: Target) -> bool:
 
 
 def works_on_floats(finding: Finding, checked: Checked) -> bool:
-    """Says whether floats go in, or are made on purpose. A float result of integers is otherwise just a wrong type."""
+    """Says whether a finding's operator reads floats or casts to them. Otherwise its float result is a typing slip."""
     if not (operator := finding.operator):
         return isinstance(finding.subject, Value) and _is_float(finding.subject)
     rule = checked.target.operator(operator.name)
@@ -48,7 +48,7 @@ def advice(checked: Checked) -> str:
 
 
 def _is_partly_quantised(checked: Checked) -> bool:
-    """Looks for narrow integers that go in, or are multiplied. A float model has some too, as masks or weights."""
+    """Says whether a graph has narrow integer inputs or products. Integer masks and weights alone do not count."""
     data = [value for function in checked.graph.functions for value in function.inputs]
     for block in checked.use_def.blocks:
         for operator in block.operators:

@@ -36,14 +36,14 @@ class _TypedArgument(NamedTuple):
     element: str | None
     """None for an attribute that is missing."""
     is_data: bool
-    """Whether it is the first input, or another that no constant gives."""
+    """Whether it carries the model's data: it is the first input, or another that is not a constant."""
 
 
 _Change = dict[_TypedArgument, str]
 
 
 def advice(operator: Operator, violation: Violation, checked: Checked) -> str | None:
-    """Says which types to change. If that changes the data, and an extension would spare them, it says so too."""
+    """Says which of an operator's types to change, and names any extension that would let its inputs keep theirs."""
     target = checked.target
     if not (rule := target.operator(operator.name)):
         return None
@@ -140,7 +140,7 @@ def _options(rule: OperatorRule, parts: Sequence[_TypedArgument], target: Target
 
 
 def _cost(change: _Change) -> tuple[int, ...]:
-    """Prefers to leave the data alone, then to keep each kind of number and its range, then to change little."""
+    """Ranks a change of types. The cheapest keeps the inputs' types, then integers as integers, then every value."""
     pairs = [(part, part.element, new) for part, new in change.items() if part.element]
     data = [(old, new) for part, old, new in pairs if part.is_data]
     return (
@@ -178,7 +178,7 @@ def _changes_data(change: _Change) -> bool:
 
 
 def _passes(operator: Operator, violation: Violation, checked: Checked, change: _Change) -> bool:
-    """Says whether the operator, with these types, has no fault of type and none that it did not have."""
+    """Says whether an operator with these types would have no type error, and no new error of any kind."""
     new = {part.slot: element for part, element in change.items()}
     values = [*operator.operands, *operator.results]
     for slot, value in enumerate(values):
@@ -191,7 +191,7 @@ def _passes(operator: Operator, violation: Violation, checked: Checked, change: 
 
     def ask(slot: Slot, fact: Fact) -> Any:
         answer = checked.facts.ask(operator, slot, fact)
-        # A constant would stay one, with other numbers.
+        # A retyped constant is still a constant, but its numbers are unknown.
         if slot in new and isinstance(answer, Constant):
             return Constant(answer.type._replace(element=new[slot]))
         return answer

@@ -23,7 +23,7 @@ Question = tuple[Slot, Fact]
 # How far back a question is followed on Python's stack.
 _MAX_DEPTH = 24
 _MAX_COMPARED_ELEMENTS = 64
-# In the whole graph. A line of text can ask for thousands, and they are kept. Small results are always worked out.
+# How many elements the rules' formulas may compute for one graph, since all are kept. Small results are exempt.
 _MAX_COMPUTED_ELEMENTS = 1 << 21
 
 
@@ -71,12 +71,12 @@ class Facts:
         if key not in self._answers:
             if fact in _OF_CONSTANTS and not self.of(value, "is_constant"):
                 return None
-            # A cycle finds this in place of the answer.
+            # In a graph with a cycle, the question comes round again and gets this answer.
             self._answers[key] = None
             self._depth += 1
             try:
                 if self._depth % _MAX_DEPTH == 0 and fact in _FROM_OPERANDS:
-                    # Answered from its far end, the rest of a long chain needs no more stack.
+                    # A long chain is answered from its start, so that the recursion stays shallow.
                     for ancestor in self._unanswered_ancestors(value, fact):
                         self.of(ancestor, fact)
                 self._answers[key] = _WORK_OUT[fact](self, value)
@@ -92,7 +92,7 @@ class Facts:
         return {value for value, fact in self._answers if fact not in _OF_NUMBERS}
 
     def _unanswered_ancestors(self, value: Value, fact: Fact) -> Iterator[Value]:
-        """Yields the values that one is computed from, each after its own."""
+        """Yields the values that a value is computed from, in topological order, leaving out those with an answer."""
         seen, stack = {value}, [(value, self._operands(value))]
         while stack:
             operand = next((each for each in stack[-1][1] if each not in seen), None)
@@ -111,7 +111,7 @@ class Facts:
         return BoundOperator(rule, producer, self._target, partial(self.ask, producer)) if producer and rule else None
 
     def _rule_of(self, value: Value) -> OperatorRule | None:
-        """Returns the rule that says what a value's producer gives. A constant operator states that outright."""
+        """Returns the rule of a value's producer, or None if that is opaque. A constant is always read."""
         producer = self._use_def.producers.get(value)
         if producer and producer not in self._rules:
             rule = self._target.reading(producer).description(producer.name)
@@ -183,19 +183,19 @@ class Facts:
         )
 
     def _is_constant(self, value: Value) -> bool:
-        """Follows the operators back and evaluates none, except those that work from shapes, as DIM does."""
+        """Says whether constants alone decide a value. It evaluates only operators that read shapes, such as DIM."""
         producer, rule = self._use_def.producers.get(value), self._rule_of(value)
         if value.type is None or producer is None or rule is None:
             return False
         if "constant" in rule.traits:
             return True
-        # Control flow and CUSTOM give lists. Of another dialect's operator, only `computes` says that it is a function.
+        # Control flow and CUSTOM, which give lists, may have effects. So may a foreign operator without `computes`.
         is_function = rule.computes or not (producer.is_foreign or any(output.is_list for output in rule.outputs))
         if is_function and producer.operands and all(self.of(each, "is_constant") for each in producer.operands):
             return True
         if rule.computes is None or not rule.traits.isdisjoint(("moves-data", "casts")):
             return False
-        # A user's formula may rest on anything.
+        # A user's formula may read shapes without saying so.
         may_use_shapes = value.type.kind == "shape" or "reads-shape" in rule.traits
         return (may_use_shapes or not rule.computes.origin.is_shipped) and self._by_rule(value) is not None
 
@@ -296,7 +296,7 @@ _OF_NUMBERS = {
     "range",
     "value",
 }
-# The facts that only a constant has. They are not sought for its ancestors unless the value itself is one.
+# The facts that only a constant has.
 _OF_CONSTANTS = ("computed_by", "constant")
 # The facts that rest on the same fact about the producer's operands.
 _FROM_OPERANDS = ("computed_by", "is_constant", "constant", "entries", "range")

@@ -29,14 +29,14 @@ class _Results(Generic[_Result]):
 
 
 class OperatorMemo(Generic[_Result]):
-    """Holds nothing of any one graph, so it serves a graph and its revisions alike."""
+    """The results of one piece of work, by operator. It holds no value of a graph, so revisions can share it."""
 
     def __init__(self, work: Callable[[Operator, Ask], _Result]) -> None:
         self._work = work
-        # The results that asked nothing, which are most, and then the others.
+        # The results that rest on no question about the graph, and those that do.
         self._settled: dict[tuple[Any, ...], _Result] = {}
         self._entries: dict[tuple[Any, ...], _Results[_Result]] = {}
-        # By the mapping's id, which stays its own because the mapping is kept alive here.
+        # Keyed by the id of an operator's attributes. `_mappings` keeps those alive, so no id is used again.
         self._attribute_numbers: dict[int, int] = {}
         self._mappings: list[Attributes] = []
         self._distinct_attributes: dict[Hashable, int] = {}

@@ -23,7 +23,7 @@ from .memo import OperatorMemo
 
 Shapes = Sequence[Shape | None]
 _Work = Generator[tuple[Block, Shapes], Shapes, Shapes]
-"""Work that gives shapes. It yields each block that it enters with its input shapes, and is sent its output shapes."""
+"""A step of inference. It yields each block that it enters with its input shapes, and is sent the output shapes."""
 # Nested loops are visited again and again. Past this many visits for each operator, sizes stay as they are.
 _VISITS_PER_OPERATOR = 64
 
@@ -144,7 +144,7 @@ class _Inference:
         return shapes
 
     def _loop(self, operator: Operator, condition: Block, body: Block) -> _Work:
-        """Assumes that the shapes stay as they start, and gives up each size that the body is seen to change."""
+        """Infers the shapes that a loop carries. Each size that the body changes becomes dynamic."""
         carried = _shapes(operator.operands)
         while (after := _all_common(carried, (yield body, carried))) != carried:
             carried = after

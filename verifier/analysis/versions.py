@@ -35,7 +35,7 @@ def version_of(graph: Graph, resolver: TargetResolver) -> str:
 
 
 def is_outdated(version: str) -> bool:
-    """Says whether a version is before the default. Such a one spells operators otherwise than all later ones."""
+    """Says whether a version is older than the default, and so spells operators differently from all later ones."""
     return version_number(version) < version_number(versions_file()["default"])
 
 
@@ -55,12 +55,12 @@ def _declared(graph: Graph) -> str | None:
 
 class _Spelling(NamedTuple):
     version: str | None
-    """The oldest version that it needs, among those up to the default."""
+    """The version whose spelling the graph has, if that is the default or an older one."""
     mixture: Mixture | None = None
 
 
 def _spelling(graph: Graph) -> _Spelling:
-    """No fix but the upgrade changes this, and an upgraded graph declares its version."""
+    """Returns the version that a graph's spelling shows. It is cached, since only an upgrade changes the spelling."""
     if _spelling not in graph.memo:
         graph.memo[_spelling] = _find_spelling(graph)
     found: _Spelling = graph.memo[_spelling]
@@ -98,7 +98,7 @@ def target_as_written(graph: Graph, target: Target) -> Target:
 
 
 def with_later_spellings(graph: Graph, older: Target, later: Target) -> Target:
-    """Returns the older target, which for a mixture leaves some operators to the later one."""
+    """Returns the older target. For a mixture, it reads the operators in the later spelling under the later one."""
     mixture = mixture_in(graph) if is_outdated(older.spec.version) else None
     return mixture.target(older, later) if mixture else older
 

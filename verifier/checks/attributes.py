@@ -1,4 +1,4 @@
-"""Finds the attributes that an operator is written with and does not have."""
+"""Finds the attributes in a file that an operator's rule does not have."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MOST_NAMED = 4
 def with_unknown_attributes(
     violations: list[Violation], rule: OperatorRule, operator: Operator, target: Target
 ) -> list[Violation]:
-    """Adds a warning of unknown attributes. It is an error, and their cause, where other errors follow from them."""
+    """Adds a warning of unknown attributes. If other errors follow from those, it becomes an error and their cause."""
     unknown = list(_unknown(rule, operator, target))
     if not unknown:
         return violations
@@ -38,7 +38,7 @@ def with_unknown_attributes(
         if other.rule.severity != "error":
             return False
         if from_frameworks.isdisjoint(unknown):
-            # A slip of the pen, or a label, changes no shape.
+            # A misspelt name or a label can explain a missing argument, but not a wrong shape.
             return other.rule.id in ("attribute/missing", "operator/input-count") and any(hints)
         return other.rule.id in _SYMPTOMS or other.rule.id.startswith(f"{rule.name.lower()}/")
 
@@ -49,7 +49,7 @@ def with_unknown_attributes(
 
 
 def _unknown(rule: OperatorRule, operator: Operator, target: Target) -> Iterator[str]:
-    """Yields the names that no version gives the operator. One with a dialect's prefix is that dialect's business."""
+    """Yields an operator's attributes that no version has, apart from those with a dialect's prefix."""
     for name in operator.attributes:
         if "." not in name and not name.startswith("_"):
             rules = chain(target.signatures(rule.name, operator.attributes), target.in_every_version(rule.name))

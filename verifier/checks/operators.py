@@ -56,7 +56,7 @@ class OperatorChecker:
         outcome.undecided += binding.undecided
         types = [value.type for value in (*operator.operands, *operator.results)]
         elements = type_support.as_in_rows(rule, binding.elements, target)
-        # A constant that only spells a list of integers is no i64 tensor to the specification.
+        # An i64 constant that only holds a list, such as a permutation, does not count as an i64 tensor.
         lists = [i for i, type in enumerate(types) if type and type.element == "i64" and ask(i, "is_integer_list")]
         if lists:
             types = [type for slot, type in enumerate(types) if slot not in lists]
@@ -101,7 +101,10 @@ class OperatorChecker:
 
 
 def _left_to_interpreter(rule: OperatorRule, operator: Operator, ask: Ask, outcome: Outcome) -> list[str] | None:
-    """Finds an operator on constants whose REQUIREs its rule left open, or, as for an accumulator, does not state."""
+    """Returns an operator's undecided REQUIREs if running it on its constant inputs would decide them, or else None.
+
+    An integer accumulator is run too, since no rule states when it overflows.
+    """
     if not outcome.undecided and "accumulates" not in rule.traits:
         return None
     result = operator.results[0].type if operator.results else None

@@ -18,7 +18,7 @@ class Outcome:
         self.violations: list[Violation] = []
         # The ids of the rules that a dynamic size or an unknown constant left open.
         self.undecided: list[str] = []
-        # Set for an operator on constants that must be evaluated: those of `undecided` that this would decide.
+        # Set if the operator must be run on its constant inputs: the rules of `undecided` that the run would decide.
         self.left_to_interpreter: list[str] | None = None
 
     def run_checks(self, checks: Iterable[Check], scope: Scope, target: Target) -> None:
@@ -57,9 +57,9 @@ class Outcome:
                 self.violations.append(limit_violation(name, subject, quantity.text, value, target))
 
     def _pass_over(self, error: SilencedError | OperandError) -> None:
-        """Raises an error in a rule again, unless a finding explains it.
+        """Ignores a rule's failure to evaluate if the operator already has an error, and otherwise raises it.
 
-        A rule need not expect a float for an index where an error says so. Without one, the rule is at fault.
+        A rule need not cope with a float index that has been reported. On a valid operator, the rule is at fault.
         """
         if isinstance(error, OperandError) and all(found.rule.severity != "error" for found in self.violations):
             raise error

@@ -1,4 +1,4 @@
-"""What spans operators: definitions and uses, cycles, regions and calls."""
+"""Checks a graph's structure: definitions and uses, cycles, regions and calls."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def check_structure(graph: Graph, use_def: UseDef, target: Target) -> Iterator[F
         if target.applies(general_rule(fault.rule)):
             yield Finding(violation(fault.rule, fault.details), fault.subject)
     owners = [operator for operator in use_def.operators if operator.regions]
-    # Other dialects have their own ideas of scope.
+    # The regions of another dialect's operator may read outer values.
     open_regions = {region for operator in owners if operator.is_foreign for region in operator.regions}
     may_capture = "graph/not-isolated" in target.spec.waives or DIALECT in target.features
     for block in use_def.blocks:
@@ -65,7 +65,7 @@ def _why_missing(value: Value, use_def: UseDef, may_capture: bool) -> str | None
 
 def _check_cycles(block: Block) -> Iterator[Finding]:
     producers = {result: operator for operator in block.operators for result in operator.results}
-    # Writing to one of the block's inputs is an error already, and makes no cycle of those who read it.
+    # An operator that redefines an input has its own error, which should not also show as a cycle.
     for value in block.inputs:
         producers.pop(value, None)
 

@@ -1,4 +1,4 @@
-"""Whether a target has an operator with these types and attributes, and if not, which target would."""
+"""Decides whether a target has an operator with some types and attributes, and if not, which target would."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ def row_violation(rule: OperatorRule, elements: Mapping[str, str], target: Targe
 def in_newer_rows(
     violations: list[Violation], rule: OperatorRule, operator: Operator, target: Target
 ) -> list[Violation]:
-    """Types that must be equal here may be a row of their own in a later version, which is then the thing to say."""
+    """Reports a mismatch of types as a need for a later version, if that version has a row with those types."""
     if violations and all(found.rule.id == "type/mismatch" for found in violations):
         for newer in _newer_rules(rule.name, target):
             bound = BoundOperator(newer, operator, target)
@@ -88,7 +88,7 @@ def in_newer_rows(
 
 
 def deployable(need: Need, target: Target) -> Need:
-    """Returns a need without the options that only a relaxation opens, unless the target has it."""
+    """Drops from a need each option that takes a relaxation, such as PLUS-F64, which the target lacks."""
     return tuple(option for option in need if (option - target.features).isdisjoint(relaxations()))
 
 
@@ -154,7 +154,7 @@ def is_waived(found: Violation, target: Target) -> bool:
 
 
 def is_relaxed(element: str, target: Target) -> bool:
-    """Says whether it is an integer type that only MLIR's dialect has, and the target admits those."""
+    """Says whether an element type is an integer that only MLIR's dialect has, and the target admits those."""
     return DIALECT in target.features and (element == "i64" or (element[0] == "u" and bool(integer_width(element))))
 
 
@@ -171,7 +171,7 @@ def as_in_rows(rule: OperatorRule, elements: dict[str, str], target: Target) -> 
 
 
 def quantization_change(bound: BoundOperator) -> Violation | None:
-    """Finds a result of an operator that only moves data, whose quantised type gives those data another meaning."""
+    """Reports an operator that only moves data, but whose result has another scale or zero point than its input."""
     rule = bound.rule
     quantized = [
         (a, o, q) for a, o in bound.arguments if (q := o.type.quantization) and a.element == rule.outputs[0].element

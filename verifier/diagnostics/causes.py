@@ -34,7 +34,7 @@ class Diagnosis:
         self._findings = sorted(findings, key=self.locator.order)
         self._spelled = cache(checked.target.spec.operator_name)
         self._locations: dict[tuple[Subject, Block | None], Location] = {}
-        # The occurrences live until the results are complete.
+        # Keyed by the id of an occurrence, which lives until the results are complete.
         self._cures: dict[int, Offer] = {}
 
     def results(self, first_cause: int) -> tuple[list[Diagnostic], list[Cause]]:
@@ -73,7 +73,7 @@ class Diagnosis:
         return rule.id, offer.kind, offer.cure, offer.idiom, fault, _shape(occurrence), frame
 
     def _cure(self, occurrence: Occurrence) -> Offer:
-        """Returns the offer that speaks for an occurrence, which is mended only once its hardest finding is."""
+        """Returns the least safe offer among an occurrence's findings, since the occurrence needs them all."""
         if id(occurrence) not in self._cures:
             offers = dict.fromkeys(map(self._advise, (occurrence.lead, *occurrence.findings)))
             self._cures[id(occurrence)] = min(offers, key=lambda offer: _WORST_FIRST.index(offer.kind))
@@ -161,7 +161,7 @@ class Diagnosis:
 
 
 def _identity(finding: Finding) -> Hashable:
-    """Returns what tells findings apart. One operator may break one rule twice, in different words."""
+    """Returns a key for a finding. It has the message, since one operator may break one rule twice."""
     return finding.key, finding.violation.message
 
 

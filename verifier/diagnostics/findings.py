@@ -50,7 +50,7 @@ class Finding(NamedTuple):
     violation: Violation
     subject: Subject
     outputs_of: Block | None = None
-    """Set where the subject is a value in its part as an output of this block."""
+    """Set where the subject is an output of this block."""
 
     @property
     def key(self) -> FindingKey:
@@ -133,7 +133,7 @@ class Offer(NamedTuple):
     cure: Hashable = None
     """Identifies the fix that the offer is about. Findings with different cures are different causes."""
     copies: int = 0
-    """How many more of the finding the fixes for others would make, as when an operator of f64 becomes three."""
+    """How many copies of this finding other fixes would add, as when one operator of f64 becomes three."""
     idiom: str | None = None
     """The hint that explains the finding. An operator's findings that one hint explains are one fault."""
 

@@ -31,7 +31,7 @@ def listed_places(first: Sequence[Location], total: int) -> str:
 
 
 class Locator:
-    """Locates the subjects of one graph. `outputs_of` marks a value in its part as an output of that block."""
+    """Locates the subjects of one graph. `outputs_of` says that a value is an output of that block."""
 
     def __init__(self, checked: Checked) -> None:
         self._source = checked.graph.source

@@ -13,7 +13,7 @@ _FOREIGN = "operator/foreign"
 
 
 class Occurrence(NamedTuple):
-    """A component, an unlowered operator with what stands around it, or a finding by itself."""
+    """The findings of one fault: a component, an unlowered operator with its helpers, or a single finding."""
 
     lead: Finding
     """Where it starts."""
@@ -52,7 +52,7 @@ def occurrences(findings: Sequence[Finding], checked: Checked, advise: Advise) -
 
 
 def _by_fault(findings: Sequence[Finding], advise: Advise) -> list[Occurrence]:
-    """Makes an occurrence of each finding, unless it follows from another of its operator or shares its idiom."""
+    """Makes an occurrence of each finding. An operator's findings share one if they have one cause or one hint."""
     found: list[Occurrence] = []
     by_fault: dict[tuple[str | None, Subject], list[Finding]] = {}
     for finding in findings:

@@ -25,7 +25,7 @@ class Judgement(NamedTuple):
 
 
 class Policy(NamedTuple):
-    """A selector is a rule's id or its family. Where both apply, the id wins."""
+    """The user's choice of rules and severities. A selector is a rule's id or its family, and the id wins."""
 
     select: Collection[str] | None = None
     ignore: Collection[str] = ()
@@ -44,7 +44,7 @@ class Policy(NamedTuple):
 
     @property
     def filter(self) -> Callable[[str], bool] | None:
-        """It is `admits`, or None where it admits every rule."""
+        """The method `admits`, or None if every rule is admitted."""
         return self.admits if self.select or self.ignore else None
 
     def insisting_on(self, *rule_ids: str) -> Policy:

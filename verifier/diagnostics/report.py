@@ -64,7 +64,7 @@ def file_report(
         undecided.update(dict(judgement.undecided))
         if checked.graph.member is not None:
             members.append(Member(checked.graph.member, _status(own), checked.target.spec.version, str(checked.target)))
-    # A container's own graph holds only what is said of the whole file, so its target means nothing.
+    # A container's own graph only carries the findings on the whole file, so its target is not reported.
     targets = [checked.target for checked in graphs if checked.graph.member is not None or not members]
     return FileReport(
         path,
@@ -93,7 +93,7 @@ def _remedy(offered: Sequence[tuple[Finding, Offer]], output: Output, has_one_gr
         if finding.violation.rule.severity == "error":
             errors += 1 if kind != "none" else -offer.copies
             safe_errors += 1 if kind == "safe" else -offer.copies
-            # A flag holds for every graph of the file, and was tried on one.
+            # A flag would apply to every graph of the file, but was tried on only one.
             if offer.flags and has_one_graph:
                 flags[offer.flags] = None
     errors, safe_errors = max(errors, 0), max(safe_errors, 0)

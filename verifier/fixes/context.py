@@ -44,7 +44,7 @@ def with_element(value: Value, element: str) -> Type:
     return _plain_type(element, value.type and value.type.shape)
 
 
-# Equal types that are one object are compared at once.
+# Equal types are then one object, which makes comparing them quick.
 _plain_type = lru_cache(maxsize=4096)(Type)
 
 
@@ -54,7 +54,7 @@ def refuses(target: Target, element: str) -> bool:
 
 
 def arguments_for(arguments: Sequence[Argument], count: int) -> list[Argument]:
-    """Returns the argument that each of `count` values is given for; nothing where the count is wrong."""
+    """Returns the rule's argument for each of `count` operands or results, or nothing if the count is wrong."""
     return [argument for argument, indices in match_arguments(arguments, count) or () for _ in indices]
 
 
@@ -178,7 +178,7 @@ class FixContext:
         return list(dict.fromkeys(filter(None, (finding.operator for finding in self.by_rule.get(rule_id, ())))))
 
     def literal(self, value: Value) -> Constant | None:
-        """Returns the constant that a constant operator gives as this value, be its numbers in the file or not."""
+        """Returns a value's constant if a constant operator makes the value, even if its numbers are elided."""
         producer = self.use_def.producers.get(value)
         if producer is None or producer.operands or not self.has(producer, "constant") or self.obstacle(producer):
             return None
@@ -193,7 +193,7 @@ class FixContext:
         return operator
 
     def is_plain_cast(self, operator: Operator) -> bool:
-        """Says whether it is a cast that no attribute or quantised type gives another meaning."""
+        """Says whether an operator is a cast whose meaning no attribute or quantised type changes."""
         rule = self.rule(operator)
         if rule is None or "casts" not in rule.traits or len(operator.operands) != 1 or len(operator.results) != 1:
             return False
@@ -235,6 +235,6 @@ def _constant_key(rule: OperatorRule) -> str:
 
 @cache
 def _is_computable(element: str) -> bool:
-    """Fixes compute in float64 and int64."""
+    """Says whether float64 or int64, in which fixes compute, holds every value of an element type."""
     limits = dtypes.integer_range(element)
     return limits[1] < 1 << 63 if limits else element == "bool" or dtypes.is_float(element)

@@ -65,7 +65,7 @@ def _added_operators(plan: Plan) -> int:
 
 
 def _signatures(made: Sequence[Plan], revision: Revision) -> dict[Plan, list[str]]:
-    """Describes how each function's signature changed in all, and files that under the last fix that touched it."""
+    """Describes the whole change to each function's signature, and attaches it to the last plan that changed it."""
     functions = [function for function in revision.graph.functions if function.name == revision.blocks[function].name]
     owners = {value: function for function in functions for value in (*function.inputs, *function.outputs)}
     last: dict[Block, Plan] = {}

@@ -1,4 +1,4 @@
-"""Who makes each value and who reads it."""
+"""Use-def chains: the operator that makes each value, and those that read it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Where the values of some types are made and read, through calls and control flow too."""
+"""Follows the values of some types from where they are made to where they are read, through calls and regions."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ SOURCES = (Role.CONSTANT, Role.ENTRY)
 
 
 class Node:
-    """An operator; or a channel, all of whose uses and values must have one type."""
+    """An operator, or a channel: the values that cross one block's boundary together, and so must share a type."""
 
     __slots__ = ("is_interface", "makes", "obstacle", "operator", "reads", "role", "uses")
 
@@ -218,7 +218,7 @@ def reachable(nodes: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]
 
 
 def start_of(component: list[Node]) -> Subject:
-    """Returns the place where a reader would say that a component starts."""
+    """Returns where a report says that a component starts: at an input, a cast into it, or its first operator."""
     inputs = (node.makes[0] for node in component if node.is_interface and node.makes and not node.uses)
     entries = (node.operator for node in component if node.role is Role.ENTRY)
     operators = (node.operator or (node.uses[0][0] if node.uses else node.makes[0]) for node in component)

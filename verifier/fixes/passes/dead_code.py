@@ -21,7 +21,7 @@ def _unused_empty_constants(context: FixContext, safety: Safety) -> Iterator[Pro
 
 
 def _unused_empty_inputs(context: FixContext, safety: Safety) -> Iterator[Proposal]:
-    """Leaves the inputs of a function that an operator names, since its callers pass a value for each."""
+    """Removes unused empty inputs, except from a function that an operator names, whose callers pass them."""
     named = {function for operator in context.operators() for function in context.use_def.named_by(operator)}
     for function in context.checked.graph.functions:
         for value in function.inputs:

@@ -36,7 +36,7 @@ def _unwanted(context: FixContext) -> Iterator[Operator]:
         if finding.violation.rule.is_built_in(_REFUSALS):
             yield operator
         elif rule_id in _WIDE_RULES and NARROWER.keys().isdisjoint(map(element_of, operator.results)):
-            # A wide constant would be refused too.
+            # Only where the wide values end, since a wide constant would be refused too.
             yield operator
         elif rule_id == _NOT_CONSTANT and (rule := context.rule(operator)):
             arguments = arguments_for(rule.inputs, len(operator.operands))

@@ -63,7 +63,7 @@ def _passes_every_input(context: FixContext, operator: Operator) -> bool:
 
 
 def _repeated_constants(context: FixContext, plan: Plan, region: Block, values: list[Value]) -> dict[Value, Value]:
-    """Repeats the constants among the values at the start of a region, since many inputs must be constants."""
+    """Copies each captured constant to the start of a region, since many operands must be literal constants."""
     copies = {}
     for value in values:
         if region.operators and context.checked.facts.of(value, "is_literal"):

@@ -109,7 +109,7 @@ def _obstacle(context: FixContext, node: Node, wide: str, only_bounds: bool) -> 
 
 
 def _may_read_as_unsigned(context: FixContext, node: Node) -> bool:
-    """Says whether it is a cast that an attribute gives another meaning, of numbers that may be negative."""
+    """Says whether a node is a cast that reads its input as unsigned, and that input may be negative."""
     operator = node.operator
     if operator is None or not context.has(operator, "casts") or context.is_plain_cast(operator):
         return False

@@ -57,13 +57,13 @@ def is_refused(context: FixContext, wide: str) -> bool:
 
 
 def refused_at(context: FixContext, wide: str) -> set[int]:
-    """Returns the positions of findings. A target that lacks only an extension for i64 says so under other rules."""
+    """Returns where a wide type may be refused. For i64 any finding counts, since several rules can refuse it."""
     findings = context.wanted_findings
     return {finding.position for finding in findings if wide == "i64" or finding.violation.rule.id == "type/f64"}
 
 
 def _cast_results(context: FixContext, wide: str) -> list[str]:
-    """Returns the types to try in its place. The narrow type is last, since it takes whatever the others leave."""
+    """Returns the types that a wide type is cast to, and last its narrow type, which takes the remaining chains."""
     casts = filter(None, (node.operator for node in flow_of(context, wide).nodes if node.role is Role.EXIT))
     results = {element_of(operator.results[0]) for operator in casts}
     return [*sorted(results - {wide, NARROWER[wide]}), NARROWER[wide]]
@@ -152,7 +152,7 @@ class _Narrowing:
         return not self._context.is_plain_cast(operator) and len(node.uses) > len(self._context.data_slots(operator))
 
     def _can_convert(self, node: Node) -> bool:
-        """Says whether it can give what a cast of its values would, if its operands can."""
+        """Says whether a node can give its values already cast to the new type, provided that its operands can."""
         context, operator, element = self._context, node.operator, self._element
         if node.obstacle or operator is None:
             return not node.obstacle and not node.is_interface
@@ -168,7 +168,7 @@ class _Narrowing:
         return node.role is Role.READER or (node.role is Role.INDEX and self._is_narrow)
 
     def _skips_entry(self, node: Node) -> bool:
-        """Says whether it is a cast to the wide type that can go straight to the new one."""
+        """Says whether a node is a cast to the wide type that can cast straight to the new type."""
         if node.role is not Role.ENTRY or node.operator is None:
             return False
         source = element_of(node.operator.operands[0])
@@ -198,7 +198,7 @@ class _Narrowing:
         return node not in self._reasons
 
     def _is_exact(self, node: Node) -> bool:
-        """Says whether the narrow type holds its values, if it holds its operands'."""
+        """Says whether the narrow type holds a node's values exactly, provided that it holds its operands'."""
         if not self._is_narrow:
             return False
         if not node.is_source:

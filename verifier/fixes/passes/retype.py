@@ -93,7 +93,7 @@ class Retyper:
             plan.rewritten[operator] = copy
             return []
         if self._context.is_plain_cast(operator):
-            # It cast the wide type to itself, and no narrow type may be.
+            # It cast the wide type to itself, and TOSA has no cast of a narrow type to itself.
             if operator.operands[0].type == operator.results[0].type:
                 plan.replaced[results[0]] = operands[0]
                 plan.retired.append(copy)
@@ -101,7 +101,7 @@ class Retyper:
         return [copy]
 
     def _casts(self, source: Value, result: Value, model: Operator, element: str | None = None) -> list[Operator]:
-        """Returns operators with the effect of a cast. One that the target lacks is left to CAST's own fixes."""
+        """Returns legal casts with the effect of one. If there are none, it returns that cast, for CAST's own fixes."""
         element, position = element or element_of(source), model.position
         route = self._context.route(element, element_of(result))
         if route == ():

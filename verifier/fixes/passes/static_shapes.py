@@ -17,7 +17,7 @@ from ..context import FixContext
 from ..plans import Blocked, Pass, Plan, Proposal
 
 _RULES = ("tensor/dynamic-size", "tensor/unranked")
-# For an open size that is not a batch. The first that the graph takes is suggested.
+# The sizes to try for an open dimension other than the batch. The first that fits the graph is suggested.
 _LIKELY_SIZES = (224, 128, 64, 32, 16, 8, 1)
 
 
