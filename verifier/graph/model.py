@@ -7,6 +7,7 @@ A `position` is an integer that only the graph's `Source` can interpret.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy as shallow_copy
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -88,20 +89,6 @@ class Operator:
 class Block:
     """A function's body, or a graph that a control-flow operator runs. Its terminator is `outputs`, not an operator."""
 
-    __slots__ = (
-        "exit_position",
-        "input_names",
-        "input_quantizations",
-        "inputs",
-        "is_private",
-        "name",
-        "operators",
-        "output_names",
-        "output_quantizations",
-        "outputs",
-        "position",
-    )
-
     def __init__(self, name: str, position: int = -1, is_private: bool = False) -> None:
         # Empty for a region that has no name.
         self.name = name
@@ -121,13 +108,8 @@ class Block:
 
     def empty_copy(self) -> Block:
         """Returns a block with the same names and positions, and no values or operators."""
-        copy = Block(self.name, self.position, self.is_private)
-        copy.exit_position, copy.input_names, copy.output_names = (
-            self.exit_position,
-            self.input_names,
-            self.output_names,
-        )
-        copy.input_quantizations, copy.output_quantizations = self.input_quantizations, self.output_quantizations
+        copy = shallow_copy(self)
+        copy.inputs, copy.operators, copy.outputs = [], [], []
         return copy
 
 
