@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import TypeVar
 
 from ....errors import UnreadableError
@@ -21,7 +22,7 @@ from .assembly import TEXT_PER_ITEM, Assembly, read_shape
 from .codes import AttributeCode, TypeCode
 from .container import Container, Entry, OperationName, decoded
 from .cursor import Budget, Cursor, damaged
-from .properties import Layout, Property, has_layouts, layouts, possible_releases
+from .properties import Property, has_layouts, layouts, possible_releases
 
 # Limits on the text that entries expand to. They refer to each other, so a small file could expand without bound.
 _TEXT_PER_FILE_BYTE, _TEXT_OF_ANY_FILE = 64, 1 << 22
@@ -35,18 +36,18 @@ class EntryDecoder:
 
     def __init__(self, container: Container) -> None:
         self._container = container
-        self._releases = possible_releases(container.producer)
+        self._releases = tuple(possible_releases(container.producer))
         self._budget = Budget(
             min(MAX_TEXT_BYTES, _TEXT_OF_ANY_FILE + _TEXT_PER_FILE_BYTE * container.content.size),
             "the attributes and types stand for far more text than the file's size allows",
         )
         self._assembly = Assembly(container, self._budget)
         self._data = SharedData(container.content.size)
-        self._types: dict[Entry, Type] = {}
-        self._scalar_tensors: dict[Entry, Type] = {}
-        self._values: dict[Entry, object] = {}
-        self._layouts: dict[str, list[Layout]] = {}
-        self._attributes: dict[tuple[OperationName, Entry | None, FileSpan | None], Attributes] = {}
+        self.type = cache(self._decode_type)
+        self.attributes = cache(self._decode_attributes)
+        self._value = cache(self._decode_value)
+        self._scalar_tensor = cache(self._decode_scalar_tensor)
+        self._layouts = cache(layouts)
         self._unread_properties: str | None = None
 
     @property
@@ -54,23 +55,17 @@ class EntryDecoder:
         """Names something that only another dialect can decode, which the graph therefore lacks."""
         return self._unread_properties or self._assembly.unread
 
-    def type(self, entry: Entry) -> Type:
-        if entry not in self._types:
-            self._types[entry] = self._decode_type(entry)
-        return self._types[entry]
-
-    def attributes(self, name: OperationName, dictionary: Entry | None, properties: FileSpan | None) -> Attributes:
+    def _decode_attributes(
+        self, name: OperationName, dictionary: Entry | None, properties: FileSpan | None
+    ) -> Attributes:
         """Returns an operation's properties and other attributes together."""
-        key = name, dictionary, properties
-        if key not in self._attributes:
-            named = self._properties(name, properties) if properties else []
-            attributes: dict[str, object] = {}
-            for attribute, value in [*named, *(self._dictionary(dictionary) if dictionary else ())]:
-                if attribute in attributes:
-                    raise damaged(f"the attribute {attribute[:80]!r} is given twice")
-                set_attribute(attributes, attribute, value)
-            self._attributes[key] = attributes
-        return self._attributes[key]
+        named = self._properties(name, properties) if properties else []
+        attributes: dict[str, object] = {}
+        for attribute, value in [*named, *(self._dictionary(dictionary) if dictionary else ())]:
+            if attribute in attributes:
+                raise damaged(f"the attribute {attribute[:80]!r} is given twice")
+            set_attribute(attributes, attribute, value)
+        return attributes
 
     def _parse(self, text: str, parse: Callable[[StatementParser], _Parsed]) -> _Parsed:
         try:
@@ -90,15 +85,10 @@ class EntryDecoder:
         # The element type is parsed once for all shapes, since it may have thousands of scales.
         shape, element = read_shape(cursor), cursor.one_of(self._container.types)
         cursor.expect_end()
-        if element not in self._scalar_tensors:
-            text = f"tensor<{self._assembly.type(element)}>"
-            self._scalar_tensors[element] = self._parse(text, lambda parser: parser.types.type())
-        return self._scalar_tensors[element]._replace(shape=shape)
+        return self._scalar_tensor(element)._replace(shape=shape)
 
-    def _value(self, entry: Entry) -> object:
-        if entry not in self._values:
-            self._values[entry] = self._decode_value(entry)
-        return self._values[entry]
+    def _decode_scalar_tensor(self, element: Entry) -> Type:
+        return self._parse(f"tensor<{self._assembly.type(element)}>", lambda parser: parser.types.type())
 
     def _decode_value(self, entry: Entry) -> object:
         code, cursor = entry.open("an attribute")
@@ -156,12 +146,10 @@ class EntryDecoder:
             return []
         if not self._releases:
             raise self._container.refusal("stores properties by position, and its release of LLVM is not known here")
-        if name.text not in self._layouts:
-            self._layouts[name.text] = layouts(name.text, self._releases)
         numbers: list[int] = []
         while not cursor.at_end() and len(numbers) <= _MOST_PROPERTIES:
             numbers.append(cursor.unsigned())
-        readings = {layout: self._reading(layout, numbers) for layout in self._layouts[name.text]}
+        readings = {layout: self._reading(layout, numbers) for layout in self._layouts(name.text, self._releases)}
         fitting = [(layout, named) for layout, named in readings.items() if named is not None]
         # Layouts that differ in one name, as `value` and `values` do, mean the same, and the newest is used.
         if not fitting or len(set(fitting[0][0]) - set(fitting[-1][0])) > 1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ....graph.model import NO_ORIGIN, Exporter, Graph, ModelOrigin, Subject, TextLocation
@@ -31,7 +32,7 @@ class BytecodeSource:
         self._container = container
         self._by_position: dict[int, Entry] = {}
         self._locations: dict[Entry, _DecodedLocation] = {}
-        self._texts: dict[Entry, str] = {}
+        self._text = cache(self._decode_text)
         self._origins: dict[Entry, ModelOrigin] = {}
 
     def locate(self, position: int, location: Entry) -> None:
@@ -86,7 +87,5 @@ class BytecodeSource:
         cursor.expect_end()
         return _DecodedLocation(text, line, inner)
 
-    def _text(self, entry: Entry) -> str:
-        if entry not in self._texts:
-            self._texts[entry] = self._container.string(entry)[:_LONGEST_TEXT].decode(errors="backslashreplace")
-        return self._texts[entry]
+    def _decode_text(self, entry: Entry) -> str:
+        return self._container.string(entry)[:_LONGEST_TEXT].decode(errors="backslashreplace")

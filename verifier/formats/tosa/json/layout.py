@@ -6,6 +6,7 @@ import json
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from .dialect import BRACES, BRACKETS, TOKENS, scan, to_strict
@@ -30,7 +31,7 @@ class JsonLayout:
         self._text = text
         self._skeleton = text.skeleton()
         self._starts, self._stops = array("q"), array("q")
-        self._members: dict[int, dict[str, JsonMember]] = {}
+        self.members = cache(self._members)
         opened = []
         for start, stop in scan(BRACES, self._skeleton):
             if self._skeleton.startswith(b"{", start):
@@ -63,10 +64,8 @@ class JsonLayout:
         start, _ = next(scan(TOKENS, self._skeleton, self._stops[position]))
         return self._text.file_offset(start) if self._skeleton.startswith(b",", start) else None
 
-    def members(self, position: int) -> dict[str, JsonMember]:
-        if position not in self._members:
-            self._members[position] = {member.key: member for member in self._each_member(position)}
-        return self._members[position]
+    def _members(self, position: int) -> dict[str, JsonMember]:
+        return {member.key: member for member in self._each_member(position)}
 
     def _each_member(self, position: int) -> Iterator[JsonMember]:
         offset, text = self._text.file_offset, self._skeleton

@@ -79,7 +79,6 @@ class JsonSource(RecordSource):
     def __init__(self, text: JsonText) -> None:
         super().__init__(text.content.size)
         self.text = text
-        self._marks: dict[int, tuple[int, int]] = {}
 
     @cached_property
     def layout(self) -> JsonLayout:
@@ -88,12 +87,11 @@ class JsonSource(RecordSource):
     def text_location(self, position: int) -> TextLocation | None:
         if position < 0:
             return None
-        if position not in self._marks:
-            # An opening brace is often alone on its line, where it would tell a reader nothing.
-            owner = self.exits.get(position, position)
-            member = self._member(owner, ("op", "name") if owner == position else ("outputs",))
-            self._marks[position] = (member.start, member.stop) if member else self.layout.span(owner)
-        return self.text.lines.text_location(*self._marks[position])
+        # An opening brace is often alone on its line, where it would tell a reader nothing.
+        owner = self.exits.get(position, position)
+        member = self._member(owner, ("op", "name") if owner == position else ("outputs",))
+        start, stop = (member.start, member.stop) if member else self.layout.span(owner)
+        return self.text.lines.text_location(start, stop)
 
     def error(self, message: str, position: int, key: str) -> UnreadableError:
         member = self._member(position, (key,))
