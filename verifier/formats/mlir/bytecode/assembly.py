@@ -14,6 +14,7 @@ from ....graph.types import Type
 from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_RANK
 from ..attributes import dense_constant
 from ..names import element_name
+from ..text.spelling import numeral, string_text
 from .codes import PLAIN_TYPES, AttributeCode, QuantCode, TypeCode
 from .container import Container, Entry
 from .cursor import Budget, Cursor, damaged
@@ -24,10 +25,6 @@ _WIDTH = re.compile(r"(?:[su]?i|[bt]?f)([0-9]{1,8})")
 _IDENTITY_MAP = r"affine_map<(\([^()]*\)) -> \1>"
 TEXT_PER_ITEM = 8
 """The approximate length of a number or a named attribute as text, which is charged to the budget."""
-
-
-def _quoted(string: bytes) -> str:
-    return '"' + re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%02X" % match[0][0], string).decode() + '"'
 
 
 def read_shape(cursor: Cursor) -> tuple[int | None, ...]:
@@ -86,7 +83,7 @@ class Assembly:
     def _next_string(self, cursor: Cursor) -> str:
         string = cursor.one_of(self._container.strings)
         self._budget.spend(len(string))
-        return _quoted(string)
+        return string_text(string)
 
     def _next_name(self, cursor: Cursor) -> str:
         name = self._next_attribute(cursor)
@@ -123,8 +120,8 @@ class Assembly:
                 return "unit"
             case AttributeCode.INTEGER | AttributeCode.FLOAT:
                 type = self._next_type(cursor)
-                numeral = _numeral(type, _read_bits(cursor, _width(type)))
-                return numeral if type == "i1" else f"{numeral} : {type}"
+                number = _numeral(type, _read_bits(cursor, _width(type)))
+                return number if type == "i1" else f"{number} : {type}"
             case AttributeCode.DENSE_ARRAY:
                 return self._dense_array(cursor)
             case AttributeCode.DENSE_STRINGS:
@@ -213,7 +210,7 @@ class Assembly:
     def _quantized_type(self, code: int, cursor: Cursor) -> str:
         if code == QuantCode.CALIBRATED:
             expressed, least, greatest = self._next_type(cursor), _read_double(cursor), _read_double(cursor)
-            return f"!quant.calibrated<{expressed}<{_decimal(least)}:{_decimal(greatest)}>>"
+            return f"!quant.calibrated<{expressed}<{numeral(least, 'f64')}:{numeral(greatest, 'f64')}>>"
         is_signed, storage = cursor.unsigned() & 1, self._next_type(cursor)
         expressed = "" if code == QuantCode.ANY else ":" + self._next_type(cursor)
         axis = f":{cursor.unsigned()}" if code == QuantCode.PER_AXIS else ""
@@ -300,17 +297,12 @@ def _read_double(cursor: Cursor) -> float:
     return float(struct.unpack("<d", struct.pack("<q", cursor.signed()))[0])
 
 
-def _decimal(number: float) -> str:
-    if not math.isfinite(number):
-        return "0x" + struct.pack(">d", number).hex()
-    short = f"{number:.6e}"
-    return short if float(short) == number else f"{number:.16e}"
-
-
 def _scales(scales: Sequence[Number], zero_points: Sequence[Number]) -> list[str]:
     if len(scales) != len(zero_points):
         raise damaged("a quantised type lacks one zero point for each scale")
-    return [_decimal(scale) + (f":{zero}" if zero else "") for scale, zero in zip(scales, zero_points, strict=True)]
+    return [
+        numeral(scale, "f64") + (f":{zero}" if zero else "") for scale, zero in zip(scales, zero_points, strict=True)
+    ]
 
 
 def _storage(type: str, is_signed: bool, bounds: tuple[int, int]) -> str:
