@@ -1,5 +1,7 @@
 """What the readers refuse to go past. Each bound is well above what TOSA's widest level or any real model needs."""
 
+from ...errors import UnreadableError
+
 MAX_REGION_DEPTH = 300
 MAX_BRACKET_DEPTH = 100
 MAX_RANK = 64
@@ -17,3 +19,17 @@ CHECKED_WEIGHT_BYTES = 1 << 18
 """This far into a file, every hexadecimal digit and every JSON byte is checked. Later ones are as a rule reads them."""
 
 TOO_MANY_OPERATORS = f"there are more operators than the limit of {MAX_OPERATORS:,}"
+
+
+class Budget:
+    """Limits a running total, such as the number of operators, that a small file could make very large."""
+
+    def __init__(self, limit: int, message: str) -> None:
+        self._left = limit
+        self._message = message
+
+    def spend(self, amount: int) -> int:
+        self._left -= amount
+        if self._left < 0:
+            raise UnreadableError(self._message)
+        return amount

@@ -2,42 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-
-from ...errors import UnreadableError
 from ...graph.constants import Blob, Memo, Packed
-from .limits import MAX_DATA_PER_FILE_BYTE
+from .limits import MAX_DATA_PER_FILE_BYTE, Budget
 
 _SMALL_BYTES = 256
 
 
 class SharedData:
     def __init__(self, file_size: int) -> None:
-        self._bytes_left = MAX_DATA_PER_FILE_BYTE * file_size
-        self._firsts: dict[Blob, Packed] = {}
-        self._memos: dict[Hashable, Memo] = {}
+        message = f"the constants overlap, and add up to more than {MAX_DATA_PER_FILE_BYTE} times the file's size"
+        self._budget = Budget(MAX_DATA_PER_FILE_BYTE * file_size, message)
+        self._blobs: set[Blob] = set()
+        self._memos: dict[tuple[object, ...], Memo] = {}
 
     def shared(self, constant: Packed) -> Packed:
         """Returns a constant, after giving it the memo of any earlier one with the same bytes, type and length."""
         blob = constant.blob
         if blob.size > _SMALL_BYTES:
-            first = self._firsts.setdefault(blob, constant)
-            if first is constant:
-                self._charge(blob.size)
-            elif _view(first) == _view(constant):
-                constant.memo = first.memo
-            else:
-                own, constant.memo = constant.memo, self._memos.setdefault(_view(constant), constant.memo)
-                if own is constant.memo and constant.is_readable:
-                    self._charge(constant.bytes_needed or 0)
+            view = blob, constant.stride, constant.type.element, constant.type.size
+            if blob not in self._blobs:
+                self._blobs.add(blob)
+                self._budget.spend(blob.size)
+            elif view not in self._memos and constant.is_readable:
+                self._budget.spend(constant.bytes_needed or 0)
+            constant.memo = self._memos.setdefault(view, constant.memo)
         return constant
-
-    def _charge(self, size: int) -> None:
-        self._bytes_left -= size
-        if self._bytes_left < 0:
-            most = f"{MAX_DATA_PER_FILE_BYTE} times the file's size"
-            raise UnreadableError(f"the constants overlap, and add up to more than {most}")
-
-
-def _view(constant: Packed) -> tuple[object, ...]:
-    return constant.blob, constant.stride, constant.type.element, constant.type.size

@@ -11,13 +11,13 @@ from ....errors import UnreadableError
 from ....graph.constants import Splat
 from ....graph.dtypes import Number
 from ....graph.types import Type
-from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_RANK
+from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_RANK, Budget
 from ..attributes import dense_constant
 from ..names import element_name
 from ..text.spelling import numeral, string_text
 from .codes import PLAIN_TYPES, AttributeCode, QuantCode, TypeCode
 from .container import Container, Entry
-from .cursor import Budget, Cursor, damaged
+from .cursor import Cursor, damaged
 
 _DYNAMIC = -(1 << 63)
 _SIGNS = ("i", "si", "ui")

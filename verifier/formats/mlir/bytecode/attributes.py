@@ -12,7 +12,7 @@ from ....graph.constants import Constant, Packed, Sparse, Splat
 from ....graph.model import Attributes
 from ....graph.types import Type
 from ...io.content import Content, FileSpan
-from ...io.limits import MAX_TEXT_BYTES
+from ...io.limits import MAX_TEXT_BYTES, Budget
 from ...io.sharing import SharedData
 from ..attributes import dense_constant, element_stride, set_attribute
 from ..text.scanner import Scanner
@@ -21,7 +21,7 @@ from ..text.statements import StatementParser
 from .assembly import TEXT_PER_ITEM, Assembly, read_shape
 from .codes import AttributeCode, TypeCode
 from .container import Container, Entry, OperationName, decoded
-from .cursor import Budget, Cursor, damaged
+from .cursor import Cursor, damaged
 from .properties import Property, has_layouts, layouts, possible_releases
 
 # Limits on the text that entries expand to. They refer to each other, so a small file could expand without bound.

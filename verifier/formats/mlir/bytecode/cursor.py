@@ -17,20 +17,6 @@ def damaged(reason: str) -> UnreadableError:
     return UnreadableError(f"the MLIR bytecode is truncated or damaged: {reason}")
 
 
-class Budget:
-    """Limits a running total, such as the number of operators, that a small file could make very large."""
-
-    def __init__(self, limit: int, message: str) -> None:
-        self._left = limit
-        self._message = message
-
-    def spend(self, amount: int) -> int:
-        self._left -= amount
-        if self._left < 0:
-            raise UnreadableError(self._message)
-        return amount
-
-
 class Cursor:
     """Reads a stretch of the file from start to end. It holds a small window, so what it skips is never loaded."""
 

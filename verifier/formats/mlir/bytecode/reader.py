@@ -6,13 +6,13 @@ from ....errors import NotAGraphError, UnreadableError
 from ....graph.model import Graph, ReaderFinding, Subject, Value
 from ....graph.types import Type
 from ...io.content import Content
-from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS
+from ...io.limits import MAX_OPERATORS, TOO_MANY_OPERATORS, Budget
 from ..names import FUNCTION
 from ..nesting import Steps, read_regions
 from ..to_graph import GraphBuilder, Operation, Region, name_members
 from .attributes import EntryDecoder
 from .container import Container, Section, Since
-from .cursor import Budget, Cursor, damaged
+from .cursor import Cursor, damaged
 from .locations import BytecodeSource
 from .values import Numbering
 
