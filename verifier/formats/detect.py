@@ -9,6 +9,8 @@ from ..errors import NotAGraphError, UnreadableError
 from .io.content import Content
 
 _HEAD_BYTES = 1 << 18
+# flatc allows comments in JSON.
+_LEADING_COMMENTS = re.compile(r"(?:\s+|//[^\n]*|/\*.*?(?:\*/|\Z))*", re.DOTALL)
 _NOT_TOSA = "not a TOSA graph; export or convert the model to TOSA first"
 _VGF = "a VGF file, whose SPIR-V is not read; check the .tosa file that it was converted from"
 
@@ -49,7 +51,7 @@ def detect(content: Content) -> str:
     text = head.decode(encoding, "replace")
     if not text.strip() and content.size == len(head):
         raise UnreadableError("the file is empty")
-    opening = _after_comments(text)
+    opening = _LEADING_COMMENTS.sub("", text, count=1)
     if opening.startswith("{") and not opening.startswith("{-#"):
         return "json"
     if opening.startswith("["):
@@ -70,18 +72,3 @@ def _foreign_kind(head: bytes) -> str | None:
     if len(head) > 2 and head[0] == 0x08 and head[1] < 0x20 and head[2] in b"\x12\x1a\x22\x28\x32\x3a\x42":
         return f"an ONNX model (.onnx), {_NOT_TOSA}"
     return next((kind for offset, signature, kind in _SIGNATURES if head.startswith(signature, offset)), None)
-
-
-def _after_comments(text: str) -> str:
-    """Returns the first three characters after leading white space and comments. flatc allows comments in JSON."""
-    start = 0
-    while start < len(text):
-        closer = {"//": "\n", "/*": "*/"}.get(text[start : start + 2])
-        if closer:
-            end = text.find(closer, start + 2)
-            start = len(text) if end < 0 else end + len(closer)
-        elif text[start].isspace():
-            start += 1
-        else:
-            break
-    return text[start : start + 3]
