@@ -56,10 +56,10 @@ class Variables:
         if not self._uses and ACCESSES.isdisjoint([operator.name for operator in block.operators]):
             return
         operators: list[Operator] = []
-        block.inputs = self._written(block.inputs, block.position, operators)
+        block.inputs = self._accessed("VARIABLE_WRITE", block.inputs, block.position, operators)
         for operator in block.operators:
             operators += self._normalized(operator)
-        block.outputs = self._read(block.outputs, block.exit_position, operators)
+        block.outputs = self._accessed("VARIABLE_READ", block.outputs, block.exit_position, operators)
         block.operators = operators
 
     def _normalized(self, operator: Operator) -> Iterator[Operator]:
@@ -75,30 +75,19 @@ class Variables:
                 operator = Operator("VARIABLE_WRITE", operands, (), self._naming(result), position)
         reads: list[Operator] = []
         writes: list[Operator] = []
-        operator.operands = self._read(operator.operands, position, reads)
-        operator.results = self._written(operator.results, position, writes)
+        operator.operands = self._accessed("VARIABLE_READ", operator.operands, position, reads)
+        operator.results = self._accessed("VARIABLE_WRITE", operator.results, position, writes)
         yield from (*reads, operator, *writes)
 
     def _naming(self, tensor: Value) -> Attributes:
         return self._uses.get(tensor) or {"name": tensor.name}
 
-    def _read(self, tensors: Sequence[Value], position: int, reads: list[Operator]) -> list[Value]:
-        """Returns `tensors`, with each variable replaced by the result of a read, which is added to `reads`."""
-        values = self._stand_ins(tensors)
+    def _accessed(self, access: str, tensors: Sequence[Value], position: int, accesses: list[Operator]) -> list[Value]:
+        """Returns `tensors`, with a stand-in for each variable. The read or write of each is added to `accesses`."""
+        values = [Value(t.name, t.type, t.position) if t in self._uses else t for t in tensors]
         for tensor, value in zip(tensors, values, strict=True):
             if value is not tensor:
-                reads.append(Operator("VARIABLE_READ", (), (value,), self._uses[tensor], position))
-                self.implied.add(reads[-1])
+                operands, results = ([], [value]) if access == "VARIABLE_READ" else ([value], [])
+                accesses.append(Operator(access, operands, results, self._uses[tensor], position))
+                self.implied.add(accesses[-1])
         return values
-
-    def _written(self, tensors: Sequence[Value], position: int, writes: list[Operator]) -> list[Value]:
-        """Returns `tensors`, with each variable replaced by the operand of a write, which is added to `writes`."""
-        values = self._stand_ins(tensors)
-        for tensor, value in zip(tensors, values, strict=True):
-            if value is not tensor:
-                writes.append(Operator("VARIABLE_WRITE", (value,), (), self._uses[tensor], position))
-                self.implied.add(writes[-1])
-        return values
-
-    def _stand_ins(self, tensors: Sequence[Value]) -> list[Value]:
-        return [Value(t.name, t.type, t.position) if t in self._uses else t for t in tensors]
