@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import dtypes, elements
-from .constants import Blob, ComputedBlob, Constant, Listed, Packed, Sparse, Splat
+from .constants import Blob, ComputedBlob, Constant, Listed, Packed, Sparse, Splat, blob_pieces
 from .types import Type
 
 Array = NDArray[Any]
@@ -167,9 +167,7 @@ def _encoded_pieces(constant: Constant) -> Iterator[bytes]:
     if isinstance(constant, Splat | Sparse) and size:
         constant = dense(constant)
     if isinstance(constant, Packed) and constant.stride == stride(element):
-        step = constant.stride // 8
-        for start in range(0, size, _PIECE_ELEMENTS):
-            yield constant.blob.read(start * step, min(start + _PIECE_ELEMENTS, size) * step)
+        yield from blob_pieces(constant.blob, constant.bytes_needed or 0)
     elif size:
         yield from (encode(element, piece) for piece in pieces(constant))
 

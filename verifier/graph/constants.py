@@ -26,6 +26,12 @@ class Blob(Protocol):
     def read(self, start: int, stop: int) -> bytes: ...
 
 
+def blob_pieces(blob: Blob, size: int) -> Iterator[bytes]:
+    """Yields a blob's first `size` bytes, in pieces of bounded size that hold whole elements."""
+    for start in range(0, size, _CHUNK_BYTES):
+        yield blob.read(start, min(start + _CHUNK_BYTES, size))
+
+
 class ComputedBlob:
     """A lazy blob of `count` elements of `step` bytes, which calls `encode(start, stop)` for those that are read."""
 
@@ -147,8 +153,8 @@ class Packed(Constant):
 
     def chunks(self) -> Iterator[Sequence[Number]]:
         remaining, stop = self.type.size or 0, min(self.bytes_needed or 0, self.blob.size)
-        for start in range(0, stop, _CHUNK_BYTES):
-            numbers = decode(self.type.element, self.blob.read(start, min(start + _CHUNK_BYTES, stop)), self.stride)
+        for piece in blob_pieces(self.blob, stop):
+            numbers = decode(self.type.element, piece, self.stride)
             yield numbers[:remaining]
             remaining -= len(numbers)
 

@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ...graph.constants import Blob, Constant, Packed
+from ...graph.constants import Constant, Packed, blob_pieces
 from .tensors import padded_size, stride_of
-
-_PIECE_BYTES = 1 << 18
 
 
 class Data(NamedTuple):
@@ -28,12 +26,7 @@ def constant_data(constant: Constant) -> Data:
             # Data beyond the padding is kept, so that constant/data-too-long is still reported.
             size = constant.blob.size
         if constant.stride == stride:
-            return Data(size, partial(_blob_pieces, constant.blob, size))
+            return Data(size, partial(blob_pieces, constant.blob, size))
     from ...graph import arrays
 
     return Data(size, partial(arrays.packed_pieces, constant, stride))
-
-
-def _blob_pieces(blob: Blob, size: int) -> Iterator[bytes]:
-    for start in range(0, size, _PIECE_BYTES):
-        yield blob.read(start, min(start + _PIECE_BYTES, size))

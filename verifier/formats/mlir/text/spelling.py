@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from ....graph import dtypes
-from ....graph.constants import Blob, Constant, Packed, Sparse, Splat
+from ....graph.constants import Constant, Packed, Sparse, Splat, blob_pieces
 from ....graph.model import ModelOrigin
 from ....graph.types import Quantization, Type, spelled_sizes
 from ...io.private_paths import short_name, shortened
@@ -16,8 +16,6 @@ from ..attributes import element_stride
 from ..names import BUILTIN_MXINT8, mlir_element
 from .numerals import bit_pattern
 
-# A multiple of every element's size.
-_PIECE_BYTES = 3 << 17
 _MOST_LISTED = 16
 _BLOCK_SCALED = re.compile(r"bs([0-9]+)_([a-z0-9]+)_([a-z0-9]+)")
 
@@ -98,11 +96,6 @@ def numeral(number: dtypes.Number, element: str) -> str:
     return f"{number:.16e}"
 
 
-def hex_digits(blob: Blob, size: int) -> Iterator[bytes]:
-    for start in range(0, size, _PIECE_BYTES):
-        yield blob.read(start, min(start + _PIECE_BYTES, size)).hex().upper().encode()
-
-
 def literal_type(constant: Constant) -> Type:
     """Returns the type that follows a literal: a plain tensor, also for a shape or for quantised numbers."""
     return Type(constant.type.element, constant.type.shape)
@@ -176,15 +169,15 @@ def _is_short_list(constant: Packed) -> bool:
 
 def packed_digits(constant: Packed) -> Iterator[bytes]:
     """Spells the bytes of a constant as MLIR lays them out, with whole bytes for each element and no padding."""
-    stride, blob, remaining = constant.stride, constant.blob, constant.type.size or 0
+    stride, remaining = constant.stride, constant.type.size or 0
+    pieces = blob_pieces(constant.blob, constant.bytes_needed or 0)
     if stride % 8 == 0:
-        yield from hex_digits(blob, constant.bytes_needed or 0)
+        yield from (piece.hex().upper().encode() for piece in pieces)
         return
     import numpy as np
 
-    for start in range(0, constant.bytes_needed or 0, _PIECE_BYTES):
-        data = np.frombuffer(blob.read(start, min(start + _PIECE_BYTES, blob.size)), np.uint8)
-        bits = np.unpackbits(data, bitorder="little")
+    for piece in pieces:
+        bits = np.unpackbits(np.frombuffer(piece, np.uint8), bitorder="little")
         count = min(remaining, len(bits) // stride)
         remaining -= count
         spread = np.packbits(bits[: count * stride].reshape(count, stride), axis=1, bitorder="little")
