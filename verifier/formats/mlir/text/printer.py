@@ -112,7 +112,7 @@ class Printer:
         """Prints what comes before an operator's regions."""
         operands = ", ".join(map(self.name, operator.operands))
         text = f'{self.results(operator)}"{self.operator_name(operator)}"({operands})'.encode()
-        return [text, *dictionary(self._properties(operator), " <{", "}>")]
+        return [text, *dictionary(self.attributes(operator) if self.has_properties else {}, " <{", "}>")]
 
     def tail(self, operator: Operator) -> list[Piece]:
         """Prints what comes after an operator's regions."""
@@ -219,9 +219,6 @@ class Printer:
             given.pop("type", None)
             given.pop("var_shape", None)
         return {name: [text.encode()] for name, text in printed.items()}
-
-    def _properties(self, operator: Operator) -> dict[str, list[Piece]]:
-        return self.attributes(operator) if self.has_properties else {}
 
 
 def dictionary(entries: dict[str, list[Piece]], opener: str, closer: str) -> list[Piece]:

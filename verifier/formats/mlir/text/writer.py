@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ....graph.model import Block, DeclaredTarget, Graph, Operator, Value
-from ...io.content import CHUNK_BYTES
 from ...io.order import in_order
 from ...io.splices import Piece, Span
 from ...tosa.names import UniqueNames
@@ -17,18 +16,11 @@ from .spelling import key_text, origin_text, string_text, type_text
 
 
 def write(graphs: Sequence[Graph]) -> Iterator[bytes]:
-    """Yields one module for each graph, in pieces of about a megabyte."""
-    pending = bytearray()
+    """Yields one module for each graph, in pieces of bounded size."""
     for graph in graphs:
         for piece in _ModuleWriter(graph).module(is_named=len(graphs) > 1):
             assert not isinstance(piece, Span)
-            chunks = [piece] if isinstance(piece, bytes) else piece
-            for chunk in chunks:
-                pending += chunk
-                if len(pending) >= CHUNK_BYTES:
-                    yield bytes(pending)
-                    pending.clear()
-    yield bytes(pending)
+            yield from [piece] if isinstance(piece, bytes) else piece
 
 
 class _ModuleWriter(Printer):

@@ -49,10 +49,6 @@ class _TableLayout(NamedTuple):
     alignment: int
     places: dict[str, int]
     """Where each field lies in the table, in the order of `packing`."""
-    scalars: list[tuple[int, str, str]]
-    """The index in `packing`, the name and the kind of each field that the table itself holds."""
-    offsets: list[tuple[int, str, str]]
-    """The place, the name and the kind of each other field."""
 
 
 class _Encoder:
@@ -121,21 +117,22 @@ class _Encoder:
                     outside[offset] = data
                     record |= {field: b"", offset: 0, size: data.size}
         layout = self._layouts.get((name, *record)) or self._layout(name, record)
-        vtable, packing, alignment, places, scalars, offsets = layout
-        inline = [0] * len(places)
-        for index, field, kind in scalars:
-            inline[index] = self._number(kind, record[field])
+        vtable, packing, alignment, places = layout
+        kinds, codes = self._schema.tables[name], self._schema.scalar_codes
+        inline = [self._number(kinds[field], record[field]) if kinds[field] in codes else 0 for field in places]
         position = len(self.buffer) + -len(self.buffer) % alignment
         self.buffer += bytes(position - len(self.buffer)) + packing.pack(position - vtable, *inline)
         for offset, data in outside.items():
             self._outside.append((position + places[offset], data))
-        for place, field, kind in offsets:
+        for field, place in places.items():
+            kind = kinds[field]
             if kind == "union":
-                union = self._schema.tables[name][f"{field}_type"]
+                union = kinds[f"{field}_type"]
                 # A table that the schema lacks is written like its first, with no field set.
                 kind = self._schema.enums[union].get(self._number(union, record[f"{field}_type"]), "NONE")
                 kind = kind if kind in self._schema.tables else self._schema.enums[union][1]
-            self._refer(position + place, kind, record[field])
+            if kind not in codes:
+                self._refer(position + place, kind, record[field])
         return position
 
     def _layout(self, name: str, record: Record) -> _TableLayout:
@@ -143,22 +140,17 @@ class _Encoder:
         if unknown := record.keys() - kinds.keys():
             raise ValueError(f"{name} has no field {min(unknown)}")
         packing, alignment, places = "<i", 4, {}
-        scalars, offsets = [], []
-        for index, field in enumerate(filter(record.__contains__, kinds)):
+        for field in filter(record.__contains__, kinds):
             code = self._schema.scalar_codes.get(kinds[field], "I")
             size, end = struct.calcsize(f"<{code}"), struct.calcsize(packing)
             places[field] = end + -end % size
             packing += f"{-end % size}x{code}"
             alignment = max(alignment, size)
-            if kinds[field] in self._schema.scalar_codes:
-                scalars.append((index, field, kinds[field]))
-            else:
-                offsets.append((places[field], field, kinds[field]))
         slots = [places.get(field, 0) for field in kinds]
         while slots and not slots[-1]:
             slots.pop()
         self.buffer += bytes(len(self.buffer) % 2)
-        layout = _TableLayout(len(self.buffer), struct.Struct(packing), alignment, places, scalars, offsets)
+        layout = _TableLayout(len(self.buffer), struct.Struct(packing), alignment, places)
         self._layouts[(name, *record)] = layout
         self.buffer += struct.pack(f"<{len(slots) + 2}H", 2 * len(slots) + 4, layout.packing.size, *slots)
         return layout
