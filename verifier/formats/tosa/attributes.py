@@ -22,10 +22,6 @@ def region_names(table: str, record: Record) -> list[str]:
     return [record.get(field, "") for field in TABLES[table] if field in REGION_FIELDS]
 
 
-def names_regions(table: str) -> bool:
-    return not REGION_FIELDS.isdisjoint(TABLES[table])
-
-
 class SharedAttributes:
     """Converts attribute tables to attributes. Operators with equal tables share one mapping."""
 

@@ -51,14 +51,11 @@ class Tensors:
         key = (get("type"), get("shape"), get("is_unranked"), get("scale_type"), get("block_shape"))
         type = self._types.get(key)
         if type is None:
-            type = self._types[key] = self._shared(_tensor_type(tensor))
+            type = self._types[key] = _tensor_type(tensor)
         return type
 
     def shape_type(self, shape: Record) -> Type:
-        return self._shared(shape_type(shape.get("rank", 0)))
-
-    def _shared(self, type: Type) -> Type:
-        return self._types.setdefault(type, type)
+        return shape_type(shape.get("rank", 0))
 
     def constant(self, record: Record, type: Type) -> Constant | None:
         """Returns the constant that a record holds, or None where it has no data."""

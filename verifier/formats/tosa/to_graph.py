@@ -10,7 +10,7 @@ from ...graph.constants import Constant
 from ...graph.model import Block, Graph, Operator, ReaderFinding, Value
 from ..io.limits import MAX_OPERATORS, MAX_REGION_DEPTH
 from ..io.order import first_early_use, in_order
-from .attributes import NO_ATTRIBUTES, SharedAttributes, names_regions, region_names
+from .attributes import NO_ATTRIBUTES, SharedAttributes, region_names
 from .compatibility import declared_version, note_early_draft
 from .locations import RecordSource
 from .records import POSITION, Record
@@ -18,7 +18,7 @@ from .schema import ATTRIBUTE_TABLES, ENTRY, TABLES
 from .tensors import NO_DATA, Outside, Tensors, packed
 
 _MOST = {"operators": MAX_OPERATORS, **dict.fromkeys(("tensors", "shapes", "blocks", "regions"), 2 * MAX_OPERATORS)}
-_CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if names_regions(table))
+_CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if region_names(table, {}))
 # The operators that need more work than reading their attribute table.
 _SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
 # These tables are interchangeable, since tosa-translate gives IDENTITY those of VARIABLE_READ and VARIABLE_WRITE.

@@ -235,7 +235,8 @@ class Reprinter(Printer):
 
     def constant(self, constant: Constant, operator: Operator) -> list[Piece]:
         original, name = self.alignment.holders.get(id(constant)) or (self.alignment.template(operator), "")
-        name, written = next(((key, old) for key, old in _constants(original) if name in ("", key)), ("", None))
+        held = constants_in(original) if original else []
+        name, written = next(((key, old) for key, old in held if name in ("", key)), ("", None))
         layout = self.layout.statements[original.position].attributes.get(name) if original else None
         type = literal_type(constant)
         if layout and written and _has_same_numbers(written, constant):
@@ -260,10 +261,6 @@ class Reprinter(Printer):
 
 def _values(operator: Operator) -> list[Value]:
     return [*operator.operands, *operator.results]
-
-
-def _constants(operator: Operator | None) -> list[tuple[str, Constant]]:
-    return constants_in(operator) if operator else []
 
 
 def _changed(operator: Operator, original: Operator) -> Iterator[str]:

@@ -6,13 +6,13 @@ takes the rest: millions of comments or escapes would otherwise take many times 
 
 from __future__ import annotations
 
+import io
 import json
 import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, AnyStr
 
-_BATCH_PIECES = 1 << 12
 _MOST = "{0,256}"
 # A comment also matches where the text ends inside it, so that no search fails after a long scan.
 _COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
@@ -78,16 +78,12 @@ def left_open(text: bytes) -> bytes:
 
 
 def to_strict(text: str) -> str:
-    batches, copied = [], 0
-    pieces: list[str] = []
+    strict, copied = io.StringIO(), 0
     for start, stop, translation in _translations(text):
-        pieces += (text[copied:start], translation)
+        strict.writelines((text[copied:start], translation))
         copied = stop
-        # A piece for each token would take many times the memory of the text.
-        if len(pieces) > _BATCH_PIECES:
-            batches.append("".join(pieces))
-            pieces.clear()
-    return "".join([*batches, *pieces, text[copied:]])
+    strict.write(text[copied:])
+    return strict.getvalue()
 
 
 def original_offset(text: str, strict_offset: int) -> int:
