@@ -11,6 +11,7 @@ from ....graph.model import Operator, Scalar, Value
 from ....graph.types import Type, variable_type
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
+from ...tosa.names import UniqueNames
 from ..names import BUILTIN_MXINT8, mlir_element
 from .alignment import Alignment, constants_in, same_types
 from .layout import Layout, PartLayout, StatementLayout
@@ -48,8 +49,7 @@ class Reprinter(Printer):
         self._has_builtin_mxint8 = any(f"{before}{BUILTIN_MXINT8}>" in part.text for before in "<x")
         self._has_custom_forms = "= tosa." in part.text
         self._names = dict(alignment.names)
-        self._taken = set(re.findall(r"%fixed[\w$.-]*", part.text))
-        self._numbers = Counter[str]()
+        self._unique = UniqueNames(re.findall(r"%fixed[\w$.-]*", part.text))
 
     def type(self, value: Value) -> str:
         return self._in_own_words(super().type(value))
@@ -68,12 +68,7 @@ class Reprinter(Printer):
             return value.name
         if value not in self._names:
             element = value.type.element if value.type else ""
-            name = stem = "%fixed_" + re.sub(r"[^A-Za-z0-9]+", "_", element)
-            while name in self._taken:
-                self._numbers[stem] += 1
-                name = f"{stem}_{self._numbers[stem]}"
-            self._taken.add(name)
-            self._names[value] = name
+            self._names[value] = self._unique.take("%fixed_" + re.sub(r"[^A-Za-z0-9]+", "_", element))
         return self._names[value]
 
     def define(self, values: Sequence[Value]) -> list[str]:

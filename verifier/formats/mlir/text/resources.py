@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from ....graph.constants import ComputedBlob, Constant, Packed
 from ...io.content import Content
 from ...io.splices import Splice
+from ...tosa.names import UniqueNames
 from .blobs import HexBlob
 from .layout import PartLayout
 from .scanner import STRING_PATTERN, unescape
@@ -30,9 +31,8 @@ class Resources:
         self.newline = "\r\n" if "\r\n" in text else "\n"
         self._by_offset = {span.start: name for name, span in spans.items()}
         self._references = Counter(bare or unescape(quoted[1:-1]) for quoted, bare in _REFERENCE.findall(text))
-        self._taken = {*spans, *self._references}
+        self._unique = UniqueNames([*spans, *self._references])
         self._derived: dict[str, dict[bytes, tuple[str, Packed]]] = {}
-        self._last_number = 0
 
     def _name_of(self, blob: object) -> str | None:
         return self._by_offset.get(blob.offset) if isinstance(blob, HexBlob) else None
@@ -60,11 +60,7 @@ class Resources:
         if digest.digest() not in derived:
             name = source
             if derived or self._references[source] > 0:
-                name = base = f"{source}_{constant.type.element}"
-                while name in self._taken:
-                    self._last_number += 1
-                    name = f"{base}_{self._last_number}"
-                self._taken.add(name)
+                name = self._unique.take(f"{source}_{constant.type.element}")
             derived[digest.digest()] = name, constant
         return derived[digest.digest()][0]
 
