@@ -5,7 +5,7 @@ Tables lie scattered among the weights. Mapping the file would bring the weights
 
 from __future__ import annotations
 
-from struct import Struct, error
+from struct import Struct, calcsize, error
 from typing import Any
 
 from ....errors import UnreadableError
@@ -102,10 +102,13 @@ class Buffer:
                 return numbers
         except (IndexError, error):
             pass  # It is long, or does not lie whole in the page.
+        return self.numbers("i", charge_each, position)
+
+    def numbers(self, code: str, charge_each: int, position: int) -> tuple[Any, ...]:
         (length,) = self.unpack(UINT32, position)
-        self.span(position + 4, 4 * length)
+        size = self.span(position + 4, length * calcsize(f"<{code}")).size
         self.charge(charge_each * length)
-        return Struct(f"<{length}i").unpack(self.read(position + 4, 4 * length))
+        return Struct(f"<{length}{code}").unpack(self.read(position + 4, size))
 
     def strings(self, position: int) -> list[str]:
         names = []

@@ -133,14 +133,8 @@ class Decoder:
         if not kind.startswith("["):
             return partial(self.table, kind)
         if code := self._schema.scalar_codes.get(kind[1:-1]):
-            return partial(self._numbers, code)
+            return partial(self._buffer.numbers, code, struct.calcsize(f"<{code}"))
         return partial(self._tables, kind[1:-1])
-
-    def _numbers(self, code: str, position: int) -> tuple[object, ...]:
-        (length,) = self._buffer.unpack(UINT32, position)
-        size = self._buffer.span(position + 4, length * struct.calcsize(f"<{code}")).size
-        self._buffer.charge(size)
-        return struct.unpack(f"<{length}{code}", self._buffer.read(position + 4, size))
 
     def _tables(self, name: str, position: int) -> Records:
         (length,) = self._buffer.unpack(UINT32, position)
