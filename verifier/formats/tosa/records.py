@@ -17,7 +17,7 @@ A record is a dict of the fields that a file sets, with the table's position. A 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 Record = dict[str, Any]
 
@@ -25,21 +25,15 @@ POSITION = "#"
 """The key of a record's position."""
 
 
-class Schema:
+class Schema(NamedTuple):
     """The tables and enumerations of one kind of flatbuffer."""
 
-    def __init__(
-        self,
-        tables: Mapping[str, Mapping[str, str]],
-        enums: Mapping[str, Mapping[int, str]],
-        scalar_codes: Mapping[str, str],
-    ) -> None:
-        # The kind of each field, in the order of their slots. A union takes two: `<name>_type`, and then `<name>`.
-        self.tables = tables
-        # The name of each number. A union's enumeration names its tables; one that `tables` lacks is left unread.
-        self.enums = enums
-        # The `struct` code of each kind that a table holds inline, enumerations included.
-        self.scalar_codes = scalar_codes
+    tables: Mapping[str, Mapping[str, str]]
+    """The kind of each field, in the order of their slots. A union takes two: `<name>_type`, and then `<name>`."""
+    enums: Mapping[str, Mapping[int, str]]
+    """The name of each number. A union's enumeration names its tables; one that `tables` lacks is left unread."""
+    scalar_codes: Mapping[str, str]
+    """The `struct` code of each kind that a table holds inline, enumerations included."""
 
 
 class Records:

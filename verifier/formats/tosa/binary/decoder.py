@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from ..records import POSITION, Record, Records, Schema
 from .buffer import UINT32, Buffer, damaged
@@ -28,31 +28,6 @@ class _TableReader(NamedTuple):
     references: list[tuple[str, int, int, Callable[[int], object]]]
     """Each field that holds an offset, with its place in the table and the reader of what it leads to."""
     unions: list[tuple[str, int, int, str]]
-
-
-@lru_cache(maxsize=1024)
-def _unbound_plan(schema: Schema, name: str, slots: bytes) -> tuple[_TableReader, bool]:
-    """Returns a plan for any buffer, whose references have no readers yet, and whether the schema lacks a field."""
-    places = struct.unpack(f"<{len(slots) // 2}H", slots)
-    kinds, codes = schema.tables[name], schema.scalar_codes
-    present = sorted((at, field) for at, field in zip(places, kinds, strict=False) if at)
-    layout, end = "<4x", 4
-    scalars, enums, references, unions = [], [], list[Any](), []
-    for index, (at, field) in enumerate(present):
-        kind = kinds[field]
-        if at < end:
-            raise damaged(f"the field {field} of a {name} overlaps another")
-        layout += f"{at - end}x{codes.get(kind, 'I')}"
-        end = struct.calcsize(layout)
-        if kind in schema.enums:
-            enums.append((field, index, schema.enums[kind]))
-        elif kind == "union":
-            unions.append((field, index, at, f"{field}_type"))
-        elif kind in codes:
-            scalars.append((field, index))
-        else:
-            references.append((field, index, at, None))
-    return _TableReader(struct.Struct(layout), scalars, enums, references, unions), any(places[len(kinds) :])
 
 
 class Decoder:
@@ -120,12 +95,28 @@ class Decoder:
         return plan
 
     def _plan_slots(self, name: str, slots: bytes) -> _TableReader:
-        plan, has_further_field = _unbound_plan(self._schema, name, slots)
-        if has_further_field:
+        places = struct.unpack(f"<{len(slots) // 2}H", slots)
+        kinds, codes = self._schema.tables[name], self._schema.scalar_codes
+        if any(places[len(kinds) :]):
             self.unknown = f"a further field in a {name}"
-        kinds = self._schema.tables[name]
-        references = [(field, index, at, self._reader(kinds[field])) for field, index, at, _ in plan.references]
-        return _TableReader(plan.layout, plan.scalars, plan.enums, references, plan.unions)
+        present = sorted((at, field) for at, field in zip(places, kinds, strict=False) if at)
+        layout, end = "<4x", 4
+        scalars, enums, references, unions = [], [], [], []
+        for index, (at, field) in enumerate(present):
+            kind = kinds[field]
+            if at < end:
+                raise damaged(f"the field {field} of a {name} overlaps another")
+            layout += f"{at - end}x{codes.get(kind, 'I')}"
+            end = struct.calcsize(layout)
+            if kind in self._schema.enums:
+                enums.append((field, index, self._schema.enums[kind]))
+            elif kind == "union":
+                unions.append((field, index, at, f"{field}_type"))
+            elif kind in codes:
+                scalars.append((field, index))
+            else:
+                references.append((field, index, at, self._reader(kind)))
+        return _TableReader(struct.Struct(layout), scalars, enums, references, unions)
 
     def _reader(self, kind: str) -> Callable[[int], object]:
         if kind in self._readers:
