@@ -19,8 +19,6 @@ class Lines:
         self._start = start
         # The line and column at every multiple of _STEP_BYTES, up to the furthest offset that was asked for.
         self._lines, self._columns = array("q", [first_line]), array("q", [1])
-        # Diagnostics come in the file's order, so most fall in the step that was read last.
-        self._last_step, self._last_text = -1, b""
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         step, rest = divmod(offset - self._start, _STEP_BYTES)
@@ -31,10 +29,8 @@ class Lines:
         return self._after(step, rest)
 
     def _after(self, step: int, size: int) -> tuple[int, int]:
-        if step != self._last_step:
-            start = self._start + step * _STEP_BYTES
-            self._last_step, self._last_text = step, self._content.read(start, start + _STEP_BYTES)
-        text = self._last_text[:size]
+        start = self._start + step * _STEP_BYTES
+        text = self._content.read(start, start + size)
         breaks, last = text.count(b"\n"), text[text.rfind(b"\n") + 1 :]
         characters = len(last if last.isascii() else last.translate(None, _CONTINUATION_BYTES))
         return self._lines[step] + breaks, (1 if breaks else self._columns[step]) + characters

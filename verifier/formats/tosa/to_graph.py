@@ -19,11 +19,8 @@ from .tensors import NO_DATA, Outside, Tensors, packed
 
 _MOST = {"operators": MAX_OPERATORS, **dict.fromkeys(("tensors", "shapes", "blocks", "regions"), 2 * MAX_OPERATORS)}
 _CONTROL_FLOW = frozenset(name for name, table in ATTRIBUTE_TABLES.items() if region_names(table, {}))
-# The operators that need more work than reading their attribute table.
-_SPECIAL = _CONTROL_FLOW | {"CONST", "CONST_SHAPE", "VARIABLE"}
 # These tables are interchangeable, since tosa-translate gives IDENTITY those of VARIABLE_READ and VARIABLE_WRITE.
 _EMPTY_TABLES = frozenset(table for table in ATTRIBUTE_TABLES.values() if not TABLES[table])
-_BEYOND_A_TYPE = frozenset({"data", "offset", "scale_data", "scale_offset", "variable", "variable_name"})
 
 
 def build(document: Record, source: RecordSource, outside: Outside) -> Graph:
@@ -186,8 +183,6 @@ class _RecordReader:
                 if scope.setdefault(name, value) is not value:
                     self._report("graph/defined-twice", value, name=name)
                     continue
-                if _BEYOND_A_TYPE.isdisjoint(declaration):
-                    continue
                 constant = tensors.constant(declaration, type)
                 if constant is not None:
                     scope.constants[value] = constant
@@ -204,14 +199,12 @@ class _RecordReader:
         for record in records:
             operator, table = self._operator(record, scope)
             block.operators.append(operator)
-            if operator.name not in _SPECIAL:
-                continue
             if operator.name in _CONTROL_FLOW:
                 control_flow.append((operator, region_names(ATTRIBUTE_TABLES[operator.name], table)))
             elif operator.name == "VARIABLE":
                 for result in operator.results:
                     self._variables.declare(block, result, result.name, scope.constants.get(result))
-            elif operator.results and (type := operator.results[0].type):
+            elif operator.name in ("CONST", "CONST_SHAPE") and operator.results and (type := operator.results[0].type):
                 operator.attributes = {"values": scope.constants.get(operator.results[0]) or packed(type, NO_DATA)}
         return control_flow
 
