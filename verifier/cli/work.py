@@ -1,7 +1,5 @@
 """Takes each file through the pipeline, in this process or in several."""
 
-from __future__ import annotations
-
 import gc
 import os
 from collections.abc import Callable, Iterator, Sequence

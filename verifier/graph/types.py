@@ -5,8 +5,6 @@ Element types have one name in every format: `bool`, `i4` to `i64`, `ui8`, `si8`
 `bs32_fp8ue8m0_fp4e2m1`. Any other keeps the spelling that its file gave it.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Ends a text report: says how to record the model's source where a file lacks it, and gives one command to run."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """A report's options, and the escaping that keeps text from a graph from controlling a terminal or a CI runner."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width

@@ -1,7 +1,5 @@
 """Reads and spells ExecuTorch's target strings, such as TOSA-1.0+INT+int16+cf."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

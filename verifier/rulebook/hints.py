@@ -1,7 +1,5 @@
 """Reads rules/hints.yaml. A hint guesses from a finding what the model meant, and says how to do that in TOSA."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Compiles rules and checks. A rule has an id and its messages; a check adds the condition that decides it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Compiles an operator's definition into its signature, type rows, limits and checks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from operator import itemgetter

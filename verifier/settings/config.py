@@ -1,7 +1,5 @@
 """Finds and reads tosa-verify.toml, or the table [tool.tosa-verify] of pyproject.toml."""
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import Any, NamedTuple

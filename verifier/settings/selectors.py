@@ -1,7 +1,5 @@
 """Finds rules and operators by name, among those of every version, every shipped profile and the user's own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
