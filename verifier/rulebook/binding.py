@@ -90,12 +90,11 @@ class BoundOperator:
     @property
     def inputs(self) -> dict[str, Value | tuple[Value, ...]]:
         """The operands by their names in the rule. A list is a tuple; an optional one may be absent."""
-        values = self.operator.operands
-        return {
-            argument.name: tuple(values[indices.start : indices.stop]) if argument.is_list else values[indices.start]
-            for argument, indices in match_arguments(self.rule.inputs, len(values)) or ()
-            if argument.is_list or indices
-        }
+        return _by_name(self.rule.inputs, self.operator.operands)
+
+    @property
+    def outputs(self) -> dict[str, Value | tuple[Value, ...]]:
+        return _by_name(self.rule.outputs, self.operator.results)
 
     def _report(self, rule_id: str, **details: object) -> None:
         self.mismatches.append(Mismatch(rule_id, {"op": self.rule.name, **details}))
@@ -247,6 +246,14 @@ class BoundOperator:
         for name, region in zip(names, regions, strict=True):
             if all(value.type for value in (*region.inputs, *region.outputs)):
                 self.scope[name] = GraphOperand(name, _plain_operands(region.inputs), _plain_operands(region.outputs))
+
+
+def _by_name(arguments: Sequence[Argument], values: Sequence[Value]) -> dict[str, Value | tuple[Value, ...]]:
+    return {
+        argument.name: tuple(values[indices.start : indices.stop]) if argument.is_list else values[indices.start]
+        for argument, indices in match_arguments(arguments, len(values)) or ()
+        if argument.is_list or indices
+    }
 
 
 def _expected_count(arguments: Sequence[Argument], noun: str) -> str:
