@@ -12,6 +12,7 @@ from .tables import Tables
 # Each table, with the options that it needs.
 _TABLES = {
     "exports": ("exports", "mlir_opt"),
+    "summary": ("exports",),
     "peers": ("tosa_tools", "mlir_opt"),
     "containers": ("tosa_tools", "mlir_opt"),
     "conversion": ("exports", "tosa_tools", "mlir_opt"),

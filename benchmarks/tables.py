@@ -67,6 +67,15 @@ class Tables:
             peers = {"mlir-opt-22": [self._options.mlir_opt, path, *VALIDATE, "--mlir-print-op-on-diagnostic=false"]}
             self._compare(_titled(title, path), [self._ours, path], peers, exit_code=1)
 
+    def summary(self) -> None:
+        _heading("input", "a check", "with `--summary`", "ratio")
+        paths = {title: self._export(name) for name, title in _EXPORTS.items()}
+        paths["20,000 operators"] = self._model(_MANY, ".tosa")
+        for title, path in paths.items():
+            commands: dict[str, Command] = {"check": [self._ours, path], "summary": [self._ours, "--summary", path]}
+            check, summary = best_of(commands, self._options.repeats, patience=math.inf).values()
+            _row(_titled(title, path), _cost(check), _cost(summary), f"{summary.seconds / check.seconds:.2f}")
+
     def peers(self) -> None:
         _heading("input", _OURS, "peers", "share of the fastest")
         for title, recipe, suffix in _AGAINST_PEERS:

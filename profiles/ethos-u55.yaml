@@ -25,6 +25,15 @@ constants:
   MAX_KERNEL_HEIGHT: 64  # as Vela documents it; it compiles more, but fixes stay within this
   MAX_ARGMAX_DEPTH: 127
   RESIZE_FACTORS: [2, 4, 8]
+  CONVOLUTIONS: "['CONV2D', 'CONV3D', 'DEPTHWISE_CONV2D', 'TRANSPOSE_CONV2D']"
+
+# What Vela keeps out of memory: a view of another tensor, or a tensor inside operators that it fuses.
+not_stored:
+  - tensor.producer == 'RESHAPE'
+  - tensor.users == ['CLAMP']
+  - tensor.users == ['RESCALE'] and tensor.producer in ['ADD', 'SUB', 'MUL', 'REDUCE_SUM', 'MATMUL'] + CONVOLUTIONS
+  - tensor.producer == 'RESCALE' and tensor.element == 'i32' and tensor.users in [['ADD'], ['SUB'], ['MUL']]
+  - tensor.producer == 'PAD' and len(tensor.users) == 1 and tensor.users[0] in CONVOLUTIONS
 
 # Each entry adds to the operators that it names, and can use the names in their files in rules/1.0.
 rules:

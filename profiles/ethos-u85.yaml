@@ -13,6 +13,17 @@ severity: {constant/data-too-long: error, file/returned-input: error, file/hande
 forbid:
   operators: [CUSTOM]
 
+constants:
+  CONVOLUTIONS: "['CONV2D', 'CONV3D', 'DEPTHWISE_CONV2D', 'TRANSPOSE_CONV2D']"
+
+# What Vela keeps out of memory: a view of another tensor, or a tensor inside operators that it fuses.
+not_stored:
+  - tensor.producer == 'RESHAPE'
+  - tensor.users == ['CLAMP']
+  - tensor.users == ['RESCALE'] and tensor.producer in ['ADD', 'SUB', 'MUL', 'REDUCE_SUM', 'MATMUL'] + CONVOLUTIONS
+  - tensor.producer == 'RESCALE' and tensor.element == 'i32' and tensor.users in [['ADD'], ['SUB'], ['MUL']]
+  - tensor.producer == 'PAD' and len(tensor.users) == 1 and tensor.users[0] in CONVOLUTIONS
+
 rules:
   # A CONV2D or DEPTHWISE_CONV2D can read its weights at run time, and so can a CONV3D that Vela rewrites as a CONV2D.
   - {op: [CONV2D, DEPTHWISE_CONV2D], let: {encodes_weights: false}}

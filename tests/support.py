@@ -10,7 +10,7 @@ from tosa_verify.diagnostics.policy import Policy
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 
 _FLAGS = argparse.ArgumentParser()
-for _repeatable in ("--profile", "--extension", "--rules", "--input-shape"):
+for _repeatable in ("--profile", "--extension", "--rules", "--budget", "--input-shape"):
     _FLAGS.add_argument(_repeatable, action="append", default=[])
 _FLAGS.add_argument("--level")
 _FLAGS.add_argument("--spec")
@@ -21,7 +21,7 @@ _FLAGS.add_argument("--emit")
 def selection(flags=""):
     given = _FLAGS.parse_args(shlex.split(flags))
     profiles, extensions, rules = tuple(given.profile), tuple(given.extension), tuple(given.rules)
-    return TargetResolver(TargetOptions(profiles, extensions, given.level, given.spec, rules))
+    return TargetResolver(TargetOptions(profiles, extensions, given.level, given.spec, rules, tuple(given.budget)))
 
 
 def job(graph, flags=""):

@@ -40,6 +40,8 @@ SLOW_LIBRARIES = (
     *("difflib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
 )
 SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".interpreter")
+# Only --summary and the budgets need these.
+SLOW_PARTS += (".analysis.figures", ".diagnostics.summary")
 
 
 def ours_in(statement, path):

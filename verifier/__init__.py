@@ -14,6 +14,8 @@ if TYPE_CHECKING:
         FileReport,
         Fix,
         FixResult,
+        InterfaceTensor,
+        LayerFigures,
         Location,
         Member,
         Neighbour,
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
         Remedy,
         Requirements,
         RuleInfo,
+        Summary,
     )
     from .settings.options import Options
 else:
@@ -48,6 +51,8 @@ __all__ = [
     "FileReport",
     "Fix",
     "FixResult",
+    "InterfaceTensor",
+    "LayerFigures",
     "Location",
     "Member",
     "Neighbour",
@@ -59,6 +64,7 @@ __all__ = [
     "Requirements",
     "RuleInfo",
     "RunError",
+    "Summary",
     "TosaVerifyError",
     "UnreadableError",
     "UsageError",

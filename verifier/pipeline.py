@@ -51,6 +51,7 @@ class Job(NamedTuple):
     policy: Policy = Policy()
     input_shapes: Sequence[InputShape] = ()
     run: RunOptions | None = None
+    summary: bool = False
     brief: bool = False
     """Whether only the first few places of each cause are wanted, so that the diagnostics need no locations."""
 
@@ -208,7 +209,8 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
         from .fixes.offers import offers
 
         # The findings of another format's limits would look mended, since the plans are judged by this format's.
-        own = graph._replace(findings=[each for each in graph.findings if not each.violation.rule.is_built_in(FAMILY)])
+        own = unmeasured[graph.graph]
+        own = own._replace(findings=[each for each in own.findings if not each.violation.rule.is_built_in(FAMILY)])
         offer = Advisor(graph, job.resolver, offers(own, limits.in_file(graph, checked), job.policy.filter)).offer
         if job.run is None:
             return offer
@@ -219,7 +221,18 @@ def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequenc
     checked = [_with_outdated_warning(each, job.resolver) for each in checked]
     limits = FormatLimits.of_fixes(Document(format, [each.graph for each in checked]))
     output = Output(limits.format.name, can_be_in_place=bool(format.write), is_unpacked=limits.is_unpacked)
+    # No fix is planned for a finding on the whole graph.
+    unmeasured, measured = {each.graph: each for each in checked}, []
+    if job.summary or checked[-1].target.graph_checks:
+        from .checks.whole_graph import measure, with_graph_findings
+
+        measured = list(map(measure, checked))
+        checked = with_graph_findings(checked, measured)
     report = file_report(job.name, checked, job.policy, advise, output, brief=job.brief)
+    if job.summary:
+        from .diagnostics.summary import with_summaries
+
+        report = with_summaries(report, measured)
     return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),

@@ -1,6 +1,8 @@
 """The records that the API returns. They are immutable, and hold no reference to the file that they describe."""
 
 # Annotations are not postponed here, since NamedTuple would then compile the text of each one at start-up.
+from collections import Counter
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
@@ -93,6 +95,9 @@ class Fix(NamedTuple):
     """How many multiplications the fix adds to a run of the graph, apart from those on constants."""
     group: int = 0
     """Fixes of one graph that have the same number are the same change to the same idiom."""
+    added_weight_bytes: int = 0
+    added_memory_bytes: int = 0
+    """An estimate of how much more is live while the new operators run than while the old one did."""
 
 
 class OutputChange(NamedTuple):
@@ -113,6 +118,65 @@ class RuleInfo(NamedTuple):
     clause: str
 
 
+class InterfaceTensor(NamedTuple):
+    """An input or an output of a graph."""
+
+    name: str
+    type: str | None
+    shape: tuple[int | None, ...] | None
+    scale: float | tuple[float, ...] | None = None
+    zero_point: int | tuple[int, ...] | None = None
+    """These are None where the file does not say, and tuples where there is one for each channel."""
+
+
+class LayerFigures(NamedTuple):
+    """What one operator adds to a summary. A figure is None where it is unknown."""
+
+    op: str
+    weight_bytes: int | None
+    """Of the constants that it is the first to read."""
+    macs: int | None
+    live_bytes: int | None
+    """Of all the tensors that are live while it runs. For an operator on a program's CPU, of its result."""
+    location: Location | None = None
+    """Set for the ten layers that have the most of each figure."""
+
+
+class Summary(NamedTuple):
+    """The size and the interface of a graph. A figure is None where it is unknown."""
+
+    weight_bytes: int | None
+    macs: int | None
+    peak_bytes: int | None
+    """An estimate, except for a compiled partition, where it is the scratch that the compiler asks for."""
+    planned_buffers: tuple[int, ...] | None = None
+    """The bytes of each buffer that an ExecuTorch program plans; None for anything else."""
+    operator_types: tuple[tuple[str, str, int], ...] = ()
+    """Operators' names, each with an element type and how many work on it. Constants are left out."""
+    inputs: tuple[InterfaceTensor, ...] = ()
+    outputs: tuple[InterfaceTensor, ...] = ()
+    layers: tuple[LayerFigures, ...] = ()
+    """In the file's order, without the operators that only make constants."""
+    is_compiled: bool = False
+
+    @property
+    def planned_bytes(self) -> int | None:
+        return None if self.planned_buffers is None else sum(self.planned_buffers)
+
+    @property
+    def operators(self) -> tuple[tuple[str, int], ...]:
+        """Operators' names, each with how many there are, the commonest first."""
+        counts: Counter[str] = Counter()
+        for name, _, count in self.operator_types:
+            counts[name] += count
+        return tuple(counts.most_common())
+
+    def ranking(self, figure: str, count: int) -> list[int]:
+        """Returns the indices of the layers that have the most of one of their figures, the greatest first."""
+        amounts = list(map(attrgetter(figure), self.layers))
+        return sorted(filter(amounts.__getitem__, range(len(amounts))), key=amounts.__getitem__, reverse=True)[:count]
+
+
 class Member(NamedTuple):
     """One of the graphs in a file that holds several: a module, or a program's partition."""
 
@@ -120,6 +184,7 @@ class Member(NamedTuple):
     status: Status
     spec: str
     target: str
+    summary: Summary | None = None
 
 
 class Remedy(NamedTuple):
@@ -170,6 +235,8 @@ class FileReport(NamedTuple):
     """Where the fixed graph was to be written, unless that is the file itself."""
     withheld: Withheld | None = None
     """Why the fixed graph was not written: errors remain in a .tosa, or its format cannot hold it."""
+    summary: Summary | None = None
+    """Set where it was asked for. For several graphs, it has their sums and their greatest peak."""
 
     def __bool__(self) -> bool:
         """Says whether the file passes. A plain tuple is always true, so `assert verify(path)` would never fail."""

@@ -35,3 +35,17 @@ def short_path(source: str) -> str:
 def listed(items: Sequence[str]) -> str:
     """Returns "a, b and c"."""
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def byte_size(count: int) -> str:
+    """Returns "80 bytes", "15.6 KiB" or "2 MiB"."""
+    power = min(max(count.bit_length() - 1, 0) // 10, 3)
+    if not power:
+        return plural(count, "byte")
+    return f"{count / 1024**power:,.1f}".removesuffix(".0") + f" {' KMG'[power]}iB"
+
+
+def added_bytes(weights: int, memory: int) -> list[str]:
+    """Returns what a fix adds, as in "2 KiB of weights". Less than 1 KiB is not worth the words."""
+    phrases = (weights, "{} of weights"), (memory, "about {} of memory while it runs")
+    return [phrase.format(byte_size(count)) for count, phrase in phrases if count >= 1024]

@@ -13,4 +13,8 @@ tensor_checks:
   - id: my-npu/tensor-size
     require: tensor.bytes <= 1 << 20
     message: "{tensor} takes {tensor.bytes} bytes, but the scratchpad holds 1 MiB"
+budgets:
+  memory: 2MiB
+not_stored:
+  - tensor.producer == 'RESHAPE'
 rules: [pooling.yaml, softmax.yaml]

@@ -31,6 +31,7 @@ Target
   --input-shape NAME=1x224x224x3   check or fix a dynamic graph at this size
   --requirements        print the least target that accepts each graph
 Findings
+  --summary  --budget memory=256KiB   show or limit weights, macs and memory
   --inputs FILE.npz  --rtol X  --atol X   run on these arrays, and test fixes
   --select RULES  --ignore RULES   ids or families, separated by commas
   --strict              warnings and undecided checks fail too
@@ -40,11 +41,10 @@ Fixes
   --unsafe-fixes        also those that may change results or the interface
   --fix-output PATH     write the result there, as .tosa, .json or .mlir
   --emit tosa|json|mlir   in this format; printed, if there is no --fix-output
-Output
+Output and files
   --format text|concise|json|sarif|github|gitlab|junit|markdown
-  --output-file FILE    write the report there, and print the summary
+  --output-file FILE    write the report there, and print the verdicts
   --show-all  --show-undecided  --quiet  --color auto|always|never  --exit-zero
-Files
   --config FILE  --isolated   another configuration, or none
   --exclude PATTERN  --force-exclude  --stdin-filename NAME  --jobs N
 Reference, beside this --help
@@ -81,6 +81,8 @@ FLAGS = {
     "--spec": _VALUE,
     "--input-shape": _REPEATED,
     "--requirements": _SWITCH,
+    "--summary": _Flag({"action": "store_true", "default": None}),
+    "--budget": _REPEATED,
     "--inputs": _REPEATED,
     "--rtol": _Flag({"type": float}),
     "--atol": _Flag({"type": float}),
@@ -125,6 +127,7 @@ _EXCLUSIVE = (
     (*_REFERENCE, "--requirements", "--write-baseline", "--output-file"),
     ("--write-baseline", "--baseline", "--no-baseline"),
     (*_REFERENCE, "--requirements", "--inputs"),
+    (*_REFERENCE, "--requirements", "--summary"),
     ("--config", "--isolated"),
 )
 
@@ -132,6 +135,7 @@ _EXCLUSIVE = (
 # These decide what is found, so a suggested command repeats them.
 _DECIDING = (
     *("--config", "--isolated", "--profile", "--extension", "--rules", "--level", "--spec", "--input-shape"),
+    "--budget",
     *("--select", "--ignore", "--strict", "--baseline", "--no-baseline", "--inputs", "--rtol", "--atol"),
 )
 

@@ -11,6 +11,7 @@ from copy import copy as shallow_copy
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
+from ..results import Summary
 from .dtypes import Number
 from .types import Quantization, Type
 
@@ -189,6 +190,19 @@ class DeclaredTarget(NamedTuple):
     level: str | None
 
 
+class Figures(NamedTuple):
+    """The summary of a graph, with the operators and tensors that its figures come from."""
+
+    summary: Summary
+    operators: Sequence[Operator] = ()
+    """The operator of each of the summary's layers. A compiled graph has none."""
+    inputs: Sequence[Value] = ()
+    outputs: Sequence[Value] = ()
+    weights: Sequence[Value] = ()
+    live: Sequence[Value] = ()
+    """The tensors that are live at the peak."""
+
+
 class Graph:
     """One module: functions and variables that can refer to each other. A file may hold several."""
 
@@ -212,6 +226,8 @@ class Graph:
         self.compiled_for: str | None = None
         # For a program with no partition for Arm's backends, what it delegates: `nothing`, or `only to ...`.
         self.delegates: str | None = None
+        # What a compiled graph or a program says of its own size, since it has no operators to measure.
+        self.stated_figures: Figures | None = None
         # Why no fix can be written for it, if none can.
         self.read_only: str | None = None
         # Why it can be edited in its file but not written anew: the reader passed over something that would be lost.

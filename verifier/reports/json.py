@@ -6,7 +6,7 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 
-from ..results import Cause, Diagnostic, FileReport, Fix, Location
+from ..results import Cause, Diagnostic, FileReport, Fix, Location, Summary
 from .style import Style
 
 SCHEMA_VERSION = 1
@@ -54,9 +54,29 @@ def _file(report: FileReport) -> dict[str, object]:
         "diff": report.diff,
         "output": report.output,
         "withheld": report.withheld,
-        "members": [member._asdict() for member in report.members],
+        "members": [{**member._asdict(), "summary": _summary(member.summary)} for member in report.members],
+        "summary": _summary(report.summary),
         "compared_outputs": report.compared_outputs,
         "output_changes": [_without_infinities(change._asdict()) for change in report.output_changes],
+    }
+
+
+def _summary(summary: Summary | None) -> dict[str, object] | None:
+    if summary is None:
+        return None
+    by_type: dict[str, dict[str, int]] = {}
+    for name, element, count in summary.operator_types:
+        by_type.setdefault(name, {})[element] = count
+    return {
+        **summary._asdict(),
+        "planned_bytes": summary.planned_bytes,
+        "operators": dict(summary.operators),
+        "operator_types": by_type,
+        "inputs": [_without_infinities(tensor._asdict()) for tensor in summary.inputs],
+        "outputs": [_without_infinities(tensor._asdict()) for tensor in summary.outputs],
+        "layers": [
+            {**each._asdict(), "location": _location(each.location)} for each in summary.layers if each.location
+        ],
     }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from ..results import Cause, FileReport, Location
 from ..words import plural
-from . import wording
+from . import figures, wording
 from .style import Style, printable
 
 # GitHub refuses a step's summary above 1 MiB. The rest is for the heading and the closing lines.
@@ -28,7 +28,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
         statuses[report.status] += 1
         causes = sorted(wording.entries(report, style), key=wording.severity_rank)
         drawn = [(n, cause) for n, cause in enumerate(causes[:_MAX_ROWS], 1) if cause.before or cause.after]
-        if causes or report.fixes or report.fix_notes or not style.quiet:
+        if causes or report.fixes or report.fix_notes or report.summary or not style.quiet:
             sections.append((report.passed, "".join(_section(report, causes, drawn[:pictures_left], style))))
         pictures_left = max(0, pictures_left - len(drawn))
     shown = _fitting(sections)
@@ -41,6 +41,9 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cause]], style: Style) -> Iterator[str]:
     yield f"\n### {_text(report.diagnosed_path)}\n\n{_text(wording.summary(report))}\n"
+    if report.summary:
+        yield "\n| summary | | |\n| --- | ---: | --- |\n"
+        yield from (f"| {' | '.join(map(_text, row))} |\n" for row in figures.rows(report, style))
     yield from _fixes(report, style)
     yield from _table(causes)
     for number, cause in drawn:

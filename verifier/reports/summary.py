@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from ..results import FileReport
-from . import wording
+from . import figures, wording
 from .style import Style, printable, shown_path
+
+_WIDEST_VALUE = 24
 
 
 def render(
@@ -29,11 +31,21 @@ def file_lines(report: FileReport, style: Style) -> Iterator[str]:
         place = wording.place(path, diagnostic.location)
         yield f"{style.paint('error', 'error')}: {place}: {printable(diagnostic.message)}\n"
         return
+    if report.summary:
+        yield from _figure_lines(report, style)
     if style.show_undecided:
         for rule, count in report.undecided_rules:
             yield f"{path}: {style.paint(f'undecided[{printable(rule)}]', 'note')}: {count}\n"
-    if report.diagnostics or report.fixes or not style.quiet:
+    if report.diagnostics or report.fixes or report.summary or not style.quiet:
         yield f"{style.paint(path, 'pass' if report.passed else 'error')}: {printable(wording.summary(report))}\n"
+
+
+def _figure_lines(report: FileReport, style: Style) -> Iterator[str]:
+    cells = [tuple(map(printable, row)) for row in figures.rows(report, style)]
+    room = min(max(len(value) for _, value, _ in cells), _WIDEST_VALUE)
+    yield f"{style.paint(shown_path(report.diagnosed_path), 'bold')}:\n"
+    for label, value, detail in cells:
+        yield f"  {style.paint(f'{label:10}', 'margin')} {value:>{room}}  {detail}".rstrip() + "\n"
 
 
 def total_line(statuses: Counter[str], style: Style) -> Iterator[str]:

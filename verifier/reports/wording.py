@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from ..results import Cause, FileReport, Fix, Location, Severity
-from ..words import DETAILS_DIFFER, first_few, plural, short_path
+from ..words import DETAILS_DIFFER, added_bytes, first_few, listed, plural, short_path
 from .style import Style
 
 _MAX_PLACES_NAMED = 3
@@ -42,6 +42,8 @@ def fix_entries(report: FileReport, style: Style) -> Iterator[FixEntry]:
             became_zero=sum(fix.became_zero for fix in fixes),
             added_operators=sum(fix.added_operators for fix in fixes),
             added_multiplications=sum(fix.added_multiplications for fix in fixes),
+            added_weight_bytes=sum(fix.added_weight_bytes for fix in fixes),
+            added_memory_bytes=max(fix.added_memory_bytes for fix in fixes),
         )
         notes = list(fix_effects(whole))
         if any(fix.message != whole.message for fix in fixes):
@@ -126,8 +128,9 @@ def fix_effects(fix: Fix) -> Iterator[str]:
     if fix.became_zero:
         yield f"{plural(fix.became_zero, 'value')} became zero"
     added = (fix.added_operators, "operator"), (fix.added_multiplications, "multiplication")
-    if costs := [plural(count, noun) for count, noun in added if count > 0]:
-        yield f"it adds {' and '.join(costs)}"
+    counts = [plural(count, noun) for count, noun in added if count > 0]
+    if costs := counts + added_bytes(fix.added_weight_bytes, fix.added_memory_bytes):
+        yield f"it adds {listed(costs)}"
     if fix.signature:
         yield f"the signature changed: {fix.signature}"
 

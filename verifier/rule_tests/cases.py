@@ -21,7 +21,7 @@ from ..rulebook.language.names import Origin
 from ..rulebook.profiles import TargetOptions, TargetResolver
 
 Status = Literal["pass", "fail", "untested"]
-_REPEATED_FLAGS = {"--profile": "profiles", "--extension": "extensions", "--rules": "rules"}
+_REPEATED_FLAGS = {"--profile": "profiles", "--extension": "extensions", "--rules": "rules", "--budget": "budgets"}
 _SINGLE_FLAGS = {"--level": "level", "--spec": "spec"}
 
 

@@ -6,14 +6,15 @@ import os
 from functools import cache
 
 from .documents import load_shipped, shipped
+from .graph_checks import GRAPH_NAMES
 from .language.names import Names
 from .rules import Check, Limits, Rule, compile_checks, compile_limits, compile_rule
 from .specification import Specification
 from .tables import Table
 
 FAMILIES = tuple(sorted(name.removesuffix(".yaml") for name in os.listdir(shipped("rules", "general"))))
-# These files hold checks on tensors. The engine decides the rules of the others, which hold their words and examples.
-_TENSOR_FAMILIES = ("quant", "tensor")
+# These files hold checks. The engine decides the rules of the others, which hold their words and examples.
+_CHECK_FAMILIES = ("budget", "quant", "tensor")
 
 QUANTIZATION_NAMES = (
     *("storage", "bounds", "expressed", "scales", "zero_points", "per_axis", "axis", "storage_types"),
@@ -44,7 +45,7 @@ def general_rules() -> dict[str, Rule]:
     return {
         rule_id: general_rule(rule_id)
         for family in FAMILIES
-        if family not in _TENSOR_FAMILIES
+        if family not in _CHECK_FAMILIES
         for rule_id in _family(family)
     }
 
@@ -62,6 +63,12 @@ def tensor_names(spec: Specification) -> set[str]:
 def tensor_checks(spec: Specification, file: str) -> tuple[Check, ...]:
     """Returns the checks that every tensor, or every quantised one, must pass."""
     return compile_checks(_file(file)["rules"], Names(tensor_names(spec).union(QUANTIZATION_NAMES)), spec.features)
+
+
+@cache
+def budget_checks() -> tuple[Check, ...]:
+    """Returns the shipped checks on a whole graph."""
+    return compile_checks(_file("budget")["rules"], Names(GRAPH_NAMES), ())
 
 
 def tensor_limits(spec: Specification) -> Limits:

@@ -28,6 +28,8 @@ class TargetOptions(NamedTuple):
     level: str | None = None
     spec: str | None = None
     rules: tuple[str, ...] = ()
+    budgets: tuple[str, ...] = ()
+    """Each is `NAME=SIZE`, and the last of a name counts."""
     configured: tuple[str, ...] = ()
     """Which of the fields `profiles` and `extensions` come from a configuration, so that a flag would replace them."""
     default_profile: str = DEFAULT_PROFILE
@@ -142,6 +144,7 @@ class TargetResolver:
             devices=devices,
             unavailable=unavailable,
             severities=[self._severities(profile) for profile in self._given],
+            budgets=self.options.budgets,
             is_lenient=is_lenient,
         )
 

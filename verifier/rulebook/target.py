@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
@@ -13,6 +13,8 @@ from ..results import Severity
 from ..words import nearest
 from . import catalog
 from .definitions import compile_value
+from .graph_checks import GRAPH_NAMES, budget_limits
+from .language.expressions import Expression
 from .language.names import Names
 from .layers import merge
 from .needs import Features, is_met
@@ -56,6 +58,7 @@ class Target:
         devices: tuple[str, ...] = (),
         unavailable: Features = frozenset(),
         severities: Sequence[Mapping[str, Severity]] = (),
+        budgets: Sequence[str] = (),
         is_lenient: bool = False,
     ) -> None:
         """Builds a target. `is_lenient` is for a version that the users' rules were not written for.
@@ -94,6 +97,14 @@ class Target:
         self.names = {"features": tuple(self.features), **{name: limit.value for name, limit in self.limits.items()}}
         self.tensor_checks = catalog.tensor_checks(spec, "tensor") + self._compile_own_tensor_checks()
         self.tensor_limits = catalog.tensor_limits(spec)
+        self._profiles = profiles
+        self.budgets: Mapping[str, int] = {}
+        # The checks on a whole graph that apply: those that need no budget, and those whose budget is set.
+        self.graph_checks: list[Check] = []
+        if budgets or any("budgets" in profile or "graph_checks" in profile for profile in profiles):
+            checks = self._all_graph_checks()
+            self.budgets = budget_limits(profiles, budgets, [check.rule.definition for check in checks])
+            self.graph_checks = [each for each in checks if each.rule.definition.get("budget") in (None, *self.budgets)]
 
     def __str__(self) -> str:
         return f"TOSA {self.spec.version}, {self.name}, level {self.level}"
@@ -132,6 +143,23 @@ class Target:
         for check in self._own_tensor_checks:
             _refuse_general_id(check)
         return compile_checks(self._own_tensor_checks, self._names(catalog.tensor_names(self.spec)), self.spec.features)
+
+    def _all_graph_checks(self) -> tuple[Check, ...]:
+        own = [check for profile in self._profiles for check in profile.get("graph_checks", ())]
+        for check in own:
+            _refuse_general_id(check)
+        names = self._names((*GRAPH_NAMES, *self.names))
+        return catalog.budget_checks() + compile_checks(own, names, self.spec.features)
+
+    @cached_property
+    def not_stored(self) -> list[Expression]:
+        """The conditions on a `tensor` under which it takes no memory."""
+        names = self._names(catalog.tensor_names(self.spec))
+        return [
+            Expression(condition, names, profile.where("not_stored"))
+            for profile in self._profiles
+            for condition in profile.items_of("not_stored")
+        ]
 
     def _names(self, bound: Iterable[str] = ()) -> Names:
         """Returns the names in scope for a user's expressions: `bound`, and the profiles' constants."""
@@ -183,6 +211,8 @@ class Target:
                 rules += filter(None, [self.description(name)])
         for rule in rules:
             self.fixes(rule)
+        if any("not_stored" in profile and not profile.origin.is_shipped for profile in self._profiles):
+            _ = self.not_stored
 
     def reading(self, operator: Operator) -> Target:
         """Returns the target whose rules describe an operator. It is another only in a graph that mixes versions."""
@@ -253,7 +283,7 @@ class Target:
 
     def rules(self) -> dict[str, Rule]:
         """Returns every rule that can be broken under this target, by id. Loads every file."""
-        checks = [*self.tensor_checks, *catalog.tensor_checks(self.spec, "quant")]
+        checks = [*self._all_graph_checks(), *self.tensor_checks, *catalog.tensor_checks(self.spec, "quant")]
         checks += [check for operator in self.operator_rules() for check in operator.checks]
         return dict(sorted({**catalog.general_rules(), **{check.rule.id: check.rule for check in checks}}.items()))
 

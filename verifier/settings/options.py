@@ -35,6 +35,8 @@ class Options(TypedDict, total=False):
     baseline: Path
     input_shape: str | Sequence[str] | Mapping[str | int, str | Sequence[int]]
     inputs: Path | Sequence[Any] | Mapping[str, Any]
+    summary: bool
+    budget: str | Sequence[str] | Mapping[str, str | int]
     rtol: float
     atol: float
 
@@ -62,6 +64,8 @@ def _checked(key: str, value: object) -> object:
         return str(value) if key == "spec" and type(value) in (int, float) else _text(key, value)
     if key == "input_shape":
         return _input_shapes(value)
+    if key == "budget":
+        return _budgets(value)
     if key == "inputs":
         return _inputs(value)
     if key in ("rtol", "atol"):
@@ -91,6 +95,13 @@ def _input_shapes(value: object) -> tuple[InputShape, ...]:
     return tuple(parse_input_shape(_text("input_shape", item)) for item in _items(value))
 
 
+def _budgets(value: object) -> tuple[str, ...]:
+    """Takes `NAME=SIZE`, a list of those, or a table from names to sizes."""
+    if isinstance(value, Mapping):
+        value = [f"{name}={size}" for name, size in value.items()]
+    return tuple(_text("budget", item) for item in _items(value))
+
+
 def _inputs(value: object) -> tuple[object, ...]:
     """Returns each source of samples. A list is several sources if it holds paths or mappings, and otherwise one."""
     items = _items(value)
@@ -118,16 +129,17 @@ def _severities(value: object) -> dict[str, object]:
 
 
 def overlaid(below: Layer, above: Layer) -> Layer:
-    """Merges two layers. `above` wins each key, but `ignore` and `severity` add up. A `select` resets `ignore`."""
+    """Merges two layers. `above` wins, but `budget`, `ignore` and `severity` add up. A `select` resets `ignore`."""
     ignored = () if "select" in above else below.get("ignore", ())
     return {
         **below,
         **above,
         "ignore": (*ignored, *above.get("ignore", ())),
+        "budget": (*below.get("budget", ()), *above.get("budget", ())),
         "severity": {**below.get("severity", {}), **above.get("severity", {})},
     }
 
 
 def target_options(layer: Layer) -> TargetOptions:
     profiles, extensions, rules = (layer.get(key, ()) for key in ("profile", "extensions", "rules"))
-    return TargetOptions(profiles, extensions, layer.get("level"), layer.get("spec"), rules)
+    return TargetOptions(profiles, extensions, layer.get("level"), layer.get("spec"), rules, layer.get("budget", ()))

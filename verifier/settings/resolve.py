@@ -45,12 +45,18 @@ class Settings:
         """Every target resolver, starting with the one for files that no override matches."""
         return list(dict.fromkeys([self.resolver, *self._resolvers.values()]))
 
-    def for_path(self, path: str) -> tuple[TargetResolver, Policy, tuple[InputShape, ...], RunOptions | None]:
+    def for_path(self, path: str) -> tuple[TargetResolver, Policy, tuple[InputShape, ...], RunOptions | None, bool]:
         matching = [layer for patterns, layer in self._overrides if patterns.match(path)]
         layer = reduce(overlaid, [*matching, self._given], self._base)
         known = self._baseline.known(path) if self._baseline else None
         policy = Policy(layer.get("select"), layer["ignore"], layer["severity"], layer.get("strict", False), known)
-        return self._resolver(layer), policy, layer.get("input_shape", ()), _run_options(layer)
+        return (
+            self._resolver(layer),
+            policy,
+            layer.get("input_shape", ()),
+            _run_options(layer),
+            layer.get("summary", False),
+        )
 
     def _resolver(self, layer: Layer) -> TargetResolver:
         keys = {"profile": "profiles", "extensions": "extensions"}

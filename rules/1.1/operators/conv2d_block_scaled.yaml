@@ -2,6 +2,7 @@ format: 1
 op: CONV2D_BLOCK_SCALED
 summary: A two-dimensional convolution of microscaled values.
 extends: [filter, separate-scales]
+traits: [accumulates]
 inputs:
   input_data: {type: in_t, shape: [N, IH, IW, IC]}
   input_scale: {type: scale_t, shape: [N, IH, IW, BLOCKS]}

@@ -2,6 +2,7 @@ format: 1
 op: MATMUL_T_BLOCK_SCALED
 summary: A batch of products of microscaled matrices, with B transposed.
 extends: separate-scales
+traits: [accumulates]
 inputs:
   A_data: {type: A_t, shape: [N, H, C]}
   A_scale: {type: scale_t, shape: [N, H, BLOCKS]}

@@ -32,8 +32,8 @@ def test_the_warning_lists_counts_and_shapes():
     (warning,) = warnings("u55_cpu")
     assert warning.rule == "program/on-cpu"
     assert warning.message == (
-        "the program leaves 5 operators on the CPU: 1 convolution (1x2x4x4xf32), 1 relu (1x2x4x4xf32), "
-        "1 dequantize_per_tensor (1x2x16x16xf32), 2 dequantize_per_channel (2x2x7x7xf32, 2xf32)"
+        "the program leaves 5 operators on the CPU: 1 dequantize_per_tensor (1x2x16x16xf32), "
+        "2 dequantize_per_channel (2x2x7x7xf32, 2xf32), 1 convolution (1x2x4x4xf32), 1 relu (1x2x4x4xf32)"
     )
 
 

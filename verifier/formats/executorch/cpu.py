@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...graph.figures import stored_bytes
 from ...graph.types import Type
 from ...words import plural
 from .program import Method
@@ -24,8 +25,13 @@ class Work(NamedTuple):
     method: str
     operator: str
     result: Type | None
-    elements: int
-    """The number of elements that it reads and writes, which stands in for its cost."""
+    weight_bytes: int
+    """Of the constants that it is the first to read."""
+
+    @property
+    def bytes(self) -> int:
+        """The memory that its result needs."""
+        return _size(self.result)
 
 
 def work_on_cpu(method: Method) -> Iterator[Work]:
@@ -38,6 +44,7 @@ def work_on_cpu(method: Method) -> Iterator[Work]:
         elif operator == _VIEW:
             viewed[arguments[-1]] = viewed.get(arguments[0], arguments[0])
     at_edge = {viewed.get(index, index) for index in edges}
+    unread = set(method.constants)
     for operator, arguments in method.calls:
         if operator is None or operator.startswith(_BOOKKEEPING):
             continue
@@ -45,16 +52,17 @@ def work_on_cpu(method: Method) -> Iterator[Work]:
         touches_edge = any(viewed.get(index, index) in at_edge for index in (arguments[0], arguments[-1]))
         if touches_edge and name.startswith(_CONVERSIONS):
             continue
-        elements = sum(_size(method.types[index]) for index in set(arguments))
-        yield Work(method.name, name, method.types[arguments[-1]], elements)
+        weights = sum(_size(method.types[index]) for index in unread.intersection(arguments))
+        unread.difference_update(arguments)
+        yield Work(method.name, name, method.types[arguments[-1]], weights)
 
 
 def describe(work: Sequence[Work]) -> dict[str, object]:
-    """Returns the placeholders of `program/on-cpu`. The largest operators come first, and have their result types."""
+    """Returns the placeholders of `program/on-cpu`. Those that need the most bytes come first, with their results."""
     by_operator: dict[str, list[Work]] = {}
     for call in work:
         by_operator.setdefault(call.operator, []).append(call)
-    groups = sorted(by_operator.values(), key=_importance, reverse=True)
+    groups = sorted(by_operator.values(), key=lambda calls: max(call.bytes for call in calls), reverse=True)
     largest = _fitting([_counted(calls) + _results(calls) for calls in groups])
     others = _fitting([_counted(calls) for calls in groups[len(largest) :]])
     if unlisted := sum(map(len, groups[len(largest) + len(others) :])):
@@ -64,11 +72,6 @@ def describe(work: Sequence[Work]) -> dict[str, object]:
         "largest": ", ".join(largest),
         "others": "".join(f", {entry}" for entry in others),
     }
-
-
-def _importance(calls: Sequence[Work]) -> tuple[bool, int]:
-    """Conversions come last, since they are there only for the sake of the other operators."""
-    return not calls[0].operator.startswith(_CONVERSIONS), sum(call.elements for call in calls)
 
 
 def _counted(calls: Sequence[Work]) -> str:
@@ -84,7 +87,7 @@ def _results(calls: Sequence[Work]) -> str:
 
 
 def _size(type: Type | None) -> int:
-    return (type and type.size) or 0
+    return stored_bytes(type) or 0
 
 
 def _fitting(entries: list[str]) -> list[str]:

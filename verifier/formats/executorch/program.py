@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from ...errors import UnreadableError
@@ -53,6 +53,11 @@ class Method(NamedTuple):
     """The indices of its inputs and outputs."""
     calls: list[Call]
     delegates: list[Delegate]
+    input_count: int = 0
+    planned_buffers: Sequence[int] = ()
+    """The bytes of each buffer that it needs for its tensors."""
+    constants: Mapping[int, int] = {}
+    """For each of its values that is a constant, the index of its data in the program."""
 
 
 def damaged(reason: str) -> UnreadableError:
@@ -139,7 +144,17 @@ def _method(plan: Record, stores: dict[str, list[FileSpan]]) -> Method:
     for indices in (interface, *(call.arguments for call in calls)):
         for index in indices:
             _at(types, index, "value")
-    return Method(_name(plan, "name", "a method"), types, interface, calls, delegates)
+    values = enumerate(value.get("val", {}) for value in plan.get("values", ()))
+    constants = {index: fields["data_buffer_idx"] for index, fields in values if _is_constant(fields)}
+    # The runtime reserves the first entry, and allocates nothing for it.
+    planned = plan.get("non_const_buffer_sizes", ())[1:]
+    name = _name(plan, "name", "a method")
+    return Method(name, types, interface, calls, delegates, len(plan.get("inputs", ())), planned, constants)
+
+
+def _is_constant(fields: Record) -> bool:
+    """Says whether a value is a tensor with data in the file and no place in a planned buffer."""
+    return bool(fields.get("data_buffer_idx")) and "allocation_info" not in fields
 
 
 def _delegate(delegate: Record, stores: dict[str, list[FileSpan]]) -> Delegate:

@@ -12,7 +12,7 @@ from ..io.content import Content
 from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS
 from ..tosa import binary, schema
 from ..tosa.locations import RecordSource
-from . import cpu, vela
+from . import cpu, figures, vela
 from .program import Delegate, Method, damaged, read_methods
 
 # The `output_format` of each of Arm's backends.
@@ -66,6 +66,7 @@ def _whole_program(methods: Sequence[Method], partitions: Sequence[Graph], other
         graph.reader_findings.append(ReaderFinding("program/on-cpu", where, cpu.describe(work)))
     for backend in dict.fromkeys(other_backends):
         _add_finding(graph, _UNCHECKED, {"contents": f"what is delegated to {backend}"})
+    graph.stated_figures = figures.of_program(methods, work, bool(other_backends))
     graph.undecided += [_UNCHECKED] * len(other_backends)
     return graph
 
@@ -116,6 +117,7 @@ def _compiled_by_vela(delegate: Delegate) -> Graph:
     if not npus:
         raise damaged("the partition's compile_flags name no NPU")
     graph = _without_operators(delegate.backend)
+    graph.stated_figures = figures.of_vela(memory)
     # Vela uses the last of repeated flags.
     graph.compiled_for = npus[-1]
     graph.default_profile = next((name for name in _NPUS_WITH_PROFILES if npus[-1].startswith(f"{name}-")), None)
@@ -132,6 +134,7 @@ def _vgf(delegate: Delegate) -> Graph:
         raise damaged("the partition lacks the identifier of a VGF file")
     graph = _without_operators(delegate.backend)
     graph.compiled_for = graph.default_profile = "vgf"
+    graph.stated_figures = figures.UNKNOWN
     _add_finding(graph, _UNCHECKED, {"contents": "the SPIR-V of this VGF partition"})
     graph.undecided.append(_UNCHECKED)
     return graph

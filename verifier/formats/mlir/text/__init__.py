@@ -11,10 +11,12 @@ from ....graph.revision import Revision
 from ...interface import Edited, Format
 from ...io.content import Content
 from .limits import MlirLimits
-from .reader import Reader
 
 
 def _read(content: Content) -> list[Graph]:
+    # A .tosa needs this package only for its locations.
+    from .reader import Reader
+
     return Reader(content).read()
 
 

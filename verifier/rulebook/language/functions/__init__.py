@@ -5,7 +5,7 @@ import importlib
 from .registry import FUNCTIONS, Function
 
 # The modules that most runs need come first.
-_MODULES = ("basic", "tensors", "constants", "ranges", "computing", "rewriting")
+_MODULES = ("basic", "tensors", "constants", "ranges", "computing", "rewriting", "wording")
 
 
 def find_function(name: str) -> Function | None:

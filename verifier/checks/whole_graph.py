@@ -1,0 +1,95 @@
+"""Measures the graphs of a file, and decides the checks on a whole graph, such as its budgets."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from ..analysis.facts import Facts
+from ..analysis.figures import Meter
+from ..analysis.shapes import infer_shapes
+from ..diagnostics.findings import Checked, Finding
+from ..graph.figures import combined
+from ..graph.model import Figures, Subject, Value
+from ..graph.use_def import UseDef
+from ..rulebook.language.expressions import Scope
+from ..rulebook.language.operands import Operand
+from ..rulebook.rules import Check
+from .predicates import Outcome
+
+
+class Measured(NamedTuple):
+    checked: Checked
+    """The graph that was measured, which is a revision where sizes had to be inferred."""
+    figures: Figures
+
+
+def measure(checked: Checked) -> Measured:
+    """Measures a graph, with the sizes that follow from its inputs filled in."""
+    graph, target = checked.graph, checked.target
+    figures = graph.stated_figures or Meter(graph, checked.use_def, checked.facts, target).measure()
+    if graph.stated_figures or None not in (figures.summary.peak_bytes, figures.summary.macs) or not checked.is_valid:
+        return Measured(checked, figures)
+    revision = infer_shapes(graph, target)
+    use_def = UseDef(revision.graph)
+    inferred = checked._replace(graph=revision.graph, use_def=use_def, facts=Facts(use_def, target), revision=revision)
+    return Measured(inferred, Meter(inferred.graph, use_def, inferred.facts, target).measure())
+
+
+def with_graph_findings(graphs: Sequence[Checked], measured: Sequence[Measured]) -> list[Checked]:
+    """Adds what the checks on a whole graph find. Each module is judged by itself, and a program as a whole."""
+    if measured[-1].figures.summary.planned_buffers is not None:
+        whole = Measured(graphs[-1], combined([each.figures for each in measured]))
+        return [*graphs[:-1], _judged(graphs[-1], whole)]
+    return list(map(_judged, graphs, measured))
+
+
+def _judged(checked: Checked, measured: Measured) -> Checked:
+    findings, undecided = decide(measured, checked.target.graph_checks)
+    if measured.checked is not checked and (revision := measured.checked.revision):
+        findings = [finding._replace(subject=revision.original_of(finding.subject)) for finding in findings]
+    return checked._replace(findings=checked.findings + findings, undecided=checked.undecided + Counter(undecided))
+
+
+def decide(measured: Measured, checks: Sequence[Check]) -> tuple[list[Finding], list[str]]:
+    """Returns the findings of some checks on a whole graph, and the ids of those that are undecided."""
+    target, names = measured.checked.target, _names(measured) if checks else {}
+    findings: list[Finding] = []
+    undecided: list[str] = []
+    for check in checks:
+        if not any(finding.violation.rule.id in check.after for finding in findings):
+            subject, op, share = _place(measured, check)
+            limit, outcome = target.budgets.get(check.rule.definition.get("budget", "")), Outcome()
+            outcome.run_checks([check], Scope({**names, "op": op, "share": share, "limit": limit}), target)
+            findings += [Finding(violation, subject) for violation in outcome.violations]
+            undecided += outcome.undecided
+    return findings, undecided
+
+
+def _names(measured: Measured) -> dict[str, object]:
+    """Returns what a check on a whole graph sees of it."""
+    facts, figures, summary = measured.checked.facts, measured.figures, measured.figures.summary
+
+    def tensors(values: Iterable[Value]) -> tuple[Operand | None, ...]:
+        return tuple(facts.operand(value, value.name) for value in values)
+
+    return {
+        **measured.checked.target.names,
+        **{name: getattr(summary, name) for name in ("weight_bytes", "macs", "peak_bytes", "planned_bytes")},
+        **{name: tensors(getattr(figures, name)) for name in ("inputs", "outputs", "weights", "live")},
+        "operators": tuple(chain.from_iterable([name] * count for name, count in summary.operators)),
+        "is_program": summary.planned_buffers is not None,
+    }
+
+
+def _place(measured: Measured, check: Check) -> tuple[Subject, str, int | None]:
+    """Returns the layer that has the most of a check's figure `at`, with its operator's name and that amount."""
+    figures, figure = measured.figures, check.rule.definition.get("at", "")
+    subject = measured.checked.graph.entry() or measured.checked.graph.declarations
+    ranked = figures.summary.ranking(figure, 1) if figure else ()
+    if not ranked:
+        return subject, "", None
+    layer = figures.summary.layers[ranked[0]]
+    return figures.operators[ranked[0]] if figures.operators else subject, layer.op, getattr(layer, figure)
