@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..diagnostics.findings import Checked
 from ..graph.model import Value
@@ -16,9 +16,12 @@ from .context import OLDER_VERSION, Admits, FixContext, Limits, no_limits
 from .gate import closed_gate
 from .passes.static_shapes import pinning
 from .patterns import Rewriter
-from .planning import Vetted, proposals, sites, vet
+from .planning import Vetted, budgets_of, proposals, sites, vet
 from .plans import Blocked, Pass, Plan
 from .registry import AFTER_PINNING, AFTER_UPGRADE, UPGRADE, WHILE_INVALID, WHILE_VALID
+
+if TYPE_CHECKING:
+    from .budgets import Budgets
 
 Pins = Mapping[Value, Shape]
 Withhold = Callable[[Plan], str | None]
@@ -78,6 +81,7 @@ class Driver:
         self.revision = Revision(original.graph)
         self._context = FixContext(original.checker.check(self.revision.graph), admits)
         self._withhold = withhold
+        self._budgets: Budgets | None = None
         self.made: list[Plan] = []
         # From the last round, in which nothing changed.
         self.blocked: list[Blocked] = []
@@ -99,6 +103,7 @@ class Driver:
     def run(self, safeties: Iterable[Safety], limits: Limits) -> None:
         """Makes fixes until none is left. An unsafe round comes only after a safe one has made nothing."""
         self._context = FixContext(self.checked, self._context.admits, limits)
+        self._budgets = budgets_of(self._context)
         for _ in range(MAX_ROUNDS):
             if not any(map(self._run_round, safeties)):
                 self.blocked = self.blocked or closed_gate(self._context)
@@ -122,7 +127,9 @@ class Driver:
             if each.is_wanted(self._context):
                 plans, blocked = proposals(each, self._context, safety)
                 self.blocked += blocked
-                if vetted := vet(self._context, list(filter(self._may_make, plans)), self.blocked, in_full=True):
+                if vetted := vet(
+                    self._context, list(filter(self._may_make, plans)), self.blocked, self._budgets, in_full=True
+                ):
                     self.made += vetted.plans
                     self._make(vetted)
         return len(self.made) > count
@@ -140,5 +147,6 @@ class Driver:
             errors = [finding for site, finding in sites(self.checked.findings) if site in vetted.follow_ups]
             rewriter = Rewriter(context, "unsafe" if all(plan.is_unsafe for plan in vetted.plans) else "safe")
             plans = [plan for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)]
-            if follow_ups := vet(context, plans, self.blocked, in_full=True):
+            # The budgets were judged with these already in place.
+            if follow_ups := vet(context, plans, self.blocked, None, in_full=True):
                 self._make(follow_ups._replace(follow_ups=set()))

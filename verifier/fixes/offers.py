@@ -15,7 +15,7 @@ from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..rulebook.fix_rules import Safety
 from .context import OLDER_VERSION, Admits, FixContext, Limits, no_limits
 from .gate import waiting_findings, why_closed
-from .planning import Site, Vetted, proposals, sites, vet
+from .planning import Site, Vetted, budgets_of, proposals, sites, vet
 from .plans import Blocked, Pass, Plan
 from .registry import UPGRADE, WHILE_INVALID, WHILE_VALID
 
@@ -52,6 +52,7 @@ class _Survey:
     def __init__(self, context: FixContext) -> None:
         self._context = context
         self._blocked: list[Blocked] = []
+        self._budgets = budgets_of(context)
         self._has_plans = False
         self.mends: dict[FindingKey, _Mend] = {}
         self._copies = Counter[FindingKey]()
@@ -72,7 +73,7 @@ class _Survey:
             safe = [plan for plan in plans if not plan.is_unsafe]
             attempts: dict[Safety, list[Plan]] = {"safe": safe, "unsafe": plans if len(safe) < len(plans) else []}
             for safety, group in attempts.items():
-                if vetted := vet(context, group, self._blocked, in_full=False):
+                if vetted := vet(context, group, self._blocked, self._budgets, in_full=False):
                     self._record(vetted, safety)
                     if safety == "safe":
                         context.pass_over({key for key, mend in self.mends.items() if mend.safety == "safe"})
@@ -105,6 +106,7 @@ class _Survey:
         unsafe_upgrade = checked.revision.unsafe_upgrade if checked.revision else None
         is_unsafe = bool(unsafe_upgrade) or any(mend and mend.safety == "unsafe" for mend in needed)
         misfit = next((each.violation.message for each in beyond_limits if each.key not in self.mends), None)
+        misfit = misfit or (self._budgets.joint_breach() if self._budgets else None)
         unwritable = checked.graph.read_only or misfit
 
         @cache

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..diagnostics.findings import Checked, Finding
 from ..graph.edits import Change
 from ..graph.model import Block, Operator, Subject, Value
 from ..rulebook.fix_rules import Safety
 from .context import FixContext
+from .costs import note_costs
 from .patterns import Rewriter, would_break
 from .plans import Blocked, Pass, Plan
+
+if TYPE_CHECKING:
+    from .budgets import Budgets
 
 Site = tuple[str, int, int]
 """A finding's rule, its position, and which output it is about. Unlike its subject, these outlast an edit."""
@@ -45,11 +49,22 @@ def proposals(each: Pass, context: FixContext, safety: Safety) -> tuple[list[Pla
             blocked.append(proposal._replace(source=each))
         elif safety == "unsafe" or not proposal.is_unsafe:
             proposal.source = each
+            note_costs(proposal, context)
             plans.append(proposal)
     return plans, blocked
 
 
-def vet(context: FixContext, plans: list[Plan], blocked: list[Blocked], *, in_full: bool) -> Vetted | None:
+def budgets_of(context: FixContext) -> Budgets | None:
+    if not context.target.graph_checks:
+        return None
+    from .budgets import Budgets
+
+    return Budgets(context)
+
+
+def vet(
+    context: FixContext, plans: list[Plan], blocked: list[Blocked], budgets: Budgets | None, *, in_full: bool
+) -> Vetted | None:
     """Previews some plans, and moves each that would add an error to `blocked`. Returns None if none is left.
 
     Unless asked to do so `in_full`, it checks only the operators that the plans touch, where no other can tell.
@@ -69,10 +84,16 @@ def vet(context: FixContext, plans: list[Plan], blocked: list[Blocked], *, in_fu
         misfits = context.limits(after)
         findings = [*after.findings, *misfits]
         added = _added_errors(context, misfits if all(plan.uncovers_errors for plan in plans) else findings)
-        unmended = _without_fix(added, context.for_graph(after), plans) if added else []
-        if not unmended:
+        follow_ups = _follow_ups(added, context.for_graph(after), plans) if added else {}
+        unmended = [error for error in added if error.subject not in follow_ups]
+        culprits = _culprits(plans, unmended, after) if unmended else {}
+        if budgets and not culprits:
+            if follow_ups:
+                completion = Change(graph, after.use_def, list(follow_ups.values()), context.is_disposable)
+                after = checked.checker.check(completion.preview()[0])
+            culprits = budgets.culprits(plans, after)
+        if not culprits:
             return Vetted(plans, change, findings + kept, {site for site, _ in sites(added)})
-        culprits = _culprits(plans, unmended, after)
         for plan, error in culprits.items():
             rules = plan.declared[0].rules if plan.declared else ()
             reason = would_break(error.violation)
@@ -114,11 +135,10 @@ def _error_key(finding: Finding) -> tuple[str, int]:
     return "type/f64" if rule_id == "type/i64" else rule_id, finding.position
 
 
-def _without_fix(errors: list[Finding], after: FixContext, plans: list[Plan]) -> list[Finding]:
-    """Returns the errors that no YAML fix would mend, of those that are as safe as the plans."""
+def _follow_ups(errors: list[Finding], after: FixContext, plans: list[Plan]) -> dict[Subject, Plan]:
+    """Returns the YAML fix for each operator's errors, where it has one that is as safe as the plans."""
     rewriter = Rewriter(after, "unsafe" if all(plan.is_unsafe for plan in plans) else "safe")
-    mended = {plan.subject for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)}
-    return [error for error in errors if error.subject not in mended]
+    return {plan.subject: plan for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)}
 
 
 def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[Plan, Finding]:

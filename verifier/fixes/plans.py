@@ -28,6 +28,8 @@ class Plan(Edit):
         # The YAML fixes that it was made from, the outermost first.
         self.declared: list[FixRule] = []
         self.added_multiplications = 0
+        self.added_weight_bytes = 0
+        self.added_memory_bytes = 0
         # Each constant whose numbers may change, and what it becomes.
         self.conversions: dict[Constant, Constant] = {}
         # The pass that proposed it.

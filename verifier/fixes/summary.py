@@ -32,7 +32,7 @@ def fixes(made: Sequence[Plan], revision: Revision, original: Checked) -> dict[P
         added = _added_operators(plan), plan.added_multiplications
         described[plan] = Fix(
             plan.safety, plan.message, locator.locate_subject(subject), *loss, signature, *added, group
-        )
+        )._replace(added_weight_bytes=plan.added_weight_bytes, added_memory_bytes=plan.added_memory_bytes)
     return dict(sorted(described.items(), key=lambda item: item[1].location.line or 0))
 
 
