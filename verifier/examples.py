@@ -5,8 +5,9 @@ element type from the first type row that fits, and `= 1` after it makes the inp
 input as an attribute, the same text gives the attribute's value.
 
 A check's `passes` and `fails` give only what differs from the operator's example, and may choose a row by its type
-variables. Each may be a list of examples. A pair of strings is an `[old, new]` edit of the first passing example. The
-example of a general rule names its operator with `op`, and may name a version with `spec`.
+variables. Each may be a list of examples. A pair of strings is an `[old, new]` edit of the first passing example, and
+an item of a list may go on with more pairs. The example of a general rule names its operator with `op`, and may name a
+version with `spec`.
 
 `spelled` is the operator's name in MLIR. `written_as` gives MLIR's type for an attribute where it is not the usual one:
 an element type, `string`, or the name of a record's type.
@@ -86,7 +87,7 @@ def _spelled_out(
     first = _example(passes[0] if passes else usual, operator, flags, target)
 
     def spelled_out(written: Any) -> Example:
-        return _replaced(first, *written) if _is_edit(written) else _example(written, operator, flags, target)
+        return _replaced(first, *written) if isinstance(written, list) else _example(written, operator, flags, target)
 
     return [first, *map(spelled_out, passes[1:])], [*map(spelled_out, fails)]
 
@@ -121,8 +122,10 @@ def _from_text(text: str) -> Example:
     return Example(text[flags.end() :], flags[1]) if flags else Example(text)
 
 
-def _replaced(example: Example, old: str, new: str) -> Example:
-    return example._replace(graph=example.graph.replace(old, new), flags=example.flags.replace(old, new))
+def _replaced(example: Example, *edits: str) -> Example:
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        example = example._replace(graph=example.graph.replace(old, new), flags=example.flags.replace(old, new))
+    return example
 
 
 def _passing_on(sizes_and_element: str) -> str:

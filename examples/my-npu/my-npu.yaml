@@ -1,4 +1,4 @@
-# An imaginary accelerator. docs/writing-rules.md builds this profile and its two rule files step by step.
+# An imaginary accelerator. docs/writing-rules.md builds this profile and its three rule files step by step.
 format: 1
 summary: An integer accelerator with a small kernel memory
 extends: base
@@ -17,4 +17,4 @@ budgets:
   memory: 2MiB
 not_stored:
   - tensor.producer == 'RESHAPE'
-rules: [pooling.yaml, softmax.yaml]
+rules: [pooling.yaml, softmax.yaml, activation.yaml]

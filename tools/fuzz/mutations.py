@@ -14,7 +14,7 @@ import yaml
 
 from tosa_verify.formats.tosa.schema import ATTRIBUTE_TABLES, ENUMS, TABLES
 from tosa_verify.rulebook.language.functions import all_functions
-from tosa_verify.rulebook.language.operands import FIELDS
+from tosa_verify.rulebook.language.kinds import FIELDS
 
 _INT32 = [0, 0, 1, 1, -1, -2, 2, 3, 7, 31, 32, 63, 64, 127, -128, 255, 256, 8193, 65536, 10**6, 2**31 - 1, -(2**31)]
 _INTEGERS = [*_INT32, 2**31, 2**32, 10**12, 2**63 - 1, -(2**63), 2**64, 2**127, -(10**40)]

@@ -107,8 +107,12 @@ class Facts:
         return iter(producer.operands if producer else ())
 
     def _bound_producer(self, value: Value) -> BoundOperator | None:
-        producer, rule = self._use_def.producers.get(value), self._rule_of(value)
-        return BoundOperator(rule, producer, self._target, partial(self.ask, producer)) if producer and rule else None
+        producer = self._use_def.producers.get(value)
+        return self._bound(producer) if producer else None
+
+    def _bound(self, operator: Operator) -> BoundOperator | None:
+        rule = self._target.reading(operator).description(operator.name)
+        return BoundOperator(rule, operator, self._target, partial(self.ask, operator)) if rule else None
 
     def _rule_of(self, value: Value) -> OperatorRule | None:
         """Returns the rule of a value's producer, or None if that is opaque. A constant is always read."""
@@ -148,9 +152,8 @@ class Facts:
     def _sources(self, value: Value) -> tuple[Operand | None, ...]:
         return tuple(self.operand(source, f"input {slot}") for slot, source in enumerate(self._operands(value)))
 
-    def _producer_attributes(self, value: Value) -> tuple[tuple[str, Any], ...]:
-        bound = self._bound_producer(value)
-        return tuple(bound.attributes.items()) if bound else ()
+    def _bound_users(self, value: Value) -> tuple[BoundOperator | None, ...]:
+        return tuple(self._bound(user) if isinstance(user, Operator) else None for user in self._use_def.users(value))
 
     def _is_literal(self, value: Value) -> bool | None:
         """Says whether a constant operator makes the value.
@@ -269,6 +272,8 @@ class Facts:
 
 
 _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
+    "bound_producer": Facts._bound_producer,
+    "bound_users": Facts._bound_users,
     "computed_by": Facts._computed_by,
     "constant": Facts._constant,
     "entries": Facts._entries,
@@ -278,7 +283,6 @@ _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
     "is_literal": Facts._is_literal,
     "is_nonnegative": Facts._is_nonnegative,
     "producer": Facts._producer,
-    "producer_attributes": Facts._producer_attributes,
     "range": Facts._range,
     "sources": Facts._sources,
     "users": Facts._users,

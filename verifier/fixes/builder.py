@@ -26,8 +26,9 @@ from ..rulebook.target import Target
 
 Arguments = Mapping[str, Any]
 """An operator's arguments by their names in its rule: values, constants, numbers, words, or tuples of these."""
-# The operators that a fix may need without a rule naming them: to hold a constant, change a type or copy a value.
+# The operators that a fix may need without a rule naming them: to hold a constant, change a type or move data.
 CONST, CONST_SHAPE, CAST, IDENTITY = "CONST", "CONST_SHAPE", "CAST", "IDENTITY"
+RESHAPE, TRANSPOSE = "RESHAPE", "TRANSPOSE"
 _CONSTANT_OPERATORS = {"tensor": CONST, "shape": CONST_SHAPE}
 
 
@@ -81,7 +82,7 @@ class Builder:
             operator.regions = like.operator.regions
             operator.results = [Value("", value.type) for value in like.operator.results]
         else:
-            self._infer_results(rule, operator, types, shape, like)
+            self._infer_results(rule, operator, types, element, shape, like)
         if rule.graphs and given.keys() >= set(rule.graphs):
             operator.regions = [self._calling(str(given[graph]), position) for graph in rule.graphs]
         self._use_def.adopt(operator)
@@ -227,12 +228,13 @@ class Builder:
         rule: OperatorRule,
         operator: Operator,
         types: Mapping[str, str],
+        stated_element: str | None,
         shape: Shape | None,
         like: BoundOperator | None,
     ) -> None:
         results = []
         for output in rule.outputs:
-            element = types.get(output.element or "", output.element)
+            element = types.get(output.element, output.element) if output.element else stated_element
             if element is None or (output.element and is_variable(element)):
                 raise BuildError(f"the element type of {rule.name}'s {output.name} does not follow from its inputs")
             # A result takes the quantisation of the input whose type it shares, or else of the result that it replaces.

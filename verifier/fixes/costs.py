@@ -11,6 +11,7 @@ from ..graph.model import Block, Operator
 from ..graph.use_def import UseDef
 from ..words import added_bytes
 from .context import FixContext
+from .patterns import replaced_by
 from .plans import Plan
 
 
@@ -23,7 +24,8 @@ def note_costs(plan: Plan, context: FixContext) -> None:
     if plan.declared and len(layers) > 1 and isinstance(old := plan.subject, Operator):
         key = note_costs, plan.cure, len(new), *(value.type for value in (*old.operands, *old.results))
         if key not in context.memo:
-            after, before = _peak_bytes(new, old, context), _peak_bytes([old], old, context)
+            last = replaced_by(context, old, plan.declared[0])
+            after, before = (_peak_bytes(each, last, context) for each in (new, [*dict.fromkeys((old, last))]))
             context.memo[key] = 0 if after is None or before is None else after - before
         plan.added_memory_bytes = context.memo[key]
     if costs := added_bytes(plan.added_weight_bytes, plan.added_memory_bytes):

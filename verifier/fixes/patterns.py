@@ -6,9 +6,9 @@ fixes, and where none works, the next alternative is tried.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from ..diagnostics.findings import Finding, Violation
@@ -19,7 +19,7 @@ from ..rulebook.binding import BoundOperator
 from ..rulebook.fix_rules import ALL_OUTPUTS, PREVIOUS, RESULT_KEYS, BuildStep, FixRule, Safety, step_key
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
 from ..rulebook.language.names import local_key
-from ..rulebook.language.operands import Operand
+from ..rulebook.language.operands import NeighbourOperator, Operand
 from ..words import listed
 from .builder import IDENTITY, BuildError
 from .context import FixContext
@@ -46,6 +46,8 @@ class Rewriter:
         self._safety = safety
         self._shared: dict[Hashable, tuple[Operator, Operator]] = {}
         self._operators_left = 0
+        # The operators that the plans so far replace. A fix that would replace one again waits for the next round.
+        self._taken: set[Operator] = set()
         self.guards = FoldGuards(context)
 
     def propose_for(self, findings: Iterable[Finding]) -> Iterator[Proposal]:
@@ -67,16 +69,20 @@ class Rewriter:
             self._operators_left, used, context.builder.folded = _MAX_OPERATORS, [fix], []
             tolerated = context.broken_rules(operator).difference(() if fix.definition.get("prepares") else fix.rules)
             try:
-                bound = context.bind(operator)
+                bound, replaced = context.bind(operator), replaced_by(context, operator, fix)
+                if not self._taken.isdisjoint((operator, replaced)):
+                    return None
                 built = self._replace(bound, fix, tolerated, [], used)
                 self._require_all_mended(operator, used)
-                rounds = "unsafe" in self._bypassed(operator, built)
+                self._require_earlier_inputs(operator, replaced, built)
+                rounds = "unsafe" in self._bypassed(replaced, built)
                 if not self._mixes_quantization(operator) and any(map(self._mixes_quantization, built)):
                     raise BuildError("an operator would get both quantised and plain tensors, which MLIR refuses")
             except BuildError as error:
                 if str(error) and fix.rules:
                     reasons.append(Blocked(operator, str(error), [operator.position], fix.rules))
             else:
+                self._taken.update((operator, replaced))
                 return self._plan(bound, built, used, rounds)
         return reasons[0] if reasons else None
 
@@ -85,6 +91,18 @@ class Rewriter:
         faults = {finding.violation.rule.id for finding in self._context.invalid.get(operator, ())}
         for fault in sorted(faults.difference(*(fix.rules for fix in used))):
             raise BuildError(f"{fault} must be mended first")
+
+    def _require_earlier_inputs(self, operator: Operator, replaced: Operator, built: list[Operator]) -> None:
+        """Raises BuildError if a replacement reads a tensor that a user has led it to, and that does not exist yet."""
+        read = {value for new in built for value in new.operands}
+        read.difference_update(operator.operands, *(new.results for new in built))
+        for source in filter(None, map(self._context.use_def.producers.get, read)):
+            if source is operator or self._places.get(source, 0) >= self._places[replaced]:
+                raise BuildError("it reads the result of this operator or a later one; see `replaces_user`")
+
+    @cached_property
+    def _places(self) -> dict[Operator, int]:
+        return {operator: place for place, operator in enumerate(self._context.operators())}
 
     def _bypassed(self, operator: Operator, built: list[Operator]) -> list[Safety]:
         """Returns the safety of each fold in a replacement. Raises BuildError if it goes round an opaque operator."""
@@ -134,7 +152,8 @@ class Rewriter:
         if not trail and _is_copy(built):
             return built
         built = [new for operator in built for new in self._legal(operator, tolerated, [*trail, fix], used)]
-        return _needed(built, bound.operator.results) if bound.operator.results else built
+        results = replaced_by(self._context, bound.operator, fix).results
+        return _needed(built, results) if results else built
 
     def _legal(
         self, operator: Operator, tolerated: Collection[str], trail: list[FixRule], used: list[FixRule]
@@ -146,7 +165,7 @@ class Rewriter:
         failure = BuildError(would_break(broken[0]))
         ids = {found.rule.id for found in broken}
         for fix in filter(self._is_allowed, self._context.fixes(operator)):
-            if not ids.isdisjoint(fix.rules):
+            if not ids.isdisjoint(fix.rules) and not fix.definition.get("replaces_user"):
                 nested = [fix]
                 try:
                     built = self._replace(self._context.bind(operator), fix, tolerated, trail, nested)
@@ -169,7 +188,7 @@ class Rewriter:
         plan.added_multiplications = sum(map(self._context.multiplications, built)) - self._context.multiplications(
             operator
         )
-        self.install(plan, operator, built)
+        self.install(plan, replaced_by(self._context, operator, fix), built)
         return plan
 
     def install(self, plan: Plan, operator: Operator, built: list[Operator]) -> None:
@@ -189,6 +208,9 @@ class Rewriter:
 
     def _insert(self, plan: Plan, anchor: Operator, built: list[Operator]) -> None:
         block, equals = self._context.block_of(anchor), dict[Value, Value]()
+        # A user may stand after the anchors of later plans, which must not read the constants that go before it.
+        is_user = any(fix.definition.get("replaces_user") for fix in plan.declared)
+        shared = ChainMap({}, self._shared) if is_user else self._shared
         successors = self._constant_successors(anchor, plan.rewritten.get(anchor), built)
         for operator in built:
             if old := successors.get(operator):
@@ -196,7 +218,7 @@ class Rewriter:
                 plan.inserted[operator], plan.stands_for[operator.results[0]] = old, old.results[0]
                 continue
             key = _constant_key(operator, block) if not set(operator.results) & set(anchor.results) else None
-            first, before = self._shared.setdefault(key, (operator, anchor)) if key else (operator, anchor)
+            first, before = shared.setdefault(key, (operator, anchor)) if key else (operator, anchor)
             equals.update(zip(operator.results, first.results, strict=True))
             plan.inserted[first] = before
         for operator in (*built, *filter(None, [plan.rewritten.get(anchor)])):
@@ -239,9 +261,21 @@ def _constant_key(operator: Operator, block: Block) -> Hashable | None:
     return None if numbers is None else (block, tuple(value.type for value in operator.results), repr(numbers))
 
 
+def replaced_by(context: FixContext, operator: Operator, fix: FixRule) -> Operator:
+    """Returns the operator whose results a fix builds: the given one, or with `replaces_user` its only user."""
+    if not fix.definition.get("replaces_user"):
+        return operator
+    user, *others = {user for value in operator.results for user in context.use_def.users(value)} or [None]
+    if others or not isinstance(user, Operator) or context.block_of(user) is not context.block_of(operator):
+        raise DoesNotApplyError("")
+    if reason := context.obstacle(user):
+        raise BuildError(reason)
+    return user
+
+
 def instantiate(context: FixContext, bound: BoundOperator, fix: FixRule) -> list[Operator]:
     """Builds a fix's operators, in order, with the replaced operator's own results. Raises BuildError."""
-    scope, operator = bound.scope, bound.operator
+    scope, operator = bound.scope, replaced_by(context, bound.operator, fix)
     first_built = len(context.use_def.adopted)
     steps = {key: partial(_run, context, bound, step) for key, step in fix.steps.items()}
     scope.definitions = {**scope.definitions, **steps}
@@ -274,7 +308,7 @@ def _run(context: FixContext, bound: BoundOperator, step: BuildStep | Callable[[
     def build(**more: Any) -> Any:
         arguments = {**{name: _run(context, bound, given, scope) for name, given in step.arguments.items()}, **more}
         element, shape = (arguments.pop(key, None) for key in RESULT_KEYS)
-        like, position = bound if step.is_like else None, bound.operator.position
+        like, position = _model(context, bound, step, scope), bound.operator.position
         results = context.builder.operator(step.operator, arguments, position, like=like, element=element, shape=shape)
         first = context.use_def.producers[results[0]].operands[:1] if step.if_needed and results else []
         if [value.type for value in first] == [value.type for value in results]:
@@ -299,6 +333,18 @@ def _run(context: FixContext, bound: BoundOperator, step: BuildStep | Callable[[
             )
         return total
     return build()
+
+
+def _model(context: FixContext, bound: BoundOperator, step: BuildStep, scope: Scope) -> BoundOperator | None:
+    """Returns the operator that a step's `like` names."""
+    if not callable(step.like):
+        return bound if step.like else None
+    neighbour = step.like(scope)
+    model: BoundOperator | None = neighbour.bound() if isinstance(neighbour, NeighbourOperator) else None
+    if model is None or not context.is_disposable(model.operator):
+        reason = model and context.obstacle(model.operator)
+        raise BuildError(reason or f"`{step.like.text}` is no operator that a fix can copy")
+    return model
 
 
 def _known_list(items: Any) -> tuple[Any, ...]:

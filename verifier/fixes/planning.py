@@ -137,16 +137,25 @@ def _error_key(finding: Finding) -> tuple[str, int]:
 
 def _follow_ups(errors: list[Finding], after: FixContext, plans: list[Plan]) -> dict[Subject, Plan]:
     """Returns the YAML fix for each operator's errors, where it has one that is as safe as the plans."""
+    if plans[0].source and not plans[0].source.allows_follow_ups:
+        return {}
     rewriter = Rewriter(after, "unsafe" if all(plan.is_unsafe for plan in plans) else "safe")
     return {plan.subject: plan for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)}
 
 
 def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[Plan, Finding]:
-    """Puts each error down to the plan that changed its operator, or else to the nearest one before it."""
+    """Puts each error down to the plan that changed its operator or a neighbour, or else to the nearest before it."""
     by_position = {position: plan for plan in reversed(plans) for position in plan.positions()}
     owners: dict[Subject, Plan] = {}
     for operator in after.use_def.operators:
         if owner := by_position.get(operator.position) or next(filter(None, map(owners.get, operator.operands)), None):
             owners.update(dict.fromkeys((operator, *operator.results), owner))
-    blamed = ((by_position.get(error.position) or owners.get(error.subject), error) for error in reversed(errors))
-    return {plan: error for plan, error in blamed if plan} or dict.fromkeys(plans, errors[0])
+
+    def blamed(error: Finding) -> Plan | None:
+        operator, use_def = error.operator, after.use_def
+        producers = map(use_def.producers.get, operator.operands if operator else ())
+        users = (user for value in (operator.results if operator else ()) for user in use_def.users(value))
+        positions = (error.position, *(each.position for each in (*producers, *users) if isinstance(each, Operator)))
+        return next(filter(None, map(by_position.get, positions)), None) or owners.get(error.subject)
+
+    return {plan: error for error in reversed(errors) if (plan := blamed(error))} or dict.fromkeys(plans, errors[0])

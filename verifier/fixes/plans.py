@@ -85,6 +85,8 @@ class Pass(NamedTuple):
     """Narrows those findings down."""
     needs_finding: bool = True
     """False for a pass that decides by itself whether it has work, which it may have where the target allows all."""
+    allows_follow_ups: bool = True
+    """False for a pass that only saves, and so makes no plan whose result another fix would have to mend."""
 
     def is_about(self, finding: Finding, checked: Checked) -> bool:
         return self._may_mend(finding) and self.concerns(finding, checked)

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from .language.expressions import Expression, Scope
+from .language.kinds import Kind, common
 from .language.names import Evaluate, Names, Origin, record_type, scope_key
 from .tables import Table
 
@@ -44,6 +45,13 @@ def expressions_in(value: Evaluate) -> Iterator[Expression]:
     elif isinstance(value, _Sequence):
         for item in value.items:
             yield from expressions_in(item)
+
+
+def kind_of(value: Evaluate) -> Kind:
+    """Infers the kind of a compiled value. Nothing is known of rows."""
+    if isinstance(value, _Sequence) and value.kind is tuple:
+        return common(map(kind_of, value.items)).listed()
+    return value.kind() if isinstance(value, Expression) else Kind()
 
 
 def compile_value(table: Table, key: str, names: Names) -> Evaluate:
@@ -103,7 +111,7 @@ def compile_definitions(let: Table, parameters: Table, names: Names, taken: Coll
             names.fields.update(fields)
         else:
             definitions[key] = compile_value(let, key, names)
-        names.define(name, namespace, itemgetter(key))
+        names.define(name, namespace, itemgetter(key), partial(kind_of, definitions[key]))
     return definitions
 
 
@@ -128,7 +136,8 @@ def with_local_definitions(let: Table, names: Names, *, is_in_loop: bool = True)
     """Adds the `let` of one check or fix. In a loop, its names are evaluated at each use, and otherwise once."""
     for name in let:
         value = compile_value(let, name, names)
-        names = names.with_locals({name: value if is_in_loop else partial(_once, value, f"{name}#{id(value)}")})
+        evaluate = value if is_in_loop else partial(_once, value, f"{name}#{id(value)}")
+        names = names.with_locals({name: evaluate}, partial(kind_of, value))
     return names
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from ..graph.dtypes import width
 from ..words import nearest
-from .definitions import compile_value, with_local_definitions
+from .definitions import compile_value, kind_of, with_local_definitions
 from .language.expressions import Expression, Loop, Template
+from .language.kinds import NEIGHBOUR, TENSOR, Kind
 from .language.names import Evaluate, Names
 from .signature import Attribute, OperatorRule
 from .specification import specification, version_names
@@ -29,8 +31,8 @@ class BuildStep(NamedTuple):
     """One operator to build, or one for each item of a loop."""
 
     operator: str
-    is_like: bool
-    """Whether the step copies the arguments that it does not name from the operator that is replaced."""
+    like: Literal["this"] | Expression | None
+    """The operator whose arguments the step copies where it names none: the one with the fix, or a neighbour."""
     arguments: dict[str, BuildStep | Evaluate]
     each: Loop | None
     fold: Evaluate | None
@@ -78,25 +80,35 @@ def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, s
     build, steps = definition.table("build"), dict[str, BuildStep | Evaluate]()
     for name, source in build.items():
         is_operator = isinstance(source, Table)
-        steps[step_key(name)] = (
-            _step(source, names, rule, signatures) if is_operator else compile_value(build, name, names)
-        )
-        names = names.with_locals({name: itemgetter(step_key(name))})
+        step = _step(source, names, rule, signatures) if is_operator else compile_value(build, name, names)
+        steps[step_key(name)] = step
+        names = names.with_locals({name: itemgetter(step_key(name))}, partial(_kind_of_step, step))
     for output in rule.outputs:
         if output.name not in build and ALL_OUTPUTS not in build:
             raise definition.error("build", f"the fix must build `{output.name}`, the output of {rule.name}")
     return FixRule(rules, definition.get("safety", "unsafe"), when, steps, message, help, otherwise, definition)
 
 
+def _kind_of_step(step: BuildStep | Evaluate) -> Kind:
+    if not isinstance(step, BuildStep):
+        return kind_of(step)
+    return Kind() if step.each and not step.chain else TENSOR
+
+
 def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatures) -> BuildStep:
     name = step.get("op", replaced.name)
     if next(signatures(name), None) is None:
         raise step.error("op", f"unknown operator `{name}`{nearest(name, replaced.specification.operator_names())}")
+    like = step.get("like")
+    if like not in (None, "this"):
+        like = Expression(like, names, step.where("like"))
+        if "op" not in step or like.kind() not in (NEIGHBOUR, Kind()):
+            raise step.error("like", "`like` takes `this`, or a neighbour such as `input.producer` beside an `op`")
     each = Loop(step["each"], names, step.where("each")) if "each" in step else None
     fold = compile_value(step, "fold", names) if "fold" in step else None
     chain = compile_value(step, "chain", names) if "chain" in step else None
-    names = names.with_variables(each.names) if each else names
-    names = names.with_variables([PREVIOUS]) if chain else names
+    names = names.with_variables(each.names, each.variable_kind) if each else names
+    names = names.with_variables([PREVIOUS], TENSOR) if chain else names
     arguments: dict[str, BuildStep | Evaluate] = {}
     for key, source in step.items():
         if key in _STEP_KEYS:
@@ -113,7 +125,7 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
             arguments[key] = _step(source, names, replaced, signatures)
         else:
             arguments[key] = _literal(source) if is_word else compile_value(step, key, names)
-    return BuildStep(name, "like" in step, arguments, each, fold, chain, "if_needed" in step)
+    return BuildStep(name, like, arguments, each, fold, chain, "if_needed" in step)
 
 
 def _literal(word: str) -> Evaluate:

@@ -138,7 +138,8 @@ def _compile_check(definition: Table, names: Names, features: Collection[str], o
     if "require" not in definition:
         raise definition.error(None, "a check needs `require`")
     each = Loop(definition["each"], names, definition.where("each")) if "each" in definition else None
-    inner = with_local_definitions(definition.table("let"), names.with_variables(each.names) if each else names)
+    looping = names.with_variables(each.names, each.variable_kind) if each else names
+    inner = with_local_definitions(definition.table("let"), looping)
     unless = definition.get("unless")
     known_features = None if names.is_lenient else features
     return Check(

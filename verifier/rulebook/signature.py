@@ -9,6 +9,7 @@ from ..graph.dtypes import width
 from ..words import nearest
 from .definitions import compile_definitions, with_fields_spelled_out
 from .language.expressions import Expression
+from .language.kinds import BUILT_IN, ELEMENT, GRAPH, NUMBER, TENSOR, TEXT, Kind
 from .language.names import Names
 from .needs import IMPOSSIBLE, Need, either
 from .rules import Check, compile_checks, compile_limits
@@ -23,7 +24,18 @@ ABSENT = "none"
 CUSTOM_NAME = "operator_name"
 """The attribute that holds a CUSTOM operator's own name."""
 VARIABLE_TRAITS = ("declares-variable", "reads-variable", "writes-variable")
-_PLAIN_ATTRIBUTE_KINDS = ("int", "ints", "sizes", "bool", "string", "bytes", "text", "type", "number", "constant")
+_PLAIN_ATTRIBUTE_KINDS = {
+    "int": NUMBER,
+    "ints": NUMBER.listed(),
+    "sizes": NUMBER.listed(),
+    "bool": NUMBER,
+    "number": NUMBER,
+    "string": TEXT,
+    "bytes": TEXT,
+    "text": TEXT,
+    "type": ELEMENT,
+    "constant": TENSOR,
+}
 
 
 def is_variable(element: str) -> bool:
@@ -110,9 +122,9 @@ class OperatorRule:
         self.optional_variables = {name for row in self.rows for name in row.choices if ABSENT in row.choices[name]}
 
         names = self.names = names or Names()
-        bound = self._bound_names()
-        for bound_name in bound:
-            names.define(bound_name, 0, itemgetter(bound_name))
+        bound = self.kinds = self._bound_names()
+        for bound_name, kind in bound.items():
+            names.define(bound_name, 0, itemgetter(bound_name), kind)
         self.definitions = compile_definitions(definition.table("let"), definition.table("parameters"), names, bound)
         self.limits = compile_limits(definition.table("limits"), names, specification.limit_names)
         checks = [with_fields_spelled_out(check, definition) for check in definition["checks"]]
@@ -210,24 +222,30 @@ class OperatorRule:
             raise row.error(variable, f"unknown type `{name}`{nearest(name, known)}")
         return members
 
-    def _bound_names(self) -> set[str]:
-        """Returns the names that the signature binds, and refuses a name that stands for two kinds of thing.
+    def _bound_names(self) -> dict[str, Kind]:
+        """Returns the names that the signature binds, with their kinds, and refuses a name that has two roles.
 
         Several arguments may share a size or a type variable.
         """
-        kinds = dict.fromkeys(("op", "inputs", "outputs", "features", *self.specification.limit_names), "built in")
-        named = [(name, "a type variable") for name in self.variables] + [(name, "a graph") for name in self.graphs]
-        for argument in self.arguments:
-            named.append((argument.name, "an attribute" if isinstance(argument, Attribute) else "a tensor"))
-            named += [(name, "an item of a list") for name in argument.value_names]
-            if isinstance(argument, Argument) and isinstance(argument.shape, str):
-                named.append((argument.shape, "a shape"))
-            elif isinstance(argument, Argument):
-                named += [(name, "a size") for name in argument.shape or () if isinstance(name, str)]
-        for name, kind in named:
-            if kinds.setdefault(name, kind) != kind:
-                raise self.definition.error(None, f"`{name}` cannot name {kind}: it is already {kinds[name]}")
-        return set(kinds)
+        built_in = ("op", "inputs", "outputs", "features", *self.specification.limit_names)
+        named = [(name, "built in", BUILT_IN.get(name, NUMBER)) for name in built_in]
+        named += [(name, "a type variable", ELEMENT) for name in self.variables]
+        named += [(name, "a graph", GRAPH) for name in self.graphs]
+        for each in self.arguments:
+            named += [(name, "an item of a list", NUMBER) for name in each.value_names]
+            if isinstance(each, Attribute):
+                named.append((each.name, "an attribute", _PLAIN_ATTRIBUTE_KINDS.get(each.kind) or Kind(each.kind)))
+                continue
+            named.append((each.name, "a tensor", TENSOR.listed() if each.is_list else TENSOR))
+            if isinstance(each.shape, str):
+                named.append((each.shape, "a shape", NUMBER.listed()))
+            else:
+                named += [(name, "a size", NUMBER) for name in each.shape or () if isinstance(name, str)]
+        roles: dict[str, str] = {}
+        for name, role, _ in named:
+            if roles.setdefault(name, role) != role:
+                raise self.definition.error(None, f"`{name}` cannot name {role}: it is already {roles[name]}")
+        return {name: kind for name, _, kind in named}
 
 
 @lru_cache(maxsize=4096)

@@ -61,6 +61,7 @@ class Specification:
         self.profiles = self._tables["profiles"]
         self.extensions = self._tables["extensions"]
         self.levels = self._tables["levels"]
+        self.aliases = self._tables["aliases"]
         self.ranges = {element: tuple(bounds) for element, bounds in self._tables["ranges"].items()}
         self.limit_names = frozenset[str]().union(*self.levels.values())
         self.features: Features = frozenset({*self.profiles, *self.extensions, *relaxations()})
@@ -113,7 +114,7 @@ class Specification:
         raise UsageError(f"unknown level `{name}`; the levels are {' and '.join(self.levels).lower()}")
 
     def operator_name(self, spelled: str) -> str:
-        return str(self._tables["aliases"].get(spelled, spelled))
+        return str(self.aliases.get(spelled, spelled))
 
     def operator_names(self) -> list[str]:
         names = {name.upper() for folder in self.lineage for name in _file_names(folder, "operators")}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
@@ -12,7 +12,7 @@ from ..graph.model import Attributes, Operator
 from ..results import Severity
 from ..words import nearest
 from . import catalog
-from .definitions import compile_value
+from .definitions import compile_value, kind_of
 from .graph_checks import GRAPH_NAMES, budget_limits
 from .language.expressions import Expression
 from .language.names import Names
@@ -23,9 +23,13 @@ from .rules import Check, Rule, compile_checks
 from .signature import OperatorRule
 from .specification import Specification, foreign_layers, foreign_names, specification, type_set, version_names
 from .tables import Table
+from .vocabulary import vocabulary
 
 if TYPE_CHECKING:
     from .fix_rules import FixRule
+
+# These hold other operators' arguments, so a device has them whether or not `operators_except` lists them.
+_CONSTANT_OPERATORS = ("CONST", "CONST_SHAPE")
 
 
 def extension_flag(feature: str) -> str:
@@ -93,6 +97,7 @@ class Target:
         for profile in profiles:
             self._restrict(profile)
         self._add_rules(rule_files)
+        self._vocabulary = vocabulary(spec, self._additions)
         # The names by which every expression can read the target.
         self.names = {"features": tuple(self.features), **{name: limit.value for name, limit in self.limits.items()}}
         self.tensor_checks = catalog.tensor_checks(spec, "tensor") + self._compile_own_tensor_checks()
@@ -129,7 +134,7 @@ class Target:
         forbid = profile.table("forbid")
         self.forbidden_operators.update(self._operator_names(forbid, "operators"))
         if "operators_except" in forbid:
-            kept = self._operator_names(forbid, "operators_except")
+            kept = [*self._operator_names(forbid, "operators_except"), *_CONSTANT_OPERATORS]
             self.forbidden_operators.update(set(self.spec.operator_names()).difference(kept))
         for name in forbid.items_of("types"):
             if not type_set(name) and width(name) is None:
@@ -164,9 +169,11 @@ class Target:
     def _names(self, bound: Iterable[str] = ()) -> Names:
         """Returns the names in scope for a user's expressions: `bound`, and the profiles' constants."""
         names = Names(bound, is_lenient=self._is_lenient)
+        names.vocabulary = self._vocabulary
         for constants in self.constants:
             for name in constants:
-                names.define(name, constants.origin.namespace, compile_value(constants, name, names))
+                value = compile_value(constants, name, names)
+                names.define(name, constants.origin.namespace, value, partial(kind_of, value))
         return names
 
     def _operator_names(self, table: Table, key: str) -> list[str]:

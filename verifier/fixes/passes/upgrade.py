@@ -182,6 +182,6 @@ def _is_required(attribute: Attribute) -> bool:
 def _carried_by_name(bound: BoundOperator) -> FixRule:
     """Returns the upgrade of an operator that declares none: the same operator, with every attribute stated."""
     step = BuildStep(
-        bound.rule.name, True, {name: itemgetter(name) for name in bound.attributes}, None, None, None, False
+        bound.rule.name, "this", {name: itemgetter(name) for name in bound.attributes}, None, None, None, False
     )
     return FixRule((), "safe", None, {step_key(ALL_OUTPUTS): step}, None, None, None, bound.rule.definition)

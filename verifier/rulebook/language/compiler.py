@@ -13,6 +13,7 @@ from ...words import nearest
 from . import logic
 from .functions import all_functions, find_function
 from .names import Evaluate, Names, Origin, local_key
+from .operands import NeighbourOperator
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 40
@@ -165,10 +166,18 @@ class Compiler:
     _compile_list = _compile_tuple
 
     def _compile_attribute(self, node: ast.Attribute) -> Evaluate:
-        if node.attr not in self._names.fields and not self._names.is_lenient:
-            raise self._error(f"unknown field `{node.attr}`{nearest(node.attr, self._names.fields)}")
-        owner, field = self.compile(node.value), node.attr
-        return lambda scope: None if (value := owner(scope)) is None else getattr(value, field)
+        owner, field, is_public = self.compile(node.value), node.attr, node.attr in self._names.fields
+
+        def evaluate(scope: Scope) -> Any:
+            if (value := owner(scope)) is None:
+                return None
+            if type(value) is NeighbourOperator:
+                return value.field(field)
+            if not is_public:
+                raise AttributeError(f"only a neighbour has the field `{field}`")
+            return getattr(value, field)
+
+        return evaluate
 
     def _compile_subscript(self, node: ast.Subscript) -> Evaluate:
         return self._apply(operator.getitem, node.value, node.slice)

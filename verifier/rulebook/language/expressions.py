@@ -11,6 +11,7 @@ from ...errors import UsageError
 from .compiler import Compiler, iterate, parse
 from .compiler import Scope as Scope
 from .compiler import SilencedError as SilencedError
+from .kinds import Kind, KindError, KindInference
 from .names import Names, Origin, local_key
 
 MAX_SHOWN = 400
@@ -24,13 +25,29 @@ class OperandError(UsageError):
 class Expression:
     """A compiled expression. Calling it gives a value, or None where something that it needs is not known."""
 
-    __slots__ = ("_evaluate", "_names", "origin", "text")
+    __slots__ = ("_evaluate", "_kind", "_names", "origin", "text")
 
     def __init__(self, source: object, names: Names, origin: Origin) -> None:
         self.text = " ".join(str(source).split())
         self.origin = origin
         self._names = names
         self._evaluate = Compiler(names, origin).compile(parse(self.text, origin))
+        self._kind: Kind | None = None
+        if not origin.is_shipped and not names.is_lenient:
+            self.kind()
+
+    def kind(self) -> Kind:
+        """Infers the kind of the value. Raises UsageError for a field or a quoted word that cannot be right."""
+        if self._kind is None:
+            # A `let` that hides a name and uses it finds this.
+            self._kind = Kind()
+            names, namespace = self._names, self.origin.namespace
+            inference = KindInference(lambda name: names.kind(name, namespace), names.fields, names.vocabulary)
+            try:
+                self._kind = inference.of(parse(self.text, self.origin))
+            except KindError as error:
+                raise UsageError(f"{self.origin}: {error}") from None
+        return self._kind
 
     def __call__(self, scope: Scope) -> Any:
         try:
@@ -75,6 +92,10 @@ class Loop:
         self.items = Expression(items, names, origin)
         self._keys = tuple(map(local_key, self.names))
         self._origin = origin
+
+    def variable_kind(self) -> Kind:
+        item = self.items.kind().item()
+        return item if len(self.names) == 1 else item.part()
 
     def over(self, items: Any, scope: Scope) -> Iterator[None]:
         """Binds the variables to each item in turn."""

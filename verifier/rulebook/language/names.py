@@ -11,10 +11,12 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from .operands import FIELDS
+from .kinds import BUILT_IN, FIELDS, Kind, Vocabulary
 
 Evaluate = Callable[[Any], Any]
 """Gives a value from a scope."""
+KindSource = Kind | Callable[[], Kind]
+"""A name's kind, or a function that infers it, since only users' expressions ask."""
 
 
 class Origin(NamedTuple):
@@ -45,29 +47,40 @@ class Names:
     """The names that an expression may use, each with the function that gets its value from a scope."""
 
     def __init__(self, bound: Iterable[str] = (), *, is_open: bool = False, is_lenient: bool = False) -> None:
-        self._by_namespace: dict[str, dict[int, Evaluate]] = {name: {0: itemgetter(name)} for name in bound}
+        self._by_namespace: dict[str, dict[int, Evaluate]] = {}
         self._locals: dict[str, Evaluate] = {}
         # Whether an undefined name is looked up in the scope, where the engine may have put it.
         self._is_open = is_open
         # Whether an undefined name is an unknown value, as in a rule that was written for another version.
         self.is_lenient = is_lenient
         self.fields = set(FIELDS)
+        self.vocabulary = Vocabulary()
+        self._kinds: dict[Evaluate, KindSource] = {}
+        for name in bound:
+            self.define(name, 0, itemgetter(name), BUILT_IN.get(name, Kind()))
 
     def __iter__(self) -> Iterator[str]:
         return iter({**self._by_namespace, **self._locals})
 
-    def define(self, name: str, namespace: int, evaluate: Evaluate) -> None:
+    def define(self, name: str, namespace: int, evaluate: Evaluate, kind: KindSource) -> None:
         self._by_namespace.setdefault(name, {})[namespace] = evaluate
+        self._kinds[evaluate] = kind
 
-    def with_locals(self, meanings: dict[str, Evaluate]) -> Names:
+    def with_locals(self, meanings: dict[str, Evaluate], kind: KindSource = Kind) -> Names:
         """Returns a copy with local names added. A local hides any other name of the same spelling."""
+        self._kinds.update(dict.fromkeys(meanings.values(), kind))
         names = Names()
         vars(names).update(vars(self))
         names._locals = {**self._locals, **meanings}
         return names
 
-    def with_variables(self, variables: Iterable[str]) -> Names:
-        return self.with_locals({name: itemgetter(local_key(name)) for name in variables})
+    def with_variables(self, variables: Iterable[str], kind: KindSource = Kind) -> Names:
+        return self.with_locals({name: itemgetter(local_key(name)) for name in variables}, kind)
+
+    def kind(self, name: str, namespace: int) -> Kind:
+        evaluate = self.resolve(name, namespace)
+        kind = self._kinds.get(evaluate, Kind) if evaluate else Kind
+        return kind if isinstance(kind, Kind) else kind()
 
     def resolve(self, name: str, namespace: int) -> Evaluate | None:
         """Looks a name up in the given namespace, then in the nearest earlier one, and then in the first later one."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from ...graph import elements
@@ -11,14 +12,33 @@ from ...graph.dtypes import Number, width
 from ...graph.types import Shape, Type
 
 Fact = Literal[
-    "computed_by", "constant", "entries", "exporter", "is_constant", "is_integer_list", "is_literal", "is_nonnegative",
-    "producer", "producer_attributes", "range", "sources", "users", "value",
+    "bound_producer", "bound_users", "computed_by", "constant", "entries", "exporter", "is_constant", "is_integer_list",
+    "is_literal", "is_nonnegative", "producer", "range", "sources", "users", "value",
 ]  # fmt: skip
 """A property of a value that takes the rest of the graph to work out."""
 
 
 def _no_facts(fact: Fact) -> None:
     return None
+
+
+class NeighbourOperator(str):
+    """An operator that makes or reads a tensor. It equals the operator's name, and has its arguments as fields.
+
+    The operator is bound only when a field is read, so a rule that compares names is still decided once for many.
+    """
+
+    def __new__(cls, name: str, bound: Callable[[], Any]) -> NeighbourOperator:
+        return super().__new__(cls, name)
+
+    def __init__(self, name: str, bound: Callable[[], Any]) -> None:
+        self.bound = bound
+
+    def field(self, name: str) -> Any:
+        if name == "name":
+            return str(self)
+        bound = self.bound() if self else None
+        return bound and bound.scope.get(name)
 
 
 class Operand:
@@ -119,9 +139,9 @@ class Operand:
         return self.ask("exporter") or ""
 
     @property
-    def producer(self) -> str:
-        """The name of the operator that makes it; empty for a graph's input."""
-        return self.ask("producer") or ""
+    def producer(self) -> NeighbourOperator:
+        """The operator that makes it. For a graph's input, the name is empty."""
+        return NeighbourOperator(self.ask("producer") or "", lambda: self.ask("bound_producer"))
 
     @property
     def sources(self) -> tuple[Operand | None, ...]:
@@ -129,9 +149,13 @@ class Operand:
         return self.ask("sources") or ()
 
     @property
-    def users(self) -> tuple[str, ...]:
-        """The names of the operators that read it, with an empty name for each time it is a graph's output."""
-        return self.ask("users") or ()
+    def users(self) -> tuple[NeighbourOperator, ...]:
+        """The operators that read it, with an empty name for each time it is a graph's output."""
+        names = enumerate(self.ask("users") or ())
+        return tuple([NeighbourOperator(name, partial(self._bound_user, index)) for index, name in names])
+
+    def _bound_user(self, index: int) -> Any:
+        return self.ask("bound_users")[index]
 
 
 class GraphOperand(NamedTuple):
@@ -140,10 +164,3 @@ class GraphOperand(NamedTuple):
     name: str
     inputs: tuple[Operand, ...]
     outputs: tuple[Operand, ...]
-
-
-FIELDS = frozenset(
-    {"name", "element", "shape", "rank", "size", "bytes", "inputs", "outputs", "producer", "sources", "users"}
-    | {"storage", "is_quantized", "is_constant", "computed_by", "values", "value", "is_nonnegative"}
-    | {"range", "low", "high", "exporter"}
-)

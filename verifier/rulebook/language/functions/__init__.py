@@ -2,7 +2,8 @@
 
 import importlib
 
-from .registry import FUNCTIONS, Function
+from .registry import FUNCTIONS as FUNCTIONS
+from .registry import Function
 
 # The modules that most runs need come first.
 _MODULES = ("basic", "tensors", "constants", "ranges", "computing", "rewriting", "wording")

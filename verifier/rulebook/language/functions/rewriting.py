@@ -6,6 +6,7 @@ from typing import Any
 
 from ....graph.constants import Constant
 from ....graph.sparsity import expanded
+from .. import logic
 from ..operands import Operand
 from .basic import product
 from .registry import Items, function
@@ -15,8 +16,8 @@ _RANK_OF_ONE_MOVE = 4
 
 @function
 def producer_attribute(operand: Operand, name: str) -> Any:
-    """An attribute of the operator that makes a tensor; unknown if it has none of that name."""
-    return dict(operand.ask("producer_attributes") or ()).get(name)
+    """The field `name` of the operator that makes a tensor, as in `input.producer.stride`."""
+    return operand.producer.field(name)
 
 
 @function
@@ -60,3 +61,10 @@ def _runs(present: list[int], goal: list[int]) -> list[list[int]]:
 def densified(stored: Operand, parameters: str, result: Operand) -> Constant | None:
     """The dense form of a TFLite sparse constant, from its stored numbers and its sparsity parameters."""
     return expanded(stored.constant, parameters, result.type) if stored.constant else None
+
+
+@function
+def rescaled(values: Items, multiplier: int, shift: int, rounds_twice: bool = False) -> Items:
+    """Integers times `multiplier`, shifted right and rounded as RESCALE does, with or without DOUBLE_ROUND."""
+    half, extra = logic.shift_left(1, shift - 1), 1 << 30 if rounds_twice and shift > 31 else 0
+    return tuple([value * multiplier + half + (extra if value >= 0 else -extra) >> shift for value in values])
