@@ -16,7 +16,8 @@ checks:
       operand.is_constant
       and all(name in ['CONST', 'IDENTITY', 'RESHAPE', 'TRANSPOSE', 'MUL', 'LOGICAL_LEFT_SHIFT']
               for name in operand.computed_by)
-      and all([n for n in step.shape if n != 1] == [n for n in step.sources[0].shape if n != 1]
+      and all([d for d in step.producer.perms if step.producer.input1.shape[d] != 1]
+              == [d for d, n in enumerate(step.producer.input1.shape) if n != 1]
               for step in [operand] + operand.sources if step.producer == 'TRANSPOSE')
     message: >-
       the {operand.name} comes from {operand.producer if operand.producer else 'outside the graph'}, but Vela needs a

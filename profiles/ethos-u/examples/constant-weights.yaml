@@ -12,6 +12,8 @@ examples:
       - [*identity, "reverse %w {axis = 0 : i32} : (tensor<3x1x1x2xi8>)"]
       - [*identity, "transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>)"]
       - [*identity, "transpose %free {perms = array<i32: 0, 2, 1, 3>} : (tensor<3x1x1x2xi8>)"]
+      # A square keeps its shape.
+      - [*identity, "transpose %w {perms = array<i32: 3, 1, 2, 0>} : (tensor<3x1x1x2xi8>)", 1x1x2xi8, 1x1x3xi8]
       - - "%weight = tosa.identity %w"
         - |-
           %moved = tosa.transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>) -> tensor<3x1x1x2xi8>
