@@ -39,6 +39,7 @@ not_stored:
 rules:
   - {op: [ARITHMETIC_RIGHT_SHIFT, LOGICAL_LEFT_SHIFT], file: ethos-u55/shifts.yaml}
   - {op: RESCALE, file: ethos-u55/rescale.yaml}
+  - {op: RESCALE, file: ethos-u/rescale-pairs.yaml}
   - {op: MATMUL, file: ethos-u55/matmul.yaml}
 
   - {op: ARGMAX, file: ethos-u55/argmax.yaml}

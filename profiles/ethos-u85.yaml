@@ -31,6 +31,7 @@ rules:
   - {op: TRANSPOSE_CONV2D, let: {encodes_weights: true}}
   - ethos-u/constant-weights.yaml
   - ethos-u/channels.yaml
+  - {op: RESCALE, file: ethos-u/rescale-pairs.yaml}
 
   # Examples of the weights that this device can and cannot read at run time.
   - op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D]

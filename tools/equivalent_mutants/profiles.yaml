@@ -2,6 +2,11 @@
 profiles/ethos-u/constant-weights.yaml:
   The operator has one input.:
     - "ethos-u/constant-weights require, step.sources[0] -> step.sources[-1]"
+profiles/ethos-u/rescale-pairs.yaml:
+  The quantity cannot be on that side of the bound.:
+    - "first_only_widens let, first_rescale.multiplier.value == 1 << bit_length(first_rescale.multiplier.value) - 1 -> first_rescale.multiplier.value <= 1 << bit_length(first_rescale.multiplier.value) - 1"
+  No other operator has a multiplier, and an undecided note is not reported.:
+    - "ethos-u/rescale-pair when, in_t == 'i32' and first_rescale == 'RESCALE' and (len(output.users) > 0) and all((user in ['ADD', 'SUB'] for user in output.users)) -> in_t == 'i32' and len(output.users) > 0 and all((user in ['ADD', 'SUB'] for user in output.users))"
 profiles/ethos-u55.yaml:
   Any true value will do.:
     - "encodes_weights let, True -> 2"

@@ -89,7 +89,7 @@ def _remedy(offered: Sequence[tuple[Finding, Offer]], output: Output, has_one_gr
     errors, safe_errors, is_unsafe, flags = 0, 0, False, dict[tuple[str, ...], None]()
     for finding, offer in offered:
         kind = offer.if_unpacked if output.is_unpacked else offer.kind
-        is_unsafe = is_unsafe or kind == "unsafe"
+        is_unsafe = is_unsafe or (kind == "unsafe" and finding.violation.rule.severity != "note")
         if finding.violation.rule.severity == "error":
             errors += 1 if kind != "none" else -offer.copies
             safe_errors += 1 if kind == "safe" else -offer.copies
