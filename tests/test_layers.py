@@ -37,7 +37,7 @@ TREES = {path: ast.parse(path.read_text("utf-8")) for path in MODULES.values()}
 # Only these, and the modules that import one at their top, may be imported inside a function.
 SLOW_LIBRARIES = (
     *("numpy", "ml_dtypes", "yaml", "jsonschema", "referencing", "tomllib", "tomli"),
-    *("difflib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
+    *("difflib", "hashlib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
 )
 SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".interpreter")
 # Only --summary and the budgets need these.

@@ -171,8 +171,10 @@ def open_content(source: str | bytes) -> Iterator[Content]:
         raise UnreadableError(error.strerror or str(error)) from None
 
 
-def _check(document: Document, job: Job) -> list[Checked]:
-    return [check(graph, _target(graph, job.resolver)) for graph in document.graphs]
+def _check(document: Document, job: Job, *, will_write: bool = False) -> list[Checked]:
+    targets = ((graph, _target(graph, job.resolver)) for graph in document.graphs)
+    is_asked = will_write or job.summary
+    return [check(graph, target, reads_weights=is_asked or bool(target.budgets)) for graph, target in targets]
 
 
 def _as_targeted(checked: list[Checked], job: Job) -> list[Checked]:
@@ -324,7 +326,7 @@ def _repair(job: Job, content: Content, document: Document, writing: _Writing, u
     format = writing.format
     if format is not document.format and document.format.unpack:
         document = document._replace(graphs=document.format.unpack(document.graphs))
-    originals = _check(document, job)
+    originals = _check(document, job, will_write=True)
     withholds: Sequence[Withhold | None] = [None] * len(originals)
     if job.run and unsafe:
         from .fixes.evidence import withholding

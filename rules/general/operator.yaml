@@ -113,3 +113,21 @@ rules:
         "tensors": [{"name": "x", "shape": [4], "type": "FP32"}, {"name": "y", "shape": [4], "type": "FP32"}],
         "inputs": ["x"], "outputs": ["y"]}]}]}
     fails: [ExpAttribute, ClampAttribute]
+  - id: operator/transposes-cancel
+    severity: note
+    summary: >-
+      No TRANSPOSE undoes an earlier one, directly or across elementwise operators, where doing without both would move
+      fewer elements.
+    clause: TRANSPOSE
+    breach: unsupported
+    grouped_by: message
+    message: this TRANSPOSE undoes an earlier one, and no operator between them depends on the order of dimensions
+    help: Remove both, and let the elementwise operators between them work in the other order.
+    passes: |
+      func.func @main(%x: tensor<2x2x2xf32>) -> tensor<2x2x2xf32> {
+        %0 = tosa.transpose %x {perms = array<i32: 1, 2, 0>} : (tensor<2x2x2xf32>) -> tensor<2x2x2xf32>
+        %1 = tosa.abs %0 : (tensor<2x2x2xf32>) -> tensor<2x2x2xf32>
+        %2 = tosa.transpose %1 {perms = array<i32: 0, 2, 1>} : (tensor<2x2x2xf32>) -> tensor<2x2x2xf32>
+        return %2 : tensor<2x2x2xf32>
+      }
+    fails: ["0, 2, 1", "2, 0, 1"]

@@ -15,6 +15,8 @@ DEFAULT = versions_file()["default"]
 # Their examples are binary programs and arrays of inputs, which tests/formats/executorch and tests/interpreter hold.
 # An example names its version, and then no note says that it is outdated.
 NEED_MORE_THAN_TEXT = ("program/", "run/", "file/outdated", "format/too-many-operators")
+# Its example would spell out two matrices of 4 KiB. See tests/fixes/test_waste.py.
+NEED_MORE_THAN_TEXT += ("weights/transposed-duplicate",)
 
 
 def target_of(flags):

@@ -28,20 +28,23 @@ from .predicates import Outcome
 from .requirements import decide_on_constants
 from .structure import check_structure
 from .tensors import check_tensors
+from .transposes import check_transposes
 from .validity import with_validity
 from .variables import check_variables
 from .version_skew import older_target, with_skew
 
 
-def check(graph: Graph, target: Target) -> Checked:
-    return Checker(target).check(graph)
+def check(graph: Graph, target: Target, *, reads_weights: bool = False) -> Checked:
+    return Checker(target, reads_weights).check(graph)
 
 
 class Checker:
     """Checks a graph and its revisions against one target, deciding each distinct operator once."""
 
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, reads_weights: bool = False) -> None:
+        """With `reads_weights`, it also looks for constants that are stored twice."""
         self._target = target
+        self._reads_weights = reads_weights
         self._operators = OperatorMemo(OperatorChecker(target).decide)
 
     def check(self, graph: Graph) -> Checked:
@@ -49,6 +52,12 @@ class Checker:
         declared = graph.declared_target and narrower_target(graph.declared_target, graph.version, self._target)
         if declared:
             checked.findings.extend(breaches(Checker(declared).check_against_target(graph), checked))
+        if checked.is_valid and checked.is_well_formed:
+            checked.findings.extend(check_transposes(checked))
+            if self._reads_weights:
+                from .duplicates import check_duplicates
+
+                checked.findings.extend(check_duplicates(checked))
         return checked
 
     def check_against_target(self, graph: Graph) -> Checked:

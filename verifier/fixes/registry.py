@@ -17,6 +17,7 @@ from .passes import (
     narrow_safe,
     static_shapes,
     version,
+    waste,
 )
 from .passes.quantization import strip_quantized, strip_unsigned
 from .passes.upgrade import upgrade
@@ -46,6 +47,8 @@ WHILE_VALID = (
     dead_code.FOREIGN_OPERATORS,
     dead_code.EMPTY_CONSTANTS,
     dead_code.EMPTY_INPUTS,
+    # Before a device's fix cuts one of these into pieces.
+    waste.TRANSPOSES,
     declared.FOR_UNSUPPORTED,
     *narrow_safe.UNUSED,
     *narrow_safe.CHAINS,
@@ -57,4 +60,5 @@ WHILE_VALID = (
     isolate.REGIONS,
     *narrow_components.COMPONENTS,
     version.OLDER,
+    waste.CONSTANTS,
 )

@@ -2,6 +2,7 @@ format: 1
 op: ABS
 summary: The absolute value of each element.
 extends: negation
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

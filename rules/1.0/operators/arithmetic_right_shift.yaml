@@ -2,6 +2,7 @@ format: 1
 op: ARITHMETIC_RIGHT_SHIFT
 summary: Shifts right, keeping the sign.
 extends: [broadcast, shift-amount]
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

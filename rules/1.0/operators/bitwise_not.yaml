@@ -1,6 +1,7 @@
 format: 1
 op: BITWISE_NOT
 summary: Inverts every bit.
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

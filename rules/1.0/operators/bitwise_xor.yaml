@@ -2,6 +2,7 @@ format: 1
 op: BITWISE_XOR
 summary: The bitwise XOR of two tensors.
 extends: broadcast
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

@@ -1,7 +1,7 @@
 format: 1
 op: CAST
 summary: Converts to another element type.
-traits: [casts]
+traits: [casts, elementwise]
 inputs:
   input: {type: in_t, shape: S}
 outputs:

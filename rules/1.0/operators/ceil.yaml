@@ -1,6 +1,7 @@
 format: 1
 op: CEIL
 summary: Rounds each element up.
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

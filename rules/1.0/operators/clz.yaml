@@ -1,6 +1,7 @@
 format: 1
 op: CLZ
 summary: Counts each element's leading zero bits.
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

@@ -2,7 +2,7 @@ format: 1
 op: EQUAL
 summary: Whether elements are equal.
 extends: [broadcast, narrow-integers]
-traits: [compares]
+traits: [compares, elementwise]
 inputs:
   input1: {type: in_t}
   input2: {type: in_t}

@@ -1,6 +1,7 @@
 format: 1
 op: ERF
 summary: The error function of each element.
+traits: [elementwise]
 inputs:
   input: {type: in_out_t, shape: S}
 outputs:

@@ -1,6 +1,7 @@
 format: 1
 op: FLOOR
 summary: Rounds each element down.
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

@@ -2,7 +2,7 @@ format: 1
 op: GREATER
 summary: Whether one tensor's elements exceed another's.
 extends: [broadcast, narrow-integers]
-traits: [compares]
+traits: [compares, elementwise]
 inputs:
   input1: {type: in_t}
   input2: {type: in_t}

@@ -2,7 +2,7 @@ format: 1
 op: GREATER_EQUAL
 summary: Whether one tensor's elements are at least another's.
 extends: [broadcast, narrow-integers]
-traits: [compares]
+traits: [compares, elementwise]
 inputs:
   input1: {type: in_t}
   input2: {type: in_t}

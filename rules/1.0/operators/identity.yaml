@@ -1,7 +1,7 @@
 format: 1
 op: IDENTITY
 summary: Passes a tensor on unchanged.
-traits: [moves-data]
+traits: [moves-data, elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

@@ -2,6 +2,7 @@ format: 1
 op: INTDIV
 summary: Divides integers, rounding towards zero.
 extends: broadcast
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

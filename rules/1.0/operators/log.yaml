@@ -1,6 +1,7 @@
 format: 1
 op: LOG
 summary: The natural logarithm of each element.
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

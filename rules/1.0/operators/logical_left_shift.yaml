@@ -2,6 +2,7 @@ format: 1
 op: LOGICAL_LEFT_SHIFT
 summary: Shifts left.
 extends: [broadcast, shift-amount]
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

@@ -1,6 +1,7 @@
 format: 1
 op: LOGICAL_NOT
 summary: Negates each boolean.
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
 outputs:

@@ -2,6 +2,7 @@ format: 1
 op: LOGICAL_OR
 summary: The OR of two boolean tensors.
 extends: broadcast
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

@@ -2,6 +2,7 @@ format: 1
 op: LOGICAL_RIGHT_SHIFT
 summary: Shifts right, filling with zeros.
 extends: [broadcast, shift-amount]
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

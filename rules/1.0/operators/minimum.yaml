@@ -2,7 +2,7 @@ format: 1
 op: MINIMUM
 summary: The lesser of two tensors' elements.
 extends: [broadcast, narrow-integers]
-traits: [picks-extreme]
+traits: [picks-extreme, elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

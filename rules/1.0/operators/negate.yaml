@@ -2,6 +2,7 @@ format: 1
 op: NEGATE
 summary: Negates each element.
 extends: [negation, zero-points]
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t, shape: S}
   input1_zp: {type: in_out_t, shape: [1], constant: unless EXT-DYNAMIC}

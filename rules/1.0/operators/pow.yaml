@@ -2,6 +2,7 @@ format: 1
 op: POW
 summary: Raises one tensor to the power of another.
 extends: broadcast
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

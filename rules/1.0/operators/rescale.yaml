@@ -1,6 +1,7 @@
 format: 1
 op: RESCALE
 summary: Scales integers into another quantised range.
+traits: [elementwise]
 inputs:
   input: {type: in_t, shape: S}
   multiplier: {type: mul_t, shape: [NC], constant: unless EXT-DYNAMIC}

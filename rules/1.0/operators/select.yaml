@@ -2,7 +2,7 @@ format: 1
 op: SELECT
 summary: Takes each element from one of two tensors, as a third says.
 extends: broadcast
-traits: [moves-data]
+traits: [moves-data, elementwise]
 inputs:
   input1: {type: bool}
   input2: {type: in_out_t}

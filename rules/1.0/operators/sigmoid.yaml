@@ -1,6 +1,7 @@
 format: 1
 op: SIGMOID
 summary: The logistic function of each element.
+traits: [elementwise]
 inputs:
   input: {type: in_out_t, shape: S}
 outputs:

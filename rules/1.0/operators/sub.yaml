@@ -2,6 +2,7 @@ format: 1
 op: SUB
 summary: Subtracts one tensor from another.
 extends: [broadcast, narrow-integers]
+traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

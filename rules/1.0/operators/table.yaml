@@ -1,6 +1,7 @@
 format: 1
 op: TABLE
 summary: Looks each element up in a table.
+traits: [elementwise]
 inputs:
   input1: {type: in_t, shape: S}
   table: {type: table_t, shape: [TABLE_SIZE], constant: unless EXT-DYNAMIC}

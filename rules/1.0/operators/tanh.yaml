@@ -1,6 +1,7 @@
 format: 1
 op: TANH
 summary: The hyperbolic tangent of each element.
+traits: [elementwise]
 inputs:
   input: {type: in_out_t, shape: S}
 outputs:

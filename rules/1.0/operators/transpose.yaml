@@ -2,7 +2,7 @@ format: 1
 op: TRANSPOSE
 summary: Reorders the dimensions.
 extends: same-rank
-traits: [moves-data]
+traits: [moves-data, transposes]
 inputs:
   input1: {type: in_out_t, min_rank: 1}
 attributes:
