@@ -17,6 +17,23 @@ let:
   # A quantised type may be stored unsigned, which the operators that replace a bilinear RESIZE would misread.
   can_interpolate: input.storage == in_t and known(input.shape + output.shape)
   reads_past_edges: min(offset.values) < 0 or max(border.values) > 0
+  # How the fix `smooth` repeats each input and steps over the result.
+  common_factors: "[gcd(side.n, side.d) for side in directions]"
+  repeats: "[scale_y_n // common_factors[0], scale_x_n // common_factors[1]]"
+  smoothing_strides: "[scale_y_d // common_factors[0], scale_x_d // common_factors[1]]"
+  smooths_cheaply: >-
+    max(repeats) <= max(RESIZE_FACTORS) and all(min(pair) == 1 for pair in zip(repeats, smoothing_strides))
+  can_smooth: >-
+    fits(product(common_factors), 'i8') and max(smoothing_strides) <= MAX_NPU_STRIDE
+    and max(repeats) < MAX_KERNEL_HEIGHT
+  # Weighing corners holds about six images of i32, so it gets up to 16 strips of 32 KiB or more. Each strip picks its
+  # own columns, which may take many SLICEs. The other fixes hold far less, and get up to 4 strips of 256 KiB or more.
+  weighs_corners: IH * IW > 1 and not (can_smooth and smooths_cheaply)
+  column_slices: min(repeats[1], OW) if smoothing_strides[1] > 1 else 1
+  strip_count: min(16, output.bytes >> 15, 256 // column_slices) if weighs_corners else min(4, output.bytes >> 18)
+  strips: >-
+    bilinear_strips(IH, OH, scale_y_n, scale_y_d, offset_y, max(strip_count, 1)) if can_interpolate and in_t == 'i8'
+    else []
 checks:
   - {amends: ethos-u/channels, when: is_upscaled}
   - id: ethos-u55/resize-mode
@@ -86,16 +103,18 @@ fixes:
     build:
       # This is for one side. A RESIZE of the other is left, and fixed in turn.
       side: changed[0]
-      # In lowest terms, output i is input (i * q + lead) // p: each block of q inputs gives p outputs in the same way.
+      # Each block of q inputs gives p outputs in the same way.
       p: side.n // gcd(side.n, side.d)
       q: side.d // gcd(side.n, side.d)
-      lead: (2 * side.offset + side.n) // (2 * side.n // p)
-      skipped: lead // q % p
+      period: nearest_period(side.n, side.d, side.offset)
+      first_input: period[0]
+      skipped: period[1]
+      picks: period[2]
       blocks: (skipped + side.out - 1) // p + 1
       is_periodic: p != q and side.out >= 2 * p
       wanted: >-
-        range(lead // q // p * q, (lead // q // p + blocks) * q) if is_periodic
-        else [(i * q + lead) // p for i in range(side.out)]
+        range(first_input, first_input + blocks * q) if is_periodic
+        else nearest_inputs(side.out, side.n, side.d, side.offset)
       pieces:
         op: SLICE
         each: start, length in runs(wanted, side.size)
@@ -109,7 +128,7 @@ fixes:
       folded: {op: RESHAPE, input1: gathered, shape: [before, blocks, q * after]}
       phases:
         op: SLICE
-        each: start, length in runs([(i * q + lead % q) // p for i in range(p)], q)
+        each: start, length in runs(picks, q)
         input1: folded
         start: [0, 0, start * after]
         size: [before, blocks, length * after]
@@ -134,6 +153,63 @@ fixes:
       - {in_t: i8, mode: NEAREST_NEIGHBOR, scale: [6, 2, 10, 2], offset: [-2, -4], border: [2, 4], output: 1x12x20x3x_}
       - {in_t: i16, mode: NEAREST_NEIGHBOR, input: 2x8x10x3x_, scale: [2, 4, 4, 10], offset: [-1, 3], border: [-3, -3],
          output: 2x4x4x3x_}
+  # Each strip is a bilinear RESIZE of a few rows, which one of the fixes below then replaces.
+  rescaled-strips:
+    for: ethos-u55/resize-mode
+    summary: A large bilinear RESIZE of i8 and its RESCALE work on strips of rows, and hold no whole image in i32.
+    safety: safe
+    replaces_user: true
+    when: output.users == ['RESCALE'] and len(strips) > 1
+    message: resized and rescaled in {len(strips)} strips of rows, so that memory holds no whole image in i32
+    help: resizes and rescales in {len(strips)} strips of rows, so that memory holds no whole image in i32
+    build:
+      rescaled:
+        op: RESCALE
+        like: output.users[0]
+        each: top, rows, strip_offset, strip_border in strips
+        input:
+          like: this
+          input: &strip {op: SLICE, input1: input, start: [0, top, 0, 0], size: [N, rows, IW, C], if_needed: true}
+          offset: [strip_offset, offset_x]
+          border: [strip_border, border_x]
+      output: {op: CONCAT, input1: rescaled, axis: 1}
+    example:
+      in_t: i8
+      out_t: i32
+      input: 1x4x3x11x_
+      scale: [24, 2, 32, 2]
+      offset: [-11, 0]
+      border: [11, 0]
+      output: 1x48x33x11x_
+      replace:
+        - -> tensor<1x48x33x11xi32> {
+        - -> tensor<1x48x33x11xi8> {
+        - "return %output : tensor<1x48x33x11xi32>"
+        - |-
+          %m = "tosa.const"() <{values = dense<1431655765> : tensor<1xi32>}> : () -> tensor<1xi32>
+            %s = "tosa.const"() <{values = dense<40> : tensor<1xi8>}> : () -> tensor<1xi8>
+            %zero = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
+            %z = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>
+            %y = tosa.rescale %output, %m, %s, %zero, %z {scale32 = true, rounding_mode = SINGLE_ROUND,
+              per_channel = false, input_unsigned = false, output_unsigned = false}
+              : (tensor<1x48x33x11xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>)
+              -> tensor<1x48x33x11xi8>
+            return %y : tensor<1x48x33x11xi8>
+  strips:
+    for: ethos-u55/resize-mode
+    summary: Without a RESCALE, one that is weighed from its corners works on strips too, and joins them in i32.
+    safety: safe
+    # A strip has no user yet, and so is not cut again.
+    when: len(output.users) > 0 and weighs_corners and len(strips) > 1
+    build:
+      resized:
+        like: this
+        each: top, rows, strip_offset, strip_border in strips
+        input: *strip
+        offset: [strip_offset, offset_x]
+        border: [strip_border, border_x]
+      output: {op: CONCAT, input1: resized, axis: 1}
+    example: {in_t: i8, out_t: i32, input: 1x4x3x11x_, scale: [32, 2, 32, 2], output: 1x49x33x11x_}
   repeat-pixel:
     for: ethos-u55/resize-mode
     summary: A bilinear RESIZE of one i8 pixel becomes a MUL and a TILE.
@@ -150,21 +226,15 @@ fixes:
     for: ethos-u55/resize-mode
     summary: A bilinear RESIZE by a small whole factor becomes a nearest one and a DEPTHWISE_CONV2D.
     safety: safe
-    let:
-      g: "[gcd(side.n, side.d) for side in directions]"
-      repeats: "[scale_y_n // g[0], scale_x_n // g[1]]"
-      strides: "[scale_y_d // g[0], scale_x_d // g[1]]"
-      is_cheap: max(repeats) <= max(RESIZE_FACTORS) and all(min(pair) == 1 for pair in zip(repeats, strides))
-      fits_npu: fits(product(g), 'i8') and max(strides) <= MAX_NPU_STRIDE and max(repeats) < MAX_KERNEL_HEIGHT
     # No other fix gives i48, so i16 takes this one at any cost.
-    when: can_interpolate and not reads_past_edges and fits_npu and (is_cheap or in_t == 'i16')
+    when: can_interpolate and not reads_past_edges and can_smooth and (smooths_cheaply or in_t == 'i16')
     otherwise: >-
       {'only a convolution gives i48, and none that the NPU has fits this scale, though the same RESIZE of i8 has a fix'
-      if in_t == 'i16' and not fits_npu else ''}
+      if in_t == 'i16' and not can_smooth else ''}
     build:
       taps: >-
         [[step - side.offset % step] + [step for i in range(1, side.n // step)]
-         + ([side.offset % step] if side.offset % step > 0 else []) for side, step in zip(directions, g)]
+         + ([side.offset % step] if side.offset % step > 0 else []) for side, step in zip(directions, common_factors)]
       repeated:
         like: this
         mode: NEAREST_NEIGHBOR
@@ -176,8 +246,8 @@ fixes:
       window:
         op: SLICE
         input1: repeated
-        start: "[0, offset_y // g[0], offset_x // g[1], 0]"
-        size: "[N, (OH - 1) * strides[0] + len(taps[0]), (OW - 1) * strides[1] + len(taps[1]), C]"
+        start: "[0, offset_y // common_factors[0], offset_x // common_factors[1], 0]"
+        size: "[N, (OH - 1) * smoothing_strides[0] + len(taps[0]), (OW - 1) * smoothing_strides[1] + len(taps[1]), C]"
         if_needed: true
       output:
         op: DEPTHWISE_CONV2D
@@ -191,7 +261,7 @@ fixes:
         input_zp: 0
         weight_zp: 0
         pad: [0, 0, 0, 0]
-        stride: strides
+        stride: smoothing_strides
         dilation: [1, 1]
     example:
       - {in_t: i8, out_t: i32, scale: [4, 1, 2, 1], output: 1x13x7x3x_}

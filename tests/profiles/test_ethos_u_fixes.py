@@ -1,16 +1,20 @@
 """The Ethos-U55's fixes keep every bit on random layers, and its advice suits the graph."""
 
+import random
 from itertools import islice
 
+import numpy as np
 import pytest
 
 from tests.fixes.support import fix, mlir
 from tests.profiles.test_ethos_u import U55, U65, U85, graph_of, transposed_weights
-from tests.support import selection, verify
+from tests.support import job, selection, verify
 from tools.check_device_fixes import mended
 from tools.layer_probes import LAYERS, refused_layers
 from tools.vela_probes import Probe
+from tosa_verify import pipeline
 from tosa_verify.rule_tests.cases import Case
+from tosa_verify.rulebook.language.functions import resizing
 
 
 def findings(graph):
@@ -117,3 +121,54 @@ def test_a_fix_does_not_hide_that_the_operator_is_not_valid_tosa():
     fixed = fix(graph, U55)
     assert (fixed.fixes, "argmax/output-shape must be mended first" in fixed.notes[0]) == ((), True)
     assert fix(graph.replace("3x1x", "1x3x"), U55).left == []
+
+
+def rescale_pair(first, second, zero_point=-5, mode="DOUBLE_ROUND"):
+    """Returns RESCALEs by two (multiplier, shift) pairs, before a SUB of 0."""
+    p = Probe("")
+    value, element = p.input("i8", [256]), "i8"
+    for multiplier, shift in (first, second):
+        constants = [("i32", multiplier), ("i8", shift), (element, zero_point * (element == "i8")), ("i32", 0)]
+        inputs = [value, *(p.constant(type, [1], number) for type, number in constants)]
+        value, element = p.add("RESCALE", inputs, "i32", [256], scale32=True, rounding_mode=mode), "i32"
+    return p.file(p.add("SUB", [value, p.constant("i32", [1], 0)], "i32", [256]))
+
+
+@pytest.mark.parametrize("device", [U55, U85])
+@pytest.mark.parametrize(
+    ("first", "second", "mode", "bound"),
+    [
+        ((1 << 30, 10), (1717986854, 33), "DOUBLE_ROUND", 1),
+        ((1 << 30, 10), (1717986854, 33), "SINGLE_ROUND", 0),
+        ((1 << 30, 10), (3 << 29, 33), "DOUBLE_ROUND", 0),
+        ((1 << 30, 32), (1 << 30, 20), "DOUBLE_ROUND", 768),
+    ],
+)
+def test_two_rescales_merge_with_the_bound_that_all_256_inputs_show(device, first, second, mode, bound):
+    graph = rescale_pair(first, second, mode=mode)
+    (note,) = verify(graph, device).diagnostics
+    assert (note.severity, note.fix) == ("note", "unsafe" if bound else "safe")
+    assert note.help.endswith(f"at most {bound}" if bound else "for every input")
+    fixed = fix(graph, device, unsafe=True)
+    assert fixed.operators.count("RESCALE") == 1
+    every_input = [np.arange(-128, 128, dtype=np.int8)]
+    before, after = (pipeline.outputs(job(data, device), every_input)[0] for data in (graph, fixed.data))
+    assert np.abs(before - after).max() == bound
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_functions_of_a_resize_agree_with_its_definition(seed):
+    number = random.Random(seed).randrange
+    n, d, size = number(1, 13), number(1, 13), number(1, 9)
+    offset = number(-n, n)
+    outputs = range(max(((size - 1) * n - offset + n - 1) // d, 0) + 1)
+    places = [i * d + offset for i in outputs]
+    nearest = tuple(place // n + (2 * (place % n) >= n) for place in places)
+    assert resizing.nearest_inputs(len(outputs), n, d, offset) == nearest
+    first, skipped, picks = resizing.nearest_period(n, d, offset)
+    blocks = (divmod(i + skipped, len(picks)) for i in outputs)
+    assert tuple(first + block * len(picks) * d // n + picks[pick] for block, pick in blocks) == nearest
+    strips = resizing.bilinear_strips(size, len(outputs), n, d, offset, number(1, 5))
+    assert [
+        top * n + at for top, rows, start, end in strips for at in range(start, (rows - 1) * n + end + 1, d)
+    ] == places
