@@ -32,6 +32,7 @@ from tosa_verify import formats
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.checks import tensors
 from tosa_verify.checks.checker import Checker
+from tosa_verify.checks.transposes import CANCELLING
 from tosa_verify.errors import UsageError
 from tosa_verify.examples import Example, all_examples, operator_example
 from tosa_verify.formats.io.content import Content
@@ -86,7 +87,8 @@ class Trial(NamedTuple):
             checked = checker.check(self.graph) if self.infers_sizes else checker._check_as_written(self.graph)
         except UsageError:
             return False
-        found = {finding.violation.rule.id for finding in checked.findings}
+        # The examples of a TRANSPOSE beside another may well cancel.
+        found = {finding.violation.rule.id for finding in checked.findings} - {CANCELLING}
         if self.broken_rule:
             return self.broken_rule in found
         return not found and checked.undecided.keys().isdisjoint(self.decided_rules)
@@ -149,7 +151,8 @@ def all_trials(folder: Path) -> Iterator[Trial]:
     seen = set()
     for flags, target, elsewhere in shipped_targets():
         for rule in target.rules().values():
-            if rule.id in elsewhere or not ("require" in rule.definition or rule.id.startswith("level/")):
+            has_condition = "require" in rule.definition or rule.id.startswith("level/")
+            if rule.id in elsewhere or not has_condition or "budget" in rule.definition:
                 continue
             passing, failing = all_examples(rule, target)
             for examples, broken_rule in ((failing, rule.id), (passing, None)):

@@ -1,7 +1,4 @@
 # The mutants of the profiles' conditions that no example catches, by file and by reason.
-profiles/ethos-u/constant-weights.yaml:
-  The operator has one input.:
-    - "ethos-u/constant-weights require, step.sources[0] -> step.sources[-1]"
 profiles/ethos-u/rescale-pairs.yaml:
   The quantity cannot be on that side of the bound.:
     - "first_only_widens let, first_rescale.multiplier.value == 1 << bit_length(first_rescale.multiplier.value) - 1 -> first_rescale.multiplier.value <= 1 << bit_length(first_rescale.multiplier.value) - 1"
