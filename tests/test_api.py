@@ -70,7 +70,7 @@ def test_leaves_the_collector_as_it_was(enabled):
 
 def test_pauses_the_collector_only_where_no_other_thread_runs(monkeypatch):
     check, enabled = pipeline.check, []
-    monkeypatch.setattr(pipeline, "check", lambda *given: enabled.append(gc.isenabled()) or check(*given))
+    monkeypatch.setattr(pipeline, "check", lambda *given, **_: enabled.append(gc.isenabled()) or check(*given))
     with ThreadPoolExecutor(1) as pool:
         pool.submit(tosa_verify.verify, GOOD).result()
         tosa_verify.verify(GOOD)

@@ -171,8 +171,8 @@ def test_output_file_takes_the_report_and_the_terminal_the_summary(cli):
 def test_a_fault_in_the_program_fails_that_file_alone(cli, monkeypatch):
     check = pipeline.check
 
-    def faulty(graph, target):
-        return check(graph, target) if len(graph.functions[0].operators) == 1 else [][0]
+    def faulty(graph, target, **options):
+        return check(graph, target, **options) if len(graph.functions[0].operators) == 1 else [][0]
 
     monkeypatch.setattr(pipeline, "check", faulty)
     code, out, err = cli(put("a.mlir", NEEDS_BF16), put("b.mlir", GOOD), "--exit-zero")
