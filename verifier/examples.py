@@ -19,7 +19,7 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from .formats.mlir.names import mlir_element
+from .formats.mlir.names import mlir_element, mlir_operator
 from .graph import dtypes
 from .rulebook import catalog
 from .rulebook.documents import load
@@ -180,7 +180,7 @@ class _Writer:
         attributes = ", ".join(self._attributes())
         self._lines.append(
             f"{_names(outputs)}{' = ' if outputs else ''}"
-            f'"tosa.{self._written.get("spelled", rule.name.lower())}"({_names(inputs)})'
+            f'"{mlir_operator(self._written.get("spelled", rule.name))}"({_names(inputs)})'
             f"{' <{' + attributes + '}>' if attributes else ''} : ({_types(inputs)}) -> {_result_types(outputs)}"
         )
         results = [(name, type) for name, type in outputs if type.startswith("tensor")]

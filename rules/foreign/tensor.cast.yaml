@@ -9,10 +9,10 @@ computes: source
 fixes:
   remove:
     for: operator/foreign
-    summary: A `tensor.cast` between equal static shapes goes.
+    summary: A `tensor.cast` between equal types goes.
     safety: safe
     with_pinning: true
-    when: source.shape == dest.shape
+    when: same_type(source, dest)
     message: removed a tensor.cast that says nothing
     help: removes it, since it says nothing
     build: {dest: source}

@@ -11,7 +11,7 @@ rules:
         %y = "tosa.exp"(%x) : (tensor<4xf32>) -> tensor<4xf32>
         return %y : tensor<4xf32>
       }
-    fails: [tosa.exp, math.sqrt]
+    fails: [tosa.exp, math.tan]
   - id: operator/unknown
     summary: Every operator is one that the version defines.
     clause: Operators

@@ -4,10 +4,11 @@ import io
 import re
 from typing import NamedTuple
 
-from tests.support import job, verify
+from tests.support import job, selection, verify
 from tosa_verify import pipeline
 from tosa_verify.formats import read
 from tosa_verify.formats.io.content import Content
+from tosa_verify.interpreter import run_graph
 
 
 class Fixed(NamedTuple):
@@ -74,3 +75,25 @@ def constant_cast(literal, source, result):
   return %y : <{result}>
 }}
 """)
+
+
+def function_of(arrays, statements):
+    """Writes a function that takes the arrays as %0, %1..., and returns the result of each statement, of its type."""
+    elements = ["i1" if each.dtype == bool else f"{each.dtype.kind}{8 * each.itemsize}" for each in arrays]
+    sizes = ["".join(f"{size}x" for size in each.shape) for each in arrays]
+    inputs = ", ".join(
+        f"%{index}: <{sizes[index]}{element.replace('u', 'ui')}>" for index, element in enumerate(elements)
+    )
+    body = "".join(f"  %r{index} = {statement}\n" for index, (statement, _) in enumerate(statements))
+    names, types = (
+        ", ".join(f"%r{index}" for index in range(len(statements))),
+        ", ".join(type for _, type in statements),
+    )
+    return mlir(f"func.func @main({inputs}) -> ({types}) {{\n{body}  return {names} : {types}\n}}\n")
+
+
+def outputs(graph, arrays, flags=""):
+    """Runs a graph, which must break no REQUIRE."""
+    run = run_graph(graph_of(graph), selection(flags).target("1.0"), arrays)
+    assert not run.broken_requirements
+    return run.outputs

@@ -101,7 +101,7 @@ def test_quantised_types_stay_where_an_operator_that_moves_data_changes_them():
 def test_an_arith_constant_that_tosa_has_no_type_for_stays(element):
     graph = mlir(f"""func.func @main(%x: <2xf32>) -> <2x1xf32> {{
   %s = arith.constant dense<[2, 1]> : <2x{element}>
-  %r = tensor.reshape %x(%s) : (<2xf32>, <2x{element}>) -> <2x1xf32>
+  %r = "other.reshape"(%x, %s) : (<2xf32>, <2x{element}>) -> <2x1xf32>
   return %r : <2x1xf32>
 }}""")
     assert fix(graph, unsafe=True).text == graph

@@ -188,13 +188,13 @@ def test_a_type_that_another_dialects_operator_repeats_is_kept():
     graph = mlir("""func.func @main(%x: <4xf32>) -> <?xf32> {
   %a = tosa.abs %x : (<4xf32>) -> <?xf32>
   %b = tosa.exp %a : (<?xf32>) -> <?xf32>
-  %y = math.sqrt %b : <?xf32>
+  %y = math.tan %b : <?xf32>
   return %y : <?xf32>
 }
 """)
     fixed = fix(graph)
     assert mlir("tosa.exp %a : (<4xf32>) -> <?xf32>") in fixed.text
-    assert any("math.sqrt may need its result to have its operand's type" in note for note in fixed.notes)
+    assert any("math.tan may need its result to have its operand's type" in note for note in fixed.notes)
 
 
 def open_pool(kernel, stride, before, after):

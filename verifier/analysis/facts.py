@@ -7,8 +7,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from ..graph import elements
-from ..graph.constants import Constant
-from ..graph.model import CALL, Block, Operator, Value
+from ..graph.constants import Constant, Splat
+from ..graph.model import CALL, Block, Operator, Scalar, Value
+from ..graph.types import Type
 from ..graph.use_def import UseDef
 from ..rulebook.binding import BoundOperator, Slot
 from ..rulebook.language.expressions import Expression, OperandError, SilencedError
@@ -237,7 +238,7 @@ class Facts:
             return None
         if "constant" in rule.traits:
             written = (producer.attributes.get(name) for attribute in rule.attributes for name in attribute.spellings)
-            result: Any = next((item for item in written if isinstance(item, Constant)), Constant(value.type))
+            result: Any = next(filter(None, map(_as_constant, written)), Constant(value.type))
         elif self._elements_left < 0 and (value.type.size or 0) not in range(1, _MAX_COMPARED_ELEMENTS + 1):
             return None
         else:
@@ -320,6 +321,15 @@ def _fingerprint(answer: Any) -> Hashable:
             # Constants that share their bytes share their memo.
             fingerprint = answer.memo.setdefault(_fingerprint, object()), answer.type
     return fingerprint
+
+
+def _as_constant(attribute: object) -> Constant | None:
+    """Returns an attribute's numbers. Another dialect's constant may hold a scalar."""
+    if isinstance(attribute, Scalar):
+        return Splat(Type(attribute.element, ()), attribute.value)
+    if isinstance(attribute, bool):
+        return Splat(Type("bool", ()), attribute)
+    return attribute if isinstance(attribute, Constant) else None
 
 
 def _is_nonnegative(constant: Any) -> bool:

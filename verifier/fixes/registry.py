@@ -18,6 +18,7 @@ from .passes import (
     static_shapes,
     version,
     waste,
+    wrappers,
 )
 from .passes.quantization import strip_quantized, strip_unsigned
 from .passes.upgrade import upgrade
@@ -50,6 +51,7 @@ WHILE_VALID = (
     # Before a device's fix cuts one of these into pieces.
     waste.TRANSPOSES,
     declared.FOR_UNSUPPORTED,
+    wrappers.AT_EDGES,
     *narrow_safe.UNUSED,
     *narrow_safe.CHAINS,
     Pass(_fold_quantizing_casts, "operator/foreign", _is_of_quantizing_cast),

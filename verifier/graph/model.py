@@ -19,6 +19,8 @@ CALL = "func.call"
 """The one operator of another dialect that counts as structure. Its attribute `callee` names a function."""
 UNREAD_OPERATOR = "unread operator"
 """The attribute that names a TOSA operator inside a region that the reader could not parse."""
+UNREAD_WORD = "unread word"
+"""The attribute that holds a word of another dialect's custom form which the reader does not know."""
 _LONGEST_SHOWN_NAME = 400
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..graph.model import Operator, Value
+from ..graph.model import UNREAD_WORD, Operator, Scalar, Value
 from ..rulebook.binding import BoundOperator
 from ..rulebook.opacity import why_opaque
 from ..rulebook.signature import match_arguments
@@ -21,6 +21,7 @@ from .tensors import Array, convert, fits_shape, storage_of
 
 # A kernel makes a few numpy calls for each position of a window, which take as long as this many elements.
 _COST_OF_A_POSITION = 500
+_NEAREST = Scalar(0, "i32")
 
 Evaluated = tuple[list[Array], list[BrokenRequirement]]
 
@@ -50,6 +51,8 @@ def evaluate_foreign(operator: Operator, operands: Sequence[Array], limits: Limi
     with blaming(operator, operands):
         if operator.name not in FOREIGN_KERNELS or len(operator.results) != 1:
             raise RunError("the interpreter has no kernel for it")
+        if UNREAD_WORD in operator.attributes or operator.attributes.get("roundingmode", _NEAREST) != _NEAREST:
+            raise RunError("it has a rounding mode or another attribute that the interpreter does not know")
         return [np.asarray(FOREIGN_KERNELS[operator.name](step, *operands))], step.broken_requirements
 
 

@@ -15,7 +15,7 @@ from ..graph.model import Operator, Scalar, Value
 from ..words import plural
 from .language.expressions import Scope, show
 from .language.operands import Fact, GraphOperand, Operand
-from .signature import ABSENT, INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable, match_arguments
+from .signature import ABSENT, ANY, INTEGERS, SHAPE, Argument, Attribute, OperatorRule, is_variable, match_arguments
 from .target import Target
 
 Slot = int | str
@@ -120,14 +120,14 @@ class BoundOperator:
 
     def _bind_value(self, argument: Argument, name: str, value: Value, slot: int) -> Operand | None:
         type = value.type
-        if type is None or type.kind == "other":
+        if type is None or (type.kind == "other" and argument.element != ANY):
             return None
         if (type.kind == "shape") != (argument.element == SHAPE) and argument.element != INTEGERS:
             self._report("operator/kind", name=name, actual=type, expected="tensor" if type.kind == "shape" else SHAPE)
             return None
         operand = Operand(name, type, partial(self._ask, slot))
         self.arguments.append((argument, operand))
-        if argument.element is not None and type.kind != "shape":
+        if argument.element not in (None, ANY) and type.kind != "shape":
             self._bind_element(argument.element, type.element, name)
         if not self._bind_shape(argument, operand):
             return None

@@ -6,7 +6,7 @@ No fix changes or removes an opaque operator, its result has no range but its ty
 from __future__ import annotations
 
 from ..graph import dtypes
-from ..graph.model import Operator
+from ..graph.model import UNREAD_WORD, Operator
 from .signature import OperatorRule
 from .target import shipped_operator
 
@@ -19,7 +19,8 @@ def why_opaque(operator: Operator, rule: OperatorRule | None) -> str | None:
     if rule is None:
         return f"what {operator.name} does is not known"
     if operator.is_foreign:
-        return None
+        word = operator.attributes.get(UNREAD_WORD)
+        return f"what `{word}` does to {operator.name} is not known" if word else None
     for name in operator.attributes.keys() - rule.attribute_spellings:
         if not _is_inert(name, operator.attributes[name], rule):
             return f"TOSA {rule.specification.version} does not say what the attribute {name} does to {rule.name}"
@@ -29,6 +30,12 @@ def why_opaque(operator: Operator, rule: OperatorRule | None) -> str | None:
     if len(operator.regions) > len(rule.graphs):
         return f"what {rule.name} does with its regions is not known"
     return None
+
+
+def later_rule(operator: Operator, rule: OperatorRule) -> OperatorRule | None:
+    """Returns a later version's rule that describes an operator which `rule` leaves opaque."""
+    later = (shipped_operator(spec, rule.name) for spec in rule.specification.newer())
+    return next((each for each in later if each and not why_opaque(operator, each)), None)
 
 
 def _is_inert(name: str, value: object, rule: OperatorRule) -> bool:

@@ -19,6 +19,8 @@ from .tables import Table
 SHAPE = "shape"
 INTEGERS = "integers"
 """A tensor of i32 or i64 that stands for a list of integers, such as a permutation."""
+ANY = "any"
+"""A tensor, or a value of another dialect's type such as a scalar."""
 ABSENT = "none"
 """In a type row, the type of optional arguments that are left out."""
 CUSTOM_NAME = "operator_name"
@@ -47,7 +49,7 @@ class Argument(NamedTuple):
 
     name: str
     element: str | None
-    """A type variable, an element type, SHAPE, INTEGERS, or None for any tensor."""
+    """A type variable, an element type, SHAPE, INTEGERS, ANY, or None for any tensor."""
     shape: str | tuple[str | int, ...] | None
     """A name for the whole shape, or a name or size for each dimension."""
     min_rank: int
@@ -179,7 +181,7 @@ class OperatorRule:
 
     def _element(self, entry: Table) -> str | None:
         element: str | None = entry.get("type")
-        if element and element not in (SHAPE, INTEGERS) and not is_variable(element) and width(element) is None:
+        if element and element not in (SHAPE, INTEGERS, ANY) and not is_variable(element) and width(element) is None:
             raise entry.error("type", f"unknown type `{element}`{nearest(element, self.specification.elements)}")
         return element
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import cache
+from functools import cache, lru_cache
 
 from ..errors import UsageError
 from ..words import nearest
@@ -146,12 +146,18 @@ def specification(version: str) -> Specification:
 
 def foreign_layers(name: str) -> list[Table]:
     """Returns the file that describes an operator of another dialect, if there is one."""
-    is_described = name in _file_names("foreign", "")
-    return [load_shipped(shipped("rules", "foreign", f"{name}.yaml"))] if is_described else []
+    return [file for file in _foreign_files(name.partition(".")[0] + ".") if name in file.items_of("op")]
 
 
 def foreign_names() -> list[str]:
-    return sorted(_file_names("foreign", ""))
+    return sorted(name for file in _foreign_files("") for name in file.items_of("op"))
+
+
+@lru_cache(maxsize=64)
+def _foreign_files(prefix: str) -> list[Table]:
+    """Loads the files of one dialect. Each file's name starts with the dialect's, and its `op` lists its operators."""
+    names = sorted(name for name in _file_names("foreign", "") if name.startswith(prefix))
+    return [load_shipped(shipped("rules", "foreign", f"{name}.yaml")) for name in names]
 
 
 @cache

@@ -19,7 +19,7 @@ from ..context import FixContext, arguments_for, element_of, with_element
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import Flow, Node, positions_in, start_of
 
-_STORAGE_CAST = "quant.scast"
+_STORAGE_CASTS = ("quant.scast", "builtin.unrealized_conversion_cast")
 _ZERO_POINT = "_zp"
 _UNSIGNED = "_unsigned"
 
@@ -105,7 +105,7 @@ def _plan(component: list[Node], is_quantized: bool, scales: dict[Value, list[st
         plan.help += f"; callers must then apply {'; '.join(lost)}"
     plan.retyped = {value: _signless_type(value) for value in values}
     for operator in filter(None, (node.operator for node in component)):
-        if operator.name == _STORAGE_CAST:
+        if operator.name in _STORAGE_CASTS:
             plan.replaced[operator.results[0]] = operator.operands[0]
             plan.retired.append(operator)
             continue
@@ -133,9 +133,12 @@ def _signless(value: object) -> object:
 
 def _obstacle(context: FixContext, node: Node) -> str | None:
     operator = node.operator
-    if operator and operator.name == _STORAGE_CAST and len(operator.operands) == len(operator.results) == 1:
+    if operator and operator.name in _STORAGE_CASTS and len(operator.operands) == len(operator.results) == 1:
         source, result = operator.operands[0], operator.results[0]
-        is_same = with_element(source, element_of(source)) == with_element(result, element_of(result))
+        are_tensors = all(value.type and value.type.kind == "tensor" for value in (source, result))
+        # Between two quantised types, a cast might stand for a rescaling.
+        is_plain = not all(value.type and value.type.quantization for value in (source, result))
+        is_same = are_tensors and is_plain and _signless_type(source) == _signless_type(result)
         return None if is_same else node.obstacle
     rule = context.rule(operator) if operator else None
     if node.obstacle or operator is None or rule is None:

@@ -110,6 +110,17 @@ def variable_attributes(written: Attributes) -> Attributes:
     return attributes
 
 
+def with_indexed_loops(written: Attributes) -> Attributes:
+    """Restates linalg's `indexing_maps` as the loop that indexes each dimension of each operand, where that is all."""
+    loops: list[int] = []
+    for each in items_of(written["indexing_maps"]):
+        found = re.fullmatch(r"affine_map<\(([\w,]*)\)->\(([\w,]*)\)>", "".join(str(each).split()))
+        if not found or not set(found[2].split(",")) <= set(names := found[1].split(",")):
+            return written
+        loops += map(names.index, found[2].split(","))
+    return {**written, "indexing_maps": tuple(loops)}
+
+
 def declared_version(module: Attributes) -> str | None:
     for name in (VERSION, f"{TARGET}.specification_version"):
         written = module.get(name)

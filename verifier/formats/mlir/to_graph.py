@@ -138,7 +138,7 @@ class GraphBuilder:
 
     def _add_function(self, module: Region, function: Operation) -> None:
         attributes, bodies = function.attributes, function.regions
-        name, type = attributes.get("sym_name"), attributes.get("function_type")
+        name, type = attributes.get("sym_name"), attributes.get("function_type", attributes.get("type"))
         signature = type.parts if isinstance(type, Opaque) else None
         if not isinstance(name, str) or not isinstance(signature, Signature) or len(bodies) > 1:
             raise self._error("expected a function's sym_name, function_type and one body", function)
@@ -171,6 +171,8 @@ class GraphBuilder:
 def _add_operator(region: Region, operation: Operation) -> Operator:
     name = operator_name(operation.name)
     attributes = meaning.variable_attributes(operation.attributes) if name == "VARIABLE" else operation.attributes
+    if "indexing_maps" in attributes and operation.name.startswith("linalg."):
+        attributes = meaning.with_indexed_loops(attributes)
     blocks = tuple(inner.entry for inner in operation.regions)
     operator = Operator(name, operation.operands, operation.results, attributes, operation.position, blocks)
     region.block.operators.append(operator)

@@ -111,7 +111,7 @@ def test_a_fix_in_place_says_where_a_fix_can_go():
 def test_another_dialects_properties_are_passed_over_and_never_dropped_by_a_fix():
     binary = stored("foreign_properties.mlirbc")
     assert findings(binary, []) == findings(stored("foreign_properties.mlir"), [])
-    assert "properties of arith.addf" in refusal(tosa_verify.fix(binary, emit="mlir"))
+    assert "properties of arith.remf" in refusal(tosa_verify.fix(binary, emit="mlir"))
 
 
 def test_a_module_with_no_function_is_not_a_graph():

@@ -23,6 +23,8 @@ _DYNAMIC = -(1 << 63)
 _SIGNS = ("i", "si", "ui")
 _WIDTH = re.compile(r"(?:[su]?i|[bt]?f)([0-9]{1,8})")
 _IDENTITY_MAP = r"affine_map<(\([^()]*\)) -> \1>"
+# The low bits of an encoded map's header, where each of its results is one of its dimensions.
+_PROJECTION = 2
 TEXT_PER_ITEM = 8
 """The approximate length of a number or a named attribute as text, which is charged to the budget."""
 
@@ -122,6 +124,10 @@ class Assembly:
                 type = self._next_type(cursor)
                 number = _numeral(type, _read_bits(cursor, _width(type)))
                 return number if type == "i1" else f"{number} : {type}"
+            case AttributeCode.AFFINE_MAP if (header := cursor.unsigned()) % 4 == _PROJECTION and header < 4 * MAX_RANK:
+                loops = [f"d{index}" for index in range(header // 4)]
+                results = [cursor.one_of(loops) for _ in range(cursor.count())]
+                return f"affine_map<({', '.join(loops)}) -> ({', '.join(results)})>"
             case AttributeCode.DENSE_ARRAY:
                 return self._dense_array(cursor)
             case AttributeCode.DENSE_STRINGS:

@@ -141,16 +141,18 @@ class EntryDecoder:
         if not name.is_registered:
             # A writer that does not know an operation keeps its properties as it found them, with their names.
             return list(self._dictionary(cursor.one_of(self._container.attributes)))
-        if not has_layouts(name.text):
-            self._unread_properties = f"the properties of {name.text[:80]}"
-            return []
-        if not self._releases:
+        if has_layouts(name.text) and not self._releases:
             raise self._container.refusal("stores properties by position, and its release of LLVM is not known here")
         numbers: list[int] = []
-        while not cursor.at_end() and len(numbers) <= _MOST_PROPERTIES:
+        # Only a known layout is sure to be made of numbers.
+        while self._layouts(name.text, self._releases) and not cursor.at_end() and len(numbers) <= _MOST_PROPERTIES:
             numbers.append(cursor.unsigned())
         readings = {layout: self._reading(layout, numbers) for layout in self._layouts(name.text, self._releases)}
         fitting = [(layout, named) for layout, named in readings.items() if named is not None]
+        if not has_layouts(name.text):
+            if not fitting:
+                self._unread_properties = f"the properties of {name.text[:80]}"
+            return fitting[-1][1] if fitting else []
         # Layouts that differ in one name, as `value` and `values` do, mean the same, and the newest is used.
         if not fitting or len(set(fitting[0][0]) - set(fitting[-1][0])) > 1:
             reason = f"has the properties of {name.text[:80]} in a layout that is not known here, or is damaged"
@@ -164,7 +166,7 @@ class EntryDecoder:
         named, table = [], self._container.attributes
         for property, number in zip(layout, numbers, strict=True):
             # An optional property is zero where absent, and otherwise has its lowest bit set.
-            if property.is_optional and not number:
+            if property.name == "_" or (property.is_optional and not number):
                 continue
             index, is_present = divmod(number, 2) if property.is_optional else (number, 1)
             if not is_present or index >= len(table) or not property.accepts(value := self._value(table[index])):

@@ -99,6 +99,25 @@ _CHANGES = {
         "variable": "initial_value? sym_name sym_visibility? type var_shape",
     },
 }
+# The operators of other dialects that a fix can lower, with each layout that a release has given them. The last one
+# that fits counts. Each `_` is a number that spells the lengths of the operands' groups, which are not needed.
+_FOREIGN = {
+    r"arith\.(addf|subf|mulf|divf|truncf)": ("fastmath?", "roundingmode?", "fastmath? roundingmode?"),
+    r"arith\.(negf|extf|(max|min)(imum|num)?f)|math\.\w+": ("fastmath?",),
+    r"arith\.(addi|subi|muli|shli|trunci)": ("overflowFlags?",),
+    r"arith\.(divsi|shrsi|shrui)": ("isExact?",),
+    r"arith\.(extui|uitofp)": ("nonNeg?",),
+    r"arith\.cmp[if]": ("predicate", "fastmath? predicate"),
+    r"tensor\.extract_slice": ("static_offsets static_sizes static_strides _ _ _",),
+    r"tensor\.insert_slice": ("static_offsets static_sizes static_strides _ _ _ _",),
+    r"tensor\.(collapse|expand)_shape": ("reassociation", "reassociation static_output_shape"),
+    r"tensor\.concat": ("dim",),
+    r"linalg\.fill": ("_ _ _",),
+    r"linalg\.(batch_)?matmul(_transpose_[ab])?": ("_ _ _", "cast? _ _ _", "cast? indexing_maps? _ _ _"),
+    r"tfl\.no_value": ("value?",),
+    r"tfl\.pseudo_sparse_const": ("compressed_data s_param value",),
+    r"tfl\.pseudo_sparse_qconst": ("compressed_data qtype s_param value",),
+}
 # The releases whose layouts were taken from the release itself. The others come from development snapshots.
 _EXACT = (17, 19, 20, 21, 22)
 
@@ -109,10 +128,11 @@ _KINDS = {
         (bool, "allow_broadcast double_round input_unsigned inverse local_bound no_inline output_unsigned"),
         (bool, "per_channel round scale32"),
         (Scalar, "axis input_zp max_fp max_int min_fp min_int output_zp"),
+        (Scalar, "dim predicate roundingmode"),
         (tuple, "border dilation kernel multiples multiplier new_shape offset out_pad out_shape pad perms scale"),
-        (tuple, "size start stride"),
+        (tuple, "size start static_offsets static_sizes static_strides stride"),
         (str, "acc_type block_size callee mode name nan_mode rounding_mode sym_name sym_visibility"),
-        (Constant, "values var_shape"),
+        (Constant, "compressed_data values var_shape"),
     )
     for name in names.split()
 }
@@ -162,4 +182,6 @@ def layouts(operation: str, releases: Sequence[int]) -> list[Layout]:
         written = next((names for operators, names in changes.items() if operation in _full_names(operators)), written)
         if release in releases and written not in found:
             found.append(written)
+    if releases and not has_layouts(operation):
+        found = [names for pattern, listed in _FOREIGN.items() if re.fullmatch(pattern, operation) for names in listed]
     return [tuple(Property(name.rstrip("?"), name.endswith("?")) for name in names.split()) for names in found]

@@ -10,7 +10,7 @@ from ....graph.revision import Revision
 from ....graph.types import Quantization
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
-from ..names import RETURN, YIELD
+from ..names import FUNCTION, RETURN, YIELD
 from ..quantization import quantization_entry
 from .alignment import Alignment, Slot, constants_in
 from .declarations import version_splices
@@ -90,6 +90,9 @@ class _Editor(Reprinter):
                 *self._ending(function, statement.regions[0], RETURN),
                 *self._operator_splices(function),
             ]
+            if self.prints_all and not statement.is_generic and not self._is_at(statement.name.start, b"func."):
+                # No release that has the later version reads the older names of a function.
+                edits.insert(0, Splice(*statement.name, [FUNCTION.encode()]))
             if self._is_clone(function):
                 # A clone is its original's text with its own edits, so it has the same comments and attributes.
                 text = patched(statement.whole, [*self._private_name(function.name, statement), *edits])
@@ -210,7 +213,7 @@ class _Editor(Reprinter):
             return
         statement = self.layout.statements[original.exit_position]
         yield from self._insertions(new_operators, statement.whole.start)
-        is_old_yield = self.prints_all and self.content.read(*statement.name) == YIELD.encode()
+        is_old_yield = self.prints_all and self.content.read(*statement.name) in (YIELD.encode(), b"std.return")
         is_typed = len(statement.types) == len(block.outputs) or statement.is_guessed
         if len(block.outputs) == len(original.outputs) and is_typed and not is_old_yield:
             yield from self.use_patches(statement.operands, original.outputs, block.outputs)
@@ -228,12 +231,13 @@ class _Editor(Reprinter):
         else:
             yield from self._new_inputs(function, original, statement)
         old, new = ([*block.inputs, *block.outputs] for block in (original, function))
-        if declared := statement.attributes.get("function_type"):
+        if statement.is_generic:
+            declared = statement.attributes.get("function_type") or statement.attributes["type"]
             if keeps_inputs and keeps_outputs and len(declared.types) == len(new):
                 yield from self.type_patches(declared.types, old, new)
             elif [value.type for value in old] != [value.type for value in new] or not keeps_inputs:
                 yield Splice(*declared.value, [self.signature(function.inputs, function.outputs).encode()])
-            yield from self._dictionary_lists(function, statement)
+            yield from self._dictionary_lists(function, statement, declared.value.stop)
             return
         # The custom form has the types of its inputs here only where a label names them.
         inputs = [span for span in statement.types if span.stop <= statement.signature[0].stop]
@@ -272,9 +276,9 @@ class _Editor(Reprinter):
         annotations = self._annotations([written.type], [old], [value])
         return patched(written.whole, [*self._argument_patches([value]), *annotations])
 
-    def _dictionary_lists(self, function: Block, statement: StatementLayout) -> Iterator[Splice]:
+    def _dictionary_lists(self, function: Block, statement: StatementLayout, end: int) -> Iterator[Splice]:
         """Edits the generic form's `arg_attrs` and `res_attrs`, where values come, go or lose a quantised type."""
-        original, end = self.alignment.revision.blocks[function], statement.attributes["function_type"].value.stop
+        original = self.alignment.revision.blocks[function]
         sides: list[tuple[str, list[Value], list[Value], Sequence[str], Sequence[Quantization | None]]] = [
             ("arg_attrs", original.inputs, function.inputs, function.input_names, function.input_quantizations),
             ("res_attrs", original.outputs, function.outputs, function.output_names, function.output_quantizations),

@@ -18,8 +18,17 @@ from .locations import skip_location
 from .scanner import SIGILLED, Scanner
 from .types import TypeParser
 
-COND_IF = "tosa.cond_if"
-_SHORT_NAMES = {"module": MODULE, "return": RETURN, "call": CALL}
+COND_IF, CONSTANT = "tosa.cond_if", "arith.constant"
+# The names that LLVM used before release 15.
+_OLD_NAMES = {
+    "func": FUNCTION,
+    "builtin.func": FUNCTION,
+    "module": MODULE,
+    "std.return": RETURN,
+    "std.call": CALL,
+    "std.constant": CONSTANT,
+}
+_SHORT_NAMES = {"return": RETURN, "call": CALL, "constant": CONSTANT, **_OLD_NAMES}
 USE = re.compile(r"%[\w$.-]+(?:#[0-9]{1,9})?", re.ASCII)
 _COUNT = re.compile(r"[1-9][0-9]{0,8}")
 
@@ -86,7 +95,9 @@ class StatementParser:
         position, is_generic = scanner.position, scanner.at('"')
         written = scanner.name("an operator")
         # MLIR takes a quoted name with no dot as a dialect with an empty operation name, and stores it so in bytecode.
-        full_name = (written if "." in written else f"{written}.") if is_generic else _SHORT_NAMES.get(written, written)
+        is_old = written in _OLD_NAMES and ("." in written or not results)
+        generic_name = _OLD_NAMES[written] if is_old else written if "." in written else f"{written}."
+        full_name = generic_name if is_generic else _SHORT_NAMES.get(written, written)
         if not (written if is_generic else "." in full_name.strip(".")) or not full_name.isprintable():
             raise scanner.expected("an operator, such as 'func.func' or 'tosa.add'", position + is_generic)
         return Statement(start, results, full_name, position + is_generic, scanner.end - is_generic), is_generic
