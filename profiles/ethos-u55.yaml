@@ -46,6 +46,10 @@ rules:
   - {op: [REDUCE_MAX, REDUCE_MIN], file: ethos-u55/reduce-extremes.yaml}
   - {op: REDUCE_SUM, file: ethos-u55/reduce-sum.yaml}
 
+  - {op: SELECT, file: ethos-u55/select.yaml}
+  - {op: CAST, file: ethos-u55/cast.yaml}
+  - {op: GATHER, file: ethos-u55/gather.yaml}
+
   - {op: REVERSE, file: ethos-u55/reverse.yaml}
   - {op: TRANSPOSE, file: ethos-u55/transpose.yaml}
 

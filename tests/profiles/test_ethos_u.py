@@ -225,4 +225,4 @@ def test_a_graph_loads_the_rules_of_its_own_operators_only(tmp_path):
         print(*(os.path.basename(path) for path in opened if os.path.dirname(path).endswith(("operators", "u55"))))
     """
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "cast.tosa"], capture_output=True, text=True)
-    assert run.stdout.split() == ["cast.yaml"], run.stderr
+    assert run.stdout.split() == ["cast.yaml", "cast.yaml"], run.stderr
