@@ -58,9 +58,9 @@ def test_an_edit_of_json_cannot_give_a_size_past_32_bits():
 
 
 def test_an_attribute_of_a_later_version_is_written_with_its_error():
-    text = mlir("""func.func @main(%x: <2xi8>) -> <2xi32> {
-  %y = tosa.cast %x {input_unsigned = true} : (<2xi8>) -> <2xi32>
-  return %y : <2xi32>
+    text = mlir("""func.func @main(%x: <2xi32>) -> <2xf32> {
+  %y = tosa.cast %x {input_unsigned = true} : (<2xi32>) -> <2xf32>
+  return %y : <2xf32>
 }""")
     result = tosa_verify.fix(text, emit="json", spec="1.0")
     assert b'"input_unsigned": true' in result.content

@@ -65,12 +65,19 @@ def unsigned_cast(attribute):
 """)
 
 
-@pytest.mark.parametrize("attribute", ["input_unsigned = true", "saturate = true"])
-def test_an_attribute_that_the_version_does_not_read_makes_an_operator_opaque(attribute):
-    graph = unsigned_cast(attribute)
+@pytest.mark.parametrize("attributes", ["saturate = true", "input_unsigned = true, saturate = true"])
+def test_an_attribute_that_no_version_reads_makes_an_operator_opaque(attributes):
+    graph = unsigned_cast(attributes)
     assert fix(graph, "--spec 1.0", unsafe=True).fixes == ()
-    with pytest.raises(tosa_verify.RunError, match=f"the attribute {attribute.split()[0]}"):
+    with pytest.raises(tosa_verify.RunError, match="does not say what the attribute"):
         tosa_verify.run(graph, [], spec="1.0")
+
+
+def test_an_attribute_of_a_later_version_keeps_its_meaning_through_a_fix():
+    graph = unsigned_cast("input_unsigned = true")
+    fixed = fix(graph, "--spec 1.0")
+    results = [tosa_verify.run(each, [], spec="1.0")[0].tolist() for each in (graph, fixed.data)]
+    assert (fixed.left, results) == ([], [[200, 1]] * 2)
 
 
 @pytest.mark.parametrize("attribute", ["input_unsigned = false", 'tf.device = "cpu"', "_hint = 1"])

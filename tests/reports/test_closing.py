@@ -39,7 +39,9 @@ def test_the_command_mends_the_file_and_overwrites_nothing(cli, name, graph):
 
 
 def test_it_says_how_much_is_left(cli):
-    promise, arguments = suggested(cli(put("a.mlir", FIXABLE + UNSUPPORTED.replace("main", "other"))).out)
+    promise, arguments = suggested(
+        cli(put("a.mlir", FIXABLE + chain("clz", "tensor<4xf32>").replace("main", "other"))).out
+    )
     assert promise == "To fix at least 2 of the 3 errors, run:"
     out = cli(*arguments).out
     assert ("a.fixed.mlir: 1 error " in out, "tosa-verify" in out) == (True, False)
@@ -51,7 +53,7 @@ def test_it_gives_the_sizes_that_the_help_suggests(cli):
 
 
 def test_it_gives_no_sizes_that_could_not_be_written(cli):
-    graph = chain("abs", "tensor<?xf32>").replace("tosa.abs %v0 : (tensor<?xf32>) ->", "math.sqrt %v0 :")
+    graph = chain("abs", "tensor<?xf32>").replace("tosa.abs %v0 : (tensor<?xf32>) ->", "math.tan %v0 :")
     assert "tosa-verify" not in cli(put("a.mlir", graph)).out
 
 

@@ -77,7 +77,7 @@ class FoldGuards:
 
     def _obstacle(self, operator: Operator) -> str | None:
         bound = self._context.bind(operator)
-        if not self._keeps_its_conditions(bound):
+        if not self.keeps_its_conditions(bound):
             return f"its {operator.name} breaks a condition of TOSA"
         if not self._has_meaning(bound):
             return f"TOSA does not say what {operator.name} of {element_of(operator.operands[0])} gives"
@@ -86,7 +86,7 @@ class FoldGuards:
             return f"its {operator.name} drops the high bits of an i64"
         return None
 
-    def _keeps_its_conditions(self, bound: BoundOperator) -> bool:
+    def keeps_its_conditions(self, bound: BoundOperator) -> bool:
         """Runs the checks of an operator that the target has not checked, since only a later version describes it."""
         outcome = Outcome()
         if not bound.mismatches and self._context.rule(bound.operator) is None:

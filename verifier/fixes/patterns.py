@@ -20,6 +20,7 @@ from ..rulebook.fix_rules import ALL_OUTPUTS, PREVIOUS, RESULT_KEYS, BuildStep, 
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
 from ..rulebook.language.names import local_key
 from ..rulebook.language.operands import NeighbourOperator, Operand
+from ..rulebook.opacity import later_rule
 from ..words import listed
 from .builder import IDENTITY, BuildError
 from .context import FixContext
@@ -64,7 +65,11 @@ class Rewriter:
         """Plans the first fix that works, trying the safe ones first. If none works, returns the first reason given."""
         context, reasons = self._context, []
         if fixes and (reason := context.why_opaque(operator)):
-            return Blocked(operator, reason, [operator.position], tuple(rule for fix in fixes for rule in fix.rules))
+            rules = tuple(rule for fix in fixes for rule in fix.rules)
+            # Only a fix for a later version's attribute knows what that attribute does.
+            fixes = [fix for fix in fixes if "attribute/needs-version" in fix.rules]
+            if not fixes or not later_rule(operator, context.bind(operator).rule):
+                return Blocked(operator, reason, [operator.position], rules)
         for fix in sorted(filter(self._is_allowed, fixes), key=lambda fix: fix.safety != "safe"):
             self._operators_left, used, context.builder.folded = _MAX_OPERATORS, [fix], []
             tolerated = context.broken_rules(operator).difference(() if fix.definition.get("prepares") else fix.rules)
@@ -88,6 +93,9 @@ class Rewriter:
 
     def _require_all_mended(self, operator: Operator, used: list[FixRule]) -> None:
         """Raises BuildError if the operator also has an invalid finding that these fixes are not for."""
+        is_of_later_version = not operator.is_foreign and self._context.rule(operator) is None
+        if is_of_later_version and not self.guards.keeps_its_conditions(self._context.bind(operator)):
+            raise BuildError(f"its {operator.name} breaks a condition of TOSA")
         faults = {finding.violation.rule.id for finding in self._context.invalid.get(operator, ())}
         for fault in sorted(faults.difference(*(fix.rules for fix in used))):
             raise BuildError(f"{fault} must be mended first")
@@ -276,6 +284,9 @@ def replaced_by(context: FixContext, operator: Operator, fix: FixRule) -> Operat
 def instantiate(context: FixContext, bound: BoundOperator, fix: FixRule) -> list[Operator]:
     """Builds a fix's operators, in order, with the replaced operator's own results. Raises BuildError."""
     scope, operator = bound.scope, replaced_by(context, bound.operator, fix)
+    if "operator/rank" in fix.rules:
+        # A tensor of the wrong rank is unbound for the checks, and is what this fix is about.
+        scope.update({argument.name: operand for argument, operand in bound.arguments if not argument.is_list})
     first_built = len(context.use_def.adopted)
     steps = {key: partial(_run, context, bound, step) for key, step in fix.steps.items()}
     scope.definitions = {**scope.definitions, **steps}

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..graph.model import CALL, Block, Graph, Operator, Value
 from ..rulebook.binding import BoundOperator
+from ..rulebook.opacity import later_rule, why_opaque
 from ..rulebook.target import Target, shipped_operator
 from .evaluation import blaming, evaluate, evaluate_foreign, named_arguments, stored
 from .inputs import match_inputs
@@ -130,13 +131,15 @@ class Execution:
     def _bind(self, operator: Operator) -> BoundOperator | None:
         """Binds an operator to its rule.
 
-        An operator that the target's version lacks has the meaning that a later version gives it.
+        An operator or an attribute that the target's version lacks has the meaning that a later version gives it.
         """
         if operator not in self._bound:
             rule = None if operator.is_foreign else self._target.reading(operator).operator(operator.name)
             if rule is None and not operator.is_foreign:
                 later = (shipped_operator(spec, operator.name) for spec in self._target.spec.newer())
                 rule = next(filter(None, later), None)
+            elif rule and why_opaque(operator, rule):
+                rule = later_rule(operator, rule) or rule
             self._bound[operator] = BoundOperator(rule, operator, self._target) if rule else None
         return self._bound[operator]
 

@@ -11,7 +11,7 @@ from ..diagnostics.findings import Checked
 from ..graph import dtypes
 from ..graph.types import Type
 from ..interpreter import Array, Run, RunError, dtype_of, run_graph, storage_of
-from ..interpreter.tensors import as_64_bits, as_unsigned, convert, is_integer
+from ..interpreter.tensors import as_64_bits, convert, is_integer
 from .cases import ExampleFailedError
 
 _INTEGER_TOLERANCE = 1
@@ -136,8 +136,11 @@ def _agree(old: Array, new: Array, tolerance: float | None) -> Any:
     Every NaN equals every other. A float's tolerance is relative once its size passes 1.
     """
     with np.errstate(all="ignore"):
-        if is_integer(old) and is_integer(new) and old.itemsize == new.itemsize and tolerance is None:
-            return as_unsigned(old) == as_unsigned(new)
+        if is_integer(old) and is_integer(new) and old.itemsize == new.itemsize:
+            # An unsigned output may have become signless.
+            new = new.view(old.dtype)
+            if tolerance is None:
+                return old == new
         a, b = as_64_bits(old).astype(float), as_64_bits(new).astype(float)
         are_same = ((a == b) & (np.signbit(a) == np.signbit(b))) | (np.isnan(a) & np.isnan(b))
         if tolerance is None:

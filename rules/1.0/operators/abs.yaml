@@ -11,5 +11,18 @@ types:
   - {in_out_t: [f32, f16], needs: PRO-FP}
   - {in_out_t: bf16, needs: EXT-BF16}
   - {in_out_t: i32, needs: PRO-INT}
+fixes:
+  widen:
+    for: type/unsupported
+    summary: >-
+      On i8 or i16, it is computed in i32. The inputs are read as signed, which those of an unsigned framework type are
+      not, and a result that does not fit wraps.
+    tolerance: 0
+    when: in_out_t in ['i8', 'i16'] and not input1.is_quantized and not output.is_quantized
+    help: computes it in i32
+    build:
+      wide: {op: ABS, input1: {op: CAST, input: input1, output_type: i32}}
+      output: {op: CAST, input: wide, output_type: in_out_t}
+    example: [{in_out_t: i8}, {in_out_t: i16}]
 range: "[max(0, input1.low, -input1.high), max(-input1.low, input1.high)]"
 example: {input1: 2x3x_, output: 2x3x_}

@@ -1,7 +1,7 @@
 format: 1
 op: ARGMAX
 summary: The index of the greatest element along an axis.
-extends: axis
+extends: [axis, unsigned-order]
 traits: [gives-index]
 inputs:
   input: {type: in_t, min_rank: 1}
@@ -51,5 +51,13 @@ fixes:
     example:
       - {in_t: i32, out_t: i32}
       - {in_t: i32, out_t: i32, input: 5x_, axis: 0, output: _}
+  through-i8:
+    for: type/unsupported
+    summary: ARGMAX of bool goes through i8.
+    safety: safe
+    when: in_t == 'bool'
+    build:
+      output: {like: this, input: {op: CAST, input: input, output_type: i8}, output_type: out_t}
+    example: {in_t: bool, out_t: i32}
 range: "[0, input.shape[axis] - 1]"
 example: {input: 2x3x_, axis: 1, output: 2x_}

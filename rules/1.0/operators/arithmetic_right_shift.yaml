@@ -1,7 +1,7 @@
 format: 1
 op: ARITHMETIC_RIGHT_SHIFT
 summary: Shifts right, keeping the sign.
-extends: [broadcast, shift-amount]
+extends: [broadcast, shift-amount, narrow-integers]
 traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
@@ -12,4 +12,7 @@ outputs:
   output: {type: in_out_t}
 types:
   - {in_out_t: [i32, i16, i8], needs: PRO-INT}
+fixes:
+  # TOSA has it for i8 and i16.
+  widen: null
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_, round: false}

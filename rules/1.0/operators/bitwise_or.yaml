@@ -1,7 +1,7 @@
 format: 1
 op: BITWISE_OR
 summary: The bitwise OR of two tensors.
-extends: broadcast
+extends: [broadcast, narrow-integers]
 traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
@@ -19,4 +19,6 @@ fixes:
     build:
       output: {op: LOGICAL_OR, input1: input1, input2: input2}
     example: {in_out_t: bool}
+  # TOSA has it for i8 and i16.
+  widen: null
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

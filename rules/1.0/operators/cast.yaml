@@ -141,6 +141,52 @@ fixes:
           %b = tosa.cast %saturated : (tensor<64xui8>) -> tensor<64xi32>
           return %a, %b : tensor<64xi32>, tensor<64xi32>
         }
+  from-ui16:
+    for: type/unsigned
+    prepares: true
+    summary: A cast of ui16 starts with a RESCALE that subtracts 32768, which is added again in i32.
+    tolerance: 0
+    when: in_t == 'ui16' and out_t != 'ui16' and not input.is_quantized and not output.is_quantized
+    message: read the ui16 input of a CAST as 0 to 65535, with a RESCALE by 1
+    help: reads it as 0 to 65535, with a RESCALE by 1
+    build:
+      centred:
+        {op: RESCALE, input: input, input_unsigned: true, output_unsigned: false, input_zp: 32768, output_zp: 0,
+         multiplier: [1 << 30], shift: [30], scale32: true, per_channel: false, rounding_mode: SINGLE_ROUND,
+         double_round: false, output_type: i16}
+      wide: {op: ADD, input1: {op: CAST, input: centred, output_type: i32}, input2: 32768}
+      output: {op: CAST, input: wide, output_type: out_t, if_needed: true}
+    example: {in_t: ui16, out_t: i32}
+  to-ui16:
+    for: type/unsigned
+    prepares: true
+    summary: A cast of an integer to ui16 wraps, and ends with a RESCALE that adds 32768.
+    tolerance: 0
+    when: out_t == 'ui16' and in_t in ['bool', 'i8', 'i16', 'i32'] and not input.is_quantized and not output.is_quantized
+    message: wrote the ui16 output of a CAST as 0 to 65535, with a RESCALE by 1
+    help: writes it as 0 to 65535, with a RESCALE by 1
+    build:
+      centred: {op: BITWISE_XOR, input1: {op: CAST, input: input, output_type: i16, if_needed: true}, input2: -32768}
+      output:
+        {op: RESCALE, input: centred, input_unsigned: false, output_unsigned: true, input_zp: 0, output_zp: 32768,
+         multiplier: [1 << 30], shift: [30], scale32: true, per_channel: false, rounding_mode: SINGLE_ROUND,
+         double_round: false, output_type: ui16}
+    example: {in_t: i32, out_t: ui16}
+  # The attribute is `input_unsigned`, which is all that a later version adds.
+  zero-extend:
+    for: attribute/needs-version
+    summary: A cast with the `input_unsigned` of TOSA 1.1 widens its input to i32, where a BITWISE_AND clears the new bits.
+    safety: safe
+    when: in_t in ['i8', 'i16'] and not input.is_quantized and not output.is_quantized
+    otherwise: "{'only TOSA 1.1 reads ' + in_t + ' as unsigned' if in_t in ['i32', 'i64'] else ''}"
+    build:
+      wide: {op: BITWISE_AND, input1: {op: CAST, input: input, output_type: i32}, input2: (1 << bits(in_t)) - 1}
+      output: {op: CAST, input: wide, output_type: out_t, if_needed: true}
+    example: |
+      func.func @main(%x: tensor<8xi8>) -> tensor<8xf32> {
+        %y = tosa.cast %x {input_unsigned = true} : (tensor<8xi8>) -> tensor<8xf32>
+        return %y : tensor<8xf32>
+      }
 computes: converted(input, out_t)
 let:
   # A NaN becomes true. As an integer it is unpredictable, and most devices give 0.

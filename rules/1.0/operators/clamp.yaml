@@ -47,6 +47,18 @@ fixes:
     build:
       output: {op: MINIMUM, input1: {op: MAXIMUM, input1: input, input2: least}, input2: greatest}
     example: [{in_out_t: i32}, {in_out_t: i32, min_val: -2147483648, max_val: 2147483647}]
+  unsigned:
+    for: type/unsigned
+    prepares: true
+    summary: CLAMP of ui8 or ui16 becomes MAXIMUM and MINIMUM in i32, between CASTs that have their own fixes.
+    tolerance: 0
+    when: in_out_t in ['ui8', 'ui16'] and not input.is_quantized and not output.is_quantized
+    help: computes it in i32
+    build:
+      raised: {op: MAXIMUM, input1: {op: CAST, input: input, output_type: i32}, input2: "max(min_val, 0)"}
+      lowered: {op: MINIMUM, input1: raised, input2: "min(max_val, limits(in_out_t)[1])"}
+      output: {op: CAST, input: lowered, output_type: in_out_t}
+    example: {in_out_t: ui8, min_val: 20, max_val: 200}
 let:
   ignores_nan: nan_mode == 'IGNORE' and is_float(in_out_t)
 # A NaN that is ignored becomes the lower bound.

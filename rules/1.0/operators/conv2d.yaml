@@ -38,6 +38,37 @@ let:
 limits:
   MAX_KERNEL: [dilation_y * KH, dilation_x * KW, pad_top, pad_bottom, pad_left, pad_right]
   MAX_STRIDE: [stride_y, stride_x]
+fixes:
+  groups:
+    for: operator/shape
+    summary: >-
+      A CONV2D whose weights have a fraction of the input's channels is taken for a grouped one. It becomes one for each
+      group and a CONCAT, or a DEPTHWISE_CONV2D where each group has one channel.
+    safety: unsafe
+    let:
+      width: weight.shape[3]
+      groups: input.shape[3] // width
+      share: OC // groups
+    when: >-
+      known([input.shape, weight.shape, N, BC]) and groups > 1 and input.shape[3] % width == 0 and OC % groups == 0
+      and (width == 1 or groups <= 1024)
+    message: split CONV2D into {groups} groups of channels
+    help: takes it for a convolution in {groups} groups, which is wrong if the weights are only misshapen
+    build:
+      depthwise:
+        op: DEPTHWISE_CONV2D
+        like: this
+        weight: {op: RESHAPE, input1: {op: TRANSPOSE, input1: weight, perms: [1, 2, 0, 3]}, shape: [KH, KW, groups, share]}
+      biases: {op: SLICE, each: group in range(groups), input1: bias, start: [group * share], size: [share]}
+      parts:
+        like: this
+        each: group in range(groups)
+        input: {op: SLICE, input1: input, start: [0, 0, 0, group * width], size: [N, IH, IW, width]}
+        weight: {op: SLICE, input1: weight, start: [group * share, 0, 0, 0], size: [share, KH, KW, width]}
+        bias: bias if BC == 1 else biases[group]
+      joined: {op: CONCAT, input1: parts, axis: 3}
+      output: depthwise if width == 1 else joined
+    example: [{input: 1x9x9x6x_}, {in_t: i8, weight: 6x3x3x1x_, input_zp: 1x_ = 5}]
 multiplications: output.size * KH * KW * IC
 example:
   input: 1x9x9x3x_

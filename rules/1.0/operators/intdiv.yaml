@@ -1,7 +1,7 @@
 format: 1
 op: INTDIV
 summary: Divides integers, rounding towards zero.
-extends: broadcast
+extends: [broadcast, narrow-integers]
 traits: [elementwise]
 inputs:
   input1: {type: in_out_t}

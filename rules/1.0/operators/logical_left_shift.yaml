@@ -1,7 +1,7 @@
 format: 1
 op: LOGICAL_LEFT_SHIFT
 summary: Shifts left.
-extends: [broadcast, shift-amount]
+extends: [broadcast, shift-amount, narrow-integers]
 traits: [elementwise]
 inputs:
   input1: {type: in_out_t}
@@ -10,4 +10,7 @@ outputs:
   output: {type: in_out_t}
 types:
   - {in_out_t: [i32, i16, i8], needs: PRO-INT or PRO-FP}
+fixes:
+  # TOSA has it for i8 and i16.
+  widen: null
 example: {input1: 2x3x_, input2: 1x3x_, output: 2x3x_}

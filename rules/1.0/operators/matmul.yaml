@@ -72,6 +72,54 @@ fixes:
       # Unlike TILE, CONCAT is spelled alike in every release of MLIR.
       output: {like: this, A: {op: CONCAT, input1: "[A for batch in range(B.shape[0])]", axis: 0}}
     example: {B: 5x3x4x_, output: 5x2x4x_}
+  wrap-afterwards:
+    for: type/unsupported
+    summary: >-
+      A product of i8 or i16 into one of those types is summed in i32 and then cast, so it wraps. The inputs are read as
+      signed.
+    tolerance: 0
+    when: >-
+      in_t in ['i8', 'i16'] and out_t in ['i8', 'i16'] and not any(x.is_quantized for x in inputs + outputs)
+    help: sums it in i32, and wraps the result to {out_t}
+    build:
+      output: {op: CAST, input: {like: this, output_type: i32}, output_type: out_t}
+    example: {in_t: i8, B_t: i8, out_t: i16}
+  in-f32:
+    for: type/needs-version
+    summary: A product into f32 of float types that only TOSA 1.1 multiplies is done in f32, which holds them exactly.
+    safety: safe
+    when: out_t == 'f32' and all(is_float(x.element) and bits(x.element) in [8, 16, 32] for x in [A, B])
+    build:
+      wide: {op: CAST, each: "factor in [A, B]", input: factor, output_type: f32, if_needed: true}
+      output: {op: MATMUL, A: "wide[0]", B: "wide[1]", A_zp: 0, B_zp: 0}
+    example: {flags: --extension fp8e4m3, in_t: fp8e4m3, B_t: fp8e4m3, out_t: f32}
+  one-batch:
+    for: operator/rank
+    summary: Any number of batch dimensions, which TOSA 1.1 broadcasts, is repeated and reshaped to one.
+    safety: safe
+    let:
+      shapes: "[[1 for d in range(output.rank - x.rank)] + x.shape for x in [A, B]]"
+      batch: output.shape[:-2]
+      # One matrix B serves all the rows of A.
+      batches: 1 if product(B.shape[:-2]) == 1 else product(batch)
+    when: >-
+      known([A.shape, B.shape, output.shape]) and min(A.rank, B.rank) >= 2 and max(A.rank, B.rank) == output.rank
+      and all(can_broadcast(sizes) for sizes in zip(shapes[0][:-2], shapes[1][:-2]))
+      and output.shape == [max(sizes) for sizes in zip(shapes[0][:-2], shapes[1][:-2])] + [A.shape[-2], B.shape[-1]]
+    build:
+      repeated:
+        op: TILE
+        each: factor, shape in zip([A, B], shapes)
+        input1: {op: RESHAPE, input1: factor, shape: shape, if_needed: true}
+        multiples: "[wanted // size for wanted, size in zip(batch, shape)] + [1, 1]"
+      left: A if shapes[0][:-2] == batch else repeated[0]
+      right: B if shapes[1][:-2] == batch or batches == 1 else repeated[1]
+      products:
+        like: this
+        A: {op: RESHAPE, input1: left, shape: [batches, "left.size // batches // A.shape[-1]", "A.shape[-1]"]}
+        B: {op: RESHAPE, input1: right, shape: "[batches] + B.shape[-2:]"}
+      output: {op: RESHAPE, input1: products, shape: output.shape}
+    example: [{A: 2x3x_, B: 3x4x_, output: 2x4x_}, {A: 5x1x2x3x_, B: 6x3x4x_, output: 5x6x2x4x_}]
 multiplications: output.size * C
 range: >-
   product_range(product_range(A.range, B.range), [1, A.shape[-1]])

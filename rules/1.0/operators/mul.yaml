@@ -63,12 +63,24 @@ fixes:
     example: {in_t: bool, out_t: bool}
   widen:
     for: type/unsupported
-    summary: A product of i8 or i16 in its inputs' type is computed in i32, and wraps if it does not fit.
-    when: in_t == out_t and in_t in ['i8', 'i16'] and not any(tensor.is_quantized for tensor in inputs + outputs)
+    summary: A product of i8 or i16 in one of those types is computed in i32, and wraps if it does not fit.
+    when: in_t in ['i8', 'i16'] and out_t in ['i8', 'i16'] and not any(x.is_quantized for x in inputs + outputs)
     help: computes it in i32
     build:
       output: {op: CAST, input: {like: this, output_type: i32}, output_type: out_t}
-    example: {in_t: i16, out_t: i16}
+    example: [{in_t: i16, out_t: i16}, {in_t: i8, out_t: i16}]
+  unsigned:
+    for: type/unsigned
+    prepares: true
+    summary: A product of ui8 or ui16 is computed in i32, between CASTs that have their own fixes.
+    tolerance: 0
+    when: in_t in ['ui8', 'ui16'] and shift_amount == 0 and not any(x.is_quantized for x in inputs + outputs)
+    help: computes it in i32
+    build:
+      wide: {op: CAST, each: operand in operands, input: operand, output_type: i32}
+      multiple: {like: this, input1: "wide[0]", input2: "wide[1]"}
+      output: {op: CAST, input: multiple, output_type: out_t, if_needed: true}
+    example: {in_t: ui8, out_t: ui8}
 multiplications: output.size
 range: >-
   limits(out_t) if shift_amount != 0

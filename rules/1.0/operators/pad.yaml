@@ -19,6 +19,7 @@ types:
 let:
   amounts: padding.values
   padded: "[amounts[2 * d] + size + amounts[2 * d + 1] for d, size in enumerate(input_shape)]"
+  keeps_channels: amounts[-2:] == [0, 0]
 checks:
   - id: padding-length
     summary: The padding has two entries for each dimension.
@@ -85,6 +86,28 @@ fixes:
       filled: {like: this, input1: cropped, padding: as_shape if padding.element == 'index' else added}
       output: filled if max(amounts) > 0 else cropped
     example: [{padding: [1, -1, -2, 3], output: 2x4x_}, {padding: [0, 0, -1, -1], output: 2x1x_}]
+  scale-first:
+    summary: TOSA does not pad i48 with 0, so the RESCALE that follows goes first, and its zero point is the padding.
+    when: >-
+      output.element == 'i48' and user == 'RESCALE' and same_value(user.input, output)
+      and (not user.per_channel or keeps_channels) and pad_const.value == 0
+    build:
+      output: {like: this, input1: {op: RESCALE, like: user, input: input1}, pad_const: user.output_zp}
+    example: |
+      // flags: --extension int16
+      func.func @main(%x: tensor<2x3xi48>) -> tensor<3x3xi8> {
+        %padding = tosa.const_shape {values = dense<[1, 0, 0, 0]> : tensor<4xindex>} : () -> !tosa.shape<4>
+        %zero = "tosa.const"() <{values = dense<0> : tensor<1xi48>}> : () -> tensor<1xi48>
+        %moved = tosa.pad %x, %padding, %zero : (tensor<2x3xi48>, !tosa.shape<4>, tensor<1xi48>) -> tensor<3x3xi48>
+        %m = "tosa.const"() <{values = dense<16384> : tensor<1xi16>}> : () -> tensor<1xi16>
+        %s = "tosa.const"() <{values = dense<14> : tensor<1xi8>}> : () -> tensor<1xi8>
+        %in_zp = "tosa.const"() <{values = dense<0> : tensor<1xi48>}> : () -> tensor<1xi48>
+        %out_zp = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>
+        %y = tosa.rescale %moved, %m, %s, %in_zp, %out_zp
+          {scale32 = false, rounding_mode = SINGLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false}
+          : (tensor<3x3xi48>, tensor<1xi16>, tensor<1xi8>, tensor<1xi48>, tensor<1xi8>) -> tensor<3x3xi8>
+        return %y : tensor<3x3xi8>
+      }
 range: hull([input1.range, pad_const.range])
 computes: padded_with(input1, amounts, pad_const)
 example: {input1: 2x3x_, padding: "shape = [0, 0, 1, 1]", pad_const: 1x_ = 0, output: 2x5x_}

@@ -71,7 +71,7 @@ fixes:
   multiply:
     for: [negative-base, base-may-be-negative]
     summary: POW by a whole constant from -16 to 16, of a base that may be negative, becomes multiplications.
-    let:
+    let: &powers
       exponent: extremes(input2)[0][1]
       is_small: exponent == extremes(input2)[1][1] and is_whole(input2) and abs(exponent) <= 16
       bits: "[bit for bit in [16, 8, 4, 2, 1] if abs(exponent) // bit % 2 == 1]"
@@ -85,7 +85,7 @@ fixes:
       "the base does not have the result's type and shape"}
     message: replaced POW by {exponent} with {replacement} {noun} {inversion}
     help: multiplies the base by itself
-    build:
+    build: &multiply
       x2: {op: MUL, input1: input1, input2: input1, shift: 0}
       x4: {op: MUL, input1: x2, input2: x2, shift: 0}
       x8: {op: MUL, input1: x4, input2: x4, shift: 0}
@@ -98,6 +98,14 @@ fixes:
       one: {op: CONST, values: 1, output_type: in_out_t, output_shape: output.shape}
       output: one if exponent == 0 else reciprocal if exponent < 0 else power
     example: [{input2: 1x3x_ = 2}, {input2: 1x3x_ = 13}, {input2: 1x3x_ = -3}, {input2: 1x3x_ = 0}]
+  multiply-integers:
+    for: type/unsupported
+    summary: POW of i32 by a constant from 0 to 16 becomes multiplications, which wrap.
+    safety: safe
+    let: *powers
+    when: in_out_t == 'i32' and is_small and exponent >= 0 and same_type(input1, output) and not input1.is_quantized
+    build: *multiply
+    example: {in_out_t: i32, input2: 1x3x_ = 3}
 # -0.0 to a negative power may be minus infinity, and a power of integers may wrap.
 range: >-
   nonnegative_if(is_float(in_out_t) and (input1.low > 0 or min(input1.low, input2.low) >= 0 or input2.value % 2 == 0))

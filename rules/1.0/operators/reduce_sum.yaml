@@ -1,7 +1,7 @@
 format: 1
 op: REDUCE_SUM
 summary: The sum along an axis.
-extends: reduced-shape
+extends: [reduced-shape, narrow-reduction]
 inputs:
   input: {type: in_out_t, min_rank: 1}
 outputs:

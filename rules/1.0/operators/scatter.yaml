@@ -29,5 +29,18 @@ checks:
     help: Keep only the write that should win.
     passes: {indices: "1x2x_ = [[3, 1]]"}
     fails: {indices: "1x2x_ = [[3, 3]]"}
+fixes:
+  through-i8:
+    for: [type/unsupported, type/needs-version]
+    summary: SCATTER of bool goes through i8.
+    safety: safe
+    when: in_out_t == 'bool'
+    build:
+      scattered:
+        like: this
+        values_in: {op: CAST, input: values_in, output_type: i8}
+        input: {op: CAST, input: input, output_type: i8}
+      values_out: {op: CAST, input: scattered, output_type: bool}
+    example: {in_out_t: bool, index_t: i32, indices: "1x2x_ = [[3, 1]]"}
 range: hull([values_in.range, input.range])
 example: {values_in: 1x5x3x_, indices: 1x2x_, input: 1x2x3x_, values_out: 1x5x3x_}

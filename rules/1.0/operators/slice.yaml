@@ -23,6 +23,7 @@ let:
   # The dialect's size of -1 means "to the end".
   extents: "[input_shape[d] - starts[d] if extent == -1 else extent for d, extent in enumerate(sizes)]"
   window: refine(extents, output.shape)
+  keeps_channels: input1.shape[-1] == output.shape[-1]
 checks:
   - id: lengths-match
     summary: There is one start and one size for each dimension.
@@ -107,6 +108,26 @@ fixes:
     help: writes it out as {sizes_or_placeholders(window)}
     build:
       output: {like: this, size: sizes_or_placeholders(window)}
+  scale-first:
+    summary: TOSA does not slice i48, so the RESCALE that follows goes first. It must then hold what is cut away too.
+    safety: unsafe
+    tolerance: 0
+    help: moves the RESCALE after it to before it, where the elements that are cut away must not overflow either
+    example: |
+      // flags: --extension int16
+      func.func @main(%x: tensor<2x3xi48>) -> tensor<1x2xi8> {
+        %start = tosa.const_shape {values = dense<[1, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
+        %size = tosa.const_shape {values = dense<[1, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>
+        %moved = tosa.slice %x, %start, %size : (tensor<2x3xi48>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x2xi48>
+        %m = "tosa.const"() <{values = dense<16384> : tensor<1xi16>}> : () -> tensor<1xi16>
+        %s = "tosa.const"() <{values = dense<14> : tensor<1xi8>}> : () -> tensor<1xi8>
+        %in_zp = "tosa.const"() <{values = dense<0> : tensor<1xi48>}> : () -> tensor<1xi48>
+        %out_zp = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>
+        %y = tosa.rescale %moved, %m, %s, %in_zp, %out_zp
+          {scale32 = false, rounding_mode = SINGLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false}
+          : (tensor<1x2xi48>, tensor<1xi16>, tensor<1xi8>, tensor<1xi48>, tensor<1xi8>) -> tensor<1x2xi8>
+        return %y : tensor<1x2xi8>
+      }
 computes: sliced(input1, starts, extents)
 range: input1.range
 example: {input1: 2x3x_, start: "shape = [0, 1]", size: "shape = [2, 2]", output: 2x2x_}

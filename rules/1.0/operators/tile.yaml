@@ -19,6 +19,7 @@ let:
   times: multiples.values
   length: multiples.size
   repeated: "[size * count for size, count in zip(input_shape, placeholders_as_dynamic(times))]"
+  keeps_channels: times[-1] == 1
 checks:
   - id: multiples-length
     summary: There is one multiple for each dimension.

@@ -19,6 +19,7 @@ types:
 let:
   order: perms
   permuted: "[input1.shape[d] for d in order]"
+  keeps_channels: order[-1] == len(order) - 1
 checks:
   - id: perms-length
     summary: perms has one entry for each dimension.

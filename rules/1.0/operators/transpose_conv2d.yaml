@@ -139,6 +139,15 @@ fixes:
       larger: {like: this, out_pad: allowed}
       output: {op: SLICE, input1: larger, start: corner, size: sizes}
     example: {out_pad: [-4, -1, 1, -5], output: 1x14x15x6x_}
+  in-f32:
+    for: type/needs-version
+    summary: A convolution into f32 of float types that only TOSA 1.1 takes is done in f32, which holds them exactly.
+    safety: safe
+    when: output.element == 'f32' and all(is_float(x.element) and bits(x.element) in [8, 16, 32] for x in [input, weight])
+    build:
+      wide: {op: CAST, each: "factor in [input, weight]", input: factor, output_type: f32, if_needed: true}
+      output: {like: this, input: "wide[0]", weight: "wide[1]", input_zp: 0, weight_zp: 0, output_type: f32}
+    example: {in_t: f16, weight_t: f32, out_t: f32, acc_t: f32}
 multiplications: input.size * KH * KW * OC
 example:
   input: 1x9x9x3x_

@@ -43,3 +43,12 @@ fixes:
       - {input: 1x10x9x3x_}
       - {in_t: i8, input: 1x8x10x3x_, stride: [2, 3], pad: [1, 1, 1, 1], output: 1x4x4x6x_}
       - {input: 1x9x11x3x_, stride: [2, 4], dilation: [1, 2], pad: [0, 0, 0, 1], output: 1x4x2x6x_}
+  in-f32:
+    for: type/needs-version
+    summary: A convolution into f32 of float types that only TOSA 1.1 takes is done in f32, which holds them exactly.
+    safety: safe
+    when: outputs[0].element == 'f32' and all(is_float(x.element) and bits(x.element) in [8, 16, 32] for x in inputs[:2])
+    build:
+      wide: {op: CAST, each: "factor in inputs[:2]", input: factor, output_type: f32, if_needed: true}
+      output: {like: this, input: "wide[0]", weight: "wide[1]", input_zp: 0, weight_zp: 0, output_type: f32}
+    example: {in_t: f16, weight_t: f32, out_t: f32, acc_t: f32}

@@ -22,3 +22,12 @@ checks:
     help: "{'TOSA does not count from the end: add the number of rows.' if index < 0 else 'Keep indices below K.'}"
     passes: {indices: "1x2x_ = [[0, 4]]"}
     fails: [{indices: "1x2x_ = [[0, 5]]"}, {indices: "1x2x_ = [[-1, 4]]"}]
+fixes:
+  wide-indices:
+    for: type/unsupported
+    summary: Indices of i8 or i16 are cast to i32. They are read as signed, which those of an unsigned framework type are not.
+    tolerance: 0
+    when: indices.element in ['i8', 'i16'] and not indices.is_quantized
+    build:
+      outputs: {like: this, indices: {op: CAST, input: indices, output_type: i32}}
+    example: {in_out_t: f32, index_t: i8, indices: "1x2x_ = [[3, 1]]"}

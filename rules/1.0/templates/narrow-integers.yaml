@@ -12,7 +12,7 @@ fixes:
       not, and a result that does not fit wraps.
     when: input1.element in ['i8', 'i16'] and not any(tensor.is_quantized for tensor in inputs + outputs)
     help: computes it in i32
-    build:
+    build: &widen
       wide:
         like: this
         input1: {op: CAST, input: input1, output_type: i32}
@@ -20,3 +20,12 @@ fixes:
       narrow: {op: CAST, input: wide, output_type: output.element}
       output: wide if wide.element == output.element else narrow
     example: [{in_t: i8, in_out_t: i8}, {in_t: i16, in_out_t: i16}]
+  unsigned:
+    for: type/unsigned
+    prepares: true
+    summary: On ui8 or ui16, it is computed in i32, between CASTs that have their own fixes. A result that does not fit wraps.
+    tolerance: 0
+    when: input1.element in ['ui8', 'ui16'] and not any(tensor.is_quantized for tensor in inputs + outputs)
+    help: computes it in i32
+    build: *widen
+    example: [{in_t: ui8, in_out_t: ui8}]

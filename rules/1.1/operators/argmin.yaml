@@ -49,5 +49,18 @@ fixes:
       is_least: {op: EQUAL, input1: input, input2: {op: REDUCE_MIN, input: input, axis: axis}}
       output: {op: ARGMAX, input: {op: CAST, input: is_least, output_type: i8}, axis: axis, output_type: out_t}
     example: {in_t: i32, out_t: i32}
+  reverse-order:
+    for: [operator/needs-version, operator/needs-extension]
+    summary: Where the target lacks it, ARGMIN becomes an ARGMAX of -x, or for integers of -1 - x.
+    safety: safe
+    when: in_t in ['i8', 'i16', 'i32'] and input.storage == in_t or is_float(in_t)
+    build:
+      # NEGATE lacks the 8-bit floats.
+      real: {op: CAST, input: input, output_type: "'f16' if bits(in_t) == 8 else in_t", if_needed: true}
+      negated: {op: NEGATE, input1: real, input1_zp: 0, output_zp: 0}
+      complement: {op: SUB, input1: -1, input2: {op: CAST, input: input, output_type: i32, if_needed: true}}
+      narrow: {op: CAST, input: complement, output_type: in_t, if_needed: true}
+      output: {op: ARGMAX, like: this, input: negated if is_float(in_t) else narrow, output_type: out_t}
+    example: [{flags: --spec 1.0}, {flags: --spec 1.1, in_t: i8}]
 range: "[0, input.shape[axis] - 1]"
 example: {flags: --extension argmin, input: 2x3x_, axis: 1, output: 2x_}

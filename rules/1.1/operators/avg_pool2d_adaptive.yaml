@@ -33,6 +33,13 @@ fixes:
       Where the output has room for a last, partial window, the padding grows to hold it. The mean then leaves the
       overhang out, as PyTorch's does; not every framework's does.
     safety: unsafe
+  constant-window:
+    for: operator/needs-version
+    summary: Under TOSA 1.0, a pool whose window is constant becomes AVG_POOL2D.
+    safety: safe
+    build:
+      output: {op: AVG_POOL2D, like: this}
+    example: {flags: --spec 1.0}
 # A float sum may stall or overflow in its accumulator, so only the sign is certain.
 range: nonnegative_if(is_float(in_out_t) and input.low >= 0)
 example:

@@ -47,6 +47,7 @@ checks:
     fails: {flags: --profile dialect, weight_data: "*x_", weight_scale: "*x_", output: 1x6x4x6x_}
 fixes:
   drop-remainder: null
+  in-f32: null
 multiplications: output.size * KH * KW * IC
 example:
   flags: --extension mxfp-conv --extension mx-common --extension mx-fp4e2m1

@@ -27,4 +27,5 @@ fixes:
   # This version broadcasts batches.
   share-right: null
   repeat-left: null
+  one-batch: null
 multiplications: output.size * depth

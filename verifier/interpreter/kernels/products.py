@@ -36,6 +36,15 @@ def convolution(
     stride: Ints,
     dilation: Ints,
 ) -> Array:
+    groups, rest = divmod(input.shape[-1], weight.shape[-1] or 1)
+    if groups > 1 and not rest and len(weight) % groups == 0:
+        # TOSA has no groups. They mean what they do in the frameworks, so that their fix can be compared.
+        biases = np.split(np.broadcast_to(bias, len(weight)), groups)
+        parts = zip(np.split(input, groups, -1), np.split(weight, groups), biases, strict=True)
+        step.reserve((*input.shape[:-1], len(weight)))
+        return np.concatenate(
+            [convolution(step, *part, input_zp, weight_zp, pad, stride, dilation) for part in parts], -1
+        )
     _require_channels(input.shape[-1], weight.shape[-1])
     window = Window(weight.shape[1:-1], stride, pad, dilation)
     sizes = window.output_sizes(input.shape[1:-1])
