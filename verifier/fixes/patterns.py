@@ -284,6 +284,8 @@ def replaced_by(context: FixContext, operator: Operator, fix: FixRule) -> Operat
 def instantiate(context: FixContext, bound: BoundOperator, fix: FixRule) -> list[Operator]:
     """Builds a fix's operators, in order, with the replaced operator's own results. Raises BuildError."""
     scope, operator = bound.scope, replaced_by(context, bound.operator, fix)
+    if bound.operator.is_foreign and bound.rule.outputs and "outputs" not in scope:
+        raise DoesNotApplyError("")
     if "operator/rank" in fix.rules:
         # A tensor of the wrong rank is unbound for the checks, and is what this fix is about.
         scope.update({argument.name: operand for argument, operand in bound.arguments if not argument.is_list})
