@@ -5,6 +5,7 @@ rules:
     clause: the profile's `forbid`
     breach: unsupported
     grouped_by: message
+    symptom_of: target/forbidden-type
     message: "{target} does not support {op}"
     help: Write that part of the model with other operators, or leave it to another processor.
     passes: {op: ADD, in_out_t: i32, flags: --profile ethos-u55}
@@ -14,7 +15,9 @@ rules:
     clause: the profile's `forbid`
     breach: unsupported
     message: "{target} does not support {element}"
-    help: Export the model with another type.
+    help: >-
+      {'Write the comparisons and masks as integer arithmetic, or leave them to another processor.' if element == 'bool'
+      else 'Export the model with another type.'}
     passes: {op: IDENTITY, profile: {forbid: {types: [f16]}}}
     fails: {op: IDENTITY, in_out_t: f16, profile: {forbid: {types: [f16]}}}
   - id: target/breaks-declared

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.fixes.support import fix, function_of, mlir, outputs
+from tests.support import verify
 
 RANDOM = np.random.default_rng(0)
 U55 = "--profile ethos-u55"
@@ -130,12 +131,6 @@ def test_a_select_by_a_threshold_is_exact_at_the_ends_of_i32(name, test, limit):
     assert rebuilt([x, x[::-1]], statements, U55, constants) == expected
 
 
-def test_a_comparison_whose_difference_may_overflow_is_left():
-    statements = [("tosa.select %test, %0, %1 : (<2xi1>, <2xi32>, <2xi32>) -> <2xi32>", "<2xi32>")]
-    test = mlir("{\n  %test = tosa.greater %0, %1 : (<2xi32>, <2xi32>) -> <2xi1>\n")
-    assert fix(function_of([np.zeros(2, "i4")] * 2, statements).replace("{\n", test, 1), U55, unsafe=True).fixes == ()
-
-
 @pytest.mark.parametrize(("limit", "is_prelu"), [(0, True), (3, False)])
 def test_a_prelu_keeps_every_value_of_i8(limit, is_prelu):
     def rescale(input, multiplier, shift, zero_points, source, result):
@@ -166,3 +161,12 @@ def test_a_prelu_keeps_every_value_of_i8(limit, is_prelu):
     fixed, arrays = fix(graph, U55), [np.arange(-128, 128, dtype="i1")]
     assert (fixed.left, "CLAMP" in fixed.operators) == ([], is_prelu)
     assert outputs(fixed.data, arrays)[0].tolist() == outputs(graph, arrays)[0].tolist()
+
+
+def test_a_select_by_a_difference_that_may_overflow_is_one_cause_and_stays():
+    statements = [("tosa.select %test, %0, %1 : (<2xi1>, <2xi32>, <2xi32>) -> <2xi32>", "<2xi32>")]
+    test = mlir("{\n  %test = tosa.greater %0, %1 : (<2xi32>, <2xi32>) -> <2xi1>\n")
+    graph = function_of([np.zeros(2, "i4")] * 2, statements).replace("{\n", test, 1)
+    (cause,) = verify(graph, U55).causes
+    assert (cause.count, "as integer arithmetic" in cause.lead.help) == (4, True)
+    assert fix(graph, U55, unsafe=True).fixes == ()
