@@ -17,6 +17,7 @@ _TABLES = {
     "containers": ("tosa_tools", "mlir_opt"),
     "conversion": ("exports", "tosa_tools", "mlir_opt"),
     "interpreter": ("exports", "tosa_tools"),
+    "evidence": (),
     "conformance": ("conformance", "tosa_tools"),
     "start_up": ("mlir_opt",),
     "growth": (),
@@ -29,6 +30,7 @@ def main() -> None:
     parser.add_argument("--tosa-tools", type=Path, help="the bin folder of the tosa-tools package")
     parser.add_argument("--conformance", type=Path, help="the TOSA 1.0 conformance set, as .tar.xz")
     parser.add_argument("--exports", type=Path, help="a folder of the real exports, with or without their weights")
+    parser.add_argument("--pretrained", type=Path, help="an export in MLIR, with its arrays beside it as .npz")
     parser.add_argument("--mlir-opt", default=shutil.which("mlir-opt-22"), help="the path of LLVM 22's mlir-opt")
     parser.add_argument("--table", action="append", choices=_TABLES, help="repeatable; default: all")
     parser.add_argument("--repeats", type=int, default=5)

@@ -51,6 +51,23 @@ def write_islands(count: int, path: Path, shares_input: bool = True) -> None:
     path.write_text(_function("@main", ", ".join(parameters), lines, f"%v{count}", narrow))
 
 
+def write_norms(path: Path) -> None:
+    """Writes 12 layers over 10 MB of activations, each of which normalises its rows in f64."""
+    narrow, wide, column = "tensor<1600x1600xf32>", "tensor<1600x1600xf64>", "tensor<1600x1xf64>"
+    lines = ['%shift = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>']
+    for n in range(12):
+        lines += [
+            f"%wide{n} = tosa.cast %x{n} : ({narrow}) -> {wide}",
+            f"%square{n} = tosa.mul %wide{n}, %wide{n}, %shift : ({wide}, {wide}, tensor<1xi8>) -> {wide}",
+            f"%sum{n} = tosa.reduce_sum %square{n} {{axis = 1 : i32}} : ({wide}) -> {column}",
+            f"%scale{n} = tosa.rsqrt %sum{n} : ({column}) -> {column}",
+            f"%unit{n} = tosa.mul %wide{n}, %scale{n}, %shift : ({wide}, {column}, tensor<1xi8>) -> {wide}",
+            f"%back{n} = tosa.cast %unit{n} : ({wide}) -> {narrow}",
+            f"%x{n + 1} = tosa.add %x{n}, %back{n} : ({narrow}, {narrow}) -> {narrow}",
+        ]
+    path.write_text(_function("@main", f"%x0: {narrow}", lines, "%x12", narrow))
+
+
 def write_calls(count: int, path: Path) -> None:
     """Writes functions on f64, each of which selects between two values and calls the next."""
     data, mask = "tensor<4xf64>", "tensor<4xi1>"

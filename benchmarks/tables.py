@@ -111,6 +111,21 @@ class Tables:
             peers: dict[str, Command] = {"reference model": [model, "--test_desc", description]}
             self._compare(_titled(title, path), [sys.executable, "-c", _RUN, path, path.with_suffix(".npz")], peers)
 
+    def evidence(self) -> None:
+        """Times unsafe fixes that are written, and the same fixes when a tolerance of 0 refuses them."""
+        _heading("fixes with evidence", "written", "refused", "time", "memory")
+        cases: dict[str, Command] = {
+            "12 norms in f64": [self._build("norms.mlir", other_models.write_norms), "--random-inputs"]
+        }
+        if export := self._options.pretrained:
+            cases[export.stem] = [export, "--inputs", export.with_suffix(".npz")]
+        for title, arguments in cases.items():
+            command = [self._ours, *arguments, "--unsafe-fixes", "--fix-output", self._folder / "fixed.tosa"]
+            costs = best_of({"written": command, "refused": [*command, "--rtol=0", "--atol=0"]}, self._options.repeats)
+            written, refused = _expecting(0, costs["written"]), _expecting(1, costs["refused"])
+            factors = f"{refused.seconds / written.seconds:.1f}x", f"{refused.megabytes / written.megabytes:.1f}x"
+            _row(title, _cost(written), _cost(refused), *factors)
+
     def conformance(self) -> None:
         with tarfile.open(self._options.conformance) as archive:
             archive.extractall(self._folder / "conformance", filter="data")

@@ -356,7 +356,7 @@ hints:
   other-rounding:
     op: RESCALE
     for: attribute/needs-extension
-    help: Use SINGLE_ROUND, with which a result may change by 1.
+    help: Use SINGLE_ROUND, which rounds some results the other way.
     example: {rounding_mode: INEXACT_ROUND, shift: 1x_}
   unsigned-already:
     op: RESCALE

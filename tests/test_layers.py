@@ -18,6 +18,7 @@ LAYERS = (
         "advice",
         "fixes",
         "least_target",
+        "comparing",
         "format_limits",
         "writing",
         "pipeline",

@@ -25,11 +25,12 @@ import ml_dtypes
 import numpy as np
 
 from tools.labelled_sets import labels_of, sampled
+from tools.samples import sample_inputs
 from tosa_verify import formats
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.graph import dtypes
 from tosa_verify.graph.model import Block, Graph, Value
-from tosa_verify.interpreter import Array, Run, RunError, run_graph, sample_inputs
+from tosa_verify.interpreter import Array, Run, RunError, run_graph
 from tosa_verify.interpreter.tensors import convert, is_integer
 from tosa_verify.pipeline import open_content
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver

@@ -4,17 +4,21 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api import fix, render, requirements, run, verify
+    from .api import compare, fix, render, requirements, run, verify
     from .errors import TosaVerifyError, UnreadableError, UsageError
     from .interpreter import RunError
     from .results import (
         Cause,
+        Comparison,
         Diagnostic,
         Excerpt,
         FileReport,
         Fix,
+        FixEffect,
         FixResult,
+        GraphChange,
         InterfaceTensor,
+        LayerError,
         LayerFigures,
         Location,
         Member,
@@ -46,12 +50,16 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Cause",
+    "Comparison",
     "Diagnostic",
     "Excerpt",
     "FileReport",
     "Fix",
+    "FixEffect",
     "FixResult",
+    "GraphChange",
     "InterfaceTensor",
+    "LayerError",
     "LayerFigures",
     "Location",
     "Member",
@@ -68,6 +76,7 @@ __all__ = [
     "TosaVerifyError",
     "UnreadableError",
     "UsageError",
+    "compare",
     "fix",
     "render",
     "requirements",

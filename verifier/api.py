@@ -91,6 +91,22 @@ def run(
     return pipeline.outputs(job, os.fspath(inputs) if isinstance(inputs, os.PathLike) else inputs, member)
 
 
+def compare(
+    source: GraphSource,
+    reference: GraphSource,
+    *,
+    name: str | None = None,
+    config: Path | None = None,
+    **options: Unpack[Options],
+) -> FileReport:
+    """Runs two graphs, on random inputs unless given some, and reports whether `source` computes what `reference` does.
+
+    Only the findings of the runs count, unless `select` says otherwise.
+    """
+    options = {"select": "run", **options, "compare": _named(reference, None)[1]}
+    return verify(source, name=name, config=config, **options)
+
+
 def requirements(source: GraphSource, *, name: str | None = None, spec: str | None = None) -> Requirements:
     """Finds the least target that accepts a graph, within the version `spec` if given. Raises UnreadableError."""
     name, content = _named(source, name)

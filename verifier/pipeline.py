@@ -6,6 +6,7 @@ import io
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
@@ -26,7 +27,7 @@ from .formats.io.save import is_same_file, replacing
 from .graph.model import Graph, Subject, Value
 from .graph.types import Shape
 from .least_target import requirements_of
-from .results import FileReport, OutputChange, Requirements, Withheld
+from .results import Comparison, FileReport, Requirements, Withheld
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from .checks.execution import Trial
     from .checks.samples import Coverage
     from .fixes.driver import Fixed, Withhold
+    from .fixes.effects import Refix
     from .interpreter import Array
 
 Destination = str | Callable[[Iterable[bytes]], None]
@@ -139,14 +141,14 @@ def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     with open_content(job.source) as content, _scratch_file(None) as store:
         document = formats.read(content)
         repair = _repair(job, content, document, _Writing(document.format, store), unsafe)
-        changes: tuple[OutputChange, ...] = ()
+        evidence: list[Comparison] = []
         if job.run and repair.edited:
             report, is_refused = _judge(job, repair)
             if is_refused:
                 return report
-            changes = report.output_changes
+            evidence = [each for each in report.comparisons if each.kind == "fixes"]
         originals = _as_targeted([each.original for each in repair.fixed], job)
-        report = _run_and_report(job, repair.format, originals, repair.fixed)._replace(output_changes=changes)
+        report = _with_comparisons(_run_and_report(job, repair.format, originals, repair.fixed), evidence)
         return report._replace(diff=repair.edited.diff(job.name) if repair.edited else "")
 
 
@@ -205,20 +207,23 @@ def _target(graph: Graph, resolver: TargetResolver) -> Target:
         raise UnreadableError(str(error)) from None
 
 
-def _report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
+def _report(
+    job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = (), blamed: Collection[int] = ()
+) -> FileReport:
     def advise(graph: Checked) -> Advise:
         from .advice.advisor import Advisor
         from .fixes.offers import offers
 
         # The findings of another format's limits would look mended, since the plans are judged by this format's.
         own = unmeasured[graph.graph]
-        own = own._replace(findings=[each for each in own.findings if not each.violation.rule.is_built_in(FAMILY)])
+        fixable = (each for each in own.findings if not (each.is_from_run or each.violation.rule.is_built_in(FAMILY)))
+        own = own._replace(findings=list(fixable))
         offer = Advisor(graph, job.resolver, offers(own, limits.in_file(graph, checked), job.policy.filter)).offer
         if job.run is None:
             return offer
-        from .fixes.evidence import without_untested_fixes
+        from .fixes.evidence import without_refused_fixes
 
-        return without_untested_fixes(graph, offer)
+        return without_refused_fixes(graph, offer, blamed)
 
     checked = [_with_outdated_warning(each, job.resolver) for each in checked]
     limits = FormatLimits.of_fixes(Document(format, [each.graph for each in checked]))
@@ -248,27 +253,44 @@ def _with_outdated_warning(checked: Checked, resolver: TargetResolver) -> Checke
 
 
 def _run_and_report(job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = ()) -> FileReport:
-    """Reports on graphs, after running them if the job has inputs."""
+    """Reports on graphs, after running them if the job has inputs or a file to compare them with."""
     if job.run is None:
         return _report(job, format, checked, fixed)
+    return _report_trials(job, format, _trials(job, job.run, checked), fixed)
+
+
+def _trials(job: Job, options: RunOptions, checked: Sequence[Checked]) -> list[Trial]:
     from .checks.execution import run_all
+    from .comparing import compare_files
 
-    return _report_trials(job, format, run_all(checked, job.run), fixed)
+    if options.compare is None:
+        return list(run_all(checked, options))
+    name = options.compare if isinstance(options.compare, str) else "the reference"
+    with ExitStack() as stack:
+        try:
+            others = _check(formats.read(stack.enter_context(open_content(options.compare))), job)
+        except UnreadableError as error:
+            raise UnreadableError(
+                f"cannot compare with {name}{f':{error.line}' if error.line else ''}: {error}"
+            ) from None
+        return compare_files(checked, others, name, options, job.resolver)
 
 
-def _report_trials(job: Job, format: Format, trials: Sequence[Trial], fixed: Sequence[Fixed]) -> FileReport:
-    from .checks.execution import compared_outputs
+def _report_trials(
+    job: Job, format: Format, trials: Sequence[Trial], fixed: Sequence[Fixed], blamed: Collection[int] = ()
+) -> FileReport:
+    report = _report(job, format, [trial.checked for trial in trials], fixed, blamed)
+    comparisons = [each for trial in trials for each in trial.comparisons]
+    if any(trial.has_run for trial in trials):
+        report = report._replace(
+            compared_outputs=sum(len(each.outputs) for each in comparisons if each.kind == "arrays")
+        )
+    return _with_comparisons(report._replace(has_random_inputs=not (job.run and job.run.inputs)), comparisons)
 
-    report = _report(job, format, [trial.checked for trial in trials], fixed)
-    return report._replace(compared_outputs=compared_outputs(trials))
 
-
-def _coverages(job: Job, originals: list[Checked]) -> list[Coverage]:
-    """Assigns the job's arrays to a file's graphs. Arrays that contradict the input shapes are refused."""
-    from .checks.samples import assign_samples
-
-    graphs = _as_targeted(originals, job) if job.input_shapes else originals
-    return assign_samples([each.graph for each in graphs], job.run.inputs if job.run else ())
+def _with_comparisons(report: FileReport, comparisons: Sequence[Comparison]) -> FileReport:
+    changes = tuple(output for each in comparisons if each.kind == "fixes" for output in each.outputs)
+    return report._replace(comparisons=(*report.comparisons, *comparisons), output_changes=changes)
 
 
 def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
@@ -277,13 +299,21 @@ def _judge(job: Job, repair: _Repair) -> tuple[FileReport, bool]:
         job = job._replace(policy=job.policy.insisting_on(*repair.misfit_rules))
     if job.run is None or repair.edited is None:
         return _run_and_report(job, repair.format, repair.checked, repair.fixed), False
-    from .fixes.evidence import gather, refusal_report
+    from .fixes.evidence import REFUSED, gather
 
-    evidence = gather(repair.fixed, repair.checked, _coverages(job, [each.original for each in repair.fixed]), job.run)
-    if evidence.is_refused:
-        return refusal_report(job.name, evidence, job.policy), True
-    report = _report_trials(job, repair.format, evidence.trials, repair.fixed)
-    return report._replace(output_changes=evidence.changes), False
+    graphs = zip(repair.fixed, repair.checked, repair.coverages, repair.refixes, strict=True)
+    evidence = [gather(fixed, written, coverage, job.run, refix) for fixed, written, coverage, refix in graphs]
+    is_refused = any(each.is_refused for each in evidence)
+    if is_refused:
+        insisting = job._replace(policy=job.policy.insisting_on(REFUSED))
+        blamed = set[int]().union(*(each.blamed for each in evidence))
+        # The closing command would be refused in the same way.
+        trials = [each.before for each in evidence]
+        report = _report_trials(insisting, repair.source, trials, (), blamed)._replace(remedy=None)
+    else:
+        trials = _trials(job, job.run, repair.checked) if job.run.compare else [each.after for each in evidence]
+        report = _report_trials(job, repair.format, trials, repair.fixed)
+    return _with_comparisons(report, [comparison for each in evidence for comparison in each.comparisons]), is_refused
 
 
 class _Writing(NamedTuple):
@@ -297,6 +327,10 @@ class _Writing(NamedTuple):
 
 
 class _Repair(NamedTuple):
+    source: Format
+    coverages: Sequence[Coverage]
+    refixes: Sequence[Refix]
+    """For each graph, its samples and a way to fix it again. The evidence needs them."""
     fixed: list[Fixed]
     format: Format
     edited: Edited | None
@@ -326,31 +360,38 @@ def _repair(job: Job, content: Content, document: Document, writing: _Writing, u
     format = writing.format
     if format is not document.format and document.format.unpack:
         document = document._replace(graphs=document.format.unpack(document.graphs))
-    originals = _check(document, job, will_write=True)
-    withholds: Sequence[Withhold | None] = [None] * len(originals)
-    if job.run and unsafe:
+    originals, limits = _check(document, job, will_write=True), FormatLimits(document, format)
+
+    def refix(checked: Checked, pins: dict[Value, Shape], withhold: Withhold | None) -> Fixed:
+        return fix(
+            checked, unsafe=unsafe, admits=job.policy.filter, pins=pins, limits=limits.findings, withhold=withhold
+        )
+
+    refixes = [partial(refix, *each) for each in zip(originals, _pins(originals, job), strict=True)]
+    coverages: Sequence[Coverage] = ()
+    withholds: Iterable[Withhold | None] = [None] * len(originals)
+    if job.run:
+        from .checks.execution import coverages_of
         from .fixes.evidence import withholding
 
-        withholds = list(map(withholding, originals, _coverages(job, originals)))
-    limits = FormatLimits(document, format)
-    fixed = [
-        fix(checked, unsafe=unsafe, admits=job.policy.filter, pins=pins, limits=limits.findings, withhold=withhold)
-        for checked, pins, withhold in zip(originals, _pins(originals, job), withholds, strict=True)
-    ]
+        coverages = coverages_of(_as_targeted(originals, job) if job.input_shapes else originals, job.run)
+        withholds = map(withholding, originals, coverages)
+    fixed = [each(withhold) for each, withhold in zip(refixes, withholds, strict=True)]
+    repair = partial(_Repair, document.format, coverages, refixes, fixed)
     # A new .tosa is never a copy: the writer puts its operators in order, and shortens the paths in it.
     is_rewritten = writing.is_new_file and format.write and not format.edit
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
-        return _Repair(fixed, format, None, _as_targeted(originals, job))
+        return repair(format, None, _as_targeted(originals, job))
     misfits = [limits.findings(each.checked._replace(revision=each.revision)) for each in fixed]
     errors = _lasting_errors(job, fixed) if writing.must_pass else set()
     if not errors and not any(misfits):
-        return _Repair(fixed, format, *write(content, limits, fixed, writing.store))
+        return repair(format, *write(content, limits, fixed, writing.store))
     # Where an operator already has an error, such as type/f64, the format's finding would only repeat it.
     misfits = [[finding for finding in found if finding.subject not in errors] for found in misfits]
     edited, checked = unwritten(content, fixed)
     checked = [each._replace(findings=each.findings + more) for each, more in zip(checked, misfits, strict=True)]
     rules = {finding.violation.rule.id for found in misfits for finding in found}
-    return _Repair(fixed, document.format, edited, checked, "errors" if errors else "format", rules)
+    return repair(document.format, edited, checked, "errors" if errors else "format", rules)
 
 
 def _lasting_errors(job: Job, fixed: Sequence[Fixed]) -> set[Subject]:

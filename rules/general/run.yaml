@@ -41,6 +41,19 @@ rules:
     breach: unsupported
     message: "the function {function} was not run: {reason}"
     help: Give it arrays of its own, with names such as `{prefix}in0`.
+  - id: run/stops-at-cpu
+    breach: unsupported
+    severity: warning
+    summary: In an ExecuTorch program that is given --inputs, a partition gives each output. The CPU's operators are not run.
+    clause: the run on --inputs
+    message: "the partition was run, but the program's output {index} comes from {giver}, so it was not computed or compared"
+    help: To compare what the partition itself gives, name its arrays after it, as in `forward/partition[0]/out0`.
+  - id: run/graphs-differ
+    breach: unsupported
+    summary: Under --compare, the graph takes the same inputs as the other file's, and gives the same outputs within the tolerance.
+    clause: the runs of both graphs
+    message: "{reason}"
+    help: The graph should equal {file}. If the difference is intended, replace that file, or raise --rtol or --atol.
   - id: run/fix-refused
     summary: >
       With --inputs, fixes are written only if the graph runs before and after them, gives the same outputs within

@@ -8,13 +8,14 @@ import pytest
 
 from tests.fixes.support import graph_of, mlir
 from tests.support import selection
+from tools.samples import sample_inputs
 from tosa_verify.analysis.facts import Facts
 from tosa_verify.analysis.ranges import type_range
 from tosa_verify.checks.checker import check
 from tosa_verify.examples import operator_example
 from tosa_verify.graph import dtypes
 from tosa_verify.graph.use_def import UseDef
-from tosa_verify.interpreter import run_graph, sample_inputs
+from tosa_verify.interpreter import run_graph
 from tosa_verify.rulebook.specification import version_names
 from tosa_verify.rulebook.tables import Table
 

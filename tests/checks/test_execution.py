@@ -104,6 +104,14 @@ def test_a_row_that_is_masked_whole_is_a_finding():
     [
         (GOOD, X, abs(X) + 1e-5, {}, True),
         (GOOD, X, abs(X) + 1e-2, {}, False),
+        (GOOD, X * [1, 1, 1, 5], [1.002, 2, 3, 20], {}, True),
+        (GOOD, X * [1, 1, 1, 5], [1.08, 2, 3, 20], {}, False),
+        (GOOD, X * [1, 1, 1, 5], [1.002, 2, 3, 20], {"rtol": 1e-4}, False),
+        (GOOD, X * [1, 1, 1, 5], [1.002, 2, 3, 20], {"atol": 1e-4}, False),
+        (chain("identity", "tensor<3xf32>"), [0, 1, -3e38], [0, 1, -3e38], {}, True),
+        (chain("identity", "tensor<3xf32>"), [0, 1, -3e38], [1, 1, -3e38], {}, False),
+        (chain("identity", "tensor<3xf32>"), [0, 1, -1e4], [0, 2, -1e4], {}, False),
+        (chain("identity", "tensor<2xi1>"), [True, True], [True, False], {"atol": 1}, False),
         (GOOD, X, abs(X) + 1e-2, {"atol": 0.02}, True),
         (GOOD, X, abs(X) * 1.01, {"rtol": 0.02}, True),
         (GOOD, X, abs(X) + 1e-5, {"rtol": 0, "atol": 0}, False),
@@ -122,6 +130,26 @@ def test_outputs_are_compared_within_the_tolerance(graph, given, expected, optio
     assert found(graph, {"in0": given, "out0": expected}, **options) == ([] if agrees else [("run/output-differs", 3)])
 
 
+def test_the_tolerance_follows_the_narrowest_type_on_the_way_to_each_output():
+    graph = mlir("""func.func @main(%x: <4xf32>) -> (<4xf32>, <4xf32>) {
+  %half = tosa.cast %x : (<4xf32>) -> <4xf16>
+  %y = tosa.cast %half : (<4xf16>) -> <4xf32>
+  return %y, %x : <4xf32>, <4xf32>
+}""")
+    (arrays,) = tosa_verify.verify(graph, inputs={"x": X, "out0": X + 0.02, "out1": X + 0.02}).comparisons
+    assert [each.is_within_tolerance for each in arrays.outputs] == [True, False]
+
+
+def test_every_comparison_gives_its_figures():
+    given, expected = [[3, 4], [0, 9]], [[5, 4], [0, 9]]
+    report = tosa_verify.verify(chain("abs", "tensor<2x2xi32>"), inputs={"in0": given, "out0": expected}, atol=2)
+    (output,) = report.comparisons[0].outputs
+    assert (output.steps, output.largest_value, output.top_class_agreement, output.passing_atol) == (2, 9, 0.5, 2)
+    assert output.signal_to_noise == pytest.approx(10 * np.log10(122 / 4))
+    assert output.cosine == pytest.approx(112 / np.sqrt(106 * 122))
+    assert "within the tolerance; 2 steps, signal to noise 14.8 dB" in tosa_verify.render(report)
+
+
 def test_bf16_comes_through_an_npz_as_its_bits(cli):
     np.savez("a.npz", in0=X.astype(ml_dtypes.bfloat16), out0=abs(X).astype(ml_dtypes.bfloat16))
     result = cli("--extension", "bf16", "--inputs", "a.npz", put("g.mlir", chain("abs", "tensor<4xbf16>")))
@@ -133,9 +161,7 @@ def test_a_run_that_cannot_end_says_where_it_stopped():
     assert found(graph, [[1, 2]], select="run") == [("run/stopped", 2)]
 
 
-@pytest.mark.parametrize(
-    "arrays", [{"y": X}, {"in0": X[:3]}, {"in0": X + np.float64(1e-12) * np.ones(4)}, {"in0": X, "out1": X}, {}]
-)
+@pytest.mark.parametrize("arrays", [{"y": X}, {"in0": X[:3]}, {"in0": np.full(4, 1e300)}, {"in0": X, "out1": X}, {}])
 def test_arrays_that_do_not_fit_get_a_list_of_the_inputs(arrays, cli):
     np.savez("a.npz", **arrays)
     result = cli("--inputs", "a.npz", put("g.mlir", GOOD))
@@ -281,5 +307,5 @@ def test_a_run_shows_its_progress_only_on_a_terminal(cli, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     shown = cli(*arguments).err
-    assert "] 2/3 operators" in shown
+    assert "] 2/3 operators, running the graph" in shown
     assert shown.endswith("\x1b[K")

@@ -1,5 +1,6 @@
 """With inputs, a fix is run before and after, and written only if the outputs survive."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +66,10 @@ def test_the_report_gives_each_output_s_largest_change(flags, cli):
     arguments = *flags, "--unsafe-fixes", "--inputs", "a.npz", "g.mlir"
     put("g.mlir", chain("abs", "tensor<4xf64>"))
     result = cli(*arguments)
-    assert "output 0 changes by at most 1.49e-09 (1.5e-08 relative), within the tolerance" in result.out + result.err
+    assert (
+        "output 0 changes by at most 1.49e-09 (5e-08% of its largest value, 3), within the tolerance"
+        in result.out + result.err
+    )
     put("g.mlir", chain("abs", "tensor<4xf64>"))
     (change,) = files(cli(*arguments, "--format", "json"))["g.mlir"]["output_changes"]
     assert (change["largest_absolute_change"], change["is_within_tolerance"]) == (float(np.float32(0.1)) - 0.1, True)
@@ -98,7 +102,7 @@ def test_a_graph_that_cannot_be_run_gives_no_evidence():
     custom = 'tosa.custom %x {operator_name = "a", domain_name = "b", implementation_attrs = ""} : (tensor<2xf32>)'
     graph = FIXABLE.replace("  return", f"  %3 = {custom} -> tensor<2xf32>\n  return")
     ((_, message),) = refusals(graph, [[1, 2]])
-    assert "nothing to compare" in message
+    assert "this graph cannot be run" in message
 
 
 def test_quantised_u8_is_compared_by_its_bits():
@@ -189,3 +193,53 @@ def test_a_function_that_was_not_run_gets_no_unsafe_fix_and_no_offer_of_one(skip
     for report in (result.report, tosa_verify.verify(graph, inputs=[[64.0]])):
         assert "unsafe" not in {each.fix for each in report.diagnostics if each.rule == "type/i64"}
         assert "run/skipped" in {each.rule for each in report.diagnostics}
+
+
+def two_regions(first, second):
+    """Returns f64 regions from lines 2 and 7. Each adds a number to the input, and takes it away again."""
+    regions = "".join(
+        f"""  %big{n} = const dense<{big}> : <1xf64> loc("model.py":{n}:0)
+  %wide{n} = tosa.cast %x : (<8xf32>) -> <8xf64> loc("model.py":{n}:0)
+  %sum{n} = tosa.add %wide{n}, %big{n} : (<8xf64>, <1xf64>) -> <8xf64> loc("model.py":{n}:0)
+  %back{n} = tosa.sub %sum{n}, %big{n} : (<8xf64>, <1xf64>) -> <8xf64> loc("model.py":{n}:0)
+  %y{n} = tosa.cast %back{n} : (<8xf64>) -> <8xf32> loc("model.py":{n}:0)
+"""
+        for n, big in ((1, first), (2, second))
+    )
+    return mlir(
+        f"func.func @main(%x: <8xf32>) -> (<8xf32>, <8xf32>) {{\n{regions}return %y1, %y2 : <8xf32>, <8xf32>\n}}"
+    )
+
+
+def test_unsafe_fixes_are_ranked_by_how_far_each_moves_the_outputs():
+    result = tosa_verify.fix(two_regions(1.0, 512.0), unsafe=True, random_inputs=True)
+    greater, less = result.report.comparisons[-1].fix_effects
+    assert (bool(result), greater.location.source, less.location.source) == (True, "model.py:2", "model.py:1")
+    assert greater.share > 100 * less.share > 0
+    assert re.search("unsafe fix 1 of 2 by effect: line [78] from model.py:2", tosa_verify.render(result.report))
+
+
+def test_a_refusal_names_the_cause_to_blame_and_the_others_keep_their_help():
+    report = tosa_verify.fix(two_regions(1.0, "1.0e9"), unsafe=True, random_inputs=True).report
+    innocent, culprit, refusal = (cause.lead for cause in report.causes)
+    assert (innocent.fix, innocent.help.startswith("--fix --unsafe-fixes")) == ("unsafe", True)
+    assert (culprit.fix, "changes the results too much" in culprit.help) == ("none", True)
+    assert (refusal.location.line, report.remedy) == (10, None)
+    assert re.search("fix at line [78] would be refused", refusal.help)
+
+
+def test_a_safe_fix_may_not_change_a_float_either():
+    rule = """format: 1
+op: ABS
+checks:
+  - id: mine/no-abs
+    require: false
+    message: no ABS
+    fix: {safety: safe, build: {output: {op: MAXIMUM, input1: input1, input2: 0}}}
+"""
+    assert len(refusals(GOOD, [[1, 2, 3, -1e-9]], atol=1, rules=put("a.yaml", rule))) == 1
+
+
+def test_no_fix_is_offered_for_what_only_a_run_shows():
+    report = tosa_verify.verify(FIXABLE, inputs={"x": [1, 2], "out0": [0, 0]})
+    assert {each.rule: each.fix for each in report.diagnostics} == {"type/f64": "safe", "run/output-differs": "none"}

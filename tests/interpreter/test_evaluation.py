@@ -5,9 +5,10 @@ import math
 import pytest
 
 from tests.interpreter.support import bind, read, target
+from tools.samples import sample_inputs
 from tosa_verify.examples import operator_example
 from tosa_verify.graph.types import Type
-from tosa_verify.interpreter import cost, run_graph, sample_inputs
+from tosa_verify.interpreter import cost, run_graph
 from tosa_verify.interpreter.execution import STATEFUL
 from tosa_verify.interpreter.kernels import KERNELS
 from tosa_verify.rulebook.specification import specification, version_names

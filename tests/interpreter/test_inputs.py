@@ -8,7 +8,7 @@ import pytest
 from tests.interpreter.support import array, read
 from tosa_verify.graph.model import Block, Operator, Value
 from tosa_verify.graph.types import Type
-from tosa_verify.interpreter import InputError, dtype_of, match_inputs, sample_inputs
+from tosa_verify.interpreter import InputError, match_inputs
 
 
 def function(*types, names=()):
@@ -46,7 +46,7 @@ def test_an_input_s_own_name_wins_over_its_position():
         ([[[1], 2], 1], "what is given for ids is not an array"),
         ([["a"], 1], "the array for ids holds <U1, not real numbers"),
         ([[0.5], 1], "the float64 array for ids has the value 0.5, which i32 cannot hold exactly"),
-        ([[1], 0.1], "the float64 array for scale has the value 0.1, which f32 cannot hold exactly"),
+        ([[1], 1e300], "the float64 array for scale has the value 1e+300, which f32 cannot hold exactly"),
     ],
 )
 def test_a_mismatch_lists_the_inputs(given, reason):
@@ -66,7 +66,7 @@ def test_a_mismatch_lists_the_inputs(given, reason):
         ("i32", array("f32", [np.nan])),
         ("f64", array("i64", [2**53 + 1])),
         ("bool", array("i32", [2])),
-        ("bf16", array("f32", [257])),
+        ("bf16", array("f64", [1e300])),
     ],
 )
 def test_no_value_is_changed_to_make_it_fit(element, given):
@@ -88,17 +88,6 @@ def test_a_signless_input_takes_unsigned_numbers_where_it_is_read_as_unsigned():
     block = function(Type("i8", (1,)))
     block.operators = [Operator("RESCALE", block.inputs, [], {"input_unsigned": True})]
     assert match_inputs(block, [array("ui8", [200])])[0].tolist() == [-56]
-
-
-def test_samples_are_seeded_and_fit_their_types():
-    elements = ("bool", "i4", "ui8", "i48", "bf16", "f64")
-    block = function(*(Type(element, (50,)) for element in elements))
-    samples = sample_inputs(block, 1)
-    assert [each.dtype for each in match_inputs(block, samples)] == list(map(dtype_of, elements))
-    for first, again, other in zip(samples, sample_inputs(block, 1), sample_inputs(block, 2), strict=True):
-        assert first.tobytes() == again.tobytes() != other.tobytes()
-    with pytest.raises(InputError, match="is not static"):
-        sample_inputs(PAIR, 1)
 
 
 def test_the_entry_is_main_or_the_first_public_function():

@@ -2,33 +2,69 @@
 
 from __future__ import annotations
 
+import os
 import zipfile
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
 from ..errors import UsageError
-from .run_options import Arrays
+from ..interpreter import Array
+from .run_options import Arrays, Inputs
 
 MAX_BYTES = 4 << 30
 """The limit on the arrays of one file, once they are decompressed."""
 
 
+def sample_arrays(inputs: Sequence[Inputs], names: Container[str]) -> Iterator[tuple[str, Arrays]]:
+    """Yields each set of arrays with a name for it. A folder stands for its .npz and .npy files. Raises UsageError.
+
+    Where every .npy file is named after a tensor in `names`, together they are one set.
+    """
+    paths = [path for each in inputs if isinstance(each, str) for path in _files(each)]
+    singles = [path for path in paths if path.lower().endswith(".npy")]
+    by_tensor = {os.path.basename(path)[:-4]: path for path in singles}
+    if singles and len(by_tensor) == len(singles) and all(name in names for name in by_tensor):
+        paths = [path for path in paths if path not in singles]
+        yield singles[0], {name: next(iter(load_arrays(path))) for name, path in by_tensor.items()}
+    yield from ((path, load_arrays(path)) for path in paths)
+    yield from ((f"sample {number}", each) for number, each in enumerate(inputs) if not isinstance(each, str))
+
+
+def _files(path: str) -> list[str]:
+    if not os.path.isdir(path):
+        return [path]
+    names = sorted(name for name in os.listdir(path) if name.lower().endswith((".npz", ".npy")) and name[0] != ".")
+    if not names:
+        raise UsageError(f"{path}: the folder holds no .npz or .npy file")
+    return [os.path.join(path, name) for name in names]
+
+
 def load_arrays(path: str) -> Arrays:
-    """Returns the arrays of an .npz file. Nothing is unpickled. Raises UsageError."""
+    """Returns the arrays of an .npz or an .npy file. Nothing is unpickled. Raises UsageError."""
     try:
+        if path.lower().endswith(".npy"):
+            # Mapping the file refuses a header that claims more than it holds, before any memory is taken.
+            return [_in_native_order(np.asarray(np.lib.format.open_memmap(path, "r")))]
         with zipfile.ZipFile(path) as archive:
             _check_size(archive.infolist())
         with np.load(path, allow_pickle=False) as file:
-            arrays = {name: array.astype(array.dtype.newbyteorder("="), copy=False) for name, array in file.items()}
+            arrays = {name: _in_native_order(array) for name, array in file.items()}
     except (UsageError, OSError) as error:
         raise UsageError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     except Exception as error:
         # Damage shows as any of a dozen exceptions of zipfile, zlib and numpy.
         reason = " ".join(str(error).split())[:200]
-        raise UsageError(f"{path}: not an .npz file of numbers, as numpy.savez writes it: {reason}") from None
+        raise UsageError(
+            f"{path}: not an .npz file or an .npy file of numbers, as numpy saves them: {reason}"
+        ) from None
     # These are the names that numpy.savez gives to arrays that it is passed by position.
     unnamed = [f"arr_{index}" for index in range(len(arrays))]
     return [arrays[name] for name in unnamed] if set(unnamed) == arrays.keys() else arrays
+
+
+def _in_native_order(array: Array) -> Array:
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
 def _check_size(entries: list[zipfile.ZipInfo]) -> None:

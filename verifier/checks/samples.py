@@ -3,28 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import UnreadableError
-from ..graph.model import Block, Graph
+from ..graph import dtypes
+from ..graph.model import Block, Graph, ProgramEdges, Value
 from ..interpreter import Array, InputError, RunError, match_inputs
-from ..interpreter.tensors import dtype_of, storage_of
+from ..interpreter.comparison import OutputArray
+from ..interpreter.inputs import input_names, quantization_at
+from ..interpreter.tensors import dequantized, dtype_of, is_integer, storage_of, usable_quantization
 from ..words import plural
-from .array_files import load_arrays
+from .array_files import sample_arrays
 from .run_options import Arrays, Inputs
+
+_MAX_STACKED = 10_000
 
 
 class Sample(NamedTuple):
     """The arrays for one run of one function."""
 
-    function: str
+    function: Block
     inputs: list[Array]
-    expected: dict[int, Array]
+    expected: dict[int, OutputArray]
     """The outputs that the user gave, by their index."""
     label: str = ""
     """Where the arrays come from, if there are several samples."""
+    is_random: bool = False
+    is_of_program: bool = False
+    """Whether the arrays were given for the whole program, of which the function is a partition."""
+
+
+class _BlockedError(InputError):
+    """The arrays fit a program, but do not reach one of its partitions."""
 
 
 class Coverage(NamedTuple):
@@ -38,17 +51,20 @@ class Coverage(NamedTuple):
 def assign_samples(graphs: Sequence[Graph], inputs: Sequence[Inputs]) -> list[Coverage]:
     """Returns the samples of each graph. Raises UnreadableError for arrays that fit no function, and UsageError."""
     coverages = [Coverage([], {}) for _ in graphs]
-    for number, given in enumerate(inputs):
-        label = "" if len(inputs) == 1 else given if isinstance(given, str) else f"sample {number}"
-        _assign(loaded(given), label, graphs, coverages)
+    functions = [function for graph in graphs for function in graph.public_functions()]
+    names = {name for function in functions for name in (*input_names(function), *_output_indices(function))}
+    sets = list(sample_arrays(inputs, names))
+    for label, arrays in sets:
+        _assign(arrays, label if len(sets) > 1 else "", graphs, coverages)
     for coverage in coverages:
         for sample in coverage.samples:
-            coverage.skipped.pop(sample.function, None)
+            coverage.skipped.pop(sample.function.name, None)
     return coverages
 
 
-def loaded(inputs: Inputs) -> Arrays:
-    return load_arrays(inputs) if isinstance(inputs, str) else inputs
+def on_sample(sample: Sample) -> str:
+    """Returns the end of a message that names its sample, where there are several."""
+    return f" (on {sample.label})" if sample.label else ""
 
 
 def array_prefixes(graph: Graph) -> dict[Block, str]:
@@ -69,14 +85,24 @@ def _assign(arrays: Arrays, label: str, graphs: Sequence[Graph], coverages: Sequ
         is_first = True
         for function, prefix in array_prefixes(graph).items():
             try:
-                sample = sample_for(function, own.get(prefix, shared))._replace(label=label)
+                edges = graph.edges if prefix not in own else None
+                samples = (
+                    _partition_samples(function, edges, shared)
+                    if edges
+                    else samples_for(function, own.get(prefix, shared))
+                )
             except RunError as error:
                 if prefix in own:
                     raise UnreadableError(f"{the_arrays} do not fit {prefix[:-1]}: {error}") from None
                 reasons.append(str(error))
+                is_used = is_used or isinstance(error, _BlockedError)
                 coverage.skipped.setdefault(function.name, str(error))
                 continue
-            coverage.samples.append(sample if is_first or prefix in own else sample._replace(expected={}))
+            for sample in samples:
+                expected = sample.expected if is_first or prefix in own else {}
+                coverage.samples.append(
+                    sample._replace(expected=expected, label=", ".join(filter(None, (label, sample.label))))
+                )
             if prefix not in own:
                 is_first, is_used = False, True
     if not is_used:
@@ -98,38 +124,140 @@ def _split_by_prefix(arrays: Arrays, graphs: Sequence[Graph]) -> tuple[Arrays, d
     return groups.pop("", {}), groups
 
 
-def sample_for(function: Block, arrays: Arrays) -> Sample:
-    """Sorts arrays into a function's inputs and its expected outputs. Raises InputError."""
-    if not isinstance(arrays, Mapping):
-        return Sample(function.name, match_inputs(function, arrays), {})
+def _partition_samples(function: Block, edges: ProgramEdges, arrays: Arrays) -> list[Sample]:
+    """Takes arrays as the program's if they fit it, and otherwise as the partition's. Raises InputError."""
+    given = arrays.values() if isinstance(arrays, Mapping) else arrays
+    types = [value.type for value in (*edges.program.inputs, *edges.program.outputs) if value.type]
+    are_stored = any(isinstance(each, np.ndarray) and each.dtype.kind in "iu" and each.itemsize < 4 for each in given)
+    if are_stored and all(dtypes.is_float(type.element) for type in types):
+        return samples_for(function, arrays)
+    try:
+        samples = samples_for(edges.program, arrays)
+    except RunError:
+        # `out0` may still mean the program's output, which an inner tensor must not be compared with.
+        return [
+            each._replace(expected={i: x for i, x in each.expected.items() if i in edges.outputs}, is_of_program=True)
+            for each in samples_for(function, arrays)
+        ]
+    return [_through_edges(sample, function, edges) for sample in samples]
+
+
+def _through_edges(sample: Sample, function: Block, edges: ProgramEdges) -> Sample:
+    def reshaped(array: Array, value: Value) -> Array:
+        shape = [size or 0 for size in (value.type and value.type.shape) or ()]
+        return array.reshape(shape) if np.prod(shape) == array.size else array
+
+    inputs, expected = [], {}
+    for source, value in zip(edges.inputs, function.inputs, strict=True):
+        if not isinstance(source, int):
+            giver = source or "another partition or the program's state"
+            raise _BlockedError(f"its input {value.name} comes from {giver}, which a run cannot follow")
+        inputs.append(reshaped(sample.inputs[source], value))
+    for index, output in sample.expected.items():
+        if isinstance(own := edges.outputs[index], int):
+            expected[own] = as_output(reshaped(output.array, function.outputs[own]), function, own)
+    return Sample(function, match_inputs(function, inputs), expected, sample.label, is_of_program=True)
+
+
+def samples_for(function: Block, arrays: Arrays) -> list[Sample]:
+    """Returns the one sample that the arrays are, or those stacked along their first axis. Raises InputError."""
+    try:
+        return [sample_for(function, arrays)]
+    except InputError:
+        named = arrays if isinstance(arrays, Mapping) else {f"in{index}": each for index, each in enumerate(arrays)}
+        counts = {len(each) if getattr(each, "ndim", 0) else 0 for each in named.values()}
+        count = counts.pop() if len(counts) == 1 else 0
+        # The samples may have an axis of their own, or share that of a batch of 1.
+        for rows in (range(count), (slice(row, row + 1) for row in range(count))) if 0 < count <= _MAX_STACKED else ():
+            with suppress(InputError):
+                samples = (sample_for(function, {name: each[row] for name, each in named.items()}) for row in rows)
+                return [sample._replace(label=f"row {number}") for number, sample in enumerate(samples)]
+        raise
+
+
+def _output_indices(function: Block) -> dict[str, int]:
     indices = {f"out{index}": index for index in range(len(function.outputs))}
     indices |= {name: index for index, name in enumerate(function.output_names)}
     for name in (*function.input_names, *(value.name.removeprefix("%") for value in function.inputs)):
         indices.pop(name, None)
+    return indices
+
+
+def sample_for(function: Block, arrays: Arrays) -> Sample:
+    """Sorts arrays into a function's inputs and its expected outputs. Raises InputError."""
+    if not isinstance(arrays, Mapping):
+        return Sample(function, match_inputs(function, arrays), {})
+    indices = _output_indices(function)
     try:
         inputs = match_inputs(function, {name: arrays[name] for name in arrays if name not in indices})
     except InputError as error:
         if not any(str(name).startswith("out") and name not in indices for name in arrays):
             raise
         raise InputError(f"{error}; it has {plural(len(function.outputs), 'output')}, counted from out0") from None
-    expected: dict[int, Array] = {}
+    expected: dict[int, OutputArray] = {}
     for name in filter(indices.__contains__, arrays):
         if indices[name] in expected:
             raise InputError(f"two arrays are given for {output_name(function, indices[name])}")
-        expected[indices[name]] = _expected(name, np.asarray(arrays[name]), function, indices[name])
-    return Sample(function.name, inputs, expected)
+        array = _expected(name, np.asarray(arrays[name]), function, indices[name])
+        expected[indices[name]] = as_output(array, function, indices[name])
+    return Sample(function, inputs, expected)
 
 
 def _expected(name: str, array: Array, function: Block, index: int) -> Array:
     type = function.outputs[index].type
     dtype = dtype_of(storage_of(type)) if type else array.dtype
     # An .npz file has no dtype for the floats that numpy lacks, and holds their bits.
-    is_raw = array.dtype.kind == "u" or array.dtype.type is np.void
+    is_raw = array.dtype.kind in "iu" or array.dtype.type is np.void
     if is_raw and dtype.type.__module__ != "numpy" and array.itemsize == dtype.itemsize:
         return array.view(dtype)
     if not np.can_cast(array.dtype, np.float64):
         raise InputError(f"the array for {name} holds {array.dtype}, not real numbers")
     return array
+
+
+def as_output(array: Array, function: Block, index: int) -> OutputArray:
+    quantization = quantization_at(function.output_quantizations, index, function.outputs[index])
+    return OutputArray(array, usable_quantization(quantization, array.shape))
+
+
+def counterpart(function: Block, ours: Graph, theirs: Graph) -> Block | None:
+    """Returns the public function of their graph that has the same name, or their entry for our entry."""
+    named = (each for each in theirs.public_functions() if each.name == function.name)
+    return next(named, theirs.entry() if function is ours.entry() else None)
+
+
+def paired(names: Sequence[str], other_names: Sequence[str], count: int) -> Sequence[int]:
+    """Returns the index of each of our tensors among `count` others: by name if all names match, else by position."""
+    are_same = len(set(names)) == len(names) == count and set(names) == set(other_names)
+    return list(map(list(other_names).index, names)) if are_same else range(count)
+
+
+def carried_over(sample: Sample, function: Block) -> Sample:
+    """Returns the same sample for the counterpart of its function, whose types may differ. Raises InputError."""
+    source = sample.function
+    indices = list(paired(function.input_names, source.input_names, len(source.inputs)))
+    # A fix takes empty inputs away.
+    if len(indices) > len(function.inputs):
+        indices = [index for index in indices if sample.inputs[index].size]
+    arrays = [sample.inputs[index] for index in indices]
+    for index, (old, value) in enumerate(zip(indices, function.inputs, strict=False)):
+        array, element = arrays[index], storage_of(value.type) if value.type else ""
+        before = usable_quantization(quantization_at(source.input_quantizations, old, source.inputs[old]), array.shape)
+        after = quantization_at(function.input_quantizations, index, value)
+        if before and (dtypes.is_float(element) or after not in (None, before)):
+            arrays[index] = dequantized(array, before)
+        elif is_integer(array) and dtypes.integer_width(element) == 8 * array.itemsize:
+            arrays[index] = array.view(dtype_of(element))
+        elif is_integer(array) and dtypes.is_float(element):
+            # These are numbers, and not the bits of a small float.
+            arrays[index] = array.astype(np.float64)
+    outputs = zip(
+        range(len(function.outputs)),
+        paired(function.output_names, source.output_names, len(source.outputs)),
+        strict=False,
+    )
+    expected = {index: sample.expected[old] for index, old in outputs if old in sample.expected}
+    return sample._replace(function=function, inputs=match_inputs(function, arrays), expected=expected)
 
 
 def output_name(function: Block, index: int) -> str:

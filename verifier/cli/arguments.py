@@ -20,7 +20,6 @@ STANDARD_STREAM = "-"
 HELP = """\
 usage: tosa-verify [options] PATH...    files, folders, or - for standard input
 Checks TOSA graphs (.tosa, JSON, MLIR, .pte) against a target, and fixes them.
-
   tosa-verify model.tosa                         against the profile `main`
   tosa-verify --profile ethos-u55 exports/       every graph in a folder
   tosa-verify --fix-output m.tosa m.mlir         fix it, and write a .tosa
@@ -32,7 +31,8 @@ Target
   --requirements        print the least target that accepts each graph
 Findings
   --summary  --budget memory=256KiB   show or limit weights, macs and memory
-  --inputs FILE.npz  --rtol X  --atol X   run on these arrays, and test fixes
+  --inputs PATH  --random-inputs   run on these or seeded arrays, and test fixes
+  --compare FILE  --rtol X  --atol X   fail if outputs differ from that graph's
   --select RULES  --ignore RULES   ids or families, separated by commas
   --strict              warnings and undecided checks fail too
   --write-baseline FILE  --baseline FILE  --no-baseline   accept known findings
@@ -84,6 +84,8 @@ FLAGS = {
     "--summary": _Flag({"action": "store_true", "default": None}),
     "--budget": _REPEATED,
     "--inputs": _REPEATED,
+    "--random-inputs": _Flag({"action": "store_true", "default": None}),
+    "--compare": _VALUE,
     "--rtol": _Flag({"type": float}),
     "--atol": _Flag({"type": float}),
     "--select": _NAMES,
@@ -126,8 +128,9 @@ _EXCLUSIVE = (
     (*_REFERENCE, "--requirements", "--write-baseline", "--emit", "--diff"),
     (*_REFERENCE, "--requirements", "--write-baseline", "--output-file"),
     ("--write-baseline", "--baseline", "--no-baseline"),
-    (*_REFERENCE, "--requirements", "--inputs"),
     (*_REFERENCE, "--requirements", "--summary"),
+    (*_REFERENCE, "--requirements", "--inputs", "--random-inputs"),
+    (*_REFERENCE, "--requirements", "--compare"),
     ("--config", "--isolated"),
 )
 
@@ -137,6 +140,7 @@ _DECIDING = (
     *("--config", "--isolated", "--profile", "--extension", "--rules", "--level", "--spec", "--input-shape"),
     "--budget",
     *("--select", "--ignore", "--strict", "--baseline", "--no-baseline", "--inputs", "--rtol", "--atol"),
+    *("--random-inputs", "--compare"),
 )
 
 

@@ -27,6 +27,8 @@ from .discovery import SUFFIXES, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
 from .work import Action, FileResult, Request, file_results
 
+_KEPT_FILES = {"baseline": "the baseline", "compare": "the graph to compare with"}
+
 
 def run(argv: Sequence[str]) -> int:
     """Runs one command line, and returns its exit code. Raises UsageError."""
@@ -88,7 +90,7 @@ def _check_settings_are_kept(arguments: Namespace, request: Request, settings: S
     held = {request.config.path: "the configuration"} if request.config else {}
     for layer in _layers(request):
         held |= dict.fromkeys(layer.get("inputs", ()), "the inputs")
-        held |= {layer["baseline"]: "the baseline"} if layer.get("baseline") else {}
+        held |= {layer[key]: what for key, what in _KEPT_FILES.items() if layer.get(key)}
     held |= {path: "rules" for resolver in settings.resolvers for path in resolver.paths()}
     outputs = {os.path.realpath(path) for path in (arguments.output_file, arguments.fix_output) if path}
     for path, what in held.items():
@@ -97,8 +99,10 @@ def _check_settings_are_kept(arguments: Namespace, request: Request, settings: S
 
 
 def _warn_of_idle_tolerance(request: Request) -> None:
-    if request.options.keys() & {"rtol", "atol"} and not any("inputs" in layer for layer in _layers(request)):
-        complain("warning", "--rtol and --atol do nothing without --inputs")
+    if request.options.keys() & {"rtol", "atol"} and not any(
+        layer.keys() & {"inputs", "compare"} for layer in _layers(request)
+    ):
+        complain("warning", "--rtol and --atol do nothing without --inputs, --random-inputs or --compare")
 
 
 class _Batch:

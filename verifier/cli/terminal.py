@@ -109,18 +109,18 @@ def with_progress(items: Iterable[_Item], count: int) -> Iterator[_Item]:
         write(sys.stderr, [_ERASE_LINE])
 
 
-def run_progress() -> Callable[[int, int], None] | None:
+def run_progress() -> Callable[[str, int, int], None] | None:
     """Returns a callback that shows a progress bar while a graph is run, or None if there is no terminal."""
     if not _is_terminal(sys.stderr):
         return None
     last_shown = time.monotonic()
 
-    def show(done: int, count: int) -> None:
+    def show(phase: str, done: int, count: int) -> None:
         nonlocal last_shown
         if done == count:
             write(sys.stderr, [_ERASE_LINE])
         elif time.monotonic() - last_shown >= _SECONDS_BEFORE_BAR:
-            write(sys.stderr, [_ERASE_LINE + _bar(done, count, "operators")])
+            write(sys.stderr, [_ERASE_LINE + _bar(done, count, f"operators, {printable(phase)}")])
             last_shown = time.monotonic()
 
     return show

@@ -51,6 +51,8 @@ class Finding(NamedTuple):
     subject: Subject
     outputs_of: Block | None = None
     """Set where the subject is an output of this block."""
+    is_from_run: bool = False
+    """Whether only a run shows it. No fix is offered for it then, since a check cannot tell whether it is gone."""
 
     @property
     def key(self) -> FindingKey:

@@ -205,6 +205,20 @@ class Figures(NamedTuple):
     """The tensors that are live at the peak."""
 
 
+class ProgramEdges(NamedTuple):
+    """How a partition is wired to the inputs and outputs of the program that holds it.
+
+    Each entry is an index; or the operator on the CPU that gives the tensor; or None if something else gives it.
+    """
+
+    program: Block
+    """Has the program's inputs and outputs, and no operators."""
+    inputs: Sequence[int | str | None]
+    """For each input of the partition, the program's input."""
+    outputs: Sequence[int | str | None]
+    """For each output of the program, the partition's output."""
+
+
 class Graph:
     """One module: functions and variables that can refer to each other. A file may hold several."""
 
@@ -234,6 +248,7 @@ class Graph:
         self.read_only: str | None = None
         # Why it can be edited in its file but not written anew: the reader passed over something that would be lost.
         self.unread: str | None = None
+        self.edges: ProgramEdges | None = None
         # The shapes of the arrays that it has been run on, which are the likeliest for its open inputs.
         self.sample_shapes: Sequence[tuple[int, ...]] = ()
         # What has been worked out of the graph as its file wrote it. Its revisions share this.

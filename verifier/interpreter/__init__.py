@@ -2,7 +2,7 @@
 
 from .evaluation import blaming, cost, evaluate
 from .execution import Observer, Run, run_graph
-from .inputs import match_inputs, sample_inputs
+from .inputs import match_inputs
 from .outcomes import BrokenRequirement, InputError, LimitError, Limits, RunError
 from .tensors import Array, dtype_of, storage_of, to_array, to_constant, to_operand
 
@@ -21,7 +21,6 @@ __all__ = [
     "evaluate",
     "match_inputs",
     "run_graph",
-    "sample_inputs",
     "storage_of",
     "to_array",
     "to_constant",

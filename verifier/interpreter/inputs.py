@@ -1,4 +1,4 @@
-"""Fits a user's arrays to a function's inputs, and makes up sample arrays."""
+"""Fits a user's arrays to a function's inputs."""
 
 from __future__ import annotations
 
@@ -9,21 +9,31 @@ import numpy as np
 
 from ..graph import dtypes
 from ..graph.model import Block, Value
-from ..graph.types import Type
+from ..graph.types import Quantization, Type
 from ..words import plural
-from .outcomes import DEFAULT_LIMITS, InputError, RunError
-from .tensors import Array, as_64_bits, convert, dtype_of, fits_shape, is_integer, storage_of
+from .outcomes import InputError, RunError
+from .tensors import (
+    Array,
+    as_64_bits,
+    convert,
+    dtype_of,
+    fits_shape,
+    is_integer,
+    quantized,
+    storage_of,
+    usable_quantization,
+)
 
 _MOST_LISTED = 32
-_SAMPLE_BOUND = 128
 
 
 def match_inputs(function: Block, given: Sequence[Any] | Mapping[str, Any]) -> list[Array]:
     """Returns an array of the right dtype for each input. Raises InputError, whose message lists the inputs.
 
     A mapping may name an input as its callers do, by its value's name with or without `%`, or as in0, in1 and so on.
-    An array of another dtype is converted if no value changes. Raw bytes, and unsigned integers of the same width, are
-    taken as the bits of bf16 or fp8. Unsigned integers are also taken for a signless input that is read as unsigned.
+    Floats are rounded to a float input's type, and quantised for an input that has a scale. Any other array is
+    converted if no value changes. Raw bytes and integers of the same width are taken as the bits of bf16 or fp8, and
+    unsigned integers as those of a signless input that is read as unsigned.
     """
     try:
         if isinstance(given, np.ndarray):
@@ -37,6 +47,16 @@ def match_inputs(function: Block, given: Sequence[Any] | Mapping[str, Any]) -> l
         if len(listed) > _MOST_LISTED:
             listed[_MOST_LISTED:] = [f"and {len(listed) - _MOST_LISTED} more"]
         raise InputError(f"{error}; the graph's inputs are {', '.join(listed) or 'none'}") from None
+
+
+def quantization_at(kept: Sequence[Quantization | None], index: int, value: Value) -> Quantization | None:
+    """Returns the quantisation of an input or an output: its type's, or else the one that its function has `kept`."""
+    return (value.type and value.type.quantization) or (kept[index] if index < len(kept) else None)
+
+
+def input_names(function: Block) -> set[str]:
+    """Returns every name by which an input may be given."""
+    return {name for index in range(len(function.inputs)) for name in _names(function, index)}
 
 
 def _names(function: Block, index: int) -> list[str]:
@@ -80,10 +100,13 @@ def _fitted(function: Block, index: int, given: Any) -> Array:
     if not np.can_cast(array.dtype, np.float64):
         raise InputError(f"the array for {name} holds {array.dtype}, not real numbers")
     with np.errstate(all="ignore"):
+        quantization = usable_quantization(quantization_at(function.input_quantizations, index, value), array.shape)
+        if quantization and not is_integer(array):
+            return convert(quantized(array, quantization), element)
         converted = convert(array, element)
         if converted is array:
             return array
-        is_kept = _are_equal(as_64_bits(array), as_64_bits(converted))
+        is_kept = _are_kept(as_64_bits(array), as_64_bits(converted))
     if not is_kept.all():
         lost = array.reshape(-1)[np.argmin(is_kept)]
         raise InputError(
@@ -92,12 +115,13 @@ def _fitted(function: Block, index: int, given: Any) -> Array:
     return converted
 
 
-def _are_equal(a: Array, b: Array) -> Any:
-    """Compares exactly, where numpy would round a 64-bit integer to a float first."""
+def _are_kept(a: Array, b: Array) -> Any:
+    """Says which numbers a conversion has kept. A float may be rounded to another, but must stay finite."""
     if is_integer(a) and is_integer(b):
         return (a.astype(b.dtype) == b) & ((a < 0) == (b < 0))
     if not is_integer(a) and not is_integer(b):
-        return (a == b) | (np.isnan(a) & np.isnan(b))
+        return (a == b) | (np.isnan(a) & np.isnan(b)) | (np.isfinite(a) & np.isfinite(b))
+    # numpy would round a 64-bit integer to a float before it compares.
     whole, real = (a, b) if is_integer(a) else (b, a)
     return (whole == real) & (real < float(np.iinfo(whole.dtype).max + 1)) & (real.astype(whole.dtype) == whole)
 
@@ -105,7 +129,7 @@ def _are_equal(a: Array, b: Array) -> Any:
 def _holds_bits(array: Array, element: str, function: Block, value: Value) -> bool:
     if dtypes.is_float(element):
         # An .npz file has no dtype for the floats that numpy lacks.
-        is_raw = array.dtype.kind == "u" or array.dtype.type is np.void
+        is_raw = array.dtype.kind in "iu" or array.dtype.type is np.void
         return is_raw and element not in ("f16", "f32", "f64")
     readers = (operator for operator in function.operators if value in operator.operands[:1])
     return array.dtype.kind == "u" and any(each.attributes.get("input_unsigned") is True for each in readers)
@@ -115,28 +139,3 @@ def _type_of(value: Value) -> Type:
     if value.type is None:
         raise RunError(f"the input {value.name} has no type")
     return value.type
-
-
-def sample_inputs(function: Block, seed: int) -> list[Array]:
-    """Returns seeded arrays for a function whose inputs are static. Raises InputError for a dynamic one.
-
-    Floats are normally distributed. Integers cover their type's range up to 16 bits; wider ones stay within 128 of
-    zero, so that ordinary arithmetic on them does not overflow. Nothing keeps an index in range or a divisor from zero.
-    """
-    random = np.random.default_rng(seed)
-    samples = []
-    for value in function.inputs:
-        type = _type_of(value)
-        if type.is_dynamic:
-            raise InputError(f"no sample can be made for {value.name}, since {type} is not static")
-        element, shape = storage_of(type), tuple(size or 0 for size in type.shape or ())
-        DEFAULT_LIMITS.check_size(shape)
-        if dtypes.is_float(element):
-            numbers: Array = random.standard_normal(shape)
-        else:
-            least, greatest = dtypes.integer_range(element) or (0, 1)
-            if greatest >> 16:
-                least, greatest = max(least, -_SAMPLE_BOUND), _SAMPLE_BOUND
-            numbers = random.integers(least, greatest, shape, endpoint=True)
-        samples.append(convert(np.asarray(numbers), element))
-    return samples

@@ -14,7 +14,7 @@ from ..graph import arrays, dtypes, elements
 from ..graph.arrays import Array as Array
 from ..graph.arrays import is_integer as is_integer
 from ..graph.constants import ComputedBlob, Constant, Packed, Sparse, Splat
-from ..graph.types import Type
+from ..graph.types import Quantization, Type
 from .outcomes import RunError
 
 
@@ -51,6 +51,41 @@ def as_64_bits(array: Array) -> Array:
 def as_unsigned(array: Array) -> Array:
     """Reads the same bits as unsigned integers."""
     return array.view(f"u{array.itemsize}")
+
+
+def dequantized(array: Array, quantization: Quantization | None) -> Array:
+    """Returns the real numbers that an array stands for, in float64."""
+    if quantization is None or not is_integer(array):
+        return array.astype(np.float64)
+    scale, zero_point = _scale_and_zero_point(quantization, array.ndim)
+    return np.asarray((convert(array, quantization.storage).astype(np.float64) - zero_point) * scale)
+
+
+def quantized(real: Array, quantization: Quantization) -> Array:
+    """Quantises as LLVM folds it: in float64, with halves away from zero."""
+    scale, zero_point = _scale_and_zero_point(quantization, real.ndim)
+    least, greatest = quantization.bounds or dtypes.integer_range(quantization.storage) or (0, 0)
+    scaled = np.clip(real.astype(np.float64) / scale + zero_point, least, greatest)
+    whole = np.trunc(scaled)
+    return convert(np.asarray(whole + np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)), quantization.storage)
+
+
+def _scale_and_zero_point(quantization: Quantization, rank: int) -> tuple[Array, Array]:
+    if not quantization.scales:
+        raise ValueError("its quantised type has no scale")
+    if quantization.blocks is not None:
+        raise ValueError("its quantised type has a scale for each block")
+    shape = [-1 if axis == quantization.axis else 1 for axis in range(rank)]
+    return np.reshape(quantization.scales, shape), np.reshape(quantization.zero_points, shape)
+
+
+def usable_quantization(quantization: Quantization | None, shape: tuple[int, ...]) -> Quantization | None:
+    """Returns a quantisation if it has one positive scale, or one for each channel of this shape."""
+    if quantization is None or quantization.blocks is not None or not dtypes.integer_width(quantization.storage):
+        return None
+    count = 1 if quantization.axis is None else dict(enumerate(shape)).get(quantization.axis)
+    fits = len(quantization.scales) == len(quantization.zero_points) == count
+    return quantization if count and fits and all(0 < scale < np.inf for scale in quantization.scales) else None
 
 
 def fits_shape(shape: tuple[int, ...], type: Type) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ..results import Cause, Diagnostic, FileReport, Fix, Location, Summary
 from .style import Style
@@ -57,7 +58,9 @@ def _file(report: FileReport) -> dict[str, object]:
         "members": [{**member._asdict(), "summary": _summary(member.summary)} for member in report.members],
         "summary": _summary(report.summary),
         "compared_outputs": report.compared_outputs,
-        "output_changes": [_without_infinities(change._asdict()) for change in report.output_changes],
+        "output_changes": list(map(_record, report.output_changes)),
+        "has_random_inputs": report.has_random_inputs,
+        "comparisons": list(map(_record, report.comparisons)),
     }
 
 
@@ -102,6 +105,15 @@ def _cause(cause: Cause) -> dict[str, object]:
 
 def _fix(fix: Fix) -> dict[str, object]:
     return _without_infinities({**fix._asdict(), "location": _location(fix.location)})
+
+
+def _record(value: Any) -> object:
+    """Returns a record of a comparison as an object, and a tuple of them as a list."""
+    if isinstance(value, Location):
+        return _location(value)
+    if hasattr(value, "_asdict"):
+        return _without_infinities({key: _record(each) for key, each in value._asdict().items()})
+    return list(map(_record, value)) if isinstance(value, tuple) else value
 
 
 def _without_infinities(fields: dict[str, object]) -> dict[str, object]:

@@ -18,7 +18,7 @@ def render(
     statuses: Counter[str] = Counter()
     for report in reports:
         statuses[report.status] += 1
-        if body and report.status != "unreadable":
+        if body and report.status != "unreadable" and (report.diagnostics or report.fixes or not style.quiet):
             yield from body(report, style)
         yield from file_lines(report, style)
     yield from total_line(statuses, style)

@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 
 from ..results import Cause, FileReport, Fix, Location, Severity
 from ..words import DETAILS_DIFFER, added_bytes, first_few, listed, plural, short_path
+from . import comparisons
 from .style import Style
 
 _MAX_PLACES_NAMED = 3
@@ -136,14 +137,10 @@ def fix_effects(fix: Fix) -> Iterator[str]:
 
 
 def notes(report: FileReport) -> Iterator[str]:
-    """Yields why something was not fixed, and what the fixes do to each output."""
+    """Yields why something was not fixed, and the figures of each comparison."""
     yield from report.fix_notes
-    for change in report.output_changes:
-        output = " of ".join(filter(None, (change.output, change.member)))
-        absolute, relative = change.largest_absolute_change, change.largest_relative_change
-        verdict = "within" if change.is_within_tolerance else "beyond"
-        effect = f"changes by at most {absolute:.3g} ({relative:.2g} relative), {verdict} the tolerance"
-        yield f"with the fixes, {output} {effect if absolute else 'is the same'}"
+    for comparison in report.comparisons:
+        yield from comparisons.notes(comparison)
 
 
 def summary(report: FileReport) -> str:
@@ -186,7 +183,8 @@ def _members(report: FileReport) -> Iterator[str]:
 def _running(report: FileReport) -> Iterator[str]:
     if report.compared_outputs is not None:
         compared = f", with {plural(report.compared_outputs, 'output')} compared" if report.compared_outputs else ""
-        yield f"run on the inputs{compared}"
+        yield "run on random inputs" if report.has_random_inputs else f"run on the inputs{compared}"
+    yield from dict.fromkeys(f"compared with {each.file}" for each in report.comparisons if each.file)
 
 
 def _fixing(report: FileReport) -> Iterator[str]:

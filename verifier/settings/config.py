@@ -114,8 +114,8 @@ def _with_paths_from(folder: str, layer: Layer) -> Layer:
         if not all(isinstance(each, str) for each in layer["inputs"]):
             raise UsageError("`inputs` must be a path or a list of paths")
         layer["inputs"] = tuple(os.path.join(folder, path) for path in layer["inputs"])
-    if "baseline" in layer:
-        layer["baseline"] = os.path.join(folder, layer["baseline"])
+    for key in layer.keys() & {"baseline", "compare"}:
+        layer[key] = os.path.join(folder, layer[key])
     return layer
 
 

@@ -37,6 +37,8 @@ class Options(TypedDict, total=False):
     inputs: Path | Sequence[Any] | Mapping[str, Any]
     summary: bool
     budget: str | Sequence[str] | Mapping[str, str | int]
+    random_inputs: bool
+    compare: Path | bytes
     rtol: float
     atol: float
 
@@ -45,14 +47,18 @@ OPTION_KEYS = tuple(Options.__annotations__)
 
 
 def checked_layer(given: Mapping[str, object], keys: Sequence[str]) -> Layer:
-    # A configuration spells this key as the flag is spelled.
-    given = {"input_shape" if key == "input-shape" else key: value for key, value in given.items()}
+    # A configuration writes its keys as flags are written.
+    given = {key.replace("-", "_") if key.replace("-", "_") in keys else key: value for key, value in given.items()}
     for key in given:
         if key not in keys:
             raise UsageError(f"unknown key `{key}`{nearest(key, keys) or '; the keys are ' + ', '.join(keys)}")
     layer = {key: _checked(key, value) for key, value in given.items() if value is not None}
     if layer.get("select") == ():
         raise UsageError("`select` is empty, so nothing would be checked")
+    if layer.get("random_inputs"):
+        if "inputs" in layer:
+            raise UsageError("random inputs take the place of `inputs`, so give only one of the two")
+        layer["inputs"] = ()
     return layer
 
 
@@ -68,6 +74,8 @@ def _checked(key: str, value: object) -> object:
         return _budgets(value)
     if key == "inputs":
         return _inputs(value)
+    if key == "compare":
+        return value if isinstance(value, bytes) else _text(key, value)
     if key in ("rtol", "atol"):
         return _tolerance(key, value)
     if key == "severity":
@@ -107,7 +115,9 @@ def _inputs(value: object) -> tuple[object, ...]:
     items = _items(value)
     if not items or not all(isinstance(item, str | os.PathLike | Mapping) for item in items):
         if not isinstance(value, list | tuple):
-            raise UsageError("`inputs` must be the path of an .npz file, or arrays in a list or a mapping")
+            raise UsageError(
+                "`inputs` must be the path of a file or a folder of arrays, or arrays in a list or a mapping"
+            )
         return (value,)
     return tuple(item if isinstance(item, Mapping) else _text("inputs", item) for item in items)
 

@@ -82,9 +82,9 @@ class Settings:
 
 
 def _run_options(layer: Layer) -> RunOptions | None:
-    if "inputs" not in layer:
+    if not any(map(layer.get, ("inputs", "random_inputs", "compare"))):
         return None
-    return RunOptions(layer["inputs"], layer.get("rtol"), layer.get("atol"))
+    return RunOptions(layer.get("inputs", ()), layer.get("rtol"), layer.get("atol"), layer.get("compare"))
 
 
 @contextmanager

@@ -60,7 +60,7 @@ checks:
   - amends: double-round
     require: scale32 or not double_round
     message: double_round needs scale32, which is false
-    help: Use a 32-bit multiplier, or set double_round to false, with which a result may change by 1.
+    help: Use a 32-bit multiplier, or set double_round to false, which rounds some results the other way.
     passes: {double_round: true}
     fails: {double_round: true, scale32: false}
   - amends: unsigned-width

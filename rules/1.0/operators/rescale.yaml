@@ -73,7 +73,7 @@ checks:
     breach: invalid
     require: scale32 or rounding_mode != 'DOUBLE_ROUND'
     message: DOUBLE_ROUND needs scale32, which is false
-    help: Use a 32-bit multiplier, or SINGLE_ROUND, with which a result may change by 1.
+    help: Use a 32-bit multiplier, or SINGLE_ROUND, which rounds some results the other way.
     passes: {flags: --extension doubleround, rounding_mode: DOUBLE_ROUND}
     fails: {flags: --extension doubleround, rounding_mode: DOUBLE_ROUND, scale32: false, mul_t: i16}
   - id: both-unsigned
@@ -210,11 +210,11 @@ fixes:
     example: [{rounding_mode: DOUBLE_ROUND, shift: 1x_ = 31}, {rounding_mode: INEXACT_ROUND, shift: 1x_ = 40}]
   round-once:
     for: attribute/needs-extension
-    summary: DOUBLE_ROUND becomes SINGLE_ROUND, and a result near a half may change by 1.
+    summary: DOUBLE_ROUND becomes SINGLE_ROUND, so a result near a half may round the other way. That can add up to many steps in the outputs.
     safety: unsafe
     when: rounding_mode == 'DOUBLE_ROUND' and scale32
-    message: changed DOUBLE_ROUND to SINGLE_ROUND, so a result may change by 1
-    help: uses SINGLE_ROUND, so a result may change by 1
+    message: changed DOUBLE_ROUND to SINGLE_ROUND, which rounds some results the other way
+    help: uses SINGLE_ROUND, which can move a model's outputs by many steps; --random-inputs measures how many
     build:
       output: {like: this, rounding_mode: SINGLE_ROUND}
     example: {rounding_mode: DOUBLE_ROUND, shift: 1x_ = 32}

@@ -38,14 +38,14 @@ def work_on_cpu(method: Method) -> Iterator[Work]:
     """Yields a method's operators, except the quantising and dequantising at its edges and at those of a partition."""
     viewed: dict[int, int] = {}
     edges = list(method.interface)
-    for operator, arguments in method.calls:
+    for operator, arguments, _ in method.calls:
         if operator is None:
             edges += arguments
         elif operator == _VIEW:
             viewed[arguments[-1]] = viewed.get(arguments[0], arguments[0])
     at_edge = {viewed.get(index, index) for index in edges}
     unread = set(method.constants)
-    for operator, arguments in method.calls:
+    for operator, arguments, _ in method.calls:
         if operator is None or operator.startswith(_BOOKKEEPING):
             continue
         name = operator.rpartition("::")[2]

@@ -41,6 +41,7 @@ class Call(NamedTuple):
     """The operator's name, such as `aten::relu`; None for a delegate."""
     arguments: Sequence[int]
     """Indices among the method's values. An operator's last argument is its result."""
+    delegate: int | None = None
 
 
 class Method(NamedTuple):
@@ -58,6 +59,8 @@ class Method(NamedTuple):
     """The bytes of each buffer that it needs for its tensors."""
     constants: Mapping[int, int] = {}
     """For each of its values that is a constant, the index of its data in the program."""
+    numbers: Mapping[int, int | float] = {}
+    """The values that are numbers, by their indices."""
 
 
 def damaged(reason: str) -> UnreadableError:
@@ -140,7 +143,7 @@ def _method(plan: Record, stores: dict[str, list[FileSpan]]) -> Method:
     delegates = [_delegate(delegate, stores) for delegate in plan.get("delegates", ())]
     types = _types(plan.get("values", ()))
     interface = (*plan.get("inputs", ()), *plan.get("outputs", ()))
-    calls = list(_calls(plan))
+    calls, numbers = list(_calls(plan)), dict(_numbers(plan.get("values", ())))
     for indices in (interface, *(call.arguments for call in calls)):
         for index in indices:
             _at(types, index, "value")
@@ -149,7 +152,7 @@ def _method(plan: Record, stores: dict[str, list[FileSpan]]) -> Method:
     # The runtime reserves the first entry, and allocates nothing for it.
     planned = plan.get("non_const_buffer_sizes", ())[1:]
     name = _name(plan, "name", "a method")
-    return Method(name, types, interface, calls, delegates, len(plan.get("inputs", ())), planned, constants)
+    return Method(name, types, interface, calls, delegates, len(plan.get("inputs", ())), planned, constants, numbers)
 
 
 def _is_constant(fields: Record) -> bool:
@@ -180,6 +183,12 @@ def _types(values: Sequence[Record]) -> list[Type | None]:
     return types
 
 
+def _numbers(values: Sequence[Record]) -> Iterator[tuple[int, int | float]]:
+    for index, value in enumerate(values):
+        if value.get("val_type") in ("Int", "Double"):
+            yield index, value.get("val", {}).get("int_val" if value["val_type"] == "Int" else "double_val", 0)
+
+
 def _calls(plan: Record) -> Iterator[Call]:
     operators = [_name(operator, "name", "an operator") for operator in plan.get("operators", ())]
     for chain in plan["chains"]:
@@ -193,4 +202,4 @@ def _calls(plan: Record) -> Iterator[Call]:
                 yield Call(_at(operators, fields.get("op_index", 0), "operator"), fields["args"])
             elif kind == "DelegateCall":
                 _at(plan.get("delegates", ()), fields.get("delegate_index", 0), "delegate")
-                yield Call(None, fields.get("args", ()))
+                yield Call(None, fields.get("args", ()), fields.get("delegate_index", 0))

@@ -13,6 +13,7 @@ from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY
 from ..tosa import binary, schema
 from ..tosa.locations import RecordSource
 from . import cpu, figures, vela
+from .edges import MethodFlow
 from .program import Delegate, Method, damaged, read_methods
 
 # The `output_format` of each of Arm's backends.
@@ -36,6 +37,7 @@ def read(content: Content) -> list[Graph]:
     partitions = _Partitions(content.size)
     graphs, other_backends = [], []
     for method in methods:
+        flow = MethodFlow(method)
         for number, delegate in enumerate(method.delegates):
             member = f"{method.name}/partition[{number}]"
             try:
@@ -44,6 +46,7 @@ def read(content: Content) -> list[Graph]:
                 raise UnreadableError(f"in {member}, {error}") from None
             if graph:
                 graph.member = member
+                flow.connect(graph, number)
                 graphs.append(graph)
             else:
                 other_backends.append(delegate.backend)

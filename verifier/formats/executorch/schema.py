@@ -29,9 +29,9 @@ _TABLES = {
         extra_tensor_info:ExtraTensorInfo""",
     "AllocationDetails": "memory_id:uint32 memory_offset_low:uint32 memory_offset_high:uint32",
     "ExtraTensorInfo": "mutable_data_segments_idx:uint64 fully_qualified_name:text",
-    "Int": "int_val:uint64",
+    "Int": "int_val:int64",
     "Bool": "bool_val:byte",
-    "Double": "double_val:uint64",
+    "Double": "double_val:double",
     "String": "string_val:text",
     "IntList": "items:[uint64]",
     "DoubleList": "items:[uint64]",
@@ -66,5 +66,13 @@ ELEMENTS = {
 SCHEMA = Schema(
     tables={table: dict(field.split(":") for field in fields.split()) for table, fields in _TABLES.items()},
     enums={enum: dict(enumerate(names.split())) for enum, names in _ENUMS.items()},
-    scalar_codes={"byte": "B", "int32": "i", "uint32": "I", "uint64": "Q", **dict.fromkeys(_ENUMS, "B")},
+    scalar_codes={
+        "byte": "B",
+        "int32": "i",
+        "uint32": "I",
+        "int64": "q",
+        "uint64": "Q",
+        "double": "d",
+        **dict.fromkeys(_ENUMS, "B"),
+    },
 )

@@ -11,10 +11,11 @@ import numpy as np
 
 from ...graph import dtypes
 from ..step import Step
-from ..tensors import Array, as_64_bits, as_unsigned, convert, is_integer
+from ..tensors import Array, as_64_bits, as_unsigned, convert, dtype_of, is_integer
 from .quantization import clip_to, with_sign_of
 from .registry import Number, Numbers, kernel
 
+_BLOCK = 1 << 13
 _ERF_STEPS_PER_UNIT = 256
 _ERF_DEGREE = 6
 # From here on, erf is 1 even in float64.
@@ -81,14 +82,22 @@ _BINARY = {
 }
 
 
+def _in_float64(function: Callable[[Array], Any], array: Array, element: str) -> Array:
+    """Applies a function in float64, to one block at a time, so that its intermediate arrays stay in the cache."""
+    flat, result = array.reshape(-1), np.empty(array.size, dtype_of(element))
+    for start in range(0, array.size, _BLOCK):
+        result[start : start + _BLOCK] = convert(function(flat[start : start + _BLOCK].astype(np.float64)), element)
+    return result.reshape(array.shape)
+
+
 @kernel(*_REAL_FUNCTIONS)
 def real_function(step: Step, input1: Array) -> Any:
-    return _REAL_FUNCTIONS[step.name](input1.astype(np.float64))
+    return _in_float64(_REAL_FUNCTIONS[step.name], input1, step.element)
 
 
 @kernel(*_ACTIVATIONS)
 def activation(step: Step, input: Array) -> Any:
-    return _ACTIVATIONS[step.name](input.astype(np.float64))
+    return _in_float64(_ACTIVATIONS[step.name], input, step.element)
 
 
 @kernel(*_UNARY)

@@ -12,13 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from ...graph import dtypes
 from ...graph.constants import Constant
 from ...graph.model import Scalar
 from ...graph.sparsity import expanded
-from ...graph.types import Quantization
 from ..step import Step
-from ..tensors import Array, as_numbers, as_unsigned, convert, dtype_of, fits_shape, is_integer
+from ..tensors import Array, as_numbers, as_unsigned, convert, dequantized, dtype_of, fits_shape, is_integer, quantized
 from . import layout
 from .registry import FOREIGN_KERNELS
 
@@ -191,29 +189,11 @@ def regroup(step: Step, source: Array, *dynamic_sizes: Array) -> Array:
     return source.reshape([next(given, -1) if size is None else size for size in step.result_type.shape or ()])
 
 
-def _scale_and_zero_point(quantization: Quantization, rank: int) -> tuple[Array, Array]:
-    if not quantization.scales:
-        raise ValueError("its quantised type has no scale")
-    if quantization.blocks is not None:
-        raise ValueError("its quantised type has a scale for each block")
-    shape = [-1 if axis == quantization.axis else 1 for axis in range(rank)]
-    return np.reshape(quantization.scales, shape), np.reshape(quantization.zero_points, shape)
-
-
 def requantize(step: Step, operand: Array) -> Array:
-    """Converts between real and quantised values as LLVM folds it: in float64, with halves away from zero."""
+    """Converts between real and quantised values."""
     source, result = step.operator.operands[0].type, step.result_type.quantization
-    real = operand.astype(np.float64)
-    if source and source.quantization:
-        scale, zero_point = _scale_and_zero_point(source.quantization, operand.ndim)
-        real = (real - zero_point) * scale
-    if result:
-        scale, zero_point = _scale_and_zero_point(result, operand.ndim)
-        least, greatest = result.bounds or dtypes.integer_range(result.storage) or (0, 0)
-        scaled = np.clip(real / scale + zero_point, least, greatest)
-        whole = np.trunc(scaled)
-        real = whole + np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)
-    return convert(np.asarray(real), step.element)
+    real = dequantized(operand, source.quantization if source else None)
+    return quantized(real, result) if result else convert(real, step.element)
 
 
 FOREIGN_KERNELS.update(
