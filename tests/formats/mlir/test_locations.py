@@ -61,6 +61,9 @@ def test_aliases_that_double_at_each_step_are_followed_once():
         ("<eval_with_key>.3", False),
         ("/home/torch/env/site-packages/transformers/modeling_bert.py", True),
         ("/src/executorch/examples/models/llama.py", True),
+        ("/src/pytorch/torch/nn/modules/conv.py", False),
+        ("/srv/team/torch/net.py", True),
+        ("C:\\work\\tensorflow\\layers\\block.py", True),
     ],
 )
 def test_framework_frames_are_passed_over(path, is_model):

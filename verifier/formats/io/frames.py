@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from ...graph.model import ModelOrigin
@@ -10,6 +11,11 @@ _FRAMEWORKS = frozenset({
     "torch", "torch_mlir", "torchao", "executorch", "ai_edge_torch", "litert_torch", "iree",
     "tensorflow", "keras", "tf_keras", "tosa_converter_for_tflite", "jax", "flax",
 })  # fmt: skip
+# How a path goes on from there in a checkout. A user's own folder may be called `torch` too.
+_FRAMEWORK_PARTS = (
+    r"_|functional\.py|fx\.py|utils/(_|checkpoint)|(ao|autograd|backends|compiler|core|devtools|engine|exir|experimental"
+    r"|export|extension|extras|fx|jit|linen|lite|nn|nnx|odml_torch|python|quantization|src)/"
+)
 _INSTALL_FOLDERS = ("site-packages", "dist-packages")
 
 
@@ -50,10 +56,11 @@ def _is_model_source(path: str) -> bool:
     # `<eval_with_key>.3` and `<string>` are generated code.
     if not path or path.startswith("<"):
         return False
-    folders = path.replace("\\", "/").split("/")[:-1]
+    parts = path.replace("\\", "/").split("/")
+    folders = parts[:-1]
     for index in reversed(range(len(folders))):
         if folders[index] in _INSTALL_FOLDERS:
             return _FRAMEWORKS.isdisjoint(folders[index + 1 : index + 2])
-    # In a checkout, `executorch/examples/models/llama/model.py` is a model all the same.
-    last_framework = max((index for index, folder in enumerate(folders) if folder in _FRAMEWORKS), default=None)
-    return last_framework is None or not {"examples", "models"}.isdisjoint(folders[last_framework:])
+    inside = ("/".join(parts[index + 1 :]) for index, folder in enumerate(folders) if folder in _FRAMEWORKS)
+    # `executorch/backends/arm/test/models/net.py` is a model all the same.
+    return not any(re.match(_FRAMEWORK_PARTS, rest) and not re.search("/(examples|models)/", rest) for rest in inside)
