@@ -11,8 +11,10 @@ from ..graph.model import Block, Operator, Subject, Value
 from ..rulebook.fix_rules import Safety
 from .context import FixContext
 from .costs import note_costs
+from .passes.declared import FOR_UNSUPPORTED
 from .patterns import Rewriter, would_break
 from .plans import Blocked, Pass, Plan
+from .registry import WHILE_VALID
 
 if TYPE_CHECKING:
     from .budgets import Budgets
@@ -86,7 +88,7 @@ def vet(
         added = _added_errors(context, misfits if all(plan.uncovers_errors for plan in plans) else findings)
         follow_ups = _follow_ups(added, context.for_graph(after), plans) if added else {}
         unmended = [error for error in added if error.subject not in follow_ups]
-        culprits = _culprits(plans, unmended, after) if unmended else {}
+        culprits = _culprits(plans, unmended, after) if unmended else _in_vain(plans, context, after)
         if budgets and not culprits:
             if follow_ups:
                 completion = Change(graph, after.use_def, list(follow_ups.values()), context.is_disposable)
@@ -141,6 +143,39 @@ def _follow_ups(errors: list[Finding], after: FixContext, plans: list[Plan]) -> 
         return {}
     rewriter = Rewriter(after, "unsafe" if all(plan.is_unsafe for plan in plans) else "safe")
     return {plan.subject: plan for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)}
+
+
+def _in_vain(plans: list[Plan], context: FixContext, after: Checked) -> dict[Plan, Finding]:
+    """Returns the plans that leave an error which no pass could mend, each with that error.
+
+    It is an error of the plan's own operator or, if the plan adds weights, of any that lacks the same feature.
+    """
+    if not plans[0].source or not plans[0].source.is_for_one_operator:
+        return {}
+    owners = {plan.subject.position: plan for plan in plans}
+    own = _lasting((error for error in after.errors if error.position in owners), context, after)
+    in_vain = {owners[error.position]: error for error in reversed(own)}
+    growing = {plan.subject: plan for plan in plans if plan.added_weight_bytes > 0}
+    lacking = [error for error in context.checked.errors if error.violation.lacking] if growing else []
+    if lacks := {growing[error.subject]: error.violation.lacking for error in lacking if error.subject in growing}:
+        others = _lasting((error for error in lacking if error.position not in owners), context, context.checked)
+        first = {error.violation.lacking: error for error in reversed(others)}
+        in_vain |= {plan: first[lack] for plan, lack in lacks.items() if lack in first}
+    return in_vain
+
+
+def _lasting(found: Iterable[Finding], context: FixContext, checked: Checked) -> list[Finding]:
+    """Returns the errors that the user minds, that no pass is about, and for which no YAML fix works."""
+    passes, errors = [each for each in WHILE_VALID if each is not FOR_UNSUPPORTED], []
+    for error in found:
+        rule = error.violation.rule
+        is_minded = context.admits(rule.id) and context.target.severity_of(rule) == "error"
+        # A constant goes with its users.
+        if is_minded and error.operator and error.operator.operands:
+            errors += [] if any(each.is_about(error, checked) for each in passes) else [error]
+    proposed = Rewriter(context.for_graph(checked), "unsafe").propose_for(errors) if errors else ()
+    mended = {plan.subject for plan in proposed if isinstance(plan, Plan)}
+    return [error for error in errors if error.subject not in mended]
 
 
 def _culprits(plans: list[Plan], errors: list[Finding], after: Checked) -> dict[Plan, Finding]:

@@ -85,6 +85,8 @@ class Pass(NamedTuple):
     """Narrows those findings down."""
     needs_finding: bool = True
     """False for a pass that decides by itself whether it has work, which it may have where the target allows all."""
+    is_for_one_operator: bool = False
+    """True where each plan is to make the target take its subject, and is of no use if that stays refused."""
     allows_follow_ups: bool = True
     """False for a pass that only saves, and so makes no plan whose result another fix would have to mend."""
 

@@ -47,7 +47,7 @@ def _has_declared_fix(finding: Finding, checked: Checked) -> bool:
 
 
 FOR_INVALID = Pass(_for_invalid, concerns=_has_declared_fix)
-FOR_UNSUPPORTED = Pass(_for_unsupported, concerns=_has_declared_fix, needs_finding=False)
+FOR_UNSUPPORTED = Pass(_for_unsupported, concerns=_has_declared_fix, needs_finding=False, is_for_one_operator=True)
 WITH_PINNING = Pass(partial(_for_unsupported, marked="with_pinning"), needs_finding=False)
 """The fixes that go with pinned sizes, whether or not the target asks for them."""
 WITH_UPGRADE = Pass(partial(_for_unsupported, marked="with_upgrade"), needs_finding=False)

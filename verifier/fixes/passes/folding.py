@@ -101,6 +101,6 @@ def _may_be_folded(finding: Finding, checked: Checked) -> bool:
     return all(checked.facts.of(value, "is_constant") for value in operator.results or operator.operands)
 
 
-REFUSED = Pass(_fold_unwanted, (_NOT_CONSTANT, *_REFUSALS, *_WIDE_RULES), _may_be_folded)
+REFUSED = Pass(_fold_unwanted, (_NOT_CONSTANT, *_REFUSALS, *_WIDE_RULES), _may_be_folded, is_for_one_operator=True)
 SHAPE_ARITHMETIC = Pass(_fold_shape_arithmetic, needs_finding=False)
 """Folds every operator on shapes, whether or not the target has it."""
