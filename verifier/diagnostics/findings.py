@@ -119,6 +119,12 @@ class Checked(NamedTuple):
         """Whether the graph has a meaning, which every writer and nearly every fix assumes."""
         return not self.invalid
 
+    def products(self) -> list[Operator]:
+        """Returns the convolutions and matrix products, which do most of a model's work."""
+        rules = ((operator, self.target.operator(operator.name)) for operator in self.use_def.operators)
+        found = (each for each, rule in rules if rule and rule.multiplications and "accumulates" in rule.traits)
+        return [operator for operator in found if len(operator.operands) > 1]
+
 
 class Offer(NamedTuple):
     """What --fix can do about a finding."""
@@ -127,7 +133,7 @@ class Offer(NamedTuple):
     help: str | None = None
     """Takes the place of the rule's help: what the fix would do, or why there is none."""
     flags: tuple[str, ...] = ()
-    """The arguments that the help asks for besides --fix, such as `--input-shape` and its value."""
+    """The arguments that the help asks for besides --fix, in pairs: `--input-shape` or `--extension` and its value."""
     if_unpacked: FixKind = "none"
     """What could be done if the graph were taken out of its container, which cannot be rewritten."""
     obstacle: str | None = None
@@ -138,6 +144,8 @@ class Offer(NamedTuple):
     """How many copies of this finding other fixes would add, as when one operator of f64 becomes three."""
     idiom: str | None = None
     """The hint that explains the finding. An operator's findings that one hint explains are one fault."""
+    root_cause: str | None = None
+    """The message for all the findings that follow from one thing about the whole model. They are one cause."""
 
 
 Advise = Callable[[Finding], Offer]

@@ -10,6 +10,7 @@ from .context import OLDER_VERSION, FixContext
 from .passes import (
     dead_code,
     declared,
+    float_edges,
     folding,
     isolate,
     layout,
@@ -48,6 +49,7 @@ WHILE_VALID = (
     dead_code.FOREIGN_OPERATORS,
     dead_code.EMPTY_CONSTANTS,
     dead_code.EMPTY_INPUTS,
+    float_edges.CONVERSIONS,
     # Before a device's fix cuts one of these into pieces.
     waste.TRANSPOSES,
     declared.FOR_UNSUPPORTED,

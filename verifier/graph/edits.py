@@ -9,7 +9,7 @@ from itertools import chain
 
 from .copies import Copy
 from .model import Block, Graph, Operator, ReaderFinding, Value
-from .types import Type
+from .types import Quantization, Type
 from .use_def import UseDef
 
 Use = tuple[Operator | Block, int]
@@ -40,6 +40,8 @@ class Edit:
         self.functions: list[Copy] = []
         # Each function's input that goes. Nothing may use it, or call the function.
         self.removed_inputs: dict[Value, Block] = {}
+        # Each function whose callers must apply other scales, with those of all its inputs and of all its outputs.
+        self.quantizations: dict[Block, tuple[list[Quantization | None], list[Quantization | None]]] = {}
         # The version that the graph is in from now on.
         self.version: str | None = None
         # The reader's findings that writing the file anew mends.
@@ -171,11 +173,11 @@ class Change:
 
     def _edit_block(self, old: Block, block: Block) -> None:
         edit = self._edit
-        kept = [index for index, value in enumerate(old.inputs) if value not in edit.removed_inputs]
-        if len(kept) < len(old.inputs):
-            block.input_names = old.input_names and [old.input_names[index] for index in kept]
-            block.input_quantizations = old.input_quantizations and [old.input_quantizations[index] for index in kept]
-        block.inputs = [*(old.inputs[index] for index in kept), *edit.more_inputs.get(old, ())]
+        block.inputs = [*old.inputs, *edit.more_inputs.get(old, ())]
+        if old in edit.quantizations:
+            block.input_quantizations, block.output_quantizations = edit.quantizations[old]
+        if not edit.removed_inputs.keys().isdisjoint(old.inputs):
+            block.remove_inputs(edit.removed_inputs)
         block.operators, block.outputs = self._operators[old], list(self._reads.get(old, old.outputs))
 
     def _edit_operator(self, old: Operator, operator: Operator) -> Operator:

@@ -6,7 +6,7 @@ A `position` is an integer that only the graph's `Source` can interpret.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from copy import copy as shallow_copy
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
@@ -114,6 +114,13 @@ class Block:
         copy = shallow_copy(self)
         copy.inputs, copy.operators, copy.outputs = [], [], []
         return copy
+
+    def remove_inputs(self, unwanted: Container[Value]) -> None:
+        """Takes some inputs away, with their names and scales. It changes no list, since a copy may share those."""
+        kept = [index for index, value in enumerate(self.inputs) if value not in unwanted]
+        self.input_names = self.input_names and [self.input_names[index] for index in kept]
+        self.input_quantizations = self.input_quantizations and [self.input_quantizations[index] for index in kept]
+        self.inputs = [self.inputs[index] for index in kept]
 
 
 def nested_blocks(roots: Sequence[Block]) -> Iterator[Block]:
@@ -249,6 +256,9 @@ class Graph:
         # Why it can be edited in its file but not written anew: the reader passed over something that would be lost.
         self.unread: str | None = None
         self.edges: ProgramEdges | None = None
+        # Where it is the part of a file that the user asked for, the graph that it was taken from.
+        self.uncut: Graph | None = None
+        self.is_ended_early = False
         # The shapes of the arrays that it has been run on, which are the likeliest for its open inputs.
         self.sample_shapes: Sequence[tuple[int, ...]] = ()
         # What has been worked out of the graph as its file wrote it. Its revisions share this.

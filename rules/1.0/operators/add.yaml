@@ -2,7 +2,7 @@ format: 1
 op: ADD
 summary: Adds two tensors.
 extends: [broadcast, narrow-integers]
-traits: [elementwise]
+traits: [elementwise, adds]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

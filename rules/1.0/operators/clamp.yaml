@@ -1,7 +1,7 @@
 format: 1
 op: CLAMP
 summary: Keeps each element between two bounds.
-traits: [picks-extreme, elementwise]
+traits: [picks-extreme, elementwise, clamps]
 inputs:
   input: {type: in_out_t, shape: S}
 attributes:

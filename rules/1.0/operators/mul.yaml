@@ -2,7 +2,7 @@ format: 1
 op: MUL
 summary: Multiplies two tensors; an i32 product may be shifted right.
 extends: broadcast
-traits: [elementwise]
+traits: [elementwise, multiplies]
 inputs:
   input1: {type: in_t}
   input2: {type: in_t}

@@ -2,7 +2,7 @@ format: 1
 op: SUB
 summary: Subtracts one tensor from another.
 extends: [broadcast, narrow-integers]
-traits: [elementwise]
+traits: [elementwise, subtracts]
 inputs:
   input1: {type: in_out_t}
   input2: {type: in_out_t}

@@ -40,7 +40,7 @@ def _is_unsigned(type: Type) -> bool:
     return type.kind == "tensor" and type.element in ("ui8", "ui16")
 
 
-def _storage(value: Value) -> str:
+def storage_type(value: Value) -> str:
     """Returns a value's element type with its sign."""
     return value.type.quantization.storage if value.type and value.type.quantization else element_of(value)
 
@@ -74,12 +74,12 @@ def _interface_scales(context: FixContext) -> dict[Value, list[str]]:
         for side, values in (("input", function.inputs), ("output", function.outputs)):
             for index, value in enumerate(values):
                 if value.type and value.type.quantization and value.type.quantization.scales:
-                    words = f"{_describe(value.type.quantization)} to {side} {index}{owner}"
+                    words = f"{describe_scales(value.type.quantization)} to {side} {index}{owner}"
                     scales.setdefault(value, []).append(words)
     return scales
 
 
-def _describe(quantization: Quantization) -> str:
+def describe_scales(quantization: Quantization) -> str:
     if len(quantization.scales) == 1:
         return f"the scale {quantization.scales[0]} and zero point {quantization.zero_points[0]}"
     where = f"along axis {quantization.axis}" if quantization.blocks is None else f"in the blocks {quantization.blocks}"
@@ -97,7 +97,7 @@ def _plan(component: list[Node], is_quantized: bool, scales: dict[Value, list[st
     plan = Plan(start_of(component), message, help)
     # The bits stay, but a caller that goes by the type would now read them as signed.
     interface = [value for node in component if node.is_interface for value in (*node.makes, *node.reads)]
-    if any(_storage(value).startswith("u") for value in interface):
+    if any(storage_type(value).startswith("u") for value in interface):
         plan.is_unsafe = True
         plan.help += "; that changes a signature, whose bits stay the same"
     if lost := [words for value in dict.fromkeys(interface) for words in scales.get(value, ())]:
@@ -152,7 +152,7 @@ def _obstacle(context: FixContext, node: Node) -> str | None:
             continue
         is_said_unsigned = operator.attributes.get(name + _UNSIGNED) is True
         is_copied = context.has(operator, "constant", "moves-data") and argument.element == rule.outputs[0].element
-        if _storage(value).startswith("u") and not is_said_unsigned and not is_copied:
+        if storage_type(value).startswith("u") and not is_said_unsigned and not is_copied:
             return f"only the type tells {rule.name} that its {argument.name} is unsigned"
         if quantization and any(quantization.zero_points) and not _is_explicit(context, operator, name):
             return f"only the type gives {rule.name} the zero point of its {name}"

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+from ....graph.dtypes import is_float
 from ....graph.model import Block, Operator, Value, nested_blocks
 from ....graph.revision import Revision
 from ....graph.types import Quantization
@@ -258,7 +260,7 @@ class _Editor(Reprinter):
     ) -> Iterator[Splice]:
         """Adds the scales and zero points that the custom form's types lose to the dictionaries after them."""
         for span, before, after in zip(types, old, new, strict=False):
-            if not span or not (entry := _lost_quantization(before, after)):
+            if not span or not (entry := self._quantization_entry(before, after)):
                 continue
             if is_bare:
                 yield Splice(span.start, span.start, [b"("])
@@ -285,7 +287,7 @@ class _Editor(Reprinter):
         ]
         for key, old, new, names, quantizations in sides:
             sources = list(map(self._original_input, new)) if key == "arg_attrs" else [*old, *[None] * len(new)]
-            entries = list(map(_lost_quantization, sources, new))
+            entries = list(map(self._quantization_entry, sources, new))
             listed = statement.attributes.get(key)
             if not any(entries) and (not listed or sources[: len(new)] == old):
                 continue
@@ -323,6 +325,24 @@ class _Editor(Reprinter):
             kept = [b"input-%d" % number if index is None else names[index] for number, index in enumerate(indices)]
             yield Splice(entry.value.start + listed.start(1), entry.value.start + listed.end(1), [b",".join(kept)])
 
+    def _quantization_entry(self, old: Value | None, new: Value) -> bytes:
+        """Spells the scales and zero points that a type has lost, or that a fix has left to the function's callers."""
+        lost = old.type.quantization if old and old.type else None
+        return quantization_entry(new, lost or self._gained_quantizations.get((old, new))).encode()
 
-def _lost_quantization(old: Value | None, new: Value) -> bytes:
-    return quantization_entry(new, old.type.quantization if old and old.type else None).encode()
+    @cached_property
+    def _gained_quantizations(self) -> dict[tuple[Value | None, Value], Quantization | None]:
+        """The scales of the integers that have taken the place of a float input or output, by those two values."""
+        gained: dict[tuple[Value | None, Value], Quantization | None] = {}
+        for function in self.alignment.revision.graph.functions:
+            originals = self.alignment.revision.blocks[function].outputs
+            inputs = zip(
+                map(self._original_input, function.inputs), function.inputs, function.input_quantizations, strict=False
+            )
+            for old, new, scales in (
+                *inputs,
+                *zip(originals, function.outputs, function.output_quantizations, strict=False),
+            ):
+                if old and old.type and is_float(old.type.element) and new.type and not is_float(new.type.element):
+                    gained[old, new] = scales
+        return gained
