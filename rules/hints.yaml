@@ -409,3 +409,21 @@ hints:
     uses: {EXP: element}
     help: SUB the REDUCE_MAX, take the EXP, and MUL that by the RECIPROCAL of its REDUCE_SUM.
     example: *unknown
+  return:
+    op: RETURN
+    for: operator/unknown
+    help: End a function with func.return, and a region of control flow with tosa.yield.
+    example: *unknown
+
+  # Operators that exporters leave in their own dialects
+  fused-recurrence:
+    op: [tfl.unidirectional_sequence_lstm, tfl.bidirectional_sequence_lstm, tfl.unidirectional_sequence_rnn, tfl.lstm]
+    for: operator/foreign
+    note: The TFLite converter has not lowered this fused layer.
+    help: Export the model with the layer unrolled, as unroll=True does in Keras.
+    example: |
+      func.func @main(%x: tensor<1x4x3xf32>) -> tensor<1x4x2xf32> {
+        %y = "tfl.unidirectional_sequence_lstm"(%x) : (tensor<1x4x3xf32>) -> tensor<1x4x2xf32>
+        %z = tosa.abs %y : (tensor<1x4x2xf32>) -> tensor<1x4x2xf32>
+        return %z : tensor<1x4x2xf32>
+      }

@@ -48,7 +48,8 @@ def test_reads_a_configuration_only_when_it_is_named():
 @pytest.mark.parametrize("format", ["text", "json", "sarif"])
 def test_render_gives_what_the_command_prints(cli, format):
     path = put("a.mlir", NEEDS_BF16)
-    assert tosa_verify.render(tosa_verify.verify(path), format) == cli(path, "--format", format).out
+    printed = cli(path, "--format", format).out.partition("\nTo fix")[0]
+    assert tosa_verify.render(tosa_verify.verify(path), format) == printed
 
 
 def test_requirements():

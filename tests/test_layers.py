@@ -20,6 +20,7 @@ LAYERS = (
         "least_target",
         "comparing",
         "format_limits",
+        "remedies",
         "writing",
         "pipeline",
         "examples",

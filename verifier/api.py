@@ -79,6 +79,8 @@ def run(
     inputs: Path | Sequence[Any] | Mapping[str, Any],
     *,
     member: str | None = None,
+    entry: str | None = None,
+    outputs: str | Sequence[str] | None = None,
     spec: str | None = None,
 ) -> list[Array]:
     """Runs a graph, which need not be valid for any target, and returns its outputs as numpy arrays.
@@ -87,7 +89,9 @@ def run(
     has several. Raises UnreadableError, UsageError, and RunError where the arrays do not fit or the run cannot end.
     """
     name, content = _named(source, None)
-    job = pipeline.Job(name, content, _settings({"spec": spec}, None).resolver)
+    job = pipeline.Job(
+        name, content, *_settings({"spec": spec, "entry": entry, "outputs": outputs}, None).for_path(name)
+    )
     return pipeline.outputs(job, os.fspath(inputs) if isinstance(inputs, os.PathLike) else inputs, member)
 
 
@@ -107,11 +111,19 @@ def compare(
     return verify(source, name=name, config=config, **options)
 
 
-def requirements(source: GraphSource, *, name: str | None = None, spec: str | None = None) -> Requirements:
+def requirements(
+    source: GraphSource,
+    *,
+    name: str | None = None,
+    spec: str | None = None,
+    entry: str | None = None,
+    outputs: str | Sequence[str] | None = None,
+) -> Requirements:
     """Finds the least target that accepts a graph, within the version `spec` if given. Raises UnreadableError."""
     name, content = _named(source, name)
+    settings = _settings({"spec": spec, "entry": entry, "outputs": outputs}, None)
     with _gc_paused_if_alone():
-        return pipeline.requirements(pipeline.Job(name, content, _settings({"spec": spec}, None).resolver))
+        return pipeline.requirements(pipeline.Job(name, content, *settings.for_path(name)))
 
 
 def render(results: FileReport | Iterable[FileReport], format: str = "text", *, show_all: bool = False) -> str:

@@ -12,6 +12,7 @@ from .diagnostics.findings import Checked, Finding, Violation, violation
 from .fixes.canonical import canonical
 from .formats.interface import Capacity, Document, Format, Misfit
 from .formats.io.order import in_order
+from .graph.cutting import entry_argument
 from .graph.inlining import MAX_INLINED_OPERATORS, inlined_size
 from .graph.model import CALL, Graph, Subject
 from .rulebook.specification import versions_file
@@ -27,7 +28,7 @@ class FormatLimits:
 
     def __init__(self, document: Document, format: Format) -> None:
         self.format = format
-        self.is_edit = format is document.format and format.edit is not None
+        self.is_edit = format is document.format and format.edit is not None and not document.is_cut
         self._source = document.format
         self._of_members: list[tuple[Checked, list[Finding]]] = []
         self._limits = format.limits
@@ -79,7 +80,7 @@ class FormatLimits:
         if is_outdated(version) and not self._limits.has_old_versions:
             yield Misfit("version", {"version": version, "default": versions_file()["default"]}), whole
         if self._graph_count > 1 and not self._limits.has_several_graphs:
-            yield Misfit("several-graphs", {"count": self._graph_count}), whole
+            yield Misfit("several-graphs", {"count": self._graph_count, "name": entry_argument(graph)}), whole
         # The reader has bounded a graph that keeps its calls, since no format has both calls and shared regions.
         keeps_calls = self._limits.has_calls and self._source.limits.has_calls
         if not keeps_calls and inlined_size(graph, checked.use_def) > MAX_INLINED_OPERATORS:

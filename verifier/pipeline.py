@@ -7,10 +7,11 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import pairwise
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
-from .analysis.input_shapes import InputShape, match_input_shapes
+from .analysis.input_shapes import InputShape, match_input_shapes, parse_input_shape
 from .analysis.versions import is_outdated, older_version, version_of
 from .checks.checker import check
 from .checks.declared_target import own_profile
@@ -19,14 +20,16 @@ from .checks.version_skew import with_outdated_warning
 from .diagnostics.findings import Advise, Checked
 from .diagnostics.policy import Policy
 from .diagnostics.report import Output, file_report, unreadable
-from .errors import UnreadableError, UsageError
+from .errors import UnreadableError, UnwritableError, UsageError
 from .format_limits import FAMILY, MENDED_BY_WRITING, FormatLimits
 from .formats.interface import Document, Edited, Format
 from .formats.io.content import Content
 from .formats.io.save import is_same_file, replacing
+from .graph.cutting import Cut, cut, cut_alike
 from .graph.model import Graph, Subject, Value
 from .graph.types import Shape
 from .least_target import requirements_of
+from .remedies import best_remedy
 from .results import Comparison, FileReport, Requirements, Withheld
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
@@ -41,6 +44,9 @@ if TYPE_CHECKING:
 Destination = str | Callable[[Iterable[bytes]], None]
 """Where a fixed graph goes: a path, or something that takes the bytes."""
 _NEW_BYTES_IN_MEMORY = 1 << 23
+NOT_IN_PLACE = (
+    "`entry` and `outputs` leave a part of this file out, so it is not replaced; give --fix-output a new path"
+)
 
 
 class Job(NamedTuple):
@@ -54,8 +60,22 @@ class Job(NamedTuple):
     input_shapes: Sequence[InputShape] = ()
     run: RunOptions | None = None
     summary: bool = False
+    cut: Cut = Cut()
     brief: bool = False
     """Whether only the first few places of each cause are wanted, so that the diagnostics need no locations."""
+    retries: int = 2
+    """How often the check may be repeated with the flags that it suggests: once for sizes, and once for extensions."""
+
+    def with_flags(self, flags: Sequence[str]) -> Job:
+        """Returns the job with the flags of a remedy added."""
+        shapes, profiles, extensions = (
+            [value for flag, value in pairwise(flags) if flag == wanted]
+            for wanted in ("--input-shape", "--profile", "--extension")
+        )
+        given = self.resolver.options
+        given = given._replace(profiles=(*given.profiles, *profiles), extensions=(*given.extensions, *extensions))
+        resolver = self.resolver.with_options(given) if profiles or extensions else self.resolver
+        return self._replace(resolver=resolver, input_shapes=(*self.input_shapes, *map(parse_input_shape, shapes)))
 
 
 def verify(job: Job) -> FileReport:
@@ -69,14 +89,14 @@ def verify(job: Job) -> FileReport:
 def check_file(job: Job) -> FileReport:
     """Checks an input. Raises UnreadableError."""
     with open_content(job.source) as content:
-        document = formats.read(content)
+        document = _read(content, job.cut)
         return _run_and_report(job, document.format, _as_targeted(_check(document, job), job))
 
 
 def requirements(job: Job) -> Requirements:
     """Finds the least target that accepts an input. Raises UnreadableError."""
     with open_content(job.source) as content:
-        document = formats.read(content)
+        document = _read(content, job.cut)
         if job.input_shapes:
             graphs = [checked.graph for checked in _as_targeted(_check(document, job), job)]
             document = document._replace(graphs=graphs)
@@ -88,7 +108,7 @@ def outputs(job: Job, inputs: Inputs, member: str | None = None) -> list[Array]:
     from .checks.execution import outputs_of
 
     with open_content(job.source) as content:
-        graphs = formats.read(content).tosa_graphs()
+        graphs = _read(content, job.cut).tosa_graphs()
         chosen = [graph for graph in graphs if member in (None, graph.member)]
         if len(chosen) != 1:
             names = ", ".join(graph.member for graph in graphs if graph.member) or "none"
@@ -122,8 +142,10 @@ def fix_file(
             folder = os.path.dirname(os.path.realpath(destination)) if os.path.isfile(destination) else None
             destination = stack.enter_context(replacing(destination))
         content = stack.enter_context(open_content(job.source))
-        document = formats.read(content)
-        format, is_new_file = formats.named(emit) if emit else document.format, bool(emit or output)
+        document = _read(content, job.cut)
+        if is_in_place and document.is_cut:
+            raise UnwritableError(NOT_IN_PLACE)
+        format, is_new_file = formats.named(emit) if emit else document.format, bool(emit or output or document.is_cut)
         must_pass = format.name == "tosa" and is_new_file and not despite_errors
         store = stack.enter_context(_scratch_file(folder))
         repair = _repair(job, content, document, _Writing(format, store, is_new_file, must_pass), unsafe)
@@ -139,7 +161,7 @@ def fix_file(
 def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
     with open_content(job.source) as content, _scratch_file(None) as store:
-        document = formats.read(content)
+        document = _read(content, job.cut)
         repair = _repair(job, content, document, _Writing(document.format, store), unsafe)
         evidence: list[Comparison] = []
         if job.run and repair.edited:
@@ -171,6 +193,11 @@ def open_content(source: str | bytes) -> Iterator[Content]:
                 raise UnreadableError("the file changed while it was being read, and was left alone")
     except OSError as error:
         raise UnreadableError(error.strerror or str(error)) from None
+
+
+def _read(content: Content, wanted: Cut) -> Document:
+    document = formats.read(content)
+    return document._replace(graphs=cut(document.graphs, wanted))
 
 
 def _check(document: Document, job: Job, *, will_write: bool = False) -> list[Checked]:
@@ -218,7 +245,9 @@ def _report(
         own = unmeasured[graph.graph]
         fixable = (each for each in own.findings if not (each.is_from_run or each.violation.rule.is_built_in(FAMILY)))
         own = own._replace(findings=list(fixable))
-        offer = Advisor(graph, job.resolver, offers(own, limits.in_file(graph, checked), job.policy.filter)).offer
+        fixes = offers(own, limits.in_file(graph, checked), job.policy.filter)
+        errors = (each for each in own.errors if job.policy.admits(each.violation.rule.id))
+        offer = Advisor(graph, job.resolver, fixes, errors).offer
         if job.run is None:
             return offer
         from .fixes.evidence import without_refused_fixes
@@ -226,8 +255,9 @@ def _report(
         return without_refused_fixes(graph, offer, blamed)
 
     checked = [_with_outdated_warning(each, job.resolver) for each in checked]
-    limits = FormatLimits.of_fixes(Document(format, [each.graph for each in checked]))
-    output = Output(limits.format.name, can_be_in_place=bool(format.write), is_unpacked=limits.is_unpacked)
+    document = Document(format, [each.graph for each in checked])
+    limits = FormatLimits.of_fixes(document)
+    output = Output(limits.format.name, bool(format.write) and not document.is_cut, limits.is_unpacked)
     # No fix is planned for a finding on the whole graph.
     unmeasured, measured = {each.graph: each for each in checked}, []
     if job.summary or checked[-1].target.graph_checks:
@@ -240,10 +270,22 @@ def _report(
         from .diagnostics.summary import with_summaries
 
         report = with_summaries(report, measured)
+    if report.remedy:
+        # What a run finds, or what was fixed already, is not known for other options.
+        can_retry = job.retries and job.run is None and not any(each.fixes for each in fixed)
+        retry = partial(_retried, job, format, checked) if can_retry else None
+        report = report._replace(remedy=best_remedy(report, checked, job.policy, retry))
     return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),
     )
+
+
+def _retried(job: Job, format: Format, checked: Sequence[Checked], flags: Sequence[str]) -> FileReport:
+    """Reports on the same graphs with more flags."""
+    job = job.with_flags(flags)._replace(summary=False, brief=True, retries=job.retries - 1)
+    document = Document(format, [each.revision.original if each.revision else each.graph for each in checked])
+    return _report(job, format, _as_targeted(_check(document, job), job))
 
 
 def _with_outdated_warning(checked: Checked, resolver: TargetResolver) -> Checked:
@@ -268,7 +310,8 @@ def _trials(job: Job, options: RunOptions, checked: Sequence[Checked]) -> list[T
     name = options.compare if isinstance(options.compare, str) else "the reference"
     with ExitStack() as stack:
         try:
-            others = _check(formats.read(stack.enter_context(open_content(options.compare))), job)
+            reference = formats.read(stack.enter_context(open_content(options.compare)))
+            others = _check(reference._replace(graphs=cut_alike(reference.graphs, job.cut)), job)
         except UnreadableError as error:
             raise UnreadableError(
                 f"cannot compare with {name}{f':{error.line}' if error.line else ''}: {error}"
@@ -379,7 +422,7 @@ def _repair(job: Job, content: Content, document: Document, writing: _Writing, u
     fixed = [each(withhold) for each, withhold in zip(refixes, withholds, strict=True)]
     repair = partial(_Repair, document.format, coverages, refixes, fixed)
     # A new .tosa is never a copy: the writer puts its operators in order, and shortens the paths in it.
-    is_rewritten = writing.is_new_file and format.write and not format.edit
+    is_rewritten = document.is_cut or (writing.is_new_file and format.write and not format.edit)
     if format is document.format and not is_rewritten and not any(each.fixes for each in fixed):
         return repair(format, None, _as_targeted(originals, job))
     misfits = [limits.findings(each.checked._replace(revision=each.revision)) for each in fixed]

@@ -61,7 +61,11 @@ def _needs_inlining(checked: Checked, format: Format) -> bool:
 
 
 def _with_operator_diff(content: Content, fixed: Sequence[Fixed], checked: list[Checked]) -> Written:
-    before, after = [each.original.graph for each in fixed], [each.graph for each in checked]
+    before = [each.original.graph.uncut or each.original.graph for each in fixed]
+    # A new MLIR file numbers its values anew, which would hide what a cut takes away.
+    after = [
+        (each.checked if each.checked.graph.uncut else read).graph for each, read in zip(fixed, checked, strict=True)
+    ]
     return Written(Edited(content, lambda name: operator_diff(name, before, after)), checked)
 
 

@@ -51,7 +51,7 @@ rules:
     clause: the serialization schema
     breach: unsupported
     message: the file has {count} graphs, and {format} holds one
-    help: Put each module in a file of its own.
+    help: Choose one with --entry, as in --entry {name}.
     passes: *graph
     fails: ["\n}\n", "\n}\n// -----\nfunc.func @other() {\n  return\n}\n"]
   - id: format/entry-function
@@ -59,7 +59,7 @@ rules:
     clause: the serialization schema
     breach: unsupported
     message: the graph has {count} public functions, and {format} holds one
-    help: Make all but one of them private.
+    help: "{'Choose one with --entry, as in --entry ' + name if name else 'Put the operators in a function'}."
     passes: *graph
     fails: ["\n}\n", "\n}\nfunc.func @other() {\n  return\n}\n"]
   - id: format/too-many-operators

@@ -113,10 +113,11 @@ def test_a_model_that_is_quantised_already_is_not_told_to_be():
     graph = """
     func.func @main(%x: tensor<4xi8>) -> tensor<4xf32> {
       %a = tosa.reverse %x {axis = 0 : i32} : (tensor<4xi8>) -> tensor<4xi8>
-      %y = tosa.cast %a : (tensor<4xi8>) -> tensor<4xf32>
+      %f = tosa.cast %a : (tensor<4xi8>) -> tensor<4xf32>
+      %y = tosa.exp %f : (tensor<4xf32>) -> tensor<4xf32>
       return %y : tensor<4xf32>
     }"""
-    assert "the part of the model that is still in floats" in help_of(graph, "--profile ethos-u85")
+    assert "The model is quantised, but this part is in floats" in help_of(graph, "--profile ethos-u85")
 
 
 def test_a_later_version_is_named_with_what_it_needs(without_fixes):

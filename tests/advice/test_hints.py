@@ -42,7 +42,7 @@ def test_a_hint_names_rules_and_operators_that_exist(name):
     hint, rules = hint_definitions()[name], TARGET.rules()
     for rule in hint.items_of("for"):
         assert rule in rules or any(f"{op.lower()}/{rule}" in rules for op in hint.items_of("op"))
-    is_for_unknown = hint.items_of("for") == ["operator/unknown"]
+    is_for_unknown = hint.items_of("for") in (["operator/unknown"], ["operator/foreign"])
     assert all(bool(TARGET.operator(op)) != is_for_unknown for op in hint.items_of("op"))
     assert all(map(TARGET.operator, hint.table("uses")))
 

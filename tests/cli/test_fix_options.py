@@ -12,7 +12,7 @@ from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, fi
 
 def test_nothing_is_written_without_being_asked_for(cli):
     path = put("a.mlir", FIXABLE)
-    assert "level 8K); 1 can be fixed with --fix\n" in cli(path).out
+    assert "level 8K); 2 errors can be fixed with --fix\n" in cli(path).out
     assert cli(path, "--config", put("x.toml", 'severity = {type = "warning"}')).out.endswith("fixed with --fix\n")
     assert "does nothing without --fix" in cli(path, "--unsafe-fixes").err
     assert Path(path).read_text() == FIXABLE

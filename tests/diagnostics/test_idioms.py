@@ -122,8 +122,9 @@ TORCH = """func.func @main(%x: !torch.vtensor<[4],f32>, %unused: !torch.int) -> 
   return %s : !torch.vtensor<[4],f32>
 }"""
 TFLITE = """func.func @main(%x: tensor<4xf32>) -> tensor<2xui32> {
+  %a = tosa.abs %x : (tensor<4xf32>) -> tensor<4xf32>
   %k = "tfl.pseudo_const"() {value = dense<2> : tensor<i32>} : () -> tensor<i32>
-  %v, %i = "tfl.topk_v2"(%x, %k) : (tensor<4xf32>, tensor<i32>) -> (tensor<2xf32>, tensor<2xi32>)
+  %v, %i = "tfl.topk_v2"(%a, %k) : (tensor<4xf32>, tensor<i32>) -> (tensor<2xf32>, tensor<2xi32>)
   %u = "builtin.unrealized_conversion_cast"(%i) : (tensor<2xi32>) -> tensor<2xui32>
   return %u : tensor<2xui32>
 }"""

@@ -92,7 +92,7 @@ def test_many_files_are_offered_only_safe_fixes_in_place(cli):
 def test_after_safe_fixes_in_place_the_unsafe_ones_go_to_a_new_file(cli, paths):
     put("d/a.mlir", UNSAFELY_FIXABLE), put("d/b.mlir", UNSAFELY_FIXABLE)
     _, arguments = suggested(cli("--fix", *paths).out)
-    assert arguments == ["--unsafe-fixes", "--fix-output", "a.fixed.mlir", "d/a.mlir"]
+    assert arguments == ["--unsafe-fixes", "--fix-output", "a.fixed.tosa", "d/a.mlir"]
 
 
 PARTLY_FIXABLE = """func.func @main(%x: tensor<4xi64>, %y: tensor<4xi8>) -> (tensor<4xi64>, tensor<4xi8>) {
@@ -171,3 +171,32 @@ def test_a_converters_name_is_shown_once_as_the_layer():
     report = verify(UNSUPPORTED.replace("\n  return", ' loc("net/conv/Relu;net/conv/Add"("m.tflite":0:0))\n  return'))
     assert report.diagnostics[0].location.source == "net/conv/Relu;net/conv/Add"
     assert ("= layer: net/conv/Relu\n" in render(report), "from:" in render(report)) == (True, False)
+
+
+def test_it_carries_the_extension_that_no_fix_spares(cli):
+    promise, arguments = suggested(cli(put("a.mlir", chain("abs", "tensor<?x4xbf16>"))).out)
+    assert promise.startswith("To fix all ")
+    assert arguments == ["--input-shape", "0=1x4", "--extension", "bf16", "--fix-output", "a.fixed.tosa", "a.mlir"]
+    assert cli(*arguments).code == 0
+
+
+ELIDED = '%r = "tosa.const"() {values = dense_resource<__elided__> : tensor<4xf32>} : () -> tensor<4xf32>'
+
+
+@pytest.mark.parametrize(
+    ("graph", "flags"),
+    [
+        (UNSAFELY_FIXABLE + GOOD.replace("main", "other"), []),
+        (UNSAFELY_FIXABLE, ["--strict"]),
+        (
+            FIXABLE.replace(
+                "  return",
+                f"  {ELIDED}\n  return",
+            ),
+            [],
+        ),
+    ],
+    ids=["two functions", "strict", "no weights"],
+)
+def test_it_names_no_tosa_file_that_might_not_be_written(cli, graph, flags):
+    assert suggested(cli(*flags, put("a.mlir", graph)).out)[1][-2] == "a.fixed.mlir"

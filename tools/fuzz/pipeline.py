@@ -79,12 +79,13 @@ def check_graph(case: Case) -> None:
 
 
 def keep_promises(job: pipeline.Job, report: FileReport) -> None:
-    """Makes the fixes that a report offers, at each safety. To refuse them, or to mend fewer errors, is a fault."""
+    """Runs the closing command, and the safe fixes in place. To refuse them, or to mend fewer errors, is a fault."""
     if not (remedy := report.remedy):
         return
-    emit = None if remedy.can_be_in_place else remedy.format
-    for unsafe, promised in ((False, remedy.safe_errors), (True, remedy.errors)):
-        fixed = _write_and_read_back(job, emit, unsafe) if promised else None
+    runs = [(job.with_flags(remedy.flags), remedy.format, remedy.is_unsafe, remedy.errors)]
+    runs += [(job, None, False, remedy.safe_errors)] if remedy.can_be_in_place else []
+    for each, emit, unsafe, promised in runs:
+        fixed = _write_and_read_back(each, emit, unsafe) if promised else None
         if fixed and fixed.withheld:
             raise AssertionError(f"a fix is offered, and then withheld for the {fixed.withheld}")
         if fixed and (mended := _errors(report) - _errors(fixed)) < promised:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..checks.type_support import supports
 from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
@@ -20,6 +20,9 @@ from ..rulebook.profiles import TargetResolver
 from ..rulebook.specification import relaxations
 from . import floats, retyping
 from .flags import FlagSearch
+
+if TYPE_CHECKING:
+    from .whole_model import ModelAdvice
 
 _NO_OFFER = Offer()
 _ROW_RULES = ("type/unsupported", "type/needs-profile", "type/needs-extension", "type/needs-version")
@@ -39,9 +42,13 @@ _NOT_HINTED = _Hinted()
 class Advisor:
     """Advises on the findings of one graph, each when it is first asked about."""
 
-    def __init__(self, checked: Checked, resolver: TargetResolver, fixes: Mapping[FindingKey, Offer]) -> None:
+    def __init__(
+        self, checked: Checked, resolver: TargetResolver, fixes: Mapping[FindingKey, Offer], errors: Iterable[Finding]
+    ) -> None:
+        """`errors` are those that the rules find in the graph, and that the user has not ignored."""
         self._checked, self._target, self._fixes = checked, checked.target, fixes
         self._flags = FlagSearch(checked, resolver)
+        self._stuck = _stuck(errors, fixes)
         self._offers: dict[Hashable, Offer] = {}
         # Keyed by the violation's id. Equal operators share one violation, which the findings keep alive.
         self._hints_by_violation: dict[int, _Hinted] = {}
@@ -53,14 +60,32 @@ class Advisor:
         if known := self._offers.get((key, violation.message)):
             return known
         offer, hinted = self._fixes.get(key, _NO_OFFER), _NOT_HINTED
+        if (
+            self._stuck
+            and violation.rule.severity == "error"
+            and not finding.is_from_run
+            and (root := self._model.root_cause(finding, offer))
+        ):
+            return self._offers.setdefault((key, violation.message), root)
         try:
             hinted = self._hinted(finding)
             ways = self._ways(finding, offer, hinted.help)
+            if violation.rule.id == "run/output-differs" and self._checked.graph.is_ended_early:
+                ways.append("With --outputs, an expected array is for the new output, and not for the model's own.")
+            if key in self._stuck:
+                offer = offer._replace(flags=self._flags.extension_arguments(finding) if violation.lacking else ())
+                ways += self._model.ways_round(finding)
         except UsageError:
             # A user's rule broke on a type or a target that was only being tried. The diagnosis stands.
             ways = [offer.help or violation.help]
         whole = self._offers[key, violation.message] = _with_help(offer, hinted, *ways)
         return whole
+
+    @cached_property
+    def _model(self) -> ModelAdvice:
+        from .whole_model import ModelAdvice
+
+        return ModelAdvice(self._checked, list(self._stuck.values()))
 
     def _ways(self, finding: Finding, offer: Offer, hinted: str) -> list[str | None]:
         """Returns a sentence for each way to remove a finding, the likeliest first."""
@@ -125,7 +150,7 @@ class Advisor:
         if known := self._hints_by_violation.get(id(finding.violation)):
             return known
         operator, questions = finding.operator, []
-        if not operator or operator.is_foreign or not (hints := hints_for(operator.name, finding.violation.rule.id)):
+        if not operator or not (hints := hints_for(operator.name, finding.violation.rule.id)):
             return _NOT_HINTED
 
         def ask(slot: Slot, fact: Fact) -> Any:
@@ -167,6 +192,17 @@ class Advisor:
 def _with_help(offer: Offer, hinted: _Hinted, *ways: str | None) -> Offer:
     obstacle = None if offer.help else offer.obstacle
     return offer._replace(help=" ".join(filter(None, (hinted.note, *ways, obstacle))) or None, idiom=hinted.name)
+
+
+def _stuck(errors: Iterable[Finding], fixes: Mapping[FindingKey, Offer]) -> dict[FindingKey, Finding]:
+    """Returns the errors that have no fix, and are not just waiting for a flag or for the fix of another error."""
+    waiting = {key for key, offer in fixes.items() if offer.kind != "none" or offer.help}
+    return {
+        each.key: each
+        for each in errors
+        if each.key not in waiting
+        and (each.violation.rule.definition.get("symptom_of"), each.subject, None) not in waiting
+    }
 
 
 def _fits(hint: Hint, operator: Operator, scope: Scope) -> bool:

@@ -68,13 +68,21 @@ class FlagSearch:
 
     def advice(self, finding: Finding) -> str | None:
         """Returns a clause such as "if the target has it, add --extension fft", or None where no option helps."""
+        flags = self._lifting(finding)
+        return flags and f"{_condition(flags)}, add {shlex.join(self._spelled(flags))}"
+
+    def extension_arguments(self, finding: Finding) -> tuple[str, ...]:
+        """Returns the arguments that make a finding go, if all that it takes is extensions which a device may have."""
+        flags = self._lifting(finding)
+        if not flags or flags.spec or flags.level:
+            return ()
+        return self._spelled(flags) if flags.features.isdisjoint([*relaxations(), *self._target.spec.profiles]) else ()
+
+    def _lifting(self, finding: Finding) -> Flags | None:
         key = id(finding.violation)
         if key not in self._candidates_by_violation:
             self._candidates_by_violation[key] = list(self._candidates(finding))
-        for candidate in self._candidates_by_violation[key]:
-            if flags := self._completed(finding, candidate):
-                return f"{_condition(flags)}, add {self._spelled(flags)}"
-        return None
+        return next(filter(None, (self._completed(finding, each) for each in self._candidates_by_violation[key])), None)
 
     @cached_property
     def _before(self) -> _BySubject:
@@ -153,7 +161,7 @@ class FlagSearch:
             spec=flags.spec or given.spec,
         )
 
-    def _spell(self, flags: Flags) -> str:
+    def _spell(self, flags: Flags) -> tuple[str, ...]:
         """Spells flags for the command line. Values from the file or a configuration are repeated, or they would go."""
         given, whole = self._resolver.options, self._options(flags)
         profiles, extensions = options_for(flags.features, specification(self._version(flags)))
@@ -164,7 +172,7 @@ class FlagSearch:
         if extensions and "extensions" in given.configured:
             extensions = whole.extensions
         values = {"spec": [flags.spec], "profile": profiles, "extension": extensions, "level": [flags.level]}
-        return shlex.join(word for flag in values for value in values[flag] if value for word in (f"--{flag}", value))
+        return tuple(word for flag in values for value in values[flag] if value for word in (f"--{flag}", value))
 
 
 def _condition(flags: Flags) -> str:

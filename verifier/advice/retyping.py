@@ -24,6 +24,8 @@ from ..words import listed
 
 _MOST_TRIED = 8
 _MOST_NAMED = 6
+# A quantizer stores each weight as it is used.
+_ONCE_QUANTISED: Mapping[Fact, object] = {"is_literal": True, "computed_by": (), "sources": (), "producer": None}
 
 
 class _TypedArgument(NamedTuple):
@@ -177,8 +179,24 @@ def _changes_data(change: _Change) -> bool:
     return any(part.is_data for part in change)
 
 
-def _passes(operator: Operator, violation: Violation, checked: Checked, change: _Change) -> bool:
-    """Says whether an operator with these types would have no type error, and no new error of any kind."""
+def in_integers(operator: Operator, checked: Checked) -> list[Violation] | None:
+    """Returns what an operator would break with integers in place of its floats; or None if it takes no integers."""
+    target, rule = checked.target, checked.target.operator(operator.name)
+    parts = tuple(_parts(operator, rule, checked)) if rule else ()
+    floats = [part for part in parts if dtypes.is_float(part.element or "")]
+    if not rule or not floats:
+        return checked.checker.violations(operator, checked.facts)
+    changes = [change for change, need in _options(rule, parts, target) if needs.is_met(need, target.features)]
+    widths = {index: dtypes.integer_width(change.get(floats[0], "")) or 0 for index, change in enumerate(changes)}
+    # A quantizer's first choice is eight bits.
+    usable = sorted((index for index in widths if widths[index] >= 8), key=widths.__getitem__)
+    return _violations_after(operator, checked, changes[usable[0]], _ONCE_QUANTISED) if usable else None
+
+
+def _violations_after(
+    operator: Operator, checked: Checked, change: _Change, of_constants: Mapping[Fact, object]
+) -> list[Violation]:
+    """Checks an operator with other types. `of_constants` overrides facts about its constant operands."""
     new = {part.slot: element for part, element in change.items()}
     values = [*operator.operands, *operator.results]
     for slot, value in enumerate(values):
@@ -190,15 +208,22 @@ def _passes(operator: Operator, violation: Violation, checked: Checked, change: 
     retyped = Operator(operator.name, values[:count], values[count:], attributes, regions=operator.regions)
 
     def ask(slot: Slot, fact: Fact) -> Any:
+        if fact in of_constants and checked.facts.ask(operator, slot, "is_constant"):
+            return of_constants[fact]
         answer = checked.facts.ask(operator, slot, fact)
         # A retyped constant is still a constant, but its numbers are unknown.
         if slot in new and isinstance(answer, Constant):
             return Constant(answer.type._replace(element=new[slot]))
         return answer
 
-    outcome = OperatorChecker(checked.target).decide(retyped, ask)
-    errors = {found.rule.id for found in outcome.violations if found.rule.severity == "error"}
-    if any(found.rule.id in errors and found.rule.is_built_in(("type/", "target/")) for found in outcome.violations):
+    return OperatorChecker(checked.target).decide(retyped, ask).violations
+
+
+def _passes(operator: Operator, violation: Violation, checked: Checked, change: _Change) -> bool:
+    """Says whether an operator with these types would have no type error, and no new error of any kind."""
+    violations = _violations_after(operator, checked, change, {})
+    errors = {found.rule.id for found in violations if found.rule.severity == "error"}
+    if any(found.rule.id in errors and found.rule.is_built_in(("type/", "target/")) for found in violations):
         return False
     # Types that disagree silence the operator's checks, so what those find now is no fault of the change.
     if violation.rule.id == "type/mismatch" and not _changes_data(change):

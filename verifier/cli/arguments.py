@@ -27,7 +27,7 @@ Checks TOSA graphs (.tosa, JSON, MLIR, .pte) against a target, and fixes them.
 Target
   --profile NAME|FILE   --extension NAME   --rules PATH    each repeatable
   --level 8k|none       --spec 0.80|1.0|1.1
-  --input-shape NAME=1x224x224x3   check or fix a dynamic graph at this size
+  --input-shape NAME=1x8x8x3  --entry NAME  --outputs NAME   resize or cut it
   --requirements        print the least target that accepts each graph
 Findings
   --summary  --budget memory=256KiB   show or limit weights, macs and memory
@@ -80,6 +80,8 @@ FLAGS = {
     "--level": _VALUE,
     "--spec": _VALUE,
     "--input-shape": _REPEATED,
+    "--entry": _VALUE,
+    "--outputs": _REPEATED,
     "--requirements": _SWITCH,
     "--summary": _Flag({"action": "store_true", "default": None}),
     "--budget": _REPEATED,
@@ -138,7 +140,7 @@ _EXCLUSIVE = (
 # These decide what is found, so a suggested command repeats them.
 _DECIDING = (
     *("--config", "--isolated", "--profile", "--extension", "--rules", "--level", "--spec", "--input-shape"),
-    "--budget",
+    *("--entry", "--outputs", "--budget"),
     *("--select", "--ignore", "--strict", "--baseline", "--no-baseline", "--inputs", "--rtol", "--atol"),
     *("--random-inputs", "--compare"),
 )

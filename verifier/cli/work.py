@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from .. import pipeline
 from ..diagnostics.report import unreadable
-from ..errors import NotAGraphError, TosaVerifyError, UnreadableError, describe_crash
+from ..errors import NotAGraphError, TosaVerifyError, UnreadableError, UnwritableError, describe_crash
 from ..results import FileReport, Requirements
 from ..settings.config import Config
 from ..settings.options import Layer
@@ -61,6 +61,9 @@ def _process(request: Request, settings: Settings, item: Input) -> FileResult:
     path = request.destination(item)
     # A graph that is piped through --fix keeps its name, as one that is fixed in place does.
     name = "<stdout>" if request.fix_output or request.emit else None
+    # An editor that pipes a file through --fix puts the result in its place.
+    if item.is_stream and not name and any(job.cut):
+        raise UnwritableError(pipeline.NOT_IN_PLACE)
     destination = write_graph if path == STANDARD_STREAM else path
     return pipeline.fix_file(
         job,

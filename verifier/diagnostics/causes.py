@@ -60,6 +60,8 @@ class Diagnosis:
         """Returns what the occurrences of one cause have in common."""
         lead, offer = occurrence.lead, self._cure(occurrence)
         violation, rule = lead.violation, lead.violation.rule
+        if offer.root_cause:
+            return offer.root_cause
         grouped_by = rule.definition.get("grouped_by")
         if not occurrence.is_component and (violation.lacking or grouped_by):
             fix = (offer.kind, offer.cure) if offer.kind != "none" else None
@@ -111,14 +113,19 @@ class Diagnosis:
         places = tuple(map(self._place, group[: 1 + MAX_LISTED] if self._brief else group))
         lead = self._diagnostic(first.lead, places[0], number)
         lead = lead._replace(fix=offer.kind, help=offer.help)
-        label = ""
+        label, count = "", sum(len(each.findings) for each in group)
+        if offer.root_cause:
+            names = list(
+                dict.fromkeys(self._spelled(op.name) for each in group for op in each.operators if op.operands)
+            )
+            notes = (f"it shows in {_listed(names)}",) if names else ()
+            return Cause(lead._replace(message=offer.root_cause), count, notes=notes, places=places[:1])
         if first.is_component:
             words = first.lead.violation.rule.definition.get("spread", _PLAIN_SPREAD)
             if (operators := len(first.operators)) > 1:
                 lead = lead._replace(message=f"{lead.message}, and {operators} operators {words['verb']} from here")
             if len(first.findings) > 1:
                 label = f"{words['what']} starts here{self._ending(first)}"
-        count = sum(len(each.findings) for each in group)
         before, after = self.locator.neighbours(first.lead)
         return Cause(lead, count, label, tuple(self._notes(group)), before, after, len(group), places)
 

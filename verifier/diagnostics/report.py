@@ -95,7 +95,7 @@ def _remedy(offered: Sequence[tuple[Finding, Offer]], output: Output, has_one_gr
             safe_errors += 1 if kind == "safe" else -offer.copies
             # A flag would apply to every graph of the file, but was tried on only one.
             if offer.flags and has_one_graph:
-                flags[offer.flags] = None
+                flags.update(dict.fromkeys(zip(offer.flags[::2], offer.flags[1::2], strict=True)))
     errors, safe_errors = max(errors, 0), max(safe_errors, 0)
     if not errors and not flags:
         return None

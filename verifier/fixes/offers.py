@@ -15,11 +15,13 @@ from ..diagnostics.findings import Checked, Finding, FindingKey, Offer
 from ..rulebook.fix_rules import Safety
 from .context import OLDER_VERSION, Admits, FixContext, Limits, no_limits
 from .gate import waiting_findings, why_closed
+from .passes.declared import FOR_UNSUPPORTED
 from .planning import Site, Vetted, budgets_of, proposals, sites, vet
 from .plans import Blocked, Pass, Plan
 from .registry import UPGRADE, WHILE_INVALID, WHILE_VALID
 
 _OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
+_ONCE_STATIC = "Give the sizes first, with --input-shape; --fix may then mend this."
 
 
 class _Mend(NamedTuple):
@@ -118,6 +120,8 @@ class _Survey:
             return Offer(safety, help, cure=cure)
 
         offered = dict(self._obstacles(with_flags=not unwritable))
+        if any(each.flags for each in offered.values()):
+            offered |= dict.fromkeys(self._waiting_for_sizes(), Offer(help=_ONCE_STATIC))
         for key, mend in () if unwritable else self._prepared.items():
             offered[key] = Offer("none", f"{offer(mend).help}, after which it may have a fix", cure=mend.plan.cure)
         offered.update({key: offer(mend) for key, mend in self.mends.items()})
@@ -128,6 +132,15 @@ class _Survey:
         if is_unsafe and not unwritable:
             upgrade = Offer("unsafe", unsafe_upgrade and f"{_OPTIONS['unsafe']} {unsafe_upgrade}")
         return offered | dict.fromkeys((finding.key for finding in upgraded), upgrade)
+
+    def _waiting_for_sizes(self) -> Iterator[FindingKey]:
+        """Yields the findings on operators of a dynamic size that have a YAML fix, which may need that size."""
+        checked = self._context.checked
+        for finding in self._context.wanted_findings:
+            values = (*finding.operator.operands, *finding.operator.results) if finding.operator else ()
+            is_dynamic = any(value.type and value.type.is_dynamic for value in values)
+            if is_dynamic and not finding.violation.lacking and FOR_UNSUPPORTED.is_about(finding, checked):
+                yield finding.key
 
     def _obstacles(self, with_flags: bool) -> Iterator[tuple[FindingKey, Offer]]:
         """Yields the findings whose fix is blocked. Another fix may clear the way, and the words allow for that."""

@@ -79,6 +79,11 @@ class Document(NamedTuple):
     format: Format
     graphs: list[Graph]
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether the graphs are only a part of the file, which can therefore not be edited to hold them."""
+        return any(graph.uncut for graph in self.graphs)
+
     def tosa_graphs(self) -> list[Graph]:
         """Leaves out the graphs of a container that only carry findings. Raises UnreadableError if all do."""
         if held := [graph for graph in self.graphs if graph.functions or not self.format.unpack]:

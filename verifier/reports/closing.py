@@ -17,6 +17,10 @@ _HOW_TO_RECORD_ORIGINS = {
     "tflite": "tosa-converter-for-tflite records them with --emit-debug-info",
     "tensorflow": "convert the .tflite with tosa-converter-for-tflite --emit-debug-info, which records them",
 }
+_CONDITIONS = {
+    "--input-shape": ", at the sizes suggested above",
+    "--extension": ", if the target has what --extension names",
+}
 
 
 class _Mendable(NamedTuple):
@@ -60,14 +64,17 @@ class Closing:
             yield f"\n{self._promise(files)}, run:\n  {style.paint(command, 'bold')}\n"
 
     def _promise(self, files: Sequence[_Mendable]) -> str:
-        if len(files) == 1 and files[0].remedy.flags:
-            return "To fix what can be fixed, with the values suggested above or your own"
-        mended = _mended(files)
+        mended, flags = _mended(files), files[0].remedy.flags if len(files) == 1 else ()
+        conditions = "".join(words for flag, words in _CONDITIONS.items() if flag in flags)
+        if not mended:
+            return f"To fix what can be fixed{conditions}"
         if mended < self._errors:
             what = f"at least {mended} of the {self._errors} errors"
         else:
             what = {1: "the error", 2: "both errors"}.get(mended, f"all {mended} errors")
-        return f"To fix {what}" + (f", rewriting {plural(len(files), 'file')} in place" if len(files) > 1 else "")
+        return f"To fix {what}{conditions}" + (
+            f", rewriting {plural(len(files), 'file')} in place" if len(files) > 1 else ""
+        )
 
 
 def _best_choice(mendable: Sequence[_Mendable]) -> Sequence[_Mendable]:
@@ -92,7 +99,7 @@ def _command(files: Sequence[_Mendable], invocation: Invocation) -> list[str]:
 
 def _destination(file: _Mendable, invocation: Invocation) -> Sequence[str]:
     """Returns the user's own destination, or else a new name. Either is one that the command will write."""
-    will_pass = file.remedy.errors == file.errors and not file.remedy.flags
+    will_pass = file.remedy.errors == file.errors
     if file.output and (will_pass or not file.was_withheld):
         return invocation.destination
     # No .tosa is written while errors remain. Its JSON is, and holds all that a .tosa can.

@@ -193,13 +193,15 @@ def _fixing(report: FileReport) -> Iterator[str]:
         done = "made" if report.are_fixes_written else "shown, none written"
         yield f"{count} {'fix' if count == 1 else 'fixes'} {done} ({safety['safe']} safe, {safety['unsafe']} unsafe)"
     # A diff has already shown what can be fixed.
-    kinds = Counter(cause.lead.fix for cause in report.causes if not report.diff)
-    if kinds["safe"] and kinds["unsafe"]:
-        yield f"{kinds['safe']} can be fixed with --fix, and {kinds['unsafe']} more with --unsafe-fixes"
-    elif kinds["safe"]:
-        yield f"{kinds['safe']} can be fixed with --fix"
+    fixable = [each for each in report.diagnostics if each.fix != "none" and not report.diff]
+    # Errors are counted as the closing command counts them. Where none has a fix, the next severity is.
+    severity = min((each.severity for each in fixable), key=get_args(Severity).index, default="error")
+    kinds = Counter(each.fix for each in fixable if each.severity == severity)
+    if kinds["safe"]:
+        more = f", and {kinds['unsafe']} more with --unsafe-fixes" if kinds["unsafe"] else ""
+        yield f"{plural(kinds['safe'], severity)} can be fixed with --fix{more}"
     elif kinds["unsafe"]:
-        yield f"{kinds['unsafe']} can be fixed with --fix --unsafe-fixes"
+        yield f"{plural(kinds['unsafe'], severity)} can be fixed with --fix --unsafe-fixes"
 
 
 def _writing(report: FileReport) -> Iterator[str]:

@@ -16,8 +16,8 @@ Path = str | os.PathLike[str]
 Layer = dict[str, Any]
 """The validated options of one source, with only the keys that the source sets. Every list of names is a tuple."""
 
-_LISTS = ("profile", "extensions", "rules", "select", "ignore", "exclude", "paths")
-_WORDS = ("level", "spec", "baseline")
+_LISTS = ("profile", "extensions", "rules", "select", "ignore", "outputs", "exclude", "paths")
+_WORDS = ("level", "spec", "baseline", "entry")
 
 
 class Options(TypedDict, total=False):
@@ -34,6 +34,8 @@ class Options(TypedDict, total=False):
     strict: bool
     baseline: Path
     input_shape: str | Sequence[str] | Mapping[str | int, str | Sequence[int]]
+    entry: str
+    outputs: str | Sequence[str]
     inputs: Path | Sequence[Any] | Mapping[str, Any]
     summary: bool
     budget: str | Sequence[str] | Mapping[str, str | int]

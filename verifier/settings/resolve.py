@@ -10,6 +10,7 @@ from ..analysis.input_shapes import InputShape
 from ..checks.run_options import RunOptions
 from ..diagnostics.policy import UNREADABLE, Policy
 from ..errors import UsageError
+from ..graph.cutting import Cut
 from ..rulebook.profiles import TargetOptions, TargetResolver
 from .baseline import Baseline
 from .config import Config
@@ -45,7 +46,9 @@ class Settings:
         """Every target resolver, starting with the one for files that no override matches."""
         return list(dict.fromkeys([self.resolver, *self._resolvers.values()]))
 
-    def for_path(self, path: str) -> tuple[TargetResolver, Policy, tuple[InputShape, ...], RunOptions | None, bool]:
+    def for_path(
+        self, path: str
+    ) -> tuple[TargetResolver, Policy, tuple[InputShape, ...], RunOptions | None, bool, Cut]:
         matching = [layer for patterns, layer in self._overrides if patterns.match(path)]
         layer = reduce(overlaid, [*matching, self._given], self._base)
         known = self._baseline.known(path) if self._baseline else None
@@ -56,6 +59,7 @@ class Settings:
             layer.get("input_shape", ()),
             _run_options(layer),
             layer.get("summary", False),
+            Cut(layer.get("entry"), layer.get("outputs", ())),
         )
 
     def _resolver(self, layer: Layer) -> TargetResolver:

@@ -22,8 +22,8 @@ _ARM_FORMATS = {"TOSABackend": "tosa", "EthosUBackend": "vela", "VgfBackend": "v
 _OLD_ARM_BACKEND = "ArmBackend"
 _NPUS_WITH_PROFILES = ("ethos-u55", "ethos-u65", "ethos-u85")
 _READ_ONLY = (
-    "an ExecuTorch program cannot be rewritten; export it again, or, if it is one TOSA partition, "
-    "write that with --fix-output FILE.tosa"
+    "an ExecuTorch program cannot be rewritten; export it again, or write one TOSA partition "
+    "with --entry NAME --fix-output FILE.tosa"
 )
 # The second is the number 0xF0E1D2C3, with which older files start.
 _VGF_MAGICS = (b"VGF1", b"\xc3\xd2\xe1\xf0")

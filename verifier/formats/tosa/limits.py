@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...graph import dtypes
 from ...graph.constants import Constant, Packed, Sparse, Splat
+from ...graph.cutting import entry_argument
 from ...graph.model import Graph, Operator, Scalar, Subject
 from ...graph.types import Type, variable_type
 from ..interface import Capacity, Misfit
@@ -67,7 +68,10 @@ class RecordLimits(SizeLimits):
     def of_structure(self, graph: Graph) -> Iterator[tuple[Misfit, Subject]]:
         public = graph.public_functions()
         if len(public) != 1:
-            yield Misfit("entry-function", {"count": len(public)}), (*public[1:], graph.declarations)[0]
+            yield (
+                Misfit("entry-function", {"count": len(public), "name": entry_argument(graph)}),
+                (*public[1:], graph.declarations)[0],
+            )
         for block in graph.blocks():
             for operator in block.operators:
                 if (operator.name == "VARIABLE") != (block is graph.declarations):
