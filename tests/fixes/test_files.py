@@ -131,7 +131,8 @@ def test_a_size_that_json_cannot_hold_is_not_offered(half, offered):
     tensors = [tensor("x", (half,), "INT8"), tensor("y", (-1,), "INT8")]
     graph = document(block("main", [operator("CONCAT", ["x", "x"], ["y"], axis=0)], tensors, ["x"], ["y"]))
     found = verify(json.dumps(graph), "--level none").diagnostics
-    assert {(each.fix, "past the 32 bits" in each.help) for each in found} == {(offered, offered == "none")}
+    assert {each.fix for each in found} == {offered}
+    assert any("past the 32 bits" in each.help for each in found) == (offered == "none")
 
 
 def test_a_json_variable_is_still_written():

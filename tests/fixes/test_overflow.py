@@ -148,7 +148,8 @@ def test_a_matrix_product_has_a_bound():
   %y = tosa.matmul %x, %w, %zero, %zero : (<1x2x8xi64>, <1x8x3xi64>, <1xi64>, <1xi64>) -> <1x2x3xi64>
   return %y : <1x2x3xi64>
 }""")
-    assert f"exact while input 0 is within ±{2**31 // 800:,}" in fix(graph, unsafe=True).fixes[-1].message
+    (narrowing,) = (each for each in fix(graph, unsafe=True).fixes if each.kind == "unsafe")
+    assert f"exact while input 0 is within ±{2**31 // 800:,}" in narrowing.message
 
 
 @pytest.mark.parametrize(("step", "is_narrowed"), [("identity", False), ("abs", True)])

@@ -223,3 +223,16 @@ def test_a_pools_size_is_inferred_only_where_rounding_up_and_down_agree():
             windows = [start for start in range(0, slack + stride, stride) if start < size + before]
             fixed = tosa_verify.fix(open_pool(kernel, stride, before, after), input_shape=f"1x{size}x1x1")
             assert fixed.report.passed == (len(windows) == slack // stride + 1)
+
+
+def test_a_batch_that_a_fix_has_yet_to_broadcast_is_not_inferred_from_the_next_operator():
+    types = "(<?x2x2xf32>, <1x2x2xf32>, <1xf32>, <1xf32>) -> <?x2x2xf32>"
+    graph = mlir(f"""func.func @main(%x: <?x2x2xf32>) -> <?x2x2xf32> {{
+  %w = const dense<1.0> : <1x2x2xf32>
+  %z = const dense<0.0> : <1xf32>
+  %a = tosa.matmul %x, %w, %z, %z : {types}
+  %b = tosa.matmul %a, %w, %z, %z : {types}
+  return %b : <?x2x2xf32>
+}}""")
+    fixed = fix(graph, "--input-shape 3x2x2")
+    assert (fixed.left, "-> tensor<3x2x2xf32> {" in fixed.text) == ([], True)

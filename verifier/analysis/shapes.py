@@ -13,9 +13,10 @@ from ..graph.model import Block, Graph, Operator, Value
 from ..graph.revision import Revision
 from ..graph.types import Shape
 from ..graph.use_def import UseDef
-from ..rulebook.binding import Ask
+from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.language.functions.basic import refine
 from ..rulebook.language.reshapes import PLACEHOLDER, placeholders_as_dynamic
+from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target
 from .equations import output_shapes
 from .facts import Facts
@@ -68,6 +69,8 @@ class _Inference:
         self._visits_left = _VISITS_PER_OPERATOR * len(operators)
         # Each visit starts again from the shapes that the file gives.
         self._declared: dict[Value, Shape | None] = {}
+        # The values whose sizes a contradiction left open. A later operator must not settle them, since a fix will.
+        self._doubtful: set[Value] = set()
         self._entered: dict[Block, Shapes] = {}
         self._clones: dict[tuple[Block, tuple[Shape | None, ...]], Block] = {}
         self._callees = {operator: callee for operator in operators if (callee := self._use_def.callee(operator))}
@@ -117,6 +120,9 @@ class _Inference:
                 value.type = value.type._replace(shape=refine(declared, shape))
 
     def _infer(self, operator: Operator) -> _Work:
+        if not self._doubtful.isdisjoint(operator.operands):
+            self._doubtful.update(operator.results)
+            return ()
         if operator in self._callees:
             return (yield from self._call(operator, self._callees[operator]))
         rule = self._target.description(operator.name)
@@ -133,8 +139,16 @@ class _Inference:
         if rule and any(
             value.type and (value.type.is_dynamic or value in self._declared) for value in operator.results
         ):
-            return self._memo.result(operator, self._facts)
+            shapes = self._memo.result(operator, self._facts)
+            if any(None in (shape or ()) for shape in shapes) and self._contradicts_itself(rule, operator):
+                self._doubtful.update(operator.results)
+            return shapes
         return ()
+
+    def _contradicts_itself(self, rule: OperatorRule, operator: Operator) -> bool:
+        is_static = not any(value.type and value.type.is_dynamic for value in operator.operands)
+        mismatches = BoundOperator(rule, operator, self._target).mismatches if is_static else []
+        return any(mismatch.rule == "operator/shape" for mismatch in mismatches)
 
     def _output_shapes(self, operator: Operator, ask: Ask) -> Shapes:
         rule, target = self._target.reading(operator).description(operator.name), self._target

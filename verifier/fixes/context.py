@@ -24,6 +24,7 @@ from ..rulebook.target import Target
 from .builder import CAST, Builder, BuildError
 
 NARROWER = {"f64": "f32", "i64": "i32"}
+TYPE_RULES = ("type/", "target/forbidden-type")
 OLDER_VERSION = "file/older-version"
 
 Admits = Callable[[str], bool]

@@ -15,8 +15,7 @@ from . import summary
 from .context import OLDER_VERSION, Admits, FixContext, Limits, no_limits
 from .gate import closed_gate
 from .passes.static_shapes import pinning
-from .patterns import Rewriter
-from .planning import Vetted, budgets_of, proposals, sites, vet
+from .planning import budgets_of, proposals, vet
 from .plans import Blocked, Pass, Plan
 from .registry import AFTER_PINNING, AFTER_UPGRADE, UPGRADE, WHILE_INVALID, WHILE_VALID
 
@@ -127,26 +126,15 @@ class Driver:
             if each.is_wanted(self._context):
                 plans, blocked = proposals(each, self._context, safety)
                 self.blocked += blocked
-                if vetted := vet(
-                    self._context, list(filter(self._may_make, plans)), self.blocked, self._budgets, in_full=True
-                ):
+                plans = list(filter(self._may_make, plans))
+                if vetted := vet(self._context, plans, self.blocked, self._budgets, in_full=True):
+                    vetted.change.make()
                     self.made += vetted.plans
-                    self._make(vetted)
+                    self.revision.record(vetted.plans)
+                    self._context = self._context.for_graph(self.checked.checker.check(self.revision.graph))
         return len(self.made) > count
 
     def _may_make(self, plan: Plan) -> bool:
         reason = self._withhold(plan) if self._withhold and plan.is_unsafe else None
         self.blocked += [Blocked(plan.subject, reason, (), source=plan.source)] if reason else []
         return not reason
-
-    def _make(self, vetted: Vetted) -> None:
-        vetted.change.make()
-        self.revision.record(vetted.plans)
-        self._context = context = self._context.for_graph(self.checked.checker.check(self.revision.graph))
-        if vetted.follow_ups:
-            errors = [finding for site, finding in sites(self.checked.findings) if site in vetted.follow_ups]
-            rewriter = Rewriter(context, "unsafe" if all(plan.is_unsafe for plan in vetted.plans) else "safe")
-            plans = [plan for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)]
-            # The budgets were judged with these already in place.
-            if follow_ups := vet(context, plans, self.blocked, None, in_full=True):
-                self._make(follow_ups._replace(follow_ups=set()))

@@ -33,19 +33,25 @@ def offers(checked: Checked, limits: Limits = no_limits, admits: Admits | None =
     """Returns an offer for each finding that has a fix, or a reason for having none."""
     context = FixContext(checked, admits, limits)
     survey = _Survey(context)
-    # A graph that was upgraded for the check keeps its finding that it must be, beside those of the upgraded graph.
-    skew = context.by_rule.get(OLDER_VERSION, [])
-    unmended = skew if skew and checked.revision and not context.admits(OLDER_VERSION) else checked.invalid
-    if checked.is_well_formed and unmended is checked.invalid:
-        survey.ask([UPGRADE] if skew and not checked.revision else WHILE_INVALID if unmended else [])
-        unmended = [finding for finding in unmended if finding.key not in survey.mends]
-    if checked.is_well_formed and not unmended:
-        survey.ask(WHILE_VALID)
-        return survey.offers(context.beyond_limits if survey.mends or skew else (), skew)
+    # A graph that was upgraded for the check is valid, but keeps its finding that it must be upgraded.
+    upgraded = context.by_rule.get(OLDER_VERSION, []) if checked.revision else []
+    if upgraded and not context.admits(OLDER_VERSION):
+        return _waiting(context, upgraded)
+    if not checked.is_well_formed:
+        return _waiting(context, checked.invalid)
+    if not checked.is_valid:
+        survey.ask(WHILE_INVALID if upgraded or OLDER_VERSION not in context.by_rule else [UPGRADE])
+    if unmended := [finding for finding in checked.invalid if finding.key not in survey.mends]:
+        return _waiting(context, unmended) | survey.offers(
+            limits(checked) if survey.mends or upgraded else (), upgraded
+        )
+    survey.ask(WHILE_VALID)
+    return survey.offers(context.beyond_limits if survey.mends or upgraded else (), upgraded)
+
+
+def _waiting(context: FixContext, unmended: Sequence[Finding]) -> dict[FindingKey, Offer]:
     offer = Offer(obstacle=f"No fix is tried yet: {why_closed(context, unmended)}.")
-    waiting = dict.fromkeys((finding.key for finding in waiting_findings(context)), offer)
-    is_upgraded = bool(checked.revision) and context.admits(OLDER_VERSION)
-    return waiting | survey.offers(limits(checked) if survey.mends or skew else (), skew if is_upgraded else ())
+    return dict.fromkeys((finding.key for finding in waiting_findings(context)), offer)
 
 
 class _Survey:
@@ -58,8 +64,8 @@ class _Survey:
         self._has_plans = False
         self.mends: dict[FindingKey, _Mend] = {}
         self._copies = Counter[FindingKey]()
-        # The findings that a plan is for, but that only a later fix can remove.
-        self._prepared: dict[FindingKey, _Mend] = {}
+        # The findings whose plan only prepares for another, or uncovers other errors.
+        self._unsure: dict[FindingKey, _Mend] = {}
 
     @cached_property
     def _sites(self) -> list[tuple[Site, Finding]]:
@@ -79,12 +85,8 @@ class _Survey:
                     self._record(vetted, safety)
                     if safety == "safe":
                         context.pass_over({key for key, mend in self.mends.items() if mend.safety == "safe"})
-                    if self._uncovers_invalid(vetted):
+                    if _may_close_gate(vetted):
                         return
-
-    def _uncovers_invalid(self, vetted: Vetted) -> bool:
-        """Says whether the plans would show the graph to be invalid, so that the passes after them may not run."""
-        return vetted.plans[0].uncovers_errors and any(each.violation.rule.is_invalid for each in vetted.findings)
 
     def _record(self, vetted: Vetted, safety: Safety) -> None:
         self._has_plans = True
@@ -93,13 +95,15 @@ class _Survey:
         owners = {position: mend for mend in reversed(mends) for position in mend.plan.positions()}
         for site, finding in self._sites:
             mend, known = owners.get(site[1]), self.mends.get(finding.key)
-            if site not in remaining:
+            if site not in remaining and vetted.uncovers_errors:
+                self._unsure[finding.key] = mend or mends[0]
+            elif site not in remaining:
                 if known is None or (known.safety, safety) == ("unsafe", "safe"):
                     self.mends[finding.key] = mend or mends[0]
             elif mend:
                 self._copies[finding.key] += remaining[site] - 1
                 if mend.plan.declared and site[0] in mend.plan.declared[0].rules:
-                    self._prepared[finding.key] = mend
+                    self._unsure[finding.key] = mend
 
     def offers(self, beyond_limits: Sequence[Finding], upgraded: Sequence[Finding]) -> dict[FindingKey, Offer]:
         """Words what was found. No fix is safer than those that must be made before anything can be written."""
@@ -122,8 +126,8 @@ class _Survey:
         offered = dict(self._obstacles(with_flags=not unwritable))
         if any(each.flags for each in offered.values()):
             offered |= dict.fromkeys(self._waiting_for_sizes(), Offer(help=_ONCE_STATIC))
-        for key, mend in () if unwritable else self._prepared.items():
-            offered[key] = Offer("none", f"{offer(mend).help}, after which it may have a fix", cure=mend.plan.cure)
+        for key, mend in () if unwritable else self._unsure.items():
+            offered[key] = Offer("none", f"{offer(mend).help}, which may not be all that it needs", cure=mend.plan.cure)
         offered.update({key: offer(mend) for key, mend in self.mends.items()})
         for key, copies in (+self._copies).items():
             offered[key] = offered.get(key, Offer())._replace(copies=copies)
@@ -156,3 +160,9 @@ class _Survey:
                     flags, obstacle = blocked.flags if with_flags else (), f"{opening}: {blocked.reason}."
                     yield finding.key, Offer("none", blocked.help, flags, obstacle=obstacle, cure=blocked.source)
                     break
+
+
+def _may_close_gate(vetted: Vetted) -> bool:
+    """Says whether some plans may show the graph to be invalid, so that the passes after them would not run."""
+    rules = (finding.violation.rule for finding in vetted.findings)
+    return vetted.uncovers_errors or (vetted.plans[0].uncovers_errors and any(rule.is_invalid for rule in rules))

@@ -30,8 +30,8 @@ class Vetted(NamedTuple):
     change: Change
     findings: list[Finding]
     """What the graph and the format's limits would then break."""
-    follow_ups: set[Site]
-    """The errors that the plans bring and that a YAML fix then mends, such as that of a CLAMP which became i32."""
+    uncovers_errors: bool
+    """Whether those include errors that the graph had all along, and that did not show."""
 
 
 def sites(findings: Iterable[Finding]) -> Iterator[tuple[Site, Finding]]:
@@ -83,11 +83,11 @@ def vet(
             kept = [
                 each for each in checked.findings if each.subject not in rechecked and type(each.subject) is not Value
             ]
-        misfits = context.limits(after)
-        findings = [*after.findings, *misfits]
-        added = _added_errors(context, misfits if all(plan.uncovers_errors for plan in plans) else findings)
-        follow_ups = _follow_ups(added, context.for_graph(after), plans) if added else {}
-        unmended = [error for error in added if error.subject not in follow_ups]
+        findings = [*after.findings, *context.limits(after)]
+        added = _added_errors(context, findings)
+        brought = _brought_by(plans, added, checked)
+        follow_ups = _follow_ups(brought, context.for_graph(after), plans) if brought else {}
+        unmended = [error for error in brought if error.subject not in follow_ups]
         culprits = _culprits(plans, unmended, after) if unmended else _in_vain(plans, context, after)
         if budgets and not culprits:
             if follow_ups:
@@ -95,7 +95,7 @@ def vet(
                 after = checked.checker.check(completion.preview()[0])
             culprits = budgets.culprits(plans, after)
         if not culprits:
-            return Vetted(plans, change, findings + kept, {site for site, _ in sites(added)})
+            return Vetted(plans, change, findings + kept, len(brought) < len(added))
         for plan, error in culprits.items():
             rules = plan.declared[0].rules if plan.declared else ()
             reason = would_break(error.violation)
@@ -131,18 +131,32 @@ def _added_errors(context: FixContext, findings: Iterable[Finding]) -> list[Find
     return [error for error in errors if _error_key(error) not in known]
 
 
+def _brought_by(plans: list[Plan], errors: list[Finding], before: Checked) -> list[Finding]:
+    """Leaves out the new errors that unknown sizes, or the fault of an operator that is being mended, had hidden."""
+    if all(plan.uncovers_errors for plan in plans):
+        return [error for error in errors if error.violation.rule.is_built_in("format/")]
+    mended = {plan.subject.position for plan in plans}
+    return [error for error in errors if before.is_valid or error.position in mended]
+
+
 def _error_key(finding: Finding) -> tuple[str, int]:
-    # A constant may pass from one wide type to the other on its way to a narrow one.
-    rule_id = finding.violation.rule.id
-    return "type/f64" if rule_id == "type/i64" else rule_id, finding.position
+    """Identifies an error across edits.
+
+    A constant may pass from one wide type to the other, and a format names only its first objection to an operator.
+    """
+    rule = finding.violation.rule
+    if rule.is_built_in("format/"):
+        return "format/", finding.position
+    return "type/f64" if rule.id == "type/i64" else rule.id, finding.position
 
 
 def _follow_ups(errors: list[Finding], after: FixContext, plans: list[Plan]) -> dict[Subject, Plan]:
-    """Returns the YAML fix for each operator's errors, where it has one that is as safe as the plans."""
+    """Returns the YAML fixes that the next round would make, such as that of a CLAMP which has become i32."""
     if plans[0].source and not plans[0].source.allows_follow_ups:
         return {}
     rewriter = Rewriter(after, "unsafe" if all(plan.is_unsafe for plan in plans) else "safe")
-    return {plan.subject: plan for plan in rewriter.propose_for(errors) if isinstance(plan, Plan)}
+    wanted = (error for error in errors if after.admits(error.violation.rule.id))
+    return {plan.subject: plan for plan in rewriter.propose_for(wanted) if isinstance(plan, Plan)}
 
 
 def _in_vain(plans: list[Plan], context: FixContext, after: Checked) -> dict[Plan, Finding]:

@@ -46,15 +46,13 @@ WHILE_INVALID = (declared.FOR_INVALID,)
 WHILE_VALID = (
     layout.ANEW,
     static_shapes.FROM_INPUTS,
-    dead_code.FOREIGN_OPERATORS,
-    dead_code.EMPTY_CONSTANTS,
+    dead_code.OPERATORS,
     dead_code.EMPTY_INPUTS,
     float_edges.CONVERSIONS,
     # Before a device's fix cuts one of these into pieces.
     waste.TRANSPOSES,
     declared.FOR_UNSUPPORTED,
     wrappers.AT_EDGES,
-    *narrow_safe.UNUSED,
     *narrow_safe.CHAINS,
     Pass(_fold_quantizing_casts, "operator/foreign", _is_of_quantizing_cast),
     Pass(strip_quantized, "quant/not-deployable"),

@@ -15,13 +15,10 @@ from ...graph.types import Type
 from ...rulebook.fix_rules import Safety
 from ...words import plural
 from ..builder import CONST
-from ..context import NARROWER, FixContext, element_of, refuses
+from ..context import NARROWER, TYPE_RULES, FixContext, element_of, refuses
 from ..plans import Blocked, Pass, Plan, Proposal
 from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of
-from .dead_code import removal
 from .retype import Retyper
-
-TYPE_RULES = ("type/", "target/forbidden-type")
 
 
 def flow_of(context: FixContext, wide: str) -> Flow:
@@ -75,14 +72,6 @@ def elided(node: Node) -> str:
 
 def too_large(node: Node, number: dtypes.Number) -> str:
     return f"the constant {node.makes[0].name} holds {number}, which does not fit i32"
-
-
-def _unused(context: FixContext, safety: Safety, wide: str) -> Iterator[Proposal]:
-    if is_refused(context, wide):
-        flow, failing = flow_of(context, wide), refused_at(context, wide)
-        for operator in (node.operator for node in flow.nodes if node.makes and not flow.readers_of(node)):
-            if operator and operator.position in failing and context.is_disposable(operator):
-                yield removal(operator, f"{wide} {operator.name}")
 
 
 def _narrow_chains(context: FixContext, safety: Safety, wide: str) -> Iterator[Proposal]:
@@ -238,5 +227,4 @@ def for_each_width(propose: Callable[..., Iterator[Proposal]]) -> list[Pass]:
     ]
 
 
-UNUSED = for_each_width(_unused)
 CHAINS = for_each_width(_narrow_chains)

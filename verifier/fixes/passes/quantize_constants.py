@@ -37,7 +37,7 @@ def fold_quantizing_casts(context: FixContext, safety: Safety) -> Iterator[Propo
         stored = _quantized(constant, type, type.quantization, _rounded)
         # A lowering computes in f32 or in the constant's own type, where a whole number may come out just below itself.
         precisions = dict.fromkeys(("f64", "f32", constant.type.element))
-        others = (_quantized(constant, type, type.quantization, _truncated, each) for each in precisions)
+        others = (_quantized(constant, type, type.quantization, np.trunc, each) for each in precisions)
         is_exact = all(_are_equal(stored, other) for other in others)
         rounding = (
             "" if is_exact else ", rounding to nearest with halves away from zero, where LLVM's lowering truncates"
@@ -67,20 +67,12 @@ def _obstacle(context: FixContext, operator: Operator, constant: Constant, quant
 def _loses_form(constant: Constant, quantization: Quantization) -> bool:
     """Says whether a splat or a sparse constant must become dense to be quantised."""
     is_uniform = len({*zip(quantization.scales, quantization.zero_points, strict=True)}) == 1
-    if isinstance(constant, Sparse):
-        least, greatest = quantization.bounds or (0, 0)
-        return any(quantization.zero_points) or not least <= 0 <= greatest
-    return isinstance(constant, Splat) and not is_uniform
+    return isinstance(constant, Sparse) or (isinstance(constant, Splat) and not is_uniform)
 
 
 def _rounded(scaled: arrays.Array) -> arrays.Array:
     whole: arrays.Array = np.trunc(scaled)
     whole += np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)
-    return whole
-
-
-def _truncated(scaled: arrays.Array) -> arrays.Array:
-    whole: arrays.Array = np.trunc(scaled)
     return whole
 
 
@@ -109,11 +101,6 @@ def _quantized(
 
     if isinstance(constant, Splat | Sparse) and _loses_form(constant, quantization):
         constant = arrays.dense(constant)
-    if isinstance(constant, Sparse) and axis is not None:
-        channels, values = np.array([index[axis] for index in constant.indices], np.int64), constant.values
-        values = arrays.dense(values) if isinstance(values, Splat) else values
-        values = arrays.mapped(values, element, lambda array, at: quantize(array, channels[at : at + len(array)]))
-        return Sparse(Type(element, type.shape), constant.indices, values)
     return arrays.mapped(
         constant, element, lambda array, at: quantize(array, np.arange(at, at + len(array)) // inner % len(scales))
     )

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from ...graph import dtypes
 from ...graph.constants import Constant
 from ...graph.model import Scalar
 from ...graph.sparsity import expanded
