@@ -95,16 +95,21 @@ class Check(NamedTuple):
         applies = self.when(scope) if self.when else True
         if applies is not None and not applies:
             return _HOLDS
-        verdict = self._decide_each(scope)
+        verdict = self._decide_each(self.each, scope) if self.each else self._decide_once(scope)
         return _UNDECIDED if applies is None and not verdict.holds else verdict
 
-    def _decide_each(self, scope: Scope) -> Verdict:
-        """Decides `require` for each item of the loop, or once if the check has no loop."""
-        items = self.each.items(scope) if self.each else ()
+    def _decide_once(self, scope: Scope) -> Verdict:
+        holds = self.require(scope)
+        if holds is None:
+            return _UNDECIDED
+        return _HOLDS if holds else Verdict(False, *self.rule.describe(scope))
+
+    def _decide_each(self, each: Loop, scope: Scope) -> Verdict:
+        items = each.items(scope)
         if items is None:
             return _UNDECIDED
         result = _HOLDS
-        for _ in self.each.over(items, scope) if self.each else [None]:
+        for _ in each.over(items, scope):
             holds = self.require(scope)
             if holds is None:
                 result = _UNDECIDED

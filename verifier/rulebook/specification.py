@@ -25,6 +25,7 @@ def version_names() -> list[str]:
     return list(versions_file()["versions"])
 
 
+@lru_cache(maxsize=64)
 def version_number(version: str) -> tuple[int, ...]:
     return tuple(int(part) for part in version.split(".") if part.isdecimal())
 

@@ -233,6 +233,8 @@ class Compiler:
         if any(type(op) not in _COMPARISONS for op in node.ops):
             raise self._error("`is` is not part of the rule language; use == or known()")
         comparisons = [_COMPARISONS[type(op)] for op in node.ops]
+        if len(comparisons) == 1:
+            return self._apply(comparisons[0], node.left, node.comparators[0])
         operands = [self.compile(operand) for operand in (node.left, *node.comparators)]
 
         def evaluate(scope: Scope) -> logic.Truth:
@@ -268,6 +270,9 @@ class Compiler:
         if len(node.args) not in counts:
             raise self._error(f"`{name}` cannot take {len(node.args)} arguments")
         arguments = [self.compile(argument) for argument in node.args]
+        if len(arguments) == 1:
+            only = arguments[0]
+            return lambda scope: None if (value := only(scope)) is None and not takes_unknown else function(value)
 
         def evaluate(scope: Scope) -> Any:
             values = [argument(scope) for argument in arguments]

@@ -9,6 +9,7 @@ Truth = bool | None
 
 MAX_INTEGER_BITS = 8192
 MAX_SEQUENCE_LENGTH = 1 << 16
+_INTEGER = frozenset([int])
 
 
 def every(truths: Iterable[Any]) -> Truth:
@@ -33,6 +34,8 @@ def equal(left: Any, right: Any) -> Truth:
     if left is None or right is None:
         return None
     if isinstance(left, tuple) and isinstance(right, tuple):
+        if _INTEGER.issuperset(map(type, left + right)):
+            return left == right
         return len(left) == len(right) and every(map(equal, left, right))
     return bool(left == right)
 
