@@ -78,3 +78,20 @@ def test_pauses_the_collector_only_where_no_other_thread_runs(monkeypatch):
     monkeypatch.setattr(threading, "active_count", lambda: 1)
     tosa_verify.verify(GOOD)
     assert enabled == [True, True, False]
+
+
+def test_a_result_prints_as_its_text_report():
+    report, fixed = tosa_verify.verify(UNSUPPORTED, name="a.mlir"), tosa_verify.fix(GOOD, name="b.mlir")
+    assert f"{report}\n" == tosa_verify.render(report)
+    assert str(report).startswith("error[type/unsupported]")
+    assert f"{fixed}\n" == tosa_verify.render(fixed.report) == tosa_verify.render([fixed])
+    assert str(tosa_verify.requirements(GOOD, name="c.mlir")).startswith("c.mlir: --spec 1.0 ")
+    with pytest.raises(tosa_verify.UsageError, match="text or json, not as `sarif`"):
+        tosa_verify.render(tosa_verify.requirements(GOOD), "sarif")
+
+
+def test_the_repr_of_a_result_is_one_short_line():
+    assert repr(tosa_verify.verify(UNSUPPORTED, name="a.mlir")) == "<FileReport 'a.mlir': fail, 1 diagnostic>"
+    assert repr(tosa_verify.fix(GOOD)) == f"<FixResult <FileReport '-': pass, 0 diagnostics>, {len(GOOD)} bytes>"
+    needs = tosa_verify.requirements(GOOD)
+    assert repr(needs) == f"<Requirements '-': {needs.flags}>"

@@ -18,6 +18,7 @@ from .diagnostics.report import unreadable
 from .errors import UnreadableError, UnwritableError, UsageError
 from .formats import WRITABLE
 from .gc_pause import gc_paused
+from .reports.requirements import render as render_requirements
 from .reports.style import Style
 from .results import FileReport, FixResult, Requirements
 from .settings.config import load_config
@@ -126,10 +127,20 @@ def requirements(
         return pipeline.requirements(pipeline.Job(name, content, *settings.for_path(name)))
 
 
-def render(results: FileReport | Iterable[FileReport], format: str = "text", *, show_all: bool = False) -> str:
-    """Returns what the command would print for these reports."""
-    listed = [results] if isinstance(results, FileReport) else results
-    return "".join(reports.render(listed, format, Style(show_all=show_all)))
+def render(
+    results: FileReport | FixResult | Requirements | Iterable[FileReport | FixResult],
+    format: str = "text",
+    *,
+    show_all: bool = False,
+) -> str:
+    """Returns what the command would print for one result, or for several reports."""
+    if isinstance(results, Requirements):
+        if format not in ("text", "json"):
+            raise UsageError(f"requirements are rendered as text or json, not as `{format}`")
+        return "".join(render_requirements([results], format, Style()))
+    listed = [results] if isinstance(results, FileReport | FixResult) else results
+    found = (each.report if isinstance(each, FixResult) else each for each in listed)
+    return "".join(reports.render(found, format, Style(show_all=show_all)))
 
 
 def _gc_paused_if_alone() -> AbstractContextManager[None]:

@@ -5,10 +5,19 @@ from collections import Counter
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from .words import plural
+
 Severity = Literal["error", "warning", "note"]
 Status = Literal["pass", "fail", "unreadable"]
 FixKind = Literal["safe", "unsafe", "none"]
 Withheld = Literal["errors", "format"]
+
+
+def _rendered(result: "FileReport | FixResult | Requirements", format: str = "text") -> str:
+    """Renders a result through the public API. The renderers import this module, so it cannot import them."""
+    from . import render
+
+    return render(result, format).removesuffix("\n")
 
 
 class Excerpt(NamedTuple):
@@ -310,6 +319,12 @@ class FileReport(NamedTuple):
         """Says whether the file passes. A plain tuple is always true, so `assert verify(path)` would never fail."""
         return self.passed
 
+    def __str__(self) -> str:
+        return _rendered(self)
+
+    def __repr__(self) -> str:
+        return f"<FileReport {self.path!r}: {self.status}, {plural(len(self.diagnostics), 'diagnostic')}>"
+
     @property
     def passed(self) -> bool:
         return self.status == "pass"
@@ -340,6 +355,12 @@ class FixResult(NamedTuple):
 
     def __bool__(self) -> bool:
         return self.report.passed
+
+    def __str__(self) -> str:
+        return _rendered(self)
+
+    def __repr__(self) -> str:
+        return f"<FixResult {self.report!r}, {plural(len(self.content), 'byte') if self.content else 'no content'}>"
 
 
 Operators = tuple[tuple[str, int], ...]
@@ -372,3 +393,9 @@ class Requirements(NamedTuple):
     """The options that choose the least target; None where no target accepts the graph."""
     parts: tuple[Part, ...] = ()
     obstacles: tuple[Obstacle, ...] = ()
+
+    def __str__(self) -> str:
+        return _rendered(self)
+
+    def __repr__(self) -> str:
+        return f"<Requirements {self.path!r}: {self.flags or 'no target accepts it'}>"
