@@ -4,7 +4,7 @@ import argparse
 import shlex
 from functools import cache
 
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.analysis.input_shapes import parse_input_shape
 from tosa_verify.diagnostics.policy import Policy
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
@@ -33,7 +33,7 @@ def job(graph, flags=""):
 
 def verify(graph, flags=""):
     if emit := _FLAGS.parse_args(shlex.split(flags)).emit:
-        return pipeline.fix_file(job(graph, flags), list, emit=emit, despite_errors=True)
+        return repairing.fix_file(job(graph, flags), list, emit=emit, despite_errors=True)
     return pipeline.verify(job(graph, flags))
 
 

@@ -12,20 +12,8 @@ SOURCE = ROOT / "verifier"
 # Each may import those before it.
 LAYERS = (
     *("errors", "words", "paths", "gc_pause", "results", "graph", "formats", "rulebook", "interpreter", "analysis"),
-    *(
-        "diagnostics",
-        "checks",
-        "advice",
-        "fixes",
-        "least_target",
-        "comparing",
-        "format_limits",
-        "remedies",
-        "writing",
-        "pipeline",
-        "examples",
-        "rule_tests",
-    ),
+    *("diagnostics", "checks", "advice", "fixes", "least_target", "comparing", "format_limits", "remedies"),
+    *("writing", "pipeline", "repairing", "examples", "rule_tests"),
     *("settings", "reports", "api", "cli", "__main__"),
 )
 KNOW_NO_FORMAT = ("rulebook", "interpreter", "analysis", "diagnostics", "checks", "advice", "fixes", "reports")

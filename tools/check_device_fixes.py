@@ -16,7 +16,7 @@ from pathlib import Path
 from tools.compare_with_vela import ACCELERATORS, TIMED_OUT, Vela
 from tools.labelled_sets import flatbuffers_of
 from tools.layer_probes import LAYERS, U55, refused_layers
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.rule_tests.cases import Case, ExampleFailedError
 from tosa_verify.rule_tests.comparison import NotComparedError, Promise, compare
 from tosa_verify.rulebook.profiles import TargetResolver
@@ -27,7 +27,7 @@ DEVICE = TargetResolver(U55)
 def mended(graph: bytes) -> tuple[bytes, list[str]]:
     """Returns a graph after --fix, and the errors that remain. Raises ExampleFailedError if an output changes."""
     chunks: list[bytes] = []
-    report = pipeline.fix_file(pipeline.Job("layer", graph, DEVICE), chunks.extend)
+    report = repairing.fix_file(pipeline.Job("layer", graph, DEVICE), chunks.extend)
     fixed = b"".join(chunks)
     if report.fixes:
         compare(Case(graph, DEVICE).checked(), Case(fixed, DEVICE).checked(), Promise(is_exact=True))

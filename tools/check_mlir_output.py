@@ -26,7 +26,7 @@ from typing import NamedTuple
 
 from tools.fuzz.revisions import random_revision
 from tools.labelled_sets import labels_of
-from tosa_verify import formats, pipeline
+from tosa_verify import formats, pipeline, repairing
 from tosa_verify.analysis.versions import version_of
 from tosa_verify.checks.checker import check
 from tosa_verify.errors import UnreadableError, UnwritableError
@@ -72,7 +72,7 @@ def cases_of(forms: dict[Path, str | None], random: Random, faults: list[str]) -
         try:
             if path.suffix == ".mlir":
                 chunks: list[bytes] = []
-                if pipeline.fix_file(pipeline.Job(str(path), data, resolver), chunks.extend, unsafe=True).fixes:
+                if repairing.fix_file(pipeline.Job(str(path), data, resolver), chunks.extend, unsafe=True).fixes:
                     yield Case(f"{path} fixed", [data], b"".join(chunks), is_new_file=False)
                 assert document.format.edit
                 revisions = [random_revision(graph, random) for graph in document.graphs]

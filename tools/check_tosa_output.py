@@ -26,7 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tools.labelled_sets import labels_of, resolver_for, sampled
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.errors import TosaVerifyError
 from tosa_verify.formats.tosa.schema import ELEMENTS
 from tosa_verify.formats.tosa.tensors import stride_of
@@ -149,7 +149,7 @@ def _numbers(tensor: Document, element: str) -> list[float]:
 
 def _written(data: bytes, resolver: TargetResolver, emit: str) -> bytes:
     pieces: list[bytes] = []
-    pipeline.fix_file(pipeline.Job("graph", data, resolver), pieces.extend, emit=emit, despite_errors=True)
+    repairing.fix_file(pipeline.Job("graph", data, resolver), pieces.extend, emit=emit, despite_errors=True)
     return b"".join(pieces)
 
 

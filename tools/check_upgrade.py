@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.errors import TosaVerifyError
 from tosa_verify.examples import Example, all_examples, fix_example, operator_example
 from tosa_verify.rule_tests.cases import Case, ExampleFailedError
@@ -81,7 +81,7 @@ def is_valid(data: bytes) -> bool:
 def upgraded(data: bytes, version: str, emit: str | None = None) -> bytes | None:
     """Returns the upgraded file, or None for a graph that has no equivalent. Raises ExampleFailedError."""
     job, chunks = pipeline.Job("graph", data, resolver(version)), list[bytes]()
-    report = pipeline.fix_file(job, chunks.extend, unsafe=bool(_MAY_BE_UNSAFE.search(data)), emit=emit)
+    report = repairing.fix_file(job, chunks.extend, unsafe=bool(_MAY_BE_UNSAFE.search(data)), emit=emit)
     errors = [found for found in report.diagnostics if found.severity == "error"]
     if any(NO_EQUIVALENT.match(found.message) for found in errors):
         return None

@@ -61,6 +61,8 @@ def fix(
     No new .tosa is made while errors remain, unless `despite_errors` is set; the report's `withheld` then says why.
     With `inputs`, fixes that change the outputs are refused: nothing is written, and the result holds no bytes.
     """
+    from . import repairing
+
     if emit not in (None, *WRITABLE):
         raise UsageError(f"`emit` must be one of {', '.join(WRITABLE)}, not {emit!r}")
     name, content = _named(source, name)
@@ -69,7 +71,7 @@ def fix(
     destination = chunks.extend if output is None else os.fspath(output)
     try:
         with _gc_paused_if_alone():
-            report = pipeline.fix_file(job, destination, unsafe=unsafe, emit=emit, despite_errors=despite_errors)
+            report = repairing.fix_file(job, destination, unsafe=unsafe, emit=emit, despite_errors=despite_errors)
     except (UnreadableError, UnwritableError) as error:
         return FixResult(unreadable(name, error), None)
     return FixResult(report, b"".join(chunks) if chunks else None)

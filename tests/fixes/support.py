@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from tests.support import job, selection, verify
-from tosa_verify import pipeline
+from tosa_verify import repairing
 from tosa_verify.formats import read
 from tosa_verify.formats.io.content import Content
 from tosa_verify.interpreter import run_graph
@@ -34,10 +34,10 @@ def graph_of(graph):
 
 def _fix_once(data, flags, unsafe):
     given, chunks = job(data, flags), []
-    report = pipeline.fix_file(given, chunks.extend, unsafe=unsafe)
+    report = repairing.fix_file(given, chunks.extend, unsafe=unsafe)
     left = [diagnostic.rule for diagnostic in report.diagnostics]
     return Fixed(
-        b"".join(chunks), report.fixes, report.fix_notes, left, pipeline.preview_fixes(given, unsafe=unsafe).diff
+        b"".join(chunks), report.fixes, report.fix_notes, left, repairing.preview_fixes(given, unsafe=unsafe).diff
     )
 
 

@@ -14,7 +14,7 @@ import pytest
 from tests.fixes.support import constant_cast, fix, mlir
 from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.support import selection, verify
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.errors import TosaVerifyError
 
 CHAIN = constant_cast("dense<0.1>", "2xf64", "2xf32")
@@ -170,7 +170,7 @@ def test_the_diff_clips_weights():
 
 
 def save(path):
-    pipeline.fix_file(pipeline.Job("graph", str(path), selection()), str(path))
+    repairing.fix_file(pipeline.Job("graph", str(path), selection()), str(path))
 
 
 def test_saving_keeps_the_mode_and_follows_a_link(tmp_path):
@@ -215,7 +215,7 @@ def test_weights_are_streamed(tmp_path):
 
 def test_a_malformed_chain_is_left_alone():
     graph = CHAIN.replace("tosa.cast %c : (tensor<2xf64>)", "tosa.cast %c : (tensor<3xf64>)")
-    report = pipeline.preview_fixes(pipeline.Job("graph", graph.encode(), selection()), unsafe=True)
+    report = repairing.preview_fixes(pipeline.Job("graph", graph.encode(), selection()), unsafe=True)
     assert (report.fixes, report.diff) == ((), "")
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.fixes.support import fix, graph_of, mlir
 from tests.support import selection, verify
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.diagnostics.policy import Policy
 from tosa_verify.examples import operator_example
 from tosa_verify.interpreter import run_graph
@@ -301,7 +301,7 @@ EMPTY = mlir("""func.func @main(%cache: <0x3xf32>, %x: <2x3xf32>) -> <2x3xf32> {
 @pytest.mark.parametrize("format", ["mlir", "json", "tosa"])
 def test_an_empty_input_goes_only_as_an_unsafe_fix(format):
     chunks = []
-    pipeline.fix_file(
+    repairing.fix_file(
         pipeline.Job("graph", EMPTY.encode(), selection(), Policy(select=("file",))), chunks.extend, emit=format
     )
     data = b"".join(chunks)

@@ -10,7 +10,7 @@ import pytest
 
 from tests.fixes.support import fix, function_of, graph_of, mlir, outputs
 from tests.support import job, verify
-from tosa_verify import pipeline
+from tosa_verify import repairing
 
 BYTECODE = Path(__file__).parents[1] / "data" / "bytecode"
 FLOATS = [0.0, -0.0, 0.5, -0.75, 2.5, -3.0, 1e-30, 3e38, math.inf, -math.inf, math.nan]
@@ -218,7 +218,7 @@ def test_an_integer_result_that_tosa_would_not_wrap_is_unsafe(statement):
 
 def written(data, unsafe=True):
     chunks = []
-    assert pipeline.fix_file(job(data), chunks.extend, unsafe=unsafe, emit="tosa").diagnostics == ()
+    assert repairing.fix_file(job(data), chunks.extend, unsafe=unsafe, emit="tosa").diagnostics == ()
     return b"".join(chunks)
 
 
@@ -310,5 +310,5 @@ def test_pinned_sizes_reach_through_casts_and_reshapes():
 }
 """)
     chunks = []
-    assert pipeline.fix_file(job(graph, "--input-shape 0=3x2x4"), chunks.extend, unsafe=False).diagnostics == ()
+    assert repairing.fix_file(job(graph, "--input-shape 0=3x2x4"), chunks.extend, unsafe=False).diagnostics == ()
     assert mlir("-> <3x8xf32> {") in b"".join(chunks).decode()

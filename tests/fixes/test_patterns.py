@@ -6,7 +6,7 @@ import pytest
 
 from tests.fixes.support import fix, mlir
 from tests.support import selection, verify
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.errors import UsageError
 
 NEGATE = mlir("""func.func @main(%x: <2x3xf32>) -> <2x3xf32> {
@@ -82,7 +82,7 @@ def test_fixes_that_need_no_finding_end_after_a_bounded_number_of_rounds():
             for a, b in (("ABS", "CEIL"), ("CEIL", "ABS"))
         )
     )
-    report = pipeline.preview_fixes(pipeline.Job("graph", NEGATE.encode(), selection(flags)))
+    report = repairing.preview_fixes(pipeline.Job("graph", NEGATE.encode(), selection(flags)))
     assert "had not ended after 40 rounds" in report.fix_notes[0]
 
 

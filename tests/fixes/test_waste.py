@@ -9,7 +9,7 @@ import pytest
 from tests.fixes.support import fix, graph_of, mlir
 from tests.fixes.test_patterns import device
 from tests.support import job, rules_broken, selection, verify
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.diagnostics.policy import Policy
 from tosa_verify.rule_tests.cases import Case
 from tosa_verify.rule_tests.comparison import Promise, compare
@@ -65,7 +65,7 @@ class Function:
 def written(graph, flags="", emit=None):
     """Fixes a graph, and holds that every bit of its outputs stays."""
     chunks, resolver = [], selection(flags)
-    report = pipeline.fix_file(job(graph, flags), chunks.extend, emit=emit)
+    report = repairing.fix_file(job(graph, flags), chunks.extend, emit=emit)
     data = b"".join(chunks)
     compare(Case(graph.encode(), resolver).checked(), Case(data, resolver).checked(), Promise(True), is_brief=True)
     return [operator.name for block in graph_of(data).blocks() for operator in block.operators], report

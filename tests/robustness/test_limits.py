@@ -50,7 +50,7 @@ def test_shared_data_is_not_read_again_for_each_constant(name, monkeypatch):
         monkeypatch.setattr(extremes, "SHARERS", sharers)
         stream = CountingStream(as_bytes(extremes.SMALL[name].graph()))
         document = formats.read(Content(stream))
-        pipeline._report(job, document.format, pipeline._check(document, job))
+        pipeline._report(job, document.format, pipeline.check_document(document, job))
         return stream.bytes_read / len(stream.getvalue())
 
     assert times_read(24) < times_read(4) + 1

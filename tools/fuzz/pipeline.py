@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tosa_verify import formats, pipeline
+from tosa_verify import formats, pipeline, repairing
 from tosa_verify.api import render
 from tosa_verify.errors import UnreadableError, UsageError
 from tosa_verify.formats.io.content import Content
@@ -108,7 +108,7 @@ def _write_and_read_back(job: pipeline.Job, emit: str | None, unsafe: bool = Tru
 
     # Weights are read only now, and may turn out to be damaged.
     with suppress(UnreadableError):
-        report = pipeline.fix_file(job, keep, unsafe=unsafe, emit=emit, despite_errors=True)
+        report = repairing.fix_file(job, keep, unsafe=unsafe, emit=emit, despite_errors=True)
     if report and chunks:
         render([report]).encode()
         formats.read(Content(io.BytesIO(b"".join(chunks))))

@@ -56,16 +56,18 @@ def _process(request: Request, settings: Settings, item: Input) -> FileResult:
         return pipeline.check_file(job)
     if request.action == "requirements":
         return pipeline.requirements(job)
+    from .. import repairing
+
     if request.action == "diff":
-        return pipeline.preview_fixes(job, unsafe=request.unsafe)
+        return repairing.preview_fixes(job, unsafe=request.unsafe)
     path = request.destination(item)
     # A graph that is piped through --fix keeps its name, as one that is fixed in place does.
     name = "<stdout>" if request.fix_output or request.emit else None
     # An editor that pipes a file through --fix puts the result in its place.
     if item.is_stream and not name and any(job.cut):
-        raise UnwritableError(pipeline.NOT_IN_PLACE)
+        raise UnwritableError(repairing.NOT_IN_PLACE)
     destination = write_graph if path == STANDARD_STREAM else path
-    return pipeline.fix_file(
+    return repairing.fix_file(
         job,
         destination,
         unsafe=request.unsafe,

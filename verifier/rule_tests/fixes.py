@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .. import formats, pipeline
+from .. import formats, repairing
 from ..diagnostics.findings import Checked
 from ..errors import UnwritableError
 from ..fixes.driver import fix
@@ -89,7 +89,7 @@ def _written(case: Case, attempt: Attempt) -> dict[str, Checked]:
     for what, (source, emit) in ways.items():
         chunks: list[bytes] = []
         try:
-            report = pipeline.fix_file(
+            report = repairing.fix_file(
                 source.job, chunks.extend, unsafe=not attempt.is_safe, emit=emit, despite_errors=True
             )
         except UnwritableError as error:

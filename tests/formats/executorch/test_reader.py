@@ -8,7 +8,7 @@ import pytest
 
 from tests.formats.executorch.samples import FOLDER, NAMES, changed, program
 from tests.support import job, rules_broken, selection, verify
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.errors import NotAGraphError
 from tosa_verify.formats.io.content import Content
 
@@ -131,7 +131,7 @@ def test_a_program_with_no_arm_delegate_is_not_a_graph(name, words):
 def with_partition(mlir):
     """Returns a program whose one partition is this graph."""
     pieces, data = [], program("int8")
-    pipeline.fix_file(
+    repairing.fix_file(
         pipeline.Job("graph", mlir.encode(), selection()), pieces.extend, emit="tosa", despite_errors=True
     )
     start = data.rindex(b"TOSA") - 4
@@ -144,15 +144,15 @@ def test_a_fix_is_neither_offered_nor_written_in_place(tmp_path):
     found = verify(data).diagnostics[0]
     assert (found.rule, found.fix) == ("type/i64", "none")
     assert "export it again" in found.help
-    report = pipeline.fix_file(pipeline.Job("model.pte", str(path), selection()), str(path), unsafe=True)
+    report = repairing.fix_file(pipeline.Job("model.pte", str(path), selection()), str(path), unsafe=True)
     assert (report.exit_code, "export it again" in report.diagnostics[0].message) == (2, True)
     assert path.read_bytes() == data
 
 
 def test_a_diff_shows_the_operators_that_a_fix_would_change():
-    report = pipeline.preview_fixes(pipeline.Job("model.pte", with_partition(NARROWING), selection()), unsafe=True)
+    report = repairing.preview_fixes(pipeline.Job("model.pte", with_partition(NARROWING), selection()), unsafe=True)
     assert (report.status, "\n-  CAST(x: tensor<4xi64>)" in report.diff) == ("fail", True)
-    assert pipeline.preview_fixes(pipeline.Job("model.pte", program("int8"), selection())).diff == ""
+    assert repairing.preview_fixes(pipeline.Job("model.pte", program("int8"), selection())).diff == ""
 
 
 def test_a_folder_search_passes_over_programs_with_no_arm_delegate():
@@ -174,5 +174,5 @@ def test_a_window_reads_only_its_own_bytes():
 
 def test_a_program_that_is_one_partition_is_written_out_fixed():
     chunks = []
-    report = pipeline.fix_file(job(with_partition(NARROWING)), chunks.extend, unsafe=True, emit="tosa")
+    report = repairing.fix_file(job(with_partition(NARROWING)), chunks.extend, unsafe=True, emit="tosa")
     assert (report.status, verify(b"".join(chunks)).status, b"".join(chunks)[4:8]) == ("pass", "pass", b"TOSA")

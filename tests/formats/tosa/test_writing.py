@@ -19,7 +19,7 @@ from tests.formats.tosa.samples import (
     written_as,
 )
 from tests.support import selection, verify
-from tosa_verify import pipeline
+from tosa_verify import pipeline, repairing
 from tosa_verify.formats.tosa.binary.encoder import encode, to_bytes
 from tosa_verify.formats.tosa.from_graph import document as records
 
@@ -199,7 +199,7 @@ def test_weights_are_streamed(tmp_path):
     source.write_text(constant(f'dense<"0x{"0000803F" * size}">', f"{size}xf32"))
     written_as("tosa", function(ABS))
     tracemalloc.start()
-    pipeline.fix_file(pipeline.Job("graph", str(source), selection()), str(result))
+    repairing.fix_file(pipeline.Job("graph", str(source), selection()), str(result))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 3.5 * size < result.stat().st_size
