@@ -20,7 +20,7 @@ def test_highest_exit_code_wins_and_every_file_is_checked(cli):
         "error: empty.tosa: the file is empty",
         "error: missing.tosa: No such file or directory",
         "bad.mlir:2:9: error[type/unsupported]: ABS on i8 is in no profile or extension",
-        "bad.mlir: 1 error (TOSA 1.0, main, level 8K); 1 can be fixed with --fix --unsafe-fixes",
+        "bad.mlir: 1 error (TOSA 1.0, main, level 8K); 1 error can be fixed with --fix --unsafe-fixes",
         "good.mlir: passes (TOSA 1.0, main, level 8K)",
         "4 files: 1 passed, 1 failed, 2 could not be checked",
     ]
@@ -165,7 +165,7 @@ def test_output_file_takes_the_report_and_the_terminal_the_summary(cli):
         result = cli(".", "--format", "json", "--output-file", "reports/a.json")
         assert result == (
             1,
-            "a.mlir: 1 error (TOSA 1.0, main, level 8K); 1 can be fixed with --fix --unsafe-fixes\n",
+            "a.mlir: 1 error (TOSA 1.0, main, level 8K); 1 error can be fixed with --fix --unsafe-fixes\n",
             "",
         )
     assert json.loads(Path("reports/a.json").read_text())["files"][0]["status"] == "fail"

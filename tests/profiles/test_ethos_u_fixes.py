@@ -119,7 +119,7 @@ def test_a_fix_does_not_hide_that_the_operator_is_not_valid_tosa():
   return %y : <3x1xi32>
 }""")
     fixed = fix(graph, U55)
-    assert (fixed.fixes, "argmax/output-shape must be mended first" in fixed.notes[0]) == ((), True)
+    assert (fixed.fixes, "argmax/output-shape" in fixed.left) == ((), True)
     assert fix(graph.replace("3x1x", "1x3x"), U55).left == []
 
 

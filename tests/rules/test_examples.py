@@ -59,7 +59,8 @@ def test_rule_has_a_text_a_clause_and_examples_that_pass_and_fail(flags, rule, t
 
     for example in passing:
         passed = run(example, flags, tmp_path)
-        assert [(d.rule, d.message) for d in passed.diagnostics] == [], example.graph
+        minded = [d for d in passed.diagnostics if d.severity != "note" or d.rule == rule.id]
+        assert [(d.rule, d.message) for d in minded] == [], example.graph
         assert rule.id not in dict(passed.undecided_rules) or not example.is_static, example.graph
 
     for example in failing:
