@@ -17,16 +17,22 @@ inputs:
   summary:
     description: Whether to add the Markdown report to the job's summary.
     default: "true"
+  tflite:
+    description: Whether to install Arm's converter, so that .tflite files are checked. Otherwise a folder's are skipped.
+    default: "false"
 
 runs:
   using: composite
   steps:
     - name: Install tosa-verify
       shell: bash
+      env:
+        EXTRAS: ${{ inputs.tflite == 'true' && '[tflite]' || '' }}
       run: |
         if [ "$RUNNER_OS" = Windows ]; then python=python bin=Scripts; else python=python3 bin=bin; fi
         "$python" -m venv "$RUNNER_TEMP/tosa-verify"
-        "$RUNNER_TEMP/tosa-verify/$bin/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/tosa-verify/$bin/python" -m pip install --quiet --disable-pip-version-check \
+          "$GITHUB_ACTION_PATH$EXTRAS"
     - name: Check the graphs
       shell: bash
       # Inputs arrive as variables, so the shell never reads them as code.

@@ -210,6 +210,7 @@ def _report(
     return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),
+        is_converted=(fixed[0].original if fixed else checked[0]).graph.is_converted,
     )
 
 

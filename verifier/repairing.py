@@ -75,6 +75,8 @@ def fix_file(
         document = read_document(content, job.cut)
         if is_in_place and document.is_cut:
             raise UnwritableError(NOT_IN_PLACE)
+        if is_in_place and emit and not document.format.write:
+            raise UnwritableError(f"{document.format.title} is only read, so it is not replaced; give a new path")
         format, is_new_file = formats.named(emit) if emit else document.format, bool(emit or output or document.is_cut)
         must_pass = format.name == "tosa" and is_new_file and not despite_errors
         store = stack.enter_context(_scratch_file(folder))

@@ -314,6 +314,8 @@ class FileReport(NamedTuple):
     """Set where it was asked for. For several graphs, it has their sums and their greatest peak."""
     comparisons: tuple[Comparison, ...] = ()
     has_random_inputs: bool = False
+    is_converted: bool = False
+    """Whether the file is a TFLite model, so that the report is on the TOSA that Arm's converter makes of it."""
 
     def __bool__(self) -> bool:
         """Says whether the file passes. A plain tuple is always true, so `assert verify(path)` would never fail."""

@@ -49,7 +49,7 @@ CAUSES = [
     (b"\x28\xb5\x2f\xfd\0\0", "zstd"),
     (b"PK\x03\x04\0\0\0\0", "zip"),
     (b"graph.json".ljust(257, b"\0") + b"ustar\0", "tar"),
-    (b"\x1c\0\0\0TFL3\0\0", "tflite"),
+    (b"\x1c\0\0\0TFL3\0\0", "truncated or damaged"),
     (b"\x1c\0\0\0ET12\0\0", "ExecuTorch program is truncated"),
     (b"\x1c\0\0\0BP08\0\0", "bpte"),
     (b"\x1c\0\0\0FT01\0\0", "ptd"),

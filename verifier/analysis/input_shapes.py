@@ -94,7 +94,8 @@ def _index_of(function: Block, name: str) -> int | None:
     if not name:
         candidates = inputs if len(inputs) == 1 else open_inputs(function)
         return inputs.index(candidates[0]) if len(candidates) == 1 else None
-    for names in (function.input_names, [value.name for value in inputs], [value.name.lstrip("%") for value in inputs]):
+    own, aliases = [value.name for value in inputs], list(map(function.input_aliases.get, function.input_names))
+    for names in (function.input_names, own, [each.lstrip("%") for each in own], aliases):
         if name in names and not name.isdecimal():
             return list(names).index(name)
     return int(name) if name.isascii() and name.isdecimal() and len(name) < 10 and int(name) < len(inputs) else None

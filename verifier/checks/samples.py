@@ -117,6 +117,7 @@ def _split_by_prefix(arrays: Arrays, graphs: Sequence[Graph]) -> tuple[Arrays, d
     functions = {f: prefix for graph in graphs for f, prefix in array_prefixes(graph).items()}
     # A tensor's own name may start with that of its function.
     tensors = {name for function in functions for name in (*function.input_names, *function.output_names)}
+    tensors |= {name for each in functions for name in (*each.input_aliases.values(), *each.output_aliases.values())}
     groups: dict[str, dict[str, Array]] = {}
     for name, array in arrays.items():
         prefix = "" if name in tensors else max(filter(str(name).startswith, functions.values()), key=len, default="")
@@ -177,8 +178,10 @@ def samples_for(function: Block, arrays: Arrays) -> list[Sample]:
 
 def _output_indices(function: Block) -> dict[str, int]:
     indices = {f"out{index}": index for index in range(len(function.outputs))}
+    indices |= {function.output_aliases.get(name, name): index for index, name in enumerate(function.output_names)}
     indices |= {name: index for index, name in enumerate(function.output_names)}
-    for name in (*function.input_names, *(value.name.removeprefix("%") for value in function.inputs)):
+    value_names = (value.name.removeprefix("%") for value in function.inputs)
+    for name in (*function.input_names, *function.input_aliases.values(), *value_names):
         indices.pop(name, None)
     return indices
 

@@ -23,7 +23,7 @@ from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
 from ..words import plural
 from .arguments import HELP, STANDARD_STREAM, invocation_of, options_of, parse
-from .discovery import SUFFIXES, Input, find_inputs
+from .discovery import NEEDS_CONVERTER, SUFFIXES, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
 from .work import Action, FileResult, Request, file_results
 
@@ -111,7 +111,7 @@ class _Batch:
     def __init__(self, arguments: Namespace, request: Request, settings: Settings) -> None:
         self._arguments, self._request, self._settings = arguments, request, settings
         self._exit_code = 0
-        self._passed_over: list[str] = []
+        self._passed_over: dict[str, str] = {}
         excludes = [Patterns(os.getcwd(), tuple(arguments.exclude))] if arguments.exclude else []
         excludes += [request.config.exclude] if request.config else []
         self._inputs = find_inputs(
@@ -159,7 +159,8 @@ class _Batch:
             return chain([first], answers)
         if arguments.force_exclude and not any(map(os.path.isdir, arguments.paths)):
             return answers
-        raise UsageError(f"no TOSA graph ({', '.join(SUFFIXES)}) was found in {', '.join(arguments.paths)}")
+        hint = f"; {NEEDS_CONVERTER}" if any(item.lacks_converter for item in self._inputs) else ""
+        raise UsageError(f"no TOSA graph ({', '.join(SUFFIXES)}) was found in {', '.join(arguments.paths)}{hint}")
 
     def _counted(self, results: Iterable[FileResult]) -> Iterator[FileReport | Requirements]:
         for item, answer in zip(self._inputs, results, strict=True):
@@ -170,7 +171,7 @@ class _Batch:
                     complain("error", wording.withholding(answer))
                 yield answer
             elif item.is_model:
-                self._passed_over.append(item.name)
+                self._passed_over[item.name] = NEEDS_CONVERTER if item.lacks_converter else "no TOSA to check"
 
     def _file_reports(self) -> Iterator[FileReport]:
         found = (answer for answer in self._answers() if isinstance(answer, FileReport))

@@ -9,11 +9,15 @@ from glob import glob
 from typing import NamedTuple
 
 from ..errors import UsageError
+from ..formats.extras import TFLITE_CONVERTER, has_tflite_converter
 from ..formats.io import streams
 from ..settings.patterns import Patterns
 from .arguments import STANDARD_STREAM
 
-SUFFIXES = (".tosa", ".mlir", ".mlirbc", ".json", ".pte")
+SUFFIXES = (".tosa", ".mlir", ".mlirbc", ".json", ".pte", ".vgf", ".tflite")
+NEEDS_CONVERTER = f"a .tflite needs `pip install {TFLITE_CONVERTER}`"
+# A program may be for another backend, and Vela may have compiled a TFLite model already.
+_MODELS_WITHOUT_TOSA = (".pte", ".tflite")
 _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
 
 
@@ -30,6 +34,11 @@ class Input(NamedTuple):
     def is_model(self) -> bool:
         """Whether the summary counts the file when it is skipped. JSON of another kind is not counted."""
         return not self.name.lower().endswith(".json")
+
+    @property
+    def lacks_converter(self) -> bool:
+        """Whether it is a TFLite model that the user did not name, and that is skipped for want of the extra."""
+        return self.may_be_foreign and self.name.lower().endswith(".tflite") and not has_tflite_converter()
 
     @property
     def is_stream(self) -> bool:
@@ -49,10 +58,12 @@ def find_inputs(
             continue
         elif os.path.isdir(path):
             for file in _search(path, excludes):
-                found.setdefault(os.path.abspath(file), Input(file, file, file.lower().endswith((".json", ".pte"))))
+                may_be_foreign = file.lower().endswith((".json", *_MODELS_WITHOUT_TOSA))
+                found.setdefault(os.path.abspath(file), Input(file, file, may_be_foreign))
         else:
-            # The pre-commit hook names every changed program, even one for another backend.
-            found[os.path.abspath(path)] = Input(path, path, force_exclude and path.lower().endswith(".pte"))
+            # The pre-commit hook names every changed model, even one that cannot be checked.
+            may_be_foreign = force_exclude and path.lower().endswith(_MODELS_WITHOUT_TOSA)
+            found[os.path.abspath(path)] = Input(path, path, may_be_foreign)
     return list(found.values())
 
 

@@ -19,7 +19,7 @@ from .terminal import run_progress, write_graph
 
 Action = Literal["check", "requirements", "fix", "diff"]
 FileResult = FileReport | Requirements | None
-"""The result for one file; None if the file turned out to hold no graph."""
+"""The result for one file; None if the file is skipped."""
 
 # Below both of these, starting workers takes longer than they save.
 _FILES_WORTH_WORKERS = 100
@@ -79,6 +79,8 @@ def _process(request: Request, settings: Settings, item: Input) -> FileResult:
 
 def _guarded(request: Request, settings: Settings, item: Input) -> FileResult:
     """Processes one file, and turns any failure into a report, so that the other files go on."""
+    if item.lacks_converter:
+        return None
     try:
         return _process(request, settings, item)
     except NotAGraphError as error:

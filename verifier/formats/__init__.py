@@ -15,6 +15,7 @@ _PACKAGES = {
     "mlir": ".mlir.text",
     "bytecode": ".mlir.bytecode",
     "pte": ".executorch",
+    "tflite": ".tflite",
 }
 WRITABLE = ("tosa", "json", "mlir")
 """The formats that can be written. Each name is also the format's suffix."""

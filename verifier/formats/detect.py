@@ -28,7 +28,6 @@ _SIGNATURES = (
     (0, b"PK\x03\x04", "a zip archive (as are .pt, .pt2 and .npz files); unpack it, or export the model to TOSA"),
     (257, b"ustar\0", "a tar archive; unpack it first"),
     (257, b"ustar  \0", "a tar archive; unpack it first"),
-    (4, b"TFL3", f"a TensorFlow Lite model (.tflite), {_NOT_TOSA}"),
     (0, b"\x93NUMPY", "a NumPy array (.npy), not a TOSA graph"),
 )
 
@@ -39,6 +38,8 @@ def detect(content: Content) -> str:
     # The zero byte tells a flatbuffer from MLIR text that opens with the comment `//  TOSA`.
     if head[4:8] == b"TOSA" and b"\0" in head:
         return "tosa"
+    if head[4:8] == b"TFL3" and b"\0" in head:
+        return "tflite"
     if head.startswith(b"ML\xefR"):
         return "bytecode"
     if head[4:6] == b"ET" and head[6:8].isdigit():

@@ -105,6 +105,9 @@ class Block:
         # What the graph's callers call its inputs and outputs: one name each, or none where the file gives none.
         self.input_names: Sequence[str] = ()
         self.output_names: Sequence[str] = ()
+        # From those names to second ones: a TFLite tensor's own, where its signature gives the first.
+        self.input_aliases: Mapping[str, str] = {}
+        self.output_aliases: Mapping[str, str] = {}
         # The scales and zero points that callers apply, which outlast a quantised type. One entry each, or none.
         self.input_quantizations: Sequence[Quantization | None] = ()
         self.output_quantizations: Sequence[Quantization | None] = ()
@@ -247,6 +250,8 @@ class Graph:
         self.default_profile: str | None = None
         # The device that it has already been compiled for, as a profile's name, or `tosa` for a program of plain TOSA.
         self.compiled_for: str | None = None
+        # Whether the file is a TFLite model, of which this is the converter's graph.
+        self.is_converted = False
         # For a program with no partition for Arm's backends, what it delegates: `nothing`, or `only to ...`.
         self.delegates: str | None = None
         # What a compiled graph or a program says of its own size, since it has no operators to measure.

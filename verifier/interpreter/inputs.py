@@ -30,7 +30,8 @@ _MOST_LISTED = 32
 def match_inputs(function: Block, given: Sequence[Any] | Mapping[str, Any]) -> list[Array]:
     """Returns an array of the right dtype for each input. Raises InputError, whose message lists the inputs.
 
-    A mapping may name an input as its callers do, by its value's name with or without `%`, or as in0, in1 and so on.
+    A mapping may name an input as its callers do, by its value's name with or without `%`, by its alias, or as in0,
+    in1 and so on.
     Floats are rounded to a float input's type, and quantised for an input that has a scale. Any other array is
     converted if no value changes. Raw bytes and integers of the same width are taken as the bits of bf16 or fp8, and
     unsigned integers as those of a signless input that is read as unsigned.
@@ -62,7 +63,7 @@ def input_names(function: Block) -> set[str]:
 def _names(function: Block, index: int) -> list[str]:
     name = function.inputs[index].name
     public = function.input_names[index] if index < len(function.input_names) else ""
-    return [public or name, name, name.removeprefix("%"), f"in{index}"]
+    return [public or name, name, name.removeprefix("%"), function.input_aliases.get(public, name), f"in{index}"]
 
 
 def _by_position(function: Block, given: Mapping[str, Any]) -> list[Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..results import Cause, Diagnostic, FileReport, Fix, Location, Summary
@@ -14,12 +14,14 @@ SCHEMA_VERSION = 1
 
 
 def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
-    return document("files", map(_file, reports))
+    return document("files", map(_file, reports), style.passed_over)
 
 
-def document(key: str, items: Iterable[object]) -> Iterator[str]:
+def document(key: str, items: Iterable[object], passed_over: Mapping[str, str] | None = None) -> Iterator[str]:
     yield f'{{"schema_version": {SCHEMA_VERSION}, "{key}": ['
     yield from listed(items)
+    if passed_over is not None:
+        yield '], "skipped": [' + ", ".join(dumps({"path": path, "reason": why}) for path, why in passed_over.items())
     yield "]}\n"
 
 
@@ -60,6 +62,7 @@ def _file(report: FileReport) -> dict[str, object]:
         "compared_outputs": report.compared_outputs,
         "output_changes": list(map(_record, report.output_changes)),
         "has_random_inputs": report.has_random_inputs,
+        "is_converted": report.is_converted,
         "comparisons": list(map(_record, report.comparisons)),
     }
 

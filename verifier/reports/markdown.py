@@ -36,7 +36,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     yield from shown
     if left_out := len(sections) - len(shown):
         yield f"\nLeft out to stay within 1 MiB: {plural(left_out, 'file')}. The text and JSON reports have them all.\n"
-    yield f"\n{wording.total(statuses, len(style.passed_over))}\n"
+    yield f"\n{wording.total(statuses, style.passed_over)}\n"
 
 
 def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cause]], style: Style) -> Iterator[str]:

@@ -15,7 +15,7 @@ _MAX_OPERATORS_LISTED = 6
 def render(answers: Iterable[Requirements | FileReport], format: str, style: Style) -> Iterator[str]:
     """Yields each file's least target. A FileReport stands for a file that could not be read."""
     if format == "json":
-        yield from document("files", map(_as_json, answers))
+        yield from document("files", map(_as_json, answers), style.passed_over)
         return
     for answer in answers:
         yield from summary.file_lines(answer, style) if isinstance(answer, FileReport) else _as_text(answer, style)

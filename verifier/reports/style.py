@@ -1,6 +1,6 @@
 """A report's options, and the escaping that keeps text from a graph from controlling a terminal or a CI runner."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
@@ -26,8 +26,8 @@ class Style(NamedTuple):
     """Whether a file with nothing to report goes without its summary."""
     invocation: Invocation | None = None
     """The arguments for a suggested command; None if none is to be suggested."""
-    passed_over: Sequence[str] = ()
-    """The models that were found and not checked. It is complete once the last report has been taken."""
+    passed_over: Mapping[str, str] = {}
+    """Why each model that was found was not checked, by its path. It is complete once the last report is taken."""
 
     def paint(self, text: str, role: str) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour and text else text

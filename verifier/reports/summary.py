@@ -50,4 +50,4 @@ def _figure_lines(report: FileReport, style: Style) -> Iterator[str]:
 
 def total_line(statuses: Counter[str], style: Style) -> Iterator[str]:
     if style.passed_over or (statuses.total() != 1 and not (style.quiet and statuses.total() == statuses["pass"])):
-        yield style.paint(wording.total(statuses, len(style.passed_over)), "bold") + "\n"
+        yield style.paint(wording.total(statuses, style.passed_over), "bold") + "\n"

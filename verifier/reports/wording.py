@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from ..results import Cause, FileReport, Fix, Location, Severity
@@ -12,6 +12,10 @@ from . import comparisons
 from .style import Style
 
 _MAX_PLACES_NAMED = 3
+_CONVERTED = (
+    "this report is on the graph that tosa-converter-for-tflite makes of the model; "
+    "Vela's own route for a .tflite has other limits"
+)
 
 
 def entries(report: FileReport, style: Style) -> Sequence[Cause]:
@@ -137,7 +141,9 @@ def fix_effects(fix: Fix) -> Iterator[str]:
 
 
 def notes(report: FileReport) -> Iterator[str]:
-    """Yields why something was not fixed, and the figures of each comparison."""
+    """Yields which graph was checked, why something was not fixed, and the figures of each comparison."""
+    if report.is_converted:
+        yield _CONVERTED
     yield from report.fix_notes
     for comparison in report.comparisons:
         yield from comparisons.notes(comparison)
@@ -217,8 +223,8 @@ def withholding(report: FileReport) -> str:
     return f"{report.output or 'the fixed graph'} was not written, since {reason}"
 
 
-def total(statuses: Counter[str], passed_over: int) -> str:
+def total(statuses: Counter[str], passed_over: Mapping[str, str]) -> str:
     words = {"pass": "passed", "fail": "failed", "unreadable": "could not be checked"}
     counts = [f"{statuses[status]} {word}" for status, word in words.items() if statuses[status]]
-    counts += [f"{passed_over} skipped (no TOSA to check)"] if passed_over else []
-    return f"{plural(statuses.total() + passed_over, 'file')}: {', '.join(counts) or 'nothing to check'}"
+    counts += [f"{count} skipped ({reason})" for reason, count in Counter(passed_over.values()).items()]
+    return f"{plural(statuses.total() + len(passed_over), 'file')}: {', '.join(counts) or 'nothing to check'}"

@@ -155,6 +155,11 @@ def output_names(function: Attributes, count: int) -> Sequence[str]:
     return _names(function.get("res_attrs"), function.get("tf.entry_function.outputs"), count, "result")
 
 
+def aliases(function: Attributes, side: str, names: Sequence[str]) -> dict[str, str]:
+    """Returns what `tf.entry_function` calls each of a function's named `inputs` or `outputs`."""
+    return dict(zip(names, _names(None, function.get(f"tf.entry_function.{side}"), len(names), side), strict=False))
+
+
 def _names(dictionaries: object, joined: object, count: int, stem: str) -> Sequence[str]:
     """Names arguments or results from their attributes, else from `tf.entry_function`, else by their index."""
     own = [_name_in(fields_of(dictionary)) for dictionary in items_of(dictionaries)]

@@ -154,6 +154,8 @@ class GraphBuilder:
         module.graph.functions.append(block)
         block.input_names = meaning.input_names(attributes, len(block.inputs))
         block.output_names = meaning.output_names(attributes, len(block.outputs))
+        block.input_aliases = meaning.aliases(attributes, "inputs", block.input_names)
+        block.output_aliases = meaning.aliases(attributes, "outputs", block.output_names)
         if not block.is_private:
             block.input_quantizations = quantizations(block.inputs, attributes.get("arg_attrs"))
             block.output_quantizations = quantizations(block.outputs, attributes.get("res_attrs"))
