@@ -1,5 +1,5 @@
 format: 1
-# These rules are about ExecuTorch programs, which are binary, so their examples are in tests/formats/executorch.
+# These rules are about ExecuTorch programs and VGF files, which are binary, so their examples are in tests/formats.
 rules:
   - id: program/on-cpu
     severity: warning
@@ -43,9 +43,9 @@ rules:
   - id: program/unchecked-partition
     severity: warning
     summary: >
-      Every partition holds TOSA or Vela's output. A VGF, the partition of a backend that is not Arm's, and NPU
-      commands or weights that are in a .ptd file cannot be looked into, and count as undecided.
+      Every partition holds TOSA or Vela's output. A compute shader in a VGF, the partition of a backend that is not
+      Arm's, and NPU commands or weights that are in a .ptd file cannot be looked into, and count as undecided.
     clause: the program's delegates
     breach: unsupported
     message: "{contents} is not checked"
-    help: Only TOSA can be checked. To check that part of the model, lower it with TOSAPartitioner too.
+    help: Only TOSA can be checked. To check that part of the model, export it as TOSA too, as with TOSAPartitioner.

@@ -16,6 +16,7 @@ _PACKAGES = {
     "bytecode": ".mlir.bytecode",
     "pte": ".executorch",
     "tflite": ".tflite",
+    "vgf": ".vgf",
 }
 WRITABLE = ("tosa", "json", "mlir")
 """The formats that can be written. Each name is also the format's suffix."""

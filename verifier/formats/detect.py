@@ -12,12 +12,11 @@ _HEAD_BYTES = 1 << 18
 # flatc allows comments in JSON.
 _LEADING_COMMENTS = re.compile(r"(?:\s+|//[^\n]*|/\*.*?(?:\*/|\Z))*", re.DOTALL)
 _NOT_TOSA = "not a TOSA graph; export or convert the model to TOSA first"
-_VGF = "a VGF file, whose SPIR-V is not read; check the .tosa file that it was converted from"
+VGF_MAGICS = (b"VGF1", b"\xc3\xd2\xe1\xf0")
+"""The second is that of older files."""
 
 # The offset of a signature, its bytes, and what it shows the file to be.
 _SIGNATURES = (
-    (0, b"VGF1", _VGF),
-    (0, b"\xc3\xd2\xe1\xf0", _VGF),
     (4, b"BP08", "an ExecuTorch bundled program (.bpte); check the .pte file that it was made from"),
     (4, b"FT01", "the data of an ExecuTorch program (.ptd); check the .pte file that it belongs to"),
     (0, b"version https://git-lfs.", "a Git LFS pointer, not the file it stands for; run `git lfs pull`"),
@@ -44,6 +43,8 @@ def detect(content: Content) -> str:
         return "bytecode"
     if head[4:6] == b"ET" and head[6:8].isdigit():
         return "pte"
+    if head.startswith(VGF_MAGICS):
+        return "vgf"
     kind = _foreign_kind(head)
     if kind:
         raise UnreadableError(f"the file is {kind}")

@@ -11,6 +11,9 @@ from .dtypes import unscaled, width
 from .model import Figures
 from .types import Quantization, Type
 
+UNKNOWN_FIGURES = Figures(Summary(None, None, None, is_compiled=True))
+"""The figures of a partition that cannot be looked into."""
+
 
 def stored_bytes(type: Type | None) -> int | None:
     """Returns the bytes that a tensor takes in a .tosa, or None if its type does not say. A shape takes none."""

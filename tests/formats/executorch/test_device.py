@@ -20,12 +20,16 @@ def errors(name, flags):
         ("u85", "ethos-u85-256", "vgf"),
         ("u85", "ethos-u85-256", "ethos-u85-2048"),
         ("u55_cpu", "ethos-u55-128", "ethos-u55-32"),
-        ("vgf", "vgf", "ethos-u85"),
     ],
 )
 def test_a_partition_for_another_device_is_an_error(name, compiled_for, profile):
     message = f"this partition was compiled for {compiled_for}, and the target is {profile}"
     assert errors(name, f"--profile {profile}") == [("program/other-device", message)]
+
+
+def test_a_vgf_partition_is_for_no_npu():
+    message = "this partition was compiled for vgf, and the target is ethos-u85"
+    assert ("program/other-device", message) in errors("vgf", "--profile ethos-u85")
 
 
 @pytest.mark.parametrize(

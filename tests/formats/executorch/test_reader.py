@@ -101,12 +101,11 @@ def test_the_one_backend_of_older_releases_goes_by_its_output_format(name, backe
     assert verify(old).members == verify(program(name)).members
 
 
-@pytest.mark.parametrize(("name", "word"), [("vgf", "VGF"), ("tosa_and_xnnpack", "XnnpackBackend")])
-def test_another_delegate_is_named_and_undecided(name, word):
-    report = verify(program(name))
+def test_another_delegate_is_named_and_undecided():
+    report = verify(program("tosa_and_xnnpack"))
     assert (report.status, len(report.members)) == ("pass", 1)
     assert report.undecided_rules == (("program/unchecked-partition", 1),)
-    assert [word in found.message for found in report.diagnostics] == [True]
+    assert ["XnnpackBackend" in found.message for found in report.diagnostics] == [True]
 
 
 def test_a_vgf_may_have_the_older_magic():
@@ -119,7 +118,7 @@ def test_strict_fails_unchecked_partitions_and_work_on_the_cpu():
         str(FOLDER / f"{name}.pte") for name in ("vgf", "tosa_and_xnnpack", "u55_cpu", "u65_external", "u85", "int8")
     ]
     files = json.loads(command("--strict", "--format", "json", *paths).stdout)["files"]
-    assert [file["status"] for file in files] == ["fail", "fail", "fail", "fail", "pass", "pass"]
+    assert [file["status"] for file in files] == ["pass", "fail", "fail", "fail", "pass", "pass"]
 
 
 @pytest.mark.parametrize(("name", "words"), [("cpu_only", "nothing"), ("xnnpack", "only to XnnpackBackend")])

@@ -13,8 +13,6 @@ from .cpu import Work
 from .program import Method
 from .vela import Memory
 
-UNKNOWN = Figures(Summary(None, None, None, is_compiled=True))
-"""The figures of a partition that cannot be looked into."""
 # The CPU's kernels with these in their names have MACs, which no rule counts.
 _PRODUCTS = frozenset(
     ("convolution", "conv1d", "conv2d", "conv3d", "linear", "matmul", "mm", "bmm", "addmm", "attention", "sdpa")

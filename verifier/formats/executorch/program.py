@@ -12,7 +12,7 @@ from ..io.content import Content, FileSpan
 from ..io.limits import MAX_RANK
 from ..tosa.binary.buffer import Buffer
 from ..tosa.binary.decoder import Decoder
-from ..tosa.records import Record, Records
+from ..tosa.records import Record, with_lists
 from .schema import ELEMENTS, IDENTIFIER, ROOT, SCHEMA
 
 _Item = TypeVar("_Item")
@@ -74,7 +74,7 @@ def read_methods(content: Content) -> list[Method]:
             f"the ExecuTorch program has the format {identifier.decode()}, and only {IDENTIFIER.decode()} is read"
         )
     flatbuffer_size, segments_start = _layout(content)
-    program = _read_lists(Decoder(Buffer(content.window(0, flatbuffer_size)), SCHEMA).root(ROOT))
+    program = with_lists(Decoder(Buffer(content.window(0, flatbuffer_size)), SCHEMA).root(ROOT))
     # The spans that a delegate can refer to, for each DataLocation.
     stores = {
         "INLINE": [entry.get("data", FileSpan(content, 0, 0)) for entry in program.get("backend_delegate_data", ())],
@@ -114,14 +114,6 @@ def _segment(content: Content, segments_start: int, segment: Record) -> FileSpan
     if not segments_start:
         raise damaged("it has segments, and no header that says where they start")
     return _within(content, segments_start + segment.get("offset", 0), segment["size"])
-
-
-def _read_lists(record: Record) -> Record:
-    """Decodes every nested list of tables now, so that damage in any of them is found."""
-    for field, value in record.items():
-        if isinstance(value, Records):
-            record[field] = list(map(_read_lists, value))
-    return record
 
 
 def _at(items: Sequence[_Item], index: int, noun: str) -> _Item:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 from ...errors import UnreadableError
 from ...graph.model import Block, Graph, ReaderFinding
-from ..io.content import Content
+from .. import named
+from ..io.content import Content, FileSpan
 from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS
-from ..tosa import binary, schema
-from ..tosa.locations import RecordSource
+from ..partitions import READ_ONLY, note_unchecked, without_operators
+from ..tosa import schema
 from . import cpu, figures, vela
 from .edges import MethodFlow
 from .program import Delegate, Method, damaged, read_methods
@@ -21,19 +23,13 @@ _ARM_FORMATS = {"TOSABackend": "tosa", "EthosUBackend": "vela", "VgfBackend": "v
 # Up to ExecuTorch 0.5, one backend held every format.
 _OLD_ARM_BACKEND = "ArmBackend"
 _NPUS_WITH_PROFILES = ("ethos-u55", "ethos-u65", "ethos-u85")
-_READ_ONLY = (
-    "an ExecuTorch program cannot be rewritten; export it again, or write one TOSA partition "
-    "with --entry NAME --fix-output FILE.tosa"
-)
-# The second is the number 0xF0E1D2C3, with which older files start.
-_VGF_MAGICS = (b"VGF1", b"\xc3\xd2\xe1\xf0")
-_UNCHECKED = "program/unchecked-partition"
+_TOO_MANY_PARTITIONS = f"there are more partitions than the limit of {MAX_PARTITIONS:,}"
 
 
 def read(content: Content) -> list[Graph]:
     methods = read_methods(content)
     if sum(len(method.delegates) for method in methods) > MAX_PARTITIONS:
-        raise UnreadableError(f"there are more partitions than the limit of {MAX_PARTITIONS:,}")
+        raise UnreadableError(_TOO_MANY_PARTITIONS)
     partitions = _Partitions(content.size)
     graphs, other_backends = [], []
     for method in methods:
@@ -41,36 +37,37 @@ def read(content: Content) -> list[Graph]:
         for number, delegate in enumerate(method.delegates):
             member = f"{method.name}/partition[{number}]"
             try:
-                graph = partitions.read(delegate)
+                own = partitions.read(delegate)
             except UnreadableError as error:
                 raise UnreadableError(f"in {member}, {error}") from None
-            if graph:
-                graph.member = member
-                flow.connect(graph, number)
-                graphs.append(graph)
-            else:
-                other_backends.append(delegate.backend)
+            for graph in own:
+                graph.member = f"{member}/{graph.member}" if len(own) > 1 else member
+            if len(own) == 1:
+                flow.connect(own[0], number)
+            graphs += own
+            other_backends += [] if own else [delegate.backend]
+            if len(graphs) > MAX_PARTITIONS:
+                raise UnreadableError(_TOO_MANY_PARTITIONS)
     graphs.append(_whole_program(methods, graphs, other_backends))
     for graph in graphs:
-        graph.read_only, graph.exporter = graph.read_only or _READ_ONLY, "executorch"
+        graph.read_only, graph.exporter = graph.read_only or READ_ONLY, "executorch"
     return graphs
 
 
 def _whole_program(methods: Sequence[Method], partitions: Sequence[Graph], other_backends: Sequence[str]) -> Graph:
     """Returns the graph that carries the findings on the program as a whole."""
-    graph = _without_operators("program")
+    graph = without_operators("program")
     if not partitions:
         graph.delegates = f"only to {', '.join(dict.fromkeys(other_backends))}" if other_backends else "nothing"
     # Set here and not on the partition, whose own target string may name a device that the user did not.
-    if any(partition.functions for partition in partitions):
+    if any(partition.functions and not partition.compiled_for for partition in partitions):
         graph.compiled_for = "tosa"
     if work := [call for method in methods for call in cpu.work_on_cpu(method)]:
         where = Block(", ".join(dict.fromkeys(call.method for call in work)))
         graph.reader_findings.append(ReaderFinding("program/on-cpu", where, cpu.describe(work)))
-    for backend in dict.fromkeys(other_backends):
-        _add_finding(graph, _UNCHECKED, {"contents": f"what is delegated to {backend}"})
+    for backend, count in Counter(other_backends).items():
+        note_unchecked(graph, f"what is delegated to {backend}", count)
     graph.stated_figures = figures.of_program(methods, work, bool(other_backends))
-    graph.undecided += [_UNCHECKED] * len(other_backends)
     return graph
 
 
@@ -81,32 +78,38 @@ class _Partitions:
         self._bytes_left = file_size
         self._operators_left = MAX_OPERATORS
         # ExecuTorch stores equal partitions once.
-        self._graphs: dict[object, Graph] = {}
+        self._graphs: dict[tuple[str, FileSpan], list[Graph]] = {}
 
-    def read(self, delegate: Delegate) -> Graph | None:
-        """Returns a partition's graph, or None if its backend is not Arm's."""
+    def read(self, delegate: Delegate) -> list[Graph]:
+        """Returns a partition's graph, or one for each segment of a VGF, or none if its backend is not Arm's."""
         format = _ARM_FORMATS.get(delegate.backend)
         if delegate.backend == _OLD_ARM_BACKEND:
             format = _compile_spec(delegate, "output_format")
         if format == "tosa":
-            return self._tosa(delegate)
+            return [self._tosa(delegate)]
         if format == "vela":
-            return _compiled_by_vela(delegate)
-        return _vgf(delegate) if format == "vgf" else None
+            return [_compiled_by_vela(delegate)]
+        graphs = self._copies("vgf", delegate.data) if format == "vgf" else []
+        for graph in graphs:
+            graph.compiled_for = "vgf"
+        return graphs
 
-    def _tosa(self, delegate: Delegate) -> Graph:
-        data = delegate.data
-        if data not in self._graphs:
-            if data.read(4, 8) != schema.IDENTIFIER:
-                raise damaged("the partition lacks the identifier of a TOSA flatbuffer")
+    def _copies(self, format: str, data: FileSpan) -> list[Graph]:
+        if (format, data) not in self._graphs:
             self._bytes_left -= data.size
             if self._bytes_left < 0:
                 raise damaged("its partitions overlap")
-            (self._graphs[data],) = binary.FORMAT.read(data.content.window(data.start, data.size))
-        graph = copy.copy(self._graphs[data])
-        self._operators_left -= sum(len(block.operators) for block in graph.blocks())
+            self._graphs[format, data] = named(format).read(data.content.window(data.start, data.size))
+        graphs = list(map(copy.copy, self._graphs[format, data]))
+        self._operators_left -= sum(len(block.operators) for graph in graphs for block in graph.blocks())
         if self._operators_left < 0:
             raise UnreadableError(TOO_MANY_OPERATORS)
+        return graphs
+
+    def _tosa(self, delegate: Delegate) -> Graph:
+        if delegate.data.read(4, 8) != schema.IDENTIFIER:
+            raise damaged("the partition lacks the identifier of a TOSA flatbuffer")
+        (graph,) = self._copies("tosa", delegate.data)
         graph.default_profile = _compile_spec(delegate, "tosa_spec")
         # Any other text would be taken for the name or the path of a profile.
         if not re.fullmatch(r"TOSA-[0-9.]{1,9}(\+\w{1,30}){1,30}", graph.default_profile):
@@ -119,27 +122,16 @@ def _compiled_by_vela(delegate: Delegate) -> Graph:
     npus = re.findall(r"--accelerator-config[= ](\S{1,40})", _compile_spec(delegate, "compile_flags").lower())
     if not npus:
         raise damaged("the partition's compile_flags name no NPU")
-    graph = _without_operators(delegate.backend)
+    graph = without_operators(delegate.backend)
     graph.stated_figures = figures.of_vela(memory)
     # Vela uses the last of repeated flags.
     graph.compiled_for = npus[-1]
     graph.default_profile = next((name for name in _NPUS_WITH_PROFILES if npus[-1].startswith(f"{name}-")), None)
     weights = "weights that are in another file" if memory.weights is None else f"{memory.weights:,} bytes of weights"
-    _add_finding(graph, "program/compiled", {"npu": npus[-1], "scratch": f"{memory.scratch:,}", "weights": weights})
+    details = {"npu": npus[-1], "scratch": f"{memory.scratch:,}", "weights": weights}
+    graph.reader_findings.append(ReaderFinding("program/compiled", graph.declarations, details))
     if memory.is_partly_external:
-        _add_finding(graph, _UNCHECKED, {"contents": "the part of this partition that is in a .ptd file"})
-        graph.undecided.append(_UNCHECKED)
-    return graph
-
-
-def _vgf(delegate: Delegate) -> Graph:
-    if delegate.data.read(0, 4) not in _VGF_MAGICS:
-        raise damaged("the partition lacks the identifier of a VGF file")
-    graph = _without_operators(delegate.backend)
-    graph.compiled_for = graph.default_profile = "vgf"
-    graph.stated_figures = figures.UNKNOWN
-    _add_finding(graph, _UNCHECKED, {"contents": "the SPIR-V of this VGF partition"})
-    graph.undecided.append(_UNCHECKED)
+        note_unchecked(graph, "the part of this partition that is in a .ptd file")
     return graph
 
 
@@ -147,24 +139,3 @@ def _compile_spec(delegate: Delegate, key: str) -> str:
     if key not in delegate.compile_specs:
         raise damaged(f"the partition has no {key}")
     return delegate.compile_specs[key].read(0, MAX_NAME_LENGTH).decode("utf-8", "replace")
-
-
-def _without_operators(name: str) -> Graph:
-    """Returns a graph that serves only to carry findings."""
-    graph = Graph(RecordSource(0))
-    graph.declarations.name = name
-    return graph
-
-
-def _add_finding(graph: Graph, rule: str, details: Mapping[str, object]) -> None:
-    graph.reader_findings.append(ReaderFinding(rule, graph.declarations, details))
-
-
-def unpack(graphs: list[Graph]) -> list[Graph]:
-    """Returns the only partition of a program that is nothing else, free to be written. Others stay read-only."""
-    held = [graph for graph in graphs if graph.functions]
-    if len(held) != 1 or any(graph.reader_findings for graph in graphs if graph not in held):
-        return graphs
-    (graph,) = held
-    graph.member, graph.read_only = None, None if graph.read_only == _READ_ONLY else graph.read_only
-    return held

@@ -63,16 +63,4 @@ ELEMENTS = {
     23: "fp8e5m2", 24: "fp8e4m3", 27: "ui16", 28: "ui32", 29: "ui64",
 }  # fmt: skip
 
-SCHEMA = Schema(
-    tables={table: dict(field.split(":") for field in fields.split()) for table, fields in _TABLES.items()},
-    enums={enum: dict(enumerate(names.split())) for enum, names in _ENUMS.items()},
-    scalar_codes={
-        "byte": "B",
-        "int32": "i",
-        "uint32": "I",
-        "int64": "q",
-        "uint64": "Q",
-        "double": "d",
-        **dict.fromkeys(_ENUMS, "B"),
-    },
-)
+SCHEMA = Schema.parse(_TABLES, _ENUMS)

@@ -50,7 +50,7 @@ def _value(field: str, kind: str, written: object, element: str) -> object:
     if field in REGION_FIELDS:
         return None
     if isinstance(written, bytes):
-        return _number(written, element) if field in _TYPED_BY_OPERAND else _text(written)
+        return _number(written, element) if field in _TYPED_BY_OPERAND else text_or_bytes(written)
     if kind in ENUMS and isinstance(written, str):
         # An UNKNOWN nan_mode is kept as a wrong value, since Arm's readers do not give it the specification's default.
         if written == "UNKNOWN":
@@ -61,7 +61,7 @@ def _value(field: str, kind: str, written: object, element: str) -> object:
     return written
 
 
-def _text(data: bytes) -> str | bytes:
+def text_or_bytes(data: bytes) -> str | bytes:
     """Decodes UTF-8. Other bytes stay bytes, so that they are written back unchanged."""
     try:
         return data.decode()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence, Sized
 
 from ...graph.model import Block, Operator, Value
 
@@ -67,6 +67,6 @@ def name_values(
     return list(copies.values()), outputs
 
 
-def given(names: Sequence[str], values: Sequence[Value]) -> Sequence[str]:
+def given(names: Sequence[str], values: Sized) -> Sequence[str]:
     """Returns a name for each value, which is empty where the file gives none."""
     return names if len(names) == len(values) else [""] * len(values)

@@ -35,6 +35,16 @@ class Schema(NamedTuple):
     scalar_codes: Mapping[str, str]
     """The `struct` code of each kind that a table holds inline, enumerations included."""
 
+    @classmethod
+    def parse(cls, tables: Mapping[str, str], enums: Mapping[str, str]) -> Schema:
+        """Takes each table as words of the form `field:kind`, and each enumeration, of one byte, as its names."""
+        codes = {"byte": "B", "int32": "i", "uint32": "I", "int64": "q", "uint64": "Q", "double": "d"}
+        return cls(
+            {table: dict(field.split(":") for field in fields.split()) for table, fields in tables.items()},
+            {enum: dict(enumerate(names.split())) for enum, names in enums.items()},
+            codes | dict.fromkeys(enums, "B"),
+        )
+
 
 class Records:
     """A list of tables, which has its length at once. Each is read as the list is iterated over, which it is once."""
@@ -50,3 +60,11 @@ class Records:
 
     def __iter__(self) -> Iterator[Record]:
         return self._records
+
+
+def with_lists(record: Record) -> Record:
+    """Decodes every nested list of tables now, so that damage in any of them is found."""
+    for field, value in record.items():
+        if isinstance(value, Records):
+            record[field] = list(map(with_lists, value))
+    return record

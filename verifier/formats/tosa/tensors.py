@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from struct import pack
 from typing import NamedTuple
 
 from ...errors import UnreadableError
 from ...graph.constants import Blob, Constant, Packed
-from ...graph.dtypes import width
+from ...graph.dtypes import Number, width
 from ...graph.types import Type, shape_from_sizes, shape_type
 from ..io.limits import MAX_RANK
 from ..io.sharing import SharedData
@@ -109,6 +110,10 @@ def _without_repeats(blob: Blob, element_bytes: int) -> Blob:
 
 def packed(type: Type, blob: Blob, scales: Packed | None = None) -> Packed:
     return Packed(type, blob, stride_of(type.element), DATA_ALIGNMENT, scales)
+
+
+def shape_constant(sizes: Sequence[Number]) -> Packed:
+    return packed(shape_type(len(sizes)), Bytes(pack(f"<{len(sizes)}q", *sizes)))
 
 
 def _block_length(tensor: Record) -> int:
