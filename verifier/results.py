@@ -20,6 +20,11 @@ def _rendered(result: "FileReport | FixResult | Requirements", format: str = "te
     return render(result, format).removesuffix("\n")
 
 
+def _for_notebook(result: "FileReport | FixResult") -> str:
+    """Returns the HTML report without the parts that would apply to the notebook's whole page."""
+    return _rendered(result, "html").partition("</title>")[2].replace("<main>", "").replace("</main>", "")
+
+
 class Excerpt(NamedTuple):
     """A line of a text file, clipped around the `length` characters from `start` that are at fault."""
 
@@ -232,6 +237,8 @@ class Summary(NamedTuple):
     layers: tuple[LayerFigures, ...] = ()
     """In the file's order, without the operators that only make constants."""
     is_compiled: bool = False
+    budgets: tuple[tuple[str, int], ...] = ()
+    """The name and the limit of each budget that is set. Only the summary of a whole file has them."""
 
     @property
     def planned_bytes(self) -> int | None:
@@ -324,6 +331,9 @@ class FileReport(NamedTuple):
     def __str__(self) -> str:
         return _rendered(self)
 
+    def _repr_html_(self) -> str:
+        return _for_notebook(self)
+
     def __repr__(self) -> str:
         return f"<FileReport {self.path!r}: {self.status}, {plural(len(self.diagnostics), 'diagnostic')}>"
 
@@ -360,6 +370,9 @@ class FixResult(NamedTuple):
 
     def __str__(self) -> str:
         return _rendered(self)
+
+    def _repr_html_(self) -> str:
+        return _for_notebook(self)
 
     def __repr__(self) -> str:
         return f"<FixResult {self.report!r}, {plural(len(self.content), 'byte') if self.content else 'no content'}>"

@@ -63,7 +63,8 @@ def report(cli):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_snapshot(report, format):
-    printed, snapshot = report(format).replace(f'"{__version__}"', '"VERSION"'), SNAPSHOTS / f"{format}.txt"
+    printed = re.sub(rf'(?<=[" ]){re.escape(__version__)}(?=["<])', "VERSION", report(format))
+    printed, snapshot = re.sub(r"(?s)<style>.*?</style>", "", printed), SNAPSHOTS / f"{format}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):
         snapshot.write_text(printed, "utf-8")
     assert printed == snapshot.read_text("utf-8")

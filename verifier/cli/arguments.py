@@ -12,6 +12,7 @@ from ..formats import WRITABLE
 from ..formats.io.streams import is_standard_output
 from ..reports import FORMATS
 from ..reports.style import Invocation
+from ..settings.config import Config
 from ..settings.options import OPTION_KEYS, Layer, checked_layer
 from ..words import nearest
 
@@ -42,7 +43,7 @@ Fixes
   --fix-output PATH     write the result there, as .tosa, .json or .mlir
   --emit tosa|json|mlir   in this format; printed, if there is no --fix-output
 Output and files
-  --format text|concise|json|sarif|github|gitlab|junit|markdown
+  --format text|concise|json|sarif|github|gitlab|junit|markdown|html
   --output-file FILE    write the report there, and print the verdicts
   --show-all  --show-undecided  --quiet  --color auto|always|never  --exit-zero
   --config FILE  --isolated   another configuration, or none
@@ -102,7 +103,7 @@ FLAGS = {
     "--unsafe-fixes": _SWITCH,
     "--fix-output": _Flag({"type": _output}),
     "--emit": _Flag({}, choices=WRITABLE),
-    "--format": _Flag({"default": "text"}, choices=FORMATS),
+    "--format": _Flag({}, choices=FORMATS),
     "--output-file": _Flag({"type": _output}, "-o"),
     "--show-all": _SWITCH,
     "--show-undecided": _SWITCH,
@@ -191,12 +192,12 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
     for group in _EXCLUSIVE:
         if len(given := [flag for flag in group if values[flag]]) > 1:
             raise UsageError(f"{given[0]} and {given[1]} cannot be used together")
-    if arguments.test_rules and arguments.format not in ("text", "concise"):
+    if arguments.test_rules and arguments.format not in (None, "text", "concise"):
         raise UsageError(f"--test-rules prints text, not {arguments.format}")
     for flag in (*_REFERENCE, "--requirements"):
-        if values[flag] and arguments.format not in ("text", "concise", "json"):
+        if values[flag] and arguments.format not in (None, "text", "concise", "json"):
             raise UsageError(f"{flag} prints text or json, not {arguments.format}")
-    if arguments.write_baseline and arguments.format not in ("text", "concise"):
+    if arguments.write_baseline and arguments.format not in (None, "text", "concise"):
         raise UsageError(f"--write-baseline prints summaries, not {arguments.format}")
     outputs = [os.path.realpath(path) for path in (arguments.output_file, arguments.fix_output) if path]
     if len(set(outputs)) < len(outputs):
@@ -208,6 +209,16 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
         raise UsageError(f"{reference} checks no file, but {arguments.paths[0]} is given")
     if not reference and not arguments.paths:
         raise UsageError("give a file, a folder, or - for standard input; see tosa-verify --help")
+
+
+def format_of(arguments: argparse.Namespace, config: Config | None) -> str:
+    """Returns the format to print in. The configuration's applies only to reports on files."""
+    is_report = arguments.paths and not (arguments.requirements or arguments.write_baseline)
+    if arguments.format or not (is_report and config and config.format):
+        return arguments.format or "text"
+    if config.format not in FORMATS:
+        raise UsageError(f"{config.path}: unknown format `{config.format}`{nearest(config.format, FORMATS)}")
+    return config.format
 
 
 def invocation_of(arguments: argparse.Namespace) -> Invocation:

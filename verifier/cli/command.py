@@ -22,7 +22,7 @@ from ..settings.options import Layer, target_options
 from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
 from ..words import plural
-from .arguments import HELP, STANDARD_STREAM, invocation_of, options_of, parse
+from .arguments import HELP, STANDARD_STREAM, format_of, invocation_of, options_of, parse
 from .discovery import NEEDS_CONVERTER, SUFFIXES, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
 from .work import Action, FileResult, Request, file_results
@@ -36,9 +36,11 @@ def run(argv: Sequence[str]) -> int:
     if arguments.help or arguments.version:
         write(sys.stdout, [HELP if arguments.help else f"tosa-verify {__version__}\n"])
         return 0
+    config = _config(arguments)
+    arguments.format = format_of(arguments, config)
     request = Request(
         options_of(arguments),
-        _config(arguments),
+        config,
         _action(arguments),
         unsafe=arguments.unsafe_fixes,
         fix_output=arguments.fix_output,

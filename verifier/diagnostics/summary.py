@@ -23,7 +23,8 @@ def with_summaries(report: FileReport, measured: Sequence[tuple[Checked, Figures
     own = (figures.summary for member, figures in parts if member is not None)
     members = tuple(member._replace(summary=summary) for member, summary in zip(report.members, own, strict=True))
     whole = combined([_prefixed(figures, member if len(parts) > 1 else None) for member, figures in parts])
-    return report._replace(members=members, summary=whole.summary)
+    budgets = tuple(measured[-1][0].target.budgets.items())
+    return report._replace(members=members, summary=whole.summary._replace(budgets=budgets))
 
 
 def _prefixed(figures: Figures, member: str | None) -> Figures:

@@ -1,6 +1,6 @@
 """One renderer for each output format.
 
-Most yield their text as each file's report arrives. SARIF and Markdown have a size limit, so they wait for all.
+Most yield their text as each file's report arrives. SARIF, Markdown and HTML have a size limit, and wait for all.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from .style import Style
 if TYPE_CHECKING:
     from ..results import FileReport
 
-FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
+FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown", "html")
 
 
 def render(reports: Iterable[FileReport], format: str, style: Style) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Ends a text report: says how to record the model's source where a file lacks it, and gives one command to run."""
+"""Ends a report: says how to record the model's source where a file lacks it, and gives one command to run."""
 
 import os
 import shlex
@@ -51,17 +51,18 @@ class Closing:
             self._without_origins.setdefault(report.exporter, report.path)
         return report
 
-    def lines(self, style: Style) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
         for exporter, path in self._without_origins.items():
-            lack = f"{printable(path)} names none of the model's lines or layers"
-            yield f"{style.paint('note', 'note')}: {lack}; {_HOW_TO_RECORD_ORIGINS[exporter]}\n"
+            yield f"{path} names none of the model's lines or layers; {_HOW_TO_RECORD_ORIGINS[exporter]}"
+
+    def suggestion(self, style: Style) -> tuple[str, str] | None:
+        """Returns the words that lead to the command, and the command."""
         if not style.invocation or not self._mendable:
-            return
+            return None
         files = _best_choice(self._mendable)
         command = _quoted(_command(files, style.invocation))
         # A command with a control character is left out, since its escaped form would name another file.
-        if command == printable(command):
-            yield f"\n{self._promise(files)}, run:\n  {style.paint(command, 'bold')}\n"
+        return (f"{self._promise(files)}, run:", command) if command == printable(command) else None
 
     def _promise(self, files: Sequence[_Mendable]) -> str:
         mended, flags = _mended(files), files[0].remedy.flags if len(files) == 1 else ()

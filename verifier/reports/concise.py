@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ..results import FileReport, Location
-from . import summary, wording
+from . import places, summary, wording
 from .style import Style, printable, shown_path
 
 
@@ -15,15 +15,13 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
 
 def _body(report: FileReport, style: Style) -> Iterator[str]:
     def line(location: Location, head: str, role: str, message: str, path: str = report.path) -> str:
-        place = printable(wording.place(shown_path(path), location))
-        if member := wording.member_beside_line(location):
+        place = printable(places.place(shown_path(path), location))
+        if member := places.member_beside_line(location):
             message += f" (in {member})"
         return f"{place}: {style.paint(printable(head), role)}: {printable(message)}\n"
 
     for entry in wording.fix_entries(report, style):
-        fix = entry.fix
-        head = f"{'fixed' if report.are_fixes_written else 'would fix'}[{fix.kind}]"
-        yield line(fix.location, head, "pass", "; ".join([entry.headline, *entry.notes]))
+        yield line(entry.fix.location, entry.head, "pass", "; ".join([entry.headline, *entry.notes]))
     if report.diff is None:
         for cause in wording.entries(report, style):
             lead, message = cause.lead, wording.headline(cause.lead.message, cause.occurrences)

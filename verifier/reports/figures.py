@@ -1,4 +1,4 @@
-"""Puts a file's summary into rows of plain text, which the terminal and Markdown lay out in their own ways."""
+"""Puts a file's summary into rows of plain text, which each format lays out in its own way."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..results import FileReport, InterfaceTensor, LayerFigures, Summary
+from ..results import FileReport, InterfaceTensor, LayerError, LayerFigures, Summary
 from ..words import byte_size, first_few, short_path
-from . import wording
+from . import places
 from .style import Style
 
 _MAX_LAYERS = 3
@@ -29,21 +29,23 @@ def rows(report: FileReport, style: Style) -> Iterator[SummaryRow]:
     yield from _first_rows("inputs", list(map(_tensor, summary.inputs)), style)
     yield from _first_rows("outputs", list(map(_tensor, summary.outputs)), style)
     yield from _first_rows("operators", list(_kinds(summary)), style, _MAX_KINDS)
-    is_program, layers = summary.planned_buffers is not None, summary.layers
+    is_program = summary.planned_buffers is not None
     members = [(member.name, member.summary) for member in report.members if member.summary]
-    yield SummaryRow("weights", _bytes(summary.weight_bytes))
-    yield from _largest(summary, "weight_bytes", _bytes, summary.weight_bytes)
-    yield SummaryRow("MACs", _count(summary.macs))
-    yield from _largest(summary, "macs", _count, summary.macs)
+    yield SummaryRow("weights", in_bytes(summary.weight_bytes))
+    yield from _largest(summary, "weight_bytes", in_bytes, summary.weight_bytes)
+    yield SummaryRow("MACs", with_commas(summary.macs))
+    yield from _largest(summary, "macs", with_commas, summary.macs)
     if is_program:
-        buffers = [_bytes(size) for size in summary.planned_buffers or ()]
+        buffers = [in_bytes(size) for size in summary.planned_buffers or ()]
         planned = f"planned, in buffers of {first_few(buffers, len(buffers))}" if len(buffers) > 1 else "planned"
-        yield SummaryRow("memory", _bytes(summary.planned_bytes), planned)
-        on_cpu = layers[sum(len(own.layers) for _, own in members) :]
-        yield from _first_rows("on the CPU", [(_bytes(each.live_bytes), _layer(each)) for each in on_cpu], style)
+        yield SummaryRow("memory", in_bytes(summary.planned_bytes), planned)
+        on_cpu = summary.layers[len(graph_layers(report)) :]
+        yield from _first_rows("on the CPU", [(in_bytes(each.live_bytes), layer_name(each)) for each in on_cpu], style)
     else:
-        yield SummaryRow("memory", _bytes(summary.peak_bytes), "at the peak; an estimate" if summary.peak_bytes else "")
-        yield from _largest(summary, "live_bytes", _bytes, None)
+        yield SummaryRow(
+            "memory", in_bytes(summary.peak_bytes), "at the peak; an estimate" if summary.peak_bytes else ""
+        )
+        yield from _largest(summary, "live_bytes", in_bytes, None)
     if is_program or len(members) > 1:
         label = "partitions" if is_program else "graphs"
         yield from _first_rows(label, [("", f"{name}: {_in_brief(own)}") for name, own in members], style)
@@ -51,6 +53,13 @@ def rows(report: FileReport, style: Style) -> Iterator[SummaryRow]:
         has_open_input = any(each.shape is None or None in each.shape for each in summary.inputs)
         cause = "a dynamic size; --input-shape sets one" if has_open_input else "a loop, a dynamic size or a fault"
         yield SummaryRow("note", "", f"what is unknown depends on {cause}")
+
+
+def graph_layers(report: FileReport) -> list[LayerFigures]:
+    """Returns the layers of a file's graphs, without the operators that a program leaves on the CPU."""
+    is_program = report.summary and report.summary.planned_buffers is not None
+    summaries = [member.summary for member in report.members] if is_program else [report.summary]
+    return [layer for summary in summaries if summary for layer in summary.layers]
 
 
 def _first_rows(
@@ -85,27 +94,26 @@ def _largest(summary: Summary, figure: str, spell: Callable[[int], str], total: 
     located = summary._replace(layers=tuple(filter(attrgetter("location"), summary.layers)))
     for layer in (located.layers[index] for index in located.ranking(figure, _MAX_LAYERS)):
         amount = getattr(layer, figure)
-        yield SummaryRow("", spell(amount), (f"{amount / total:.0%} in " if total else "at ") + _layer(layer))
+        yield SummaryRow("", spell(amount), (f"{amount / total:.0%} in " if total else "at ") + layer_name(layer))
 
 
-def _layer(layer: LayerFigures) -> str:
+def layer_name(layer: LayerFigures | LayerError) -> str:
     if (location := layer.location) is None:
         return layer.op
-    where = f"line {location.line}" if location.line else wording.place_in_file(location)
-    origin = [short_path(text) for _, text in wording.whereabouts(location)]
-    return ", ".join([layer.op, where, *origin])
+    origin = [short_path(text) for _, text in places.whereabouts(location)]
+    return ", ".join([layer.op, places.without_file(location), *origin])
 
 
 def _in_brief(summary: Summary) -> str:
-    weights = f"weights {_bytes(summary.weight_bytes)}"
+    weights = f"weights {in_bytes(summary.weight_bytes)}"
     if summary.is_compiled:
-        return f"scratch {_bytes(summary.peak_bytes)}, {weights}"
-    return f"estimated peak {_bytes(summary.peak_bytes)}, {weights}, MACs {_count(summary.macs)}"
+        return f"scratch {in_bytes(summary.peak_bytes)}, {weights}"
+    return f"estimated peak {in_bytes(summary.peak_bytes)}, {weights}, MACs {with_commas(summary.macs)}"
 
 
-def _bytes(amount: int | None) -> str:
+def in_bytes(amount: int | None) -> str:
     return "unknown" if amount is None else byte_size(amount)
 
 
-def _count(amount: int | None) -> str:
+def with_commas(amount: int | None) -> str:
     return "unknown" if amount is None else f"{amount:,}"

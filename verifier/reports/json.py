@@ -76,6 +76,7 @@ def _summary(summary: Summary | None) -> dict[str, object] | None:
     return {
         **summary._asdict(),
         "planned_bytes": summary.planned_bytes,
+        "budgets": dict(summary.budgets),
         "operators": dict(summary.operators),
         "operator_types": by_type,
         "inputs": [_without_infinities(tensor._asdict()) for tensor in summary.inputs],

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..results import FileReport
-from . import wording
+from . import places, wording
 from .style import Style, printable
 
 
@@ -32,7 +32,7 @@ def _suite(report: FileReport, style: Style) -> Element:
             detail = SubElement(case, tag, type=printable(lead.rule), message=printable(lead.message))
         else:
             detail = SubElement(case, "system-out")
-        detail.text = "\n".join(map(printable, [wording.place(path, lead.location), *wording.paragraph(cause)]))
+        detail.text = "\n".join(map(printable, [places.place(path, lead.location), *wording.paragraph(cause)]))
     passing = [f"{member.name}: {member.target}" for member in report.members if member.status == "pass"]
     if report.passed and not passing:
         passing = [report.target or ""]

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ..results import Cause, FileReport, Location
+from ..results import Cause, FileReport
 from ..words import plural
-from . import figures, wording
-from .style import Style, printable
+from . import figures, places, wording
+from .style import Style, fitting, printable
 
 # GitHub refuses a step's summary above 1 MiB. The rest is for the heading and the closing lines.
 _MAX_SECTION_BYTES = (1 << 20) - 1024
@@ -23,17 +23,18 @@ _MERMAID_MARKUP = re.compile(r"[^A-Za-z0-9 ,.?()-](?<![A-Z0-9]_)")
 def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     statuses: Counter[str] = Counter()
     pictures_left = _MAX_PICTURES
-    sections: list[tuple[bool, str]] = []
-    for report in reports:
+    sections: dict[tuple[bool, int], str] = {}
+    for number, report in enumerate(reports):
         statuses[report.status] += 1
         causes = sorted(wording.entries(report, style), key=wording.severity_rank)
         drawn = [(n, cause) for n, cause in enumerate(causes[:_MAX_ROWS], 1) if cause.before or cause.after]
-        if causes or report.fixes or report.fix_notes or report.summary or not style.quiet:
-            sections.append((report.passed, "".join(_section(report, causes, drawn[:pictures_left], style))))
+        if report.fix_notes or wording.is_worth_showing(report, style):
+            sections[report.passed, number] = "".join(_section(report, causes, drawn[:pictures_left], style))
         pictures_left = max(0, pictures_left - len(drawn))
-    shown = _fitting(sections)
+    # The sections of passing files are dropped first.
+    shown = fitting(sections, _MAX_SECTION_BYTES)
     yield "## tosa-verify\n"
-    yield from shown
+    yield from shown.values()
     if left_out := len(sections) - len(shown):
         yield f"\nLeft out to stay within 1 MiB: {plural(left_out, 'file')}. The text and JSON reports have them all.\n"
     yield f"\n{wording.total(statuses, style.passed_over)}\n"
@@ -50,16 +51,6 @@ def _section(report: FileReport, causes: list[Cause], drawn: list[tuple[int, Cau
         yield "\n".join(_details(number, cause)) + "\n"
 
 
-def _fitting(sections: list[tuple[bool, str]]) -> list[str]:
-    """Returns the sections that fit GitHub's size limit, in their order. Those of passing files are dropped first."""
-    room, kept = _MAX_SECTION_BYTES, []
-    for index in sorted(range(len(sections)), key=lambda index: sections[index][0]):
-        if (size := len(sections[index][1].encode())) <= room:
-            room -= size
-            kept.append(index)
-    return [sections[index][1] for index in sorted(kept)]
-
-
 def _text(text: str) -> str:
     return _MARKUP.sub(_without_effect, printable(text))
 
@@ -70,18 +61,12 @@ def _without_effect(match: re.Match[str]) -> str:
     return f"\\{match[0]}{'&#8288;' if is_link else ''}"
 
 
-def _where(location: Location) -> str:
-    if location.line:
-        return ": ".join(filter(None, (location.member, f"line {location.line}")))
-    return wording.place_in_file(location)
-
-
 def _fixes(report: FileReport, style: Style) -> Iterator[str]:
-    verb = "Fixed" if report.are_fixes_written else "Would fix"
     entries, items = list(wording.fix_entries(report, style)), []
     for entry in entries[:_MAX_ROWS]:
-        head = f"{verb} ({entry.fix.kind}), {_where(entry.fix.location)}: {entry.headline}"
-        remarks = [f"{kind} {text}" for kind, text in wording.whereabouts(entry.fix.location) if kind != "in"]
+        where = places.member_and_position(entry.fix.location)
+        head = f"{entry.verb.capitalize()} ({entry.fix.kind}), {where}: {entry.headline}"
+        remarks = [f"{kind} {text}" for kind, text in places.whereabouts(entry.fix.location) if kind != "in"]
         items.append("; ".join([head, *remarks, *entry.notes]))
     if len(entries) > _MAX_ROWS:
         items.append(f"The text and JSON reports list {len(entries) - _MAX_ROWS} more.")
@@ -95,7 +80,8 @@ def _table(causes: list[Cause]) -> Iterator[str]:
         yield "\n| | severity | rule | where | cause | findings | fix |\n" + "| --- " * 7 + "|\n"
     for number, cause in enumerate(causes[:_MAX_ROWS], 1):
         lead, message = cause.lead, wording.headline(cause.lead.message, cause.occurrences)
-        cells = (number, lead.severity, lead.rule, _where(lead.location), message, cause.count, lead.fix)
+        where = places.member_and_position(lead.location)
+        cells = (number, lead.severity, lead.rule, where, message, cause.count, lead.fix)
         yield f"| {' | '.join(_text(str(cell)) for cell in cells)} |\n"
     if len(causes) > _MAX_ROWS:
         yield f"\nThe text and JSON reports list {len(causes) - _MAX_ROWS} more.\n"
@@ -103,7 +89,7 @@ def _table(causes: list[Cause]) -> Iterator[str]:
 
 def _details(number: int, cause: Cause) -> Iterator[str]:
     lead = cause.lead
-    yield f"\n#### {number}. {_text(lead.rule)}, {_text(_where(lead.location))}\n"
+    yield f"\n#### {number}. {_text(lead.rule)}, {_text(places.member_and_position(lead.location))}\n"
     yield "```mermaid\nflowchart LR"
     yield f"  fault[{_label(lead.op or lead.location.signature.partition(' ')[0])}]"
     for index, (name, type) in enumerate(cause.before):

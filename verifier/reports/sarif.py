@@ -9,7 +9,7 @@ from urllib.parse import quote
 from .. import __version__
 from ..results import Cause, FileReport, Location, RuleInfo
 from ..words import plural
-from . import wording
+from . import places, wording
 from .json import dumps, listed
 from .services import fingerprinted, repository_path
 from .style import Style, printable
@@ -38,7 +38,7 @@ def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     if len(results) > _MAX_RESULTS:
         results.sort(key=lambda result: wording.severity_rank(result[1]))
         left_out = plural(len(results) - _MAX_RESULTS, "result")
-        note = f"Left out: {left_out} beyond the gravest {_MAX_RESULTS:,}. The text and JSON reports have them all."
+        note = wording.left_out(f"{left_out} beyond the gravest {_MAX_RESULTS:,}")
         invocation["toolExecutionNotifications"] = [{"level": "warning", "message": _message([note])}]
 
     yield f'{{"$schema": "{_SCHEMA}", "version": "2.1.0", "runs": [{{"results": ['
@@ -63,7 +63,7 @@ def _location(uri: str, location: Location) -> dict[str, object]:
     length = location.excerpt.length if location.excerpt else 0
     region |= {"endLine": region["startLine"], "endColumn": region["startColumn"] + length}
     where: dict[str, object] = {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
-    if name := wording.place_in_file(location):
+    if name := places.place_in_file(location):
         where["logicalLocations"] = [{"fullyQualifiedName": printable(name)}]
     return where
 

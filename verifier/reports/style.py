@@ -1,8 +1,10 @@
 """A report's options, and the escaping that keeps text from a graph from controlling a terminal or a CI runner."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from unicodedata import combining, east_asian_width
+
+_Rank = TypeVar("_Rank", bound=tuple[int, ...])
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "pass": "1;32", "margin": "1;34", "bold": "1"}
 
@@ -49,6 +51,16 @@ def _escape(character: str) -> str:
 def shown_path(path: str) -> str:
     """Escapes a path for the start of a line, where GitHub would take `::` for a command."""
     return printable(f"./{path}" if path.lstrip().startswith("::") else path)
+
+
+def fitting(pieces: Mapping[_Rank, str], room: int) -> dict[_Rank, str]:
+    """Returns the pieces that fit in so many bytes, in their order. The lowest keys get room first."""
+    kept = set()
+    for rank in sorted(pieces):
+        if (size := len(pieces[rank].encode())) <= room:
+            room -= size
+            kept.add(rank)
+    return {rank: piece for rank, piece in pieces.items() if rank in kept}
 
 
 def width(text: str) -> int:

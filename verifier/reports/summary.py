@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from ..results import FileReport
-from . import figures, wording
+from . import figures, places, wording
 from .style import Style, printable, shown_path
 
 _WIDEST_VALUE = 24
@@ -28,7 +28,7 @@ def file_lines(report: FileReport, style: Style) -> Iterator[str]:
     path = shown_path(report.diagnosed_path)
     if report.status == "unreadable":
         (diagnostic,) = report.diagnostics
-        place = wording.place(path, diagnostic.location)
+        place = places.place(path, diagnostic.location)
         yield f"{style.paint('error', 'error')}: {place}: {printable(diagnostic.message)}\n"
         return
     if report.summary:
@@ -36,7 +36,7 @@ def file_lines(report: FileReport, style: Style) -> Iterator[str]:
     if style.show_undecided:
         for rule, count in report.undecided_rules:
             yield f"{path}: {style.paint(f'undecided[{printable(rule)}]', 'note')}: {count}\n"
-    if report.diagnostics or report.fixes or report.summary or not style.quiet:
+    if wording.is_worth_showing(report, style):
         yield f"{style.paint(path, 'pass' if report.passed else 'error')}: {printable(wording.summary(report))}\n"
 
 

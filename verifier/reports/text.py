@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ..results import Cause, FileReport
-from . import summary, wording
+from . import places, summary, wording
 from .closing import Closing
 from .style import Style, printable, shown_path, width
 
@@ -13,21 +13,18 @@ from .style import Style, printable, shown_path, width
 def render(reports: Iterable[FileReport], style: Style) -> Iterator[str]:
     closing = Closing()
     yield from summary.render(map(closing.noted, reports), style, _body)
-    yield from closing.lines(style)
+    yield from (f"{style.paint('note', 'note')}: {printable(note)}\n" for note in closing.notes())
+    if suggestion := closing.suggestion(style):
+        promise, command = suggestion
+        yield f"\n{promise}\n  {style.paint(command, 'bold')}\n"
 
 
 def _body(report: FileReport, style: Style) -> Iterator[str]:
     path, diagnosed = shown_path(report.path), shown_path(report.diagnosed_path)
     for entry in wording.fix_entries(report, style):
-        fix = entry.fix
-        head = f"{'fixed' if report.are_fixes_written else 'would fix'}[{fix.kind}]"
-        yield f"{style.paint(head, 'pass')}: {style.paint(printable(entry.headline), 'bold')}\n"
-        yield f"  {style.paint('-->', 'margin')} {printable(wording.place(path, fix.location))}\n"
-        remarks = list(wording.whereabouts(fix.location))
-        if len(entry.places) > 1:
-            remarks.append(("also", wording.other_places(entry.places, len(entry.places))))
-        remarks += [("note", note) for note in entry.notes]
-        yield from (_remark("  ", kind, text, style) + "\n" for kind, text in remarks)
+        yield f"{style.paint(entry.head, 'pass')}: {style.paint(printable(entry.headline), 'bold')}\n"
+        yield f"  {style.paint('-->', 'margin')} {printable(places.place(path, entry.fix.location))}\n"
+        yield from (_remark("  ", kind, text, style) + "\n" for kind, text in entry.remarks())
         yield "\n"
     # Beside a diff, the fixes say what the diagnostics would.
     if report.diff is None:
@@ -42,7 +39,7 @@ def _entry(path: str, cause: Cause, style: Style) -> Iterator[str]:
     bar = style.paint(f"{margin} |", "margin")
     head = style.paint(f"{lead.severity}[{printable(lead.rule)}]", lead.severity)
     yield f"{head}: {style.paint(printable(wording.headline(lead.message, cause.occurrences)), 'bold')}"
-    yield f"{margin}{style.paint('-->', 'margin')} {printable(wording.place(path, location))}"
+    yield f"{margin}{style.paint('-->', 'margin')} {printable(places.place(path, location))}"
     yield bar
     if location.excerpt:
         text, start, length = location.excerpt

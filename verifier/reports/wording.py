@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from ..results import Cause, FileReport, Fix, Location, Severity
-from ..words import DETAILS_DIFFER, added_bytes, first_few, listed, plural, short_path
+from ..words import DETAILS_DIFFER, added_bytes, first_few, listed, plural
 from . import comparisons
+from .places import other_places, place_in_file, whereabouts
 from .style import Style
 
-_MAX_PLACES_NAMED = 3
 _CONVERTED = (
     "this report is on the graph that tosa-converter-for-tflite makes of the model; "
     "Vela's own route for a .tflite has other limits"
@@ -29,16 +29,25 @@ class FixEntry(NamedTuple):
     """The first, with the effects of them all."""
     places: Sequence[Location]
     notes: Sequence[str]
+    verb: str
 
     @property
     def headline(self) -> str:
         return headline(self.fix.message, len(self.places))
+
+    @property
+    def head(self) -> str:
+        return f"{self.verb}[{self.fix.kind}]"
+
+    def remarks(self) -> Iterator[tuple[str, str]]:
+        return _remarks(self.fix.location, self.places, len(self.places), self.notes)
 
 
 def fix_entries(report: FileReport, style: Style) -> Iterator[FixEntry]:
     groups: dict[tuple[str | None, int], list[Fix]] = {}
     for number, fix in enumerate(report.fixes):
         groups.setdefault((fix.location.member, number if style.show_all else fix.group), []).append(fix)
+    verb = "fixed" if report.are_fixes_written else "would fix"
     for fixes in groups.values():
         whole = fixes[0]._replace(
             largest_absolute_change=max(fix.largest_absolute_change for fix in fixes),
@@ -53,7 +62,7 @@ def fix_entries(report: FileReport, style: Style) -> Iterator[FixEntry]:
         notes = list(fix_effects(whole))
         if any(fix.message != whole.message for fix in fixes):
             notes.append(DETAILS_DIFFER)
-        yield FixEntry(whole, [fix.location for fix in fixes], notes)
+        yield FixEntry(whole, [fix.location for fix in fixes], notes, verb)
 
 
 def severity_rank(cause: Cause) -> int:
@@ -61,54 +70,20 @@ def severity_rank(cause: Cause) -> int:
     return get_args(Severity).index(cause.lead.severity)
 
 
-def place(path: str, location: Location) -> str:
-    """Returns a place as editors know it, or by its graph and operator where the file has no lines."""
-    if location.line:
-        return f"{path}:{location.line}:{location.column or 1}"
-    return ": ".join(filter(None, (path, place_in_file(location))))
-
-
-def place_in_file(location: Location) -> str:
-    return ": ".join(filter(None, (location.member, location.graph_path)))
-
-
-def member_beside_line(location: Location) -> str | None:
-    """Returns the member that a place is in, if `place` gives a line and so leaves it out."""
-    return location.member if location.line else None
-
-
 def remarks(cause: Cause) -> Iterator[tuple[str, str]]:
     """Yields what there is to say besides the message, each with a word for its kind."""
-    yield from whereabouts(cause.lead.location)
-    if cause.occurrences > 1:
-        yield "also", other_places(cause.places, cause.occurrences)
-    yield from (("note", note) for note in cause.notes)
+    yield from _remarks(cause.lead.location, cause.places, cause.occurrences, cause.notes)
     if cause.lead.help:
         yield "help", cause.lead.help
 
 
-def whereabouts(location: Location) -> Iterator[tuple[str, str]]:
-    """Yields the member, the source and the layer of a place, as far as they are known."""
-    if member := member_beside_line(location):
-        yield "in", member
-    # A converter's name for the node is left out where it only repeats the layer or the function.
-    if location.source and location.source.partition(";")[0] not in (location.layer, location.graph_path.split("/")[0]):
-        yield "from", short_path(location.source)
-    if location.layer:
-        yield "layer", location.layer
-
-
-def other_places(places: Sequence[Location], total: int) -> str:
-    """Lists the places after the first, each with its layer or its source where that is not the first's."""
-    first, named = places[0], []
-    for other in places[1 : 1 + _MAX_PLACES_NAMED]:
-        where = f"line {other.line}" if other.line else other.graph_path
-        if other.layer and other.layer != first.layer:
-            where += f" ({other.layer})"
-        elif other.source and other.source != first.source:
-            where += f" ({short_path(other.source)})"
-        named.append(where)
-    return f"at {first_few(named, total - 1, _MAX_PLACES_NAMED)}"
+def _remarks(
+    first: Location, places: Sequence[Location], total: int, notes: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    yield from whereabouts(first)
+    if total > 1:
+        yield "also", other_places(places, total)
+    yield from (("note", note) for note in notes)
 
 
 def headline(message: str, occurrences: int) -> str:
@@ -140,11 +115,16 @@ def fix_effects(fix: Fix) -> Iterator[str]:
         yield f"the signature changed: {fix.signature}"
 
 
-def notes(report: FileReport) -> Iterator[str]:
-    """Yields which graph was checked, why something was not fixed, and the figures of each comparison."""
+def own_notes(report: FileReport) -> Iterator[str]:
+    """Yields which graph was checked, and why something was not fixed."""
     if report.is_converted:
         yield _CONVERTED
     yield from report.fix_notes
+
+
+def notes(report: FileReport) -> Iterator[str]:
+    """Yields a file's own notes, and the figures of each comparison."""
+    yield from own_notes(report)
     for comparison in report.comparisons:
         yield from comparisons.notes(comparison)
 
@@ -221,6 +201,14 @@ def withholding(report: FileReport) -> str:
     """Says which file was not written, and why."""
     reason = "errors remain" if report.withheld == "errors" else "the format cannot hold the graph"
     return f"{report.output or 'the fixed graph'} was not written, since {reason}"
+
+
+def is_worth_showing(report: FileReport, style: Style) -> bool:
+    return bool(report.diagnostics or report.fixes or report.summary or not style.quiet)
+
+
+def left_out(what: str) -> str:
+    return f"Left out: {what}. The text and JSON reports have them all."
 
 
 def total(statuses: Counter[str], passed_over: Mapping[str, str]) -> str:

@@ -12,7 +12,7 @@ SCHEMA_VERSION = 1
 OWN_FILE = "tosa-verify.toml"
 SHARED_FILE = "pyproject.toml"
 _TABLE = "tosa-verify"
-_KEYS = (*OPTION_KEYS, "exclude", "overrides", "schema-version")
+_KEYS = (*OPTION_KEYS, "exclude", "format", "overrides", "schema-version")
 _OVERRIDE_KEYS = ("paths", *(key for key in OPTION_KEYS if key != "baseline"))
 
 
@@ -21,6 +21,7 @@ class Config(NamedTuple):
     options: Layer
     exclude: Patterns
     overrides: tuple[tuple[Patterns, Layer], ...]
+    format: str | None = None
 
 
 def find_config() -> Config | None:
@@ -79,13 +80,16 @@ def _config(table: object, path: str) -> Config:
             raise UsageError(f"[tool.{_TABLE}] must be a table")
         check_schema_version(table.pop("schema-version", 1), SCHEMA_VERSION)
         entries = table.pop("overrides", [])
+        format = table.pop("format", None)
+        if not isinstance(format, str | None):
+            raise UsageError(f"`format` must be the name of a report's format, not {format!r}")
         options = _with_paths_from(folder, checked_layer(table, _KEYS))
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
             raise UsageError("`overrides` must be a list of tables; open each with double brackets")
         overrides = tuple(_override(entry, number, folder) for number, entry in enumerate(entries, 1))
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
-    return Config(path, options, Patterns(os.path.abspath(folder), options.pop("exclude", ())), overrides)
+    return Config(path, options, Patterns(os.path.abspath(folder), options.pop("exclude", ())), overrides, format)
 
 
 def check_schema_version(version: object, latest: int) -> None:
