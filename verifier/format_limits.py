@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cache
 
@@ -51,7 +51,7 @@ class FormatLimits:
         misfits = [refusal] if refusal else self._misfits(checked)
         return [Finding(self._violation(misfit), subject) for misfit, subject in misfits]
 
-    def in_file(self, member: Checked, members: Sequence[Checked]) -> Callable[[Checked], list[Finding]]:
+    def in_file(self, member: Checked, members: Iterable[Checked]) -> Callable[[Checked], list[Finding]]:
         """Returns `findings` for one of a file's graphs. A new file is written whole, so the others' count too."""
         if self.is_edit or self._graph_count == 1:
             return self.findings

@@ -17,18 +17,15 @@ from .checks.checker import check
 from .checks.declared_target import own_profile
 from .checks.run_options import Inputs, RunOptions
 from .checks.version_skew import with_outdated_warning
-from .diagnostics.findings import Advise, Checked
+from .diagnostics.findings import Checked
 from .diagnostics.policy import Policy
-from .diagnostics.report import Output, file_report, unreadable
+from .diagnostics.report import file_report, unreadable
 from .errors import UnreadableError, UsageError
-from .format_limits import FAMILY, FormatLimits
 from .formats.interface import Document, Format
 from .formats.io.content import Content
 from .graph.cutting import Cut, cut, cut_alike
 from .graph.model import Graph, Value
 from .graph.types import Shape
-from .least_target import requirements_of
-from .remedies import best_remedy
 from .results import Comparison, FileReport, Requirements
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
@@ -85,6 +82,8 @@ def check_file(job: Job) -> FileReport:
 
 def requirements(job: Job) -> Requirements:
     """Finds the least target that accepts an input. Raises UnreadableError."""
+    from .least_target import requirements_of
+
     with open_content(job.source) as content:
         document = read_document(content, job.cut)
         if job.input_shapes:
@@ -169,40 +168,29 @@ def _target(graph: Graph, resolver: TargetResolver) -> Target:
 def _report(
     job: Job, format: Format, checked: Sequence[Checked], fixed: Sequence[Fixed] = (), blamed: Collection[int] = ()
 ) -> FileReport:
-    def advise(graph: Checked) -> Advise:
-        from .advice.advisor import Advisor
-        from .fixes.offers import offers
-
-        # The findings of another format's limits would look mended, since the plans are judged by this format's.
-        own = unmeasured[graph.graph]
-        fixable = (each for each in own.findings if not (each.is_from_run or each.violation.rule.is_built_in(FAMILY)))
-        own = own._replace(findings=list(fixable))
-        fixes = offers(own, limits.in_file(graph, checked), job.policy.filter)
-        errors = (each for each in own.errors if job.policy.admits(each.violation.rule.id))
-        offer = Advisor(graph, job.resolver, fixes, errors).offer
-        if job.run is None:
-            return offer
-        from .fixes.evidence import without_refused_fixes
-
-        return without_refused_fixes(graph, offer, blamed)
-
     checked = [_with_outdated_warning(each, job.resolver) for each in checked]
-    document = Document(format, [each.graph for each in checked])
-    limits = FormatLimits.of_fixes(document)
-    output = Output(limits.format.name, bool(format.write) and not document.is_cut, limits.is_unpacked)
     # No fix is planned for a finding on the whole graph.
-    unmeasured, measured = {each.graph: each for each in checked}, []
+    unmeasured, measured = checked, []
     if job.summary or checked[-1].target.graph_checks:
         from .checks.whole_graph import measure, with_graph_findings
 
         measured = list(map(measure, checked))
         checked = with_graph_findings(checked, measured)
-    report = file_report(job.name, checked, job.policy, advise, output, brief=job.brief)
+    judgements = job.policy.judge(checked)
+    if any(each.findings for each in judgements):
+        from .advising import FileAdvisor
+
+        advisor = FileAdvisor(format, unmeasured, job.resolver, job.policy, blamed if job.run else None)
+        report = file_report(job.name, checked, judgements, partial(advisor.diagnose, brief=job.brief), advisor.output)
+    else:
+        report = file_report(job.name, checked, judgements)
     if job.summary:
         from .diagnostics.summary import with_summaries
 
         report = with_summaries(report, measured)
     if report.remedy:
+        from .remedies import best_remedy
+
         # What a run finds, or what was fixed already, is not known for other options.
         can_retry = job.retries and job.run is None and not any(each.fixes for each in fixed)
         retry = partial(_retried, job, format, checked) if can_retry else None

@@ -7,13 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from ..analysis.facts import Facts
 from ..analysis.memo import OperatorMemo
-from ..analysis.shapes import infer_shapes
 from ..analysis.versions import older_version
 from ..diagnostics.findings import Checked, Finding, Violation, finding, violation
 from ..graph.constants import Constant
-from ..graph.inlining import MAX_INLINED_OPERATORS, inlined, inlined_size
 from ..graph.model import CALL, Block, Graph, Operator, Value
-from ..graph.revision import Revision
 from ..graph.use_def import UseDef
 from ..rulebook.signature import CUSTOM_NAME, VARIABLE_TRAITS
 from ..rulebook.specification import version_names, version_number
@@ -66,7 +63,15 @@ class Checker:
             as_written = Checker(older_target(graph, older, self._target)).check_against_target(graph)
             return with_skew(as_written, self._target, self)
         checked = self._check_as_written(graph)
-        return self._with_refinements(checked) if checked.is_well_formed else checked
+        if not checked.is_well_formed:
+            return checked
+        # Every dynamic size leaves a limit undecided, so a static graph is spared the search for one.
+        is_dynamic = bool(checked.undecided) and checked.use_def.has_dynamic_size
+        if not (passes_constants := _passes_constants(checked)) and not is_dynamic:
+            return checked
+        from .refinements import with_refinements
+
+        return with_refinements(checked, self._check_as_written, inlines=passes_constants, infers=is_dynamic)
 
     def check_operators(self, graph: Graph, operators: Iterable[Operator] | None = None) -> Checked:
         """Checks the interface of each block, and these operators or else all, but nothing that spans operators."""
@@ -99,29 +104,6 @@ class Checker:
         checked.findings[:0] = [*_check_version(graph, target), *check_device(graph, target), *structural]
         checked.findings.extend(_check_variables(checked.use_def, target))
         return with_validity(checked, structural)
-
-    def _with_refinements(self, checked: Checked) -> Checked:
-        """Adds the errors that show only once constants are followed into calls, and dynamic sizes are inferred."""
-        graph, revisions = checked.graph, list[Revision]()
-        if _passes_constants(checked) and inlined_size(graph, checked.use_def) <= MAX_INLINED_OPERATORS:
-            revisions.append(inlined(graph))
-        # Every dynamic size leaves a limit undecided, so a static graph is spared the search for one.
-        if checked.undecided and checked.use_def.has_dynamic_size:
-            inferred = infer_shapes(revisions[-1].graph if revisions else graph, self._target)
-            if any(copy.type != original.type for copy, original in inferred.stands_for.items()):
-                revisions.append(inferred)
-        if not revisions:
-            return checked
-        refined, known = self._check_as_written(revisions[-1].graph), {finding.key for finding in checked.findings}
-        for found in refined.errors:
-            # A call's own types need not match its function's once either has been refined.
-            if found.operator in revisions[-1].places and not found.violation.rule.is_built_in(("graph/", "tensor/")):
-                for revision in reversed(revisions):
-                    found = found._replace(subject=revision.original_of(found.subject))
-                if found.key not in known:
-                    known.add(found.key)
-                    checked.findings.append(found)
-        return checked._replace(undecided=refined.undecided)
 
 
 def _passes_constants(checked: Checked) -> bool:

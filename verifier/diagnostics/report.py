@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import UnreadableError
 from ..results import Cause, Diagnostic, FileReport, Location, Member, Remedy, RuleInfo, Status
 from ..rulebook.catalog import general_rule
 from ..rulebook.rules import Rule
-from .causes import Diagnosis
-from .findings import Advise, Checked, Finding, Offer
-from .policy import UNREADABLE, Policy
+from .findings import Checked, Finding, Offer
+from .policy import UNREADABLE, Judgement
 
-Offers = Callable[[Checked], Advise]
-"""Gives the advice on the findings of a graph."""
+if TYPE_CHECKING:
+    from .causes import Diagnosis
 
 
 class Output(NamedTuple):
@@ -31,16 +30,11 @@ class Output(NamedTuple):
 def file_report(
     path: str,
     graphs: Sequence[Checked],
-    policy: Policy,
-    offers: Offers,
+    judgements: Sequence[Judgement],
+    diagnose: Callable[[Checked, Sequence[Finding]], Diagnosis] | None = None,
     output: Output | None = None,
-    *,
-    brief: bool = False,
 ) -> FileReport:
-    """Returns the report on a file. A brief one locates only the first few places of each cause.
-
-    Without `output`, it names no remedy.
-    """
+    """Returns the report on a file. `diagnose` and `output` are needed only where some findings count."""
     offered: list[tuple[Finding, Offer]] = []
     exporter, lacks_origins = None, False
     diagnostics: list[Diagnostic] = []
@@ -48,11 +42,10 @@ def file_report(
     members: list[Member] = []
     rules: dict[str, Rule] = {}
     undecided: Counter[str] = Counter()
-    judgements = policy.judge(graphs)
     for checked, judgement in zip(graphs, judgements, strict=True):
         own: Sequence[Diagnostic] = ()
-        if judgement.findings:
-            diagnosis = Diagnosis(checked, judgement.findings, offers(checked), brief=brief)
+        if diagnose and judgement.findings:
+            diagnosis = diagnose(checked, judgement.findings)
             own, own_causes = diagnosis.results(first_cause=len(causes))
             diagnostics += own
             causes += own_causes

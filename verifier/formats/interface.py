@@ -1,13 +1,15 @@
 """What every file format provides."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from ..errors import NotAGraphError, UnreadableError
 from ..graph.model import Graph, Operator, Subject
-from ..graph.revision import Revision
 from ..graph.types import Type
 from .io.content import Content
+
+if TYPE_CHECKING:
+    from ..graph.revision import Revision
 
 
 class Edited(NamedTuple):
@@ -48,7 +50,7 @@ class Capacity:
         """Checks what no single type or operator shows."""
         return iter(())
 
-    def of_revision(self, revision: Revision) -> Iterator[tuple[Misfit, Subject]]:
+    def of_revision(self, revision: "Revision") -> Iterator[tuple[Misfit, Subject]]:
         """Checks the changes that an edit is to make."""
         return iter(())
 
@@ -64,7 +66,7 @@ class Format(NamedTuple):
     """Gives every graph in a file: at least one, and one for each module or partition."""
     write: Callable[[Sequence[Graph]], Iterator[bytes]] | None = None
     """Gives a new file in pieces of bounded size. Each graph has its version set and every attribute explicit."""
-    edit: Callable[[Content, Sequence[Revision], IO[bytes]], Edited] | None = None
+    edit: Callable[[Content, Sequence["Revision"], IO[bytes]], Edited] | None = None
     """Writes revisions of a file's graphs into it and keeps its other bytes. New text is kept in the stream given."""
     limits: Capacity = Capacity()
     edit_limits: Capacity | None = None

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from ....graph.model import Graph
-from ....graph.revision import Revision
 from ...interface import Edited, Format
 from ...io.content import Content
 from .limits import MlirLimits
+
+if TYPE_CHECKING:
+    from ....graph.revision import Revision
 
 
 def _read(content: Content) -> list[Graph]:

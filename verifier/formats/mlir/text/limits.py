@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from ....graph import dtypes
 from ....graph.constants import Constant, Packed
 from ....graph.model import CALL, Graph, Operator, Scalar, Subject
-from ....graph.revision import Revision
 from ....graph.types import Type
 from ...interface import Capacity, Misfit
 from .locations import MlirSource
 from .spelling import type_text
+
+if TYPE_CHECKING:
+    from ....graph.revision import Revision
 
 PRINTABLE_FOREIGN = frozenset({CALL, "arith.constant", "quant.dcast", "quant.qcast", "quant.scast", "tensor.cast"})
 """The operators of other dialects of which the graph model holds everything."""

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from ....graph.model import Graph
-from ....graph.revision import Revision
 from ...interface import Edited, Format
 from ...io.content import Content
 from ..limits import RecordLimits, SizeLimits
 from .reader import read
+
+if TYPE_CHECKING:
+    from ....graph.revision import Revision
 
 
 def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:
