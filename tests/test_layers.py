@@ -13,7 +13,7 @@ SOURCE = ROOT / "verifier"
 LAYERS = (
     *("errors", "words", "paths", "gc_pause", "results", "graph", "formats", "rulebook", "interpreter", "analysis"),
     *("diagnostics", "checks", "advice", "fixes", "least_target", "comparing", "format_limits", "remedies"),
-    *("writing", "pipeline", "repairing", "examples", "rule_tests"),
+    *("advising", "writing", "pipeline", "repairing", "examples", "rule_tests"),
     *("settings", "reports", "api", "cli", "__main__"),
 )
 KNOW_NO_FORMAT = ("rulebook", "interpreter", "analysis", "diagnostics", "checks", "advice", "fixes", "reports")
@@ -30,8 +30,8 @@ SLOW_LIBRARIES = (
     *("difflib", "hashlib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
 )
 SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".interpreter")
-# Only --summary and the budgets need these.
-SLOW_PARTS += (".analysis.figures", ".diagnostics.summary")
+# A plain check of a static graph that passes needs none of these.
+SLOW_PARTS += (".analysis.figures", ".analysis.shapes", ".diagnostics.summary", ".least_target", ".remedies")
 
 
 def ours_in(statement, path):

@@ -46,6 +46,12 @@ def test_only_an_ethos_u_refuses_an_output_that_is_an_input(graph, device, rule)
     assert rules_broken(graph, "--extension controlflow") == []
 
 
+def test_vela_needs_no_writer_for_an_input_that_has_data():
+    stored = block("same", [], [tensor("a", [1], "INT32", data=[1, 0, 0, 0])], ["a"], ["a"])
+    graph = with_graphs(operator("COND_IF", "cx", "y", then_graph="same", else_graph="same"), stored)
+    assert rules_broken(graph, "--profile ethos-u85") == []
+
+
 @pytest.mark.parametrize("graph", [BRANCH, LOOP, UNORDERED], ids=["branch", "loop", "order"])
 def test_a_new_file_is_laid_out_rightly(cli, graph):
     assert cli("--profile", "ethos-u85", put("a.tosa", graph)).code == 1

@@ -12,6 +12,8 @@ def test_every_one_compiles(version):
     target = selection("--profile dialect").target(version)
     fixes = [fix for rule in target.described_operators() for fix in target.fixes(rule)]
     assert fixes
+    formulas = [(rule.computes, rule.range, rule.multiplications) for rule in target.described_operators()]
+    assert all(map(any, zip(*formulas, strict=True)))
 
 
 def test_a_check_comes_only_after_checks_that_exist():

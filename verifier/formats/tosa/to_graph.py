@@ -130,7 +130,7 @@ class _RecordReader:
         self._check_types(block, scope)
         self._variables.normalize(block)
         self._check_order(block)
-        self._check_outputs(block, is_function=enclosing is None)
+        self._check_outputs(block, scope, is_function=enclosing is None)
 
         height = 0
         for operator, names in control_flow:
@@ -161,8 +161,10 @@ class _RecordReader:
         if early and early[1] not in block.inputs and in_order(block.operators, fixed=()):
             self._report("file/operator-order", early[0], name=early[1].name, is_binary=self._is_binary)
 
-    def _check_outputs(self, block: Block, is_function: bool) -> None:
-        if returned := next(filter(set(block.inputs).__contains__, block.outputs), None):
+    def _check_outputs(self, block: Block, scope: _BlockScope, is_function: bool) -> None:
+        # Vela takes a tensor that has data for a constant, which needs no writer.
+        unwritten = set(block.inputs).difference(scope.constants)
+        if returned := next(filter(unwritten.__contains__, block.outputs), None):
             rule = "file/returned-input" if is_function else "file/handed-on-input"
             self._report(rule, block, name=returned.name, is_binary=self._is_binary)
 

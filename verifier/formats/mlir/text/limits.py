@@ -12,7 +12,6 @@ from ....graph.model import CALL, Graph, Operator, Scalar, Subject
 from ....graph.types import Type
 from ...interface import Capacity, Misfit
 from .locations import MlirSource
-from .spelling import type_text
 
 if TYPE_CHECKING:
     from ....graph.revision import Revision
@@ -58,6 +57,8 @@ class MlirLimits(Capacity):
 
 def type_changes(original: Operator, operator: Operator) -> dict[str, str] | None:
     """Returns the new spelling of each of an operator's types that changed, or None if one changed in two ways."""
+    from .spelling import type_text
+
     values = zip((*original.operands, *original.results), (*operator.operands, *operator.results), strict=True)
     pairs = {(old.type, new.type) for old, new in values}
     changes = {type_text(old): type_text(new) for old, new in pairs if old and new and old != new}
