@@ -11,7 +11,19 @@ ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "verifier"
 # Each may import those before it.
 LAYERS = (
-    *("errors", "words", "paths", "gc_pause", "results", "graph", "formats", "rulebook", "interpreter", "analysis"),
+    *(
+        "errors",
+        "words",
+        "paths",
+        "gc_pause",
+        "sources",
+        "results",
+        "graph",
+        "formats",
+        "rulebook",
+        "interpreter",
+        "analysis",
+    ),
     *("diagnostics", "checks", "advice", "fixes", "least_target", "comparing", "format_limits", "remedies"),
     *("advising", "writing", "pipeline", "repairing", "examples", "rule_tests"),
     *("settings", "reports", "api", "cli", "__main__"),

@@ -1,8 +1,8 @@
 """The functions that export scripts and tests call.
 
-A `source` is a path, a file's bytes, or the text of a graph. A string is text if it holds `{` or a line break and no
-file has that name. A file that cannot be read gives a report with the status `unreadable`; wrong options raise
-UsageError. No configuration is read unless `config` names it.
+A `source` is a path, a file's bytes, the text of a graph, an MLIR module or an ExecuTorch program. A string is text if
+it holds `{` or a line break and no file has that name. A file that cannot be read gives a report with the status
+`unreadable`; wrong options raise UsageError. No configuration is read unless `config` names it.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from . import pipeline, reports
 from .diagnostics.report import unreadable
 from .errors import UnreadableError, UnwritableError, UsageError
-from .formats import WRITABLE
+from .formats import WRITABLE, writable_by_suffix
 from .gc_pause import gc_paused
 from .reports.requirements import render as render_requirements
 from .reports.style import Style
@@ -24,22 +24,19 @@ from .results import FileReport, FixResult, Requirements
 from .settings.config import load_config
 from .settings.options import OPTION_KEYS, Options, Path, checked_layer
 from .settings.resolve import Settings
+from .sources import GraphSource, named_source
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from .interpreter import Array
 
-GraphSource = Path | bytes | bytearray | memoryview
-
-_UNNAMED = "-"
-
 
 def verify(
     source: GraphSource, *, name: str | None = None, config: Path | None = None, **options: Unpack[Options]
 ) -> FileReport:
     """Checks a graph. `name` stands for its path in the report, the configuration's overrides and the baseline."""
-    name, content = _named(source, name)
+    name, content, _ = named_source(source, name)
     with _gc_paused_if_alone():
         return pipeline.verify(pipeline.Job(name, content, *_settings(options, config).for_path(name)))
 
@@ -57,7 +54,8 @@ def fix(
 ) -> FixResult:
     """Fixes a graph. Writes only to `output`, which may be the source; without it, the result holds the bytes.
 
-    `emit` is `tosa`, `json` or `mlir`. Without it the suffix of `output` chooses, or else the format stays.
+    `emit` is `tosa`, `json` or `mlir`. Without it the suffix of `output` chooses, or else the format stays; a
+    module gives MLIR text, and a program a .tosa.
     No new .tosa is made while errors remain, unless `despite_errors` is set; the report's `withheld` then says why.
     With `inputs`, fixes that change the outputs are refused: nothing is written, and the result holds no bytes.
     """
@@ -65,7 +63,8 @@ def fix(
 
     if emit not in (None, *WRITABLE):
         raise UsageError(f"`emit` must be one of {', '.join(WRITABLE)}, not {emit!r}")
-    name, content = _named(source, name)
+    name, content, default_emit = named_source(source, name)
+    emit = emit or (None if output and writable_by_suffix(os.fspath(output)) else default_emit)
     job = pipeline.Job(name, content, *_settings(options, config).for_path(name))
     chunks: list[bytes] = []
     destination = chunks.extend if output is None else os.fspath(output)
@@ -91,7 +90,7 @@ def run(
     `inputs` is a list of arrays, a mapping by name, or an .npz file. `member` chooses among the graphs of a file that
     has several. Raises UnreadableError, UsageError, and RunError where the arrays do not fit or the run cannot end.
     """
-    name, content = _named(source, None)
+    name, content, _ = named_source(source)
     job = pipeline.Job(
         name, content, *_settings({"spec": spec, "entry": entry, "outputs": outputs}, None).for_path(name)
     )
@@ -110,7 +109,7 @@ def compare(
 
     Only the findings of the runs count, unless `select` says otherwise.
     """
-    options = {"select": "run", **options, "compare": _named(reference, None)[1]}
+    options = {"select": "run", **options, "compare": named_source(reference).content}
     return verify(source, name=name, config=config, **options)
 
 
@@ -123,7 +122,7 @@ def requirements(
     outputs: str | Sequence[str] | None = None,
 ) -> Requirements:
     """Finds the least target that accepts a graph, within the version `spec` if given. Raises UnreadableError."""
-    name, content = _named(source, name)
+    name, content, _ = named_source(source, name)
     settings = _settings({"spec": spec, "entry": entry, "outputs": outputs}, None)
     with _gc_paused_if_alone():
         return pipeline.requirements(pipeline.Job(name, content, *settings.for_path(name)))
@@ -151,13 +150,6 @@ def _gc_paused_if_alone() -> AbstractContextManager[None]:
 
 
 def _settings(options: Mapping[str, object], config: Path | None) -> Settings:
+    if (reference := options.get("compare")) is not None and not isinstance(reference, str):
+        options = {**options, "compare": named_source(reference).content}
     return Settings(checked_layer(options, OPTION_KEYS), None if config is None else load_config(os.fspath(config)))
-
-
-def _named(source: GraphSource, name: str | None) -> tuple[str, str | bytes]:
-    if isinstance(source, bytes | bytearray | memoryview):
-        return name or _UNNAMED, bytes(source)
-    if isinstance(source, str) and ("{" in source or "\n" in source) and not os.path.exists(source):
-        return name or _UNNAMED, source.encode(errors="surrogatepass")
-    path = os.fsdecode(source)
-    return name or path, path

@@ -9,12 +9,14 @@ from itertools import zip_longest
 from .checks.comparison import GraphComparison
 from .checks.execution import Runner, Trial, coverages_of
 from .checks.run_options import RunOptions
-from .checks.samples import Coverage, carried_over, counterpart
+from .checks.samples import Coverage, carried_over
 from .checks.whole_graph import measure
 from .diagnostics.findings import Checked, finding
 from .errors import UnreadableError
+from .fixes.context import FixContext
+from .fixes.passes.float_edges import lend_scales
 from .graph import dtypes
-from .graph.model import Block, Value
+from .graph.model import Block, Value, counterpart
 from .graph.types import Quantization
 from .interpreter import InputError
 from .interpreter.comparison import Tolerance
@@ -35,6 +37,10 @@ def compare_files(
     own, others = ([each for each in side if each.graph.functions] for side in (ours, theirs))
     if len(own) != len(others) or not own:
         raise UnreadableError(f"it holds {plural(len(own), 'graph')} to run, and {name} holds {len(others)}")
+    for one, other in (*zip(own, others, strict=True), *zip(others, own, strict=True)):
+        for function in one.graph.public_functions():
+            if twin := counterpart(function, one.graph, other.graph):
+                lend_scales(FixContext(one), function, twin)
     # The user's arrays are fitted to the wider inputs first, so that no digit is lost. Random ones are made for the
     # narrower, so that both graphs can hold them.
     sides = sorted((own, others), key=_input_width, reverse=bool(options.inputs))
@@ -90,7 +96,9 @@ def _interface_changes(ours: Block, theirs: Block) -> Iterator[GraphChange]:
     outputs = (_described(each.outputs, each.output_quantizations) for each in (theirs, ours))
     for side, descriptions in (("input", inputs), ("output", outputs)):
         for index, (before, after) in enumerate(zip_longest(*descriptions)):
-            yield GraphChange("interface", f"{side} {index}", before, after)
+            # A .tosa has no place for a scale, so one that only one side records has not changed.
+            if not (before and after and (before.startswith(f"{after} ") or after.startswith(f"{before} "))):
+                yield GraphChange("interface", f"{side} {index}", before, after)
 
 
 def _described(values: Sequence[Value], kept: Sequence[Quantization | None]) -> Iterator[str]:

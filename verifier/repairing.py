@@ -66,8 +66,8 @@ def fix_file(
     output, folder = stream_name, None
     with ExitStack() as stack:
         if isinstance(destination, str):
-            output, suffix = None if is_in_place else destination, os.path.splitext(destination)[1][1:].lower()
-            emit = emit or (suffix if suffix in formats.WRITABLE and output else None)
+            output = None if is_in_place else destination
+            emit = emit or (formats.writable_by_suffix(output) if output else None)
             # Beside the file there is room for its constants, which the system's scratch folder may keep in memory.
             folder = os.path.dirname(os.path.realpath(destination)) if os.path.isfile(destination) else None
             destination = stack.enter_context(replacing(destination))

@@ -15,7 +15,7 @@ from .format_limits import FormatLimits
 from .formats.interface import Edited, Format
 from .formats.io.content import Content
 from .formats.io.diff import operator_diff
-from .graph.model import CALL
+from .graph.model import CALL, Graph, counterpart
 
 _OUR_FAULT = "nothing was written, through a fault in tosa-verify: the result"
 
@@ -77,12 +77,22 @@ def _read_back(content: Content, format: Format, fixed: Sequence[Fixed]) -> list
         raise UnwritableError(f"{_OUR_FAULT} could not be read back: {error}") from None
     if len(graphs) != len(fixed):
         raise UnwritableError(f"{_OUR_FAULT} has {len(graphs)} graphs, not {len(fixed)}")
+    for graph, each in zip(graphs, fixed, strict=True):
+        _keep_scales(each.checked.graph, graph)
     found = [each.checked.checker.check(graph) for graph, each in zip(graphs, fixed, strict=True)]
     for read, each in zip(found, fixed, strict=True):
         # Inlining gives operators new neighbours, so their rules may find more. The report then shows it.
         if (new := _broken_rules(read) - _broken_rules(each.checked)) and not _needs_inlining(each.checked, format):
             raise UnwritableError(f"{_OUR_FAULT} would break {min(new)}")
     return found
+
+
+def _keep_scales(written: Graph, read: Graph) -> None:
+    """Keeps for the report the scales that a graph's callers must apply, which its new file may have no place for."""
+    for function in written.public_functions():
+        if twin := counterpart(function, written, read):
+            twin.input_quantizations = function.input_quantizations
+            twin.output_quantizations = function.output_quantizations
 
 
 def _broken_rules(checked: Checked) -> set[str]:

@@ -1,11 +1,13 @@
-"""Loads the files that hold a user's arrays."""
+"""Loads a user's arrays, from files or from torch tensors."""
 
 from __future__ import annotations
 
 import os
 import zipfile
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
+import ml_dtypes
 import numpy as np
 
 from ..errors import UsageError
@@ -28,7 +30,28 @@ def sample_arrays(inputs: Sequence[Inputs], names: Container[str]) -> Iterator[t
         paths = [path for path in paths if path not in singles]
         yield singles[0], {name: next(iter(load_arrays(path))) for name, path in by_tensor.items()}
     yield from ((path, load_arrays(path)) for path in paths)
-    yield from ((f"sample {number}", each) for number, each in enumerate(inputs) if not isinstance(each, str))
+    yield from ((f"sample {n}", in_numpy(each)) for n, each in enumerate(inputs) if not isinstance(each, str))
+
+
+def in_numpy(arrays: Arrays) -> Arrays:
+    """Returns a caller's arrays with a numpy array in the place of each torch tensor. Raises UsageError."""
+    if isinstance(arrays, Mapping):
+        return {name: _from_torch(each) for name, each in arrays.items()}
+    is_list = isinstance(arrays, Iterable) and not hasattr(arrays, "shape")
+    return list(map(_from_torch, arrays)) if is_list else arrays
+
+
+def _from_torch(given: Any) -> Any:
+    if not hasattr(given, "detach"):
+        return given
+    try:
+        tensor = given.detach().cpu()
+        # torch cannot hand over bf16 and fp8, but f32 holds each of their values.
+        if small_float := getattr(ml_dtypes, str(tensor.dtype).removeprefix("torch."), None):
+            return tensor.float().numpy().astype(small_float)
+        return tensor.numpy()
+    except (TypeError, RuntimeError) as error:
+        raise UsageError(f"a tensor of {given.dtype} cannot be read as an array: {error}") from None
 
 
 def _files(path: str) -> list[str]:

@@ -20,7 +20,7 @@ from ..interpreter.tensors import as_numbers, is_integer
 from ..interpreter.tracing import Trace
 from ..results import Comparison, OutputChange
 from ..rulebook.target import Target
-from .array_files import load_arrays
+from .array_files import in_numpy, load_arrays
 from .random_inputs import random_coverage
 from .requirements import as_findings
 from .run_options import Inputs, RunOptions
@@ -74,7 +74,7 @@ def outputs_of(graph: Graph, target: Target, inputs: Inputs) -> list[Array]:
     entry, count = graph.entry(), len(graph.public_functions())
     if entry is None or (count > 1 and entry.name != "main"):
         raise RunError(f"a run needs a function called main, or just one public function, and there are {count}")
-    sample = sample_for(entry, load_arrays(inputs) if isinstance(inputs, str) else inputs)
+    sample = sample_for(entry, load_arrays(inputs) if isinstance(inputs, str) else in_numpy(inputs))
     return run_graph(graph, target_as_written(graph, target), sample.inputs).outputs
 
 

@@ -223,12 +223,6 @@ def as_output(array: Array, function: Block, index: int) -> OutputArray:
     return OutputArray(array, usable_quantization(quantization, array.shape))
 
 
-def counterpart(function: Block, ours: Graph, theirs: Graph) -> Block | None:
-    """Returns the public function of their graph that has the same name, or their entry for our entry."""
-    named = (each for each in theirs.public_functions() if each.name == function.name)
-    return next(named, theirs.entry() if function is ours.entry() else None)
-
-
 def paired(names: Sequence[str], other_names: Sequence[str], count: int) -> Sequence[int]:
     """Returns the index of each of our tensors among `count` others: by name if all names match, else by position."""
     are_same = len(set(names)) == len(names) == count and set(names) == set(other_names)

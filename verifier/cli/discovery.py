@@ -9,13 +9,12 @@ from glob import glob
 from typing import NamedTuple
 
 from ..errors import UsageError
-from ..formats.extras import TFLITE_CONVERTER, has_tflite_converter
 from ..formats.io import streams
 from ..settings.patterns import Patterns
 from .arguments import STANDARD_STREAM
 
 SUFFIXES = (".tosa", ".mlir", ".mlirbc", ".json", ".pte", ".vgf", ".tflite")
-NEEDS_CONVERTER = f"a .tflite needs `pip install {TFLITE_CONVERTER}`"
+NEEDS_CONVERTER = "a .tflite needs `pip install tosa-converter-for-tflite`"
 # A program may be for another backend, and Vela may have compiled a TFLite model already.
 _MODELS_WITHOUT_TOSA = (".pte", ".tflite")
 _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
@@ -38,7 +37,11 @@ class Input(NamedTuple):
     @property
     def lacks_converter(self) -> bool:
         """Whether it is a TFLite model that the user did not name, and that is skipped for want of the extra."""
-        return self.may_be_foreign and self.name.lower().endswith(".tflite") and not has_tflite_converter()
+        if not (self.may_be_foreign and self.name.lower().endswith(".tflite")):
+            return False
+        from ..formats.tflite.converter import is_installed
+
+        return not is_installed()
 
     @property
     def is_stream(self) -> bool:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..checks.comparison import GraphComparison
 from ..checks.execution import SKIPPED, Runner, Trial, with_findings, with_skipped
 from ..checks.run_options import RunOptions
-from ..checks.samples import Coverage, carried_over, counterpart
+from ..checks.samples import Coverage, carried_over
 from ..diagnostics.findings import Advise, Checked, Finding, Offer
-from ..graph.model import Block
+from ..graph.model import Block, counterpart
 from ..interpreter.comparison import Tolerance
 from ..results import Comparison, FixEffect
 from ..words import listed
@@ -82,10 +82,6 @@ def gather(fixed: Fixed, written: Checked, coverage: Coverage, options: RunOptio
         twin = counterpart(function, original.graph, written.graph)
         if not samples or twin is None:
             continue
-        # The file that was written may have no place for the scales that its callers must apply.
-        unwritten = fixed.checked.use_def.functions[function.name]
-        twin.input_quantizations = unwritten.input_quantizations
-        twin.output_quantizations = unwritten.output_quantizations
         comparison = GraphComparison(before, after, tolerance, is_fix=True)
         for sample in samples:
             comparison.add(before.run(sample), twin)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 
 from ..errors import UnreadableError
 from .detect import detect
@@ -20,6 +21,12 @@ _PACKAGES = {
 }
 WRITABLE = ("tosa", "json", "mlir")
 """The formats that can be written. Each name is also the format's suffix."""
+
+
+def writable_by_suffix(path: str) -> str | None:
+    """Returns the format that a path's suffix names, if it can be written."""
+    suffix = os.path.splitext(path)[1][1:].lower()
+    return suffix if suffix in WRITABLE else None
 
 
 def named(name: str) -> Format:

@@ -286,3 +286,9 @@ class Graph:
     def blocks(self) -> Iterator[Block]:
         """Yields every block once, each before those nested in it."""
         return nested_blocks([self.declarations, *self.functions])
+
+
+def counterpart(function: Block, ours: Graph, theirs: Graph) -> Block | None:
+    """Returns the public function of their graph that has the same name, or their entry for our entry."""
+    named = (each for each in theirs.public_functions() if each.name == function.name)
+    return next(named, theirs.entry() if function is ours.entry() else None)

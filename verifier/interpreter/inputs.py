@@ -37,7 +37,7 @@ def match_inputs(function: Block, given: Sequence[Any] | Mapping[str, Any]) -> l
     unsigned integers as those of a signless input that is read as unsigned.
     """
     try:
-        if isinstance(given, np.ndarray):
+        if not isinstance(given, Sequence | Mapping):
             raise InputError("the arrays must come in a list or a mapping")
         arrays = _by_position(function, given) if isinstance(given, Mapping) else given
         if len(arrays) != len(function.inputs):

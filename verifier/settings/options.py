@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, TypedDict, get_args
 
 from ..analysis.input_shapes import InputShape, parse_input_shape
 from ..errors import UsageError
 from ..results import Severity
 from ..rulebook.profiles import TargetOptions
 from ..words import nearest
+
+if TYPE_CHECKING:
+    from ..sources import GraphSource
 
 Path = str | os.PathLike[str]
 Layer = dict[str, Any]
@@ -40,7 +43,7 @@ class Options(TypedDict, total=False):
     summary: bool
     budget: str | Sequence[str] | Mapping[str, str | int]
     random_inputs: bool
-    compare: Path | bytes
+    compare: GraphSource
     rtol: float
     atol: float
 

@@ -21,6 +21,8 @@ _QUANT_CASTS = ("quant.qcast", "quant.dcast")
 _STEPS = ("casts", "multiplies", "adds", "subtracts", "clamps")
 _LONGEST_CONVERSION = 8
 
+_Scales = Sequence[Quantization | None]
+
 
 class _Conversion(NamedTuple):
     """The operators between a float tensor and the integers that stand for it."""
@@ -39,6 +41,20 @@ def _drop_conversions(context: FixContext, safety: Safety) -> Iterator[Proposal]
         owner = f" of @{function.name}" if len(functions) > 1 else ""
         if function not in named and (plan := _plan(context, function, owner)):
             yield plan
+
+
+def lend_scales(context: FixContext, function: Block, twin: Block) -> None:
+    """Gives a twin that has lost a function's float conversions their scales, for which a .tosa has no place."""
+    if not context.invalid and (plan := _plan(context, function, "")):
+        inputs, outputs = plan.quantizations[function]
+        twin.input_quantizations = _lent(inputs, twin.inputs, twin.input_quantizations)
+        twin.output_quantizations = _lent(outputs, twin.outputs, twin.output_quantizations)
+
+
+def _lent(lent: _Scales, values: Sequence[Value], own: _Scales) -> _Scales:
+    if any(own) or len(lent) != len(values):
+        return own
+    return [each if element_of(value) in _STORED else None for each, value in zip(lent, values, strict=True)]
 
 
 def _plan(context: FixContext, function: Block, owner: str) -> Plan | None:

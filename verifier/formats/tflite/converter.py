@@ -6,10 +6,11 @@ import re
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 
 from ...errors import UnreadableError
-from ..extras import TFLITE_CONVERTER, has_tflite_converter
 
+CONVERTER = "tosa-converter-for-tflite"
 _LEAST_SECONDS = 120
 _BYTES_PER_SECOND = 1 << 20
 _LONGEST_CAUSE = 300
@@ -25,25 +26,29 @@ arm.tflite_flatbuffer_to_tosa_mlir("-", sys.stdout.buffer, form, locations)
 # Abseil's errors, and MLIR's with the layer where it names one. Later ones only follow from the first.
 _ERROR = re.compile(r'^(?:[EF]\d{4} [^\]\n]*\] |(?:loc\((?:"(?P<layer>[^"\n]*)"\()?.*?)?error: )(?P<cause>.+)', re.M)
 _MISSING = (
-    f"the file is a TFLite model, which needs the extra `tflite`: pip install {TFLITE_CONVERTER}. Arm builds it for "
+    f"the file is a TFLite model, which needs the extra `tflite`: pip install {CONVERTER}. Arm builds it for "
     "Linux and x86-64 Windows, with Python 3.10 to 3.13; on another platform, check a file that it converted there"
 )
 
 
+def is_installed() -> bool:
+    return find_spec("tosa_converter_for_tflite") is not None
+
+
 def convert(model: bytes) -> bytes:
     """Returns a model as TOSA in MLIR bytecode, with its layers' names. Raises UnreadableError."""
-    if not has_tflite_converter():
+    if not is_installed():
         raise UnreadableError(_MISSING)
     command = [sys.executable, "-c", _PROGRAM, *map(str, sys.path)]
     seconds = _LEAST_SECONDS + len(model) // _BYTES_PER_SECOND
     try:
         child = subprocess.run(command, input=model, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise UnreadableError(f"{TFLITE_CONVERTER} did not finish in {seconds} seconds, and was stopped") from None
+        raise UnreadableError(f"{CONVERTER} did not finish in {seconds} seconds, and was stopped") from None
     except OSError as error:
-        raise UnreadableError(f"{TFLITE_CONVERTER} could not be started: {error.strerror}") from None
+        raise UnreadableError(f"{CONVERTER} could not be started: {error.strerror}") from None
     if child.returncode:
-        parts = f"{TFLITE_CONVERTER} {_ending(child.returncode)}", _cause(child.stderr.decode(errors="replace"))
+        parts = f"{CONVERTER} {_ending(child.returncode)}", _cause(child.stderr.decode(errors="replace"))
         raise UnreadableError(": ".join(filter(None, parts)))
     return child.stdout
 

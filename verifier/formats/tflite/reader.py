@@ -9,13 +9,12 @@ from ...errors import NotAGraphError, UnreadableError
 from ...graph import dtypes
 from ...graph.model import Block, Graph, Value
 from ...graph.types import Quantization
-from ..extras import TFLITE_CONVERTER
 from ..io.content import Content
 from ..mlir.bytecode.reader import BytecodeReader
 from ..tosa.binary.buffer import Buffer
 from ..tosa.binary.decoder import Decoder
 from ..tosa.records import Record, Schema
-from .converter import convert
+from .converter import CONVERTER, convert
 
 # The first fields of each table of TFLite's schema, in the order of their slots.
 _SCHEMA = Schema(
@@ -43,7 +42,7 @@ def read(content: Content) -> list[Graph]:
     try:
         graphs = BytecodeReader(converted).read()
     except UnreadableError as error:
-        raise UnreadableError(f"what {TFLITE_CONVERTER} made of the model cannot be read: {error}") from None
+        raise UnreadableError(f"what {CONVERTER} made of the model cannot be read: {error}") from None
     interfaces = list(map(_interface, model.get("subgraphs", ())))
     for graph in graphs:
         graph.is_converted = True
