@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
+from ..analysis.memo import OperatorMemo
 from ..checks.type_support import cast_route, is_relaxed, supports
 from ..diagnostics.findings import Checked, Finding, FindingKey, Violation
 from ..graph import dtypes
@@ -15,7 +16,7 @@ from ..graph.constants import Constant
 from ..graph.model import Block, Operator, Subject, Value
 from ..graph.types import Type
 from ..rulebook import needs
-from ..rulebook.binding import BoundOperator
+from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.fix_rules import FixRule
 from ..rulebook.language.expressions import OperandError, SilencedError
 from ..rulebook.opacity import why_opaque
@@ -151,10 +152,18 @@ class FixContext:
 
     def multiplications(self, operator: Operator) -> int:
         """Returns how many multiplications an operator takes to run, as far as its rule and its sizes say."""
-        rule = self.target.description(operator.name)
-        with suppress(SilencedError, OperandError):
-            return int(rule.multiplications(self.bind(operator).scope) or 0) if rule and rule.multiplications else 0
-        return 0
+        return self._multiplications.result(operator, self.checked.facts)
+
+    @cached_property
+    def _multiplications(self) -> OperatorMemo[int]:
+        def count(operator: Operator, ask: Ask) -> int:
+            rule = self.target.description(operator.name)
+            if rule and rule.multiplications:
+                with suppress(SilencedError, OperandError):
+                    return int(rule.multiplications(BoundOperator(rule, operator, self.target, ask).scope) or 0)
+            return 0
+
+        return OperatorMemo(count)
 
     def is_shape_arithmetic(self, operator: Operator) -> bool:
         values = operator.results or operator.operands

@@ -193,9 +193,8 @@ class Rewriter:
         help = fix.help(bound.scope) if fix.help else f"replaces it with {what}"
         plan = Plan(operator, message + caveat, help + caveat)
         plan.is_unsafe, plan.declared = rounds or any(each.safety != "safe" for each in used), used
-        plan.added_multiplications = sum(map(self._context.multiplications, built)) - self._context.multiplications(
-            operator
-        )
+        multiplications = self._context.multiplications
+        plan.added_multiplications = sum(map(multiplications, built)) - multiplications(operator)
         self.install(plan, replaced_by(self._context, operator, fix), built)
         return plan
 
