@@ -76,7 +76,7 @@ def parsed_path(data: bytes, schema: str) -> str:
 
     A CRC is enough to notice an edit, and importing hashlib would cost a twentieth of a small run.
     """
-    return shipped("rules", "parsed", f"{schema}-{len(data)}-{binascii.crc32(data, _schemas_crc()):08x}.json")
+    return shipped("rules", "parsed", f"{schema}-{binascii.crc32(data, _schemas_crc()):08x}-{len(data)}.json")
 
 
 def repository_path(path: str) -> str:

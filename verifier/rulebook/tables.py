@@ -10,6 +10,7 @@ from ..errors import UsageError
 from .language.names import Origin
 
 _NOWHERE = Origin()
+_LINES = "#"
 
 
 class Table(dict[str, Any]):
@@ -59,10 +60,12 @@ class Table(dict[str, Any]):
 
 
 def to_json(document: Table) -> str:
+    """Writes each table as an object, with one more key for its own line and those of its keys."""
+
     def plain(value: Any) -> Any:
         if isinstance(value, Table):
-            lines = [value.where(key).line for key in value]
-            return {"line": value.origin.line, "keys": list(value), "lines": lines, "values": plain([*value.values()])}
+            lines = [value.origin.line, *(value.where(key).line for key in value)]
+            return {key: plain(each) for key, each in value.items()} | {_LINES: lines}
         return list(map(plain, value)) if isinstance(value, list) else value
 
     return json.dumps(plain(document), separators=(",", ":"))
@@ -76,9 +79,10 @@ def from_json(text: bytes, file: Origin) -> Table:
         return Origin(file.path, line, file.is_shipped)
 
     def table(stored: dict[str, Any]) -> Table:
-        result = Table(origin(stored["line"]))
-        result.update(zip(stored["keys"], stored["values"], strict=True))
-        result.origins.update(zip(stored["keys"], map(origin, stored["lines"]), strict=True))
+        origins = map(origin, stored.pop(_LINES))
+        result = Table(next(origins))
+        result.update(stored)
+        result.origins.update(zip(stored, origins, strict=True))
         return result
 
     document: Table = json.loads(text, object_hook=table)
