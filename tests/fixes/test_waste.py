@@ -218,3 +218,12 @@ def test_a_constant_is_not_shared_where_another_fix_would_copy_it_again():
     _, report = written(two_constants(WEIGHTS[0].T), flags)
     assert (report.fixes, report.status) == ((), "pass")
     assert "would break npu/c" in report.fix_notes[0]
+
+
+def test_removing_waste_is_not_offered_as_the_fix_of_an_error():
+    function = Function()
+    there = function.transpose(function.input(2, 3, 4), THERE)
+    graph = function.text(function.transpose(function.elementwise("abs", there), BACK))
+    report = verify(graph, "--profile base")
+    assert {(each.severity, each.fix) for each in report.diagnostics} == {("error", "none"), ("note", "safe")}
+    assert report.remedy is None

@@ -82,19 +82,21 @@ class _Survey:
             attempts: dict[Safety, list[Plan]] = {"safe": safe, "unsafe": plans if len(safe) < len(plans) else []}
             for safety, group in attempts.items():
                 if vetted := vet(context, group, self._blocked, self._budgets, in_full=False):
-                    self._record(vetted, safety)
+                    self._record(each, vetted, safety)
                     if safety == "safe":
                         context.pass_over({key for key, mend in self.mends.items() if mend.safety == "safe"})
                     if _may_close_gate(vetted):
                         return
 
-    def _record(self, vetted: Vetted, safety: Safety) -> None:
+    def _record(self, source: Pass, vetted: Vetted, safety: Safety) -> None:
         self._has_plans = True
         remaining = Counter(site for site, _ in sites(vetted.findings))
         mends = [_Mend(safety, plan) for plan in vetted.plans]
         owners = {position: mend for mend in reversed(mends) for position in mend.plan.positions()}
         for site, finding in self._sites:
             mend, known = owners.get(site[1]), self.mends.get(finding.key)
+            if site not in remaining and source.only_saves and not source.is_about(finding, self._context.checked):
+                continue
             if site not in remaining and vetted.uncovers_errors:
                 self._unsure[finding.key] = mend or mends[0]
             elif site not in remaining:

@@ -152,7 +152,7 @@ def _error_key(finding: Finding) -> tuple[str, int]:
 
 def _follow_ups(errors: list[Finding], after: FixContext, plans: list[Plan]) -> dict[Subject, Plan]:
     """Returns the YAML fixes that the next round would make, such as that of a CLAMP which has become i32."""
-    if plans[0].source and not plans[0].source.allows_follow_ups:
+    if plans[0].source and plans[0].source.only_saves:
         return {}
     rewriter = Rewriter(after, "unsafe" if all(plan.is_unsafe for plan in plans) else "safe")
     wanted = (error for error in errors if after.admits(error.violation.rule.id))

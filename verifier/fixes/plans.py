@@ -87,8 +87,8 @@ class Pass(NamedTuple):
     """False for a pass that decides by itself whether it has work, which it may have where the target allows all."""
     is_for_one_operator: bool = False
     """True where each plan is to make the target take its subject, and is of no use if that stays refused."""
-    allows_follow_ups: bool = True
-    """False for a pass that only saves, and so makes no plan whose result another fix would have to mend."""
+    only_saves: bool = False
+    """True for a pass that removes waste. It is not offered for errors, and leaves none for another fix to mend."""
 
     def is_about(self, finding: Finding, checked: Checked) -> bool:
         return self._may_mend(finding) and self.concerns(finding, checked)

@@ -75,5 +75,5 @@ def _share_constants(context: FixContext, safety: Safety) -> Iterator[Proposal]:
         yield plan
 
 
-TRANSPOSES = Pass(_cancel_transposes, CANCELLING, allows_follow_ups=False)
-CONSTANTS = Pass(_share_constants, ("weights/duplicate", "weights/transposed-duplicate"), allows_follow_ups=False)
+TRANSPOSES = Pass(_cancel_transposes, CANCELLING, only_saves=True)
+CONSTANTS = Pass(_share_constants, ("weights/duplicate", "weights/transposed-duplicate"), only_saves=True)
