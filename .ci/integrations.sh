@@ -67,7 +67,8 @@ for number, step in enumerate(yaml.safe_load(Path(sys.argv[1]).read_text())["run
 PYTHON
 export RUNNER_OS=Linux RUNNER_TEMP=$scratch GITHUB_ACTION_PATH=$scratch/source GITHUB_STEP_SUMMARY=$scratch/summary.md
 export GITHUB_WORKSPACE=$PWD PROFILE=main ARGS='--level none' SUMMARY=true
-bash -eo pipefail "$scratch/step0.sh"
+EXTRAS='[tflite]' bash -eo pipefail "$scratch/step0.sh"
+PATHS=$root/tests/data/tflite/int8.tflite expect 1 DOUBLE_ROUND bash -eo pipefail "$scratch/step1.sh"
 PATHS=$'models/graph.json\nmodels\n' expect 1 '::error file=models/f64.mlir,line=2' bash -eo pipefail "$scratch/step1.sh"
 grep -q '^```mermaid' "$GITHUB_STEP_SUMMARY"
 PATHS=models/graph.json expect 0 'passes (TOSA 1.0, main, level none)' bash -eo pipefail "$scratch/step1.sh"
@@ -77,5 +78,7 @@ export PRE_COMMIT_HOME=$scratch/pre-commit
 git add models
 expect 1 'error[type/f64]' pre-commit try-repo "$scratch/source" tosa-verify
 "$scratch/tosa-verify/bin/tosa-verify" --quiet --fix models
+# The hook has no converter, and skips a TFLite model that would fail.
+cp "$root/tests/data/tflite/int8.tflite" models
 git add models
 expect 0 Passed pre-commit try-repo "$scratch/source" tosa-verify
