@@ -1,6 +1,7 @@
 """The GitHub action's checking step, run as a runner does."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 import yaml
 
 from tests.graphs import FIXABLE, UNSUPPORTED, put
+from tosa_verify.cli.discovery import SUFFIXES
 
 ACTION = yaml.safe_load((Path(__file__).parents[1] / "action.yml").read_text("utf-8"))
 
@@ -29,3 +31,9 @@ def test_it_takes_patterns_and_stray_blanks_and_its_summary_tells_of_the_fixes(f
     assert "::error file=my model.mlir" in run.stdout
     assert run.stdout.endswith("2 files: 1 passed, 1 failed\n")
     assert "1 fix made" in Path("summary.md").read_text("utf-8")
+
+
+def test_the_hook_finds_every_suffix_that_a_folder_search_does_but_json():
+    (hook,) = yaml.safe_load((Path(__file__).parents[1] / ".pre-commit-hooks.yaml").read_text("utf-8"))
+    assert [suffix for suffix in SUFFIXES if not re.search(hook["files"], f"model{suffix}")] == [".json"]
+    assert {".tflite", ".vgf"} < set(SUFFIXES)
