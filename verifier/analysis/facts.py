@@ -8,7 +8,7 @@ from typing import Any
 
 from ..graph import elements
 from ..graph.constants import Constant, Splat
-from ..graph.model import CALL, Block, Operator, Scalar, Value
+from ..graph.model import CALL, Attributes, Block, Operator, Scalar, Value
 from ..graph.types import Type
 from ..graph.use_def import UseDef
 from ..rulebook.binding import BoundOperator, Slot
@@ -28,9 +28,27 @@ _MAX_COMPARED_ELEMENTS = 64
 _MAX_COMPUTED_ELEMENTS = 1 << 21
 
 
+class Recipe:
+    """One way to compute a constant, with its result once that is known. Revisions of a graph share these."""
+
+    __slots__ = ("attributes", "result")
+
+    def __init__(self, attributes: Attributes) -> None:
+        # Keeps the id in the recipe's key from being used again.
+        self.attributes = attributes
+        self.result: Constant | None = None
+
+
 class Facts:
-    def __init__(self, use_def: UseDef, target: Target, assumed: Mapping[Value, Range] | None = None) -> None:
+    def __init__(
+        self,
+        use_def: UseDef,
+        target: Target,
+        assumed: Mapping[Value, Range] | None = None,
+        recipes: dict[Hashable, Recipe] | None = None,
+    ) -> None:
         """Starts with nothing known. `assumed` gives some inputs a smaller range than their types do."""
+        self._recipes = {} if recipes is None else recipes
         self._use_def = use_def
         self._target = target
         self._answers: dict[tuple[Value, Fact], Any] = {}
@@ -213,11 +231,24 @@ class Facts:
 
         The rule's own formula comes first, since it seldom needs numpy. Numbers that stay unknown are elided.
         """
-        constant, producer = self._by_rule(value), self._use_def.producers[value]
+        producer = self._use_def.producers[value]
+        recipe = self.of(value, "recipe") if producer.operands else None
+        constant: Constant | None = (recipe and recipe.result) or self._by_rule(value)
         if constant is None and value.type:
             evaluation = self.evaluation(producer) if value.type.kind == "tensor" else None
-            return evaluation.results[value] if evaluation and evaluation.results else Constant(value.type)
+            constant = evaluation.results[value] if evaluation and evaluation.results else Constant(value.type)
+        if recipe and constant and constant.is_readable:
+            recipe.result = constant
         return constant
+
+    def _recipe(self, value: Value) -> Recipe | None:
+        """Identifies a constant by the operators that it is computed with. None where more than those may decide it."""
+        producer, rule = self._use_def.producers[value], self._rule_of(value)
+        sources = [self.of(operand, "recipe") for operand in producer.operands]
+        if not rule or None in sources or (rule.computes and not rule.computes.origin.is_shipped):
+            return None
+        key = rule, id(producer.attributes), producer.results.index(value), value.type, *sources
+        return self._recipes.get(key) or self._recipes.setdefault(key, Recipe(producer.attributes))
 
     def evaluation(self, operator: Operator) -> Evaluation | None:
         """Runs an operator on its constant operands, once. Returns None where that cannot be done."""
@@ -285,6 +316,7 @@ _WORK_OUT: dict[Fact, Callable[[Facts, Value], Any]] = {
     "is_nonnegative": Facts._is_nonnegative,
     "producer": Facts._producer,
     "range": Facts._range,
+    "recipe": Facts._recipe,
     "sources": Facts._sources,
     "users": Facts._users,
     "value": Facts._value,
@@ -299,12 +331,13 @@ _OF_NUMBERS = {
     "is_literal",
     "is_nonnegative",
     "range",
+    "recipe",
     "value",
 }
 # The facts that only a constant has.
-_OF_CONSTANTS = ("computed_by", "constant")
+_OF_CONSTANTS = ("computed_by", "constant", "recipe")
 # The facts that rest on the same fact about the producer's operands.
-_FROM_OPERANDS = ("computed_by", "is_constant", "constant", "entries", "range")
+_FROM_OPERANDS = ("computed_by", "is_constant", "constant", "entries", "range", "recipe")
 
 
 def _value_at(operator: Operator, slot: int) -> Value:

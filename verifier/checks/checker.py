@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
-from ..analysis.facts import Facts
+from ..analysis.facts import Facts, Recipe
 from ..analysis.memo import OperatorMemo
 from ..analysis.versions import older_version
 from ..diagnostics.findings import Checked, Finding, Violation, finding, violation
@@ -42,6 +42,7 @@ class Checker:
         """With `reads_weights`, it also looks for constants that are stored twice."""
         self._target = target
         self._reads_weights = reads_weights
+        self._recipes: dict[Hashable, Recipe] = {}
         self._operators = OperatorMemo(OperatorChecker(target).decide)
 
     def check(self, graph: Graph) -> Checked:
@@ -76,7 +77,8 @@ class Checker:
     def check_operators(self, graph: Graph, operators: Iterable[Operator] | None = None) -> Checked:
         """Checks the interface of each block, and these operators or else all, but nothing that spans operators."""
         target, use_def = self._target, UseDef(graph)
-        checked = Checked(graph, target, self, use_def, Facts(use_def, target), [], Counter(graph.undecided))
+        facts = Facts(use_def, target, recipes=self._recipes)
+        checked = Checked(graph, target, self, use_def, facts, [], Counter(graph.undecided))
         findings, chosen = checked.findings, use_def.operators if operators is None else list(operators)
         for block in use_def.blocks:
             for value in block.inputs:

@@ -13,7 +13,7 @@ from ...graph.types import Shape, Type
 
 Fact = Literal[
     "bound_producer", "bound_users", "computed_by", "constant", "entries", "exporter", "is_constant", "is_integer_list",
-    "is_literal", "is_nonnegative", "producer", "range", "sources", "users", "value",
+    "is_literal", "is_nonnegative", "producer", "range", "recipe", "sources", "users", "value",
 ]  # fmt: skip
 """A property of a value that takes the rest of the graph to work out."""
 
