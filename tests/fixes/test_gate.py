@@ -162,3 +162,14 @@ def test_a_crash_in_a_pass_is_not_taken_for_the_lack_of_a_fix(monkeypatch):
 def test_a_check_leaves_the_graph_as_it_is(monkeypatch):
     monkeypatch.delattr("tosa_verify.graph.edits.Change.make")
     assert verify(after_a_wide_constant("tosa.add %f, %row : (<2x4xf32>, <4xf32>)")).remedy.safe_errors == 3
+
+
+def test_an_invalid_operator_in_f64_is_mended_on_the_way_to_a_format_without_f64():
+    graph = mlir("""func.func @main(%x: <2x1xf32>, %y: <1xf32>) -> <2x1xi1> {
+  %a = tosa.cast %x : (<2x1xf32>) -> <2x1xf64>
+  %b = tosa.cast %y : (<1xf32>) -> <1xf64>
+  %c = tosa.equal %a, %b : (<2x1xf64>, <1xf64>) -> <2x1xi1>
+  return %c : <2x1xi1>
+}""")
+    assert tosa_verify.verify(graph).remedy.format == "tosa"
+    assert tosa_verify.fix(graph, emit="tosa").report.passed

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Site = tuple[str, int, int]
 """A finding's rule, its position, and which output it is about. Unlike its subject, these outlast an edit."""
+_OF_TYPES = ("format/f64", "format/quantized", "format/type")
 
 
 class Vetted(NamedTuple):
@@ -128,7 +129,10 @@ def _added_errors(context: FixContext, findings: Iterable[Finding]) -> list[Find
     """Returns the errors that are new. An operator has the position of the one that it replaces, and its errors."""
     errors = [finding for finding in findings if finding.violation.rule.severity == "error"]
     known = set(map(_error_key, (*context.checked.errors, *context.beyond_limits))) if errors else ()
-    return [error for error in errors if _error_key(error) not in known]
+    added = [error for error in errors if _error_key(error) not in known]
+    # A format's objection to a type only repeats the target's, which is judged by itself.
+    refused = {error.subject for error in errors if error.violation.offending_types} if added else ()
+    return [error for error in added if error.subject not in refused or error.violation.rule.id not in _OF_TYPES]
 
 
 def _brought_by(plans: list[Plan], errors: list[Finding], before: Checked) -> list[Finding]:
