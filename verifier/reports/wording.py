@@ -147,6 +147,7 @@ def summary(report: FileReport) -> str:
     return "; ".join(
         [
             f"{', '.join(parts)} ({report.target})",
+            *(["converted from TFLite"] if report.is_converted else []),
             *_members(report),
             *_running(report),
             *_fixing(report),

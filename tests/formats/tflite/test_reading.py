@@ -75,6 +75,7 @@ def test_the_report_says_what_was_checked_and_has_the_models_layers_and_scales(c
     assert report["diagnostics"][0]["location"]["layer"] == "serving_default_call:0"
     assert [(each["name"], each["scale"]) for each in report["summary"]["inputs"]] == [("audio", 0.5)]
     assert "stdin" not in result.out
+    assert "; converted from TFLite" in cli("--format", "github", "model.tflite").out
 
 
 def test_a_model_is_written_as_tosa_and_compared_with_that(cli, stand_in):
