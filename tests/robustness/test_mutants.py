@@ -18,7 +18,7 @@ ABS = function(["%y = tosa.abs %x : (tensor<2xi32>) -> tensor<2xi32>"], "%x: ten
 
 @pytest.mark.parametrize(
     ("name", "examples"),
-    [("mlir", 150), ("json", 100), ("flatbuffer", 100), ("bytecode", 30), ("pte", 60), ("rules", 60)],
+    [("mlir", 150), ("json", 100), ("flatbuffer", 100), ("bytecode", 30), ("pte", 60), ("vgf", 30), ("rules", 60)],
 )
 def test_a_mutant_ends_in_a_verdict_or_a_clear_error(name, examples, tmp_path):
     fuzzer = fuzzers.fuzzer(name, tmp_path)

@@ -16,9 +16,10 @@ from tools.fuzz import mutations, pipeline, seeds
 from tools.fuzz.pipeline import Case
 from tosa_verify.formats.tosa.binary.encoder import to_bytes as write
 
-NAMES = ("mlir", "json", "flatbuffer", "bytecode", "pte", "rules")
+NAMES = ("mlir", "json", "flatbuffer", "bytecode", "pte", "vgf", "rules")
 _STORED = Path(__file__).parents[2] / "tests" / "data"
-_BINARY_SUFFIXES = {"bytecode": ".mlirbc", "pte": ".pte"}
+_BINARY_SUFFIXES = {"bytecode": ".mlirbc", "pte": ".pte", "vgf": ".vgf"}
+_SPIRV_MAGIC = struct.pack("<I", 0x07230203)
 # A changed document may be one that the format has no way to write down.
 _UNWRITABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError, struct.error, yaml.YAMLError)
 
@@ -41,7 +42,8 @@ def fuzzer(name: str, scratch: Path, folders: Sequence[Path] = ()) -> Fuzzer:
     if name == "rules":
         return Fuzzer(seeds.rule_files(), _change_rules, lambda case: pipeline.check_rules(case, scratch))
     if suffix := _BINARY_SUFFIXES.get(name):
-        return Fuzzer(list(seeds.graph_files([_STORED, *folders], suffix)), _change_bytes, pipeline.check_graph)
+        change = _change_vgf if name == "vgf" else _change_bytes
+        return Fuzzer(list(seeds.graph_files([_STORED, *folders], suffix)), change, pipeline.check_graph)
     examples = [case for case in seeds.example_graphs() if case.content.startswith(b"{") != (name == "mlir")]
     cases = [*examples, *seeds.graph_files(folders, ".mlir" if name == "mlir" else ".json")]
     if name == "flatbuffer":
@@ -54,6 +56,17 @@ def _change_bytes(random: Random, content: bytes) -> bytes:
         return mutations.mutate_word(random, content)
     at = random.randrange(len(content))
     return content[:at] + bytes([random.randrange(256)]) + content[at + 1 :]
+
+
+def _change_vgf(random: Random, content: bytes) -> bytes:
+    """Mostly gives one word of the SPIR-V a small number or the value of another, since most of them are ids."""
+    start = content.find(_SPIRV_MAGIC)
+    if start < 4 or random.random() < 0.3:
+        return _change_bytes(random, content)
+    words = range(start, min(start + 4 * struct.unpack_from("<I", content, start - 4)[0], len(content)), 4)
+    at, other = random.choice(words), random.choice(words)
+    word = content[other : other + 4] if random.random() < 0.5 else struct.pack("<I", random.randrange(120))
+    return content[:at] + word + content[at + 4 :]
 
 
 def _change_json(random: Random, content: bytes) -> bytes:

@@ -153,10 +153,10 @@ def _distinct(slots: Sequence[Record]) -> list[Record]:
 
 
 def _code(module: Record) -> FileSpan:
-    if "words" not in module.get("code", ()):
-        raise damaged("a graph has no SPIR-V")
-    content, start, words = module["code"]["words"]
-    return _within(content, start, 4 * words)
+    words = module.get("code", {}).get("words")
+    if not words or not words.size:
+        raise UnreadableError("a graph of the VGF is a placeholder, with no SPIR-V")
+    return _within(words.content, words.start, 4 * words.size)
 
 
 def _constants(section: Content) -> list[FileSpan]:

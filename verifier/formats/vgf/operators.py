@@ -15,6 +15,10 @@ OPERATORS = list(ATTRIBUTE_TABLES)[: list(ATTRIBUTE_TABLES).index("CONST")]
 SHAPE_INPUTS = {"PAD": (1,), "RESHAPE": (1,), "SLICE": (1, 2), "TILE": (1,), "RESIZE": (1, 2, 3)}
 """The inputs that are shapes, which SPIR-V gives as tensors of i32."""
 
+_ELEMENTWISE = OPERATORS[OPERATORS.index("CLAMP") : OPERATORS.index("REDUCE_ALL")]
+SAME_RANK_INPUTS = dict.fromkeys(_ELEMENTWISE, 3) | {"MUL": 2, "TABLE": 1, "NEGATE": 1, "CAST": 1, "RESCALE": 1}
+"""At most how many of an operator's first inputs have the rank of its output, for those that take rank 0."""
+
 ENUMERATORS = {
     kind: {number: SPECIFICATION_NAMES.get(name, name) for number, name in ENUMS[kind].items()}
     for kind in ("NanPropagationMode", "ResizeMode", "RoundingMode")

@@ -2,41 +2,58 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable
+from copy import copy
+from functools import cache
+from typing import cast
+
+from ...graph.constants import Constant
 from ...graph.model import Block, Operator, Value
-from ...graph.types import shape_type
 from ..tosa.tensors import shape_constant
-from .container import Port, Segment
+from .operators import SAME_RANK_INPUTS
 
 
-def restore_scalars(block: Block, segment: Segment) -> None:
-    """Adds a RESHAPE at each input and output of rank 0, and after each ARGMAX of a vector."""
-    operators: list[Operator] = []
-
-    def reshape(source: Value, result: Value, position: int) -> None:
-        sizes = (1,) if result.type and result.type.shape else ()
-        shape = Value(f"%sizes{len(operators)}", shape_type(len(sizes)))
-        operators.append(Operator("CONST_SHAPE", (), (shape,), {"values": shape_constant(sizes)}, position))
-        operators.append(Operator("RESHAPE", (source, shape), (result,), {}, position))
-
-    for index, (value, port) in enumerate(zip(block.inputs, segment.inputs, strict=True)):
-        if scalar := _scalar(value, port):
-            block.inputs[index] = scalar
-            reshape(scalar, value, value.position)
+def restore_scalars(block: Block, known: Iterable[Value]) -> None:
+    """Gives rank 0 to the `known` tensors, to the ARGMAX of a vector, and to all that must then have that rank."""
+    constants = {op.results[0]: op for op in block.operators if "values" in op.attributes}
+    pending, tied = list(known), defaultdict[Value, list[Value]](list)
     for operator in block.operators:
-        operators.append(operator)
-        ranks = [len(value.type.shape or ()) for value in (*operator.operands, *operator.results) if value.type]
-        if operator.name == "ARGMAX" and ranks == [1, 1] and (scalar := _scalar(operator.results[0])):
-            reshape(scalar, operator.results[0], operator.position)
-            operator.results = (scalar,)
-    for index, (value, port) in enumerate(zip(block.outputs, segment.outputs, strict=True)):
-        if scalar := _scalar(value, port):
-            scalar.name, block.outputs[index] = f"%output{index}", scalar
-            reshape(value, scalar, block.exit_position)
-    block.operators = operators
+        group = [*operator.results[:1], *operator.operands[: SAME_RANK_INPUTS.get(operator.name, 0)]]
+        for value in group:
+            tied[value] += group
+        if operator.name == "ARGMAX" and [_rank(value) for value in operator.operands] == [1]:
+            pending += operator.results
+    outputs = set(pending)
+    while pending:
+        value = pending.pop()
+        if value.type and value.type.shape == (1,) and value not in constants:
+            value.type = value.type._replace(shape=())
+            pending += tied[value]
+
+    @cache
+    def scalar(value: Value) -> Value:
+        """Copies a constant, since the same one may be a zero point too. The shape [1] becomes the empty shape."""
+        if value not in constants or not value.type or value.type.shape != (1,):
+            return value
+        source = constants[value]
+        data = copy(cast(Constant, source.attributes["values"]))
+        data.type = data.type._replace(shape=())
+        data = shape_constant(()) if source.name == "CONST_SHAPE" else data
+        result = Value(f"{value.name}_scalar", data.type)
+        block.operators.append(Operator(source.name, (), (result,), {"values": data}, source.position))
+        return result
+
+    operators, block.operators = block.operators, []
+    for operator in operators:
+        if _rank(operator.results[0]) == 0:
+            places = [1] if operator.name == "RESHAPE" else range(SAME_RANK_INPUTS.get(operator.name, 0))
+            operator.operands = [scalar(each) if at in places else each for at, each in enumerate(operator.operands)]
+        block.operators.append(operator)
+    block.outputs = [scalar(value) if value in outputs else value for value in block.outputs]
+    unused = constants.keys() - {*block.outputs, *(value for op in block.operators for value in op.operands)}
+    block.operators = [operator for operator in block.operators if operator.results[0] not in unused]
 
 
-def _scalar(value: Value, port: Port | None = None) -> Value | None:
-    """Returns the tensor of rank 0 that a value stands for, if it does. TOSA has no RESHAPE of i48."""
-    if not value.type or value.type.shape != (1,) or value.type.element == "i48" or (port and port.type.shape):
-        return None
-    return Value(f"{value.name}_scalar", value.type._replace(shape=()), value.position)
+def _rank(value: Value) -> int | None:
+    return None if value.type is None or value.type.shape is None else len(value.type.shape)

@@ -47,13 +47,14 @@ def _graph(segment: Segment, allowance: Allowance) -> Graph:
     block = reader.read()
     if (len(block.inputs), len(block.outputs)) != (len(segment.inputs), len(segment.outputs)):
         raise damaged("a graph and its segment differ in their numbers of inputs or outputs")
-    for value, port in zip((*block.inputs, *block.outputs), (*segment.inputs, *segment.outputs), strict=True):
+    bound = list(zip(block.inputs + block.outputs, segment.inputs + segment.outputs, strict=True))
+    for value, port in bound:
         # Where one size is dynamic, the SPIR-V leaves out all of them. The resource keeps the others.
         if value.type and value.type.is_dynamic and len(value.type.shape or ()) == len(port.type.shape or ()) > 0:
             value.type = value.type._replace(shape=port.type.shape)
         elif value.type and value.type.size and port.type.shape and port.type.size not in (None, value.type.size):
             raise damaged(f"a graph's {value.type} is bound to a resource of the shape {list(port.type.shape)}")
-    restore_scalars(block, segment)
+    restore_scalars(block, [value for value, port in bound if not port.type.shape])
     graph.functions.append(block)
     return graph
 
@@ -83,8 +84,9 @@ def _connect(model: Model, graphs: Sequence[Graph]) -> None:
         makers = {port.storage: f"the compute shader {each.name}" for each in shaders for port in each.outputs}
         places: dict[str, int | str] = makers | {storage: index for index, storage in enumerate(inputs)}
         for graph, segment in held:
-            own = makers | {storage: index for index, storage in enumerate(_storages(segment.outputs))}
-            graph.edges = ProgramEdges(whole, [*map(places.get, _storages(segment.inputs))], [*map(own.get, outputs)])
+            own = {storage: index for index, storage in enumerate(_storages(segment.outputs))}
+            givers = [own.get(storage, makers.get(storage)) for storage in outputs]
+            graph.edges = ProgramEdges(whole, [places.get(port.storage) for port in segment.inputs], givers)
 
 
 def _storages(ports: Sequence[Port]) -> list[str]:

@@ -124,7 +124,7 @@ class ModuleReader:
         return id
 
     def _add(self, block: Block, operator: Operator, results: Sequence[Value], position: int) -> None:
-        self._allowance.operators.spend(1)
+        self._allowance.operators.spend(len(results))
         operator.results, operator.position = results, position
         block.operators.append(operator)
 
