@@ -59,7 +59,7 @@ def read_back(graph: bytes, vgf: bytes) -> tuple[bool, str]:
     changed = (before ^ after) - {"--extension", "--profile"}
     if after < before and changed == {"int4"}:
         return True, "the VGF has the same verdict and outputs, and its i4 is i8"
-    if after < before and summary and set(summary.operators) == {"CONST"}:
+    if after < before and summary and not summary.operators:
         return True, "the VGF has the same verdict and outputs, and the converter folded it to a constant"
     if changed:
         return False, f"the VGF's least target differs in {' '.join(sorted(changed))}"
