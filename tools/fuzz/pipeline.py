@@ -82,6 +82,7 @@ def keep_promises(job: pipeline.Job, report: FileReport) -> None:
     """Runs the closing command, and the safe fixes in place. To refuse them, or to mend fewer errors, is a fault."""
     if not (remedy := report.remedy):
         return
+    runs: list[tuple[pipeline.Job, str | None, bool, int]]
     runs = [(job.with_flags(remedy.flags), remedy.format, remedy.is_unsafe, remedy.errors)]
     runs += [(job, None, False, remedy.safe_errors)] if remedy.can_be_in_place else []
     for each, emit, unsafe, promised in runs:

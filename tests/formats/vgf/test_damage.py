@@ -74,6 +74,13 @@ def test_a_file_that_is_cut_short_anywhere_is_refused():
     assert {verify(data[:size]).status for size in range(4, len(data), 13)} == {"unreadable"}
 
 
+def test_an_output_that_no_segment_gives_is_refused():
+    data, slot = vgf("bindings"), struct.pack("<II", 1, 5)
+    # The model and its last segment each name the resource 5. One of them is given a constant in its place.
+    messages = [each.message for each in verify(data.replace(slot, struct.pack("<II", 1, 0), 1)).diagnostics]
+    assert messages == ["the VGF is damaged: no segment gives one of its outputs"]
+
+
 def test_weights_that_do_not_fill_their_tensor_are_a_finding():
     report = verify(patched("add-0.4", CONSTANTS + 24, "<Q", 68))
     assert [found.rule for found in report.diagnostics] == ["constant/data-too-short"]

@@ -64,29 +64,37 @@ def _connect(model: Model, graphs: Sequence[Graph]) -> None:
     names = dict(zip(_storages(model.outputs), model.output_names, strict=False))
     names.update(zip(_storages(model.inputs), model.input_names, strict=False))
     held = [(graph, segment) for graph, segment in zip(graphs, model.segments, strict=True) if segment.code]
-    values: dict[str, Value] = {}
+    taken: dict[str, Value] = {}
+    made: dict[str, Value] = {}
     for graph, segment in held:
         (block,) = graph.functions
         block.input_names = [names.get(storage) or storage for storage in _storages(segment.inputs)]
         block.output_names = [names.get(storage) or storage for storage in _storages(segment.outputs)]
         for value, name in zip(block.inputs, block.input_names, strict=True):
             value.name = name
-        values.update(zip(_storages(segment.outputs + segment.inputs), block.outputs + block.inputs, strict=True))
+        taken.update(zip(_storages(segment.inputs), block.inputs, strict=True))
+        made.update(zip(_storages(segment.outputs), block.outputs, strict=True))
 
-    inputs, outputs = _storages(model.inputs), _storages(model.outputs)
-    is_whole = len(held) == len(graphs) == 1 and sorted(inputs) == sorted(set(_storages(model.segments[0].inputs)))
-    whole = graphs[0].functions[0] if is_whole and outputs and values.keys() >= set(outputs) else Block("main")
-    whole.inputs = [values.get(port.storage) or Value(port.storage, port.type) for port in model.inputs]
+    if len(held) == len(graphs) and not {*made, *_storages(model.inputs)}.issuperset(_storages(model.outputs)):
+        raise damaged("no segment gives one of its outputs")
+    has_inputs = sorted(_storages(model.inputs)) == sorted(taken) == sorted(_storages(model.segments[0].inputs))
+    whole = graphs[0].functions[0] if len(held) == len(graphs) == 1 and has_inputs and model.outputs else Block("main")
+    values = taken | made
+    whole.inputs = [taken.get(port.storage) or Value(port.storage, port.type) for port in model.inputs]
     whole.outputs = [values.get(port.storage) or Value(port.storage, port.type) for port in model.outputs]
     whole.input_names, whole.output_names = model.input_names, model.output_names
     if whole not in graphs[0].functions:
-        shaders = [segment for segment in model.segments if not segment.code]
-        makers = {port.storage: f"the compute shader {each.name}" for each in shaders for port in each.outputs}
-        places: dict[str, int | str] = makers | {storage: index for index, storage in enumerate(inputs)}
-        for graph, segment in held:
-            own = {storage: index for index, storage in enumerate(_storages(segment.outputs))}
-            givers = [own.get(storage, makers.get(storage)) for storage in outputs]
-            graph.edges = ProgramEdges(whole, [places.get(port.storage) for port in segment.inputs], givers)
+        _wire(model, held, whole)
+
+
+def _wire(model: Model, held: Sequence[tuple[Graph, Segment]], whole: Block) -> None:
+    shaders = [segment for segment in model.segments if not segment.code]
+    makers = {port.storage: f"the compute shader {each.name}" for each in shaders for port in each.outputs}
+    places: dict[str, int | str] = makers | {port.storage: index for index, port in enumerate(model.inputs)}
+    for graph, segment in held:
+        own = {port.storage: index for index, port in enumerate(segment.outputs)}
+        givers = [own.get(port.storage, makers.get(port.storage)) for port in model.outputs]
+        graph.edges = ProgramEdges(whole, [places.get(port.storage) for port in segment.inputs], givers)
 
 
 def _storages(ports: Sequence[Port]) -> list[str]:
