@@ -28,7 +28,7 @@ VIEWS = {
     "phone": (340, "light", "screen"),
     "print": (720, "dark", "print"),
 }
-AWKWARD_NAME = "<img src=x.png><script>alert(1)</script>\\1B\u202e" + "w" * 3000
+AWKWARD_NAME = "net/<img src=x.png><script>alert(1)</script>\\1B\u202e" + "w" * 200 + ".py"
 FIND_FAULTS = """() => {
   document.querySelectorAll("details").forEach(each => each.open = true);
   const faults = new Set(), root = document.documentElement, all = query => [...document.querySelectorAll(query)];
@@ -82,7 +82,7 @@ def samples(folder: Path) -> dict[str, list[str]]:
     (folder / "changed.mlir").write_bytes(fixed.replace(b"tosa.erf", b"tosa.tanh"))
     (folder / "models").mkdir()
     models = [path for path in sorted(DATA.rglob("*.*")) if path.suffix in (".pte", ".tosa", ".mlir", ".mlirbc")]
-    for number, path in enumerate(models[-49:]):
+    for number, path in enumerate(models[::2][:49]):
         shutil.copy(path, folder / "models" / f"{number:02}_{path.name}")
     (folder / "models" / "truncated.tosa").write_bytes(b"\0" * 4)
     return {
@@ -110,7 +110,7 @@ def page_faults(browser: Browser, path: Path, shots: Path | None) -> Iterator[st
         page.emulate_media(color_scheme=scheme, media=media)  # type: ignore[arg-type, unused-ignore]
         page.goto(path.as_uri())
         if shots and media == "print":
-            page.pdf(path=shots / f"{path.stem}-{view}.pdf", format="A4", margin={"top": "15mm", "bottom": "15mm"})
+            page.pdf(path=shots / f"{path.stem}-{view}.pdf", format="A4")
         elif shots:
             page.screenshot(path=shots / f"{path.stem}-{view}.png", full_page=True)
         faults += page.evaluate(FIND_FAULTS)

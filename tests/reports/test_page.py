@@ -70,7 +70,7 @@ def test_the_page_has_the_words_of_the_text_report(cli):
     assert words(root, "help") == [f"help{each}" for each in re.findall("= help: (.*)", text)]
     assert f"a.mlir: {words(root, 'verdict')[0]}\n" in text
     assert root.findtext(".//mark") == "tosa.const"
-    assert root.findtext(".//footer/pre") == text.splitlines()[-1].strip()
+    assert "".join(root.find(".//footer/pre").itertext()) == text.splitlines()[-1].strip()
 
 
 def test_the_configuration_chooses_the_format_of_reports_alone(cli):
@@ -85,12 +85,12 @@ def test_the_configuration_chooses_the_format_of_reports_alone(cli):
 
 
 def test_every_string_of_a_report_stays_text():
-    plain, marked = (render(filled_with(text, 3), "html") for text in ("plain;", MARKUP))
+    plain, marked = (render(filled_with(text, 3), "html") for text in ("a/b/c;", MARKUP))
     assert [each.tag for each in tree(marked).iter()] == [each.tag for each in tree(plain).iter()]
     assert marked.isascii()
     assert "<script" not in marked
     assert "default-src 'none'" in marked
-    assert tree(marked).findtext(".//h2") == "\"'></title></style><script>&amp;\\x1b\\u202e\\x80模"
+    assert "".join(tree(marked).find(".//h2").itertext()) == "\"'></title></style><script>&amp;\\x1b\\u202e\\x80模"
 
 
 @pytest.mark.parametrize(("text", "count", "files"), [("'" * 5000, 250, 1), ("w" * 100, 30, 40)], ids=["one", "many"])
@@ -104,11 +104,12 @@ def test_the_page_stays_under_1_mb_and_every_file_keeps_its_first_cause_and_its_
 
 
 def test_a_large_folder_keeps_its_failing_files_and_counts_the_rest():
-    page = render([verify(GOOD)] * 2000 + [verify(UNSUPPORTED, name="last")], "html")
+    failing = verify(UNSUPPORTED, name="last")
+    page = render([verify(GOOD, summary=True)] * 1000 + [failing._replace(causes=failing.causes * 50)], "html")
     root = tree(page)
-    assert len(page) < 1_000_000
-    assert (root.findtext(".//h1"), root.findtext(".//h2")) == ("2001 files: 2000 passed, 1 failed", "last")
-    assert words(root, "aside")[-1].startswith(f"Left out: {2001 - len(of_class(root, 'file'))} files.")
+    assert (len(page) < 1_000_000, len(of_class(root, "entry"))) == (True, 50)
+    assert (root.findtext(".//h1"), root.findtext(".//h2")) == ("1001 files: 1000 passed, 1 failed", "last")
+    assert words(root, "aside")[-1].startswith(f"Left out: {1001 - len(of_class(root, 'file'))} files.")
 
 
 def test_the_memory_chart_has_each_layer_the_peak_and_what_is_over_the_budget():

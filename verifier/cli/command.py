@@ -46,7 +46,7 @@ def run(argv: Sequence[str]) -> int:
         fix_output=arguments.fix_output,
         emit=arguments.emit,
         despite_errors=arguments.exit_zero,
-        brief=arguments.format in ("text", "concise") and not (arguments.show_all or arguments.write_baseline),
+        brief=arguments.format in ("text", "concise", "html") and not (arguments.show_all or arguments.write_baseline),
     )
     if arguments.test_rules:
         from . import rule_tests

@@ -14,7 +14,7 @@ from ..words import plural
 from . import figures, panels, places, wording
 from .closing import Closing
 from .figures import SummaryRow
-from .markup import Markup, element, joined, text
+from .markup import Markup, element, joined, prose
 from .style import Style, fitting
 
 _Item = TypeVar("_Item")
@@ -25,7 +25,10 @@ _HEAD = """<!DOCTYPE html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<style>html { background: light-dark(#fff, #14161a); @media screen { color-scheme: light dark; } }</style>
+<style>
+html { background: light-dark(#fff, #14161a); @media screen { color-scheme: light dark; } }
+@page { margin: 15mm; }
+</style>
 """
 # The rest of 1 MB is for the styles, the heading and the closing notes.
 _MAX_FILES_BYTES = 850_000
@@ -85,11 +88,11 @@ def _content(reports: Iterable[FileReport], style: Style) -> tuple[str, Markup]:
 
 
 def _fitted(files: list[_FileSection], is_open: bool) -> Iterator[Markup]:
-    """Yields the files, failing ones first. Where room is short, each group keeps its first few blocks."""
+    """Yields the files, failing ones first. Where room is short, those get it, for the first blocks of each group."""
     files = sorted(files, key=lambda file: file.is_passing)
     heads = fitting({(n,): file.head + " " * _FRAME_BYTES for n, file in enumerate(files)}, _MAX_FILES_BYTES * 2 // 3)
     blocks = {
-        (rank, n, g): block
+        (files[n].is_passing, rank, n, g): block
         for (n,) in heads
         for g, group in enumerate(files[n].groups)
         for rank, block in enumerate(group.blocks)
@@ -98,7 +101,7 @@ def _fitted(files: list[_FileSection], is_open: bool) -> Iterator[Markup]:
     for (n,) in heads:
         body, missing = [], 0
         for g, group in enumerate(files[n].groups):
-            shown = [block for rank, block in enumerate(group.blocks) if (rank, n, g) in kept]
+            shown = [block for rank, block in enumerate(group.blocks) if (files[n].is_passing, rank, n, g) in kept]
             missing += group.total - len(shown)
             body += [group.heading and element("h3", group.heading), element(group.wrapper, *shown)] if shown else []
         body += [element("p.aside", wording.left_out(f"{missing:,} more"))] if missing else []
@@ -117,7 +120,7 @@ def _head(report: FileReport) -> Markup:
         (found,) = report.diagnostics
         verdict = ": ".join(filter(None, (places.position(found.location), found.message)))
     badge = element("span.badge.fail", "not written") if report.withheld == "format" else _badge(report.status)
-    return joined(badge, element("h2", report.diagnosed_path), element("span.verdict", verdict))
+    return joined(badge, element("h2", prose(report.diagnosed_path)), element("span.verdict", prose(verdict)))
 
 
 def _badge(status: str) -> Markup:
@@ -146,7 +149,7 @@ def _groups(report: FileReport, style: Style, with_tooltips: bool) -> Iterator[_
     members = sorted(report.members, key=lambda member: member.status == "pass")
     yield group("Graphs", "table", members if len(members) > 1 else (), _member_row)
     undecided = [f"undecided[{rule}]: {count}" for rule, count in report.undecided_rules if style.show_undecided]
-    yield group("Notes", "ul", [*wording.own_notes(report), *undecided], lambda note: element("li", note))
+    yield group("Notes", "ul", [*wording.own_notes(report), *undecided], lambda note: element("li", prose(note)))
 
 
 def _cause(number: int, cause: Cause) -> Markup:
@@ -168,7 +171,7 @@ def _fix(number: int, fix: wording.FixEntry, source: str) -> Markup:
 
 
 def _entry(number: int, role: str, head: str, headline: str, place: str, *body: str | None) -> Markup:
-    summary = element("code", head), " ", element("span.place", place), element("span.headline", headline)
+    summary = element("code", head), " ", element("span.place", place), element("span.headline", prose(headline))
     if not any(body):
         return element(f"div.entry.{role}", element("div", *summary))
     is_open = number < _MAX_OPEN_ENTRIES
@@ -177,7 +180,7 @@ def _entry(number: int, role: str, head: str, headline: str, place: str, *body: 
 
 def _summary_row(row: SummaryRow) -> Markup:
     label = element("th", row.label, scope="row") if row.label else element("td")
-    return element("tr", label, element("td.value", row.value), element("td", row.detail))
+    return element("tr", label, element("td.value", row.value), element("td", prose(row.detail)))
 
 
 def _member_row(member: Member) -> Markup:
@@ -186,11 +189,11 @@ def _member_row(member: Member) -> Markup:
 
 
 def _closing(closing: Closing, style: Style) -> Iterator[Markup]:
-    yield from (element("p.aside", text(note, 1000)) for note in closing.notes())
+    yield from (element("p.aside", prose(note, 1000)) for note in closing.notes())
     if suggestion := closing.suggestion(style):
         promise, command = suggestion
         # A command that was cut short would be a wrong one.
-        whole = text(command, len(command))
+        whole = prose(command, len(command))
         is_shown = len(whole) <= _MAX_COMMAND_BYTES
         yield element("p", promise)
         yield element("pre", whole) if is_shown else element("p.aside", "the long command that ends the text report.")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from html import escape
 
 from .style import printable
 
 _MAX_CHARACTERS = 2000
+_FLAG = re.compile(r"(?<!\S)--[a-z][a-z-]{1,20}(?![\w-])")
 
 
 class Markup(str):
@@ -23,6 +25,11 @@ def element(selector: str, *children: str | None, **attributes: object) -> Marku
 
 def joined(*pieces: str | None) -> Markup:
     return Markup("".join(piece if isinstance(piece, Markup) else text(piece) for piece in pieces if piece))
+
+
+def prose(words: str, most: int = _MAX_CHARACTERS) -> Markup:
+    """Escapes a sentence, so that a line may break after a path's slash and never inside a flag."""
+    return Markup(_FLAG.sub(r"<kbd>\g<0></kbd>", text(words, most).replace("/", "/<wbr/>")))
 
 
 def text(words: str, most: int = _MAX_CHARACTERS) -> Markup:

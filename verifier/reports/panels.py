@@ -10,7 +10,7 @@ from ..words import byte_size
 from . import comparisons, figures
 from .charts import Chart, linear_axis, log_axis
 from .figures import SummaryRow
-from .markup import Markup, element, joined
+from .markup import Markup, element, joined, prose
 from .places import position
 
 CHARTED = {
@@ -26,7 +26,10 @@ _MAX_LABEL = 24
 
 
 def definitions(pairs: Iterable[tuple[str, str]]) -> Markup | None:
-    items = [element(f"div{'.help' * (term == 'help')}", element("dt", term), element("dd", x)) for term, x in pairs]
+    items = [
+        element("div.help" if term == "help" else "div", element("dt", term), element("dd", prose(words)))
+        for term, words in pairs
+    ]
     return element("dl", *items) if items else None
 
 
@@ -40,15 +43,20 @@ def size_panel(report: FileReport, summary: Summary, rows: Sequence[SummaryRow],
     head = element("p.total", element("strong", total), " ", "; ".join(filter(None, details)))
     chart = _size_chart(report, summary, label, budget)
     layers = definitions((row.value, row.detail) for row in largest)
-    title = chart.title if chart else label[0].upper() + label[1:]
-    return element(f"div.panel.{label}", element("h4", title), head, chart and chart.draw(with_tooltips), layers)
+    title, drawing = label[0].upper() + label[1:], chart and chart.draw(with_tooltips)
+    # What a program plans is not the peak of its partitions, so their chart has a heading of its own.
+    if chart and label == "memory" and summary.planned_buffers is not None:
+        drawing = joined(element("h4", chart.title), drawing)
+    elif chart:
+        title = chart.title
+    return element(f"div.panel.{label}", element("h4", title), head, drawing, layers)
 
 
 def _size_chart(report: FileReport, summary: Summary, label: str, budget: int | None) -> Chart | None:
     figure, title = CHARTED[label]
     layers = summary.layers if label == "weights" else figures.graph_layers(report)
     amounts: list[int | None] = [getattr(layer, figure) for layer in layers]
-    if not (greatest := max(filter(None, amounts), default=0)):
+    if len(layers) < 2 or not (greatest := max(filter(None, amounts), default=0)):
         return None
     spell = figures.with_commas if label == "MACs" else figures.in_bytes
     top = amounts.index(greatest)
@@ -80,7 +88,7 @@ def comparison_panel(comparison: Comparison, with_tooltips: bool) -> Markup:
     outputs = []
     for output in worst_first[:_MAX_OUTPUTS]:
         verdict, *clauses = comparisons.output_figures(comparison, output)
-        said = element("strong", output.output), f" {verdict}", element("small", "; ".join(clauses))
+        said = element("strong", output.output), f" {verdict}", element("small", prose("; ".join(clauses)))
         outputs.append(element(f"p.output.{'pass' if output.is_within_tolerance else 'error'}", *said))
     if rest := len(worst_first) - len(outputs):
         outputs.append(element("p.aside", f"and {rest} more; the text and JSON reports list them"))
@@ -94,12 +102,12 @@ def comparison_panel(comparison: Comparison, with_tooltips: bool) -> Markup:
 def _error_chart(comparison: Comparison) -> Chart | None:
     layers = comparison.layers
     errors = [layer.error if math.isfinite(layer.error) else None for layer in layers]
-    if len(layers) < 2:
+    if len(layers) < 2 or not any(errors):
         return None
     return Chart(
         "Relative error by layer",
         errors,
-        log_axis([*filter(None, errors)] or [1]),
+        log_axis([*filter(None, errors)]),
         (position(layers[0].location)[-20:], position(layers[-1].location)[-20:]),
         lambda index: f"{layers[index].error:.2g} at {figures.layer_name(layers[index])[:200]}",
         next(((index, f"jump at {x.op[:_MAX_LABEL]}") for index, x in enumerate(layers) if x.is_jump), None),
