@@ -33,8 +33,8 @@ html { background: light-dark(#fff, #14161a); @media screen { color-scheme: ligh
 # The rest of 1 MB is for the styles, the heading and the closing notes.
 _MAX_FILES_BYTES = 850_000
 _MAX_COMMAND_BYTES = 50_000
-# The most that a file's headings and wrappers take.
-_FRAME_BYTES = 600
+# The most that the tags and words around a file's blocks take, and those around each group.
+_FILE_FRAME_BYTES, _GROUP_FRAME_BYTES = 160, 40
 _MAX_BLOCKS = 200
 _MAX_OPEN_FILES = 3
 _MAX_OPEN_ENTRIES = 8
@@ -90,7 +90,8 @@ def _content(reports: Iterable[FileReport], style: Style) -> tuple[str, Markup]:
 def _fitted(files: list[_FileSection], is_open: bool) -> Iterator[Markup]:
     """Yields the files, failing ones first. Where room is short, those get it, for the first blocks of each group."""
     files = sorted(files, key=lambda file: file.is_passing)
-    heads = fitting({(n,): file.head + " " * _FRAME_BYTES for n, file in enumerate(files)}, _MAX_FILES_BYTES * 2 // 3)
+    framed = (file.head + " " * (_FILE_FRAME_BYTES + _GROUP_FRAME_BYTES * len(file.groups)) for file in files)
+    heads = fitting({(n,): head for n, head in enumerate(framed)}, _MAX_FILES_BYTES * 2 // 3)
     blocks = {
         (files[n].is_passing, rank, n, g): block
         for (n,) in heads
