@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from tests.graphs import FIXABLE, UNSUPPORTED, put
-from tosa_verify.cli.discovery import SUFFIXES
+from tosa_verify.formats import SUFFIXES
 
 ACTION = yaml.safe_load((Path(__file__).parents[1] / "action.yml").read_text("utf-8"))
 

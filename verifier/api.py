@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from . import pipeline, reports
 from .diagnostics.report import unreadable
 from .errors import UnreadableError, UnwritableError, UsageError
-from .formats import WRITABLE, writable_by_suffix
+from .formats import WRITABLE, for_new_file
 from .gc_pause import gc_paused
 from .reports.requirements import render as render_requirements
 from .reports.style import Style
@@ -64,11 +64,12 @@ def fix(
     if emit not in (None, *WRITABLE):
         raise UsageError(f"`emit` must be one of {', '.join(WRITABLE)}, not {emit!r}")
     name, content, default_emit = named_source(source, name)
-    emit = emit or (None if output and writable_by_suffix(os.fspath(output)) else default_emit)
     job = pipeline.Job(name, content, *_settings(options, config).for_path(name))
     chunks: list[bytes] = []
     destination = chunks.extend if output is None else os.fspath(output)
     try:
+        if default_emit and not (emit or (output and for_new_file(os.fspath(output)))):
+            emit = default_emit
         with _gc_paused_if_alone():
             report = repairing.fix_file(job, destination, unsafe=unsafe, emit=emit, despite_errors=despite_errors)
     except (UnreadableError, UnwritableError) as error:

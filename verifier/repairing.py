@@ -67,7 +67,8 @@ def fix_file(
     with ExitStack() as stack:
         if isinstance(destination, str):
             output = None if is_in_place else destination
-            emit = emit or (formats.writable_by_suffix(output) if output else None)
+            by_suffix = formats.for_new_file(output) if output else None
+            emit = emit or by_suffix
             # Beside the file there is room for its constants, which the system's scratch folder may keep in memory.
             folder = os.path.dirname(os.path.realpath(destination)) if os.path.isfile(destination) else None
             destination = stack.enter_context(replacing(destination))

@@ -9,7 +9,7 @@ import yaml
 
 from tests.formats.executorch.samples import program
 from tests.graphs import GOOD, UNSUPPORTED, files, put
-from tosa_verify.cli.discovery import SUFFIXES
+from tosa_verify.formats import SUFFIXES
 from tosa_verify.settings.patterns import Patterns
 
 JSON_GRAPH = (Path(__file__).parents[2] / "examples" / "graph.json").read_bytes()

@@ -109,7 +109,7 @@ def test_api_writes_only_to_its_output():
     assert tosa_verify.fix("missing.mlir").report.status == "unreadable"
 
 
-@pytest.mark.parametrize(("name", "is_misleading"), [("b.mlirbc", True), ("b.PTE", True), ("b.txt", False)])
-def test_a_suffix_of_a_format_that_is_only_read_gets_a_warning(cli, name, is_misleading):
-    code, _, err = cli(put("a.mlir", FIXABLE), "--fix-output", name)
-    assert (code, f"{name} will be in another format" in err) == (0, is_misleading)
+@pytest.mark.parametrize("name", ["b.mlirbc", "b.PTE", "b.vgf", "b.tflite"])
+def test_a_file_of_a_format_that_is_only_read_is_never_replaced(cli, name):
+    code, out, _ = cli(put("a.mlir", FIXABLE), "--fix-output", put(name, "the model"))
+    assert (code, f"{name} is not written" in out, Path(name).read_text()) == (2, True, "the model")

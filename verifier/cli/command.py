@@ -12,7 +12,7 @@ from typing import TextIO
 
 from .. import __version__, reports
 from ..errors import UsageError
-from ..formats import WRITABLE
+from ..formats import SUFFIXES
 from ..reports import requirements, summary, wording
 from ..reports.style import Style, printable
 from ..results import FileReport, Requirements
@@ -23,7 +23,7 @@ from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
 from ..words import plural
 from .arguments import HELP, STANDARD_STREAM, format_of, invocation_of, options_of, parse
-from .discovery import NEEDS_CONVERTER, SUFFIXES, Input, find_inputs
+from .discovery import NEEDS_CONVERTER, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
 from .work import Action, FileResult, Request, file_results
 
@@ -121,7 +121,6 @@ class _Batch:
         )
         if request.action == "fix":
             _check_destinations(arguments, self._inputs)
-            _warn_of_misleading_suffix(arguments)
 
     def execute(self) -> int:
         arguments, stream = self._arguments, self._report_stream()
@@ -217,13 +216,6 @@ def _check_destinations(arguments: Namespace, inputs: Sequence[Input]) -> None:
             raise UsageError(f"{flag} takes one file; to fix several, copy them and use --fix")
         if has_streams:
             raise UsageError("--fix takes a pipe or standard input alone, or files alone")
-
-
-def _warn_of_misleading_suffix(arguments: Namespace) -> None:
-    suffix = os.path.splitext(arguments.fix_output or "")[1].lower()
-    is_only_read = suffix in SUFFIXES and suffix[1:] not in WRITABLE
-    if is_only_read and (arguments.emit or not arguments.paths[0].lower().endswith(suffix)):
-        complain("warning", f"{suffix} files are only read, so {arguments.fix_output} will be in another format")
 
 
 def _printing_summaries(found: Iterable[FileReport], stream: TextIO, style: Style) -> Iterator[FileReport]:

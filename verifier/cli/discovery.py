@@ -9,11 +9,11 @@ from glob import glob
 from typing import NamedTuple
 
 from ..errors import UsageError
+from ..formats import SUFFIXES
 from ..formats.io import streams
 from ..settings.patterns import Patterns
 from .arguments import STANDARD_STREAM
 
-SUFFIXES = (".tosa", ".mlir", ".mlirbc", ".json", ".pte", ".vgf", ".tflite")
 NEEDS_CONVERTER = "a .tflite needs `pip install tosa-converter-for-tflite`"
 # A program may be for another backend, and Vela may have compiled a TFLite model already.
 _MODELS_WITHOUT_TOSA = (".pte", ".tflite")

@@ -9,12 +9,13 @@ from contextlib import contextmanager, suppress
 
 from .. import formats
 from ..errors import NotAGraphError, UnreadableError, UsageError
+from ..formats import SUFFIXES
 from ..formats.detect import detect
 from ..formats.io.content import Content
 from ..formats.io.save import replacing
 from ..formats.io.streams import is_stream
 from ..pipeline import open_content
-from .discovery import SUFFIXES, Input
+from .discovery import Input
 
 # A report quotes lines of MLIR too, but never at the start of a line.
 _MLIR_LINE = re.compile(rb'^[ \t]*(?:"?func\.func\b|"builtin\.module"|module\b.*\{|%\S+ = )', re.MULTILINE)

@@ -125,7 +125,7 @@ class _Survey:
                 return Offer("none", f"{help}, but {unwritable}", if_unpacked="none" if misfit else safety, cure=cure)
             return Offer(safety, help, cure=cure)
 
-        offered = dict(self._obstacles(with_flags=not unwritable))
+        offered = dict(self._obstacles(with_flags=not misfit))
         if any(each.flags for each in offered.values()):
             offered |= dict.fromkeys(self._waiting_for_sizes(), Offer(help=_ONCE_STATIC))
         for key, mend in () if unwritable else self._unsure.items():

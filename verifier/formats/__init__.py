@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 
-from ..errors import UnreadableError
+from ..errors import UnreadableError, UnwritableError
 from .detect import detect
 from .interface import Document, Format
 from .io.content import Content
@@ -21,11 +21,15 @@ _PACKAGES = {
 }
 WRITABLE = ("tosa", "json", "mlir")
 """The formats that can be written. Each name is also the format's suffix."""
+_ONLY_READ = ("mlirbc", "pte", "vgf", "tflite")
+SUFFIXES = tuple(f".{suffix}" for suffix in (*WRITABLE, *_ONLY_READ))
 
 
-def writable_by_suffix(path: str) -> str | None:
-    """Returns the format that a path's suffix names, if it can be written."""
+def for_new_file(path: str) -> str | None:
+    """Returns the format that a new file's suffix names, if any. Raises UnwritableError if that is only read."""
     suffix = os.path.splitext(path)[1][1:].lower()
+    if suffix in _ONLY_READ:
+        raise UnwritableError(f".{suffix} files are only read, so {path} is not written; name a .tosa, .json or .mlir")
     return suffix if suffix in WRITABLE else None
 
 

@@ -51,7 +51,9 @@ def rows(report: FileReport, style: Style) -> Iterator[SummaryRow]:
         yield from _first_rows(label, [("", f"{name}: {_in_brief(own)}") for name, own in members], style)
     if None in (summary.weight_bytes, summary.macs, summary.peak_bytes) and not is_program:
         has_open_input = any(each.shape is None or None in each.shape for each in summary.inputs)
-        cause = "a dynamic size; --input-shape sets one" if has_open_input else "a loop, a dynamic size or a fault"
+        is_partly_compiled = any(own.is_compiled for _, own in members)
+        cause = "a part that is not TOSA" if is_partly_compiled else "a loop, a dynamic size or a fault"
+        cause = "a dynamic size; --input-shape sets one" if has_open_input else cause
         yield SummaryRow("note", "", f"what is unknown depends on {cause}")
 
 

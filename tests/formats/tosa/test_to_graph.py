@@ -16,6 +16,7 @@ from tests.formats.tosa.samples import (
     read_json,
     tensor,
 )
+from tests.support import rules_broken
 from tosa_verify.errors import UnreadableError
 from tosa_verify.formats.io.limits import MAX_RANK, MAX_REGION_DEPTH
 from tosa_verify.graph.model import Scalar
@@ -267,3 +268,11 @@ def test_deepest_nesting(read):
 def test_refusals(read, written, cause):
     with pytest.raises(UnreadableError, match=cause):
         read(written)
+
+
+@pytest.mark.parametrize(("given", "made"), [("a", "y"), ("x", "b")], ids=["result", "input"])
+def test_a_region_may_not_define_an_outer_tensor(given, made):
+    choice = operator("COND_IF", "cx", "y", then_graph="branch", else_graph="branch")
+    main = block("main", [choice], [tensor("c", [], "BOOL"), tensor("x"), tensor("y")], "cx", "y")
+    branch = block("branch", [operator("ABS", given, made)], [tensor("a"), tensor("b")], given, made)
+    assert rules_broken(json.dumps(document(main, branch)), "--profile dialect") == ["graph/defined-twice"]

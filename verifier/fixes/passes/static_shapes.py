@@ -103,7 +103,7 @@ def _ask_for_sizes(inputs: Mapping[Value, str], pins: Mapping[Value, Shape]) -> 
     sizes = {value: "x".join(map(str, pins[value])) if pins else "SIZES" for value in inputs}
     words = tuple(word for value in inputs for word in ("--input-shape", f"{inputs[value]}={sizes[value]}"))
     flags = " ".join(words)
-    advice = f"Give the sizes to deploy at, as in {flags}; with --fix that writes the static graph."
+    advice = f"Give the sizes to deploy at, as in {flags}; --fix-output then writes the static graph."
     help = f"{what[0].upper()}{what[1:]}. {advice}"
     return f"{what}; give the sizes, as in {flags}", help, words if pins else ()
 
