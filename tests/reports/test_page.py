@@ -105,11 +105,11 @@ def test_the_page_stays_under_1_mb_and_every_file_keeps_its_first_cause_and_its_
 
 def test_a_large_folder_keeps_its_failing_files_and_counts_the_rest():
     failing = verify(UNSUPPORTED, name="last")
-    page = render([verify(GOOD, summary=True)] * 1400 + [failing._replace(causes=failing.causes * 50)], "html")
+    page = render([verify(GOOD, summary=True)] * 2000 + [failing._replace(causes=failing.causes * 50)], "html")
     root = tree(page)
     assert (len(page) < 1_000_000, len(of_class(root, "entry"))) == (True, 50)
-    assert (root.findtext(".//h1"), root.findtext(".//h2")) == ("1401 files: 1400 passed, 1 failed", "last")
-    assert words(root, "aside")[-1].startswith(f"Left out: {1401 - len(of_class(root, 'file'))} files.")
+    assert (root.findtext(".//h1"), root.findtext(".//h2")) == ("2001 files: 2000 passed, 1 failed", "last")
+    assert words(root, "aside")[-1].startswith(f"Left out: {2001 - len(of_class(root, 'file'))} files.")
 
 
 def test_the_memory_chart_has_each_layer_the_peak_and_what_is_over_the_budget():
