@@ -152,7 +152,7 @@ def functions_page() -> str:
     )
 
 
-def declared_fixes() -> str:
+def rewrites_page() -> str:
     """Lists each fix once, with all the operators and the versions or devices that have it."""
     found: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
     for target, flags in targets([]):
@@ -172,16 +172,23 @@ def declared_fixes() -> str:
             title = "Other dialects" if "." in names else "TOSA's operators"
             rows[title].append((names, summary, safety, versions_in_words(where)))
     header = ("operators", "fix", "safety", "in")
-    return "\n".join(f"### {title}\n\n{table(header, own)}" for title, own in rows.items() if own)
+    return "\n".join(
+        [
+            f"# Rewrites\n\n{NOTICE}\n",
+            "Each of these [fixes](fixes.md) replaces one operator, and is [written in YAML](writing-fixes.md) beside\n"
+            "its check. Those for `ethos-u55` hold for `ethos-u65` too, and [Ethos-U](ethos-u.md#fixes) says what\n"
+            "they cost.\n",
+            *(f"## {title}\n\n{table(header, own)}" for title, own in rows.items() if own),
+        ]
+    )
 
 
-def fixes_page() -> str:
-    """Keeps what is written by hand, which is everything before the notice."""
-    by_hand = (DOCS / "fixes.md").read_text("utf-8").partition(NOTICE)[0]
-    return f"{by_hand}{NOTICE}\n\n{declared_fixes()}"
-
-
-PAGES = {"fixes.md": fixes_page, "rules.md": rules_page, "operators.md": operators_page, "functions.md": functions_page}
+PAGES = {
+    "rules.md": rules_page,
+    "operators.md": operators_page,
+    "rewrites.md": rewrites_page,
+    "functions.md": functions_page,
+}
 
 
 def main() -> str | None:

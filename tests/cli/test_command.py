@@ -78,12 +78,16 @@ def test_wrong_options_get_one_line(cli, arguments, words):
     assert words in err
 
 
-def test_help_fits_a_screen_and_names_every_flag(cli):
+def test_help_gives_every_flag_its_words(cli):
     code, out, _ = cli("--help")
     assert code == 0
-    assert len(out.splitlines()) <= 32
     assert max(map(len, out.splitlines())) <= 80
-    assert set(re.findall(r"--[a-z-]+", out)) == set(FLAGS)
+    entries = re.findall(r"^  (?:(-\w), )?(--[a-z-]+)(?: [^ *]+)?( \*)?  +\w+ \S", out, re.MULTILINE)
+    repeated = ("append", "extend")
+    assert sorted(entries) == sorted(
+        (flag.short or "", name, " *" * (flag.keywords.get("action") in repeated)) for name, flag in FLAGS.items()
+    )
+    assert {choice for flag in FLAGS.values() for choice in flag.choices} <= set(re.findall(r"\w+", out))
     assert cli("--version").out == f"tosa-verify {__version__}\n"
 
 

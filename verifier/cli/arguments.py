@@ -19,38 +19,73 @@ from ..words import nearest
 STANDARD_STREAM = "-"
 
 HELP = """\
-usage: tosa-verify [options] PATH...    files, folders, or - for standard input
-Checks TOSA graphs (.tosa, JSON, MLIR, .pte) against a target, and fixes them.
-  tosa-verify model.tosa                         against the profile `main`
-  tosa-verify --profile ethos-u55 exports/       every graph in a folder
-  tosa-verify --fix-output m.tosa m.mlir         fix it, and write a .tosa
+usage: tosa-verify [options] PATH...
 
-Target
-  --profile NAME|FILE   --extension NAME   --rules PATH    each repeatable
-  --level 8k|none       --spec 0.80|1.0|1.1
-  --input-shape NAME=1x8x8x3  --entry NAME  --outputs NAME   resize or cut it
-  --requirements        print the least target that accepts each graph
-Findings
-  --summary  --budget memory=256KiB   show or limit weights, macs and memory
-  --inputs PATH  --random-inputs   run on these or seeded arrays, and test fixes
-  --compare FILE  --rtol X  --atol X   fail if outputs differ from that graph's
-  --select RULES  --ignore RULES   ids or families, separated by commas
-  --strict              warnings and undecided checks fail too
-  --write-baseline FILE  --baseline FILE  --no-baseline   accept known findings
+Checks TOSA graphs against a target, and fixes them. A PATH is a folder, - for
+standard input, or a file: .tosa, .json, .mlir, .mlirbc, .pte, .vgf or .tflite.
+
+  tosa-verify model.tosa                       check against the profile `main`
+  tosa-verify --profile ethos-u55 exports/     check a folder against a device
+  tosa-verify --fix-output m.tosa m.mlir       fix a graph, and write a .tosa
+
+Target (* marks an option that can be repeated)
+  --profile NAME|FILE *    the profile or device; the default is main
+  --extension NAME *       add a TOSA extension, such as int16
+  --level 8k|none          the limits on sizes; the default is the profile's
+  --spec 0.80|1.0|1.1      the version of TOSA; the default is the file's
+  --rules PATH *           add your own rules, from a YAML file or a folder
+  --requirements           print the least target that accepts each graph
+Shapes and parts of a graph
+  --input-shape SHAPE *    give a dynamic input its size, as in x=1x224x224x3
+  --entry NAME             take one function, module or partition of the file
+  --outputs NAME *         end the graph at this tensor or layer
+Size
+  --summary                show inputs, outputs, weights, MACs and memory
+  --budget NAME=SIZE *     limit memory, weights or macs, as in memory=256KiB
+Running
+  --inputs PATH *          run on these arrays: .npz, .npy or a folder
+  --random-inputs          run on seeded random arrays
+  --compare FILE           fail if the outputs differ from that graph's
+  --rtol X                 the relative error that an output may have
+  --atol X                 the absolute error that an output may have
 Fixes
-  --fix                 make the safe fixes in place; --diff only shows them
-  --unsafe-fixes        also those that may change results or the interface
-  --fix-output PATH     write the result there, as .tosa, .json or .mlir
-  --emit tosa|json|mlir   in this format; printed, if there is no --fix-output
-Output and files
-  --format text|concise|json|sarif|github|gitlab|junit|markdown|html
-  --output-file FILE    write the report there, and print the verdicts
-  --show-all  --show-undecided  --quiet  --color auto|always|never  --exit-zero
-  --config FILE  --isolated   another configuration, or none
-  --exclude PATTERN  --force-exclude  --stdin-filename NAME  --jobs N
-Reference, beside this --help
-  --explain RULE|OP  --list-rules  --list-profiles  --test-rules PATH  --version
-Exit code 0: no error. 1: a graph breaks a rule. 2: bad file, options or rules.
+  --fix                    make the safe fixes in place
+  --fix-output PATH        make them in a new .tosa, .json or .mlir file
+  --emit tosa|json|mlir    write this format, to --fix-output or standard output
+  --diff                   show the fixes, and write nothing
+  --unsafe-fixes           add fixes that may change results or the interface
+Verdict
+  --select RULES *         report only these ids or families, as in type,level
+  --ignore RULES *         leave out these ids or families
+  --strict                 fail on warnings and undecided checks too
+  --write-baseline FILE    record today's findings
+  --baseline FILE          leave out the findings that this file records
+  --no-baseline            do not use the configuration's baseline
+  --exit-zero              exit with 0, and write a .tosa, despite errors
+Report
+  --format NAME            text (the default), concise, json, html, markdown,
+                           github, sarif, gitlab or junit
+  -o, --output-file FILE   write the report there, and print the verdicts
+  --show-all               show every finding and fix, without grouping them
+  --show-undecided         list the checks that could not be decided
+  -q, --quiet              print nothing for a file with nothing to report
+  --color WHEN             auto (the default), always or never
+Files and configuration
+  --config FILE            read this configuration, and search for no other
+  --isolated               read no configuration
+  --exclude PATTERN *      leave out matching paths when searching a folder
+  --force-exclude          apply the exclusions to named files too
+  --stdin-filename NAME    the name to give standard input
+  -j, --jobs N             how many processes to use
+Information
+  --explain RULE|OPERATOR  describe a rule or an operator
+  --list-rules             list every rule
+  --list-profiles          list the shipped profiles
+  --test-rules PATH *      test a profile or a rule file on its own examples
+  -V, --version            print the version
+  -h, --help               print this text
+
+Exit code 0: no error. 1: a graph breaks a rule. 2: a bad file, option or rule.
 """
 
 
