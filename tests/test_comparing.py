@@ -253,3 +253,13 @@ def test_a_constant_that_differs_harmlessly_is_not_blamed():
 }}""")
 
     assert [line for line, _ in errors(graph(-1000, "abs"), graph(-9999, "bitwise_not"))] == [4]
+
+
+def test_integers_without_a_scale_are_not_blamed_on_an_operator():
+    floats = mlir(
+        "func.func @main(%x: <8xf32>) -> <8xf32> {\n%y = tosa.tanh %x : (<8xf32>) -> <8xf32>\nreturn %y : <8xf32>\n}"
+    )
+    integers = floats.replace("f32", "i8").replace("tanh", "bitwise_not")
+    for graph, reference in ((floats, integers), (integers, floats)):
+        report = tosa_verify.compare(graph, reference)
+        assert ([each.rule for each in report.diagnostics], report.comparisons[0].outputs) == (["run/no-scale"], ())

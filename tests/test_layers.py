@@ -44,6 +44,7 @@ SLOW_LIBRARIES = (
 SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".interpreter")
 # A plain check of a static graph that passes needs none of these.
 SLOW_PARTS += (".analysis.figures", ".analysis.shapes", ".diagnostics.summary", ".least_target", ".remedies")
+SLOW_PARTS += (".reports.comparisons", ".reports.figures", ".reports.requirements")
 
 
 def ours_in(statement, path):

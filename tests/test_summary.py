@@ -107,6 +107,7 @@ def test_a_programs_memory_is_what_it_plans_and_its_weights_add_up():
     assert over(PROGRAMS / "methods.pte", budget="memory=128") == []
     (found,) = over(PROGRAMS / "methods.pte", budget="memory=127")
     assert found.message.startswith("the program plans 128 bytes of memory, and the budget is 127 bytes; on the CPU")
+    assert over(PROGRAMS / "int8.pte", budget="memory=1")[0].message.endswith("the budget is 1 byte")
     assert over(PROGRAMS / "u55_cpu.pte", budget="weights=324") == []
     assert "the largest: constant" in over(PROGRAMS / "u55_cpu.pte", budget="weights=323")[0].message
 

@@ -13,8 +13,8 @@ from .checks.samples import Coverage, carried_over
 from .checks.whole_graph import measure
 from .diagnostics.findings import Checked, finding
 from .errors import UnreadableError
-from .fixes.context import FixContext
-from .fixes.passes.float_edges import lend_scales
+from .fixes.context import FixContext, element_of
+from .fixes.passes.float_edges import STORED_TYPES, lend_scales
 from .graph import dtypes
 from .graph.model import Block, Value, counterpart
 from .graph.types import Quantization
@@ -82,13 +82,26 @@ def _compare(
                 runner.findings.append(finding(_DIFFERS, function, reason=reason, file=name))
                 break
             comparison.add(run, twin, sample if sample.function is twin else None)
-        runner.findings += [each.finding(_DIFFERS, file=name) for each in comparison.disagreements]
+        figures = len(samples), comparison.outputs(), comparison.layers()
+        if comparison.disagreements and (unscaled := next(_unscaled_edges(function, twin, name), None)):
+            runner.findings.append(finding("run/no-scale", function, what=unscaled))
+            figures = len(samples), (), ()
+        else:
+            runner.findings += [each.finding(_DIFFERS, file=name) for each in comparison.disagreements]
         changes = [*_interface_changes(function, twin)]
         changes += _graph_changes(ours, theirs, resolver) if function is ours.graph.entry() else []
-        figures = len(samples), comparison.outputs(), comparison.layers()
         changed = tuple(each for each in changes if each.before != each.after)
         comparisons.append(Comparison("file", ours.graph.member, function.name, *figures, name, changed))
     return runner.trial(coverage._replace(skipped=skipped), comparisons)
+
+
+def _unscaled_edges(ours: Block, theirs: Block, name: str) -> Iterator[str]:
+    """Describes each output that is floats in one graph, and narrow integers without a scale in the other."""
+    for one, other, holder in ((ours, theirs, "this file"), (theirs, ours, name)):
+        for index, (value, twin) in enumerate(zip(one.outputs, other.outputs, strict=False)):
+            is_stored = element_of(value) in STORED_TYPES and dtypes.is_float(element_of(twin))
+            if is_stored and not quantization_at(one.output_quantizations, index, value):
+                yield f"output {index} is {element_of(value)} in {holder} and {element_of(twin)} in the other"
 
 
 def _interface_changes(ours: Block, theirs: Block) -> Iterator[GraphChange]:

@@ -41,9 +41,16 @@ def measure(checked: Checked) -> Measured:
 def with_graph_findings(graphs: Sequence[Checked], measured: Sequence[Measured]) -> list[Checked]:
     """Adds what the checks on a whole graph find. Each module is judged by itself, and a program as a whole."""
     if measured[-1].figures.summary.planned_buffers is not None:
-        whole = Measured(graphs[-1], combined([each.figures for each in measured]))
+        *partitions, program = (each.figures for each in measured)
+        whole = Measured(graphs[-1], combined([*map(_without_live_bytes, partitions), program]))
         return [*graphs[:-1], _judged(graphs[-1], whole)]
     return list(map(_judged, graphs, measured))
+
+
+def _without_live_bytes(partition: Figures) -> Figures:
+    """Keeps a partition's layers from being blamed for a program's memory, which is planned for the CPU's alone."""
+    layers = tuple(layer._replace(live_bytes=0) for layer in partition.summary.layers)
+    return partition._replace(summary=partition.summary._replace(layers=layers))
 
 
 def _judged(checked: Checked, measured: Measured) -> Checked:

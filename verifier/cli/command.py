@@ -13,7 +13,7 @@ from typing import TextIO
 from .. import __version__, reports
 from ..errors import UsageError
 from ..formats import SUFFIXES
-from ..reports import requirements, summary, wording
+from ..reports import summary, wording
 from ..reports.style import Style, printable
 from ..results import FileReport, Requirements
 from ..settings.baseline import Baseline
@@ -132,6 +132,8 @@ class _Batch:
         if not any(item.is_stream for item in self._inputs):
             style = style._replace(invocation=invocation_of(arguments))
         if arguments.requirements:
+            from ..reports import requirements
+
             write(stream, requirements.render(self._answers(), arguments.format, style))
         elif arguments.write_baseline:
             self._write_baseline(arguments.write_baseline, style)

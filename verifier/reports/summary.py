@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from ..results import FileReport
-from . import figures, places, wording
+from . import places, wording
 from .style import Style, printable, shown_path
 
 _WIDEST_VALUE = 24
@@ -41,6 +41,8 @@ def file_lines(report: FileReport, style: Style) -> Iterator[str]:
 
 
 def _figure_lines(report: FileReport, style: Style) -> Iterator[str]:
+    from . import figures
+
     cells = [tuple(map(printable, row)) for row in figures.rows(report, style)]
     room = min(max(len(value) for _, value, _ in cells), _WIDEST_VALUE)
     yield f"{style.paint(shown_path(report.diagnosed_path), 'bold')}:\n"

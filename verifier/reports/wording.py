@@ -8,7 +8,6 @@ from typing import NamedTuple, get_args
 
 from ..results import Cause, FileReport, Fix, Location, Severity
 from ..words import DETAILS_DIFFER, added_bytes, first_few, listed, plural
-from . import comparisons
 from .places import other_places, place_in_file, whereabouts
 from .style import Style
 
@@ -126,6 +125,8 @@ def notes(report: FileReport) -> Iterator[str]:
     """Yields a file's own notes, and the figures of each comparison."""
     yield from own_notes(report)
     for comparison in report.comparisons:
+        from . import comparisons
+
         yield from comparisons.notes(comparison)
 
 

@@ -16,7 +16,7 @@ from ..context import FixContext, element_of, refuses
 from ..plans import Pass, Plan, Proposal
 from .quantization import describe_scales, storage_type
 
-_STORED = ("i8", "ui8", "i16", "ui16")
+STORED_TYPES = ("i8", "ui8", "i16", "ui16")
 _QUANT_CASTS = ("quant.qcast", "quant.dcast")
 _STEPS = ("casts", "multiplies", "adds", "subtracts", "clamps")
 _LONGEST_CONVERSION = 8
@@ -54,7 +54,7 @@ def lend_scales(context: FixContext, function: Block, twin: Block) -> None:
 def _lent(lent: _Scales, values: Sequence[Value], own: _Scales) -> _Scales:
     if any(own) or len(lent) != len(values):
         return own
-    return [each if element_of(value) in _STORED else None for each, value in zip(lent, values, strict=True)]
+    return [each if element_of(value) in STORED_TYPES else None for each, value in zip(lent, values, strict=True)]
 
 
 def _plan(context: FixContext, function: Block, owner: str) -> Plan | None:
@@ -96,7 +96,7 @@ def _quantizing(context: FixContext, source: Value, user: Operator | Block) -> _
             break
         chain.append(user)
         value, users = user.results[0], context.use_def.users(user.results[0])
-        if element_of(value) in _STORED:
+        if element_of(value) in STORED_TYPES:
             line = _line(context, chain, storage_type(value))
             return _conversion(chain, value, 1 / line[0], line[1]) if line else None
         if len(users) != 1:
@@ -114,7 +114,7 @@ def _dequantizing(context: FixContext, result: Value) -> _Conversion | None:
             break
         chain.insert(0, producer)
         value = operand
-        if element_of(value) in _STORED:
+        if element_of(value) in STORED_TYPES:
             line = _line(context, chain, None)
             return _conversion(chain, value, line[0], -line[1] / line[0]) if line else None
     return None
