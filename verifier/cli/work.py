@@ -40,6 +40,8 @@ class Request(NamedTuple):
     despite_errors: bool = False
     shows_progress: bool = True
     brief: bool = False
+    is_of_several: bool = False
+    """Whether other files are checked too. The run ends with one command, so none is tried with more flags."""
 
     def destination(self, item: Input) -> str:
         """Returns where an input's fixed graph goes: a path, or `-` for standard output."""
@@ -50,6 +52,8 @@ class Request(NamedTuple):
 
 def _process(request: Request, settings: Settings, item: Input) -> FileResult:
     job = pipeline.Job(item.name, item.source, *settings.for_path(item.name), brief=request.brief)
+    if request.is_of_several:
+        job = job._replace(retries=0)
     if job.run and request.shows_progress:
         job = job._replace(run=job.run._replace(progress=run_progress()))
     if request.action == "check":
@@ -95,6 +99,7 @@ def file_results(
     request: Request, settings: Settings, inputs: Sequence[Input], jobs: int | None
 ) -> Iterator[FileResult]:
     """Gives one result for each input, in their order."""
+    request = request._replace(is_of_several=len(inputs) > 1)
     # If two paths lead to one file, their fixes must not run at the same time.
     may_collide = request.action == "fix" and len({os.path.realpath(item.name) for item in inputs}) < len(inputs)
     if not may_collide and (workers := _worker_count(inputs, jobs)) > 1:
