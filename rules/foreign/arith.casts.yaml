@@ -23,11 +23,25 @@ fixes:
     safety: safe
     when: >-
       is_to_plain and (
-        op in ['arith.extf', 'arith.truncf'] and is_float(in_t) and is_float(out_t)
+        op == 'arith.extf' and is_float(in_t) and is_float(out_t)
+        or op == 'arith.truncf' and in_t == 'f64' and out_t == 'f32'
         or op in ['arith.extsi', 'arith.sitofp', 'arith.trunci'] and in_t in integers
         or is_from_unsigned and (in_t == 'bool' or in_t in integers and operand.is_nonnegative))
-    build:
+    build: &cast
       result: {op: CAST, input: operand, output_type: out_t}
+    example: |
+      func.func @main(%x: tensor<20xi8>) -> tensor<20xi32> {
+        %0 = arith.extsi %x : tensor<20xi8> to tensor<20xi32>
+        return %0 : tensor<20xi32>
+      }
+  narrow:
+    for: operator/foreign
+    summary: "`arith.truncf` to f16 or bf16 becomes a CAST, which a device may round towards zero."
+    safety: unsafe
+    tolerance: 0
+    when: op == 'arith.truncf' and is_to_plain and is_float(in_t) and is_float(out_t)
+    help: replaces it with CAST, which a device may round towards zero
+    build: *cast
     example: {out_t: f16}
   zero-extend:
     for: operator/foreign
@@ -71,7 +85,9 @@ fixes:
       }
   towards-zero:
     for: operator/foreign
-    summary: A float is rounded towards zero by FLOOR and CEIL before its CAST, which would round to the nearest.
+    summary: >-
+      A float is rounded towards zero by FLOOR and CEIL before its CAST, which would round to the nearest. NaN becomes 0,
+      since it spoils one element in arith and the whole graph in TOSA.
     safety: safe
     when: >-
       is_float(in_t) and (op == 'arith.fptosi' and out_t in integers or op == 'arith.fptoui' and out_t in ['i8', 'i16'])
@@ -80,7 +96,7 @@ fixes:
         op: SELECT
         input1: {op: GREATER, input1: operand, input2: 0}
         input2: {op: FLOOR, input1: operand}
-        input3: {op: CEIL, input1: operand}
+        input3: {op: SELECT, input1: {op: GREATER, input1: 0, input2: operand}, input2: {op: CEIL, input1: operand}, input3: 0}
       # A CAST of a float saturates as signed, and one of an integer keeps the low bits.
       wide: {op: CAST, input: whole, output_type: "'i32' if op == 'arith.fptoui' else out_t"}
       result: {op: CAST, input: wide, output_type: out_t, if_needed: true}

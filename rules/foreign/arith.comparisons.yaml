@@ -15,7 +15,7 @@ fixes:
     safety: safe
     let:
       test: "['eq', 'ne', 'slt', 'sle', 'sgt', 'sge', 'ult', 'ule', 'ugt', 'uge'][predicate]"
-    when: op == 'arith.cmpi' and T in ['i8', 'i16', 'i32', 'i64'] and 0 <= predicate <= 9
+    when: op == 'arith.cmpi' and (T in ['i8', 'i16', 'i32', 'i64'] and 0 <= predicate <= 9 or T == 'bool' and predicate in [0, 1])
     build:
       flipped: {op: BITWISE_XOR, each: "operand in [lhs, rhs]", input1: operand, input2: "limits(T)[0]"}
       wide:

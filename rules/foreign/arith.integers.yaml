@@ -72,7 +72,9 @@ fixes:
     example: {T: i8}
   bitwise:
     for: operator/foreign
-    summary: It becomes TOSA's bitwise operator or shift, or on bool its logical operator.
+    summary: >-
+      It becomes TOSA's bitwise operator or shift, or on bool its logical operator. A shift's amount is masked where it
+      may be too large, since that spoils one element in arith and the whole graph in TOSA.
     safety: safe
     when: >-
       op in ['arith.andi', 'arith.ori', 'arith.xori'] and (is_plain or T == 'bool')
@@ -81,9 +83,11 @@ fixes:
       both: {op: BITWISE_AND, input1: lhs, input2: rhs}
       either: {op: BITWISE_OR, input1: lhs, input2: rhs}
       one: {op: BITWISE_XOR, input1: lhs, input2: rhs}
-      left: {op: LOGICAL_LEFT_SHIFT, input1: lhs, input2: rhs}
-      signed_right: {op: ARITHMETIC_RIGHT_SHIFT, input1: lhs, input2: rhs, round: false}
-      unsigned_right: {op: LOGICAL_RIGHT_SHIFT, input1: lhs, input2: rhs}
+      masked: {op: BITWISE_AND, input1: rhs, input2: bits(T) - 1}
+      amount: rhs if first_known([rhs.low >= 0 and rhs.high < bits(T), false]) else masked
+      left: {op: LOGICAL_LEFT_SHIFT, input1: lhs, input2: amount}
+      signed_right: {op: ARITHMETIC_RIGHT_SHIFT, input1: lhs, input2: amount, round: false}
+      unsigned_right: {op: LOGICAL_RIGHT_SHIFT, input1: lhs, input2: amount}
       result: >-
         both if op == 'arith.andi'
         else either if op == 'arith.ori'

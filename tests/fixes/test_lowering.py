@@ -136,10 +136,39 @@ def test_casts_extend_truncate_and_round_towards_zero():
         ("uitofp %1 : <4xi1>", "f32"): [1, 0, 1, 0],
         ("fptosi %2 : <4xf32>", "i32"): [0, 1, 2, 200],
         ("fptoui %2 : <4xf32>", "i8"): [0, 1, 2, 200 - 256],
-        ("truncf %2 : <4xf32>", "f16"): [-0.89990234375, 1.5, 2.5, 201],
     }
     statements = [(f"arith.{text} to <4x{element}>", f"<4x{element}>") for text, element in meanings]
     assert [found.tolist() for found in lowered(arrays, statements)] == list(meanings.values())
+
+
+def test_a_truncation_to_f16_is_unsafe_since_tosa_may_round_it_towards_zero():
+    arrays, statements = [np.float32([-0.9, 200.99])], [("arith.truncf %0 : <2xf32> to <2xf16>", "<2xf16>")]
+    assert fix(function_of(arrays, statements)).fixes == ()
+    assert lowered(arrays, statements, unsafe=True)[0].tolist() == [-0.89990234375, 201]
+
+
+@pytest.mark.parametrize(
+    ("spoiling", "kept"),
+    [
+        ("arith.shli %0, %1 : <4xi32>", -32),
+        ("arith.shrsi %0, %1 : <4xi32>", -2),
+        ("arith.shrui %0, %1 : <4xi32>", (1 << 30) - 2),
+        ("arith.fptosi %2 : <4xf32> to <4xi32>", -2),
+    ],
+)
+def test_poison_that_a_select_discards_does_not_make_the_graph_unpredictable(spoiling, kept):
+    arrays = [np.int32([-8] * 4), np.int32([2, 32, -1, 99]), np.float32([-2.9, math.nan, math.inf, 3e38])]
+    arrays.append(np.array([True, False, False, False]))
+    statements = [(spoiling, "<4xi32>"), ("arith.select %3, %r0, %0 : <4xi1>, <4xi32>", "<4xi32>")]
+    fixed = fix(function_of(arrays, statements))
+    assert fixed.left == []
+    assert outputs(fixed.data, arrays)[1].tolist() == [kept, -8, -8, -8]
+
+
+def test_booleans_are_compared_for_equality():
+    statements = [(f"arith.cmpi {name}, %0, %1 : <4xi1>", "<4xi1>") for name in ("eq", "ne")]
+    found = lowered(every_pair([False, True], bool), statements)
+    assert [each.tolist() for each in found] == [[True, False, False, True], [False, True, True, False]]
 
 
 def test_slices_take_and_replace_the_elements_that_python_does():
