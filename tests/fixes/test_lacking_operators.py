@@ -26,12 +26,25 @@ def test_narrow_integers_keep_their_sign_and_wrap(element):
     b = np.array([[2, 3, limits.max], [limits.max, 9, 7]], dtype)
     type, column = f"<2x3x{element}>", f"<2x1x{element}>"
     meanings = {"add": a + b, "sub": a - b, "maximum": np.maximum(a, b), "intdiv": np.trunc(a / b)}
-    reductions = {"sum": a.sum(1, keepdims=True), "product": a.prod(1, keepdims=True)}
-    reductions |= {} if element == "ui16" else {"max": a.max(1, keepdims=True)}
+    unary = {"abs": abs(a), "bitwise_not": ~a}
+    reductions = {"sum": a.sum(1, keepdims=True), "product": a.prod(1, keepdims=True), "max": a.max(1, keepdims=True)}
     statements = [(f"tosa.{name} %0, %1 : ({type}, {type}) -> {type}", type) for name in meanings]
     statements += [(f"tosa.reduce_{name} %0 {{axis = 1 : i32}} : ({type}) -> {column}", column) for name in reductions]
-    expected = [each.astype(dtype).view(f"i{dtype.itemsize}").tolist() for each in (meanings | reductions).values()]
+    statements += [(f"tosa.{name} %0 : ({type}) -> {type}", type) for name in unary]
+    results = (meanings | reductions | unary).values()
+    expected = [each.astype(dtype).view(f"i{dtype.itemsize}").tolist() for each in results]
     assert rebuilt([a, b], statements, unsafe=True) == expected
+
+
+def test_a_product_of_ui8_reads_its_factors_as_unsigned():
+    a, b = np.uint8([[[255, 0, 128]]]), np.uint8([[[255], [7], [129]]])
+    graph = mlir("""func.func @main(%a: <1x1x3xui8>, %b: <1x3x1xui8>) -> <1x1x1xi32> {
+  %zero = const dense<0> : <1xui8>
+  %0 = tosa.matmul %a, %b, %zero, %zero : (<1x1x3xui8>, <1x3x1xui8>, <1xui8>, <1xui8>) -> <1x1x1xi32>
+  return %0 : <1x1x1xi32>
+}""")
+    (found,) = outputs(fix(graph, unsafe=True).data, [a.view("i1"), b.view("i1")])
+    assert found.item() == 255 * 255 + 128 * 129
 
 
 def test_a_pool_of_i32_leaves_its_padding_out():

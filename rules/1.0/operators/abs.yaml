@@ -20,9 +20,18 @@ fixes:
     tolerance: 0
     when: in_out_t in ['i8', 'i16'] and not input1.is_quantized and not output.is_quantized
     help: computes it in i32
-    build:
+    build: &widen
       wide: {op: ABS, input1: {op: CAST, input: input1, output_type: i32}}
       output: {op: CAST, input: wide, output_type: in_out_t}
     example: [{in_out_t: i8}, {in_out_t: i16}]
+  unsigned:
+    for: type/unsigned
+    prepares: true
+    summary: On ui8 or ui16, it is computed in i32, between CASTs that have their own fixes.
+    tolerance: 0
+    when: in_out_t in ['ui8', 'ui16'] and not input1.is_quantized and not output.is_quantized
+    help: computes it in i32
+    build: *widen
+    example: {in_out_t: ui8}
 range: "[max(0, input1.low, -input1.high), max(-input1.low, input1.high)]"
 example: {input1: 2x3x_, output: 2x3x_}

@@ -84,6 +84,23 @@ fixes:
     build:
       output: {op: CAST, input: {like: this, output_type: i32}, output_type: out_t}
     example: {in_t: i8, B_t: i8, out_t: i16}
+  unsigned:
+    for: type/unsigned
+    prepares: true
+    summary: A product of ui8 is computed in i8, with 128 subtracted from each factor, and zero points of -128.
+    tolerance: 0
+    when: >-
+      A.element == B.element == 'ui8' and out_t in ['i32', 'ui8'] and all(zero.value == 0 for zero in zero_points)
+      and not any(x.is_quantized for x in inputs + outputs)
+    help: computes it in i8, with 128 subtracted
+    build:
+      signed:
+        {op: RESCALE, each: "factor in [A, B]", input: factor, input_unsigned: true, output_unsigned: false, input_zp: 0,
+         output_zp: -128, multiplier: [1 << 30], shift: [30], scale32: true, per_channel: false,
+         rounding_mode: SINGLE_ROUND, double_round: false, output_type: i8}
+      sums: {op: MATMUL, A: "signed[0]", B: "signed[1]", A_zp: -128, B_zp: -128, output_type: i32}
+      output: {op: CAST, input: sums, output_type: out_t, if_needed: true}
+    example: {in_t: ui8, B_t: ui8, out_t: i32}
   in-f32:
     for: type/needs-version
     summary: A product into f32 of float types that only TOSA 1.1 multiplies is done in f32, which holds them exactly.

@@ -23,3 +23,14 @@ fixes:
          double_round: false, output_type: ui8}
       output: restored if output.element == 'ui8' else picked
     example: {in_t: ui8, in_out_t: ui8, out_t: i32}
+  unsigned-wide:
+    for: type/unsigned
+    prepares: true
+    summary: On ui16, it is computed in i32, between CASTs that have their own fixes.
+    tolerance: 0
+    when: input.element == 'ui16' and not input.is_quantized and not output.is_quantized
+    help: computes it in i32
+    build:
+      picked: {like: this, input: {op: CAST, input: input, output_type: i32}, output_type: i32}
+      output: {op: CAST, input: picked, output_type: output.element, if_needed: true}
+    example: {in_t: ui16, in_out_t: ui16, out_t: i32}
