@@ -81,6 +81,7 @@ CHECK = "format: 1\nop: ADD\nchecks:\n  - id: mine\n    require: input1.rank < 3
         (CHECK + "    message: again\n", 7, "the key `message` is given twice"),
         (CHECK + "more_types:\n  - {in_out_t: fp32}\n", 8, "unknown type `fp32`"),
         (CHECK + "limits:\n  MAX_KERNAL: input1.rank\n", 8, "did you mean MAX_KERNEL?"),
+        (CHECK + "fixes:\n  mine:\n    for: type/unsuported\n    build: {output: input1}\n", 9, "type/unsupported?"),
         (CHECK + "extends: widnow\n", 7, "did you mean window?"),
         (CHECK.replace("too deep", "[too deep"), 7, "not valid YAML"),
         (CHECK.replace("format: 1", "format: 2"), 1, "format 2 needs a newer tosa-verify"),

@@ -217,9 +217,19 @@ class Target:
             if not all(file.origin.is_shipped for file in files):
                 rules += filter(None, [self.description(name)])
         for rule in rules:
-            self.fixes(rule)
+            for fix in self.fixes(rule):
+                if not fix.definition.origin.is_shipped:
+                    self._refuse_unknown_rules(fix, rule)
         if any("not_stored" in profile and not profile.origin.is_shipped for profile in self._profiles):
             _ = self.not_stored
+
+    def _refuse_unknown_rules(self, fix: FixRule, rule: OperatorRule) -> None:
+        """Refuses a fix that is `for` no rule. All the rules are loaded only for an id that is not found nearby."""
+        checks = (check for each in chain([rule], self.in_every_version(rule.name)) for check in each.checks)
+        unknown = {*fix.rules} - catalog.general_rules().keys()
+        for rule_id in sorted(unknown and unknown.difference(check.rule.id for check in checks)):
+            if rule_id not in self.rules():
+                raise fix.definition.error("for", f"no rule is called `{rule_id}`{nearest(rule_id, self.rules())}")
 
     def reading(self, operator: Operator) -> Target:
         """Returns the target whose rules describe an operator. It is another only in a graph that mixes versions."""
