@@ -1,7 +1,7 @@
 import pytest
 
 from tests.formats.mlir.samples import GENERIC, LLVM_22, LLVM_24, T, faults, function, operators, outline, read, refusal
-from tosa_verify.errors import NotAGraphError
+from tosa_verify.errors import NotAGraphError, UnreadableError
 from tosa_verify.graph.model import CALL, Scalar
 from tosa_verify.graph.types import Type
 
@@ -169,6 +169,7 @@ def test_a_file_with_no_function_is_not_a_graph(text):
         (f"%0 = tosa.abs %x : ({T}) -> tensor<2xfloat>", 48, "expected a type, found 'float'"),
         (f"%0 = tosa.abs %x {{a = 1, a = 2}} : ({T}) -> {T}", 26, "the attribute 'a' is given twice"),
         (f'%0 = tosa.abs %x {{a = "é", b = }} : ({T}) -> {T}', 32, "expected the value of an attribute"),
+        (f"%0 = tosa.abs %x {{mode = #tosa.nan_mode<IGNORE>}} : ({T}) -> {T}", 26, "expected '#tosa.resize_mode'"),
         (f"%0 = tosa.abs %x : ({T}) -> !t", 39, "the type alias !t is not defined"),
     ],
 )
@@ -176,3 +177,9 @@ def test_a_syntax_error_says_where_and_what_was_expected(line, column, message):
     error = refusal(function(line))
     assert (error.line, error.column) == (2, column)
     assert message in str(error)
+
+
+def test_a_function_without_a_body_must_be_private():
+    assert len(read(f"func.func private @f({T})\n{LLVM_22}").functions) == 1
+    with pytest.raises(UnreadableError, match="expected `private` or a body for the function @f"):
+        read(f"func.func @f({T})\n{LLVM_22}")

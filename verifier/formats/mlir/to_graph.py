@@ -150,6 +150,8 @@ class GraphBuilder:
             module.report("graph/defined-twice", block, name=name)
         module.function_names.add(name)
         if not bodies:
+            if not block.is_private:
+                raise self._error(f"expected `private` or a body for the function @{name[:80]}", function)
             return
         module.graph.functions.append(block)
         block.input_names = meaning.input_names(attributes, len(block.inputs))

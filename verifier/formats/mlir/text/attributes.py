@@ -14,6 +14,8 @@ from .types import TypeParser, is_builtin_type
 _NUMERAL_STARTS = tuple("-0123456789")
 # What follows the name of a TOSA attribute. Only in the opaque spelling can an enumerator have no brackets of its own.
 _ENUMERATOR = re.compile(r'<\s*"?(\w+)"?\s*>|(\w+)', re.ASCII)
+# By the name of an attribute, the enumeration that it takes.
+_ENUMERATIONS = {"mode": "resize_mode", **{name: name for name in ("block_size", "nan_mode", "rounding_mode")}}
 _RECORD_OPENING = re.compile(r"<\s*\w+\s*=", re.ASCII)
 
 
@@ -65,6 +67,8 @@ class AttributeParser:
         if name in attributes:
             raise scanner.error(f"the attribute {name!r} is given twice", position)
         start = scanner.position
+        if name in _ENUMERATIONS and scanner.at("#tosa.") and not scanner.at(wanted := f"#tosa.{_ENUMERATIONS[name]}"):
+            raise scanner.expected(f"'{wanted}'")
         value = self.value() if has_value else True
         if self.spans is not None and has_value:
             self.spans.append((start, scanner.end, name))
