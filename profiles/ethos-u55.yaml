@@ -40,6 +40,8 @@ rules:
   - {op: [ARITHMETIC_RIGHT_SHIFT, LOGICAL_LEFT_SHIFT], file: ethos-u55/shifts.yaml}
   - {op: RESCALE, file: ethos-u55/rescale.yaml}
   - {op: RESCALE, file: ethos-u/rescale-pairs.yaml}
+  - ethos-u/reshaped-rescale.yaml
+  - {op: RESCALE, file: ethos-u55/leaky-relu.yaml}
   - {op: MATMUL, file: ethos-u55/matmul.yaml}
 
   - {op: ARGMAX, file: ethos-u55/argmax.yaml}

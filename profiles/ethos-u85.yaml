@@ -32,6 +32,7 @@ rules:
   - ethos-u/constant-weights.yaml
   - ethos-u/channels.yaml
   - {op: RESCALE, file: ethos-u/rescale-pairs.yaml}
+  - ethos-u/reshaped-rescale.yaml
 
   # Examples of the weights that this device can and cannot read at run time.
   - op: [CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D]

@@ -7,7 +7,7 @@ checks:
   - id: ethos-u/constant-weights
     summary: >-
       Weights and a bias that Vela encodes are constants. Of the operators on constants, it works out only those that
-      leave the data in place, products and left shifts.
+      leave the data in place, products and left shifts. A TRANSPOSE more than two steps back is taken to move data.
     clause: Vela's compiler
     breach: unsupported
     when: encodes_weights
@@ -19,6 +19,7 @@ checks:
       and all([d for d in step.producer.perms if step.producer.input1.shape[d] != 1]
               == [d for d, n in enumerate(step.producer.input1.shape) if n != 1]
               for step in [operand] + operand.sources if step.producer == 'TRANSPOSE')
+      and not any('TRANSPOSE' in earlier.computed_by for earlier in flattened([step.sources for step in operand.sources]))
     message: >-
       the {operand.name} comes from {operand.producer if operand.producer else 'outside the graph'}, but Vela needs a
       CONST here, to encode it for the NPU

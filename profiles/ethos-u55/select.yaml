@@ -98,17 +98,37 @@ fixes:
         %y = tosa.select %test, %other, %x : (tensor<256xi1>, tensor<1xi8>, tensor<256xi8>) -> tensor<256xi8>
         return %y : tensor<256xi8>
       }
+  extreme:
+    for: [target/forbidden-operator, target/forbidden-type]
+    summary: A SELECT between the two tensors that it compares becomes a MAXIMUM or a MINIMUM.
+    safety: safe
+    let:
+      takes_greater: same_value(input2, test.input1) and same_value(input3, test.input2)
+      takes_lesser: same_value(input2, test.input2) and same_value(input3, test.input1)
+    when: test in ['GREATER', 'GREATER_EQUAL'] and in_out_t == 'i32' and (takes_greater or takes_lesser)
+    build:
+      greater: {op: MAXIMUM, input1: input2, input2: input3}
+      lesser: {op: MINIMUM, input1: input2, input2: input3}
+      output: greater if takes_greater else lesser
+    example: |
+      !wide = tensor<12xi32>
+      func.func @main(%x: !wide, %y: !wide) -> (!wide, !wide) {
+        %test = tosa.greater %x, %y : (!wide, !wide) -> tensor<12xi1>
+        %greater = tosa.select %test, %x, %y : (tensor<12xi1>, !wide, !wide) -> !wide
+        %lesser = tosa.select %test, %y, %x : (tensor<12xi1>, !wide, !wide) -> !wide
+        return %greater, %lesser : !wide, !wide
+      }
   weighted-sum:
     for: [target/forbidden-operator, target/forbidden-type]
     summary: Any other SELECT by a constant mask or a comparison adds its inputs, after it multiplies each by 0 or 1.
     safety: safe
     when: >-
       in_out_t in ['i8', 'i16', 'i32'] and not output.is_constant and not any(x.is_quantized for x in inputs + outputs)
-      and (input1.is_constant or test in ['EQUAL', 'GREATER', 'GREATER_EQUAL', 'RESHAPE'] or 'LOGICAL' in test)
+      and test != ''
     build:
       mask: {op: CAST, input: input1, output_type: i32}
-      stored: {op: CONST, values: "[1 - value for value in input1.values]", output_type: i32, output_shape: input1.shape}
       computed: {op: SUB, input1: 1, input2: mask}
+      stored: {op: CONST, values: computed}
       opposite: stored if input1.is_constant else computed
       terms:
         op: MUL

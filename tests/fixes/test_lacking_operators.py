@@ -177,7 +177,7 @@ def test_a_prelu_keeps_every_value_of_i8(limit, is_prelu):
 
 
 def test_a_select_by_a_difference_that_may_overflow_is_one_cause_and_stays():
-    statements = [("tosa.select %test, %0, %1 : (<2xi1>, <2xi32>, <2xi32>) -> <2xi32>", "<2xi32>")]
+    statements = [("tosa.select %test, %0, %0 : (<2xi1>, <2xi32>, <2xi32>) -> <2xi32>", "<2xi32>")]
     test = mlir("{\n  %test = tosa.greater %0, %1 : (<2xi32>, <2xi32>) -> <2xi1>\n")
     graph = function_of([np.zeros(2, "i4")] * 2, statements).replace("{\n", test, 1)
     (cause,) = verify(graph, U55).causes

@@ -18,3 +18,8 @@ examples:
         - |-
           %moved = tosa.transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>) -> tensor<3x1x1x2xi8>
           %weight = tosa.identity %moved
+      - - "%weight = tosa.identity %w"
+        - |-
+          %moved = tosa.transpose %column {perms = array<i32: 3, 1, 2, 0>} : (tensor<2x1x1x3xi8>) -> tensor<3x1x1x2xi8>
+          %copy = tosa.identity %moved : (tensor<3x1x1x2xi8>) -> tensor<3x1x1x2xi8>
+          %weight = tosa.identity %copy
