@@ -152,6 +152,22 @@ checks:
         build: &unshifted
           output: {like: this, input: unshifted, input_zp: 0, shift: lessened_shift, rounding_mode: SINGLE_ROUND,
                    output_type: i32}
+        example:
+          in_t: i32
+          out_t: i32
+          multiplier: 1x_ = 1234894487
+          shift: 1x_ = 38
+          replace:
+            - "(%input: tensor<2x3xi32>) -> tensor<2x3xi32> {"
+            - |-
+              (%x: tensor<2x3xi16>) -> tensor<2x3xi32> {
+                %bits = "tosa.const"() <{values = dense<15> : tensor<1x1xi32>}> : () -> tensor<1x1xi32>
+                %wide = tosa.cast %x : (tensor<2x3xi16>) -> tensor<2x3xi32>
+                %input = tosa.logical_left_shift %wide, %bits : (tensor<2x3xi32>, tensor<1x1xi32>) -> tensor<2x3xi32>
+            - return %output
+            - |-
+              %sum = tosa.add %output, %output : (tensor<2x3xi32>, tensor<2x3xi32>) -> tensor<2x3xi32>
+                return %sum
       - summary: A CAST, a shift and a RESCALE that rounds twice become one that rounds once.
         safety: unsafe
         message: merged a CAST and a shift into a RESCALE, which changes its i32 result by at most 1

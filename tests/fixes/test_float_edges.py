@@ -86,3 +86,12 @@ def test_the_models_own_float_arrays_are_evidence_for_the_fix():
     arrays = {"in0": X, "out0": tosa_verify.run(graph, [X])[0]}
     report = tosa_verify.fix(graph, profile="base", unsafe=True, inputs=arrays, emit="tosa").report
     assert (report.status, [each.largest_absolute_change for each in report.output_changes]) == ("pass", [0])
+
+
+def test_floats_that_are_only_rearranged_at_the_edges_become_integers():
+    reverse = "tosa.reverse {} {{axis = 0 : i32}} : (tensor<6xf32>) -> tensor<6xf32>\n"
+    graph = model(QUANTIZING["tflite"]).replace("%m = tosa.mul %x", f"%t = {reverse.format('%x')}%m = tosa.mul %t")
+    graph = graph.replace("return %y", f"%z = {reverse.format('%y')}return %z")
+    report, fixed = tosa_verify.fix(graph, profile="base", unsafe=True)
+    (integers,) = tosa_verify.run(fixed, [(np.round(X * 8) - 5).astype(np.int8)])
+    assert (report.status, ((integers + 5) / 8).tolist()) == ("pass", tosa_verify.run(graph, [X])[0].tolist())

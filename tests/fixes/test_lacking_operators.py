@@ -183,3 +183,18 @@ def test_a_select_by_a_difference_that_may_overflow_is_one_cause_and_stays():
     (cause,) = verify(graph, U55).causes
     assert (cause.count, "as integer arithmetic" in cause.lead.help) == (4, True)
     assert fix(graph, U55, unsafe=True).fixes == ()
+
+
+def test_a_comparison_is_offered_the_fix_of_its_own_user():
+    graph = mlir("""func.func @main(%x: <2x3xi8>) -> (<2x3xi8>, <2x3xi8>) {
+  %limit = const dense<9> : <1x1xi32>
+  %reversed = tosa.reverse %x {axis = 1 : i32} : (<2x3xi8>) -> <2x3xi8>
+  %wide = tosa.cast %x : (<2x3xi8>) -> <2x3xi32>
+  %test = tosa.greater %wide, %limit : (<2x3xi32>, <1x1xi32>) -> <2x3xi1>
+  %not = tosa.logical_not %test : (<2x3xi1>) -> <2x3xi1>
+  %mask = tosa.cast %not : (<2x3xi1>) -> <2x3xi8>
+  return %reversed, %mask : <2x3xi8>, <2x3xi8>
+}
+""")
+    reverse, *others = (cause.lead.help for cause in verify(graph, U55).causes)
+    assert ("REVERSE" in reverse, {"SUB" in help for help in others}) == (True, {True})

@@ -3,8 +3,10 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+import tosa_verify
 from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.graphs import put
 from tests.support import rules_broken
@@ -24,7 +26,8 @@ HANDS_ON = block("same", [], integers("a"), ["a"], ["a"])
 TEST = block("test", [operator("GREATER", "ii", "t")], [tensor("t", [1], "BOOL"), *integers("i")], ["i"], ["t"])
 BRANCH = with_graphs(operator("COND_IF", "cx", "y", then_graph="same", else_graph="same"), HANDS_ON)
 LOOP = with_graphs(operator("WHILE_LOOP", "x", "y", cond_graph="test", body_graph="same"), TEST, HANDS_ON)
-RETURNS = to_bytes(document(block("main", [operator("ABS", "x", "y")], integers("xy"), ["x"], ["y", "x"])))
+RETURNING = document(block("main", [operator("ABS", "x", "y")], integers("xy"), ["x"], ["y", "x"]))
+RETURNS = to_bytes(RETURNING)
 OUT_OF_ORDER = document(
     block("main", [operator("ABS", "y", "z"), operator("ABS", "x", "y")], integers("xyz"), "x", "z")
 )
@@ -92,3 +95,11 @@ def test_mlir_may_hand_on_an_input_since_it_is_written_anew_for_vela(cli):
 def test_no_file_is_written_while_main_returns_its_input(cli):
     assert cli("--profile", "ethos-u55", "--fix-output", "b.tosa", put("a.tosa", RETURNS)).code == 1
     assert not Path("b.tosa").exists()
+
+
+@pytest.mark.parametrize("name", ["a.tosa", "a.json"])
+def test_an_unsafe_fix_copies_the_input_that_main_returns(cli, name):
+    put(name, RETURNS if name == "a.tosa" else json.dumps(RETURNING))
+    assert cli("--profile", "ethos-u55", "--fix", "--unsafe-fixes", name).code == 0
+    assert rules_broken(Path(name).read_bytes(), "--profile ethos-u55") == []
+    assert [each.tolist() for each in tosa_verify.run(name, [np.int32([-3])])] == [[3], [-3]]

@@ -93,6 +93,12 @@ class _Survey:
         remaining = Counter(site for site, _ in sites(vetted.findings))
         mends = [_Mend(safety, plan) for plan in vetted.plans]
         owners = {position: mend for mend in reversed(mends) for position in mend.plan.positions()}
+        use_def = self._context.use_def
+        # An operator that is left unused goes by the fix of its user.
+        for operator in filter(vetted.change.gone.__contains__, reversed(use_def.operators)):
+            users = (user for value in operator.results for user in use_def.users(value))
+            if owner := next(filter(None, (owners.get(user.position) for user in users)), None):
+                owners.setdefault(operator.position, owner)
         for site, finding in self._sites:
             mend, known = owners.get(site[1]), self.mends.get(finding.key)
             if site not in remaining and source.only_saves and not source.is_about(finding, self._context.checked):
@@ -104,7 +110,8 @@ class _Survey:
                     self.mends[finding.key] = mend or mends[0]
             elif mend:
                 self._copies[finding.key] += remaining[site] - 1
-                if mend.plan.declared and site[0] in mend.plan.declared[0].rules:
+                is_own = mend.plan.subject.position == site[1]
+                if is_own and mend.plan.declared and site[0] in mend.plan.declared[0].rules:
                     self._unsure[finding.key] = mend
 
     def offers(self, beyond_limits: Sequence[Finding], upgraded: Sequence[Finding]) -> dict[FindingKey, Offer]:

@@ -45,6 +45,7 @@ AFTER_PINNING = (folding.SHAPE_ARITHMETIC, declared.WITH_PINNING, dead_code.FORE
 WHILE_INVALID = (declared.FOR_INVALID,)
 WHILE_VALID = (
     layout.ANEW,
+    layout.RETURNED_INPUTS,
     static_shapes.FROM_INPUTS,
     dead_code.OPERATORS,
     dead_code.EMPTY_INPUTS,

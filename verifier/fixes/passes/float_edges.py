@@ -18,7 +18,7 @@ from .quantization import describe_scales, storage_type
 
 STORED_TYPES = ("i8", "ui8", "i16", "ui16")
 _QUANT_CASTS = ("quant.qcast", "quant.dcast")
-_STEPS = ("casts", "multiplies", "adds", "subtracts", "clamps")
+_STEPS = ("casts", "multiplies", "adds", "subtracts", "clamps", "moves-data")
 _LONGEST_CONVERSION = 8
 
 _Scales = Sequence[Quantization | None]
@@ -61,20 +61,23 @@ def _plan(context: FixContext, function: Block, owner: str) -> Plan | None:
     plan, duties = Plan(function, "", ""), []
     inputs = list(function.input_quantizations or [None] * len(function.inputs))
     outputs = list(function.output_quantizations or [None] * len(function.outputs))
-    for index, value in enumerate(function.inputs):
+    for index, input in enumerate(function.inputs):
+        *_, value = moved = list(_moved_on(context, input))
         found = [_quantizing(context, value, user) for user in context.use_def.users(value)]
         conversions = list(filter(None, found))
         if conversions == found and len({(each.quantization, element_of(each.integers)) for each in conversions}) == 1:
-            stored, quantization = conversions[0].integers.type, conversions[0].quantization
-            assert value.type and stored
-            plan.retyped[value] = stored._replace(shape=value.type.shape)
+            quantization = conversions[0].quantization
+            _retype(plan, moved, conversions[0].integers)
             plan.replaced.update((each.integers, value) for each in conversions)
             plan.retired += (operator for each in conversions for operator in each.operators)
             inputs[index] = quantization
             duties.append(f"{describe_scales(quantization)} to input {index}{owner}, which is {quantization.storage}")
-    for index, value in enumerate(function.outputs):
+    for index, output in enumerate(function.outputs):
+        *moved, value = _moved_from(context, output)
         if conversion := _dequantizing(context, value):
-            plan.redirected[function, index], quantization = conversion.integers, conversion.quantization
+            use = (context.use_def.producers[moved[-1]], 0) if moved else (function, index)
+            plan.redirected[use], quantization = conversion.integers, conversion.quantization
+            _retype(plan, moved, conversion.integers)
             plan.retired += conversion.operators
             outputs[index] = quantization
             duties.append(f"{describe_scales(quantization)} to output {index}{owner}, which is {quantization.storage}")
@@ -86,6 +89,33 @@ def _plan(context: FixContext, function: Block, owner: str) -> Plan | None:
     plan.message = f"dropped the float conversions at the graph's edges; callers must apply {'; '.join(duties)}"
     plan.help = f"drops the float conversions at the graph's edges; callers must then apply {'; '.join(duties)}"
     return plan
+
+
+def _moves(context: FixContext, operator: Operator) -> bool:
+    """Says whether an operator only rearranges one tensor, and so can do that to the integers instead."""
+    tensors = [value for value in operator.operands if not value.type or value.type.kind == "tensor"]
+    return context.has(operator, "moves-data") and len(tensors) == 1 and not context.obstacle(operator)
+
+
+def _moved_on(context: FixContext, value: Value) -> Iterator[Value]:
+    """Yields a value, and then each that its only user rearranges it into."""
+    yield value
+    while len(users := context.use_def.users(value)) == 1 and type(users[0]) is Operator and _moves(context, users[0]):
+        yield (value := users[0].results[0])
+
+
+def _moved_from(context: FixContext, value: Value) -> Iterator[Value]:
+    """Yields a value, and then each that it was rearranged from, as long as the later one has one user."""
+    yield value
+    use_def = context.use_def
+    while len(use_def.users(value)) == 1 and (producer := use_def.producers.get(value)) and _moves(context, producer):
+        yield (value := producer.operands[0])
+
+
+def _retype(plan: Plan, values: Sequence[Value], integers: Value) -> None:
+    for value in values:
+        assert value.type and integers.type
+        plan.retyped[value] = integers.type._replace(shape=value.type.shape)
 
 
 def _quantizing(context: FixContext, source: Value, user: Operator | Block) -> _Conversion | None:
