@@ -9,7 +9,7 @@ from itertools import zip_longest
 from .checks.comparison import GraphComparison
 from .checks.execution import Runner, Trial, coverages_of
 from .checks.run_options import RunOptions
-from .checks.samples import Coverage, carried_over
+from .checks.samples import Coverage, carried_over, within_range
 from .checks.whole_graph import measure
 from .diagnostics.findings import Checked, finding
 from .errors import UnreadableError
@@ -74,7 +74,7 @@ def _compare(
             skipped[function.name] = reason or f"{name} has no public function of this name"
             continue
         comparison = GraphComparison(runner, other, Tolerance(options.rtol, options.atol), is_fix=False)
-        for sample in samples:
+        for sample in (within_range(within_range(each, function), twin) for each in samples):
             try:
                 run = runner.run(carried_over(sample, function))
             except InputError as error:

@@ -95,3 +95,11 @@ def test_floats_that_are_only_rearranged_at_the_edges_become_integers():
     report, fixed = tosa_verify.fix(graph, profile="base", unsafe=True)
     (integers,) = tosa_verify.run(fixed, [(np.round(X * 8) - 5).astype(np.int8)])
     assert (report.status, ((integers + 5) / 8).tolist()) == ("pass", tosa_verify.run(graph, [X])[0].tolist())
+
+
+def test_random_inputs_stay_within_the_range_of_the_integers():
+    graph = model(QUANTIZING["tflite"]).replace("dense<8.0>", "dense<256.0>")
+    report, fixed = tosa_verify.fix(graph, profile="base", unsafe=True, random_inputs=True)
+    (comparison,) = report.comparisons
+    assert (report.status, max(layer.error for layer in comparison.layers) < 0.01) == ("pass", True)
+    assert tosa_verify.compare(graph, fixed)

@@ -11,6 +11,7 @@ from ..diagnostics.locator import Locator
 from ..graph.model import Block, Subject
 from ..interpreter import InputError
 from ..interpreter.comparison import OutputArray, Tolerance, compare
+from ..interpreter.tensors import is_integer
 from ..interpreter.tracing import TracedTensor
 from ..results import LayerError, OutputChange
 from ..words import plural
@@ -82,6 +83,9 @@ class GraphComparison:
 
     def _matches(self, run: SampleRun, other: SampleRun, pairs: Sequence[tuple[int, int]]) -> Counterparts:
         outputs = [(run.sample.function.outputs[ours], other.sample.function.outputs[theirs]) for ours, theirs in pairs]
+        # The traces hold stored numbers, so a float says nothing of the integer that has taken its place.
+        kinds = [(run.outputs[ours].array, other.outputs[theirs].array) for ours, theirs in pairs]
+        outputs = [pair for pair, (a, b) in zip(outputs, kinds, strict=True) if is_integer(a) == is_integer(b)]
         sources = self._ours.checked.graph.source, self._theirs.checked.graph.source
         return find_counterparts(run.trace, other.trace, sources, outputs)
 

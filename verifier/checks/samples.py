@@ -257,6 +257,19 @@ def carried_over(sample: Sample, function: Block) -> Sample:
     return sample._replace(function=function, inputs=match_inputs(function, arrays), expected=expected)
 
 
+def within_range(sample: Sample, other: Block) -> Sample:
+    """Clips a random sample's floats to the range of the integers that another function takes in their place."""
+    if not sample.is_random or len(other.inputs) != len(sample.inputs):
+        return sample
+    arrays = list(sample.inputs)
+    for index, ours in enumerate(paired(other.input_names, sample.function.input_names, len(arrays))):
+        scales = usable_quantization(quantization_at(other.input_quantizations, index, other.inputs[index]), ())
+        if scales and not is_integer(array := arrays[ours]):
+            low, high = dequantized(np.array(dtypes.integer_range(scales.storage)), scales)
+            arrays[ours] = np.asarray(np.clip(array, low, high), array.dtype)
+    return sample._replace(inputs=arrays)
+
+
 def output_name(function: Block, index: int) -> str:
     name = function.output_names[index] if index < len(function.output_names) else ""
     return f"output {index} ({name})" if name else f"output {index}"

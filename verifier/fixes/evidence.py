@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..checks.comparison import GraphComparison
 from ..checks.execution import SKIPPED, Runner, Trial, with_findings, with_skipped
 from ..checks.run_options import RunOptions
-from ..checks.samples import Coverage, carried_over
+from ..checks.samples import Coverage, carried_over, within_range
 from ..diagnostics.findings import Advise, Checked, Finding, Offer
 from ..graph.model import Block, counterpart
 from ..interpreter.comparison import Tolerance
@@ -84,7 +84,7 @@ def gather(fixed: Fixed, written: Checked, coverage: Coverage, options: RunOptio
             continue
         comparison = GraphComparison(before, after, tolerance, is_fix=True)
         for sample in samples:
-            comparison.add(before.run(sample), twin)
+            comparison.add(before.run(within_range(sample, twin)), twin)
         run = comparison.worst_run
         has_run = run is not None and not run.error
         effects = ranked_effects(fixed, comparison, run, options, refix) if run and has_run else []
