@@ -69,7 +69,7 @@ def test_readme_leads_to_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name}" not in readme] == []
 
 
-def test_command_line_has_every_json_key(cli, tmp_path):
+def test_results_has_every_json_key(cli, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     numpy.savez("in.npz", numpy.ones((1, 3), "float32"))
     runs = [
@@ -79,7 +79,7 @@ def test_command_line_has_every_json_key(cli, tmp_path):
     ]
     keys = set(report_keys([json.loads(cli("--format", "json", *run).out)["files"] for run in runs]))
     assert {"became_zero", "is_within_tolerance", "occurrences", "obstacles", "name"} <= keys
-    assert left_out(keys, "command-line.md") == set()
+    assert left_out(keys, "results.md") == set()
 
 
 def test_configuration_has_every_key():
@@ -89,18 +89,10 @@ def test_configuration_has_every_key():
 def test_api_has_every_name_keyword_and_field():
     records = [record for name in tosa_verify.__all__ if hasattr(record := getattr(tosa_verify, name), "_fields")]
     fields = [field for record in records for field in vars(record) if not field.startswith("_")]
-    assert left_out([*tosa_verify.__all__, *OPTION_KEYS, *fields], "api.md") == set()
+    assert left_out([*tosa_verify.__all__, *OPTION_KEYS, *fields], "api.md", "results.md") == set()
 
 
-@pytest.mark.parametrize(
-    ("schema", "page"),
-    [
-        ("profile", "writing-rules.md"),
-        ("operator", "rule-language.md"),
-        ("common", "rule-language.md"),
-        ("fix", "writing-fixes.md"),
-    ],
-)
-def test_every_key_of_a_users_file_is_described(schema, page):
+@pytest.mark.parametrize("schema", ["profile", "operator", "common", "fix"])
+def test_every_key_of_a_users_file_is_described(schema):
     keys = schema_keys(json.loads((ROOT / "rules" / "schemas" / f"{schema}.json").read_text("utf-8")))
-    assert left_out(keys, page) == set()
+    assert left_out(keys, "keys.md") == set()

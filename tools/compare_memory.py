@@ -1,7 +1,7 @@
 """Compares the summary's peak memory with the SRAM that Vela uses, on the models of a set that compile for a U55.
 
 Each line of a set's models.jsonl gives a model's `file`, the `args` that fix it, and the NPU under `vela`.
-Run it as `python -m tools.compare_memory`. It prints the table of docs/size.md, and exits 1 if fewer than four in five
+Run it as `python -m tools.compare_memory`. It prints the ratio for each model, and exits 1 if fewer than four in five
 estimates are within a factor of two.
 """
 

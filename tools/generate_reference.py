@@ -2,11 +2,12 @@
 
 import argparse
 import inspect
+import json
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tosa_verify.analysis.operator_view import ArgumentView, OperatorView, operator_view
 from tosa_verify.diagnostics.policy import family
@@ -23,6 +24,16 @@ Versions = dict[str, OperatorView]
 Fact = TypeVar("Fact")
 
 DOCS = Path(__file__).parent.parent / "docs"
+SCHEMAS = DOCS.parent / "rules" / "schemas"
+KEYED_PARTS = {
+    "A profile": "profile.json#",
+    "An operator": "operator.json#/$defs/operator",
+    "An input or an output": "operator.json#/$defs/argument",
+    "An attribute": "operator.json#/$defs/attribute",
+    "A check": "common.json#/$defs/rule",
+    "A fix": "fix.json#/$defs/fix",
+    "A step of a fix": "fix.json#/$defs/step",
+}
 NOTICE = "Generated from the YAML in `rules/` and `profiles/` by `python tools/generate_reference.py`."
 
 
@@ -152,6 +163,35 @@ def functions_page() -> str:
     )
 
 
+def schema_at(reference: str) -> Any:
+    file, _, pointer = reference.partition("#")
+    schema = json.loads((SCHEMAS / file).read_text("utf-8"))
+    for key in pointer.split("/")[1:]:
+        schema = schema[key]
+    return schema
+
+
+def keys_table(reference: str) -> str:
+    """Gives each key its own description, or else that of the shared definition that it refers to."""
+    rows = [
+        (f"`{key}`", schema.get("description") or schema_at(schema["$ref"])["description"])
+        for key, schema in schema_at(reference)["properties"].items()
+    ]
+    return table(("key", "meaning"), rows)
+
+
+def keys_page() -> str:
+    return "\n".join(
+        [
+            "# Keys of profiles and rule files\n",
+            "Generated from the JSON Schemas in `rules/schemas/` by `python tools/generate_reference.py`.\n",
+            "[Writing a device profile](writing-rules.md), [the rule language](rule-language.md) and\n"
+            "[Writing fixes](writing-fixes.md) show these keys in use.\n",
+            *(f"## {title}\n\n{keys_table(reference)}" for title, reference in KEYED_PARTS.items()),
+        ]
+    )
+
+
 def rewrites_page() -> str:
     """Lists each fix once, with all the operators and the versions or devices that have it."""
     found: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
@@ -187,6 +227,7 @@ PAGES = {
     "rules.md": rules_page,
     "operators.md": operators_page,
     "rewrites.md": rewrites_page,
+    "keys.md": keys_page,
     "functions.md": functions_page,
 }
 

@@ -1,6 +1,6 @@
 """Reads labelled sets. A set is a folder or a .tar.xz of graphs, with their labels in `expected.jsonl`.
 
-docs/architecture.md describes the labels, under "Making a conformance set".
+CONTRIBUTING.md describes the labels, under "Making a conformance set".
 """
 
 from __future__ import annotations
