@@ -288,6 +288,18 @@ def test_torchs_casts_at_the_edges_go_with_its_types():
 """)
 
 
+def test_torchs_casts_go_from_a_type_that_is_then_narrowed():
+    graph = WRAPPED.replace(",f32>", ",si64>").replace("f32", "i64").replace("tanh", "identity")
+    fixed = fix(graph, unsafe=True)
+    assert fixed.left == []
+    assert "@main(%x: tensor<2xi32>) -> tensor<2xi32>" in fixed.text
+
+
+def test_torchs_unused_constants_go_from_bytecode():
+    (function,) = graph_of(written((BYTECODE / "torch_wrapped.mlirbc").read_bytes())).functions
+    assert [each.name for each in function.operators] == ["TANH"]
+
+
 def test_an_input_that_torch_still_reads_keeps_its_type():
     graph = WRAPPED.replace("  return", '  "torch.print"(%x) : (!torch.vtensor<[2],f32>) -> ()\n  return')
     assert "(%x: !torch.vtensor<[2],f32>) -> tensor<2xf32>" in fix(graph, unsafe=True).text

@@ -46,7 +46,8 @@ def _plan(casts: list[Operator], effect: str) -> Plan:
     plan = Plan(
         casts[0], f"removed {casts[0].name}, so the function {effect}", f"removes it, and the function {effect}"
     )
-    plan.is_unsafe, plan.retired = True, casts
+    # The tensor's type may be one that the target refuses, which other fixes can mend only once the cast is gone.
+    plan.is_unsafe, plan.uncovers_errors, plan.retired = True, True, casts
     plan.replaced = {cast.results[0]: cast.operands[0] for cast in casts}
     return plan
 

@@ -114,6 +114,7 @@ _FOREIGN = {
     r"tensor\.concat": ("dim",),
     r"linalg\.fill": ("_ _ _",),
     r"linalg\.(batch_)?matmul(_transpose_[ab])?": ("_ _ _", "cast? _ _ _", "cast? indexing_maps? _ _ _"),
+    r"torch\.(constant\.(bool|float|int|str)|vtensor\.literal)": ("value",),
     r"tfl\.no_value": ("value?",),
     r"tfl\.pseudo_sparse_const": ("compressed_data s_param value",),
     r"tfl\.pseudo_sparse_qconst": ("compressed_data qtype s_param value",),
