@@ -342,6 +342,13 @@ def test_the_generic_form_of_before_llvm_15_is_read_and_edited():
     assert fix(graph, unsafe=True).text == graph.replace("f64", "f32")
 
 
+def test_the_relu_of_early_releases_reads_the_bound_of_its_type():
+    arrays, bounds = [np.float32([-1, 3, 7]), np.int8([-1, 3, 127])], "{max_fp = 6.0 : f32, max_int = 300 : i64}"
+    types = enumerate(["<3xf32>", "<3xi8>"])
+    statements = [(f'"tosa.reluN"(%{index}) {bounds} : ({type}) -> {type}', type) for index, type in types]
+    assert [found.tolist() for found in lowered(arrays, statements)] == [[0, 3, 6], [0, 3, 127]]
+
+
 def test_pinned_sizes_reach_through_casts_and_reshapes():
     graph = mlir("""func.func @main(%x: <?x2x4xf32>) -> <?x8xf32> {
   %0 = builtin.unrealized_conversion_cast %x : <?x2x4xf32> to <?x2x4xf32>

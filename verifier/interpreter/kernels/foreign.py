@@ -168,6 +168,11 @@ def matmul(step: Step, a: Array, b: Array, init: Array) -> Array:
     return convert(as_numbers(init) + product, step.element)
 
 
+def relu(step: Step, operand: Array) -> Array:
+    numbers, bound = as_numbers(operand), _attribute(step, "max_int" if is_integer(operand) else "max_fp")
+    return convert(np.where(numbers < 0, 0, np.minimum(numbers, np.array(bound))), step.element)
+
+
 def dim(step: Step, source: Array, index: Array) -> Array:
     return np.array(source.shape[index.item()], np.int64)
 
@@ -221,5 +226,6 @@ FOREIGN_KERNELS.update(
         "tensor.extract": extract,
         "tensor.from_elements": from_elements,
         "tensor.reshape": reshape,
+        "tosa.reluN": relu,
     }
 )
