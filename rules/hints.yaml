@@ -346,6 +346,13 @@ hints:
     uses: {RESCALE: element}
     help: RESCALE the input to i8 first, which may make near values tie.
     example: {in_t: i32, out_t: i32, flags: --profile base}
+  moved-i48:
+    op: [TRANSPOSE, RESHAPE, SLICE, TILE, REVERSE, PAD, CONCAT]
+    for: type/unsupported
+    when: element == 'i48'
+    uses: {RESCALE: element}
+    help: TOSA does not move i48. RESCALE it first, with any scales for each channel along its last dimension.
+    example: {in_out_t: i48, flags: --extension int16}
   integer-pool:
     op: MAX_POOL2D
     for: type/unsupported
