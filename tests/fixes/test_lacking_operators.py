@@ -47,6 +47,11 @@ def test_a_product_of_ui8_reads_its_factors_as_unsigned():
     assert found.item() == 255 * 255 + 128 * 129
 
 
+def test_the_help_on_an_unsigned_input_names_the_fix_of_the_operator_that_reads_it():
+    graph = function_of([np.uint8([1, 2])], [("tosa.maximum %0, %0 : (<2xui8>, <2xui8>) -> <2xui8>", "<2xui8>")])
+    assert all("--unsafe-fixes computes it in i32" in each.help for each in verify(graph).diagnostics)
+
+
 def test_a_pool_of_i32_leaves_its_padding_out():
     image = RANDOM.integers(-(1 << 31), 0, (1, 5, 4, 2), "i4")
     window = "kernel = array<i64: 3, 2>, stride = array<i64: 2, 3>, pad = array<i64: 1, 1, 1, 0>"

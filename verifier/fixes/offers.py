@@ -162,10 +162,14 @@ class _Survey:
             for position in blocked.positions:
                 by_position.setdefault(position, []).append(blocked)
         opening = "There is no fix as the graph stands" if self._has_plans else "There is no fix"
+        prepared = {mend.plan.subject: mend for mend in self._unsure.values()}
         for finding in checked.findings if by_position else ():
             for blocked in by_position.get(finding.position, ()):
                 is_about = blocked.source and blocked.source.is_about(finding, checked)
                 if finding.violation.rule.id in blocked.rules if blocked.rules else is_about:
+                    if blocked.subject in prepared:
+                        # The operator that is in the way has a fix of its own, which is then the one to name.
+                        self._unsure.setdefault(finding.key, prepared[blocked.subject])
                     flags, obstacle = blocked.flags if with_flags else (), f"{opening}: {blocked.reason}."
                     yield finding.key, Offer("none", blocked.help, flags, obstacle=obstacle, cure=blocked.source)
                     break
