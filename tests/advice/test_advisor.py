@@ -24,7 +24,7 @@ def help_of(graph, flags="", rule=None):
 
 @pytest.fixture
 def without_fixes(monkeypatch):
-    monkeypatch.setattr("tosa_verify.fixes.offers.offers", lambda *arguments, **options: {})
+    monkeypatch.setattr("tosa_verify.advising.offers", lambda *arguments, **options: {})
 
 
 WIDE_CONVOLUTION = graph_of("CONV2D", in_t="i16", weight_t="i8", out_t="i32", acc_t="i32")

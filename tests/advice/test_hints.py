@@ -22,7 +22,7 @@ def hint_examples(hint, target):
 
 def helps(graph, flags, monkeypatch):
     """Leaves the fixes out, since a fix speaks in place of a hint's help."""
-    monkeypatch.setattr("tosa_verify.fixes.offers.offers", lambda *arguments, **options: {})
+    monkeypatch.setattr("tosa_verify.advising.offers", lambda *arguments, **options: {})
     return " ".join(found.help or "" for found in pipeline.verify(job(graph, f"--spec 1.0 {flags}")).diagnostics)
 
 
