@@ -13,7 +13,7 @@ from .tail import tail_flags
 _XLA = "Lower it with stablehlo-opt --stablehlo-legalize-to-tosa"
 _HOW_TO_LOWER = {
     "torch": 'Export it with output_type="tosa", or run torch-mlir-opt --torch-backend-to-tosa-backend-pipeline',
-    "tfl": "Lower it with tosa-converter-for-tflite",
+    "tfl": "Lower it with tosa-converter-for-tflite. If that wrote this file, it has no lowering for these operators",
     "tf": "Convert it to a .tflite, and lower that with tosa-converter-for-tflite",
     "onnx": "Lower it with onnx-mlir-opt --convert-onnx-to-tosa",
     "stablehlo": _XLA,
