@@ -162,7 +162,7 @@ class Tables:
         for title, write in _CHAINS:
             paths = [self._build(f"chain-{count}.mlir", partial(write, count)) for count in (1_000, 10_000)]
             self._grow(f"{title} (.mlir)", [], paths, exit_code=1)
-            fixing = ["--unsafe-fixes", "--fix-output", self._folder / "fixed.mlir"]
+            fixing: Command = ["--unsafe-fixes", "--fix-output", self._folder / "fixed.mlir"]
             self._grow(f"{title}, fixed", fixing, paths, exit_code=0)
 
     def _compare(self, title: str, ours: Command, peers: Mapping[str, Command], exit_code: int = 0) -> None:

@@ -1,18 +1,24 @@
 """Writes the reference pages of docs/ from the rules. With --check, only says whether they are stale."""
 
 import argparse
+import ast
 import inspect
 import json
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tosa_verify.analysis.operator_view import ArgumentView, OperatorView, operator_view
 from tosa_verify.diagnostics.policy import family
 from tosa_verify.rulebook.catalog import FAMILIES
+from tosa_verify.rulebook.fix_rules import FixRule
+from tosa_verify.rulebook.language.expressions import Expression, Scope
 from tosa_verify.rulebook.language.functions import all_functions
+from tosa_verify.rulebook.language.kinds import Kind
+from tosa_verify.rulebook.language.names import Names
 from tosa_verify.rulebook.profiles import TargetOptions, TargetResolver
 from tosa_verify.rulebook.rules import Rule
 from tosa_verify.rulebook.specification import version_names, versions_file
@@ -192,6 +198,20 @@ def keys_page() -> str:
     )
 
 
+def may_apply(fix: FixRule, name: str) -> bool:
+    """Says whether a fix's `when` leaves an operator in, judged by its name alone."""
+    if fix.when is None:
+        return True
+    tree = ast.parse(fix.when.text, mode="eval").body
+    for term in tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]:
+        if {node.id for node in ast.walk(term) if isinstance(node, ast.Name)} == {"op"}:
+            names = Names()
+            names.define("op", 0, itemgetter("op"), Kind())
+            if not Expression(ast.unparse(term), names, fix.when.origin)(Scope({"op": name})):
+                return False
+    return True
+
+
 def rewrites_page() -> str:
     """Lists each fix once, with all the operators and the versions or devices that have it."""
     found: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
@@ -199,7 +219,7 @@ def rewrites_page() -> str:
         is_device = not flags.startswith("--spec")
         for operator in target.described_operators():
             for fix in target.fixes(operator):
-                if is_device == bool(fix.definition.origin.namespace):
+                if is_device == bool(fix.definition.origin.namespace) and may_apply(fix, operator.name):
                     summary = fix.definition.get("summary") or f"Mends `{'`, `'.join(fix.rules)}`."
                     operators, where = found.setdefault((summary, fix.safety), ({}, {}))
                     operators[operator.name] = where[target.name if is_device else target.spec.version] = None

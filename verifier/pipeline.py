@@ -194,12 +194,23 @@ def _report(
         # What a run finds, or what was fixed already, is not known for other options.
         can_retry = job.retries and job.run is None and not any(each.fixes for each in fixed)
         retry = partial(_retried, job, format, checked) if can_retry else None
-        report = report._replace(remedy=best_remedy(report, checked, job.policy, retry))
+        remedy = best_remedy(report, checked, job.policy, retry)
+        # The command is for the file as it was, whose inputs a fix may only now have made tensors.
+        is_usable = remedy and (not fixed or _takes_shapes(job.with_flags(remedy.flags), fixed))
+        report = report._replace(remedy=remedy if is_usable else None)
     return report._replace(
         fixes=tuple(fix for each in fixed for fix in each.fixes),
         fix_notes=tuple(note for each in fixed for note in each.notes),
         is_converted=(fixed[0].original if fixed else checked[0]).graph.is_converted,
     )
+
+
+def _takes_shapes(job: Job, fixed: Sequence[Fixed]) -> bool:
+    try:
+        match_input_shapes([each.original.graph for each in fixed], job.input_shapes)
+    except UsageError:
+        return False
+    return True
 
 
 def _retried(job: Job, format: Format, checked: Sequence[Checked], flags: Sequence[str]) -> FileReport:

@@ -103,3 +103,18 @@ def test_random_inputs_stay_within_the_range_of_the_integers():
     (comparison,) = report.comparisons
     assert (report.status, max(layer.error for layer in comparison.layers) < 0.01) == ("pass", True)
     assert tosa_verify.compare(graph, fixed)
+
+
+def test_quantised_casts_at_the_edges_go_and_the_result_equals_its_source():
+    stored = "tensor<1x8x!quant.uniform<i8:f32, 0.05:3>>"
+    graph = f"""func.func @main(%x: tensor<1x8xf32>) -> tensor<1x8xf32> {{
+  %q = quant.qcast %x : tensor<1x8xf32> to {stored}
+  %r = tosa.reverse %q {{axis = 1 : i32}} : ({stored}) -> {stored}
+  %y = quant.dcast %r : {stored} to tensor<1x8xf32>
+  return %y : tensor<1x8xf32>
+}}"""
+    report, content = tosa_verify.fix(graph, profile="base", unsafe=True, emit="tosa")
+    assert report.passed and "scale 0.05 and zero point 3 to input 0" in report.fixes[0].message
+    # A .tosa has no scales, so the comparison takes them from the source's conversions.
+    assert tosa_verify.compare(content, graph).passed
+    assert not tosa_verify.compare(content, graph.replace("axis = 1", "axis = 0")).passed

@@ -200,3 +200,16 @@ ELIDED = '%r = "tosa.const"() {values = dense_resource<__elided__> : tensor<4xf3
 )
 def test_it_names_no_tosa_file_that_might_not_be_written(cli, graph, flags):
     assert suggested(cli(*flags, put("a.mlir", graph)).out)[1][-2] == "a.fixed.mlir"
+
+
+def test_no_shape_is_suggested_for_an_input_that_only_a_fix_made_a_tensor(cli):
+    wrapped, plain = "!torch.vtensor<[?,4],f32>", "tensor<?x4xf32>"
+    graph = f"""func.func @main(%x: {wrapped}) -> {plain} {{
+  %0 = torch_c.to_builtin_tensor %x : {wrapped} -> {plain}
+  %1 = tosa.abs %0 : ({plain}) -> {plain}
+  return %1 : {plain}
+}}"""
+    printed = cli(put("a.mlir", graph), "--unsafe-fixes", "--fix-output", "b.mlir").out
+    assert "1 fix made" in printed and "run:" not in printed
+    assert "input 0 is no tensor" in cli("a.mlir", "--input-shape", "0=1x4").out
+    assert cli("b.mlir", "--input-shape", "0=1x4", "--fix").code == 0

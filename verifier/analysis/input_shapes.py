@@ -66,6 +66,8 @@ def match_input_shapes(graphs: Sequence[Graph], shapes: Sequence[InputShape]) ->
             own, function, index = found[0]
             declared = _shape_of(function.inputs[index], own)
             problem = f"{'x'.join(map(str, sizes))} contradicts the shape {show(declared)} of input {name or index}"
+            if (type := function.inputs[index].type) and type.kind != "tensor":
+                problem = f"input {name or index} is no tensor; fix the file first, and give its shape in a second run"
             raise UsageError(f"{problem}; {'; '.join(_listing(function) for _, function, _ in found)}")
         for own, value in fitting:
             if value.type and value.type.is_dynamic:

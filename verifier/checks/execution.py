@@ -51,12 +51,14 @@ class Trial(NamedTuple):
 
 def coverages_of(graphs: Sequence[Checked], options: RunOptions) -> list[Coverage]:
     """Returns the samples of each graph of a file. Raises UnreadableError if there is none, and UsageError."""
+    if not any(checked.graph.functions for checked in graphs):
+        raise UnreadableError("the file holds no TOSA to run; a partition that Vela has compiled keeps none")
     if options.inputs:
         return assign_samples([checked.graph for checked in graphs], options.inputs)
     coverages = list(map(random_coverage, graphs))
     if not any(coverage.samples for coverage in coverages):
         reasons = (reason for coverage in coverages for reason in coverage.skipped.values())
-        raise UnreadableError(next(reasons, "the file holds no graph to run"))
+        raise UnreadableError(next(reasons, "the file has no public function to run"))
     return coverages
 
 

@@ -106,7 +106,7 @@ def _assign(arrays: Arrays, label: str, graphs: Sequence[Graph], coverages: Sequ
             if prefix not in own:
                 is_first, is_used = False, True
     if not is_used:
-        nothing = "no function is left for those that name none" if own else "the file holds no graph to run"
+        nothing = "no function is left for those that name none" if own else "the file has no public function to run"
         raise UnreadableError(f"{the_arrays} do not fit: {next(iter(reasons), nothing)}")
 
 

@@ -82,13 +82,13 @@ class _Survey:
             attempts: dict[Safety, list[Plan]] = {"safe": safe, "unsafe": plans if len(safe) < len(plans) else []}
             for safety, group in attempts.items():
                 if vetted := vet(context, group, self._blocked, self._budgets, in_full=False):
-                    self._record(each, vetted, safety)
+                    self._record(vetted, safety)
                     if safety == "safe":
                         context.pass_over({key for key, mend in self.mends.items() if mend.safety == "safe"})
                     if _may_close_gate(vetted):
                         return
 
-    def _record(self, source: Pass, vetted: Vetted, safety: Safety) -> None:
+    def _record(self, vetted: Vetted, safety: Safety) -> None:
         self._has_plans = True
         remaining = Counter(site for site, _ in sites(vetted.findings))
         mends = [_Mend(safety, plan) for plan in vetted.plans]
@@ -99,9 +99,11 @@ class _Survey:
             users = (user for value in operator.results for user in use_def.users(value))
             if owner := next(filter(None, (owners.get(user.position) for user in users)), None):
                 owners.setdefault(operator.position, owner)
+        savers = {mend for mend in mends if self._only_saves(mend.plan)}
         for site, finding in self._sites:
             mend, known = owners.get(site[1]), self.mends.get(finding.key)
-            if site not in remaining and source.only_saves and not source.is_about(finding, self._context.checked):
+            # A fix that only saves is not offered for the errors of the operators that it takes away.
+            if site not in remaining and (mend or mends[0]) in savers and finding.violation.rule.severity == "error":
                 continue
             if site not in remaining and vetted.uncovers_errors:
                 self._unsure[finding.key] = mend or mends[0]
@@ -113,6 +115,12 @@ class _Survey:
                 is_own = mend.plan.subject.position == site[1]
                 if is_own and mend.plan.declared and site[0] in mend.plan.declared[0].rules:
                     self._unsure[finding.key] = mend
+
+    def _only_saves(self, plan: Plan) -> bool:
+        """Says whether a plan removes waste: it is from such a pass, or is the YAML fix of a note."""
+        groups = filter(None, map(self._context.by_rule.get, plan.declared[0].rules if plan.declared else ()))
+        severities = {findings[0].violation.rule.severity for findings in groups}
+        return severities == {"note"} or bool(plan.source and plan.source.only_saves)
 
     def offers(self, beyond_limits: Sequence[Finding], upgraded: Sequence[Finding]) -> dict[FindingKey, Offer]:
         """Words what was found. No fix is safer than those that must be made before anything can be written."""

@@ -86,7 +86,7 @@ def vet(
             ]
         findings = [*after.findings, *context.limits(after)]
         added = _added_errors(context, findings)
-        brought = _brought_by(plans, added, checked)
+        brought = _brought_by(plans, added, checked) if added else []
         follow_ups = _follow_ups(brought, context.for_graph(after), plans) if brought else {}
         unmended = [error for error in brought if error.subject not in follow_ups]
         culprits = _culprits(plans, unmended, after) if unmended else _in_vain(plans, context, after)
@@ -140,6 +140,10 @@ def _brought_by(plans: list[Plan], errors: list[Finding], before: Checked) -> li
     if all(plan.uncovers_errors for plan in plans):
         return [error for error in errors if error.violation.rule.is_built_in("format/")]
     mended = {plan.subject.position for plan in plans}
+    # An input or an output that takes an operator's place has the faults that its type had there.
+    changed = {position for plan in plans for position in plan.positions()}
+    moved = {each.violation.rule.id for each in before.errors if each.position in changed}
+    errors = [error for error in errors if type(error.subject) is not Value or error.violation.rule.id not in moved]
     return [error for error in errors if before.is_valid or error.position in mended]
 
 
