@@ -263,3 +263,10 @@ def test_integers_without_a_scale_are_not_blamed_on_an_operator():
     for graph, reference in ((floats, integers), (integers, floats)):
         report = tosa_verify.compare(graph, reference)
         assert ([each.rule for each in report.diagnostics], report.comparisons[0].outputs) == (["run/no-scale"], ())
+
+
+@pytest.mark.parametrize(("expected", "rule"), [(0.25, "run/no-scale"), (7.0, "run/output-differs")])
+def test_fractions_are_not_compared_with_integers_that_have_no_scale(expected, rule):
+    graph = mlir("func.func @main(%x: <1xi8>) -> <1xi8> {\nreturn %x : <1xi8>\n}")
+    report = tosa_verify.verify(graph, inputs={"in0": np.int8([3]), "out0": np.float32([expected])})
+    assert [each.rule for each in report.diagnostics] == [rule]

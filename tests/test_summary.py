@@ -190,3 +190,18 @@ assert "tosa_verify.analysis.figures" not in sys.modules
 assert tosa_verify.verify(sys.argv[1], summary=True, budget="memory=1MB").summary.macs
 assert "numpy" not in sys.modules"""
     subprocess.run([sys.executable, "-c", program, PROGRAMS / "int8.pte"], check=True)
+
+
+def test_a_breach_in_the_baseline_cannot_grow(cli):
+    put("a.mlir", RESIDUAL)
+    cli("--budget", "memory=1", "--write-baseline", "known.json", "a.mlir")
+    assert cli("--budget", "memory=1", "--baseline", "known.json", "a.mlir").code == 0
+    # The operator at the peak stays as it is, while one more input is live beside it.
+    wider = RESIDUAL.replace("%x: ", "%more: tensor<9xf32>, %x: ")
+    put("a.mlir", wider.replace("return", "%late = tosa.abs %more : (tensor<9xf32>) -> tensor<9xf32>\nreturn"))
+    assert "error[budget/memory]" in cli("--budget", "memory=1", "--baseline", "known.json", "a.mlir").out
+
+
+def test_one_input_s_shape_may_be_a_list_of_sizes():
+    graph = "func.func @main(%x: tensor<?x3xf32>) -> tensor<?x3xf32> {\n  return %x : tensor<?x3xf32>\n}"
+    assert tosa_verify.verify(graph, input_shape=[2, 3], summary=True).summary.inputs[0].shape == (2, 3)

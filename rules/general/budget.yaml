@@ -15,7 +15,9 @@ rules:
       cause: "on_cpu if is_program else '; live here: ' + largest(live)"
     require: needed <= limit
     message: "{claim} {in_bytes(needed)} of memory, and the budget is {in_bytes(limit)}{cause}"
-    help: Make those tensors smaller, with a smaller input, fewer channels or a narrower type. --summary shows more.
+    help: >
+      Make those tensors smaller, with a smaller input, fewer channels or a narrower type. If a note reports waste, try
+      its fix first. --summary shows more.
     passes: {op: ADD, in_out_t: i32, input1: 2x3x_, input2: 2x3x_, output: 2x3x_, flags: --budget memory=72}
     fails: [memory=72, memory=71]
   - id: budget/weights

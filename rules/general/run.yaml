@@ -56,10 +56,10 @@ rules:
     help: The graph should equal {file}. If the difference is intended, replace that file, or raise --rtol or --atol.
   - id: run/no-scale
     breach: unsupported
-    summary: Under --compare, an integer output that is held against a float one has a scale, unless the two are equal.
+    summary: An integer output that is compared with floats has a scale, unless the two are equal.
     clause: the runs of both graphs
     message: "{what}, and no scale is recorded that says what the integers mean"
-    help: Compare files that keep their scales, such as the .tflite, or MLIR with quantised types.
+    help: Compare integers with integers, or use a file that keeps its scales, such as the .tflite or quantised MLIR.
   - id: run/fix-refused
     summary: >
       With --inputs, fixes are written only if the graph runs before and after them, gives the same outputs within

@@ -13,7 +13,7 @@ from ..diagnostics.findings import Checked, Finding, finding, violation
 from ..errors import UnreadableError
 from ..graph.model import Graph, Operator
 from ..interpreter import Array, BrokenRequirement, Observer, Run, RunError, run_graph
-from ..interpreter.comparison import OutputArray, Tolerance, compare
+from ..interpreter.comparison import OutputArray, Tolerance, compare, lacks_scale
 from ..interpreter.execution import STATEFUL
 from ..interpreter.origins import FaultStart, Origins
 from ..interpreter.tensors import as_numbers, is_integer
@@ -149,6 +149,10 @@ class Runner:
                 # A format with no scales takes them from the graph that the arrays were given for.
                 found = found._replace(quantization=found.quantization or expected.quantization)
                 change = compare(found, expected, Tolerance(self._options.rtol, self._options.atol))
+                if change.excess and lacks_scale(found, expected):
+                    what = f"{name} holds integers and its array fractions"
+                    yield Finding(violation("run/no-scale", {"what": what}), value, function)
+                    continue
                 changes.append(self.named(change, sample, index))
                 if change.excess:
                     details = {"output": name, "difference": change.excess}

@@ -70,6 +70,9 @@ class Finding(NamedTuple):
     def signature(self) -> str:
         """The subject without names. Baselines and fingerprints store it, so its spelling must not change."""
         subject = self.subject
+        # A breach of a budget is known by its figures, so that one in a baseline cannot grow unseen.
+        if "budget" in self.violation.rule.definition:
+            return self.violation.message.partition(";")[0]
         if isinstance(subject, Operator):
             sides = (", ".join([str(value.type) for value in side]) for side in (subject.operands, subject.results))
             return "{}({}) -> ({})".format(subject.name, *sides)

@@ -45,6 +45,12 @@ def rounding_of(array: Array) -> float:
     return 0.0 if is_integer(array) else _ROUNDING.get(array.dtype.name, _SMALLER_FLOAT_ROUNDING)
 
 
+def lacks_scale(found: OutputArray, expected: OutputArray) -> bool:
+    """Says whether narrow integers are held against fractions, which only a scale could relate them to."""
+    is_stored = found.array.dtype.kind in "iu" and found.array.itemsize <= 2 and not found.quantization
+    return is_stored and expected.array.dtype.kind == "f" and bool((np.modf(expected.array)[0] != 0).any())
+
+
 def compare(found: OutputArray, expected: OutputArray, tolerance: Tolerance) -> OutputChange:
     """Returns the figures of a comparison, for the caller to name. NaN equals NaN."""
     a, b, step = _in_common_units(found, expected)

@@ -36,7 +36,7 @@ class Options(TypedDict, total=False):
     severity: Mapping[str, Severity]
     strict: bool
     baseline: Path
-    input_shape: str | Sequence[str] | Mapping[str | int, str | Sequence[int]]
+    input_shape: str | Sequence[str] | Sequence[int] | Mapping[str | int, str | Sequence[int]]
     entry: str
     outputs: str | Sequence[str]
     inputs: Path | Sequence[Any] | Mapping[str, Any]
@@ -101,7 +101,9 @@ def _items(value: object) -> Sequence[object]:
 
 
 def _input_shapes(value: object) -> tuple[InputShape, ...]:
-    """Takes `NAME=1x3`, a list of those, or a table from names to sizes."""
+    """Takes `NAME=1x3`, a list of those, one input's sizes, or a table from names to sizes."""
+    if isinstance(value, list | tuple) and value and all(type(size) is int for size in value):
+        value = "x".join(map(str, value))
     if isinstance(value, Mapping):
         sizes = ("x".join(map(str, each)) if isinstance(each, list | tuple) else each for each in value.values())
         value = [f"{name}={each}" for name, each in zip(value, sizes, strict=True)]
