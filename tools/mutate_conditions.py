@@ -238,7 +238,7 @@ def main() -> int:
     if not conditions:
         parser.error(f"no condition is in {' or '.join(paths)}")
     # The interpreter would decide what a mutant leaves undecided on constants, and so hide it.
-    with tempfile.TemporaryDirectory() as folder, mock.patch("tosa_verify.checks.requirements.decide_on_constants"):
+    with tempfile.TemporaryDirectory() as folder, mock.patch("tosa_verify.checks.checker.decide_on_constants"):
         results = list(run_mutants(conditions, list(all_trials(Path(folder)))))
     survivors = [(file, name) for file, name, is_caught in results if not is_caught]
     listed = {(file, name) for file, name in equivalents() if file.startswith(paths)}
