@@ -14,7 +14,7 @@ let:
   rounds_twice: rounding_mode == 'DOUBLE_ROUND' and shift.value > 31
   # The converter widens an i16 with a CAST and a shift.
   left_shift: input.producer
-  unshifted: left_shift.input1.sources[0]
+  unshifted: left_shift.input1.producer.input
   lessened_shift: shift.value - left_shift.input2.value
 checks:
   - id: ethos-u/rescale-pair
@@ -116,12 +116,10 @@ checks:
     clause: Vela's compiler
     breach: unsupported
     when: >-
-      in_t == out_t == 'i32' and left_shift == 'LOGICAL_LEFT_SHIFT' and left_shift.input1.producer == 'CAST'
+      in_t == 'i32' and out_t == 'i32' and left_shift == 'LOGICAL_LEFT_SHIFT' and left_shift.input1.producer == 'CAST'
       and len(output.users) > 0 and all(user in ['ADD', 'SUB', 'RESHAPE'] for user in output.users)
-      and left_shift.input2.is_constant and left_shift.input2.size == 1
     let:
-      can_merge: >-
-        unshifted.storage == 'i16' and not per_channel and 0 <= left_shift.input2.value <= 16 and lessened_shift >= 16
+      can_merge: unshifted.storage == 'i16' and 0 <= left_shift.input2.value <= 16 and lessened_shift >= 16
     require: not can_merge
     message: this RESCALE follows a CAST and a shift, whose results Vela stores in i32
     help: Merge the three into one RESCALE from i16.
@@ -140,9 +138,8 @@ checks:
         %sum = tosa.maximum %scaled, %y : (!wide, !wide) -> !wide
         return %sum : !wide
       }
-    fails:
-      - [maximum, add]
-      - [maximum, sub, DOUBLE_ROUND, SINGLE_ROUND]
+    fails: [maximum, add]
+    more_examples: examples/rescale-pairs.yaml
     fix:
       - summary: A CAST, a shift and a RESCALE that rounds once become one RESCALE.
         safety: safe
@@ -181,12 +178,12 @@ checks:
     clause: Vela's compiler
     breach: unsupported
     when: >-
-      in_t == 'i8' and out_t != 'i32' and first_rescale == 'RESCALE' and input.users == ['RESCALE']
+      out_t != 'i32' and first_rescale == 'RESCALE' and input.users == ['RESCALE']
       and not (input_unsigned or output_unsigned)
     let:
       only_subtracts_128: >-
         first_rescale.in_t == 'i8' and first_rescale.input_unsigned and not first_rescale.output_unsigned
-        and not first_rescale.per_channel and first_rescale.multiplier.value == 1 << first_rescale.shift.value
+        and first_rescale.multiplier.value == 1 << first_rescale.shift.value
         and first_rescale.input_zero % 256 - first_rescale.output_zero == 128
     require: not only_subtracts_128
     message: the RESCALE before this one only makes its input signed, which this one can do itself
@@ -209,9 +206,8 @@ checks:
           : (!image, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi8>) -> !image
         return %y : !image
       }
-    fails:
-      - [dense<-27>, dense<-28>]
-      - [dense<100>, dense<-128>, dense<-27>, dense<0>, dense<9>, dense<-9>]
+    fails: [dense<-27>, dense<-28>]
+    more_examples: examples/rescale-pairs.yaml
     fix:
       summary: A RESCALE that only makes its input signed is merged into the next.
       safety: safe

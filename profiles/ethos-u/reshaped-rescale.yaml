@@ -15,7 +15,7 @@ checks:
     let:
       feeds_sum: >-
         all(user in ['ADD', 'SUB'] or user == 'RESCALE' and user.output.users in [['ADD'], ['SUB']] for user in output.users)
-      widens: bits(scaling.in_t) <= 16 or scaling.input.producer == 'RESCALE'
+      widens: scaling.in_t in ['i8', 'i16'] or scaling.input.producer == 'RESCALE'
     require: scaling.per_channel or not (widens and feeds_sum)
     message: this RESHAPE stands between a RESCALE and a sum, so Vela cannot fuse them, and stores each step in i32
     help: Put the RESHAPE before the RESCALE.
@@ -33,6 +33,7 @@ checks:
         return %sum : tensor<3x4xi32>
       }
     fails: [maximum, add]
+    more_examples: examples/reshaped-rescale.yaml
     fix:
       summary: A RESHAPE between a RESCALE and an ADD or a SUB goes before the RESCALE.
       safety: safe

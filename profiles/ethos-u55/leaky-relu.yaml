@@ -13,7 +13,7 @@ checks:
     when: in_t == 'i32' and choice in ['MAXIMUM', 'MINIMUM'] and branches == ['RESCALE', 'RESCALE']
     let:
       is_leaky_relu: >-
-        same_value(x, branches[1].input) and input.users == ['RESCALE'] and x.storage == out_t == 'i8'
+        same_value(x, branches[1].input) and input.users == ['RESCALE'] and x.storage == 'i8' and out_t == 'i8'
         and not (per_channel or output_unsigned or any(each.per_channel or each.input_unsigned for each in branches))
     require: not is_leaky_relu
     message: this RESCALE ends a leaky ReLU of i8, for which Vela stores three tensors of i32
@@ -29,21 +29,20 @@ checks:
         %x_zp = "tosa.const"() <{values = dense<-5> : tensor<1xi8>}> : () -> tensor<1xi8>
         %y_zp = "tosa.const"() <{values = dense<20> : tensor<1xi8>}> : () -> tensor<1xi8>
         %zero = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
-        %kept = tosa.rescale %x, %m, %s30, %x_zp, %zero {scale32 = true, rounding_mode = DOUBLE_ROUND,
-          per_channel = false, input_unsigned = false, output_unsigned = false}
+        %kept = tosa.rescale %x, %m, %s30, %x_zp, %zero {per_channel = false, scale32 = true,
+          rounding_mode = DOUBLE_ROUND, input_unsigned = false, output_unsigned = false}
           : (!narrow, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi32>) -> !wide
-        %sloped = tosa.rescale %other, %m, %s33, %x_zp, %zero {scale32 = true, rounding_mode = DOUBLE_ROUND,
-          per_channel = false, input_unsigned = false, output_unsigned = false}
+        %sloped = tosa.rescale %other, %m, %s33, %x_zp, %zero {per_channel = false, scale32 = true,
+          rounding_mode = DOUBLE_ROUND, input_unsigned = false, output_unsigned = false}
           : (!narrow, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi32>) -> !wide
         %chosen = tosa.maximum %kept, %sloped : (!wide, !wide) -> !wide
-        %y = tosa.rescale %chosen, %one, %s30, %zero, %y_zp {scale32 = true, rounding_mode = DOUBLE_ROUND,
-          per_channel = false, input_unsigned = false, output_unsigned = false}
+        %y = tosa.rescale %chosen, %one, %s30, %zero, %y_zp {per_channel = false, scale32 = true,
+          rounding_mode = DOUBLE_ROUND, input_unsigned = false, output_unsigned = false}
           : (!wide, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>) -> !narrow
         return %y : !narrow
       }
-    fails:
-      - [rescale %other, rescale %x]
-      - [rescale %other, rescale %x, maximum, minimum]
+    fails: [rescale %other, rescale %x]
+    more_examples: examples/leaky-relu.yaml
     fix:
       summary: A leaky ReLU of i8 becomes a TABLE.
       safety: safe

@@ -4,6 +4,16 @@ profiles/ethos-u/rescale-pairs.yaml:
     - "first_only_widens let, first_rescale.multiplier.value == 1 << bit_length(first_rescale.multiplier.value) - 1 -> first_rescale.multiplier.value <= 1 << bit_length(first_rescale.multiplier.value) - 1"
   No other operator has a multiplier, and an undecided note is not reported.:
     - "ethos-u/rescale-pair when, in_t == 'i32' and first_rescale == 'RESCALE' and (len(output.users) > 0) and all((user in ['ADD', 'SUB'] for user in output.users)) -> in_t == 'i32' and len(output.users) > 0 and all((user in ['ADD', 'SUB'] for user in output.users))"
+    - "ethos-u/unsigned-rescale-pair when, out_t != 'i32' and first_rescale == 'RESCALE' and (input.users == ['RESCALE']) and (not (input_unsigned or output_unsigned)) -> out_t != 'i32' and input.users == ['RESCALE'] and (not (input_unsigned or output_unsigned))"
+  The U55 has no narrower shift, so an example that told them apart would have an error there.:
+    - "ethos-u/shifted-rescale when, in_t == 'i32' and out_t == 'i32' and (left_shift == 'LOGICAL_LEFT_SHIFT') and (left_shift.input1.producer == 'CAST') and (len(output.users) > 0) and all((user in ['ADD', 'SUB', 'RESHAPE'] for user in output.users)) -> out_t == 'i32' and left_shift == 'LOGICAL_LEFT_SHIFT' and (left_shift.input1.producer == 'CAST') and (len(output.users) > 0) and all((user in ['ADD', 'SUB', 'RESHAPE'] for user in output.users))"
+  It only adds a finding to a graph that already has an error.:
+    - "can_merge let, 0 <= left_shift.input2.value and left_shift.input2.value <= 16 -> left_shift.input2.value <= 16"
+    - "can_merge let, 0 <= left_shift.input2.value -> 0 <= left_shift.input2.value + 1"
+    - "only_subtracts_128 let, first_rescale.in_t == 'i8' and first_rescale.input_unsigned and (not first_rescale.output_unsigned) and (first_rescale.multiplier.value == 1 << first_rescale.shift.value) and (first_rescale.input_zero % 256 - first_rescale.output_zero == 128) -> first_rescale.in_t == 'i8' and first_rescale.input_unsigned and (first_rescale.multiplier.value == 1 << first_rescale.shift.value) and (first_rescale.input_zero % 256 - first_rescale.output_zero == 128)"
+profiles/ethos-u/reshaped-rescale.yaml:
+  No other operator has per_channel, and an undecided note is not reported.:
+    - "ethos-u/reshaped-rescale when, in_out_t == 'i32' and scaling == 'RESCALE' and (input1.users == ['RESHAPE']) and (len(output.users) > 0) -> in_out_t == 'i32' and input1.users == ['RESHAPE'] and (len(output.users) > 0)"
 profiles/ethos-u55.yaml:
   Any true value will do.:
     - "encodes_weights let, True -> 2"
@@ -33,6 +43,13 @@ profiles/ethos-u55/convolutions.yaml:
     - "outer_pad let, range(8) -> range(9)"
     - "outer_pad let, range(8) -> range(7)"
     - "outer_pad_width let, 4:6 -> 4:7"
+profiles/ethos-u55/leaky-relu.yaml:
+  No other operator has per_channel, and an undecided note is not reported.:
+    - "ethos-u55/wide-leaky-relu when, in_t == 'i32' and choice in ['MAXIMUM', 'MINIMUM'] and (branches == ['RESCALE', 'RESCALE']) -> in_t == 'i32' and choice in ['MAXIMUM', 'MINIMUM']"
+  It only adds a finding to a graph that already has an error.:
+    - "ethos-u55/wide-leaky-relu when, in_t == 'i32' and choice in ['MAXIMUM', 'MINIMUM'] and (branches == ['RESCALE', 'RESCALE']) -> choice in ['MAXIMUM', 'MINIMUM'] and branches == ['RESCALE', 'RESCALE']"
+    - "is_leaky_relu let, per_channel or output_unsigned or any((each.per_channel or each.input_unsigned for each in branches)) -> per_channel or any((each.per_channel or each.input_unsigned for each in branches))"
+    - "is_leaky_relu let, each.per_channel or each.input_unsigned -> each.per_channel"
 profiles/ethos-u55/pools.yaml:
   The quantity cannot be on that side of the bound.:
     - "ethos-u55/pool-stride require, out == 1 -> out <= 1"
