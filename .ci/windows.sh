@@ -32,6 +32,12 @@ python3 -m venv "$scratch/tools"
 # Importing numpy 2 crashes Wine 8.
 "$scratch/tools/bin/pip" install --quiet --disable-pip-version-check --no-compile --only-binary :all: \
   --platform win_amd64 --python-version 3.11 --target "$scratch/python/Lib/site-packages" "$scratch/source" 'numpy<2'
+# Wine 8 loses the empty message with which a process pool wakes its own thread, and the pool then hangs.
+cat > "$scratch/python/Lib/site-packages/sitecustomize.py" <<'PYTHON'
+from concurrent.futures import process
+
+process._ThreadWakeup.wakeup = lambda self: self._closed or self._writer.send_bytes(b"!")
+PYTHON
 wineboot --init > /dev/null 2>&1
 
 # The colon stands for the one in a runner's D:\a\_temp.
@@ -42,7 +48,7 @@ mkdir -p "$(dirname "$command")"
 cat > "$command" <<WRAPPER
 #!/usr/bin/env bash
 set -o pipefail
-{ : | wine "$scratch/python/python.exe" -m tosa_verify "\$@" 2>&1 >&3 | cat >&2; } 3>&1 | cat
+{ : | timeout 120 wine "$scratch/python/python.exe" -m tosa_verify "\$@" 2>&1 >&3 | cat >&2; } 3>&1 | cat
 WRAPPER
 chmod +x "$command"
 
