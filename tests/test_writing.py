@@ -65,9 +65,9 @@ func.func @main(%x: <2xi32>) -> <2xi32> {
 
 
 def test_a_refusal_says_why_the_fix_that_would_allow_it_was_blocked():
-    text = mlir("""func.func @main(%x: <2xui8>) -> <2xui8> {
-  %y = tosa.abs %x : (<2xui8>) -> <2xui8>
-  return %y : <2xui8>
+    text = mlir("""func.func @main(%x: <2xui32>) -> <2xui32> {
+  %y = tosa.abs %x : (<2xui32>) -> <2xui32>
+  return %y : <2xui32>
 }
 """)
     report = tosa_verify.fix(text, unsafe=True, emit="json").report
