@@ -65,14 +65,14 @@ func.func @main(%x: <2xi32>) -> <2xi32> {
 
 
 def test_a_refusal_says_why_the_fix_that_would_allow_it_was_blocked():
-    text = mlir("""func.func @main(%x: <2xui32>) -> <2xui32> {
-  %y = tosa.abs %x : (<2xui32>) -> <2xui32>
-  return %y : <2xui32>
+    text = mlir("""func.func @main(%x: <2xui8>) -> <2xui8> {
+  %y = tosa.clz %x : (<2xui8>) -> <2xui8>
+  return %y : <2xui8>
 }
 """)
     report = tosa_verify.fix(text, unsafe=True, emit="json").report
     assert (report.withheld, "format/type" in {found.rule for found in report.diagnostics}) == ("format", True)
-    assert report.fix_notes == ("no fix at line 2: only the type tells ABS that its input1 is unsigned",)
+    assert report.fix_notes == ("no fix at line 2: only the type tells CLZ that its input1 is unsigned",)
 
 
 def test_blocks_of_one_name_become_functions_of_two():

@@ -22,6 +22,8 @@ _process: Callable[[Any], Any]
 
 def in_parallel(prepare: Callable[[], Callable[[Any], Any]], inputs: Sequence[Any], workers: int) -> Iterator[Any]:
     """Yields a result for each input, in their order. Each worker calls `prepare` once, to get its function."""
+    # After Ctrl-C, Python's resource tracker removes the pool's semaphores, and would print a warning about each.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(prepare,))
     try:
         yield from pool.map(_run, inputs, chunksize=1 + len(inputs) // (workers * _BATCHES_PER_WORKER))
