@@ -33,8 +33,8 @@ print(*sys.modules)
 """
 
 
-def report_and_imports(path):
-    command = [sys.executable, "-c", PROGRAM, "--isolated", path]
+def report_and_imports(path, *flags):
+    command = [sys.executable, "-c", PROGRAM, "--isolated", path, *flags]
     *report, imported = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     return "\n".join(report), set(imported.split())
 
@@ -62,3 +62,10 @@ def test_an_export_that_fails_is_offered_its_fixes_without_numpy(path):
     report, imported = report_and_imports(ROOT / path)
     assert "can be fixed" in report
     assert "numpy" not in imported
+
+
+def test_a_run_in_ordinary_types_does_without_the_library_for_small_floats():
+    flags = "--inputs", ROOT / "examples/cnn.npz", "--fix-output", "cnn.tosa"
+    report, imported = report_and_imports(ROOT / "examples/cnn.mlir", *flags)
+    assert "run on the inputs" in report
+    assert "ml_dtypes" not in imported

@@ -7,7 +7,6 @@ import zipfile
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from ..errors import UsageError
@@ -47,8 +46,10 @@ def _from_torch(given: Any) -> Any:
     try:
         tensor = given.detach().cpu()
         # torch cannot hand over bf16 and fp8, but f32 holds each of their values.
-        if small_float := getattr(ml_dtypes, str(tensor.dtype).removeprefix("torch."), None):
-            return tensor.float().numpy().astype(small_float)
+        if (name := str(tensor.dtype).removeprefix("torch.")).startswith(("bfloat", "float8")):
+            import ml_dtypes
+
+            return tensor.float().numpy().astype(getattr(ml_dtypes, name))
         return tensor.numpy()
     except (TypeError, RuntimeError) as error:
         raise UsageError(f"a tensor of {given.dtype} cannot be read as an array: {error}") from None
