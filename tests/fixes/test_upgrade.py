@@ -303,3 +303,10 @@ def test_no_fix_is_promised_where_the_upgrade_that_it_needs_is_ignored(options):
     assert (report.status, report.remedy, {found.fix for found in report.diagnostics}) == ("fail", None, {"none"})
     assert "must be upgraded first" in report.causes[0].lead.help
     assert "must be upgraded first" in tosa_verify.fix(graph, spec="1.0", unsafe=True, **options).report.fix_notes[0]
+
+
+def test_strict_takes_a_graph_that_left_a_rule_of_its_older_version_undecided():
+    stored = Path(__file__).parents[1] / "data" / "bytecode" / "llvm17.mlirbc"
+    report = tosa_verify.verify(stored, spec="1.0", strict=True)
+    assert "fully_connected/bias-length" in dict(report.undecided_rules)
+    assert "file/older-version" in {each.rule for each in report.diagnostics}

@@ -105,7 +105,8 @@ def _undecided_findings(checked: Checked, undecided: tuple[tuple[str, int], ...]
     # A reader that could not decide a rule has said why.
     explained = {found.rule for found in graph.reader_findings}
     for rule_id, count in undecided:
-        if rule_id in explained:
+        # The target lacks a rule only of an older version, in a graph that fails for that already.
+        if rule_id in explained or rule_id not in rules:
             continue
         message = f"undecided in {plural(count, 'place')}, where a size is dynamic or a value is unknown"
         help = "--strict fails what it cannot decide. Export with static shapes and the weights in place."
