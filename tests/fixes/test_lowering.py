@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import tosa_verify
 from tests.fixes.support import fix, function_of, graph_of, mlir, outputs
 from tests.support import job, verify
 from tosa_verify import repairing
@@ -360,3 +361,8 @@ def test_pinned_sizes_reach_through_casts_and_reshapes():
     chunks = []
     assert repairing.fix_file(job(graph, "--input-shape 0=3x2x4"), chunks.extend, unsafe=False).diagnostics == ()
     assert mlir("-> <3x8xf32> {") in b"".join(chunks).decode()
+
+
+def test_a_check_offers_the_fix_of_a_sparse_constant_and_of_its_densify_together():
+    report = tosa_verify.verify(Path(__file__).parents[1] / "data" / "bytecode" / "tflite_sparse.mlirbc")
+    assert [each.fix for each in report.diagnostics] == ["safe", "safe"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import tosa_verify
 from tests.formats.executorch.samples import program
 from tests.formats.tosa.samples import block, document, operator, tensor
 from tests.graphs import FIXABLE, GOOD, UNSAFELY_FIXABLE, UNSUPPORTED, chain, files, put
@@ -213,3 +214,10 @@ def test_no_shape_is_suggested_for_an_input_that_only_a_fix_made_a_tensor(cli):
     assert "1 fix made" in printed and "run:" not in printed
     assert "input 0 is no tensor" in cli("a.mlir", "--input-shape", "0=1x4").out
     assert cli("b.mlir", "--input-shape", "0=1x4", "--fix").code == 0
+
+
+def test_no_shape_is_suggested_for_an_input_with_a_negative_size():
+    tensors = [tensor(name, [-5, -1]) for name in "xy"]
+    graph = json.dumps(document(block("main", [operator("ABS", "x", "y")], tensors, "x", "y")))
+    report = tosa_verify.verify(graph)
+    assert (report.status, report.remedy) == ("fail", None)

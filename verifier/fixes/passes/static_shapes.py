@@ -117,8 +117,8 @@ def _likely_pins(function: Block, sample_shapes: Sequence[Shape]) -> Iterator[di
         return
     shapes = {value: value.type.shape for value in inputs if value.type and value.type.shape is not None}
     has_open_size = any(None in shape[1:] for shape in shapes.values())
-    # No option can give an input a size of 0.
-    if len(shapes) == len(inputs) and not any(0 in shape for shape in shapes.values()):
+    # No option can give an input a size below 1.
+    if len(shapes) == len(inputs) and all(size is None or size > 0 for shape in shapes.values() for size in shape):
         candidates = _LIKELY_SIZES if has_open_size else _LIKELY_SIZES[:1]
         for likely in candidates:
             yield {
