@@ -98,3 +98,9 @@
 - why: The introduction bounds every tensor's size by MAX_LOG2_SIZE.
   differences:
     "VARIABLE limit on *: the XML has nothing; the rules have MAX_LOG2_SIZE": 1
+- why: >-
+    LLVM 20 writes `nan_mode` in graphs that are otherwise 0.80. The rules describe it, so that a run and the upgrade
+    honour it, and a check refuses IGNORE.
+  differences:
+    "enum nan_mode *: the XML has nothing; the rules have no need": 2
+    "* argument nan_mode: the XML has nothing; the rules have attribute": 7
