@@ -13,10 +13,10 @@ from .checks.samples import Coverage, carried_over, within_range
 from .checks.whole_graph import measure
 from .diagnostics.findings import Checked, finding
 from .errors import UnreadableError
-from .fixes.context import FixContext, element_of
+from .fixes.context import FixContext
 from .fixes.passes.float_edges import STORED_TYPES, lend_scales
 from .graph import dtypes
-from .graph.model import Block, Value, counterpart
+from .graph.model import Block, Value, counterpart, element_of
 from .graph.types import Quantization
 from .interpreter import InputError
 from .interpreter.comparison import Tolerance

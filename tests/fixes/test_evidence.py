@@ -112,8 +112,7 @@ def test_quantised_u8_is_compared_by_its_bits():
     assert [change.largest_absolute_change for change in result.report.output_changes] == [0]
 
 
-def test_a_safe_fix_may_not_change_an_integer_whatever_the_tolerance():
-    rule = """format: 1
+ABS_AS_MAXIMUM = """format: 1
 op: ABS
 checks:
   - id: mine/no-abs
@@ -121,10 +120,14 @@ checks:
     message: no ABS
     fix: {safety: SAFETY, build: {output: {op: MAXIMUM, input1: input1, input2: 0}}}
 """
+
+
+def test_a_safe_fix_may_not_change_an_integer_whatever_the_tolerance():
     graph = chain("abs", "tensor<1xi32>")
-    assert refusals(graph, [[-1]], atol=1, rules=put("a.yaml", rule.replace("SAFETY", "unsafe"))) == []
+    assert refusals(graph, [[-1]], atol=1, rules=put("a.yaml", ABS_AS_MAXIMUM.replace("SAFETY", "unsafe"))) == []
     assert [
-        line for line, _ in refusals(graph, [[-1]], atol=1, rules=put("b.yaml", rule.replace("SAFETY", "safe")))
+        line
+        for line, _ in refusals(graph, [[-1]], atol=1, rules=put("b.yaml", ABS_AS_MAXIMUM.replace("SAFETY", "safe")))
     ] == [2]
 
 
@@ -229,14 +232,7 @@ def test_a_refusal_names_the_cause_to_blame_and_the_others_keep_their_help():
 
 
 def test_a_safe_fix_may_not_change_a_float_either():
-    rule = """format: 1
-op: ABS
-checks:
-  - id: mine/no-abs
-    require: false
-    message: no ABS
-    fix: {safety: safe, build: {output: {op: MAXIMUM, input1: input1, input2: 0}}}
-"""
+    rule = ABS_AS_MAXIMUM.replace("SAFETY", "safe")
     assert len(refusals(GOOD, [[1, 2, 3, -1e-9]], atol=1, rules=put("a.yaml", rule))) == 1
 
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 
 from ..diagnostics.findings import Checked, Finding
 from ..graph import dtypes
-from ..graph.model import Exporter, Operator, Value
+from ..graph.model import Exporter, Operator, Value, element_of, holds_floats
 from ..rulebook import needs
 from ..rulebook.target import Target
 from ..words import first_few
@@ -35,19 +35,19 @@ def has_floats(target: Target) -> bool:
 def works_on_floats(finding: Finding, checked: Checked) -> bool:
     """Says whether a finding's operator reads floats or casts to them. Otherwise its float result is a typing slip."""
     if not (operator := finding.operator):
-        return isinstance(finding.subject, Value) and _is_float(finding.subject)
+        return isinstance(finding.subject, Value) and holds_floats(finding.subject)
     rule = checked.target.operator(operator.name)
     if not operator.operands or (rule and "casts" in rule.traits):
         declared = (given for given in operator.attributes.values() if isinstance(given, str))
-        return any(map(_is_float, (*operator.operands, *operator.results))) or any(map(dtypes.is_float, declared))
-    return any(map(_is_float, operator.operands[:2]))
+        return any(map(holds_floats, (*operator.operands, *operator.results))) or any(map(dtypes.is_float, declared))
+    return any(map(holds_floats, operator.operands[:2]))
 
 
 def is_among_floats(finding: Finding) -> bool:
     """Says whether a finding is on floats, or on the booleans that come of comparing them."""
     subject = finding.subject
     values = [subject] if isinstance(subject, Value) else _values(subject) if isinstance(subject, Operator) else ()
-    return any(_is_float(value) or _element(value) == "bool" for value in values)
+    return any(holds_floats(value) or element_of(value) == "bool" for value in values)
 
 
 def advice(checked: Checked) -> str:
@@ -79,22 +79,21 @@ def is_quantised(checked: Checked) -> bool:
     """Says whether narrow integers are multiplied; or, in a graph without products, whether any are computed."""
     data = [operator.operands[0] for operator in checked.products()]
     data = data or [value for value in checked.use_def.values if not checked.facts.of(value, "is_constant")]
-    return any(_element(value) in _QUANTISED_ELEMENTS for value in data)
+    return any(element_of(value) in _QUANTISED_ELEMENTS for value in data)
 
 
 def simulates_integers(checked: Checked) -> bool:
     """Says whether most products are of floats that have just been converted from narrow integers."""
     products, converted = checked.products(), _dequantised(checked)
-    return 2 * sum(_is_float(each.operands[0]) and converted.issuperset(each.operands[:2]) for each in products) > len(
-        products
-    )
+    simulated = (holds_floats(each.operands[0]) and converted.issuperset(each.operands[:2]) for each in products)
+    return 2 * sum(simulated) > len(products)
 
 
 def _dequantised(checked: Checked) -> set[Value]:
     """Returns the values that narrow integers and constants alone give, with no product on the way."""
     found, products = set[Value](), set(checked.products())
     for operator in checked.use_def.operators:
-        data = [value in found or _element(value) in _QUANTISED_ELEMENTS for value in operator.operands[:2]]
+        data = [value in found or element_of(value) in _QUANTISED_ELEMENTS for value in operator.operands[:2]]
         others = (value for value, is_found in zip(operator.operands, data, strict=False) if not is_found)
         if any(data) and operator not in products and all(checked.facts.of(each, "is_constant") for each in others):
             found.update(operator.results)
@@ -125,11 +124,3 @@ def _refused_in_integers(checked: Checked) -> Iterator[str]:
 
 def _values(operator: Operator) -> tuple[Value, ...]:
     return (*operator.operands, *operator.results)
-
-
-def _element(value: Value) -> str:
-    return value.type.element if value.type else ""
-
-
-def _is_float(value: Value) -> bool:
-    return dtypes.is_float(_element(value))

@@ -29,7 +29,7 @@ _MAX_COMPUTED_ELEMENTS = 1 << 21
 
 
 class Recipe:
-    """One way to compute a constant, with its result once that is known. Revisions of a graph share these."""
+    """Caches a computed constant, so that a graph's revisions do not work it out again."""
 
     __slots__ = ("attributes", "result")
 
@@ -242,7 +242,7 @@ class Facts:
         return constant
 
     def _recipe(self, value: Value) -> Recipe | None:
-        """Identifies a constant by the operators that it is computed with. None where more than those may decide it."""
+        """Returns the cache entry for a constant, keyed by its operators; None if its result may depend on more."""
         producer, rule = self._use_def.producers[value], self._rule_of(value)
         sources = [self.of(operand, "recipe") for operand in producer.operands]
         if not rule or None in sources or (rule.computes and not rule.computes.origin.is_shipped):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from ..analysis.versions import target_as_written
 from ..diagnostics.findings import Checked
 from ..graph import dtypes
-from ..graph.model import Block, Operator, Value
+from ..graph.model import Block, Operator, Value, holds_floats
 from ..interpreter import Array, InputError, RunError, run_graph, storage_of
 from ..interpreter.outcomes import DEFAULT_LIMITS
 from ..interpreter.tensors import as_numbers, convert
@@ -53,15 +53,11 @@ def _best_kind(checked: Checked, function: Block) -> str:
         # A mask may rightly leave -inf in an output.
         spoilt = [each for each in run.outputs if not (as_numbers(each) < np.inf).all()]
         # A float outside an operator's domain is no reason to give up variety, as long as the outputs are numbers.
-        broken = [each for each in run.broken_requirements if not _is_float(each.operator.operands[-1:])]
+        broken = [each for each in run.broken_requirements if not any(map(holds_floats, each.operator.operands[-1:]))]
         faults[kind] = len(broken) + len(spoilt)
         if not faults[kind]:
             break
     return min(faults, key=faults.__getitem__)
-
-
-def _is_float(values: Sequence[Value]) -> bool:
-    return any(value.type and dtypes.is_float(value.type.element) for value in values)
 
 
 def _arrays(checked: Checked, function: Block, kind: str, seed: int) -> Iterator[Array]:

@@ -24,12 +24,10 @@ def check_structure(graph: Graph, use_def: UseDef, target: Target) -> Iterator[F
     # The regions of another dialect's operator may read outer values.
     open_regions = {region for operator in owners if operator.is_foreign for region in operator.regions}
     may_capture = "graph/not-isolated" in target.spec.waives or DIALECT in target.features
-    homes: dict[Value, Block] = {}
     for block in use_def.blocks:
         yield from _check_definitions(block, use_def, may_capture or block in open_regions)
-        if owners:
-            yield from _check_homes(block, homes)
     if owners:
+        yield from _check_homes(use_def.blocks)
         yield from _check_nesting(graph, use_def, target)
     yield from _check_calls(graph, use_def)
 
@@ -60,13 +58,15 @@ def _check_definitions(block: Block, use_def: UseDef, may_capture: bool) -> Iter
         yield from _check_cycles(block)
 
 
-def _check_homes(block: Block, homes: dict[Value, Block]) -> Iterator[Finding]:
-    """Reports the values that an earlier block defines too, as a region of a flatbuffer can by naming an outer one."""
-    definers: list[tuple[Value, Subject]] = [(value, value) for value in block.inputs]
-    definers += ((value, operator) for operator in block.operators for value in operator.results)
-    for value, subject in definers:
-        if homes.setdefault(value, block) is not block:
-            yield finding("graph/defined-twice", subject, name=value.name)
+def _check_homes(blocks: Iterable[Block]) -> Iterator[Finding]:
+    """Reports each value that two blocks define. A region of a flatbuffer can do that by naming an outer tensor."""
+    homes: dict[Value, Block] = {}
+    for block in blocks:
+        definers: list[tuple[Value, Subject]] = [(value, value) for value in block.inputs]
+        definers += ((value, operator) for operator in block.operators for value in operator.results)
+        for value, subject in definers:
+            if homes.setdefault(value, block) is not block:
+                yield finding("graph/defined-twice", subject, name=value.name)
 
 
 def _why_missing(value: Value, use_def: UseDef, may_capture: bool) -> str | None:

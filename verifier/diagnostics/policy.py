@@ -105,7 +105,7 @@ def _undecided_findings(checked: Checked, undecided: tuple[tuple[str, int], ...]
     # A reader that could not decide a rule has said why.
     explained = {found.rule for found in graph.reader_findings}
     for rule_id, count in undecided:
-        # The target lacks a rule only of an older version, in a graph that fails for that already.
+        # A rule that the target lacks is from an older version, and such a graph already has file/older-version.
         if rule_id in explained or rule_id not in rules:
             continue
         message = f"undecided in {plural(count, 'place')}, where a size is dynamic or a value is unknown"

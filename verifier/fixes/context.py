@@ -38,10 +38,6 @@ def no_limits(checked: Checked) -> Sequence[Finding]:
     return ()
 
 
-def element_of(value: Value) -> str:
-    return value.type.element if value.type else ""
-
-
 def with_element(value: Value, element: str) -> Type:
     return _plain_type(element, value.type and value.type.shape)
 

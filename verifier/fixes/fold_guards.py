@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from ..checks.predicates import Outcome
 from ..graph import dtypes, elements
-from ..graph.model import Operator, Value
+from ..graph.model import Operator, Value, element_of
 from ..rulebook.binding import BoundOperator
 from ..rulebook.fix_rules import Safety
 from .builder import BuildError
-from .context import NARROWER, FixContext, element_of
+from .context import NARROWER, FixContext
 
 # A result of more elements than this is folded only if it is at most so many times the constants that it comes from.
 _SMALL_RESULT = 4096

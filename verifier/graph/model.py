@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 from ..results import Summary
-from .dtypes import Number
+from .dtypes import Number, is_float
 from .types import Quantization, Type
 
 CALL = "func.call"
@@ -58,6 +58,15 @@ class Value:
 
     def __repr__(self) -> str:
         return f"{self.name[:_LONGEST_SHOWN_NAME]}: {self.type}" if self.name else str(self.type)
+
+
+def element_of(value: Value) -> str:
+    """Returns a value's element type, which is empty where it has no type."""
+    return value.type.element if value.type else ""
+
+
+def holds_floats(value: Value) -> bool:
+    return is_float(element_of(value))
 
 
 class Operator:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...diagnostics.findings import Checked, Finding
-from ...graph.model import Value
+from ...graph.model import Value, element_of
 from ...rulebook.fix_rules import Safety
-from ..context import NARROWER, TYPE_RULES, FixContext, element_of
+from ..context import NARROWER, TYPE_RULES, FixContext
 from ..plans import Pass, Plan, Proposal
 
 _EMPTY = "tensor/size-below-one"

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from ...diagnostics.findings import Checked, Finding
 from ...graph import dtypes, elements
-from ...graph.model import Block, Operator, Value
+from ...graph.model import Block, Operator, Value, element_of, holds_floats
 from ...graph.types import Quantization
 from ...rulebook.fix_rules import Safety
-from ..context import FixContext, element_of, refuses
+from ..context import FixContext, refuses
 from ..plans import Pass, Plan, Proposal
 from .quantization import describe_scales, storage_type
 
@@ -34,7 +34,7 @@ class _Conversion(NamedTuple):
 
 def _drop_conversions(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     operators, functions = context.operators(), context.checked.graph.public_functions()
-    if safety == "safe" or any(_is_float(each.operands[0]) for each in context.checked.products()):
+    if safety == "safe" or any(holds_floats(each.operands[0]) for each in context.checked.products()):
         return
     named = {function for operator in operators for function in context.use_def.named_by(operator)}
     for function in functions:
@@ -121,7 +121,7 @@ def _retype(plan: Plan, values: Sequence[Value], integers: Value) -> None:
 def _quantizing(context: FixContext, source: Value, user: Operator | Block) -> _Conversion | None:
     """Follows a float input through one of its users, to the first tensor of narrow integers."""
     chain, value = list[Operator](), source
-    while _is_float(source) and isinstance(user, Operator) and len(chain) < _LONGEST_CONVERSION:
+    while holds_floats(source) and isinstance(user, Operator) and len(chain) < _LONGEST_CONVERSION:
         if _data_operand(context, user) is not value:
             break
         chain.append(user)
@@ -138,7 +138,7 @@ def _quantizing(context: FixContext, source: Value, user: Operator | Block) -> _
 def _dequantizing(context: FixContext, result: Value) -> _Conversion | None:
     """Follows a float output back to the last tensor of narrow integers."""
     chain, value = list[Operator](), result
-    while _is_float(result) and len(chain) < _LONGEST_CONVERSION:
+    while holds_floats(result) and len(chain) < _LONGEST_CONVERSION:
         producer = context.use_def.producers.get(value)
         if not producer or not (operand := _data_operand(context, producer)):
             break
@@ -177,7 +177,7 @@ def _line(context: FixContext, chain: Sequence[Operator], storage: str | None) -
         elif context.has(operator, "casts"):
             if not _keeps_line(data, result, storage) or any(each is True for each in operator.attributes.values()):
                 return None
-        elif context.has(operator, "multiplies") and number is not None and _is_float(result):
+        elif context.has(operator, "multiplies") and number is not None and holds_floats(result):
             slope, offset = slope * number, offset * number
         elif context.has(operator, "adds") and number is not None:
             offset += number
@@ -193,8 +193,8 @@ def _line(context: FixContext, chain: Sequence[Operator], storage: str | None) -
 def _keeps_line(data: Value, result: Value, storage: str | None) -> bool:
     """Says whether a cast may be a step of a conversion. One to integers rounds once, and one to floats never."""
     if storage:
-        return element_of(result) != "bool" and (_is_float(data) or not _is_float(result))
-    return _is_float(result) or (not _is_float(data) and element_of(result) in ("i32", "i64"))
+        return element_of(result) != "bool" and (holds_floats(data) or not holds_floats(result))
+    return holds_floats(result) or (not holds_floats(data) and element_of(result) in ("i32", "i64"))
 
 
 def _spans(context: FixContext, clamp: Operator, storage: str) -> bool:
@@ -221,10 +221,6 @@ def _conversion(chain: Sequence[Operator], integers: Value, scale: float, zero_p
     return _Conversion(chain, integers, Quantization(storage, None, None, (shortest,), (whole,), None))
 
 
-def _is_float(value: Value) -> bool:
-    return dtypes.is_float(element_of(value))
-
-
 def _is_at_edge(finding: Finding, checked: Checked) -> bool:
     """Says whether a finding may be at the start of an input's conversion, or at the end of an output's."""
     operator, use_def = finding.operator, checked.use_def
@@ -234,7 +230,7 @@ def _is_at_edge(finding: Finding, checked: Checked) -> bool:
     if operator.name not in _QUANT_CASTS and (not rule or rule.traits.isdisjoint(_STEPS)):
         return False
     outputs = (value for value in operator.results if any(isinstance(user, Block) for user in use_def.users(value)))
-    return any(map(_is_float, (*filter(use_def.inputs.__contains__, operator.operands), *outputs)))
+    return any(map(holds_floats, (*filter(use_def.inputs.__contains__, operator.operands), *outputs)))
 
 
 CONVERSIONS = Pass(_drop_conversions, ("type/needs-profile", "target/forbidden-type", "operator/foreign"), _is_at_edge)

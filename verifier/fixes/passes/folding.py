@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ...diagnostics.findings import Checked, Finding
-from ...graph.model import Operator
+from ...graph.model import Operator, element_of
 from ...rulebook.fix_rules import Safety
 from ..builder import CONST, BuildError
-from ..context import NARROWER, FixContext, arguments_for, element_of
+from ..context import NARROWER, FixContext, arguments_for
 from ..fold_guards import TooLargeError
 from ..patterns import ROUNDS, Rewriter
 from ..plans import Blocked, Pass, Plan, Proposal

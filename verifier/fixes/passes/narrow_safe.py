@@ -10,12 +10,12 @@ from ...graph import dtypes
 from ...graph.casts import converted, first_misfit, is_defined
 from ...graph.constants import Constant
 from ...graph.dtypes import can_skip, holds
-from ...graph.model import Value
+from ...graph.model import Value, element_of
 from ...graph.types import Type
 from ...rulebook.fix_rules import Safety
 from ...words import plural
 from ..builder import CONST
-from ..context import NARROWER, TYPE_RULES, FixContext, element_of, refuses
+from ..context import NARROWER, TYPE_RULES, FixContext, refuses
 from ..plans import Blocked, Pass, Plan, Proposal
 from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of
 from .retype import Retyper

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 
 from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse
-from ...graph.model import Operator, Scalar, Value
+from ...graph.model import Operator, Scalar, Value, element_of
 from ...graph.types import Quantization, Type
 from ...rulebook.binding import BoundOperator
 from ...rulebook.fix_rules import Safety
 from ...words import plural
-from ..context import FixContext, arguments_for, element_of, with_element
+from ..context import FixContext, arguments_for, with_element
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import Flow, Node, positions_in, start_of
 

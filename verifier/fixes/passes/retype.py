@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from ...graph import dtypes
 from ...graph.casts import saturated
 from ...graph.constants import Constant, Splat
-from ...graph.model import Attributes, Operator, Scalar, Value
+from ...graph.model import Attributes, Operator, Scalar, Value, element_of
 from ...graph.types import Type
 from ..builder import IDENTITY
-from ..context import FixContext, element_of, with_element
+from ..context import FixContext, with_element
 from ..plans import Plan
 from .dataflow import Flow, Node, Role
 
