@@ -40,7 +40,7 @@ _NOT_HINTED = _Hinted()
 
 
 class Advisor:
-    """Advises on the findings of one graph, each when it is first asked about."""
+    """Advises on the findings of one graph."""
 
     def __init__(
         self, checked: Checked, resolver: TargetResolver, fixes: Mapping[FindingKey, Offer], errors: Iterable[Finding]
@@ -49,7 +49,6 @@ class Advisor:
         self._checked, self._target, self._fixes = checked, checked.target, fixes
         self._flags = FlagSearch(checked, resolver)
         self._stuck = _stuck(errors, fixes)
-        self._offers: dict[Hashable, Offer] = {}
         # Keyed by the violation's id. Equal operators share one violation, which the findings keep alive.
         self._hints_by_violation: dict[int, _Hinted] = {}
         self._retypings: dict[Hashable, str | None] = {}
@@ -57,8 +56,6 @@ class Advisor:
     def offer(self, finding: Finding) -> Offer:
         """Returns what --fix can do about a finding, with the whole of its help."""
         violation, key = finding.violation, finding.key
-        if known := self._offers.get((key, violation.message)):
-            return known
         offer, hinted = self._fixes.get(key, _NO_OFFER), _NOT_HINTED
         if (
             self._stuck
@@ -66,7 +63,7 @@ class Advisor:
             and not finding.is_from_run
             and (root := self._model.root_cause(finding, offer))
         ):
-            return self._offers.setdefault((key, violation.message), root)
+            return root
         try:
             hinted = self._hinted(finding)
             ways = self._ways(finding, offer, hinted.help)
@@ -78,8 +75,7 @@ class Advisor:
         except UsageError:
             # A user's rule broke on a type or a target that was only being tried. The diagnosis stands.
             ways = [offer.help or violation.help]
-        whole = self._offers[key, violation.message] = _with_help(offer, hinted, *ways)
-        return whole
+        return _with_help(offer, hinted, *ways)
 
     @cached_property
     def _model(self) -> ModelAdvice:

@@ -55,6 +55,6 @@ def breaches(as_declared: Checked, as_asked: Checked) -> list[Finding]:
     for found in as_declared.errors:
         if found.subject not in already_refused:
             details = {"declared": str(as_declared.target), "fault": found.violation.message}
-            warning = found._replace(violation=violation("target/breaks-declared", details))
+            warning = found.restated(violation("target/breaks-declared", details))
             warnings.setdefault(warning.key, warning)
     return list(warnings.values())

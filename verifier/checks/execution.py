@@ -139,7 +139,7 @@ class Runner:
         for each in findings:
             found = each.violation._replace(message=each.violation.message + on_sample(sample))
             rule = found.rule._replace(severity="warning") if sample.is_random else found.rule
-            self.findings.append(each._replace(violation=found._replace(rule=rule)))
+            self.findings.append(each.restated(found._replace(rule=rule)))
 
     def _judge(self, sample: Sample, outputs: Sequence[OutputArray], origins: Origins) -> Iterator[Finding]:
         function, edges, changes = sample.function, self.checked.graph.edges, []
@@ -220,7 +220,7 @@ def with_findings(checked: Checked, findings: Sequence[Finding]) -> Checked:
     for found in findings:
         if found.key not in known:
             known.add(found.key)
-            merged.append(found._replace(is_from_run=True))
+            merged.append(Finding(found.violation, found.subject, found.outputs_of, is_from_run=True))
     return checked._replace(findings=merged)
 
 

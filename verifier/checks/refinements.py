@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..analysis.shapes import infer_shapes
-from ..diagnostics.findings import Checked
+from ..diagnostics.findings import Checked, Finding
 from ..graph.inlining import MAX_INLINED_OPERATORS, inlined, inlined_size
 from ..graph.model import Graph
 from ..graph.revision import Revision
@@ -27,7 +27,7 @@ def with_refinements(checked: Checked, check: Callable[[Graph], Checked], *, inl
         # A call's own types need not match its function's once either has been refined.
         if found.operator in revisions[-1].places and not found.violation.rule.is_built_in(("graph/", "tensor/")):
             for revision in reversed(revisions):
-                found = found._replace(subject=revision.original_of(found.subject))
+                found = Finding(found.violation, revision.original_of(found.subject))
             if found.key not in known:
                 known.add(found.key)
                 checked.findings.append(found)

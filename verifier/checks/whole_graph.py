@@ -56,7 +56,7 @@ def _without_live_bytes(partition: Figures) -> Figures:
 def _judged(checked: Checked, measured: Measured) -> Checked:
     findings, undecided = decide(measured, checked.target.graph_checks)
     if measured.checked is not checked and (revision := measured.checked.revision):
-        findings = [finding._replace(subject=revision.original_of(finding.subject)) for finding in findings]
+        findings = [Finding(each.violation, revision.original_of(each.subject)) for each in findings]
     return checked._replace(findings=checked.findings + findings, undecided=checked.undecided + Counter(undecided))
 
 

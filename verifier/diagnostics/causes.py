@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
-from ..graph.model import NO_ORIGIN, Block, ModelOrigin, Operator, Subject
+from ..graph.model import NO_ORIGIN, Block, ModelOrigin, Subject
 from ..results import Cause, Diagnostic, Location
 from ..rulebook import needs
 from ..words import DETAILS_DIFFER, first_few, plural
@@ -20,7 +20,6 @@ from .occurrences import Occurrence, occurrences
 from .precision import describe_narrowing
 
 _NOWHERE = Location()
-_WORST_FIRST = ("none", "unsafe", "safe")
 _PLAIN_SPREAD = {"what": "it", "verb": "have the same fault"}
 _MAX_NAMES = 8
 
@@ -30,35 +29,26 @@ class Diagnosis:
 
     def __init__(self, checked: Checked, findings: Sequence[Finding], advise: Advise, *, brief: bool) -> None:
         self.locator = Locator(checked)
-        self._checked, self._advise, self._brief = checked, advise, brief
-        self._findings = sorted(findings, key=self.locator.order)
+        self.offers = {finding: advise(finding) for finding in sorted(findings, key=self.locator.order)}
+        self._checked, self._brief = checked, brief
         self._spelled = cache(checked.target.spec.operator_name)
         self._locations: dict[tuple[Subject, Block | None], Location] = {}
-        # Keyed by the id of an occurrence, which lives until the results are complete.
-        self._cures: dict[int, Offer] = {}
 
     def results(self, first_cause: int) -> tuple[list[Diagnostic], list[Cause]]:
         groups: dict[Hashable, list[Occurrence]] = {}
-        for each in sorted(
-            occurrences(self._findings, self._checked, self._advise), key=lambda each: self.locator.order(each.lead)
-        ):
+        for each in sorted(occurrences(self.offers, self._checked), key=lambda each: self.locator.order(each.lead)):
             groups.setdefault(self._key(each), []).append(each)
         numbered = list(enumerate(groups.values(), first_cause))
-        members = [(finding, number) for number, group in numbered for each in group for finding in each.findings]
-        if self._brief:
-            diagnostics = [self._diagnostic(finding, _NOWHERE, number) for finding, number in members]
-        else:
-            numbers = {_identity(finding): number for finding, number in members}
-            diagnostics = [self._diagnostic(f, self._locate(f), numbers[_identity(f)]) for f in self._findings]
+        numbers = {finding: number for number, group in numbered for each in group for finding in each.findings}
+        diagnostics = [
+            self._diagnostic(finding, offer, _NOWHERE if self._brief else self._locate(finding), numbers[finding])
+            for finding, offer in self.offers.items()
+        ]
         return diagnostics, [self._cause(group, number) for number, group in numbered]
-
-    def offered(self) -> Iterator[tuple[Finding, Offer]]:
-        """Yields each finding with its offer."""
-        return ((finding, self._advise(finding)) for finding in self._findings)
 
     def _key(self, occurrence: Occurrence) -> Hashable:
         """Returns what the occurrences of one cause have in common."""
-        lead, offer = occurrence.lead, self._cure(occurrence)
+        lead, offer = occurrence.lead, occurrence.offer
         violation, rule = lead.violation, lead.violation.rule
         if offer.root_cause:
             return offer.root_cause
@@ -73,13 +63,6 @@ class Diagnosis:
         # Sizes differ from layer to layer. They may differ within a cause if its line or its fix shows that it is one.
         fault = _element_types(lead) if frame or offer.kind != "none" else violation.message
         return rule.id, offer.kind, offer.cure, offer.idiom, fault, _shape(occurrence), frame
-
-    def _cure(self, occurrence: Occurrence) -> Offer:
-        """Returns the least safe offer among an occurrence's findings, since the occurrence needs them all."""
-        if id(occurrence) not in self._cures:
-            offers = dict.fromkeys(map(self._advise, (occurrence.lead, *occurrence.findings)))
-            self._cures[id(occurrence)] = min(offers, key=lambda offer: _WORST_FIRST.index(offer.kind))
-        return self._cures[id(occurrence)]
 
     def _origin(self, occurrence: Occurrence) -> ModelOrigin:
         if not self.locator.has_origins:
@@ -100,19 +83,16 @@ class Diagnosis:
         return location._replace(source=origin.source, layer=origin.layer)
 
     def _operator_name(self, finding: Finding) -> str | None:
-        subject = finding.subject
-        return self._spelled(subject.name).removesuffix(".") if isinstance(subject, Operator) else None
+        return self._spelled(finding.operator.name).removesuffix(".") if finding.operator else None
 
-    def _diagnostic(self, finding: Finding, location: Location, cause: int) -> Diagnostic:
-        violation, offer = finding.violation, self._advise(finding)
-        rule, name, help = violation.rule, self._operator_name(finding), offer.help
-        return Diagnostic(rule.id, rule.severity, name, violation.message, help, offer.kind, location, cause)
+    def _diagnostic(self, finding: Finding, offer: Offer, location: Location, cause: int) -> Diagnostic:
+        rule, message, name = finding.violation.rule, finding.violation.message, self._operator_name(finding)
+        return Diagnostic(rule.id, rule.severity, name, message, offer.help, offer.kind, location, cause)
 
     def _cause(self, group: Sequence[Occurrence], number: int) -> Cause:
-        first, offer = group[0], self._cure(group[0])
+        first, offer = group[0], group[0].offer
         places = tuple(map(self._place, group[: 1 + MAX_LISTED] if self._brief else group))
-        lead = self._diagnostic(first.lead, places[0], number)
-        lead = lead._replace(fix=offer.kind, help=offer.help)
+        lead = self._diagnostic(first.lead, offer, places[0], number)
         label, count = "", sum(len(each.findings) for each in group)
         if offer.root_cause:
             names = list(
@@ -150,7 +130,7 @@ class Diagnosis:
             yield f"{len(group)} places in all lack {needs.spell(violation.lacking)}: {_listed(names)}"
         elif not first.is_component and len(names) > 1:
             yield f"{len(group)} places in all have this fault: {_listed(names)}"
-        elif len({(each.lead.violation.message, self._cure(each).help) for each in group}) > 1:
+        elif len({(each.lead.violation.message, each.offer.help) for each in group}) > 1:
             yield DETAILS_DIFFER
         if not first.is_component and (around := [each for each in first.operators if each is not first.lead.subject]):
             kinds = _listed(list(dict.fromkeys(operator.name for operator in around)))
@@ -161,15 +141,10 @@ class Diagnosis:
     def _narrowing(self, group: Sequence[Occurrence]) -> str | None:
         """Says what the narrower type would do to the constants of every occurrence."""
         facts, producers = self._checked.facts, self._checked.use_def.producers
-        values = dict.fromkeys(value for each in group for f in each.component for value in spread.offending_values(f))
+        values = {value for each in group for finding in each.component for value in spread.offending_values(finding)}
         sources = (value for value in values if value in producers and not producers[value].operands)
         constants = (facts.of(value, "constant") for value in sources if facts.of(value, "is_literal"))
         return describe_narrowing(filter(None, constants))
-
-
-def _identity(finding: Finding) -> Hashable:
-    """Returns a key for a finding. It has the message, since one operator may break one rule twice."""
-    return finding.key, finding.violation.message
 
 
 def _element_types(finding: Finding) -> Hashable:

@@ -44,27 +44,27 @@ FindingKey = tuple[str, Subject, Block | None]
 """A finding's rule and subject, which stay the same when a policy changes its severity."""
 
 
-class Finding(NamedTuple):
+class Finding:
     """A violation at one operator, value or block."""
 
-    violation: Violation
-    subject: Subject
-    outputs_of: Block | None = None
-    """Set where the subject is an output of this block."""
-    is_from_run: bool = False
-    """Whether only a run shows it. No fix is offered for it then, since a check cannot tell whether it is gone."""
+    __slots__ = ("is_from_run", "key", "operator", "outputs_of", "position", "subject", "violation")
 
-    @property
-    def key(self) -> FindingKey:
-        return self.violation.rule.id, self.subject, self.outputs_of
+    def __init__(
+        self, violation: Violation, subject: Subject, outputs_of: Block | None = None, is_from_run: bool = False
+    ) -> None:
+        self.violation = violation
+        self.subject = subject
+        # Set where the subject is an output of this block.
+        self.outputs_of = outputs_of
+        # Whether only a run shows it. No fix is offered for it then, since a check cannot tell whether it is gone.
+        self.is_from_run = is_from_run
+        self.key: FindingKey = violation.rule.id, subject, outputs_of
+        self.operator = subject if isinstance(subject, Operator) else None
+        self.position = outputs_of.exit_position if outputs_of else subject.position
 
-    @property
-    def operator(self) -> Operator | None:
-        return self.subject if isinstance(self.subject, Operator) else None
-
-    @property
-    def position(self) -> int:
-        return self.outputs_of.exit_position if self.outputs_of else self.subject.position
+    def restated(self, violation: Violation) -> Finding:
+        """Returns a finding of another violation at the same place."""
+        return Finding(violation, self.subject, self.outputs_of, self.is_from_run)
 
     @property
     def signature(self) -> str:

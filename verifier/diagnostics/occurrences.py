@@ -2,40 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..graph.model import Operator, Subject
 from . import spread, unlowered
-from .findings import Advise, Checked, Finding
+from .findings import Checked, Finding, Offer
 
 _FOREIGN = "operator/foreign"
+_WORST_FIRST = ("none", "unsafe", "safe")
+
+_Group = tuple[Finding, list[Finding]]
+"""The finding where a fault starts, and all of its findings."""
 
 
-class Occurrence(NamedTuple):
+class Occurrence:
     """The findings of one fault: a component, an unlowered operator with its helpers, or a single finding."""
 
-    lead: Finding
-    """Where it starts."""
-    findings: Sequence[Finding]
-
-    @property
-    def is_component(self) -> bool:
-        return bool(self.lead.violation.offending_types)
-
-    @property
-    def component(self) -> list[Finding]:
-        """The findings of a component, without its symptoms."""
-        return [finding for finding in self.findings if finding.violation.offending_types]
-
-    @property
-    def operators(self) -> list[Operator]:
-        return list(dict.fromkeys(filter(None, (finding.operator for finding in self.findings))))
+    def __init__(self, lead: Finding, findings: Sequence[Finding], offers: Mapping[Finding, Offer]) -> None:
+        self.lead, self.findings = lead, findings
+        self.is_component = bool(lead.violation.offending_types)
+        # The findings of a component, without its symptoms.
+        self.component = [finding for finding in findings if finding.violation.offending_types]
+        self.operators = list(dict.fromkeys([finding.operator for finding in findings if finding.operator]))
+        own = [offers[finding] for finding in (lead, *findings)]
+        # The least safe offer, since the occurrence needs them all.
+        self.offer = next(offer for kind in _WORST_FIRST for offer in own if offer.kind == kind)
 
 
-def occurrences(findings: Sequence[Finding], checked: Checked, advise: Advise) -> Iterator[Occurrence]:
+def occurrences(offers: Mapping[Finding, Offer], checked: Checked) -> list[Occurrence]:
     """Puts each finding in one occurrence. The findings are in the graph's order, and stay so within each."""
-    around_operators, others = _around_unlowered(findings, checked)
+    around_operators, others = _around_unlowered(list(offers), checked)
     spreading: dict[str, list[Finding]] = {}
     single: list[Finding] = []
     for finding in others:
@@ -44,32 +40,27 @@ def occurrences(findings: Sequence[Finding], checked: Checked, advise: Advise) -
         else:
             single.append(finding)
     components = [component for same in spreading.values() for component in spread.components(same, checked)]
-    leads = list(map(spread.start, components))
-    alone = _without_symptoms(single, components)
-    yield from map(Occurrence, leads, components)
-    yield from around_operators
-    yield from _by_fault(alone, advise)
+    started = [(spread.start(component), component) for component in components]
+    alone = _by_fault(_without_symptoms(single, components), offers)
+    return [Occurrence(lead, findings, offers) for lead, findings in (*started, *around_operators, *alone)]
 
 
-def _by_fault(findings: Sequence[Finding], advise: Advise) -> list[Occurrence]:
-    """Makes an occurrence of each finding. An operator's findings share one if they have one cause or one hint."""
-    found: list[Occurrence] = []
+def _by_fault(findings: Sequence[Finding], offers: Mapping[Finding, Offer]) -> Iterator[_Group]:
+    """Puts each finding by itself, unless its operator has another with the same cause or the same hint."""
     by_fault: dict[tuple[str | None, Subject], list[Finding]] = {}
     for finding in findings:
-        violation, idiom = finding.violation, advise(finding).idiom
+        violation, idiom = finding.violation, offers[finding].idiom
         if same := by_fault.get((violation.follows_from or idiom, finding.subject)):
             same.append(finding)
             continue
-        own = [finding]
-        found.append(Occurrence(finding, own))
-        by_fault[violation.rule.id, finding.subject] = own
+        own = by_fault[violation.rule.id, finding.subject] = [finding]
         if idiom:
             by_fault[idiom, finding.subject] = own
-    return found
+        yield finding, own
 
 
-def _around_unlowered(findings: Sequence[Finding], checked: Checked) -> tuple[list[Occurrence], Sequence[Finding]]:
-    """Returns an occurrence for each unlowered operator, and the findings that lowering those would leave."""
+def _around_unlowered(findings: Sequence[Finding], checked: Checked) -> tuple[list[_Group], Sequence[Finding]]:
+    """Returns the findings around each unlowered operator, and those that lowering the operators would leave."""
     foreign = {each.operator: each for each in findings if each.violation.rule.id == _FOREIGN and each.operator}
     if not foreign:
         return [], findings
@@ -83,7 +74,7 @@ def _around_unlowered(findings: Sequence[Finding], checked: Checked) -> tuple[li
             owned.setdefault(owner, []).append(finding)
         else:
             others.append(finding)
-    return [Occurrence(foreign[owner], own) for owner, own in owned.items()], others
+    return [(foreign[owner], own) for owner, own in owned.items()], others
 
 
 def _without_symptoms(findings: Sequence[Finding], components: Sequence[list[Finding]]) -> list[Finding]:

@@ -45,7 +45,7 @@ class Policy(NamedTuple):
     @property
     def filter(self) -> Callable[[str], bool] | None:
         """The method `admits`, or None if every rule is admitted."""
-        return self.admits if self.select or self.ignore else None
+        return cache(self.admits) if self.select is not None or self.ignore else None
 
     def insisting_on(self, *rule_ids: str) -> Policy:
         """Returns a policy under which these rules are errors, since the user must learn why nothing was written."""
@@ -67,8 +67,8 @@ class Policy(NamedTuple):
         return [self._judge(checked, known) for checked in graphs]
 
     def _judge(self, checked: Checked, known: Counter[tuple[str, str]]) -> Judgement:
-        admits = cache(self.admits)
-        admitted = [finding for finding in checked.findings if admits(finding.violation.rule.id)]
+        admits = self.filter
+        admitted = [finding for finding in checked.findings if not admits or admits(finding.violation.rule.id)]
         ignored = len(checked.findings) - len(admitted)
         undecided = tuple(entry for entry in checked.undecided.most_common() if self.admits(entry[0]))
         if self.strict and undecided:
@@ -84,7 +84,7 @@ def _with_severity(finding: Finding, severity: Severity) -> Finding:
     rule = finding.violation.rule
     if severity == rule.severity:
         return finding
-    return finding._replace(violation=finding.violation._replace(rule=rule._replace(severity=severity)))
+    return finding.restated(finding.violation._replace(rule=rule._replace(severity=severity)))
 
 
 def family(rule_id: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,7 +35,7 @@ def file_report(
     output: Output | None = None,
 ) -> FileReport:
     """Returns the report on a file. `diagnose` and `output` are needed only where some findings count."""
-    offered: list[tuple[Finding, Offer]] = []
+    offers: dict[Finding, Offer] = {}
     exporter, lacks_origins = None, False
     diagnostics: list[Diagnostic] = []
     causes: list[Cause] = []
@@ -49,7 +49,7 @@ def file_report(
             own, own_causes = diagnosis.results(first_cause=len(causes))
             diagnostics += own
             causes += own_causes
-            offered += diagnosis.offered()
+            offers |= diagnosis.offers
             if _status(own) == "fail":
                 exporter = exporter or checked.graph.exporter
                 lacks_origins = lacks_origins or diagnosis.locator.lacks_origins
@@ -73,14 +73,14 @@ def file_report(
         members=tuple(members),
         exporter=exporter,
         lacks_origins=lacks_origins,
-        remedy=output and _remedy(offered, output, has_one_graph=len(targets) == 1),
+        remedy=output and _remedy(offers, output, has_one_graph=len(targets) == 1),
     )
 
 
-def _remedy(offered: Sequence[tuple[Finding, Offer]], output: Output, has_one_graph: bool) -> Remedy | None:
+def _remedy(offers: Mapping[Finding, Offer], output: Output, has_one_graph: bool) -> Remedy | None:
     """Returns the run of the fixes that mends the most, if it would mend any error."""
     errors, safe_errors, is_unsafe, flags = 0, 0, False, dict[tuple[str, ...], None]()
-    for finding, offer in offered:
+    for finding, offer in offers.items():
         kind = offer.if_unpacked if output.is_unpacked else offer.kind
         is_unsafe = is_unsafe or (kind == "unsafe" and finding.violation.rule.severity != "note")
         if finding.violation.rule.severity == "error":

@@ -19,27 +19,26 @@ def offending_values(finding: Finding) -> list[Value]:
 
 def components(findings: Sequence[Finding], checked: Checked) -> list[list[Finding]]:
     """Groups one rule's findings. A constant goes with its first user, and does not tie its users together."""
-    sets = DisjointSets()
+    sets, first_at, producers = DisjointSets(), dict[Value, Finding](), checked.use_def.producers
     claimed: set[Value] = set()
-    for number, finding in enumerate(findings):
-        operator = finding.operator
+    for finding in findings:
         for value in offending_values(finding):
-            producer = checked.use_def.producers.get(value)
-            if producer and producer is not operator and not producer.operands and not producer.regions:
+            producer = producers.get(value)
+            if producer and producer is not finding.operator and not producer.operands and not producer.regions:
                 if value in claimed:
                     continue
                 claimed.add(value)
-            sets.join(number, value)
-        if operator and (operator.regions or operator.name == CALL):
+            if first_at.setdefault(value, finding) is not finding:
+                sets.join(finding, first_at[value])
+        if (operator := finding.operator) and (operator.regions or operator.name == CALL):
             callee = checked.use_def.callee(operator)
-            blocks = (callee,) if callee else operator.regions
-            for block in blocks:
+            for block in (callee,) if callee else operator.regions:
                 for value in (*block.inputs, *block.outputs):
                     if value.type in finding.violation.offending_types:
-                        sets.join(value, number)
+                        sets.join(finding, first_at.setdefault(value, finding))
     grouped: dict[Hashable, list[Finding]] = {}
-    for number, finding in enumerate(findings):
-        grouped.setdefault(sets.root(number), []).append(finding)
+    for finding in findings:
+        grouped.setdefault(sets.root(finding), []).append(finding)
     return list(grouped.values())
 
 

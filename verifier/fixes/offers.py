@@ -92,33 +92,40 @@ class _Survey:
         self._has_plans = True
         remaining = Counter(site for site, _ in sites(vetted.findings))
         mends = [_Mend(safety, plan) for plan in vetted.plans]
+        owners: dict[int, _Mend | None]
         owners = {position: mend for mend in reversed(mends) for position in mend.plan.positions()}
-        use_def = self._context.use_def
+        use_def, gone = self._context.use_def, vetted.change.gone
         # An operator that is left unused goes by the fix of its user.
-        for operator in filter(vetted.change.gone.__contains__, reversed(use_def.operators)):
-            users = (user for value in operator.results for user in use_def.users(value))
-            if owner := next(filter(None, (owners.get(user.position) for user in users)), None):
-                owners.setdefault(operator.position, owner)
-        savers = {mend for mend in mends if self._only_saves(mend.plan)}
+        for operator in filter(gone.__contains__, reversed(use_def.operators)):
+            if operator.position not in owners:
+                users = (user for value in operator.results for user in use_def.users(value))
+                owners[operator.position] = next(filter(None, (owners.get(user.position) for user in users)), None)
+        savers = {plan for plan in vetted.plans if self._only_saves(plan)}
         for site, finding in self._sites:
-            mend, known = owners.get(site[1]), self.mends.get(finding.key)
-            # A fix that only saves is not offered for the errors of the operators that it takes away.
-            if site not in remaining and (mend or mends[0]) in savers and finding.violation.rule.severity == "error":
+            rule, owner = finding.violation.rule, owners.get(finding.position)
+            if site in remaining:
+                if owner:
+                    self._record_remaining(finding, owner, remaining[site])
                 continue
-            if site not in remaining and vetted.uncovers_errors:
-                self._unsure[finding.key] = mend or mends[0]
-            elif site not in remaining:
-                if known is None or (known.safety, safety) == ("unsafe", "safe"):
-                    self.mends[finding.key] = mend or mends[0]
-            elif mend:
-                self._copies[finding.key] += remaining[site] - 1
-                is_own = mend.plan.subject.position == site[1]
-                if is_own and mend.plan.declared and site[0] in mend.plan.declared[0].rules:
-                    self._unsure[finding.key] = mend
+            mend = owner or mends[0]
+            # A fix that only saves is not offered for the errors of the operators that it takes away.
+            if mend.plan in savers and rule.severity == "error":
+                continue
+            if vetted.uncovers_errors:
+                self._unsure[finding.key] = mend
+            elif finding.key not in self.mends or (self.mends[finding.key].safety, safety) == ("unsafe", "safe"):
+                self.mends[finding.key] = mend
+
+    def _record_remaining(self, finding: Finding, owner: _Mend, count: int) -> None:
+        """Notes that a finding would stand `count` times after the plan that changes its operator."""
+        self._copies[finding.key] += count - 1
+        plan = owner.plan
+        if plan.subject.position == finding.position and finding.violation.rule.id in plan.rules:
+            self._unsure[finding.key] = owner
 
     def _only_saves(self, plan: Plan) -> bool:
         """Says whether a plan removes waste: it is from such a pass, or is the YAML fix of a note."""
-        groups = filter(None, map(self._context.by_rule.get, plan.declared[0].rules if plan.declared else ()))
+        groups = filter(None, map(self._context.by_rule.get, plan.rules))
         severities = {findings[0].violation.rule.severity for findings in groups}
         return severities == {"note"} or bool(plan.source and plan.source.only_saves)
 

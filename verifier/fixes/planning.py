@@ -98,9 +98,8 @@ def vet(
         if not culprits:
             return Vetted(plans, change, findings + kept, len(brought) < len(added))
         for plan, error in culprits.items():
-            rules = plan.declared[0].rules if plan.declared else ()
             reason = would_break(error.violation)
-            blocked.append(Blocked(plan.subject, reason, plan.positions(), rules, source=plan.source))
+            blocked.append(Blocked(plan.subject, reason, plan.positions(), plan.rules, source=plan.source))
         plans = [plan for plan in plans if plan not in culprits]
     return None
 

@@ -44,6 +44,11 @@ class Plan(Edit):
         """Identifies the kind of fix. It is the same for the same fix in every layer of a model."""
         return self.declared[0].definition.origin if self.declared else self.source
 
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """The rules that its YAML fix is for, if it was made from one."""
+        return self.declared[0].rules if self.declared else ()
+
     def operators(self) -> list[Operator]:
         users = (user for user, _ in self.redirected if isinstance(user, Operator))
         return [*self.inserted, *self.rewritten, *self.removed, *self.retired, *users]
@@ -52,7 +57,7 @@ class Plan(Edit):
         """Returns where in the file it changes something."""
         subjects: Iterable[Subject] = (self.subject, *self.operators(), *self.retyped)
         exits = (user.exit_position for user, _ in self.redirected if not isinstance(user, Operator))
-        return {*(subject.position for subject in subjects), *exits}
+        return {subject.position for subject in subjects}.union(exits)
 
 
 class Blocked(NamedTuple):

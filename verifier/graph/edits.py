@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy as shallow_copy
 from itertools import chain
@@ -97,26 +97,21 @@ class Change:
 
     def _sweep(self, is_disposable: Callable[[Operator], bool]) -> None:
         edit, reads, use_def = self._edit, self._reads, self._use_def
-        # How many more uses each value has than before.
-        uses = Counter(
-            [value for user in {*edit.inserted, *reads} - self.gone for value in reads.get(user, _read_by(user))]
-        )
+        uses = use_def.use_counts.copy()
+        readers = {*edit.inserted, *reads} - self.gone
+        uses.update([value for user in readers for value in (reads[user] if user in reads else _read_by(user))])
         uses.subtract([value for user in {*self.gone, *reads} - edit.inserted.keys() for value in _read_by(user)])
         made = {value: operator for operator in edit.inserted for value in operator.results}
         pending, retired = list(edit.retired), set(edit.retired)
         while pending:
             operator = pending.pop()
-            if operator in self.gone or any(len(use_def.users(value)) + uses[value] for value in operator.results):
+            if operator in self.gone or any(map(uses.get, operator.results)):
                 continue
             self.gone.add(operator)
             for value in reads.get(operator, operator.operands):
                 uses[value] -= 1
-                producer = made.get(value) or use_def.producers.get(value)
-                if (
-                    producer
-                    and not len(use_def.users(value)) + uses[value]
-                    and (producer in retired or is_disposable(producer))
-                ):
+                producer = None if uses[value] else made.get(value) or use_def.producers.get(value)
+                if producer and (producer in retired or is_disposable(producer)):
                     pending.append(producer)
 
     def make(self) -> None:
@@ -137,29 +132,26 @@ class Change:
         """
         edit = self._edit
         retyped = {value: Value(value.name, type, value.position) for value, type in edit.retyped.items()}
-        touched = {*self._reads, *edit.more_results}
         changed = {operator: operator for operator in edit.inserted if operator not in self.gone}
+        touched = {*self._reads, *edit.more_results}
+        if retyped:
+            is_kept, operators = retyped.keys().isdisjoint, chain(*self._operators.values())
+            touched.update(each for each in operators if not (is_kept(each.operands) and is_kept(each.results)))
         blocks = {block: block.empty_copy() for block in self._operators}
 
         def in_new_types(values: Iterable[Value]) -> list[Value]:
             return [retyped.get(value, value) for value in values]
 
         def previewed(old: Operator) -> Operator:
-            new = changed[old] = self._edit_operator(old, shallow_copy(old))
+            regions = [blocks.get(region, region) for region in old.regions]
+            new = changed[old] = self._edit_operator(old, Operator(old.name, (), (), {}, old.position, regions))
             new.operands, new.results = in_new_types(new.operands), in_new_types(new.results)
-            new.regions = [blocks.get(region, region) for region in old.regions]
             return new
 
-        is_kept = retyped.keys().isdisjoint
         for old, block in blocks.items():
             self._edit_block(old, block)
             block.inputs, block.outputs = in_new_types(block.inputs), in_new_types(block.outputs)
-            block.operators = [
-                each
-                if each not in touched and not each.regions and is_kept(each.operands) and is_kept(each.results)
-                else previewed(each)
-                for each in block.operators
-            ]
+            block.operators = [previewed(each) if each in touched or each.regions else each for each in block.operators]
         graph = shallow_copy(self._graph)
         graph.declarations, *graph.functions = (blocks[block] for block in (graph.declarations, *graph.functions))
         self._edit_graph(graph)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -57,6 +57,10 @@ class UseDef:
     def users(self, value: Value) -> list[Operator | Block]:
         """Returns a user for each use of a value. A block uses its outputs."""
         return self._users.get(value, [])
+
+    @cached_property
+    def use_counts(self) -> Counter[Value]:
+        return Counter(dict(zip(self._users, map(len, self._users.values()), strict=True)))
 
     @cached_property
     def values(self) -> set[Value]:
