@@ -9,7 +9,9 @@ import pytest
 
 from tests.graphs import DYNAMIC, GOOD, NEEDS_BF16, UNSUPPORTED, WARNED, files, put
 from tosa_verify import __version__, pipeline
-from tosa_verify.cli.arguments import FLAGS
+from tosa_verify.cli.arguments import FLAGS, parse
+from tosa_verify.formats import WRITABLE
+from tosa_verify.reports import FORMATS
 
 
 def test_highest_exit_code_wins_and_every_file_is_checked(cli):
@@ -49,6 +51,11 @@ def test_options_may_stand_between_paths(cli):
         ("a.mlir --spec 2.0", "unknown TOSA version"),
         ("a.mlir --spec ''", "--spec is empty"),
         ("a.mlir --profile", "expected one argument"),
+        ("a.mlir --profile --strict", "--profile expected one argument"),
+        ("a.mlir --strict=yes", "--strict takes no value"),
+        ("a.mlir -qz", "unknown option `-z`"),
+        ("a.mlir --jobs 1.5", "--jobs takes a whole number, not `1.5`"),
+        ("a.mlir --rtol -1", "from 0 up"),
         ("a.mlir --jobs 0", "at least 1"),
         ("a.mlir --ignore type/f46", "did you mean type/f64?"),
         ("a.mlir --select max-rank", "did you mean level/max-rank?"),
@@ -78,16 +85,20 @@ def test_wrong_options_get_one_line(cli, arguments, words):
     assert words in err
 
 
+@pytest.mark.parametrize("flags", ["--quiet --jobs 2", "--jobs=2 -q", "-q -j 2", "-j2 -q", "-qj2", "-qj 2", "-j=2 -q"])
+def test_flags_are_spelled_in_the_usual_ways_and_mix_with_paths(flags):
+    given = parse(f"a --select x,y {flags} - --select=z -- --fix".split())
+    assert (given.quiet, given.jobs, given.fix) == (True, 2, False)
+    assert (given.paths, given.select) == (["a", "-", "--fix"], ["x", "y", "z"])
+
+
 def test_help_gives_every_flag_its_words(cli):
     code, out, _ = cli("--help")
     assert code == 0
     assert max(map(len, out.splitlines())) <= 80
     entries = re.findall(r"^  (?:(-\w), )?(--[a-z-]+)(?: [^ *]+)?( \*)?  +\w+ \S", out, re.MULTILINE)
-    repeated = ("append", "extend")
-    assert sorted(entries) == sorted(
-        (flag.short or "", name, " *" * (flag.keywords.get("action") in repeated)) for name, flag in FLAGS.items()
-    )
-    assert {choice for flag in FLAGS.values() for choice in flag.choices} <= set(re.findall(r"\w+", out))
+    assert [(name, bool(star)) for _, name, star in entries] == [(name, "*" in takes) for name, takes in FLAGS.items()]
+    assert {*FORMATS, *WRITABLE} <= set(re.findall(r"\w+", out))
     assert cli("--version").out == f"tosa-verify {__version__}\n"
 
 

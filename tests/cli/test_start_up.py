@@ -10,6 +10,7 @@ from tests.graphs import GOOD, put
 
 ROOT = Path(__file__).parents[2]
 SLOW_LIBRARIES = [
+    "argparse",
     "numpy",
     "ml_dtypes",
     "jsonschema",
@@ -21,10 +22,9 @@ SLOW_LIBRARIES = [
 ]
 UNUSED_PACKAGES = ["advice", "diagnostics.causes", "fixes", "interpreter", "rule_tests"]
 FORMATS = {"executorch", "mlir.bytecode", "mlir.text", "tosa.binary", "tosa.json"}
-# Python's own start-up, or a newer argparse, may load a slow library. It is forgotten, so that our import would show.
+# Python's own start-up may load a slow library. It is forgotten, so that our import would show.
 PROGRAM = f"""
-import argparse, sys
-argparse.ArgumentParser().parse_args([])
+import sys
 for name in {SLOW_LIBRARIES}:
     sys.modules.pop(name, None)
 from tosa_verify.cli import main

@@ -1,11 +1,14 @@
-"""Defines and parses the flags, and refuses those that cannot be used together."""
+"""Defines and parses the flags, and refuses those that cannot be used together.
+
+The help is the one list of flags. argparse is not used, since loading it would be a twentieth of a small run.
+"""
 
 from __future__ import annotations
 
-import argparse
 import os
-from collections.abc import Sequence
-from typing import Any, NamedTuple, NoReturn
+from collections.abc import Callable, Iterator, Sequence
+from types import SimpleNamespace
+from typing import Any
 
 from ..errors import UsageError
 from ..formats import WRITABLE
@@ -16,7 +19,11 @@ from ..settings.config import Config
 from ..settings.options import OPTION_KEYS, Layer, checked_layer
 from ..words import nearest
 
+Arguments = SimpleNamespace
+"""A parsed command line. It has `paths`, and each flag under a name such as `fix_output`."""
+
 STANDARD_STREAM = "-"
+_SEE_HELP = "; see tosa-verify --help"
 
 HELP = """\
 usage: tosa-verify [options] PATH...
@@ -89,75 +96,19 @@ Exit code 0: no error. 1: a graph breaks a rule. 2: a bad file, option or rule.
 """
 
 
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+def _usages() -> Iterator[list[str]]:
+    """Yields the words that come before each description in the help, such as `-j`, `--jobs` and `N`."""
+    for line in HELP.splitlines():
+        if line.startswith("  -"):
+            yield line.strip().partition("  ")[0].replace(",", "").split()
 
 
-def _output(path: str) -> str:
-    return STANDARD_STREAM if is_standard_output(path) else path
-
-
-class _Flag(NamedTuple):
-    """How one flag is parsed: argparse's keywords for it, its short form, and the values that it takes."""
-
-    keywords: dict[str, Any]
-    short: str | None = None
-    choices: Sequence[str] = ()
-
-
-_SWITCH = _Flag({"action": "store_true"})
-_VALUE = _Flag({})
-_REPEATED = _Flag({"action": "append"})
-_NAMES = _Flag({"action": "extend", "type": _names})
-FLAGS = {
-    "--profile": _REPEATED,
-    "--extension": _Flag({**_NAMES.keywords, "dest": "extensions"}),
-    "--rules": _REPEATED,
-    "--level": _VALUE,
-    "--spec": _VALUE,
-    "--input-shape": _REPEATED,
-    "--entry": _VALUE,
-    "--outputs": _REPEATED,
-    "--requirements": _SWITCH,
-    "--summary": _Flag({"action": "store_true", "default": None}),
-    "--budget": _REPEATED,
-    "--inputs": _REPEATED,
-    "--random-inputs": _Flag({"action": "store_true", "default": None}),
-    "--compare": _VALUE,
-    "--rtol": _Flag({"type": float}),
-    "--atol": _Flag({"type": float}),
-    "--select": _NAMES,
-    "--ignore": _NAMES,
-    # When it is absent, the configuration decides.
-    "--strict": _Flag({"action": "store_true", "default": None}),
-    "--write-baseline": _VALUE,
-    "--baseline": _VALUE,
-    "--no-baseline": _SWITCH,
-    "--fix": _SWITCH,
-    "--diff": _SWITCH,
-    "--unsafe-fixes": _SWITCH,
-    "--fix-output": _Flag({"type": _output}),
-    "--emit": _Flag({}, choices=WRITABLE),
-    "--format": _Flag({}, choices=FORMATS),
-    "--output-file": _Flag({"type": _output}, "-o"),
-    "--show-all": _SWITCH,
-    "--show-undecided": _SWITCH,
-    "--quiet": _Flag(_SWITCH.keywords, "-q"),
-    "--color": _Flag({"default": "auto"}, choices=("auto", "always", "never")),
-    "--exit-zero": _SWITCH,
-    "--config": _VALUE,
-    "--isolated": _SWITCH,
-    "--exclude": _REPEATED,
-    "--force-exclude": _SWITCH,
-    "--stdin-filename": _VALUE,
-    "--jobs": _Flag({"type": int}, "-j"),
-    "--explain": _VALUE,
-    "--list-rules": _SWITCH,
-    "--list-profiles": _SWITCH,
-    "--test-rules": _REPEATED,
-    "--version": _Flag(_SWITCH.keywords, "-V"),
-    "--help": _Flag(_SWITCH.keywords, "-h"),
-}
+FLAGS = {word: usage[place + 1 :] for usage in _usages() for place, word in enumerate(usage) if word.startswith("--")}
+"""Each flag with the words that follow it: none for a switch, else the name of its value and perhaps a star."""
+_SHORT_FLAGS = {usage[0]: usage[1] for usage in _usages() if usage[0] not in FLAGS}
+_COMMA_SEPARATED = ("--extension", "--select", "--ignore")
+_NUMBERS: dict[str, Callable[[str], float]] = {"--rtol": float, "--atol": float, "--jobs": int}
+_CHOICES = {"--emit": WRITABLE, "--format": FORMATS, "--color": ("auto", "always", "never")}
 _REFERENCE = ("--explain", "--list-rules", "--list-profiles", "--test-rules")
 # At most one flag of each group.
 _EXCLUSIVE = (
@@ -182,48 +133,71 @@ _DECIDING = (
 )
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}; see tosa-verify --help")
-
-
-def _parser() -> _Parser:
-    parser = _Parser(
-        prog="tosa-verify",
-        usage="",
-        add_help=False,
-        allow_abbrev=False,
-        # Without a width, argparse imports shutil to find the terminal's, although its own help is never shown.
-        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
-    )
-    parser.add_argument("paths", nargs="*")
-    for name, flag in FLAGS.items():
-        parser.add_argument(*filter(None, (flag.short, name)), **flag.keywords)
-    return parser
-
-
-def parse(argv: Sequence[str]) -> argparse.Namespace:
-    """Parses a command line. Raises UsageError."""
-    end = argv.index("--") if "--" in argv else len(argv)
-    arguments, rest = _parser().parse_known_args(argv[:end])
-    for word in rest:
-        if word.startswith("-") and word != STANDARD_STREAM:
-            flag = word.partition("=")[0]
-            raise UsageError(f"unknown option `{flag}`{nearest(flag, FLAGS) or '; see tosa-verify --help'}")
-    # argparse takes only the first run of paths.
-    arguments.paths = [*arguments.paths, *rest, *argv[end + 1 :]]
+def parse(argv: Sequence[str]) -> Arguments:
+    """Parses a command line. A flag that is not given is None, or False if it is a switch. Raises UsageError."""
+    values: dict[str, Any] = {flag: None if takes else False for flag, takes in FLAGS.items()}
+    paths: list[str] = []
+    words = iter(argv)
+    for word in words:
+        if word == "--":
+            paths += words
+        elif not _is_flag(word):
+            paths.append(word)
+        else:
+            for flag, text in _flags_in(word, words):
+                value = _value(flag, text)
+                values[flag] = [*(values[flag] or ()), *value] if isinstance(value, list) else value
+    arguments = Arguments(paths=paths, **{_key(flag): value for flag, value in values.items()})
     if not arguments.help and not arguments.version:
-        _check(arguments, {flag: getattr(arguments, flag[2:].replace("-", "_"), None) for flag in FLAGS})
+        _check(arguments, values)
     return arguments
 
 
-def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
-    for flag, value in values.items():
-        if value == "":
-            raise UsageError(f"{flag} is empty")
-        if (choices := FLAGS[flag].choices) and value not in (None, *choices):
-            hint = nearest(str(value), choices) or f"; it takes {', '.join(choices)}"
-            raise UsageError(f"unknown {flag} `{value}`{hint}")
+def _key(flag: str) -> str:
+    return flag.removeprefix("--").replace("-", "_")
+
+
+def _is_flag(word: str) -> bool:
+    """Says whether a word is a flag, rather than a path, `-` or a negative number."""
+    return word.startswith("-") and word[1:2] not in "0123456789."
+
+
+def _flags_in(word: str, later_words: Iterator[str]) -> list[tuple[str, str]]:
+    """Returns the flags of a word such as `--jobs`, `--jobs=2` or `-qj2`, each with the text of its value."""
+    name, equals, text = word.partition("=")
+    if len(name) > 2 and (flag := _SHORT_FLAGS.get(word[:2])):
+        return [(flag, word[2:])] if FLAGS[flag] else [(flag, ""), *_flags_in(f"-{word[2:]}", later_words)]
+    flag = _SHORT_FLAGS.get(name, name)
+    if flag not in FLAGS:
+        raise UsageError(f"unknown option `{name}`{nearest(name, FLAGS) or _SEE_HELP}")
+    if equals and not FLAGS[flag]:
+        raise UsageError(f"{flag} takes no value{_SEE_HELP}")
+    if FLAGS[flag] and not equals and _is_flag(text := next(later_words, "--")):
+        raise UsageError(f"{flag} expected one argument{_SEE_HELP}")
+    return [(flag, text)]
+
+
+def _value(flag: str, text: str) -> object:
+    """Converts the text of a flag's value. A flag that can be repeated gives a list."""
+    if not FLAGS[flag]:
+        return True
+    if flag in _COMMA_SEPARATED:
+        return [name.strip() for name in text.split(",") if name.strip()]
+    if "*" in FLAGS[flag]:
+        return [text]
+    if not text:
+        raise UsageError(f"{flag} is empty")
+    if (choices := _CHOICES.get(flag)) and text not in choices:
+        raise UsageError(f"unknown {flag} `{text}`{nearest(text, choices) or '; it takes ' + ', '.join(choices)}")
+    if flag in ("--output-file", "--fix-output") and is_standard_output(text):
+        return STANDARD_STREAM
+    try:
+        return _NUMBERS[flag](text) if flag in _NUMBERS else text
+    except ValueError:
+        raise UsageError(f"{flag} takes a {'whole ' if flag == '--jobs' else ''}number, not `{text}`") from None
+
+
+def _check(arguments: Arguments, values: dict[str, object]) -> None:
     for group in _EXCLUSIVE:
         if len(given := [flag for flag in group if values[flag]]) > 1:
             raise UsageError(f"{given[0]} and {given[1]} cannot be used together")
@@ -243,10 +217,10 @@ def _check(arguments: argparse.Namespace, values: dict[str, object]) -> None:
     if reference and arguments.paths:
         raise UsageError(f"{reference} checks no file, but {arguments.paths[0]} is given")
     if not reference and not arguments.paths:
-        raise UsageError("give a file, a folder, or - for standard input; see tosa-verify --help")
+        raise UsageError(f"give a file, a folder, or - for standard input{_SEE_HELP}")
 
 
-def format_of(arguments: argparse.Namespace, config: Config | None) -> str:
+def format_of(arguments: Arguments, config: Config | None) -> str:
     """Returns the format to print in. The configuration's applies only to reports on files."""
     is_report = arguments.paths and not (arguments.requirements or arguments.write_baseline)
     if arguments.format or not (is_report and config and config.format):
@@ -256,7 +230,7 @@ def format_of(arguments: argparse.Namespace, config: Config | None) -> str:
     return config.format
 
 
-def invocation_of(arguments: argparse.Namespace) -> Invocation:
+def invocation_of(arguments: Arguments) -> Invocation:
     return Invocation(
         _spelled(arguments, _DECIDING),
         _spelled(arguments, ("--emit", "--fix-output", "--exit-zero")),
@@ -264,11 +238,11 @@ def invocation_of(arguments: argparse.Namespace) -> Invocation:
     )
 
 
-def _spelled(arguments: argparse.Namespace, flags: Sequence[str]) -> tuple[str, ...]:
+def _spelled(arguments: Arguments, flags: Sequence[str]) -> tuple[str, ...]:
     """Returns the words that give these flags the values that they have."""
     words = []
     for flag in flags:
-        given = getattr(arguments, FLAGS[flag].keywords.get("dest", flag[2:].replace("-", "_")))
+        given = getattr(arguments, _key(flag))
         values = given if isinstance(given, list) else [given]
         for value in values:
             if value is True:
@@ -278,6 +252,8 @@ def _spelled(arguments: argparse.Namespace, flags: Sequence[str]) -> tuple[str, 
     return tuple(words)
 
 
-def options_of(arguments: argparse.Namespace) -> Layer:
-    layer = checked_layer({key: getattr(arguments, key, None) for key in OPTION_KEYS}, OPTION_KEYS)
+def options_of(arguments: Arguments) -> Layer:
+    # Where a switch is not given, the configuration decides.
+    given = {key: value for key, value in vars(arguments).items() if key in OPTION_KEYS and value is not False}
+    layer = checked_layer({**given, "extensions": arguments.extension}, OPTION_KEYS)
     return {**layer, "baseline": None} if arguments.no_baseline or arguments.write_baseline else layer

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -22,7 +21,7 @@ from ..settings.options import Layer, target_options
 from ..settings.patterns import Patterns
 from ..settings.resolve import Settings
 from ..words import plural
-from .arguments import HELP, STANDARD_STREAM, format_of, invocation_of, options_of, parse
+from .arguments import HELP, STANDARD_STREAM, Arguments, format_of, invocation_of, options_of, parse
 from .discovery import NEEDS_CONVERTER, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
 from .work import Action, FileResult, Request, file_results
@@ -66,13 +65,13 @@ def run(argv: Sequence[str]) -> int:
     return 0
 
 
-def _config(arguments: Namespace) -> Config | None:
+def _config(arguments: Arguments) -> Config | None:
     if arguments.isolated:
         return None
     return load_config(arguments.config) if arguments.config else find_config()
 
 
-def _action(arguments: Namespace) -> Action:
+def _action(arguments: Arguments) -> Action:
     if arguments.diff:
         return "diff"
     if arguments.fix or arguments.fix_output or arguments.emit:
@@ -87,7 +86,7 @@ def _layers(request: Request) -> list[Layer]:
     return [request.options, *([config.options, *(layer for _, layer in config.overrides)] if config else [])]
 
 
-def _check_settings_are_kept(arguments: Namespace, request: Request, settings: Settings) -> None:
+def _check_settings_are_kept(arguments: Arguments, request: Request, settings: Settings) -> None:
     """Refuses to write a graph or a report over a file that the options come from."""
     held = {request.config.path: "the configuration"} if request.config else {}
     for layer in _layers(request):
@@ -110,7 +109,7 @@ def _warn_of_idle_tolerance(request: Request) -> None:
 class _Batch:
     """A run over files."""
 
-    def __init__(self, arguments: Namespace, request: Request, settings: Settings) -> None:
+    def __init__(self, arguments: Arguments, request: Request, settings: Settings) -> None:
         self._arguments, self._request, self._settings = arguments, request, settings
         self._exit_code = 0
         self._passed_over: dict[str, str] = {}
@@ -207,7 +206,7 @@ class _Batch:
         write(sys.stdout, [f"recorded {plural(findings, 'finding')} in {printable(path)}\n"])
 
 
-def _check_destinations(arguments: Namespace, inputs: Sequence[Input]) -> None:
+def _check_destinations(arguments: Arguments, inputs: Sequence[Input]) -> None:
     """Refuses a run in which several fixed graphs would go to one place, or a file would change its format."""
     has_streams = any(item.is_stream for item in inputs)
     if arguments.fix and arguments.emit and not arguments.fix_output and not has_streams:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import shlex
 import textwrap
-from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from ..analysis.operator_view import file_and_line, own_definitions
@@ -16,13 +15,14 @@ from ..rulebook.profile_files import shipped_profiles
 from ..rulebook.profiles import TargetResolver
 from ..rulebook.rules import Rule
 from ..settings.selectors import every_rule, find_operator, find_rule
+from .arguments import Arguments
 from .explain_operator import aligned, explain_operator
 
 _WIDTH = 100
 _EXAMPLE_PROFILE = "example.yaml"
 
 
-def render(arguments: Namespace, resolvers: Sequence[TargetResolver], style: Style) -> Iterator[str]:
+def render(arguments: Arguments, resolvers: Sequence[TargetResolver], style: Style) -> Iterator[str]:
     if arguments.explain:
         if "/" not in arguments.explain and (operator := find_operator(arguments.explain, resolvers)):
             return explain_operator(operator, arguments.format, style)

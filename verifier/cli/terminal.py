@@ -33,8 +33,8 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
 
 
-def wants_colour(choice: str, stream: TextIO) -> bool:
-    if choice != "auto":
+def wants_colour(choice: str | None, stream: TextIO) -> bool:
+    if choice in ("always", "never"):
         return choice == "always"
     return not os.environ.get("NO_COLOR") and (bool(os.environ.get("FORCE_COLOR")) or _is_terminal(stream))
 
