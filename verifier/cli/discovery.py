@@ -1,7 +1,5 @@
 """Turns the paths on the command line into the files to check."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator, Sequence

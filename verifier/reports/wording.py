@@ -1,7 +1,5 @@
 """The phrases that several formats share. They are plain text, which each format escapes in its own way."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args

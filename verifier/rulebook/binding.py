@@ -3,8 +3,6 @@
 Whatever does not fit is reported and left unbound, which silences the checks that would need it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple

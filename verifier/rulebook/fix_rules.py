@@ -1,7 +1,5 @@
 """Compiles a fix as YAML declares it: when it applies, how safe it is, and the operators that it builds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from operator import itemgetter
@@ -33,7 +31,7 @@ class BuildStep(NamedTuple):
     operator: str
     like: Literal["this"] | Expression | None
     """The operator whose arguments the step copies where it names none: the one with the fix, or a neighbour."""
-    arguments: dict[str, BuildStep | Evaluate]
+    arguments: "dict[str, BuildStep | Evaluate]"
     each: Loop | None
     fold: Evaluate | None
     """Tensors to combine two at a time, as the operator's first two inputs."""

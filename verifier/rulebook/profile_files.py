@@ -1,7 +1,5 @@
 """Finds profiles by name or path, with the profiles that they extend and the rule files that they name."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -17,7 +15,7 @@ _MAX_PROFILE_FILES = 64
 class Profile(NamedTuple):
     name: str
     table: Table
-    bases: tuple[Profile, ...]
+    bases: tuple["Profile", ...]
     """The profiles that it extends."""
     devices: tuple[str, ...]
     """The device that it describes, or else the devices of its bases."""

@@ -1,7 +1,5 @@
 """Turns the options that choose a target into a Target."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -104,11 +102,11 @@ class TargetResolver:
         """Returns the profile files that are not shipped."""
         return [table for table in self._tables if not table.origin.is_shipped]
 
-    def with_default_profile(self, profile: str) -> TargetResolver:
+    def with_default_profile(self, profile: str) -> "TargetResolver":
         """Returns a resolver that uses a graph's own profile, unless the options name a profile."""
         return self if self.options.profiles else self.with_options(self.options._replace(default_profile=profile))
 
-    def with_options(self, options: TargetOptions) -> TargetResolver:
+    def with_options(self, options: TargetOptions) -> "TargetResolver":
         """Returns the resolver for other options. It is cached for later files."""
         if options not in self._variants:
             self._variants[options] = TargetResolver(options)

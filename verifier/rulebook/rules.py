@@ -126,7 +126,7 @@ def compile_checks(
     origins: dict[str, Origin] = {}
     for definition in definitions:
         # A null stands for a key that is left out.
-        definition = Table().overlaid(definition)
+        definition = Table().overlaid(definition) if None in definition.values() else definition
         for earlier in definition.items_of("after"):
             if earlier not in ids and not names.is_lenient:
                 raise definition.error("after", f"no check called `{earlier}` comes before this one")

@@ -131,22 +131,8 @@ class OperatorRule:
         self.limits = compile_limits(definition.table("limits"), names, specification.limit_names)
         checks = [with_fields_spelled_out(check, definition) for check in definition["checks"]]
         self.checks: tuple[Check, ...] = compile_checks(checks, names, specification.features, name)
-        # A mistake in a user's formula shows at once. A shipped one waits, as a plain check needs few of them.
-        for key in ("computes", "range", "multiplications"):
-            if not definition.where(key).is_shipped:
-                getattr(self, key)
-
-    @cached_property
-    def computes(self) -> Expression | None:
-        return self._formula("computes")
-
-    @cached_property
-    def range(self) -> Expression | None:
-        return self._formula("range")
-
-    @cached_property
-    def multiplications(self) -> Expression | None:
-        return self._formula("multiplications")
+        self.computes, self.range = self._formula("computes"), self._formula("range")
+        self.multiplications = self._formula("multiplications")
 
     def _formula(self, key: str) -> Expression | None:
         definition = self.definition

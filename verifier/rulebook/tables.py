@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from functools import cache
+from functools import cached_property, partial
 from typing import Any
 
 from ..errors import UsageError
@@ -15,8 +15,6 @@ _LINES = "#"
 
 class Table(dict[str, Any]):
     """A mapping that knows the file and line of each key."""
-
-    __slots__ = ("origin", "origins")
 
     def __init__(self, origin: Origin = _NOWHERE) -> None:
         self.origin = origin
@@ -71,19 +69,23 @@ def to_json(document: Table) -> str:
     return json.dumps(plain(document), separators=(",", ":"))
 
 
+class _StoredTable(Table):
+    """A table as an install stores it. It keeps plain line numbers, since few tables are asked where they are."""
+
+    def __init__(self, file: Origin, stored: dict[str, Any]) -> None:
+        self._file, self._lines = file, stored.pop(_LINES)
+        self.update(stored)
+
+    @cached_property
+    def origin(self) -> Origin:  # type: ignore[override]
+        return self._file.at(self._lines[0])
+
+    @cached_property
+    def origins(self) -> dict[str, Origin]:  # type: ignore[override]
+        return dict(zip(self, map(self._file.at, self._lines[1:]), strict=True))
+
+
 def from_json(text: bytes, file: Origin) -> Table:
     """Reads what `to_json` wrote, as the tables of the given file."""
-
-    @cache
-    def origin(line: int) -> Origin:
-        return Origin(file.path, line, file.is_shipped)
-
-    def table(stored: dict[str, Any]) -> Table:
-        origins = map(origin, stored.pop(_LINES))
-        result = Table(next(origins))
-        result.update(stored)
-        result.origins.update(zip(stored, origins, strict=True))
-        return result
-
-    document: Table = json.loads(text, object_hook=table)
+    document: Table = json.loads(text, object_hook=partial(_StoredTable, file))
     return document

@@ -1,7 +1,5 @@
 """The target that a graph is checked against: a version, features, limits, and the rules of its operators."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain
@@ -223,7 +221,7 @@ class Target:
         if any("not_stored" in profile and not profile.origin.is_shipped for profile in self._profiles):
             _ = self.not_stored
 
-    def _refuse_unknown_rules(self, fix: FixRule, rule: OperatorRule) -> None:
+    def _refuse_unknown_rules(self, fix: "FixRule", rule: OperatorRule) -> None:
         """Refuses a fix that is `for` no rule. All the rules are loaded only for an id that is not found nearby."""
         checks = (check for each in chain([rule], self.in_every_version(rule.name)) for check in each.checks)
         unknown = {*fix.rules} - catalog.general_rules().keys()
@@ -231,7 +229,7 @@ class Target:
             if rule_id not in self.rules():
                 raise fix.definition.error("for", f"no rule is called `{rule_id}`{nearest(rule_id, self.rules())}")
 
-    def reading(self, operator: Operator) -> Target:
+    def reading(self, operator: Operator) -> "Target":
         """Returns the target whose rules describe an operator. It is another only in a graph that mixes versions."""
         return self
 
@@ -271,7 +269,7 @@ class Target:
             self._signatures[name] = [(file["matches"], self._compile(name, [file])) for file in files]
         return self._signatures[name]
 
-    def fixes(self, rule: OperatorRule) -> list[FixRule]:
+    def fixes(self, rule: OperatorRule) -> "list[FixRule]":
         """Returns the fixes that an operator's rule declares, in the order in which they are tried."""
         from .fix_rules import compile_fix
 

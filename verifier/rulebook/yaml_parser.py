@@ -38,7 +38,7 @@ class _DocumentBuilder:
     def __init__(self, data: bytes, file: Origin) -> None:
         self._events = iter(getattr(yaml, "CSafeLoader", yaml.SafeLoader)(data).get_event, None)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
-        self._last_origin = file
+        self._file = file
         self._nodes = 0
         self._deepest = 0
 
@@ -52,10 +52,7 @@ class _DocumentBuilder:
         return documents[0] if documents else None
 
     def _origin(self, event: Any) -> Origin:
-        line = event.start_mark.line + 1
-        if line != self._last_origin.line:
-            self._last_origin = Origin(self._last_origin.path, line, self._last_origin.is_shipped)
-        return self._last_origin
+        return self._file.at(event.start_mark.line + 1)
 
     def _count(self, event: Any, nodes: int, depth: int) -> None:
         self._nodes += nodes

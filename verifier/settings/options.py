@@ -1,7 +1,5 @@
 """The options that flags, a configuration file and the API share, and how their layers are merged."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, get_args
@@ -43,7 +41,7 @@ class Options(TypedDict, total=False):
     summary: bool
     budget: str | Sequence[str] | Mapping[str, str | int]
     random_inputs: bool
-    compare: GraphSource
+    compare: "GraphSource"
     rtol: float
     atol: float
 

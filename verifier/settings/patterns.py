@@ -1,7 +1,5 @@
 """Path patterns: `*` and `?` within a name, `**` for any folders, and a slash to anchor one to its folder."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase

@@ -6,6 +6,7 @@ import ast
 import operator
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
+from functools import lru_cache
 from typing import Any
 
 from ...errors import UsageError
@@ -69,9 +70,15 @@ def parse(text: str, origin: Origin) -> ast.expr:
     if text.isidentifier() and text not in ("True", "False"):
         return ast.Name(text)
     try:
-        return ast.parse(text, mode="eval").body
+        return _syntax_tree(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise UsageError(f"{origin}: cannot parse `{text}`: {getattr(error, 'msg', error)}") from None
+
+
+@lru_cache(maxsize=4096)
+def _syntax_tree(text: str) -> ast.expr:
+    """Parses each text once, since a template's expressions recur in every operator that extends it."""
+    return ast.parse(text, mode="eval").body
 
 
 def iterate(names: tuple[str, ...], items: Any, scope: Scope) -> Generator[None, None, None]:

@@ -12,7 +12,7 @@ from .compiler import Compiler, iterate, parse
 from .compiler import Scope as Scope
 from .compiler import SilencedError as SilencedError
 from .kinds import Kind, KindError, KindInference
-from .names import Names, Origin, local_key
+from .names import Evaluate, Names, Origin, local_key
 
 MAX_SHOWN = 400
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -31,15 +31,25 @@ class Expression:
         self.text = " ".join(str(source).split())
         self.origin = origin
         self._names = names
-        self._evaluate = Compiler(names, origin).compile(parse(self.text, origin))
+        self._evaluate: Evaluate | None = None
         self._kind: Kind | None = None
+        # The specification's expressions are compiled on first use, as many are never used. A profile's is compiled
+        # now, so that a mistake shows at once, and so that a later `let` does not change what its names mean.
+        if not origin.is_shipped or origin.namespace:
+            self.compiled()
         if not origin.is_shipped and not names.is_lenient:
             self.kind()
+
+    def compiled(self) -> Evaluate:
+        if self._evaluate is None:
+            self._evaluate = Compiler(self._names, self.origin).compile(parse(self.text, self.origin))
+        return self._evaluate
 
     def kind(self) -> Kind:
         """Infers the kind of the value. Raises UsageError for a field or a quoted word that cannot be right."""
         if self._kind is None:
-            # A `let` that hides a name and uses it finds this.
+            self.compiled()
+            # This ends the recursion where a `let` uses the name that it hides.
             self._kind = Kind()
             names, namespace = self._names, self.origin.namespace
             inference = KindInference(lambda name: names.kind(name, namespace), names.fields, names.vocabulary)
@@ -51,7 +61,7 @@ class Expression:
 
     def __call__(self, scope: Scope) -> Any:
         try:
-            return self._evaluate(scope)
+            return (self._evaluate or self.compiled())(scope)
         except (ArithmeticError, IndexError, ValueError):
             return None
         except RecursionError:

@@ -4,8 +4,6 @@ Each profile has a namespace of its own. Its `let` names hide the specification'
 that no name in a user's file can change another file's verdict.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from operator import itemgetter
@@ -28,6 +26,10 @@ class Origin(NamedTuple):
     """Whether the file ships with the package. Its expressions are then trusted to end soon, and are not metered."""
     namespace: int = 0
     """0 for the specification, then one for each profile in the order given."""
+
+    def at(self, line: int) -> "Origin":
+        """Returns another line of the same file."""
+        return Origin(self.path, line, self.is_shipped, self.namespace)
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}"
@@ -66,7 +68,7 @@ class Names:
         self._by_namespace.setdefault(name, {})[namespace] = evaluate
         self._kinds[evaluate] = kind
 
-    def with_locals(self, meanings: dict[str, Evaluate], kind: KindSource = Kind) -> Names:
+    def with_locals(self, meanings: dict[str, Evaluate], kind: KindSource = Kind) -> "Names":
         """Returns a copy with local names added. A local hides any other name of the same spelling."""
         self._kinds.update(dict.fromkeys(meanings.values(), kind))
         names = Names()
@@ -74,7 +76,7 @@ class Names:
         names._locals = {**self._locals, **meanings}
         return names
 
-    def with_variables(self, variables: Iterable[str], kind: KindSource = Kind) -> Names:
+    def with_variables(self, variables: Iterable[str], kind: KindSource = Kind) -> "Names":
         return self.with_locals({name: itemgetter(local_key(name)) for name in variables}, kind)
 
     def kind(self, name: str, namespace: int) -> Kind:

@@ -1,7 +1,5 @@
 """The tensors and graphs that expressions see, with their fields."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -28,7 +26,7 @@ class NeighbourOperator(str):
     The operator is bound only when a field is read, so a rule that compares names is still decided once for many.
     """
 
-    def __new__(cls, name: str, bound: Callable[[], Any]) -> NeighbourOperator:
+    def __new__(cls, name: str, bound: Callable[[], Any]) -> "NeighbourOperator":
         return super().__new__(cls, name)
 
     def __init__(self, name: str, bound: Callable[[], Any]) -> None:
@@ -144,7 +142,7 @@ class Operand:
         return NeighbourOperator(self.ask("producer") or "", lambda: self.ask("bound_producer"))
 
     @property
-    def sources(self) -> tuple[Operand | None, ...]:
+    def sources(self) -> "tuple[Operand | None, ...]":
         """The inputs of the operator that makes it."""
         return self.ask("sources") or ()
 

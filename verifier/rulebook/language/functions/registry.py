@@ -1,7 +1,5 @@
 """Registers Python functions for the rule language. A leading underscore is not part of the registered name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
