@@ -24,7 +24,7 @@ from .results import FileReport, FixResult, Requirements
 from .settings.config import load_config
 from .settings.options import OPTION_KEYS, Options, Path, checked_layer
 from .settings.resolve import Settings
-from .sources import GraphSource, named_source
+from .sources import GraphSource, NamedSource, named_source
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -36,9 +36,8 @@ def verify(
     source: GraphSource, *, name: str | None = None, config: Path | None = None, **options: Unpack[Options]
 ) -> FileReport:
     """Checks a graph. `name` stands for its path in the report, the configuration's overrides and the baseline."""
-    name, content, _ = named_source(source, name)
     with _gc_paused_if_alone():
-        return pipeline.verify(pipeline.Job(name, content, *_settings(options, config).for_path(name)))
+        return pipeline.verify(_job(named_source(source, name), options, config))
 
 
 def fix(
@@ -63,17 +62,17 @@ def fix(
 
     if emit not in (None, *WRITABLE):
         raise UsageError(f"`emit` must be one of {', '.join(WRITABLE)}, not {emit!r}")
-    name, content, default_emit = named_source(source, name)
-    job = pipeline.Job(name, content, *_settings(options, config).for_path(name))
+    named = named_source(source, name)
+    job = _job(named, options, config)
     chunks: list[bytes] = []
     destination = chunks.extend if output is None else os.fspath(output)
     try:
-        if default_emit and not (emit or (output and for_new_file(os.fspath(output)))):
-            emit = default_emit
+        if named.emit and not (emit or (output and for_new_file(os.fspath(output)))):
+            emit = named.emit
         with _gc_paused_if_alone():
             report = repairing.fix_file(job, destination, unsafe=unsafe, emit=emit, despite_errors=despite_errors)
     except (UnreadableError, UnwritableError) as error:
-        return FixResult(unreadable(name, error), None)
+        return FixResult(unreadable(job.name, error), None)
     return FixResult(report, b"".join(chunks) if chunks else None)
 
 
@@ -91,10 +90,7 @@ def run(
     `inputs` is a list of arrays, a mapping by name, or an .npz file. `member` chooses among the graphs of a file that
     has several. Raises UnreadableError, UsageError, and RunError where the arrays do not fit or the run cannot end.
     """
-    name, content, _ = named_source(source)
-    job = pipeline.Job(
-        name, content, *_settings({"spec": spec, "entry": entry, "outputs": outputs}, None).for_path(name)
-    )
+    job = _job(named_source(source), {"spec": spec, "entry": entry, "outputs": outputs})
     return pipeline.outputs(job, os.fspath(inputs) if isinstance(inputs, os.PathLike) else inputs, member)
 
 
@@ -123,10 +119,9 @@ def requirements(
     outputs: str | Sequence[str] | None = None,
 ) -> Requirements:
     """Finds the least target that accepts a graph, within the version `spec` if given. Raises UnreadableError."""
-    name, content, _ = named_source(source, name)
-    settings = _settings({"spec": spec, "entry": entry, "outputs": outputs}, None)
+    job = _job(named_source(source, name), {"spec": spec, "entry": entry, "outputs": outputs})
     with _gc_paused_if_alone():
-        return pipeline.requirements(pipeline.Job(name, content, *settings.for_path(name)))
+        return pipeline.requirements(job)
 
 
 def render(
@@ -150,7 +145,8 @@ def _gc_paused_if_alone() -> AbstractContextManager[None]:
     return gc_paused() if threading.active_count() == 1 else nullcontext()
 
 
-def _settings(options: Mapping[str, object], config: Path | None) -> Settings:
+def _job(source: NamedSource, options: Mapping[str, object], config: Path | None = None) -> pipeline.Job:
     if (reference := options.get("compare")) is not None and not isinstance(reference, str):
         options = {**options, "compare": named_source(reference).content}
-    return Settings(checked_layer(options, OPTION_KEYS), None if config is None else load_config(os.fspath(config)))
+    settings = Settings(checked_layer(options, OPTION_KEYS), None if config is None else load_config(os.fspath(config)))
+    return settings.job(source.name, source.content)

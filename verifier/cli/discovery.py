@@ -34,7 +34,7 @@ class Input(NamedTuple):
 
     @property
     def lacks_converter(self) -> bool:
-        """Whether it is a TFLite model that the user did not name, and that is skipped for want of the extra."""
+        """Whether it is a TFLite model that the user did not name, while the extra that reads it is missing."""
         if not (self.may_be_foreign and self.name.lower().endswith(".tflite")):
             return False
         from ..formats.tflite.converter import is_installed

@@ -51,7 +51,10 @@ class Request(NamedTuple):
 
 
 def _process(request: Request, settings: Settings, item: Input) -> FileResult:
-    job = pipeline.Job(item.name, item.source, *settings.for_path(item.name), brief=request.brief)
+    job = settings.job(item.name, item.source)._replace(brief=request.brief)
+    # Under --strict a model that cannot be checked is an error, so that a broken one does not pass.
+    if item.lacks_converter and not job.policy.strict:
+        return None
     if request.is_of_several:
         job = job._replace(retries=0)
     if job.run and request.shows_progress:
@@ -83,8 +86,6 @@ def _process(request: Request, settings: Settings, item: Input) -> FileResult:
 
 def _guarded(request: Request, settings: Settings, item: Input) -> FileResult:
     """Processes one file, and turns any failure into a report, so that the other files go on."""
-    if item.lacks_converter:
-        return None
     try:
         return _process(request, settings, item)
     except NotAGraphError as error:

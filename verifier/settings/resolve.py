@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 
-from ..analysis.input_shapes import InputShape
 from ..checks.run_options import RunOptions
 from ..diagnostics.policy import UNREADABLE, Policy
 from ..errors import UsageError
 from ..graph.cutting import Cut
+from ..pipeline import Job
 from ..rulebook.profiles import TargetOptions, TargetResolver
 from .baseline import Baseline
 from .config import Config
@@ -46,20 +46,21 @@ class Settings:
         """Every target resolver, starting with the one for files that no override matches."""
         return list(dict.fromkeys([self.resolver, *self._resolvers.values()]))
 
-    def for_path(
-        self, path: str
-    ) -> tuple[TargetResolver, Policy, tuple[InputShape, ...], RunOptions | None, bool, Cut]:
-        matching = [layer for patterns, layer in self._overrides if patterns.match(path)]
+    def job(self, name: str, source: str | bytes) -> Job:
+        """Returns an input with the options that apply to its name."""
+        matching = [layer for patterns, layer in self._overrides if patterns.match(name)]
         layer = reduce(overlaid, [*matching, self._given], self._base)
-        known = self._baseline.known(path) if self._baseline else None
+        known = self._baseline.known(name) if self._baseline else None
         policy = Policy(layer.get("select"), layer["ignore"], layer["severity"], layer.get("strict", False), known)
-        return (
+        return Job(
+            name,
+            source,
             self._resolver(layer),
             policy,
-            layer.get("input_shape", ()),
-            _run_options(layer),
-            layer.get("summary", False),
-            Cut(layer.get("entry"), layer.get("outputs", ())),
+            input_shapes=layer.get("input_shape", ()),
+            run=_run_options(layer),
+            summary=layer.get("summary", False),
+            cut=Cut(layer.get("entry"), layer.get("outputs", ())),
         )
 
     def _resolver(self, layer: Layer) -> TargetResolver:

@@ -67,6 +67,16 @@ def test_without_the_extra_a_folder_and_the_hook_count_what_they_skip(cli, no_ex
     assert hook[:2] == (0, f"1 file: 1 skipped ({reasons['model.tflite']})\n")
 
 
+def test_without_the_extra_a_strict_run_skips_no_model(cli, no_extra):
+    put("a.mlir", GOOD)
+    code, out, _ = cli("--strict", ".")
+    assert (code, INSTALL in out) == (2, True)
+    assert out.endswith("2 files: 1 passed, 1 could not be checked\n")
+    assert cli("--strict", "--exclude", "*.tflite", ".").code == 0
+    put("tosa-verify.toml", "strict = true")
+    assert cli("--force-exclude", "model.tflite").code == 2
+
+
 def test_the_report_says_what_was_checked_and_has_the_models_layers_and_scales(cli, stand_in):
     stand_in()
     result = cli("--format", "json", "--summary", ".")
