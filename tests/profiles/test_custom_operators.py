@@ -3,6 +3,7 @@
 import pytest
 
 import tosa_verify
+from tests.graphs import put
 from tests.support import rules_broken, verify
 
 WARNING = "target/unlisted-custom"
@@ -36,6 +37,31 @@ def test_an_unlisted_operator_passes_with_a_warning_that_names_it():
 def test_a_profile_lists_it(keys, rules, tmp_path):
     (tmp_path / "own.yaml").write_text(f"format: 1\nextends: main\n{keys}\n")
     assert set(rules_broken(GRAPH, f"--profile '{tmp_path / 'own.yaml'}'")) == rules
+
+
+LISTED = "custom_operators: [Gelu]"
+DECLARED = f"rules: [{{op: CUSTOM, matches: {{operator_name: Gelu}}, {SIGNATURE}}}]"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rules"),
+    [
+        (f"device: a\n{LISTED}", "device: b", {WARNING}),
+        (f"device: a\n{DECLARED}", "device: b", {WARNING}),
+        (f"device: a\n{LISTED}", f"device: b\n{DECLARED}", set()),
+        (f"device: a\n{LISTED}", "device: b\ncustom_operators: [{domain_name: TFL}]", set()),
+        (f"device: a\n{LISTED}", "device: a", set()),
+        (f"device: a\n{LISTED}", "", set()),
+        ("device: a", LISTED, set()),
+    ],
+)
+@pytest.mark.parametrize("flags", ["--profile first.yaml --profile second.yaml", "--profile both.yaml"])
+def test_each_device_must_have_it(cli, first, second, rules, flags):
+    put("first.yaml", f"format: 1\nextends: main\n{first}\n")
+    put("second.yaml", f"format: 1\nextends: main\n{second}\n")
+    put("both.yaml", "format: 1\nextends: [first.yaml, second.yaml]\n")
+    code, out, _ = cli(*flags.split(), put("a.mlir", GRAPH))
+    assert (code, WARNING in out) == (0, bool(rules))
 
 
 def test_the_oldest_spelling_is_named_too():

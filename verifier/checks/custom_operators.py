@@ -19,9 +19,8 @@ def check_custom_operators(rule: OperatorRule, operators: Iterable[Operator], ta
         return
     for operator in operators:
         identity = _identity(rule, operator)
-        is_listed = any(listed.items() <= identity.items() for listed in target.custom_operators)
         # Another rule reports a missing name.
-        if CUSTOM_NAME in identity and not is_listed and not target.signatures(rule.name, operator.attributes):
+        if CUSTOM_NAME in identity and not target.has_custom(rule.name, operator.attributes, identity):
             yield finding(UNLISTED, operator, op=rule.name, name=qualified_name(rule, operator), target=target.name)
 
 

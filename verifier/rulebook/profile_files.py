@@ -1,7 +1,7 @@
 """Finds profiles by name or path, with the profiles that they extend and the rule files that they name."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import UsageError
@@ -21,10 +21,29 @@ class Profile(NamedTuple):
     """The device that it describes, or else the devices of its bases."""
     tables: Mapping[str, Table]
     """The files of all that it extends and then its own, by path."""
+    rules: Sequence[Table] = ()
+    """The entries of its own `rules`, with the files in place of their paths."""
 
 
 class _UnknownProfileError(UsageError):
     pass
+
+
+def offered(
+    profiles: Sequence[Profile], own: Callable[[Profile], Iterable[str]], memo: dict[int, set[str]] | None = None
+) -> set[str]:
+    """Returns what profiles offer together, given what each offers by itself.
+
+    Profiles add up, but what different devices offer counts only if they all do.
+    """
+    memo = {} if memo is None else memo
+    by_device: dict[tuple[str, ...], set[str]] = {}
+    for profile in profiles:
+        if id(profile) not in memo:
+            memo[id(profile)] = offered(profile.bases, own, memo).union(own(profile))
+        by_device.setdefault(profile.devices, set()).update(memo[id(profile)])
+    anywhere = by_device.pop((), set())
+    return anywhere | set.intersection(*by_device.values()) if by_device else anywhere
 
 
 def shipped_profiles() -> dict[str, Table]:
@@ -49,7 +68,7 @@ class ProfileLoader:
             name = table.get("name", os.path.splitext(os.path.basename(path))[0])
             table = table.in_namespace(namespace)
             tables = {file: each for base in bases for file, each in base.tables.items()} | {path: table}
-            self.loaded[path] = Profile(name, table, bases, tuple(devices), tables)
+            self.loaded[path] = Profile(name, table, bases, tuple(devices), tables, list(_rules_of(table)))
         # An alias of a device names one size of it.
         if "device" in table and wanted in table.get("aliases", ()):
             return self.loaded[path]._replace(name=wanted, devices=(wanted,))
@@ -86,7 +105,7 @@ def _find(name: str, folder: str) -> tuple[str, Table]:
     raise _UnknownProfileError(f"unknown profile `{name}`{suggestion}")
 
 
-def rules_of(profile: Table) -> Iterator[Table]:
+def _rules_of(profile: Table) -> Iterator[Table]:
     """Yields the entries of a profile's `rules`. An entry that is a path is replaced by the rule files there."""
     for entry in profile.items_of("rules"):
         if isinstance(entry, Table):

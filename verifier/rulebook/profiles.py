@@ -1,14 +1,14 @@
 """Turns the options that choose a target into a Target."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ..errors import UsageError
 from ..results import Severity
 from ..words import nearest
 from .executorch import extensions_named, parse_target_string
-from .needs import Features
-from .profile_files import Profile, ProfileLoader, path_from, rule_files, rules_of
+from .profile_files import Profile, ProfileLoader, offered, path_from, rule_files
 from .specification import Specification, canonical_version, relaxations, specification, version_names, versions_file
 from .tables import Table
 from .target import Target, extension_flag
@@ -51,8 +51,10 @@ class TargetResolver:
         self._devices = [profile for profile in self._given if profile.devices]
         self._extensions = dict(map(_flag_and_features, options.extensions))
         self._level = options.level
-        self._rule_files = [rule for profile in self._tables for rule in rules_of(profile)]
-        self._rule_files += [file for path in options.rules for file in rule_files(path, len(self._given) + 1)]
+        # The files of --rules count as one more profile.
+        files = [file for path in options.rules for file in rule_files(path, len(self._given) + 1)]
+        self._added = Profile("", Table(), (), (), {}, files)
+        self._rule_files = [rule for profile in (*loader.loaded.values(), self._added) for rule in profile.rules]
         self._targets: dict[str, Target] = {}
         self.version = self._pinned_version(options.spec and canonical_version(options.spec))
         self._compile_for_some_version()
@@ -130,8 +132,8 @@ class TargetResolver:
         features = {feature for profile in profiles for feature in _features(profile, spec)}
         added = {flag: own for flag, own in self._extensions.items() if not features.issuperset(own)}
         names = dict.fromkeys(profile.name for profile in self._given)
-        devices = tuple(dict.fromkeys(device for profile in self._given for device in profile.devices))
-        unavailable = spec.features - _common_to_devices(self._given, spec, {}) if devices else frozenset()
+        possible = offered(self._devices, partial(_features_of_device, spec)) if self._devices else spec.features
+        unavailable = spec.features - possible
         return Target(
             spec,
             "+".join([*names, *(flag for flag, own in added.items() if not unavailable.issuperset(own))]),
@@ -139,7 +141,7 @@ class TargetResolver:
             self._chosen_level(profiles, spec),
             profiles,
             self._rule_files,
-            devices=devices,
+            given=[*self._given, self._added],
             unavailable=unavailable,
             severities=[self._severities(profile) for profile in self._given],
             budgets=self.options.budgets,
@@ -168,22 +170,9 @@ def _last_to_state(key: str, profiles: Sequence[Profile], version: str | None = 
         yield from [table for table in tables if key in table][-1:]
 
 
-def _common_to_devices(profiles: Sequence[Profile], spec: Specification, memo: dict[int, Features]) -> Features:
-    """Returns the features that every device among the profiles can have. Profiles of one device add up."""
-    by_device: dict[tuple[str, ...], Features] = {}
-    for profile in profiles:
-        if profile.devices:
-            by_device[profile.devices] = by_device.get(profile.devices, frozenset()) | _offered(profile, spec, memo)
-    return frozenset[str].intersection(*by_device.values()) if by_device else frozenset()
-
-
-def _offered(profile: Profile, spec: Specification, memo: dict[int, Features]) -> Features:
-    """Returns the features that a profile and its bases have, or list as optional."""
-    if id(profile) not in memo:
-        own = _features(_under_version(profile.table, spec.version), spec, "optional_extensions")
-        others = [_offered(base, spec, memo) for base in profile.bases if not base.devices]
-        memo[id(profile)] = _common_to_devices(profile.bases, spec, memo).union(own, *others)
-    return memo[id(profile)]
+def _features_of_device(spec: Specification, profile: Profile) -> set[str]:
+    """Returns the features that a profile has, or lists as optional."""
+    return _features(_under_version(profile.table, spec.version), spec, "optional_extensions")
 
 
 def _version_of(profile: Table, key: str, text: str | None = None) -> str:

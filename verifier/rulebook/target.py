@@ -16,9 +16,9 @@ from .language.expressions import Expression
 from .language.names import Names
 from .layers import merge
 from .needs import Features, is_met
-from .profile_files import deferred_rule
+from .profile_files import Profile, deferred_rule, offered
 from .rules import Check, Rule, compile_checks
-from .signature import OperatorRule
+from .signature import CUSTOM_NAME, OperatorRule
 from .specification import Specification, foreign_layers, foreign_names, specification, type_set, version_names
 from .tables import Table
 from .vocabulary import vocabulary
@@ -57,7 +57,7 @@ class Target:
         profiles: Sequence[Table] = (),
         rule_files: Sequence[Table] = (),
         *,
-        devices: tuple[str, ...] = (),
+        given: Sequence[Profile] = (),
         unavailable: Features = frozenset(),
         severities: Sequence[Mapping[str, Severity]] = (),
         budgets: Sequence[str] = (),
@@ -71,7 +71,8 @@ class Target:
         self.constants = [profile.table("constants") for profile in profiles]
         self.spec = spec
         self.name = name
-        self.devices = devices
+        self._given = given
+        self.devices = tuple(dict.fromkeys(device for profile in given for device in profile.devices))
         # For each profile that was named, the severities that it sets, by a rule's id or family.
         self.severities = severities
         # The features that a device lacks, and that no option can therefore add.
@@ -83,8 +84,6 @@ class Target:
         self.limits = {limit: Limit(value, f"level {level}") for limit, value in spec.levels[level].items()}
         self.forbidden_operators: set[str] = set()
         self.forbidden_elements: set[str] = set()
-        # For each CUSTOM operator that the profiles list, the attributes that identify it.
-        self.custom_operators: list[Mapping[str, str]] = []
         self._own_tensor_checks: list[Table] = []
         self._additions: dict[str, list[Table]] = {}
         self._deferred: dict[int, Table] = {}
@@ -138,8 +137,6 @@ class Target:
             if not type_set(name) and width(name) is None:
                 raise forbid.error("types", f"unknown type `{name}`{nearest(name, self.spec.elements)}")
             self.forbidden_elements.update(type_set(name) or [name])
-        for listed in profile.items_of("custom_operators"):
-            self.custom_operators.append({"operator_name": listed} if isinstance(listed, str) else listed)
         self._own_tensor_checks += profile.get("tensor_checks", ())
 
     def _compile_own_tensor_checks(self) -> tuple[Check, ...]:
@@ -262,6 +259,18 @@ class Target:
         """Returns the users' rules for an operator with these attributes, such as one CUSTOM operator's."""
         declared = self._signatures_of(name) if name in self._signature_files else ()
         return [rule for wanted, rule in declared if all(attributes.get(key) == wanted[key] for key in wanted)]
+
+    def has_custom(self, name: str, attributes: Attributes, identity: Mapping[str, str]) -> bool:
+        """Says whether the profiles list a CUSTOM operator or declare its signature. Each device must do so."""
+        declared = {rule.definition.origin for rule in self.signatures(name, attributes)}
+
+        def own(profile: Profile) -> list[str]:
+            entries = profile.table.items_of("custom_operators")
+            listed = ({CUSTOM_NAME: each} if isinstance(each, str) else each for each in entries)
+            is_listed = any(each.items() <= identity.items() for each in listed)
+            return [name] if is_listed or (declared and any(file.origin in declared for file in profile.rules)) else []
+
+        return name in offered(self._given, own)
 
     def _signatures_of(self, name: str) -> list[tuple[Table, OperatorRule]]:
         if name not in self._signatures:
