@@ -9,10 +9,9 @@ from .frames import framework_path
 
 _ROOT = r"(?:file://|~)?//?(?=\w|\.)|[A-Za-z]:[/\\]|\\\\(?=[\w?])"
 # A quoted path ends at its quote. Any other starts a word, and ends at a space unless a folder follows.
-_PATH = re.compile(
+_PATH = (
     rf"""(?<=")(?:{_ROOT})[^"\n]*|(?<=')(?:{_ROOT})[^'\n]*|(?<![^\s(\[<=,;@])(?:{_ROOT})\S*(?: [^\s/\\]+[/\\]\S+)*"""
 )
-_SUFFIX = re.compile(r"\.[A-Za-z]")
 
 
 def shortened(path: str) -> str:
@@ -26,10 +25,10 @@ def shortened(path: str) -> str:
 def with_short_paths(text: str) -> str:
     """Shortens each absolute path in a text."""
     # A stack trace quotes source code, in which `a /b` is a division.
-    return _PATH.sub(lambda match: match[0] if re.fullmatch(r"/[^/.]*", match[0]) else shortened(match[0]), text)
+    return re.sub(_PATH, lambda match: match[0] if re.fullmatch(r"/[^/.]*", match[0]) else shortened(match[0]), text)
 
 
 def short_name(name: str) -> str:
     """Shortens the paths in a layer's name. ONNX's names, such as `/body/Conv`, have no suffix and stay."""
-    is_onnx_name = name.startswith("/") and not _SUFFIX.search(name.rpartition("/")[2])
+    is_onnx_name = name.startswith("/") and not re.search(r"\.[A-Za-z]", name.rpartition("/")[2])
     return name if is_onnx_name else with_short_paths(name)

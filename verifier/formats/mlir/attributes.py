@@ -1,7 +1,5 @@
 """Defines the MLIR readers' attribute values, and interprets those of modules, functions and variables."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -84,6 +82,14 @@ def dense_constant(type: Type, blob: Blob) -> Constant:
     if blob.size * 8 == stride:
         return Splat(type, dtypes.decode(type.element, blob.read(0, blob.size), stride)[0])
     return Packed(type, blob, stride)
+
+
+def index_rows(indices: Constant, count: int, length: int) -> list[tuple[int, ...]]:
+    """Returns the `count` indices of a sparse constant, of `length` numbers each."""
+    flat = [int(index) for chunk in indices.chunks() for index in chunk]
+    if isinstance(indices, Splat):
+        flat *= count * length
+    return [tuple(flat[row * length : (row + 1) * length]) for row in range(count)]
 
 
 def variable_attributes(written: Attributes) -> Attributes:

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 MODULE, FUNCTION, RETURN, YIELD = "builtin.module", "func.func", "func.return", "tosa.yield"
+
+ENUMERATIONS = {"mode": "resize_mode", **{name: name for name in ("block_size", "nan_mode", "rounding_mode")}}
+"""The enumeration that an attribute takes, by the attribute's name."""
 
 _MLIR_ELEMENTS = {
     "bool": "i1",
@@ -29,6 +34,7 @@ def mlir_element(element: str) -> str:
     return _MLIR_ELEMENTS.get(element, element)
 
 
+@lru_cache(maxsize=256)
 def operator_name(spelled: str) -> str:
     """Returns the graph model's name for an operation: `ADD` for `tosa.add`, and another dialect's unchanged."""
     dialect, _, name = spelled.partition(".")

@@ -19,8 +19,6 @@ Attribute values are those of `graph.model.Attributes` or `attributes.Opaque`, p
 Positions are any integers that `source` understands. A reader's own findings go to `region.graph.reader_findings`.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple

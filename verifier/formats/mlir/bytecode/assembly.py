@@ -21,7 +21,6 @@ from .cursor import Cursor, damaged
 
 _DYNAMIC = -(1 << 63)
 _SIGNS = ("i", "si", "ui")
-_WIDTH = re.compile(r"(?:[su]?i|[bt]?f)([0-9]{1,8})")
 _IDENTITY_MAP = r"affine_map<(\([^()]*\)) -> \1>"
 # The low bits of an encoded map's header, where each of its results is one of its dimensions.
 _PROJECTION = 2
@@ -98,7 +97,7 @@ class Assembly:
         if entry.dialect not in ("builtin", "tosa"):
             return _pass_over("#", entry, cursor)
         code = cursor.unsigned()
-        if entry.dialect == "tosa" or code > max(AttributeCode):
+        if entry.dialect == "tosa" or code > AttributeCode.STRIDED_LAYOUT:
             raise self._unknown(entry, cursor, code)
         match code:
             case AttributeCode.ARRAY:
@@ -162,7 +161,7 @@ class Assembly:
         code = cursor.unsigned()
         if entry.dialect == "builtin" and (text := PLAIN_TYPES.get(code) or self._builtin_type(code, cursor)):
             return text
-        if entry.dialect == "quant" and min(QuantCode) <= code <= max(QuantCode):
+        if entry.dialect == "quant" and QuantCode.ANY <= code <= QuantCode.SUB_CHANNEL:
             return self._quantized_type(code, cursor)
         raise self._unknown(entry, cursor, code)
 
@@ -274,7 +273,7 @@ def _without_i64(attribute: str) -> str:
 def _width(type: str) -> int:
     if type == "index":
         return 64
-    if not (match := _WIDTH.match(type)):
+    if not (match := re.match(r"(?:[su]?i|[bt]?f)([0-9]{1,8})", type)):
         raise damaged(f"a number has the type {type[:80]!r}")
     return int(match[1])
 

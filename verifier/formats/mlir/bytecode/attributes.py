@@ -8,16 +8,16 @@ from functools import cache
 from typing import TypeVar
 
 from ....errors import UnreadableError
-from ....graph.constants import Constant, Packed, Sparse, Splat
+from ....graph.constants import Constant, Packed, Sparse
 from ....graph.model import Attributes
 from ....graph.types import Type
 from ...io.content import Content, FileSpan
 from ...io.limits import MAX_TEXT_BYTES, Budget
 from ...io.sharing import SharedData
-from ..attributes import dense_constant, element_stride, set_attribute
+from ..attributes import dense_constant, element_stride, index_rows, set_attribute
+from ..text.attributes import AttributeParser
 from ..text.scanner import Scanner
 from ..text.skeleton import Skeleton
-from ..text.statements import StatementParser
 from .assembly import TEXT_PER_ITEM, Assembly, read_shape
 from .codes import AttributeCode, TypeCode
 from .container import Container, Entry, OperationName, decoded
@@ -67,10 +67,10 @@ class EntryDecoder:
             set_attribute(attributes, attribute, value)
         return attributes
 
-    def _parse(self, text: str, parse: Callable[[StatementParser], _Parsed]) -> _Parsed:
+    def _parse(self, text: str, parse: Callable[[AttributeParser], _Parsed]) -> _Parsed:
         try:
             scanner = Scanner(Skeleton(Content(io.BytesIO(text.encode("latin-1", "replace")))))
-            parsed = parse(StatementParser(scanner, range(0), self._data))
+            parsed = parse(AttributeParser(scanner, {}, self._data))
             if not scanner.at_end():
                 raise scanner.expected("nothing more")
         except UnreadableError as error:
@@ -95,7 +95,7 @@ class EntryDecoder:
         if code == AttributeCode.UNIT and cursor.at_end():
             return True
         if code not in (AttributeCode.DENSE, AttributeCode.DENSE_RESOURCE, AttributeCode.SPARSE):
-            return self._parse(self._assembly.attribute(entry), lambda parser: parser.attributes.value())
+            return self._parse(self._assembly.attribute(entry), AttributeParser.value)
         type = self.type(cursor.one_of(self._container.types))
         if code == AttributeCode.DENSE:
             constant = _dense(type, cursor.blob())
@@ -114,10 +114,7 @@ class EntryDecoder:
             raise damaged("a sparse constant's indices are not a table of integers")
         count, length = shape[0] or 0, (shape[-1] or 0) if len(shape) == 2 else 1
         self._budget.spend(TEXT_PER_ITEM * count * max(length, 1))
-        flat = [int(index) for chunk in indices.chunks() for index in chunk]
-        if isinstance(indices, Splat):
-            flat *= count * length
-        return Sparse(type, [tuple(flat[row * length : (row + 1) * length]) for row in range(count)], values)
+        return Sparse(type, index_rows(indices, count, length), values)
 
     def _sparse_part(self, cursor: Cursor) -> Constant:
         entry = cursor.one_of(self._container.attributes)

@@ -1,9 +1,10 @@
-"""The numbers by which the builtin and quant dialects say what kind of attribute or type follows."""
+"""The numbers by which the builtin and quant dialects say what kind of attribute or type follows.
 
-from enum import IntEnum
+The classes are no `IntEnum`s, which take long to create.
+"""
 
 
-class AttributeCode(IntEnum):
+class AttributeCode:
     ARRAY = 0
     DICTIONARY = 1
     STRING = 2
@@ -32,7 +33,7 @@ class AttributeCode(IntEnum):
     STRIDED_LAYOUT = 25
 
 
-class TypeCode(IntEnum):
+class TypeCode:
     """The types that have parameters."""
 
     INTEGER = 0
@@ -57,7 +58,7 @@ PLAIN_TYPES = {
 }  # fmt: skip
 
 
-class QuantCode(IntEnum):
+class QuantCode:
     ANY = 1
     ANY_WITH_EXPRESSED = 2
     CALIBRATED = 3

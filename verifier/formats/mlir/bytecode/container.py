@@ -1,9 +1,6 @@
 """Reads the header of a bytecode file, and the tables that its operations refer to by index."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import NamedTuple
 
 from ....errors import UnreadableError
@@ -18,9 +15,14 @@ _MOST_ENTRIES = 10 * MAX_OPERATORS
 # The newest known version of each dialect that is decoded. A later version may have changed the encoding.
 _NEWEST_DIALECT_VERSIONS = {"builtin": 1, "func": 1, "quant": 0, "tosa": 0}
 _BLOB, _LAST_RESOURCE_KIND = 0, 2
+SECTIONS = (
+    "string", "dialect", "attribute", "attribute offset", "ir", "resource", "resource offset", "dialect version",
+    "property",
+)  # fmt: skip
+"""The names of the sections, by their numbers."""
 
 
-class Since(IntEnum):
+class Since:
     """The version of the format that brought each feature."""
 
     DIALECT_VERSIONS = 1
@@ -29,18 +31,6 @@ class Since(IntEnum):
     OPTIONAL_ARGUMENT_LOCATIONS = 4
     PROPERTIES = 5
     NEWEST = 6
-
-
-class Section(IntEnum):
-    STRING = 0
-    DIALECT = 1
-    ATTRIBUTE = 2
-    ATTRIBUTE_OFFSET = 3
-    IR = 4
-    RESOURCE = 5
-    RESOURCE_OFFSET = 6
-    DIALECT_VERSION = 7
-    PROPERTY = 8
 
 
 class OperationName(NamedTuple):
@@ -78,14 +68,14 @@ class Container:
         file.take(len(producer) + 1)
         self.producer = producer.decode(errors="replace")
         if self.version > Since.NEWEST:
-            raise self.refusal(f"is in version {self.version} of the format, and the newest known is {Since.NEWEST:d}")
+            raise self.refusal(f"is in version {self.version} of the format, and the newest known is {Since.NEWEST}")
 
-        self._sections: dict[int, FileSpan] = {}
+        self._sections: dict[str, FileSpan] = {}
         while not file.at_end():
             number, span = file.section()
-            if number > max(Section) or number in self._sections:
+            if number >= len(SECTIONS) or SECTIONS[number] in self._sections:
                 raise damaged(f"section {number} is unknown or repeated")
-            self._sections[number] = span
+            self._sections[SECTIONS[number]] = span
         self.strings = self._strings()
         self._dialects: list[str] = []
         self.operation_names = self._operation_names()
@@ -108,14 +98,13 @@ class Container:
         cursor.expect_end()
         return string
 
-    def section(self, section: Section) -> Cursor:
-        what = f"the {section.name.lower().replace('_', ' ')} section"
-        if section not in self._sections:
-            raise damaged(f"{what} is missing")
-        return Cursor(self._sections[section], what)
+    def section(self, name: str) -> Cursor:
+        if name not in self._sections:
+            raise damaged(f"the {name} section is missing")
+        return Cursor(self._sections[name], f"the {name} section")
 
     def _strings(self) -> list[bytes]:
-        cursor = self.section(Section.STRING)
+        cursor = self.section("string")
         if cursor.stop - cursor.position > MAX_TEXT_BYTES:
             raise UnreadableError(f"the strings are past the limit of {MAX_TEXT_BYTES} bytes")
         sizes = [cursor.unsigned() for _ in range(_table_size(cursor.count()))]
@@ -131,7 +120,7 @@ class Container:
     def _name(self, cursor: Cursor, index: int) -> str:
         return decoded(cursor.look_up(self.strings, index))
 
-    def _index_and_flag(self, cursor: Cursor, since: Since) -> tuple[int, bool]:
+    def _index_and_flag(self, cursor: Cursor, since: int) -> tuple[int, bool]:
         return cursor.flagged() if self.version >= since else (cursor.unsigned(), False)
 
     def _grouped(self, cursor: Cursor) -> Iterator[str]:
@@ -144,7 +133,7 @@ class Container:
                 yield dialect
 
     def _operation_names(self) -> list[OperationName]:
-        cursor = self.section(Section.DIALECT)
+        cursor = self.section("dialect")
         for _ in range(_table_size(cursor.count())):
             index, has_version = self._index_and_flag(cursor, Since.DIALECT_VERSIONS)
             self._dialects.append(self._name(cursor, index))
@@ -169,7 +158,7 @@ class Container:
                 raise self.refusal(f"has version {version} of the {dialect} dialect, which is not known here")
 
     def _entries(self) -> tuple[list[Entry], list[Entry]]:
-        offsets, data = self.section(Section.ATTRIBUTE_OFFSET), self.section(Section.ATTRIBUTE)
+        offsets, data = self.section("attribute offset"), self.section("attribute")
         attribute_count, type_count = offsets.count(), offsets.count()
         entries = []
         for dialect in self._grouped(offsets):
@@ -184,9 +173,9 @@ class Container:
 
     def _resources(self) -> list[FileSpan | None]:
         """Lists the dialects' resources. The external ones before them are skipped, since nothing refers to those."""
-        if self._sections.keys().isdisjoint((Section.RESOURCE, Section.RESOURCE_OFFSET)):
+        if self._sections.keys().isdisjoint(("resource", "resource offset")):
             return []
-        offsets, data = self.section(Section.RESOURCE_OFFSET), self.section(Section.RESOURCE)
+        offsets, data = self.section("resource offset"), self.section("resource")
         for _ in range(offsets.count()):
             offsets.one_of(self.strings)
             for _ in range(offsets.count()):
@@ -211,7 +200,7 @@ class Container:
         return blob
 
     def _properties(self) -> list[FileSpan]:
-        cursor = self.section(Section.PROPERTY)
+        cursor = self.section("property")
         spans = [cursor.blob() for _ in range(_table_size(cursor.count()))]
         cursor.expect_end()
         return spans

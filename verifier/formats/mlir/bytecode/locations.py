@@ -1,7 +1,5 @@
 """Maps a position, which is an offset in the file, through its location to a line of the model's source."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 Bytecode stores an operation's properties with no names, in an order that was fixed when its writer was compiled.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

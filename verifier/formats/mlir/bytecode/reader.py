@@ -11,7 +11,7 @@ from ..names import FUNCTION
 from ..nesting import Steps, read_regions
 from ..to_graph import GraphBuilder, Operation, Region, name_members
 from .attributes import EntryDecoder
-from .container import Container, Section, Since
+from .container import SECTIONS, Container, Since
 from .cursor import Cursor, damaged
 from .locations import BytecodeSource
 from .values import Numbering
@@ -35,7 +35,7 @@ class BytecodeReader:
         self._early_uses: list[tuple[Graph, Subject, Value]] = []
 
     def read(self) -> list[Graph]:
-        cursor, top = self._container.section(Section.IR), Numbering(None, 0, is_isolated=True)
+        cursor, top = self._container.section("ir"), Numbering(None, 0, is_isolated=True)
         read_regions(self._block(cursor, self._builder.top, top), UnreadableError)
         cursor.expect_end()
         top.name_values()
@@ -118,7 +118,7 @@ class BytecodeReader:
         is_lazy = is_isolated and self._container.version >= Since.LAZY_REGIONS
         if is_lazy:
             number, span = cursor.section()
-            if number != Section.IR:
+            if number != SECTIONS.index("ir"):
                 raise damaged("a region is in the wrong kind of section")
             cursor = Cursor(span, "a region")
         for _ in range(self._blocks_and_regions.spend(cursor.bounded(count))):

@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 
 from ....graph.model import Scalar
+from ...io.sharing import SharedData
 from ..attributes import Opaque, set_attribute
+from ..names import ENUMERATIONS
+from .blobs import HexBlob
 from .literals import LITERAL_WORDS, LiteralParser
 from .numerals import NUMERAL, number_at, read_number
 from .scanner import WORD, Scanner
@@ -13,18 +16,16 @@ from .types import TypeParser, is_builtin_type
 
 _NUMERAL_STARTS = tuple("-0123456789")
 # What follows the name of a TOSA attribute. Only in the opaque spelling can an enumerator have no brackets of its own.
-_ENUMERATOR = re.compile(r'<\s*"?(\w+)"?\s*>|(\w+)', re.ASCII)
-# By the name of an attribute, the enumeration that it takes.
-_ENUMERATIONS = {"mode": "resize_mode", **{name: name for name in ("block_size", "nan_mode", "rounding_mode")}}
-_RECORD_OPENING = re.compile(r"<\s*\w+\s*=", re.ASCII)
+_ENUMERATOR = r'(?a)<\s*"?(\w+)"?\s*>|(\w+)'
+_RECORD_OPENING = r"(?a)<\s*\w+\s*="
 
 
 class AttributeParser:
-    def __init__(self, scanner: Scanner, types: TypeParser, literals: LiteralParser) -> None:
+    def __init__(self, scanner: Scanner, resources: dict[str, HexBlob], data: SharedData) -> None:
         self._scanner = scanner
-        self._types = types
+        self.types = TypeParser(scanner)
         self.aliases: dict[str, object] = {}
-        self.literals = literals
+        self._literals = LiteralParser(scanner, self.types, resources, data)
         # When the editor sets this to a list, the span and name of each parsed attribute are appended to it.
         self.spans: list[tuple[int, int, str]] | None = None
 
@@ -33,7 +34,7 @@ class AttributeParser:
             raise self._scanner.error(f"the alias {name} is defined twice", position)
         start = self._scanner.position
         self.aliases[name] = self.value()
-        self._types.encoding_aliases[name] = self._scanner.since(start)
+        self.types.encoding_aliases[name] = self._scanner.since(start)
 
     def inline(self, attributes: dict[str, object]) -> None:
         """Reads any run of `<{...}>`, `{...}`, `name(value)` and `name<ENUMERATOR>`."""
@@ -67,7 +68,7 @@ class AttributeParser:
         if name in attributes:
             raise scanner.error(f"the attribute {name!r} is given twice", position)
         start = scanner.position
-        if name in _ENUMERATIONS and scanner.at("#tosa.") and not scanner.at(wanted := f"#tosa.{_ENUMERATIONS[name]}"):
+        if name in ENUMERATIONS and scanner.at("#tosa.") and not scanner.at(wanted := f"#tosa.{ENUMERATIONS[name]}"):
             raise scanner.expected(f"'{wanted}'")
         value = self.value() if has_value else True
         if self.spans is not None and has_value:
@@ -97,7 +98,7 @@ class AttributeParser:
             fields = self._fields("{")
             return Opaque(scanner.since(start), fields)
         if scanner.at("("):
-            signature = self._types.signature()
+            signature = self.types.signature()
             return Opaque(scanner.since(start), signature)
         if scanner.at("!"):
             return self._type()
@@ -107,7 +108,7 @@ class AttributeParser:
         scanner = self._scanner
         start = scanner.position
         if word in LITERAL_WORDS:
-            return self.literals.literal(word)
+            return self._literals.literal(word)
         if is_builtin_type(word):
             return self._type()
         scanner.take(WORD, "the value of an attribute")
@@ -127,26 +128,26 @@ class AttributeParser:
         position, numeral = scanner.position, scanner.take(NUMERAL, "a number")
         if not scanner.accept(":"):
             return number_at(scanner, position, numeral, "f64" if "." in numeral else "i64")
-        type = self._types.type()
+        type = self.types.type()
         if type.kind != "other":
             raise scanner.error("expected an element type after this number", position)
         value = number_at(scanner, position, numeral, type.element)
         return bool(value) if type.element == "bool" and value in (0, 1) else Scalar(value, type.element)
 
     def _type(self) -> object:
-        start, type = self._scanner.position, self._types.type()
-        if signature := self._types.signature_aliases.get(self._scanner.since(start)):
+        start, type = self._scanner.position, self.types.type()
+        if signature := self.types.signature_aliases.get(self._scanner.since(start)):
             return Opaque(type.element, signature)
         return type.element if type.kind == "other" else Opaque(str(type), type)
 
     def _skip_type(self) -> None:
         if self._scanner.accept(":"):
-            self._types.type()
+            self.types.type()
 
     def _array(self, start: int) -> object:
         scanner = self._scanner
         scanner.expect("<")
-        element = self._types.type().element
+        element = self.types.type().element
         items: list[object] = []
         while scanner.accept("," if items else ":"):
             items.append(read_number(scanner, element))
@@ -163,10 +164,10 @@ class AttributeParser:
                 raise scanner.error(f"the attribute alias {name} is not defined", start)
             return Opaque(name)
         enumerator = fields = None
-        if name.startswith("#tosa.") and (found := _ENUMERATOR.match(scanner.text, scanner.position)):
+        if name.startswith("#tosa.") and (found := re.compile(_ENUMERATOR).match(scanner.text, scanner.position)):
             enumerator = scanner.bounded(found[1] or found[2], start)
             scanner.advance(found.end())
-        elif name.startswith("#tosa.") and _RECORD_OPENING.match(scanner.text, scanner.position):
+        elif name.startswith("#tosa.") and re.compile(_RECORD_OPENING).match(scanner.text, scanner.position):
             fields = self._fields("<")
         elif scanner.at("<"):
             scanner.skip_brackets()

@@ -10,6 +10,7 @@ from .scanner import COMMENT_PATTERN, STRING_PATTERN, Scanner
 from .skeleton import CUT, Skeleton
 
 TRAILER = "{-#"
+_TRAILER_OR_QUOTED = rf"\{TRAILER}|{STRING_PATTERN}?|{COMMENT_PATTERN}"
 _ALIGNMENT_BYTES = 4
 _NOT_HEX = "expected a string of '0x' and pairs of hexadecimal digits"
 
@@ -56,15 +57,17 @@ def read_blob(scanner: Scanner, prefix_bytes: int = 0) -> HexBlob:
 def find_resources(skeleton: Skeleton, part: range) -> dict[str, HexBlob]:
     """Returns the resources of one part of a file. They are read first, since the trailer follows their uses."""
     resources: dict[str, HexBlob] = {}
-    if skeleton.text.find(TRAILER, part.start, part.stop) >= 0:
-        scanner = Scanner(skeleton, part.start)
-        pattern = re.compile(rf"{STRING_PATTERN}?|{COMMENT_PATTERN}|\{{-#")
-        while match := pattern.search(skeleton.text, scanner.position, part.stop):
-            if match[0] == TRAILER:
-                scanner.advance(match.start())
-                resources |= read_trailer(scanner)
-            else:
-                scanner.position = match.end()
+    scanner, text = Scanner(skeleton, part.start), skeleton.text
+    while (found := text.find(TRAILER, scanner.position, part.stop)) >= 0:
+        # It may be inside a string or a comment, which then starts on the same line.
+        line_start = max(scanner.position, text.rfind("\n", scanner.position, found))
+        tokens = re.compile(_TRAILER_OR_QUOTED).finditer(text, line_start)
+        token = next(token for token in tokens if token.end() > found)
+        if token.start() == found:
+            scanner.advance(found)
+            resources |= read_trailer(scanner)
+        else:
+            scanner.advance(token.end())
     return resources
 
 

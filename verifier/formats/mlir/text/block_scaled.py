@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import cached_property
 
 from ....graph import dtypes
@@ -30,7 +29,7 @@ class _Encoded:
         return self._data[start:stop]
 
 
-def with_scales(constant: Constant, written_type: Callable[[], str]) -> Constant:
+def with_scales(constant: Constant, written_type: str) -> Constant:
     """Returns a block-scaled constant with the scales that its type lists, and any other constant as it is."""
     type = constant.type
     if not type.element.startswith("bs"):
@@ -38,7 +37,7 @@ def with_scales(constant: Constant, written_type: Callable[[], str]) -> Constant
     form = re.fullmatch(r"bs([1-9][0-9]{0,8})_(\w+)_\w+", type.element)
     if not form or not type.shape or not constant.is_readable or (dtypes.width(type.element) or 0) > 8:
         return constant
-    listed = re.search(r"\{([^{}]*)\}", written_type())
+    listed = re.search(r"\{([^{}]*)\}", written_type)
     if not listed or not isinstance(constant, Listed | Packed | Splat) or dtypes.width(form[2]) != 8:
         return constant
     numerals = re.findall(r"[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?", listed[1])

@@ -11,10 +11,10 @@ from ....graph.constants import Constant, Packed
 from ....graph.model import CALL, Graph, Operator, Scalar, Subject
 from ....graph.types import Type
 from ...interface import Capacity, Misfit
-from .locations import MlirSource
 
 if TYPE_CHECKING:
     from ....graph.revision import Revision
+    from .locations import MlirSource
 
 PRINTABLE_FOREIGN = frozenset({CALL, "arith.constant", "quant.dcast", "quant.qcast", "quant.scast", "tensor.cast"})
 """The operators of other dialects of which the graph model holds everything."""
@@ -45,7 +45,7 @@ class MlirLimits(Capacity):
 
     def of_revision(self, revision: Revision) -> Iterator[tuple[Misfit, Subject]]:
         """Yields each operator in another dialect's custom form whose new types cannot be put in place of the old."""
-        text = cast(MlirSource, revision.original.source).skeleton.text
+        text = cast("MlirSource", revision.original.source).skeleton.text
         for operator in (operator for block in revision.graph.blocks() for operator in block.operators):
             start = operator.position
             if operator.is_foreign and operator.name not in PRINTABLE_FOREIGN and text[start - 1] != '"':

@@ -11,8 +11,7 @@ from ...io.limits import MAX_NAME_LENGTH, MAX_RANK
 from .numerals import NUMERAL, number
 
 _PIECE_BYTES = 1 << 16
-# Matches the text between two commas. A block-scaled literal gives each number a type.
-_ITEM = re.compile(rf"[\s\[]*(?:({NUMERAL.pattern})(?:\s*:\s*[!\w.]+)?[\s\]]*|\][\s\]]*)".encode())
+_SPACE = " \t\n\r\f\v"
 _DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 _ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b"[],")
 # The level of a comma is the number of lists that close before it.
@@ -62,16 +61,20 @@ class NumberList:
         """Checks each item's syntax. The returned set has True if an item is empty, and False if one is not."""
         emptiness = set()
         # Decimal numbers that differ only in their digits are checked once.
-        for item in dict.fromkeys((piece if b"x" in piece else piece.translate(_DIGITS_ALIKE)).split(b",")):
-            match = _ITEM.fullmatch(item)
-            if not match:
+        alike = piece if b"x" in piece else piece.translate(_DIGITS_ALIKE)
+        for item in dict.fromkeys(alike.decode("latin-1").split(",")):
+            # A block-scaled literal gives each number a type.
+            numeral, colon, type = item.lstrip("[" + _SPACE).rstrip("]" + _SPACE).partition(":")
+            is_empty = not numeral and not colon and "]" in item
+            emptiness.add(is_empty)
+            if is_empty:
+                continue
+            if not NUMERAL.fullmatch(numeral.rstrip(_SPACE)) or (colon and not re.fullmatch(r"(?a)\s*[!\w.]+", type)):
                 raise ListError("a list of numbers with commas between them")
-            emptiness.add(match[1] is None)
-            if match[1]:
-                try:
-                    number(match[1].decode(), self._element)
-                except ValueError as error:
-                    raise ListError(f"each item of this list to be {error}") from None
+            try:
+                number(numeral, self._element)
+            except ValueError as error:
+                raise ListError(f"each item of this list to be {error}") from None
         return emptiness
 
     def _pieces(self) -> Iterator[bytes]:

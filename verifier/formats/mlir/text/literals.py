@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from ....graph.constants import Constant, Listed, Packed, Sparse, Splat
 from ....graph.types import Type
 from ...io.sharing import SharedData
-from ..attributes import dense_constant, element_stride
+from ..attributes import dense_constant, element_stride, index_rows
 from .blobs import HexBlob, read_blob
 from .block_scaled import with_scales
 from .lists import ListError, NumberList
@@ -22,21 +24,8 @@ _STRINGS_OR_PAIRS = re.compile(r'(?!"0x)[\[\s]*["(]')
 _COMMENTS = rf"(?:{COMMENT_PATTERN}\s*){{1,256}}"
 _LIST_TEXT = re.compile(r'[^>"/]*')
 
-
-class _Numeral(NamedTuple):
-    position: int
-    text: str
-
-
-class _ListText(NamedTuple):
-    position: int
-    text: bytes | None
-    """None where the text is still in the file, between `position` and `stop`."""
-    stop: int = 0
-
-
-_Body = HexBlob | _Numeral | _ListText
-"""A literal's data, kept undecoded because its type is written after it."""
+_Body = Callable[[Type], Constant]
+"""A literal's data, which waits for the type that is written after it."""
 
 
 class LiteralParser:
@@ -72,18 +61,18 @@ class LiteralParser:
         if scanner.at(("tensor", "!")):
             # LLVM 24 writes the type first where the element type is a dialect's.
             start, type = scanner.position, self._types.type()
-            written = slice(start, scanner.end)
+            written = scanner.text[start : scanner.end]
             scanner.expect(":")
             body = self._body()
             if scanner.accept(":"):
                 self._types.type()
             scanner.expect(">")
-            return with_scales(self._constant(type, body), lambda: scanner.text[written])
+            return with_scales(_constant(type, body), written)
         if _STRINGS_OR_PAIRS.match(scanner.text, scanner.position):
             return self._strings_or_pairs(opening)
         body = self._body()
         start, type = scanner.position, self._closing_type()
-        return with_scales(self._constant(type, body), lambda: scanner.text[start : scanner.end])
+        return with_scales(_constant(type, body), scanner.text[start : scanner.end])
 
     def _strings_or_pairs(self, opening: int) -> Constant:
         """Reads a constant whose elements are strings or complex numbers.
@@ -98,7 +87,7 @@ class LiteralParser:
         type = self._types.type()
         if type.element == "mxint8":
             unquoted = self._without_comments(opening + 1, closing).replace(b'"', b"").strip()
-            return self._constant(type, _ListText(opening + 1, unquoted or b"[]"))
+            return _constant(type, self._written(opening + 1, unquoted or b"[]"))
         if element_stride(type):
             raise scanner.expected(f"numbers of type {type.element}", opening + 1)
         return Constant(type)
@@ -107,16 +96,22 @@ class LiteralParser:
         scanner = self._scanner
         start = scanner.position
         if scanner.at('"'):
-            return read_blob(scanner)
+            return partial(dense_constant, blob=read_blob(scanner))
         if scanner.at(">"):
-            return _ListText(start, b"[]")
+            return self._written(start, b"[]")
         if not scanner.at(("[", CUT)):
-            return _Numeral(start, scanner.take(NUMERAL, "a number, a list or a hexadecimal string"))
+            return partial(self._splat, start, scanner.take(NUMERAL, "a number, a list or a hexadecimal string"))
         stop = self._skip_list_text()
         if scanner.text.find("//", start, stop) >= 0:
-            return _ListText(start, self._without_comments(start, stop))
+            return self._written(start, self._without_comments(start, stop))
         written = scanner.text[start:stop]
-        return _ListText(start, None if CUT in written else written.encode("latin-1"), stop)
+        if CUT in written:
+            return partial(self._listed, start, partial(scanner.skeleton.chunks, start, stop))
+        return self._written(start, written.encode("latin-1"))
+
+    def _written(self, position: int, text: bytes) -> _Body:
+        """Returns the body for a list that is in memory."""
+        return partial(self._listed, position, lambda: [text])
 
     def _skip_list_text(self) -> int:
         scanner = self._scanner
@@ -133,35 +128,31 @@ class LiteralParser:
             start = comments.end()
         return b"".join([kept, *skeleton.chunks(start, stop)])
 
-    def _constant(self, type: Type, body: _Body) -> Constant:
-        if not element_stride(type):
-            return Constant(type)
-        if isinstance(body, HexBlob):
-            return dense_constant(type, body)
-        if isinstance(body, _Numeral):
-            return Splat(type, number_at(self._scanner, body.position, body.text, type.element))
-        skeleton, text = self._scanner.skeleton, body.text
-        listed = NumberList(lambda: [text] if text else skeleton.chunks(body.position, body.stop), type.element)
+    def _splat(self, position: int, numeral: str, type: Type) -> Constant:
+        return Splat(type, number_at(self._scanner, position, numeral, type.element))
+
+    def _listed(self, position: int, chunks: Callable[[], Iterable[bytes]], type: Type) -> Constant:
+        listed = NumberList(chunks, type.element)
         try:
             return Listed(type, listed.shape(), listed.numbers)
         except ListError as error:
-            raise skeleton.error(f"expected {error}", body.position) from None
+            raise self._scanner.error(f"expected {error}", position) from None
 
     def _sparse(self) -> Constant:
         scanner = self._scanner
         start = scanner.position
         written = self._without_comments(start, self._skip_list_text()).strip()
-        blob = read_blob(scanner) if scanner.at('"') else None
+        blob = self._body() if scanner.at('"') else None
         type = self._closing_type()
         if not written and not blob:
-            return Sparse(type, (), self._constant(type._replace(shape=(0,)), _ListText(start, b"[]")))
+            return Sparse(type, (), _constant(type._replace(shape=(0,)), self._written(start, b"[]")))
         # The values are a flat list, a number or a blob, so the last comma before them ends the indices.
         comma = written.rfind(b",", 0, written.rfind(b"[") if written.endswith(b"]") else len(written))
         written_values = written[comma + 1 :].strip()
         if comma < 0 or bool(blob) == bool(written_values):
             raise scanner.error("expected the indices of a sparse constant, a comma and its values", start)
-        indices = self._indices(self._part(start, written[:comma].strip()), len(type.shape or ()))
-        values = self._constant(type._replace(shape=(len(indices),)), blob or self._part(start, written_values))
+        indices = _indices(self._part(start, written[:comma].strip()), len(type.shape or ()))
+        values = _constant(type._replace(shape=(len(indices),)), blob or self._part(start, written_values))
         if isinstance(values, Listed):
             values.type = type._replace(shape=values.written_shape)
         elif isinstance(values, Packed) and values.blob.size != values.bytes_needed:
@@ -170,16 +161,18 @@ class LiteralParser:
 
     def _part(self, position: int, written: bytes) -> _Body:
         if written.startswith(b"["):
-            return _ListText(position, written)
+            return self._written(position, written)
         if not NUMERAL.fullmatch(numeral := written.decode("latin-1")):
             raise self._scanner.error("expected a number or a list for each part of a sparse constant", position)
-        return _Numeral(position, numeral)
+        return partial(self._splat, position, numeral)
 
-    def _indices(self, body: _Body, rank: int) -> list[tuple[int, ...]]:
-        constant = self._constant(Type("i64", None), body)
-        flat = [int(index) for chunk in constant.chunks() for index in chunk]
-        if not isinstance(constant, Listed):
-            return [tuple(flat * rank)]
-        count = constant.written_shape[0]
-        length = len(flat) // max(count, 1)
-        return [tuple(flat[row * length : (row + 1) * length]) for row in range(count)]
+
+def _constant(type: Type, body: _Body) -> Constant:
+    return body(type) if element_stride(type) else Constant(type)
+
+
+def _indices(body: _Body, rank: int) -> list[tuple[int, ...]]:
+    constant = body(Type("i64", None))
+    if isinstance(constant, Listed):
+        return index_rows(constant, constant.written_shape[0], math.prod(constant.written_shape[1:]))
+    return index_rows(constant, 1, rank)

@@ -39,6 +39,7 @@ class MlirSource:
     def __init__(self, skeleton: Skeleton) -> None:
         self.skeleton = skeleton
         # The span of each `loc(...)`, keyed by its alias or by the position of its operator or argument.
+        # Operators may share the span of the first of several equal locations.
         self.locations: dict[int | str, tuple[int, int]] = {}
         self._origins: dict[int | str, ModelOrigin] = {}
 
@@ -58,7 +59,7 @@ class MlirSource:
 
     def check_aliases(self, attribute_aliases: Container[str]) -> None:
         """Raises UnreadableError where a location uses an undefined alias, as in a truncated file."""
-        text, spans = self.skeleton.text, self.locations.values()
+        text, spans = self.skeleton.text, dict.fromkeys(self.locations.values())
         # One search over all the short locations usually shows that their aliases are defined.
         short = "".join([text[start:stop] for start, stop in spans if stop - start < _LONGEST_TEXT])
         are_defined = self.locations.keys() >= set(re.findall(r"#[\w$-]+", short, re.ASCII))

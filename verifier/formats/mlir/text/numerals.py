@@ -10,7 +10,7 @@ from ....graph import dtypes
 from ....graph.dtypes import Number
 from .scanner import Scanner
 
-NUMERAL = re.compile(r"(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)|true\b|false\b")
+NUMERAL = re.compile(r"(?:-\s*)?(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)|true\b|false\b", re.ASCII)
 _LONGEST_INTEGER = 42
 
 

@@ -6,78 +6,97 @@ Attributes and types are parsed once for each distinct text. Any other line is l
 from __future__ import annotations
 
 import re
+from operator import attrgetter
 
 from ....graph.model import Attributes, Operator, Value
+from ....graph.types import Type
 from ..attributes import Signature
 from ..names import operator_name
-from .locations import SHALLOW_LOCATION, MlirSource
+from .locations import SHALLOW_LOCATION
 from .skeleton import CUT
 from .statements import StatementParser
 
 _LINE = re.compile(
-    r'(%\w{1,99}) = (?:"(tosa\.\w{1,99})"\(([%\w#, ]*)\)|(tosa\.\w{1,99})(?: (%[\w#]+(?:, %[\w#]+)*))?)'
-    r'( .{0,4000})(\n\s*(?=[%"rt]))?',
+    r'(%\w{1,99}) = ("?tosa\.\w{1,99})(?:"\(([^)\n]*)\)| (%[\w#]+(?:, %[\w#]+)*)|)( .{0,4000})\n\s*(?=[%"rt])',
     re.ASCII,
 )
 _NOT_PLAIN = ("tosa.variable", "tosa.yield")
+_TYPE_OF = attrgetter("type")
+
+_Form = tuple[str, Attributes, list[Type], Type]
+"""What operators that differ only in their values share: the name, the attributes, the operands' and result's types."""
 
 
 class PlainOperators:
-    def __init__(self, parser: StatementParser, source: MlirSource) -> None:
+    def __init__(self, parser: StatementParser, locations: dict[int | str, tuple[int, int]]) -> None:
         self._parser = parser
-        self._locations = source.locations
-        self._names: dict[str, str] = {}
-        # Parsed attributes by their text: one cache for the custom form, and one for the generic.
-        self._attributes: tuple[dict[str, Attributes], ...] = {}, {}
+        self._locations = locations
+        # Each of these holds what has been parsed, by its text.
+        self._forms: dict[tuple[str, str], _Form] = {}
+        self._attributes: dict[tuple[bool, str], Attributes] = {}
         self._signatures: dict[str, Signature] = {}
+        self._location_spans: dict[str, tuple[int, int]] = {}
 
     def read(self, operators: list[Operator], values: dict[str, Value], limit: int) -> int:
         """Appends at most `limit` operators, defines their results, and returns how many there were."""
         scanner = self._parser.scanner
         text, position, before = scanner.text, scanner.position, len(operators)
-        names, known_attributes, signatures = self._names, self._attributes, self._signatures
         for _ in range(limit):
             line = _LINE.match(text, position)
             if not line:
                 break
-            result, generic, generic_operands, custom, custom_operands, tail, ending = line.groups()
-            written = generic or custom
-            if not ending or result in values or written in _NOT_PLAIN:
+            result, head, generic_uses, custom_uses, tail = line.groups()
+            is_generic = generic_uses is not None
+            if result in values or is_generic != (head[0] == '"'):
                 break
-            uses = generic_operands or custom_operands
+            tail, location = tail.rstrip(), None
+            if (cut := tail.rfind(" loc(")) >= 0:
+                tail, written = tail[:cut], tail[cut + 1 :]
+                location = self._location_spans.get(written) or self._new_location(written, line.start(5) + cut + 1)
+                if not location:
+                    break
+            form = self._forms.get((head, tail)) or self._new_form(head, tail, line.start(5))
+            if not form:
+                break
+            name, attributes, operand_types, result_type = form
+            uses = generic_uses or custom_uses
             try:
-                operands = [values[use] for use in uses.split(", ")] if uses else []
+                operands = [*map(values.__getitem__, uses.split(", "))] if uses else []
             except KeyError:
                 break
-            tail = tail.rstrip()
-            name_position, tail_position = position + len(result) + (4 if generic else 3), line.start(6)
-            location = None
-            if (cut := tail.rfind(" loc(")) >= 0:
-                location = tail_position + cut + 1, tail_position + len(tail)
-                if not SHALLOW_LOCATION.fullmatch(text, *location):
-                    break
-                tail = tail[:cut]
-            attributes_text, colon, types_text = tail.rpartition(" : (")
-            if not colon:
+            if [*map(_TYPE_OF, operands)] != operand_types:
                 break
-            attributes = known_attributes[not custom].get(attributes_text)
-            if attributes is None:
-                attributes = self._new_attributes(attributes_text, tail_position, is_generic=not custom)
-                if attributes is None:
-                    break
-            signature = signatures.get(types_text) or self._new_signature(types_text, tail_position + len(tail))
-            if not signature:
-                break
-            if [operand.type for operand in operands] != signature.inputs:
-                break
-            name = names.get(written) or names.setdefault(written, operator_name(written))
-            values[result] = value = Value(result, signature.outputs[0])
+            name_position = line.start(2) + is_generic
+            values[result] = value = Value(result, result_type)
             operators.append(Operator(name, operands, [value], attributes, name_position))
             if location:
                 self._locations[name_position] = location
             position = line.end()
         scanner.advance(position)
         return len(operators) - before
+
+    def _new_location(self, text: str, position: int) -> tuple[int, int] | None:
+        if not SHALLOW_LOCATION.fullmatch(text):
+            return None
+        return self._location_spans.setdefault(text, (position, position + len(text)))
+
+    def _new_form(self, head: str, tail: str, position: int) -> _Form | None:
+        """Parses an operator's name, and the `tail` that follows its operands at `position`."""
+        name = head.lstrip('"')
+        attributes_text, colon, types_text = tail.rpartition(" : (")
+        if not colon or name in _NOT_PLAIN:
+            return None
+        is_generic = name != head
+        attributes = self._attributes.get((is_generic, attributes_text))
+        if attributes is None and (attributes := self._new_attributes(attributes_text, position, is_generic)) is None:
+            return None
+        signature = self._signatures.get(types_text) or self._new_signature(types_text, position + len(tail))
+        if not signature:
+            return None
+        form = operator_name(name), attributes, signature.inputs, signature.outputs[0]
+        if CUT not in tail:
+            self._forms[head, tail] = form
+        return form
 
     def _new_attributes(self, text: str, position: int, is_generic: bool) -> Attributes | None:
         """Parses and caches an operator's attributes. Returns None where they do not end with `text`."""
@@ -93,7 +112,7 @@ class PlainOperators:
             return None
         # A text with a literal cut out is not cached, since another with a different literal would equal it.
         if CUT not in text:
-            self._attributes[is_generic][text] = attributes
+            self._attributes[is_generic, text] = attributes
         return attributes
 
     def _new_signature(self, text: str, end: int) -> Signature | None:
@@ -101,7 +120,7 @@ class PlainOperators:
         scanner, types = self._parser.scanner, self._parser.types
         inputs, _, output = text.partition(") -> ")
         written = [*inputs.split(", "), output] if inputs else [output]
-        glanced = list(filter(None, map(types.at_a_glance, written)))
+        glanced = [*filter(None, map(types.at_a_glance, written))]
         if len(glanced) == len(written):
             signature = Signature(glanced[:-1], glanced[-1:])
         else:

@@ -11,7 +11,7 @@ from ....graph.model import Block, Operator, Scalar, Value
 from ....graph.types import Quantization, variable_type
 from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
-from ..names import YIELD, mlir_operator
+from ..names import ENUMERATIONS, YIELD, mlir_operator
 from ..quantization import quantization_entry
 from .limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES
 from .releases import FIRST_OF_1_0, PORTABLE
@@ -25,12 +25,6 @@ _ITEM_TYPES = {
     "min_int": "i64", "max_int": "i64", "min_fp": "f32", "max_fp": "f32",
 }  # fmt: skip
 _ITEM_TYPES_OF_LLVM_17 = {**_ITEM_TYPES, "axis": "i64", "shift": "i32"}
-ENUMERATIONS = {
-    "nan_mode": "nan_mode",
-    "rounding_mode": "rounding_mode",
-    "mode": "resize_mode",
-    "block_size": "block_size",
-}
 _OTHER_ATTRIBUTES = """
     allow_broadcast border callee config dilation domain_name double_round identifier implementation_attrs initial_value
     inverse kernel max_val min_val multiples name new_shape offset operator_name out_pad out_shape pad per_channel round

@@ -60,7 +60,7 @@ class Reader:
         self.parser = StatementParser(self.scanner, part, self._data)
         self.source = MlirSource(self.skeleton)
         self._builder = GraphBuilder(self.source)
-        self._plain = PlainOperators(self.parser, self.source)
+        self._plain = PlainOperators(self.parser, self.source.locations)
 
     def _top_level(self, part: range) -> Steps:
         scanner, region = self.scanner, self._builder.top

@@ -12,16 +12,11 @@ from ....graph.types import Type, variable_type
 from ...io.content import Content
 from ...io.splices import Piece, Span, Splice, patched
 from ...tosa.names import UniqueNames
-from ..names import BUILTIN_MXINT8, mlir_element
+from ..names import BUILTIN_MXINT8, ENUMERATIONS, mlir_element
 from .alignment import Alignment, constants_in, same_types
 from .layout import Layout, PartLayout, StatementLayout
 from .limits import PRINTABLE_FOREIGN, TYPE_ATTRIBUTES, is_printable, type_changes
-from .printer import (
-    ENUMERATIONS,
-    Printer,
-    dictionary,
-    is_own_attribute,
-)
+from .printer import Printer, dictionary, is_own_attribute
 from .releases import NEWEST, PORTABLE, releases_of
 from .resources import Resources
 from .spelling import element_text, key_text, literal, literal_type, type_text

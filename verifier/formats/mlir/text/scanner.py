@@ -17,11 +17,9 @@ WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 SIGILLED = re.compile(r"[%#!^][\w$.-]*[\w$]", re.ASCII)
 """Matches the name of a value, an alias, a dialect's attribute or type, or a block's label."""
 
-_OPAQUE_OPENING = re.compile(r"([!#](?:tosa|quant))<\s*(\w+)", re.ASCII)
-
 # A pattern takes memory for each repetition of a group, so a long run of comments is skipped in several steps.
-_COMMENTS_AT_ONCE = 256
-_SPACE = re.compile(rf"\s*(?:{COMMENT_PATTERN}\s*){{0,{_COMMENTS_AT_ONCE}}}", re.ASCII)
+_SPACE = re.compile(rf"\s+|(?:{COMMENT_PATTERN}\s*){{1,256}}", re.ASCII)
+_SPACE_STARTS = frozenset(" \t\n\r\f\v/")
 _BRACKET = rf'[-<>(){{}}\[\]"/](?:(?<=-)>|(?<=/)/[^\r\n]*|(?<="){STRING_PATTERN[1:]}|(?<![-/]))'
 _ESCAPED = {"n": "\n", "t": "\t"} | {mask[1]: escape[1] for escape, mask in MASKED_ESCAPES.items()}
 _PIECE = 1 << 12
@@ -38,10 +36,12 @@ class Scanner:
         self.advance(start)
 
     def advance(self, end: int) -> None:
-        self.end = end
-        position = _SPACE.match(self.text, end).end()  # type: ignore[union-attr]
-        while position - end > _COMMENTS_AT_ONCE and self.text.startswith("//", position):
-            position = _SPACE.match(self.text, position).end()  # type: ignore[union-attr]
+        """Ends a token at `end`, and skips to the next one."""
+        text, self.end = self.text, end
+        # Most tokens are at most one character apart, and a look at a character is quicker than a match.
+        position = end + (text[end : end + 1] in (" ", "\n"))
+        while text[position : position + 1] in _SPACE_STARTS and (space := _SPACE.match(text, position)):
+            position = space.end()
         self.position = position
 
     def at(self, prefix: str | tuple[str, ...]) -> bool:
@@ -51,8 +51,9 @@ class Scanner:
         return self.position >= len(self.text)
 
     def accept(self, punctuation: str) -> bool:
-        if found := self.text.startswith(punctuation, self.position):
-            self.advance(self.position + len(punctuation))
+        end = self.position + len(punctuation)
+        if found := self.text[self.position : end] == punctuation:
+            self.advance(end)
         return found
 
     def expect(self, punctuation: str) -> None:
@@ -105,12 +106,11 @@ class Scanner:
 
         The opaque spelling `!tosa<shape<2>>` gives the name `!tosa.shape`, and the caller must read its last `>`.
         """
-        opaque = _OPAQUE_OPENING.match(self.text, self.position)
-        if not opaque:
-            return self.take(SIGILLED, description), False
-        name = self.bounded(f"{opaque[1]}.{opaque[2]}", self.position)
-        self.advance(opaque.end())
-        return name, True
+        name = self.take(SIGILLED, description)
+        if name[1:] in ("tosa", "quant") and self.at("<") and not self.at('<"'):
+            self.expect("<")
+            return f"{name}.{self.take(WORD, description)}", True
+        return name, False
 
     def alias_definition(self) -> str:
         """Reads `!name =` or `#name =`, and returns the name."""

@@ -1,7 +1,5 @@
 """Resolves the names of values within one function."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ....graph.model import ReaderFinding, Subject, Value

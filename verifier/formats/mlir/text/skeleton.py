@@ -62,10 +62,11 @@ class Skeleton:
             window = content.read(offset, offset + _WINDOW_BYTES + 2 * _LONG)
             if not window:
                 raise UnreadableError("the file shrank while it was being read")
-            if b"//" in window:
-                hex_stops = _HEX_STOPS + _ENDS_A_COMMENT
             hexadecimal = _LONG_HEX.search(window)
-            listed = _LONG_LIST.search(window, 0, hexadecimal.start() if hexadecimal else len(window))
+            end = hexadecimal.start() if hexadecimal else len(window)
+            if window.find(b"//", 0, end) >= 0:
+                hex_stops = _HEX_STOPS + _ENDS_A_COMMENT
+            listed = _LONG_LIST.search(window, 0, end)
             if literal := listed or hexadecimal:
                 kept = _masked(window[: literal.start(1)]) + CUT
                 stops = _LIST_STOPS if listed else hex_stops

@@ -17,7 +17,7 @@ from ..names import BUILTIN_MXINT8, mlir_element
 from .numerals import bit_pattern
 
 _MOST_LISTED = 16
-_BLOCK_SCALED = re.compile(r"bs([0-9]+)_([a-z0-9]+)_([a-z0-9]+)")
+_BLOCK_SCALED = r"bs([0-9]+)_([a-z0-9]+)_([a-z0-9]+)"
 
 
 def string_text(value: str | bytes) -> str:
@@ -43,7 +43,7 @@ def key_text(name: str) -> str:
 
 
 def element_text(element: str, scales: str = "") -> str:
-    if not (scaled := _BLOCK_SCALED.fullmatch(element)):
+    if not (scaled := re.fullmatch(_BLOCK_SCALED, element)):
         return mlir_element(element)
     block, scale, value = scaled.groups()
     value = BUILTIN_MXINT8 if value == "mxint8" else mlir_element(value)
@@ -104,7 +104,7 @@ def literal_type(constant: Constant) -> Type:
 def literal(constant: Constant, as_hex: bool = False) -> Iterator[bytes]:
     """Spells a readable constant with its type, in pieces of bounded size. `as_hex` prefers a string to numbers."""
     type = literal_type(constant)
-    if _BLOCK_SCALED.fullmatch(type.element):
+    if re.fullmatch(_BLOCK_SCALED, type.element):
         yield from _block_scaled(constant, type)
         return
     if isinstance(constant, Sparse):

@@ -1,7 +1,5 @@
 """Parses one operator, in the generic form or a custom one, without resolving the names of its values."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,10 +11,8 @@ from ..attributes import Opaque, Signature, fields_of, set_attribute
 from ..names import FUNCTION, MODULE, RETURN, YIELD
 from .attributes import AttributeParser
 from .blobs import find_resources
-from .literals import LiteralParser
 from .locations import skip_location
 from .scanner import SIGILLED, Scanner
-from .types import TypeParser
 
 COND_IF, CONSTANT = "tosa.cond_if", "arith.constant"
 # The names that LLVM used before release 15.
@@ -78,9 +74,9 @@ Regions = Iterator[list[BlockArgument]]
 class StatementParser:
     def __init__(self, scanner: Scanner, part: range, data: SharedData) -> None:
         self.scanner = scanner
-        self.types = TypeParser(scanner)
         self.resources = find_resources(scanner.skeleton, part)
-        self.attributes = AttributeParser(scanner, self.types, LiteralParser(scanner, self.types, self.resources, data))
+        self.attributes = AttributeParser(scanner, self.resources, data)
+        self.types = self.attributes.types
 
     def head(self) -> tuple[Statement, bool]:
         """Reads an operator's results and name, and says whether the operator is in the generic form."""

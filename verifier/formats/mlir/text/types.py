@@ -1,7 +1,5 @@
 """Parses MLIR types: tensors, shapes, element types, quantised types and function types."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,11 +12,12 @@ from ..names import element_name
 from .numerals import NUMERAL, number_at, read_integer
 from .scanner import SIGILLED, WORD, Scanner
 
-_BUILTIN = re.compile(r"[su]?i\d+|[bt]?f\d+(?:E\d\w+)?|mxi8|index|none|tensor|vector|memref|complex|tuple", re.ASCII)
+_BUILTIN_NUMBER = re.compile(r"[su]?i\d+|[bt]?f\d+(?:E\d\w+)?", re.ASCII)
+_BUILTIN_WORDS = ("mxi8", "index", "none", "tensor", "vector", "memref", "complex", "tuple")
 _STATIC_TENSOR = re.compile(r"tensor<((?:[0-9]{1,18}x){0,16})([a-z]\w{0,15})>", re.ASCII)
 # Matches the likely text of a type without parsing it, to look it up in the cache.
 _EXTENT = re.compile(r"(?:tensor|!tosa\.shape)<[^<>]*(?:<[^<>]*(?:<[^<>]*>[^<>]*)?>)?>")
-_SHAPE_TYPE = re.compile(r"!tosa(?:\.shape<|<\s*shape\s*<)")
+_SHAPE_TYPE = r"!tosa(?:\.shape<|<\s*shape\s*<)"
 _SIZE = re.compile(r"[0-9]+|\?")
 _LARGEST_SIZE = (1 << 63) - 1
 _FEW_CHANNELS = 64
@@ -43,7 +42,7 @@ class _PerChannel(tuple[Any, ...]):
 
 
 def is_builtin_type(word: str) -> bool:
-    return _BUILTIN.fullmatch(word) is not None
+    return word in _BUILTIN_WORDS or _BUILTIN_NUMBER.fullmatch(word) is not None
 
 
 class TypeParser:
@@ -122,7 +121,7 @@ class TypeParser:
         start = scanner.position
         if scanner.accept_word("tensor"):
             return self._tensor()
-        if _SHAPE_TYPE.match(scanner.text, start):
+        if scanner.at("!tosa") and re.compile(_SHAPE_TYPE).match(scanner.text, start):
             return self._shape_type()
         if scanner.at("("):
             scanner.skip_brackets()
