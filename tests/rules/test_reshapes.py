@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import rules_broken, verify
-from tosa_verify.rulebook.language.reshapes import counts_can_match, grouping, resolve
+from tosa_verify.rulebook.language.functions.reshapes import counts_can_match, grouping, resolve
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None)
 static_shapes = st.lists(st.sampled_from([1, 2, 3, 4, 6]), max_size=4).map(tuple)

@@ -17,8 +17,8 @@ from ..graph.use_def import UseDef
 from ..results import LayerFigures, Summary
 from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
+from ..rulebook.language.functions.reshapes import placeholders_as_dynamic
 from ..rulebook.language.operands import Operand
-from ..rulebook.language.reshapes import placeholders_as_dynamic
 from ..rulebook.target import Target
 from .facts import Facts
 from .memo import OperatorMemo

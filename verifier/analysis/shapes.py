@@ -15,7 +15,7 @@ from ..graph.types import Shape
 from ..graph.use_def import UseDef
 from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.language.functions.basic import refine
-from ..rulebook.language.reshapes import PLACEHOLDER, placeholders_as_dynamic
+from ..rulebook.language.functions.reshapes import PLACEHOLDER, placeholders_as_dynamic
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target
 from .equations import output_shapes

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..diagnostics.findings import Checked, Finding, finding
 from ..graph import dtypes, elements
 from ..graph.model import Operator, Value
-from ..rulebook.language.reshapes import static_product
+from ..rulebook.language.functions.reshapes import static_product
 from ..rulebook.opacity import why_opaque
 from ..rulebook.signature import OperatorRule
 

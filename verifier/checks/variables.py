@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..diagnostics.findings import Finding, finding
 from ..graph.model import Block, Operator
 from ..graph.types import Type
+from ..rulebook.language.functions.reshapes import placeholders_as_dynamic
 from ..rulebook.language.logic import equal
-from ..rulebook.language.reshapes import placeholders_as_dynamic
 from ..rulebook.signature import VARIABLE_TRAITS
 
 DECLARES, _, WRITES = VARIABLE_TRAITS

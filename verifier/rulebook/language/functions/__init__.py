@@ -6,7 +6,7 @@ from .registry import FUNCTIONS as FUNCTIONS
 from .registry import Function
 
 # The modules that most runs need come first.
-_MODULES = ("basic", "tensors", "constants", "ranges", "computing", "rewriting", "resizing", "wording")
+_MODULES = ("basic", "reshapes", "tensors", "constants", "ranges", "computing", "rewriting", "resizing", "wording")
 
 
 def find_function(name: str) -> Function | None:

@@ -9,7 +9,7 @@ from typing import Any
 from ....graph import dtypes
 from ....graph.dtypes import Number
 from ....graph.types import Shape
-from .. import logic, reshapes
+from .. import logic
 from ..operands import Operand
 from .registry import Items, function, function_of_unknowns
 
@@ -207,12 +207,6 @@ def same_types(first: tuple[Operand, ...], second: tuple[Operand, ...]) -> logic
 
 
 @function
-def placeholders_as_dynamic(sizes: Shape) -> Shape:
-    """A reshape's sizes, with each -1 as a dynamic size."""
-    return reshapes.placeholders_as_dynamic(sizes)
-
-
-@function
 def static_product(shape: Shape) -> Any:
     """The product of the static sizes."""
     return product(tuple([size for size in shape if size is not None]))
@@ -244,24 +238,6 @@ def sizes_by_dimension(shapes: tuple[Shape | None, ...], rank: int) -> Items:
     """For each of the first `rank` dimensions, its size in every shape; unknown where a shape has too few."""
     rows = [(shape or with_rank(shape, rank) or ())[:rank] for shape in shapes]
     return tuple(zip(*rows, strict=True))
-
-
-@function
-def counts_can_match(first: Shape, second: Shape) -> bool:
-    """Whether some dynamic sizes give two shapes the same number of elements."""
-    return reshapes.counts_can_match(first, second)
-
-
-@function
-def resolve(shape: Shape, other: Shape) -> Shape:
-    """`shape` with its one dynamic size filled in, so that it has as many elements as the static shape `other`."""
-    return reshapes.resolve(shape, other)
-
-
-@function
-def grouping(first: Shape, second: Shape) -> reshapes.Grouping | None:
-    """The groups of dimensions that a reshape merges or splits; unknown unless it only merges or only splits."""
-    return reshapes.grouping(first, second)
 
 
 @function

@@ -12,7 +12,7 @@ from array import array
 from ....graph import dtypes, elements
 from ..operands import Operand
 from .basic import can_broadcast, product
-from .constants import broadcast_to, contents, every_index, picked
+from .constants import broadcast_to, contents, every_index, picked, rows_along
 from .registry import Index, Items, function
 
 # With more elements than this, importing numpy is quicker.
@@ -54,11 +54,7 @@ def summed(operand: Operand, axis: int) -> Items | None:
     """The sums of a small integer constant along an axis, unless a total on the way might overflow."""
     if not _is_plain(operand) or not dtypes.integer_width(operand.element) or axis < 0:
         return None
-    indices = every_index(operand)
-    order = [*range(len(indices))]
-    order.append(order.pop(axis))
-    values, length = picked(operand, indices, order), len(indices[axis])
-    rows = [values[start : start + length] for start in range(0, len(values), length)]
+    rows = rows_along(operand, axis)
     return held(tuple([sum(map(abs, row)) for row in rows]), operand.element) and tuple(map(sum, rows))
 
 

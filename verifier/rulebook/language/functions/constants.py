@@ -43,11 +43,7 @@ def channel_extremes(operand: Operand, channels: int, is_unsigned: bool) -> tupl
 @function
 def running_sums(operand: Operand, axis: int) -> Items:
     """The least and the greatest total that occurs while a constant is summed along an axis."""
-    indices = every_index(operand)
-    order = [*range(len(indices))]
-    order.append(order.pop(axis))
-    values, length = picked(operand, indices, order), len(indices[axis])
-    totals = [total for start in range(0, len(values), length) for total in accumulate(values[start : start + length])]
+    totals = [total for row in rows_along(operand, axis) for total in accumulate(row)]
     return min(totals), max(totals)
 
 
@@ -101,6 +97,15 @@ def picked(operand: Operand, indices: Sequence[Sequence[int]], order: Sequence[i
         stride = math.prod(shape[axis + 1 :])
         offsets = [offset + index * stride for offset in offsets for index in indices[axis]]
     return tuple(map(values.__getitem__, offsets))
+
+
+def rows_along(operand: Operand, axis: int) -> list[Items]:
+    """Returns each run of a constant's elements whose indices differ only along an axis."""
+    indices = every_index(operand)
+    order = [*range(len(indices))]
+    order.append(order.pop(axis))
+    values, length = picked(operand, indices, order), len(indices[axis])
+    return [values[start : start + length] for start in range(0, len(values), length)]
 
 
 def every_index(operand: Operand) -> list[Sequence[int]]:

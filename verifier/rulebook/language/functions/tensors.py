@@ -61,7 +61,7 @@ def outer(first: Items, *others: Items) -> Items | None:
 def rearranged(operand: Operand, order: Index, reversed_axes: Index = ()) -> Constant | None:
     """A constant with some axes reversed and then its dimensions reordered. It may have up to 2^24 elements."""
     constant = operand.constant
-    if constant is None or not constant.is_readable or not 0 < (operand.size or 0) <= _MAX_BUILT_ELEMENTS:
+    if constant is None or not 0 < (operand.size or 0) <= _MAX_BUILT_ELEMENTS:
         return None
     import numpy
 

@@ -1,11 +1,12 @@
-"""The arithmetic of reshapes, in exact integers."""
+"""Functions for the arithmetic of reshapes, in exact integers."""
 
 from __future__ import annotations
 
 import math
 from functools import cache
 
-from ...graph.types import Shape
+from ....graph.types import Shape
+from .registry import function
 
 PLACEHOLDER = -1
 # The readers refuse a higher rank. A constant shape can be longer, and multiplying thousands of sizes takes minutes.
@@ -20,12 +21,15 @@ def static_product(shape: Shape) -> int:
     return math.prod(size for size in shape if size is not None)
 
 
+@function
 def placeholders_as_dynamic(sizes: Shape) -> Shape:
+    """A reshape's sizes, with each -1 as a dynamic size."""
     return tuple(None if size == PLACEHOLDER else size for size in sizes)
 
 
+@function
 def counts_can_match(first: Shape, second: Shape) -> bool:
-    """Says whether some positive dynamic sizes give both shapes the same number of elements."""
+    """Whether some dynamic sizes give two shapes the same number of elements."""
     first_count, second_count = static_product(first), static_product(second)
     if 0 in (first_count, second_count):
         return first_count == second_count
@@ -35,21 +39,20 @@ def counts_can_match(first: Shape, second: Shape) -> bool:
     return first_count == second_count or first_grows_to_second or second_grows_to_first or both_grow
 
 
+@function
 def resolve(shape: Shape, other: Shape) -> Shape:
-    """Fills in the only dynamic size of `shape`, so that it has as many elements as `other`, if that decides it."""
+    """`shape` with its one dynamic size filled in, so that it has as many elements as the static shape `other`."""
     rest = static_product(shape) if len(shape) <= _MOST_SIZES else 0
     if shape.count(None) != 1 or None in other or rest == 0 or static_product(other) % rest:
         return shape
     return tuple(static_product(other) // rest if size is None else size for size in shape)
 
 
+@function
 def grouping(first: Shape, second: Shape) -> Grouping | None:
-    """Groups the longer shape's dimensions, one group for each dimension of the shorter. None if that is impossible.
-
-    This describes a reshape that only merges or only splits dimensions. A static size takes a group of static sizes
-    with that product. A dynamic size takes a group that has a dynamic size, since only then does the grouping hold for
-    every size at run time.
-    """
+    """The groups of dimensions that a reshape merges or splits; unknown unless it only merges or only splits."""
+    # Each size of the shorter shape takes a group of the longer's. A static size takes static sizes with that product.
+    # A dynamic size takes a group that has a dynamic size, since only then does it hold for every size at run time.
     short, long = sorted((resolve(first, second), resolve(second, first)), key=len)
     if not short:
         return () if all(size in (1, None) for size in long) else None
