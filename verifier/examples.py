@@ -19,7 +19,8 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from .formats.mlir.names import mlir_element, mlir_operator
+from .formats.mlir.names import mlir_operator
+from .formats.mlir.text.spelling import element_text
 from .graph import dtypes
 from .rulebook import catalog
 from .rulebook.documents import load
@@ -143,13 +144,6 @@ def operator_example(rule: OperatorRule, changes: Table | None = None) -> Exampl
     return Example(_Writer(rule, written).function(), written.get("flags", ""), written.get("profile"))
 
 
-def _mlir_element(element: str) -> str:
-    if element != dtypes.unscaled(element):
-        block, scale, value = element.removeprefix("bs").split("_")
-        return f"!tosa.block_scaled<BLOCK_SHAPE_{block}:{_mlir_element(scale)}:{_mlir_element(value)}>"
-    return mlir_element(element)
-
-
 def _literal(written: object, element: str) -> str:
     text = str(written)
     if element == "bool":
@@ -207,7 +201,7 @@ class _Writer:
         if written.startswith(f"{SHAPE}<"):
             return f"!tosa.{written}"
         sizes = re.match(r"([0-9?*]+x)*", written)
-        return f"tensor<{sizes[0] if sizes else ''}{_mlir_element(self._element(written, declared))}>"
+        return f"tensor<{sizes[0] if sizes else ''}{element_text(self._element(written, declared))}>"
 
     def _dense(self, written: str, declared: str | None) -> tuple[str, str]:
         type_text, _, literal = written.partition(" = ")
@@ -271,8 +265,8 @@ class _Writer:
             return str(written).lower()
         element = written_as or self._element("_", attribute.element or "i32")
         if kind == "type":
-            return _mlir_element(element if written == "_" else str(written))
-        return f"{_literal(_numbers(written), element)} : {_mlir_element(element)}"
+            return element_text(element if written == "_" else str(written))
+        return f"{_literal(_numbers(written), element)} : {element_text(element)}"
 
 
 def _numbers(written: object) -> str:

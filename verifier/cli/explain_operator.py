@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from ..analysis.operator_view import ArgumentView, CheckView, FixView, OperatorView, operator_view
-from ..reports.json import document
+from ..reports.json import document, plain
 from ..reports.style import Style, printable
 from ..settings.selectors import OperatorEntry
 
@@ -18,18 +17,11 @@ def explain_operator(entry: OperatorEntry, format: str, style: Style) -> Iterato
     views = [operator_view(rule, entry.target) for rule in entry.rules]
     if format == "json":
         chosen = {"target": str(entry.target), "flags": entry.flags}
-        yield from document("operators", [{**_plain(view), **chosen} for view in views])
+        yield from document("operators", [{**plain(view), **chosen} for view in views])
         return
     for index, view in enumerate(views):
         yield "\n" if index else ""
         yield from _text(view, entry, style)
-
-
-def _plain(value: Any) -> Any:
-    """Turns records into mappings, all the way down."""
-    if hasattr(value, "_asdict"):
-        return {key: _plain(item) for key, item in value._asdict().items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value
 
 
 def _text(view: OperatorView, entry: OperatorEntry, style: Style) -> Iterator[str]:
@@ -62,8 +54,8 @@ def _text(view: OperatorView, entry: OperatorEntry, style: Style) -> Iterator[st
 
 def _wrapped(line: str) -> str:
     hanging = " " * (len(line) - len(line.lstrip()) + 4)
-    options: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
-    return textwrap.fill(printable(line), _WIDTH, subsequent_indent=hanging, **options) + "\n"
+    wrapper = textwrap.TextWrapper(_WIDTH, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(printable(line)) + "\n"
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..results import Cause, Diagnostic, FileReport, Fix, Location, Summary
+from ..results import Cause, Diagnostic, FileReport, Location, Summary
 from .style import Style
 
 SCHEMA_VERSION = 1
@@ -52,24 +52,22 @@ def _file(report: FileReport) -> dict[str, object]:
         "baselined": report.baselined,
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in report.diagnostics],
         "causes": [_cause(cause) for cause in report.causes],
-        "fixes": [_fix(fix) for fix in report.fixes],
+        "fixes": plain(report.fixes),
         "fix_notes": report.fix_notes,
         "diff": report.diff,
         "output": report.output,
         "withheld": report.withheld,
-        "members": [{**member._asdict(), "summary": _summary(member.summary)} for member in report.members],
-        "summary": _summary(report.summary),
+        "members": plain(report.members),
+        "summary": plain(report.summary),
         "compared_outputs": report.compared_outputs,
-        "output_changes": list(map(_record, report.output_changes)),
+        "output_changes": plain(report.output_changes),
         "has_random_inputs": report.has_random_inputs,
         "is_converted": report.is_converted,
-        "comparisons": list(map(_record, report.comparisons)),
+        "comparisons": plain(report.comparisons),
     }
 
 
-def _summary(summary: Summary | None) -> dict[str, object] | None:
-    if summary is None:
-        return None
+def _summary(summary: Summary) -> dict[str, object]:
     by_type: dict[str, dict[str, int]] = {}
     for name, element, count in summary.operator_types:
         by_type.setdefault(name, {})[element] = count
@@ -79,11 +77,9 @@ def _summary(summary: Summary | None) -> dict[str, object] | None:
         "budgets": dict(summary.budgets),
         "operators": dict(summary.operators),
         "operator_types": by_type,
-        "inputs": [_without_infinities(tensor._asdict()) for tensor in summary.inputs],
-        "outputs": [_without_infinities(tensor._asdict()) for tensor in summary.outputs],
-        "layers": [
-            {**each._asdict(), "location": _location(each.location)} for each in summary.layers if each.location
-        ],
+        "inputs": plain(summary.inputs),
+        "outputs": plain(summary.outputs),
+        "layers": [plain(layer) for layer in summary.layers if layer.location],
     }
 
 
@@ -107,19 +103,14 @@ def _cause(cause: Cause) -> dict[str, object]:
     }
 
 
-def _fix(fix: Fix) -> dict[str, object]:
-    return _without_infinities({**fix._asdict(), "location": _location(fix.location)})
-
-
-def _record(value: Any) -> object:
-    """Returns a record of a comparison as an object, and a tuple of them as a list."""
+def plain(value: Any) -> Any:
+    """Turns records into objects, all the way down. An infinity becomes null, since JSON has none."""
     if isinstance(value, Location):
         return _location(value)
+    if isinstance(value, Summary):
+        return _summary(value)
     if hasattr(value, "_asdict"):
-        return _without_infinities({key: _record(each) for key, each in value._asdict().items()})
-    return list(map(_record, value)) if isinstance(value, tuple) else value
-
-
-def _without_infinities(fields: dict[str, object]) -> dict[str, object]:
-    """Puts null for each infinity, which JSON lacks."""
-    return {key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in fields.items()}
+        return {key: plain(each) for key, each in value._asdict().items()}
+    if isinstance(value, tuple | list):
+        return list(map(plain, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

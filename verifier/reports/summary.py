@@ -13,12 +13,12 @@ _WIDEST_VALUE = 24
 
 
 def render(
-    reports: Iterable[FileReport], style: Style, body: Callable[[FileReport, Style], Iterable[str]] | None = None
+    reports: Iterable[FileReport], style: Style, body: Callable[[FileReport, Style], Iterable[str]]
 ) -> Iterator[str]:
     statuses: Counter[str] = Counter()
     for report in reports:
         statuses[report.status] += 1
-        if body and report.status != "unreadable" and (report.diagnostics or report.fixes or not style.quiet):
+        if report.status != "unreadable" and (report.diagnostics or report.fixes or not style.quiet):
             yield from body(report, style)
         yield from file_lines(report, style)
     yield from total_line(statuses, style)
