@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class TosaVerifyError(Exception):
@@ -28,6 +30,15 @@ class UnwritableError(TosaVerifyError):
 
 class UsageError(TosaVerifyError):
     """An option, or a rule, profile, configuration or baseline file, is wrong."""
+
+
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """Puts a place, such as a file and its line, before the message of a UsageError."""
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{place}: {error}") from None
 
 
 def describe_crash(error: Exception) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from .. import pipeline
 from ..errors import TosaVerifyError, UsageError
@@ -13,10 +13,11 @@ from ..examples import Example, all_examples, fix_example
 from ..rulebook.documents import MAX_FILE_BYTES, parse, shipped
 from ..rulebook.fix_rules import FixRule
 from ..rulebook.language.names import Origin
-from ..rulebook.profiles import TargetOptions
+from ..rulebook.profile_files import yaml_files
+from ..rulebook.profiles import TargetOptions, TargetResolver
 from ..rulebook.rules import Rule
 from ..rulebook.signature import OperatorRule
-from ..rulebook.specification import version_names, versions_file
+from ..rulebook.specification import versions_by_preference
 from ..rulebook.target import Target
 from ..words import listed, plural
 from .cases import Case, Cases, ExampleFailedError, RuleTestResult, Status
@@ -36,9 +37,9 @@ def run_tests(
     Without `every_example`, a fix is tested on its own examples alone, or else on the first that fails each check.
     """
     targets, selects = _targets(path, options)
-    outcomes, fixes = [], _FixTests(every_example)
+    outcomes, records = [], dict[Hashable, _Record]()
     for each in targets:
-        resolver = Cases(each).resolver
+        resolver = TargetResolver(each)
         version = resolver.version or resolver.fallback_version()
         cases = Cases(each._replace(spec=version))
         target = cases.resolver.target(version)
@@ -49,20 +50,18 @@ def run_tests(
         for operator in target.described_operators():
             for fix in target.fixes(operator):
                 if selects(fix.definition.origin):
-                    fixes.run(fix, operator, target, cases)
-    return sorted({*outcomes, *fixes.outcomes()})
+                    record = records.setdefault(_key(fix), _Record(fix))
+                    _test_fix(fix, record, operator, target, cases, every_example)
+    return sorted({*outcomes, *(outcome for record in records.values() for outcome in record.outcomes())})
 
 
 def _targets(path: str, options: TargetOptions) -> tuple[list[TargetOptions], _Selects]:
     """Returns the targets to test under, and a predicate that picks the rules and fixes which the path declares."""
     if _is_within(path, shipped("rules")):
-        versions = [options.spec] if options.spec else dict.fromkeys([versions_file()["default"], *version_names()])
+        versions = [options.spec] if options.spec else versions_by_preference()
         return [options._replace(spec=version) for version in versions], lambda origin: _is_within(origin.path, path)
-    files = [path]
-    if os.path.isdir(path):
-        files = [os.path.join(path, name) for name in sorted(os.listdir(path)) if name.endswith((".yaml", ".yml"))]
-    kinds = {file: _kind(file) for file in files}
-    if profiles := [file for file in files if kinds[file] == "profile"]:
+    kinds = {file: _kind(file) for file in yaml_files(path)}
+    if profiles := [file for file in kinds if kinds[file] == "profile"]:
         targets = [options._replace(profiles=(*options.profiles, profile)) for profile in profiles]
     elif "part" in kinds.values() or _is_within(path, shipped("profiles")):
         if not options.profiles:
@@ -136,17 +135,10 @@ def check_verdict(rule: Rule, example: Example, case: Case, *, should_fail: bool
         raise ExampleFailedError("the passing example leaves it undecided")
 
 
-class _Key(NamedTuple):
+def _key(fix: FixRule) -> Hashable:
     """Identifies a fix as written, whichever operators and versions share it."""
-
-    path: str
-    line: int
-    text: str
-
-
-def _key(fix: FixRule) -> _Key:
     origin = fix.definition.origin
-    return _Key(origin.path, origin.line, repr([fix.definition.get("when"), fix.definition["build"]]))
+    return origin.path, origin.line, repr([fix.definition.get("when"), fix.definition["build"]])
 
 
 class _Record:
@@ -198,44 +190,35 @@ class _Record:
         return found[:1] or [self.outcome("fail", "no example exercises it; give it an `example`")]
 
 
-class _FixTests:
-    def __init__(self, every_example: bool) -> None:
-        self._every_example = every_example
-        self._records: dict[_Key, _Record] = {}
+def _test_fix(
+    fix: FixRule, record: _Record, operator: OperatorRule, target: Target, cases: Cases, every_example: bool
+) -> None:
+    """Tests a fix on its own examples, and on the failing examples of its checks.
 
-    def outcomes(self) -> Iterator[RuleTestResult]:
-        return (outcome for record in self._records.values() for outcome in record.outcomes())
-
-    def run(self, fix: FixRule, operator: OperatorRule, target: Target, cases: Cases) -> None:
-        """Tests a fix on its own examples, and on the failing examples of its checks.
-
-        The fix must be made on each of its own examples for at least one operator and version. The others that share
-        the fix may inherit an example that does not fit them.
-        """
-        record = self._records.setdefault(_key(fix), _Record(fix))
-        own = fix.definition.items_of("example")
-        for index, written in enumerate(own):
-            graph = ""
-            try:
-                with _spelling_out():
-                    example = fix_example(written, operator, target)
-                graph = example.graph
-                obstacle = record.test(example, cases.of(example), index)
-            except TosaVerifyError as error:
-                obstacle = str(error)
-            if obstacle:
-                record.idle.setdefault(
-                    index, record.outcome("fail", f"it is not made on its example: {obstacle}", graph)
-                )
-        for check in operator.checks:
-            # A fault in a check's examples is reported with its verdicts.
-            with suppress(TosaVerifyError):
-                with _spelling_out():
-                    failing = all_examples(check.rule, target)[1] if check.rule.id in fix.rules else []
-                if not self._every_example:
-                    failing = [] if own else failing[:1]
-                for index, example in enumerate(failing, len(own)):
-                    record.test(example, cases.of(example), index)
+    The fix must be made on each of its own examples for at least one operator and version. The others that share
+    the fix may inherit an example that does not fit them.
+    """
+    own = fix.definition.items_of("example")
+    for index, written in enumerate(own):
+        graph = ""
+        try:
+            with _spelling_out():
+                example = fix_example(written, operator, target)
+            graph = example.graph
+            obstacle = record.test(example, cases.of(example), index)
+        except TosaVerifyError as error:
+            obstacle = str(error)
+        if obstacle:
+            record.idle.setdefault(index, record.outcome("fail", f"it is not made on its example: {obstacle}", graph))
+    for check in operator.checks:
+        # A fault in a check's examples is reported with its verdicts.
+        with suppress(TosaVerifyError):
+            with _spelling_out():
+                failing = all_examples(check.rule, target)[1] if check.rule.id in fix.rules else []
+            if not every_example:
+                failing = [] if own else failing[:1]
+            for index, example in enumerate(failing, len(own)):
+                record.test(example, cases.of(example), index)
 
 
 def _why(attempt: Attempt) -> str:

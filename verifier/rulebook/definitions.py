@@ -77,12 +77,12 @@ def _records(rows: Table, names: Names, declared: Sequence[str] = ()) -> Evaluat
     for name, row in rows.items():
         if set(row) != set(fields):
             raise rows.error(name, f"each row needs the fields {', '.join(fields)}")
-        records.append(_Sequence(record, [_literal(name), *(compile_value(row, field, names) for field in fields)]))
+        records.append(_Sequence(record, [literal(name), *(compile_value(row, field, names) for field in fields)]))
     names.fields.update(fields)
     return _Sequence(tuple, records)
 
 
-def _literal(value: str) -> Evaluate:
+def literal(value: str) -> Evaluate:
     return lambda scope: value
 
 
@@ -127,9 +127,7 @@ def with_fields_spelled_out(check: Table, operator: Table) -> Table:
         fields = list(next(iter(let[key].values()), ()))
     if not fields:
         raise check.error("each", f"`*` needs a `let` of rows or a parameter with `fields`, and `{source}` is neither")
-    spelled_out = check.overlaid(Table(check.origin))
-    spelled_out["each"] = f"{first}, {', '.join(fields)} in {source}"
-    return spelled_out
+    return check.with_value("each", f"{first}, {', '.join(fields)} in {source}")
 
 
 def with_local_definitions(let: Table, names: Names, *, is_in_loop: bool = True) -> Names:

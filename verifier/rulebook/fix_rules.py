@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from ..graph.dtypes import width
 from ..words import nearest
-from .definitions import compile_value, kind_of, with_local_definitions
+from .definitions import compile_value, kind_of, literal, with_local_definitions
 from .language.expressions import Expression, Loop, Template
 from .language.kinds import NEIGHBOUR, TENSOR, Kind
 from .language.names import Evaluate, Names
 from .signature import Attribute, OperatorRule
-from .specification import specification, version_names
+from .specification import specifications
 from .tables import Table
 
 Safety = Literal["safe", "unsafe"]
@@ -67,7 +67,7 @@ def compile_fix(definition: Table, rules: tuple[str, ...], rule: OperatorRule, s
     if "build" not in definition:
         raise definition.error(None, "a fix needs `build`")
     # A limit that only another version has is unknown, so that one fix can serve them all.
-    others = {limit for version in version_names() for limit in specification(version).limit_names}
+    others = {limit for spec in specifications() for limit in spec.limit_names}
     names = rule.names.with_locals(dict.fromkeys(others.difference(rule.names), lambda scope: None))
     names = with_local_definitions(definition.table("let"), names, is_in_loop=False)
     when = Expression(definition["when"], names, definition.where("when")) if "when" in definition else None
@@ -122,9 +122,5 @@ def _step(step: Table, names: Names, replaced: OperatorRule, signatures: Signatu
         if isinstance(source, Table):
             arguments[key] = _step(source, names, replaced, signatures)
         else:
-            arguments[key] = _literal(source) if is_word else compile_value(step, key, names)
+            arguments[key] = literal(source) if is_word else compile_value(step, key, names)
     return BuildStep(name, like, arguments, each, fold, chain, "if_needed" in step)
-
-
-def _literal(word: str) -> Evaluate:
-    return lambda scope: word

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from ..errors import UsageError
+from ..errors import UsageError, blaming
 from ..words import listed, nearest
 from .tables import Table
 
@@ -34,10 +34,8 @@ def budget_limits(profiles: Sequence[Table], given: Sequence[str], checks: Seque
     limits: dict[str, int] = {}
     for budgets in (profile.table("budgets") for profile in profiles):
         for key, size in budgets.items():
-            try:
+            with blaming(budgets.where(key)):
                 name, limit = _known_budget(f"{key}={size}", names)
-            except UsageError as error:
-                raise budgets.error(key, str(error)) from None
             limits[name] = min(limit, limits.get(name, limit))
     return limits | dict(_known_budget(text, names) for text in given)
 

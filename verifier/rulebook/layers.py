@@ -62,10 +62,7 @@ def _with_own_let(layer: Table) -> Table:
     let = Table(written.origin)
     for name, source in written.items():
         let[scope_key(name, namespace)], let.origins[scope_key(name, namespace)] = source, written.where(name)
-    own = Table(layer.origin)
-    own.update(layer, let=let)
-    own.origins = layer.origins
-    return own
+    return layer.with_value("let", let)
 
 
 def _merge_fixes(inherited: Table, changes: Table) -> Table:
@@ -74,17 +71,14 @@ def _merge_fixes(inherited: Table, changes: Table) -> Table:
     A fix with the name of an inherited one changes the keys that it gives.
     """
     fixes = inherited.overlaid(changes)
-    fixes.update(
-        {name: inherited[name].overlaid(changes[name]) for name in fixes if name in inherited and name in changes}
-    )
+    for name in fixes.keys() & inherited.keys() & changes.keys():
+        fixes[name] = inherited[name].overlaid(changes[name])
     return fixes
 
 
 def _not_after(check: Table, dropped: str) -> Table:
     """Takes a dropped check out of another's `after`."""
-    freed = check.overlaid(Table(check.origin))
-    freed["after"] = [name for name in check.items_of("after") if name != dropped]
-    return freed
+    return check.with_value("after", [name for name in check.items_of("after") if name != dropped])
 
 
 def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> list[Table]:
@@ -100,13 +94,9 @@ def _merge_checks(inherited: list[Table], layer: Table, is_lenient: bool) -> lis
         elif not is_lenient:
             raise layer.error("drop", f"there is no check called `{name}` to drop")
     for check in layer.get("checks", ()):
-        index = find(check["amends" if "amends" in check else "id"])
         if "amends" not in check:
-            # The same id from the same line is no clash: two profiles may list one file, each with its own names.
-            if index is not None and checks[index].where("id")[:2] != check.where("id")[:2]:
-                raise check.error("id", f"the id `{check['id']}` is already used at {checks[index].origin}")
             checks.append(check)
-        elif index is not None:
+        elif (index := find(check["amends"])) is not None:
             checks[index] = checks[index].overlaid(check)
         elif not is_lenient:
             raise check.error("amends", f"there is no check called `{check['amends']}` to amend")

@@ -10,6 +10,7 @@ from .documents import load, load_shipped, shipped
 from .tables import Table
 
 _MAX_PROFILE_FILES = 64
+_SUFFIXES = (".yaml", ".yml")
 
 
 class Profile(NamedTuple):
@@ -84,6 +85,18 @@ class ProfileLoader:
         return self._add(path, table, _spelling(name), namespace, chain)
 
 
+def is_path(profile: str) -> bool:
+    """Says whether a profile is given by its path, rather than by its name."""
+    return profile.endswith(_SUFFIXES) or os.path.basename(profile) != profile
+
+
+def yaml_files(path: str) -> list[str]:
+    """Returns the YAML files of a folder, or else the path itself."""
+    if not os.path.isdir(path):
+        return [path]
+    return [os.path.join(path, name) for name in sorted(os.listdir(path)) if name.endswith(_SUFFIXES)]
+
+
 def _spelling(name: str) -> str:
     return name.lower().replace("_", "-")
 
@@ -94,7 +107,7 @@ def _find(name: str, folder: str) -> tuple[str, Table]:
     path = shipped("profiles", f"{wanted}.yaml")
     if os.path.basename(wanted) == wanted and os.path.isfile(path):
         return path, load_shipped(path)
-    if name.endswith((".yaml", ".yml")) or os.path.basename(name) != name:
+    if is_path(name):
         path = os.path.normpath(os.path.join(folder, name))
         return path, load(path, "profile")
     profiles = shipped_profiles()
@@ -116,12 +129,9 @@ def _rules_of(profile: Table) -> Iterator[Table]:
 
 def rule_files(path: str, namespace: int) -> list[Table]:
     """Reads a rule file, or those of a folder."""
-    if not os.path.isdir(path):
-        return [load(path, "operator").in_namespace(namespace)]
-    names = sorted(name for name in os.listdir(path) if name.endswith((".yaml", ".yml")))
-    if not names:
+    if not (files := yaml_files(path)):
         raise UsageError(f"{path}: the folder holds no .yaml file")
-    return [load(os.path.join(path, name), "operator").in_namespace(namespace) for name in names]
+    return [load(file, "operator").in_namespace(namespace) for file in files]
 
 
 def deferred_rule(entry: Table) -> Table:

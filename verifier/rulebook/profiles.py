@@ -4,12 +4,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ..errors import UsageError
+from ..errors import UsageError, blaming
 from ..results import Severity
 from ..words import nearest
 from .executorch import extensions_named, parse_target_string
 from .profile_files import Profile, ProfileLoader, offered, path_from, rule_files
-from .specification import Specification, canonical_version, relaxations, specification, version_names, versions_file
+from .specification import (
+    Specification,
+    canonical_version,
+    relaxations,
+    specification,
+    versions_by_preference,
+    versions_file,
+)
 from .tables import Table
 from .target import Target, extension_flag
 
@@ -67,7 +74,7 @@ class TargetResolver:
         They have to compile under only one version. Under the others they are compiled leniently, on demand.
         """
         errors = []
-        for version in dict.fromkeys(filter(None, (self.version, versions_file()["default"], *version_names()))):
+        for version in versions_by_preference(self.version):
             try:
                 target = self._build(specification(version), is_lenient=False)
                 target.compile_users_rules()
@@ -116,11 +123,11 @@ class TargetResolver:
 
     def fallback_version(self) -> str:
         """Returns the version for a graph that shows none: the default, or else the first that has the profiles."""
-        default: str = versions_file()["default"]
-        for version in (default, *version_names()):
+        versions = versions_by_preference()
+        for version in versions:
             if not any("unavailable" in _under_version(profile, version) for profile in self._tables):
                 return version
-        return default
+        return versions[0]
 
     def target(self, version: str) -> Target:
         if version not in self._targets:
@@ -176,17 +183,13 @@ def _features_of_device(spec: Specification, profile: Profile) -> set[str]:
 
 
 def _version_of(profile: Table, key: str, text: str | None = None) -> str:
-    try:
+    with blaming(profile.where(key)):
         return canonical_version(text or str(profile[key]))
-    except UsageError as error:
-        raise profile.error(key, str(error)) from None
 
 
 def _level_of(profile: Table, spec: Specification) -> str:
-    try:
+    with blaming(profile.where("level")):
         return spec.level(profile["level"])
-    except UsageError as error:
-        raise profile.error("level", str(error)) from None
 
 
 def _under_version(profile: Table, version: str | None) -> Table:
@@ -208,10 +211,8 @@ def _features(profile: Table, spec: Specification, *other_keys: str) -> set[str]
     for key in ("profiles", "extensions", *other_keys):
         kind = "profile" if key == "profiles" else "extension"
         for name in profile.items_of(key):
-            try:
+            with blaming(profile.where(key)):
                 features.update(spec.extensions if name == _EVERY_EXTENSION else features_named(name, kind, spec))
-            except UsageError as error:
-                raise profile.error(key, str(error)) from None
     return features
 
 
@@ -228,7 +229,7 @@ def _flag_and_features(extension: str) -> tuple[str, list[str]]:
 
 def _feature(flag: str, written: str, kind: str, likeliest: Specification | None) -> str:
     known: dict[str, str] = {}
-    for version in (likeliest.version if likeliest else versions_file()["default"], *version_names()):
+    for version in versions_by_preference(likeliest.version if likeliest else None):
         spec = specification(version)
         names = spec.profiles if kind == "profile" else [*spec.extensions, *relaxations()]
         known |= {extension_flag(feature): feature for feature in names}

@@ -77,6 +77,7 @@ class Verdict(NamedTuple):
 
 
 _HOLDS, _UNDECIDED = Verdict(True), Verdict(None)
+_ONCE = (None,)
 
 
 class Check(NamedTuple):
@@ -95,27 +96,16 @@ class Check(NamedTuple):
         applies = self.when(scope) if self.when else True
         if applies is not None and not applies:
             return _HOLDS
-        verdict = self._decide_each(self.each, scope) if self.each else self._decide_once(scope)
-        return _UNDECIDED if applies is None and not verdict.holds else verdict
-
-    def _decide_once(self, scope: Scope) -> Verdict:
-        holds = self.require(scope)
-        if holds is None:
-            return _UNDECIDED
-        return _HOLDS if holds else Verdict(False, *self.rule.describe(scope))
-
-    def _decide_each(self, each: Loop, scope: Scope) -> Verdict:
-        items = each.items(scope)
+        items = self.each.items(scope) if self.each else _ONCE
         if items is None:
             return _UNDECIDED
-        result = _HOLDS
-        for _ in each.over(items, scope):
-            holds = self.require(scope)
-            if holds is None:
-                result = _UNDECIDED
+        verdict = _HOLDS
+        for _ in self.each.over(items, scope) if self.each else items:
+            if (holds := self.require(scope)) is None:
+                verdict = _UNDECIDED
             elif not holds:
-                return Verdict(False, *self.rule.describe(scope))
-        return result
+                return _UNDECIDED if applies is None else Verdict(False, *self.rule.describe(scope))
+        return verdict
 
 
 def compile_checks(
@@ -131,15 +121,17 @@ def compile_checks(
             if earlier not in ids and not names.is_lenient:
                 raise definition.error("after", f"no check called `{earlier}` comes before this one")
         after = tuple(ids.get(earlier, earlier) for earlier in definition.items_of("after"))
-        checks.append(_compile_check(definition, names, features, operator)._replace(after=after))
+        checks.append(_compile_check(definition, names, features, operator, after))
         rule_id = ids[definition["id"]] = checks[-1].rule.id
         # The same id from the same line is no clash, since two profiles may list one file.
         if origins.setdefault(rule_id, definition.where("id"))[:2] != definition.where("id")[:2]:
-            raise definition.error("id", f"the id `{rule_id}` is used twice")
+            raise definition.error("id", f"the id `{definition['id']}` is already used at {origins[rule_id]}")
     return tuple(checks)
 
 
-def _compile_check(definition: Table, names: Names, features: Collection[str], operator: str | None) -> Check:
+def _compile_check(
+    definition: Table, names: Names, features: Collection[str], operator: str | None, after: tuple[str, ...]
+) -> Check:
     if "require" not in definition:
         raise definition.error(None, "a check needs `require`")
     each = Loop(definition["each"], names, definition.where("each")) if "each" in definition else None
@@ -153,7 +145,7 @@ def _compile_check(definition: Table, names: Names, features: Collection[str], o
         each=each,
         require=Expression(definition["require"], inner, definition.where("require")),
         unless=parse_need(unless, known_features, definition.where("unless")) if unless else IMPOSSIBLE,
-        after=(),
+        after=after,
     )
 
 

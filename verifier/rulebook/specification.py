@@ -25,6 +25,11 @@ def version_names() -> list[str]:
     return list(versions_file()["versions"])
 
 
+def versions_by_preference(first: str | None = None) -> list[str]:
+    """Returns the versions in the order to try them: `first` if it is given, then the default, then the others."""
+    return list(dict.fromkeys(filter(None, (first, versions_file()["default"], *version_names()))))
+
+
 @lru_cache(maxsize=64)
 def version_number(version: str) -> tuple[int, ...]:
     return tuple(int(part) for part in version.split(".") if part.isdecimal())
@@ -143,6 +148,16 @@ class Specification:
 @cache
 def specification(version: str) -> Specification:
     return Specification(version)
+
+
+def specifications() -> list[Specification]:
+    """Returns every version, oldest first."""
+    return list(map(specification, version_names()))
+
+
+def every_operator_name() -> set[str]:
+    """Returns the names of the operators of all the versions."""
+    return {name for spec in specifications() for name in spec.operator_names()}
 
 
 def foreign_layers(name: str) -> list[Table]:

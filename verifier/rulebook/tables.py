@@ -43,6 +43,13 @@ class Table(dict[str, Any]):
         result.origins = {**self.origins, **layer.origins}
         return result
 
+    def with_value(self, key: str, value: object) -> Table:
+        """Returns a copy with one value changed. The key keeps its line."""
+        result = Table(self.origin)
+        result.update({**self, key: value})
+        result.origins = self.origins
+        return result
+
     def in_namespace(self, namespace: int) -> Table:
         """Returns a deep copy whose expressions look their names up in another namespace."""
 

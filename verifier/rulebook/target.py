@@ -19,7 +19,16 @@ from .needs import Features, is_met
 from .profile_files import Profile, deferred_rule, offered
 from .rules import Check, Rule, compile_checks
 from .signature import CUSTOM_NAME, OperatorRule
-from .specification import Specification, foreign_layers, foreign_names, specification, type_set, version_names
+from .specification import (
+    Specification,
+    every_operator_name,
+    foreign_layers,
+    foreign_names,
+    specification,
+    specifications,
+    type_set,
+    version_names,
+)
 from .tables import Table
 from .vocabulary import vocabulary
 
@@ -68,6 +77,7 @@ class Target:
         A lenient target compiles those rules on demand, and leaves a check undecided if it uses a name that is missing.
         """
         self._is_lenient = is_lenient
+        self._profiles = profiles
         self.constants = [profile.table("constants") for profile in profiles]
         self.spec = spec
         self.name = name
@@ -84,12 +94,10 @@ class Target:
         self.limits = {limit: Limit(value, f"level {level}") for limit, value in spec.levels[level].items()}
         self.forbidden_operators: set[str] = set()
         self.forbidden_elements: set[str] = set()
-        self._own_tensor_checks: list[Table] = []
         self._additions: dict[str, list[Table]] = {}
         self._deferred: dict[int, Table] = {}
         self._operators: dict[str, OperatorRule | None] = {}
-        self._signature_files: dict[str, list[Table]] = {}
-        self._signatures: dict[str, list[tuple[Table, OperatorRule]]] = {}
+        self._signature_files: list[tuple[str, Table]] = []
         self._fixes: dict[OperatorRule, list[FixRule]] = {}
         for profile in profiles:
             self._restrict(profile)
@@ -97,9 +105,9 @@ class Target:
         self._vocabulary = vocabulary(spec, self._additions)
         # The names by which every expression can read the target.
         self.names = {"features": tuple(self.features), **{name: limit.value for name, limit in self.limits.items()}}
-        self.tensor_checks = catalog.tensor_checks(spec, "tensor") + self._compile_own_tensor_checks()
+        own_tensor_checks = self._own_checks("tensor_checks", catalog.tensor_names(spec))
+        self.tensor_checks = catalog.tensor_checks(spec, "tensor") + own_tensor_checks
         self.tensor_limits = catalog.tensor_limits(spec)
-        self._profiles = profiles
         self.budgets: Mapping[str, int] = {}
         # The checks on a whole graph that apply: those that need no budget, and those whose budget is set.
         self.graph_checks: list[Check] = []
@@ -126,30 +134,26 @@ class Target:
         for limit, value in limits.items():
             if limit in self.limits:
                 self.limits[limit] = min(self.limits[limit], Limit(value, self.name), key=lambda each: each.value)
-            elif not any(limit in specification(version).limit_names for version in version_names()):
+            elif not any(limit in spec.limit_names for spec in specifications()):
                 raise limits.error(limit, f"unknown limit `{limit}`{nearest(limit, self.limits)}")
         forbid = profile.table("forbid")
         self.forbidden_operators.update(self._operator_names(forbid, "operators"))
         if "operators_except" in forbid:
             kept = [*self._operator_names(forbid, "operators_except"), *_CONSTANT_OPERATORS]
-            self.forbidden_operators.update(set(self.spec.operator_names()).difference(kept))
+            self.forbidden_operators.update(self._spec_operators.difference(kept))
         for name in forbid.items_of("types"):
             if not type_set(name) and width(name) is None:
                 raise forbid.error("types", f"unknown type `{name}`{nearest(name, self.spec.elements)}")
             self.forbidden_elements.update(type_set(name) or [name])
-        self._own_tensor_checks += profile.get("tensor_checks", ())
 
-    def _compile_own_tensor_checks(self) -> tuple[Check, ...]:
-        for check in self._own_tensor_checks:
-            _refuse_general_id(check)
-        return compile_checks(self._own_tensor_checks, self._names(catalog.tensor_names(self.spec)), self.spec.features)
+    def _own_checks(self, key: str, bound: Iterable[str]) -> tuple[Check, ...]:
+        """Compiles the checks that the profiles list under a key."""
+        checks = [check for profile in self._profiles for check in profile.get(key, ())]
+        _refuse_general_ids(checks)
+        return compile_checks(checks, self._names(bound), self.spec.features)
 
     def _all_graph_checks(self) -> tuple[Check, ...]:
-        own = [check for profile in self._profiles for check in profile.get("graph_checks", ())]
-        for check in own:
-            _refuse_general_id(check)
-        names = self._names((*GRAPH_NAMES, *self.names))
-        return catalog.budget_checks() + compile_checks(own, names, self.spec.features)
+        return catalog.budget_checks() + self._own_checks("graph_checks", (*GRAPH_NAMES, *self.names))
 
     @cached_property
     def not_stored(self) -> list[Expression]:
@@ -171,28 +175,27 @@ class Target:
                 names.define(name, constants.origin.namespace, value, partial(kind_of, value))
         return names
 
+    @cached_property
+    def _spec_operators(self) -> set[str]:
+        return set(self.spec.operator_names())
+
     def _operator_names(self, table: Table, key: str) -> list[str]:
         names = list(map(_canonical_name, table.items_of(key)))
-        own = {name for name in names if "." not in name}
-        for name in sorted(own.difference(self.spec.operator_names() if own else ())):
-            known = {known for version in version_names() for known in specification(version).operator_names()}
-            if name not in known:
+        for name in names:
+            if "." not in name and name not in self._spec_operators and name not in (known := every_operator_name()):
                 raise table.error(key, f"unknown operator `{name}`{nearest(name, known)}")
         return names
 
     def _add_rules(self, rule_files: Sequence[Table]) -> None:
-        known = self.spec.operator_names() if rule_files else ()
         for file in rule_files:
             if "op" not in file:
                 raise file.error(None, "a rule file needs `op`, the operator that it is about")
-            for check in file.get("checks", ()):
-                _refuse_general_id(check)
             defines_operator = ("outputs" in file or "extends" in file) and "matches" not in file
             names = list(map(_canonical_name, file.items_of("op"))) if defines_operator else None
             for name in names or self._operator_names(file, "op"):
                 if "matches" in file:
-                    self._signature_files.setdefault(name, []).append(file)
-                elif defines_operator or name in known or "." in name:
+                    self._signature_files.append((name, file))
+                elif defines_operator or name in self._spec_operators or "." in name:
                     self._additions.setdefault(name, []).append(file)
 
     def _read_if_deferred(self, rule: Table) -> Table:
@@ -201,13 +204,11 @@ class Target:
             return rule
         if id(rule) not in self._deferred:
             self._deferred[id(rule)] = deferred_rule(rule)
-            for check in self._deferred[id(rule)].get("checks", ()):
-                _refuse_general_id(check)
         return self._deferred[id(rule)]
 
     def compile_users_rules(self) -> None:
         """Compiles the users' rules and fixes, so that a mistake shows even if no graph has the operator."""
-        rules = [rule for name in self._signature_files for _, rule in self._signatures_of(name)]
+        rules = list(self._signatures)
         for name, files in self._additions.items():
             if not all(file.origin.is_shipped for file in files):
                 rules += filter(None, [self.description(name)])
@@ -253,12 +254,16 @@ class Target:
         return self._operators[spelled]
 
     def _compile(self, name: str, layers: list[Table]) -> OperatorRule:
+        _refuse_general_ids(check for layer in layers if layer.origin.namespace for check in layer.get("checks", ()))
         return OperatorRule(name, merge(layers, self.spec, self._is_lenient), self.spec, self._names())
 
     def signatures(self, name: str, attributes: Attributes) -> list[OperatorRule]:
         """Returns the users' rules for an operator with these attributes, such as one CUSTOM operator's."""
-        declared = self._signatures_of(name) if name in self._signature_files else ()
-        return [rule for wanted, rule in declared if all(attributes.get(key) == wanted[key] for key in wanted)]
+        return [
+            rule
+            for rule in self._signatures
+            if rule.name == name and rule.definition["matches"].items() <= attributes.items()
+        ]
 
     def has_custom(self, name: str, attributes: Attributes, identity: Mapping[str, str]) -> bool:
         """Says whether the profiles list a CUSTOM operator or declare its signature. Each device must do so."""
@@ -272,11 +277,9 @@ class Target:
 
         return name in offered(self._given, own)
 
-    def _signatures_of(self, name: str) -> list[tuple[Table, OperatorRule]]:
-        if name not in self._signatures:
-            files = self._signature_files[name]
-            self._signatures[name] = [(file["matches"], self._compile(name, [file])) for file in files]
-        return self._signatures[name]
+    @cached_property
+    def _signatures(self) -> list[OperatorRule]:
+        return [self._compile(name, [file]) for name, file in self._signature_files]
 
     def fixes(self, rule: OperatorRule) -> "list[FixRule]":
         """Returns the fixes that an operator's rule declares, in the order in which they are tried."""
@@ -297,8 +300,7 @@ class Target:
 
     def operator_rules(self) -> list[OperatorRule]:
         names = sorted({*self.spec.operator_names(), *self._additions})
-        signatures = [rule for name in self._signature_files for _, rule in self._signatures_of(name)]
-        return [*filter(None, map(self.operator, names)), *signatures]
+        return [*filter(None, map(self.operator, names)), *self._signatures]
 
     def described_operators(self) -> list[OperatorRule]:
         """Returns the rules of this version's operators, and those of other dialects' operators that have one."""
@@ -327,6 +329,7 @@ def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
     return OperatorRule(name, merge(layers, spec), spec) if layers else None
 
 
-def _refuse_general_id(check: Table) -> None:
-    if catalog.is_general(check.get("id", "")):
-        raise check.error("id", f"the id `{check['id']}` is taken by the built-in rules; use your own")
+def _refuse_general_ids(checks: Iterable[Table]) -> None:
+    for check in checks:
+        if catalog.is_general(check.get("id", "")):
+            raise check.error("id", f"the id `{check['id']}` is taken by the built-in rules; use your own")

@@ -8,7 +8,7 @@ from functools import cache
 from .language.kinds import ELEMENT, FEATURE, OPERATOR, Kind, Vocabulary, common
 from .layers import merge
 from .signature import ABSENT, OperatorRule
-from .specification import Specification, foreign_layers, foreign_names, specification, version_names
+from .specification import Specification, foreign_layers, foreign_names, specifications
 from .tables import Table
 
 _ARGUMENTS = ("inputs", "attributes", "outputs")
@@ -20,7 +20,7 @@ def vocabulary(spec: Specification, own: Mapping[str, Sequence[Table]]) -> Vocab
     @cache
     def words(kind: Kind) -> set[str]:
         """Takes them from every version, since one expression may serve several."""
-        specs = list(map(specification, version_names()))
+        specs = specifications()
         if kind == OPERATOR:
             return set(own).union(*([*spec.operator_names(), *spec.aliases] for spec in specs))
         if kind == ELEMENT:

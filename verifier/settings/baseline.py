@@ -11,7 +11,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 
-from ..errors import UsageError
+from ..errors import UsageError, blaming
 from ..paths import relative_path
 from ..results import FileReport
 from .config import check_schema_version
@@ -28,16 +28,14 @@ class Baseline:
 
     def load(self) -> Baseline:
         try:
-            with open(self.path, "rb") as file:
+            with open(self.path, "rb") as file, blaming(self.path):
                 document = json.load(file)
-            check_schema_version(document["schema_version"], SCHEMA_VERSION)
-            self._files = {name: Counter(dict(_entries(rules))) for name, rules in document["baseline"].items()}
+                check_schema_version(document["schema_version"], SCHEMA_VERSION)
+                self._files = {name: Counter(dict(_entries(rules))) for name, rules in document["baseline"].items()}
         except FileNotFoundError:
             raise UsageError(f"{self.path}: there is no such baseline; make it with --write-baseline") from None
         except OSError as error:
             raise UsageError(f"{self.path}: {error.strerror}") from None
-        except UsageError as error:
-            raise UsageError(f"{self.path}: {error}") from None
         except json.JSONDecodeError as error:
             raise UsageError(f"{self.path}:{error.lineno}: {_NOT_A_BASELINE}: {error.msg}") from None
         except (AttributeError, KeyError, RecursionError, TypeError, ValueError):

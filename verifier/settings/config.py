@@ -4,7 +4,8 @@ import os
 import sys
 from typing import Any, NamedTuple
 
-from ..errors import UsageError
+from ..errors import UsageError, blaming
+from ..rulebook.profile_files import is_path
 from .options import OPTION_KEYS, Layer, checked_layer
 from .patterns import Patterns
 
@@ -75,7 +76,7 @@ def _tool_table(document: dict[str, Any], path: str) -> object:
 
 def _config(table: object, path: str) -> Config:
     folder = os.path.dirname(path)
-    try:
+    with blaming(path):
         if not isinstance(table, dict):
             raise UsageError(f"[tool.{_TABLE}] must be a table")
         check_schema_version(table.pop("schema-version", 1), SCHEMA_VERSION)
@@ -87,8 +88,6 @@ def _config(table: object, path: str) -> Config:
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
             raise UsageError("`overrides` must be a list of tables; open each with double brackets")
         overrides = tuple(_override(entry, number, folder) for number, entry in enumerate(entries, 1))
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}") from None
     return Config(path, options, Patterns(os.path.abspath(folder), options.pop("exclude", ())), overrides, format)
 
 
@@ -100,10 +99,8 @@ def check_schema_version(version: object, latest: int) -> None:
 
 
 def _override(entry: dict[str, object], number: int, folder: str) -> tuple[Patterns, Layer]:
-    try:
+    with blaming(f"override {number}"):
         layer = _with_paths_from(folder, checked_layer(entry, _OVERRIDE_KEYS))
-    except UsageError as error:
-        raise UsageError(f"override {number}: {error}") from None
     if not layer.get("paths"):
         raise UsageError(f"override {number} needs `paths`, the files that it is for")
     return Patterns(os.path.abspath(folder), layer.pop("paths")), layer
@@ -111,7 +108,7 @@ def _override(entry: dict[str, object], number: int, folder: str) -> tuple[Patte
 
 def _with_paths_from(folder: str, layer: Layer) -> Layer:
     if "profile" in layer:
-        layer["profile"] = tuple(os.path.join(folder, name) if _is_file(name) else name for name in layer["profile"])
+        layer["profile"] = tuple(os.path.join(folder, name) if is_path(name) else name for name in layer["profile"])
     if "rules" in layer:
         layer["rules"] = tuple(os.path.join(folder, path) for path in layer["rules"])
     if "inputs" in layer:
@@ -121,7 +118,3 @@ def _with_paths_from(folder: str, layer: Layer) -> Layer:
     for key in layer.keys() & {"baseline", "compare"}:
         layer[key] = os.path.join(folder, layer[key])
     return layer
-
-
-def _is_file(profile: str) -> bool:
-    return profile.endswith((".yaml", ".yml")) or os.path.basename(profile) != profile

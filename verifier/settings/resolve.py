@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import reduce
 
 from ..checks.run_options import RunOptions
 from ..diagnostics.policy import UNREADABLE, Policy
-from ..errors import UsageError
+from ..errors import UsageError, blaming
 from ..graph.cutting import Cut
 from ..pipeline import Job
 from ..rulebook.profiles import TargetOptions, TargetResolver
@@ -27,13 +25,13 @@ class Settings:
         self._overrides = config.overrides if config else ()
         self._resolvers: dict[TargetOptions, TargetResolver] = {}
         configured = [self._base, *(overlaid(self._base, layer) for _, layer in self._overrides)] if config else []
-        with _blaming(config):
+        with blaming(config and config.path):
             for layer in configured:
                 self._resolver(layer)
         self.resolver = self._resolver(overlaid(self._base, given))
         for layer in configured:
             self._resolver(overlaid(layer, given))
-        with _blaming(config):
+        with blaming(config and config.path):
             for layer in configured:
                 self._check_selectors(layer)
         self._check_selectors(given)
@@ -80,22 +78,11 @@ class Settings:
 
     def _check_profiles_selectors(self) -> None:
         for profile in (profile for resolver in self.resolvers for profile in resolver.users_profiles()):
-            try:
+            with blaming(profile.where("severity")):
                 self._check_selectors({"severity": profile.table("severity")})
-            except UsageError as error:
-                raise profile.error("severity", str(error)) from None
 
 
 def _run_options(layer: Layer) -> RunOptions | None:
     if not any(map(layer.get, ("inputs", "random_inputs", "compare"))):
         return None
     return RunOptions(layer.get("inputs", ()), layer.get("rtol"), layer.get("atol"), layer.get("compare"))
-
-
-@contextmanager
-def _blaming(config: Config | None) -> Iterator[None]:
-    """Puts the configuration's path before the message of a UsageError."""
-    try:
-        yield
-    except UsageError as error:
-        raise UsageError(f"{config and config.path}: {error}") from None

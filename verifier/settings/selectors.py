@@ -11,7 +11,13 @@ from ..rulebook.profile_files import shipped_profiles
 from ..rulebook.profiles import TargetOptions, TargetResolver
 from ..rulebook.rules import Rule
 from ..rulebook.signature import OperatorRule
-from ..rulebook.specification import foreign_names, specification, version_names, versions_file
+from ..rulebook.specification import (
+    every_operator_name,
+    foreign_names,
+    specifications,
+    versions_by_preference,
+    versions_file,
+)
 from ..rulebook.target import Target
 from ..words import nearest
 
@@ -33,8 +39,7 @@ class OperatorEntry(NamedTuple):
 
 def own_targets(resolver: TargetResolver) -> Iterator[Target]:
     """Yields the resolver's target under each version that it allows, starting with the default."""
-    versions = [resolver.version] if resolver.version else [versions_file()["default"], *version_names()]
-    for version in dict.fromkeys(versions):
+    for version in [resolver.version] if resolver.version else versions_by_preference():
         # A profile need not exist in every version.
         with suppress(UsageError):
             yield resolver.target(version)
@@ -69,8 +74,7 @@ def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> ListedRule:
     members = [known_id for known_id in known if family(known_id) == rule_id]
     if members:
         raise UsageError(f"unknown rule `{rule_id}`; it is the family of {', '.join(members)}")
-    operators = {name for version in version_names() for name in specification(version).operator_names()}
-    if "/" not in rule_id and (suggestion := nearest(rule_id.upper(), sorted(operators))):
+    if "/" not in rule_id and (suggestion := nearest(rule_id.upper(), every_operator_name())):
         raise UsageError(f"unknown rule or operator `{rule_id}`{suggestion}")
     raise UsageError(f"unknown rule `{rule_id}`{_hint(rule_id, known)}")
 
@@ -78,8 +82,8 @@ def find_rule(rule_id: str, resolvers: Sequence[TargetResolver]) -> ListedRule:
 def find_operator(written: str, resolvers: Sequence[TargetResolver]) -> OperatorEntry | None:
     """Finds an operator by its name in any case, an alias of any version, or its name in MLIR."""
     name = written.upper().removeprefix("TOSA.").replace(".", "_")
-    for version in version_names():
-        name = specification(version).operator_name(name)
+    for spec in specifications():
+        name = spec.operator_name(name)
     foreign = next((each for each in foreign_names() if each.lower() == written.lower()), written)
     for target, flags in targets(resolvers):
         if rule := target.operator(name) or (target.description(foreign) if "." in foreign else None):
