@@ -97,7 +97,7 @@ class FlagSearch:
         if violation.rule.is_built_in("level/"):
             levels = list(spec.levels)
             yield from (Flags(level=level.lower()) for level in levels[levels.index(self._target.level) + 1 :])
-        elif not violation.lacking and not is_outdated(spec.version):
+        elif _is_error(violation) and not violation.lacking and not is_outdated(spec.version):
             versions = (Flags(spec=newer.version) for newer in spec.newer())
             yield from (flags for flags in versions if self._might_lift(finding, flags))
 

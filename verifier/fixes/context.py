@@ -142,9 +142,11 @@ class FixContext:
             raise BuildError(f"what {operator.name} does is not known")
         return BoundOperator(rule, operator, self.target, partial(self.checked.facts.ask, operator))
 
-    def fixes(self, operator: Operator) -> list[FixRule]:
+    def fixes(self, operator: Operator, broken: Iterable[str | None]) -> list[FixRule]:
+        """Returns an operator's YAML fixes for these rules. None among them asks for those that need no finding."""
         rule = self.target.description(operator.name)
-        return self.target.fixes(rule) if rule and rule.fixable_rules else []
+        wanted = rule and rule.fixable_rules.intersection(broken)
+        return self.target.fixes(rule, wanted) if rule and wanted else []
 
     def multiplications(self, operator: Operator) -> int:
         """Returns how many multiplications an operator takes to run, as far as its rule and its sizes say."""

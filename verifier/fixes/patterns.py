@@ -57,8 +57,7 @@ class Rewriter:
         for finding in findings:
             broken.setdefault(finding.subject, set()).add(finding.violation.rule.id)
         for operator in filter(broken.__contains__, self._context.operators()):
-            fixes = [fix for fix in self._context.fixes(operator) if not broken[operator].isdisjoint(fix.rules)]
-            if proposal := self.propose(operator, fixes):
+            if proposal := self.propose(operator, self._context.fixes(operator, broken[operator])):
                 yield proposal
 
     def propose(self, operator: Operator, fixes: Sequence[FixRule]) -> Proposal | None:
@@ -171,9 +170,8 @@ class Rewriter:
         if not broken:
             return [operator]
         failure = BuildError(would_break(broken[0]))
-        ids = {found.rule.id for found in broken}
-        for fix in filter(self._is_allowed, self._context.fixes(operator)):
-            if not ids.isdisjoint(fix.rules) and not fix.definition.get("replaces_user"):
+        for fix in self._context.fixes(operator, (found.rule.id for found in broken)):
+            if self._is_allowed(fix) and not fix.definition.get("replaces_user"):
                 nested = [fix]
                 try:
                     built = self._replace(self._context.bind(operator), fix, tolerated, trail, nested)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy as shallow_copy
-from itertools import chain
+from itertools import chain, filterfalse
 
 from .copies import Copy
 from .model import Block, Graph, Operator, ReaderFinding, Value
@@ -66,13 +66,17 @@ class Change:
         self._reads = self._new_reads()
         self.gone = set(edit.removed)
         self._sweep(is_disposable)
-        before = defaultdict(list)
+        self._before = defaultdict(list)
         for operator, anchor in edit.inserted.items():
-            before[anchor].append(operator)
-        self._operators = {
-            block: [each for old in block.operators for each in (*before.get(old, ()), old) if each not in self.gone]
-            for block in use_def.blocks
-        }
+            self._before[anchor].append(operator)
+
+    def _operators_of(self, block: Block) -> list[Operator]:
+        operators = []
+        for operator in block.operators:
+            if operator in self._before:
+                operators += self._before[operator]
+            operators.append(operator)
+        return list(filterfalse(self.gone.__contains__, operators))
 
     def _new_reads(self) -> dict[Operator | Block, Sequence[Value]]:
         """Returns the operands of each operator, and the outputs of each block, that the edits change."""
@@ -117,7 +121,7 @@ class Change:
     def make(self) -> None:
         """Edits the graph."""
         edit = self._edit
-        for block in self._operators:
+        for block in self._use_def.blocks:
             self._edit_block(block, block)
         for operator in {*edit.more_results, *(user for user in self._reads if isinstance(user, Operator))}:
             self._edit_operator(operator, operator)
@@ -135,9 +139,9 @@ class Change:
         changed = {operator: operator for operator in edit.inserted if operator not in self.gone}
         touched = {*self._reads, *edit.more_results}
         if retyped:
-            is_kept, operators = retyped.keys().isdisjoint, chain(*self._operators.values())
+            is_kept, operators = retyped.keys().isdisjoint, chain(self._use_def.operators, changed)
             touched.update(each for each in operators if not (is_kept(each.operands) and is_kept(each.results)))
-        blocks = {block: block.empty_copy() for block in self._operators}
+        blocks = {block: block.empty_copy() for block in self._use_def.blocks}
 
         def in_new_types(values: Iterable[Value]) -> list[Value]:
             return [retyped.get(value, value) for value in values]
@@ -170,7 +174,7 @@ class Change:
             block.input_quantizations, block.output_quantizations = edit.quantizations[old]
         if not edit.removed_inputs.keys().isdisjoint(old.inputs):
             block.remove_inputs(edit.removed_inputs)
-        block.operators, block.outputs = self._operators[old], list(self._reads.get(old, old.outputs))
+        block.operators, block.outputs = self._operators_of(old), list(self._reads.get(old, old.outputs))
 
     def _edit_operator(self, old: Operator, operator: Operator) -> Operator:
         model = self._edit.rewritten.get(old, old)

@@ -98,7 +98,7 @@ class Target:
         self._deferred: dict[int, Table] = {}
         self._operators: dict[str, OperatorRule | None] = {}
         self._signature_files: list[tuple[str, Table]] = []
-        self._fixes: dict[OperatorRule, list[FixRule]] = {}
+        self._fixes: dict[tuple[OperatorRule, frozenset[str | None] | None], list[FixRule]] = {}
         for profile in profiles:
             self._restrict(profile)
         self._add_rules(rule_files)
@@ -281,15 +281,20 @@ class Target:
     def _signatures(self) -> list[OperatorRule]:
         return [self._compile(name, [file]) for name, file in self._signature_files]
 
-    def fixes(self, rule: OperatorRule) -> "list[FixRule]":
-        """Returns the fixes that an operator's rule declares, in the order in which they are tried."""
-        from .fix_rules import compile_fix
+    def fixes(self, rule: OperatorRule, broken: frozenset[str | None] | None = None) -> "list[FixRule]":
+        """Returns an operator's fixes in the order in which they are tried: all, or those for the `broken` rules.
 
-        if rule not in self._fixes:
-            self._fixes[rule] = [
-                compile_fix(fix, ids, rule, self.in_every_version) for ids, fix in rule.declared_fixes()
+        Among those rules, None stands for a fix that needs no finding.
+        """
+        if (rule, broken) not in self._fixes:
+            from .fix_rules import compile_fix
+
+            self._fixes[rule, broken] = [
+                compile_fix(fix, ids, rule, self.in_every_version)
+                for ids, fix in rule.declared_fixes()
+                if broken is None or not broken.isdisjoint(ids or [None])
             ]
-        return self._fixes[rule]
+        return self._fixes[rule, broken]
 
     def in_every_version(self, name: str) -> Iterator[OperatorRule]:
         """Yields an operator's rule under this target, then under each other version that has it."""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ...diagnostics.findings import Checked, Finding
+from ...graph.model import Operator
 from ...rulebook.fix_rules import FixRule, Safety
+from ...rulebook.signature import OperatorRule
 from ..context import FixContext
 from ..patterns import Rewriter
 from ..plans import Pass, Proposal
@@ -17,28 +19,36 @@ def _for_invalid(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     return Rewriter(context, safety).propose_for(wanted)
 
 
-def _for_unsupported(context: FixContext, safety: Safety, marked: str | None = None) -> Iterator[Proposal]:
-    """Proposes the fixes that findings ask for, or else those that have the key `marked`."""
+def _for_unsupported(context: FixContext, safety: Safety) -> Iterator[Proposal]:
+    """Proposes the fixes that findings ask for, and those that need no finding."""
+    asked = {None, *context.wanted_by_rule}
+    names = {name for name, rule in _rules(context) if not rule.fixable_rules.isdisjoint(asked)}
+    operators = (operator for operator in context.operators() if operator.name in names)
+    fixes = ((each, context.fixes(each, asked & {None, *context.broken_rules(each)})) for each in operators)
+    return _proposals(context, safety, fixes)
 
-    def is_wanted(fix: FixRule, broken: set[str]) -> bool:
-        if marked:
-            return bool(fix.definition.get(marked))
-        return not fix.rules or any(rule in broken and context.admits(rule) for rule in fix.rules)
 
-    def may_have_fix(name: str) -> bool:
-        rule = context.target.description(name)
-        return rule is not None and (bool(marked) or not rule.fixable_rules.isdisjoint([None, *context.wanted_by_rule]))
+def _marked(context: FixContext, safety: Safety, key: str) -> Iterator[Proposal]:
+    """Proposes the fixes that have a key, whatever the findings."""
+    fixes = {name: [f for f in context.target.fixes(rule) if f.definition.get(key)] for name, rule in _rules(context)}
+    return _proposals(context, safety, ((each, fixes.get(each.name, [])) for each in context.operators()))
 
+
+def _rules(context: FixContext) -> Iterator[tuple[str, OperatorRule]]:
+    """Yields the name and the rule of each kind of operator in the graph."""
+    names = {operator.name for operator in context.operators()}
+    return ((name, rule) for name in names if (rule := context.target.description(name)))
+
+
+def _proposals(
+    context: FixContext, safety: Safety, candidates: Iterable[tuple[Operator, list[FixRule]]]
+) -> Iterator[Proposal]:
     rewriter = Rewriter(context, safety)
-    names = set(filter(may_have_fix, {operator.name for operator in context.operators()}))
-    for operator in context.operators():
-        if operator.name in names:
-            broken = context.broken_rules(operator)
-            fixes = [fix for fix in context.fixes(operator) if is_wanted(fix, broken)]
-            # Another fix would build the fault into new operators, where nothing could find it.
-            fixes = [fix for fix in fixes if fix.definition.get("precedes_others")] or fixes
-            if fixes and (proposal := rewriter.propose(operator, fixes)):
-                yield proposal
+    for operator, fixes in candidates:
+        # Another fix would build the fault into new operators, where nothing could find it.
+        first = [fix for fix in fixes if fix.definition.get("precedes_others")]
+        if fixes and (proposal := rewriter.propose(operator, first or fixes)):
+            yield proposal
 
 
 def _has_declared_fix(finding: Finding, checked: Checked) -> bool:
@@ -48,7 +58,7 @@ def _has_declared_fix(finding: Finding, checked: Checked) -> bool:
 
 FOR_INVALID = Pass(_for_invalid, concerns=_has_declared_fix)
 FOR_UNSUPPORTED = Pass(_for_unsupported, concerns=_has_declared_fix, needs_finding=False, is_for_one_operator=True)
-WITH_PINNING = Pass(partial(_for_unsupported, marked="with_pinning"), needs_finding=False)
+WITH_PINNING = Pass(partial(_marked, key="with_pinning"), needs_finding=False)
 """The fixes that go with pinned sizes, whether or not the target asks for them."""
-WITH_UPGRADE = Pass(partial(_for_unsupported, marked="with_upgrade"), needs_finding=False)
+WITH_UPGRADE = Pass(partial(_marked, key="with_upgrade"), needs_finding=False)
 """The fixes that complete an upgrade, which sees one operator at a time."""
