@@ -1,11 +1,12 @@
 """Finds transposes that cancel: one reorders a tensor, elementwise operators work on it, and another puts it back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..diagnostics.findings import Checked, Finding, finding
 from ..graph import dtypes, elements
+from ..graph.connectivity import connected_parts
 from ..graph.model import Operator, Value
 from ..rulebook.language.functions.reshapes import static_product
 from ..rulebook.opacity import why_opaque
@@ -85,25 +86,12 @@ def _detours_among(operators: Mapping[Operator, OperatorRule], checked: Checked)
             for source in map(checked.use_def.producers.__getitem__, in_that_order):
                 links[operator].append(source)
                 links[source].append(operator)
-    for members in _components(operators, links):
+    for members in connected_parts(filter(links.__contains__, operators), links.__getitem__):
         own_exits, others = [op for op in members if op in exits], [op for op in members if op not in exits]
         inside = {operator: inputs[operator] for operator in others if operator in inputs}
         readers = {*inside, *own_exits}
         escaping = {op.results[0] for op in others if not readers.issuperset(checked.use_def.users(op.results[0]))}
         yield Detour(exits[own_exits[0]], [op for op in others if op not in inside], inside, own_exits, escaping)
-
-
-def _components(operators: Iterable[Operator], links: Mapping[Operator, list[Operator]]) -> list[list[Operator]]:
-    """Groups the linked operators, each group in the given order."""
-    groups: dict[Operator, list[Operator]] = {}
-    for operator in filter(links.__contains__, operators):
-        pending, group = [operator], list[Operator]()
-        while pending:
-            if (member := pending.pop()) not in groups:
-                groups[member] = group
-                pending += links[member]
-        groups[operator].append(operator)
-    return [group for operator, group in groups.items() if group[0] is operator]
 
 
 def _permutation(operator: Operator, rule: OperatorRule, checked: Checked) -> Order | None:

@@ -16,12 +16,12 @@ from .passes import (
     layout,
     narrow_components,
     narrow_safe,
+    quantization,
     static_shapes,
     version,
     waste,
     wrappers,
 )
-from .passes.quantization import strip_quantized, strip_unsigned
 from .passes.upgrade import upgrade
 from .plans import Pass, Proposal
 
@@ -56,8 +56,8 @@ WHILE_VALID = (
     wrappers.AT_EDGES,
     *narrow_safe.CHAINS,
     Pass(_fold_quantizing_casts, "operator/foreign", _is_of_quantizing_cast),
-    Pass(strip_quantized, "quant/not-deployable"),
-    Pass(strip_unsigned, "type/unsigned"),
+    quantization.QUANTIZED,
+    quantization.UNSIGNED,
     folding.REFUSED,
     # After the folds, since a constant is repeated inside a region, while anything else becomes an input.
     isolate.REGIONS,

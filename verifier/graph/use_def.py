@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -67,14 +67,6 @@ class UseDef:
         """Every value that is made or read, defined or not."""
         read = [value for operator in self.operators for value in operator.operands]
         return {*self.inputs, *self.producers, *read, *(value for block in self.blocks for value in block.outputs)}
-
-    @cached_property
-    def values_by_type(self) -> dict[Type, list[Value]]:
-        groups: dict[Type, list[Value]] = defaultdict(list)
-        for value in self.values:
-            if value.type:
-                groups[value.type].append(value)
-        return groups
 
     @cached_property
     def types_made(self) -> set[Type]:

@@ -17,8 +17,8 @@ from ...words import plural
 from ..builder import CONST
 from ..context import NARROWER, TYPE_RULES, FixContext, refuses
 from ..plans import Blocked, Pass, Plan, Proposal
-from .dataflow import SOURCES, Flow, Node, Role, positions_in, start_of
-from .retype import Retyper
+from .dataflow import SOURCES, Flow, Node, components, downstream, positions_in, start_of, upstream
+from .retype import Conversion, Retyper
 
 
 def flow_of(context: FixContext, wide: str) -> Flow:
@@ -31,14 +31,14 @@ def flow_of(context: FixContext, wide: str) -> Flow:
     return flow
 
 
-def wide_elements(finding: Finding) -> set[str]:
+def _has_element(finding: Finding, element: str) -> bool:
     operator = finding.operator
     values = (*operator.operands, *operator.results) if operator else (finding.subject,)
-    return {value.type.element for value in values if isinstance(value, Value) and value.type} & NARROWER.keys()
+    return any(isinstance(value, Value) and element_of(value) == element for value in values)
 
 
 def _is_about_width(finding: Finding, checked: Checked, wide: str) -> bool:
-    return wide in wide_elements(finding)
+    return _has_element(finding, wide)
 
 
 def is_refused(context: FixContext, wide: str) -> bool:
@@ -48,8 +48,8 @@ def is_refused(context: FixContext, wide: str) -> bool:
         return False
     if len(context.wanted_by_rule) == len(context.by_rule):
         return True
-    findings = [finding for finding in context.checked.findings if finding.violation.rule.is_built_in(TYPE_RULES)]
-    rules = {finding.violation.rule.id for finding in findings if wide in wide_elements(finding)}
+    groups = (group for group in context.by_rule.values() if group[0].violation.rule.is_built_in(TYPE_RULES))
+    rules = [group[0].violation.rule.id for group in groups if any(_has_element(each, wide) for each in group)]
     return not rules or any(map(context.admits, rules))
 
 
@@ -61,7 +61,7 @@ def refused_at(context: FixContext, wide: str) -> set[int]:
 
 def _cast_results(context: FixContext, wide: str) -> list[str]:
     """Returns the types that a wide type is cast to, and last its narrow type, which takes the remaining chains."""
-    casts = filter(None, (node.operator for node in flow_of(context, wide).nodes if node.role is Role.EXIT))
+    casts = filter(None, (node.operator for node in flow_of(context, wide).nodes if node.role == "exit"))
     results = {element_of(operator.results[0]) for operator in casts}
     return [*sorted(results - {wide, NARROWER[wide]}), NARROWER[wide]]
 
@@ -89,15 +89,15 @@ class _Narrowing:
         self._wide = wide
         self._element = element
         self._is_narrow = element == NARROWER[wide]
-        self._flow = flow_of(context, wide)
+        self._nodes = flow_of(context, wide).nodes
         self._reasons: dict[Node, str] = {}
 
     def proposals(self) -> Iterator[Proposal]:
-        flow, chosen = self._flow, self._chosen()
+        chosen = self._chosen()
         failing = refused_at(self._context, self._wide) if chosen else set()
-        retyper = Retyper(self._context, flow, self._wide, self._element, self._conversion)
-        for component in flow.components(chosen, shared=SOURCES):
-            is_chain = any(n.role is Role.CONSTANT for n in component) and any(n.role is Role.EXIT for n in component)
+        retyper = Retyper(self._context, self._wide, self._element, self._conversion)
+        for component in components(filter(chosen.__contains__, self._nodes), shared=SOURCES):
+            is_chain = {node.role for node in component} >= {"constant", "exit"}
             if is_chain or not failing.isdisjoint(positions_in(component)):
                 self._taken.update(component)
                 yield retyper.retype(component, self._plan(component))
@@ -112,33 +112,31 @@ class _Narrowing:
         end is `stuck` if anything upstream cannot be converted, or is inexact where that matters. The nodes upstream
         of the other ends are chosen.
         """
-        flow = self._flow
-        ends = [node for node in flow.nodes if node.role in (Role.EXIT, Role.READER) and not node.obstacle]
+        ends = [node for node in self._nodes if node.role in ("exit", "reader") and not node.obstacle]
         ends = [
             node for node in ends if node not in self._taken and (self._is_narrow or self._is_cast_to_element(node))
         ]
+        sought = upstream(ends)
         exacting = [node for node in ends if not self._is_cast_to_element(node)]
-        exacting += [node for node in flow.upstream(ends) if node.role is Role.MOVER and self._reads_indices(node)]
-        sought = flow.upstream(ends)
-        stuck = {node for node in flow.nodes if node in sought and not self._can_convert(node)}
-        inexact = flow.downstream(n for n in flow.upstream(exacting) if n in stuck or not self._is_exact(n))
-        stuck = flow.downstream(stuck | inexact.intersection(exacting))
+        exacting += filter(self._reads_indices, sought)
+        stuck = {node for node in filter(sought.__contains__, self._nodes) if not self._can_convert(node)}
+        inexact = downstream(node for node in upstream(exacting) if node in stuck or not self._is_exact(node))
+        stuck = downstream(stuck | inexact.intersection(exacting))
         while True:
-            chosen = flow.upstream(node for node in ends if node not in stuck)
+            chosen = upstream(node for node in ends if node not in stuck)
             # An operator with other readers is copied. A channel cannot be.
-            shared = flow.upstream(node for node in chosen if not chosen.issuperset(flow.readers_of(node)))
-            channels = [node for node in shared if node.role is Role.CHANNEL]
+            shared = upstream(node for node in chosen if not chosen.issuperset(node.readers))
+            channels = [node for node in shared if node.role == "channel"]
             if not channels:
                 return chosen
-            stuck |= flow.downstream(channels)
+            stuck |= downstream(channels)
 
     def _is_cast_to_element(self, node: Node) -> bool:
-        return node.role is Role.EXIT and bool(node.operator and element_of(node.operator.results[0]) == self._element)
+        return node.role == "exit" and bool(node.operator and element_of(node.operator.results[0]) == self._element)
 
     def _reads_indices(self, node: Node) -> bool:
-        operator = node.operator
-        assert operator
-        return not self._context.is_plain_cast(operator) and len(node.uses) > len(self._context.data_slots(operator))
+        operator = node.operator if node.role == "mover" else None
+        return operator is not None and len(node.reads) > len(self._context.data_slots(operator))
 
     def _can_convert(self, node: Node) -> bool:
         """Says whether a node can give its values already cast to the new type, provided that its operands can."""
@@ -147,27 +145,26 @@ class _Narrowing:
             return not node.obstacle and not node.is_interface
         if self._skips_entry(node):
             return True
-        if node.is_source:
+        if node.role in SOURCES:
             return context.has_row(CONST, output=element) and self._is_foldable(node)
-        if node.role is Role.MOVER:
-            return context.is_plain_cast(operator) or context.has_row(operator.name, output=element)
-        if node.role is Role.EXIT:
+        if node.role == "mover":
+            return context.has_row(operator.name, output=element)
+        if node.role == "exit":
             result = element_of(operator.results[0])
             return result == "bool" or context.route(element, result) is not None
-        return node.role is Role.READER or (node.role is Role.INDEX and self._is_narrow)
+        return node.role in ("copy", "reader") or (node.role == "index" and self._is_narrow)
 
     def _skips_entry(self, node: Node) -> bool:
         """Says whether a node is a cast to the wide type that can cast straight to the new type."""
-        if node.role is not Role.ENTRY or node.operator is None:
+        if node.role != "entry" or node.operator is None:
             return False
         source = element_of(node.operator.operands[0])
         return can_skip(source, self._wide, self._element) and self._context.route(source, self._element) is not None
 
     def _constant(self, node: Node) -> Constant | None:
         """Returns a source's numbers, in the wide type."""
-        if node.role is Role.CONSTANT or node.operator is None:
-            constant = self._context.literal(node.makes[0])
-            return constant if constant and constant.type.element == self._wide else None
+        if node.constant or node.operator is None:
+            return node.constant if node.constant and node.constant.type.element == self._wide else None
         constant = self._context.literal(node.operator.operands[0])
         if constant is None or not constant.is_readable or not is_defined(constant, self._wide):
             return None
@@ -190,28 +187,28 @@ class _Narrowing:
         """Says whether the narrow type holds a node's values exactly, provided that it holds its operands'."""
         if not self._is_narrow:
             return False
-        if not node.is_source:
+        if node.role not in SOURCES:
             return True
         if node.operator and self._skips_entry(node):
             return holds(self._element, element_of(node.operator.operands[0]))
         constant = self._constant(node)
         return constant is not None and first_misfit(constant, self._element) is None
 
-    def _conversion(self, node: Node) -> tuple[Constant, Constant] | None:
+    def _conversion(self, node: Node) -> Conversion | None:
         constant = None if self._skips_entry(node) else self._constant(node)
         return (constant, converted(constant, self._element)) if constant else None
 
     def _plan(self, component: list[Node]) -> Plan:
         wide, element, roles = self._wide, self._element, [node.role for node in component]
-        if Role.READER in roles:
+        if "reader" in roles:
             message = f"used {element} in place of {wide}, since it holds every value that is read here"
             return Plan(start_of(component), message, f"uses {element}, which holds every value here")
-        if Role.INDEX in roles:
+        if "index" in roles:
             message = f"gave the index as {element}, since it was only cast down"
             return Plan(start_of(component), message, f"gives the index as {element}")
-        if Role.CONSTANT not in roles:
+        if "constant" not in roles:
             return Plan(start_of(component), f"removed a detour through {wide}", f"removes the detour through {wide}")
-        constants = plural(roles.count(Role.CONSTANT), f"{wide} constant")
+        constants = plural(roles.count("constant"), f"{wide} constant")
         casts = sum(map(self._is_cast_to_element, component))
         message = f"stored {constants} as {element}" + (f", in place of {plural(casts, 'cast')}" if casts else "")
         return Plan(

@@ -6,7 +6,8 @@ The arguments are found by their names: for a tensor `x`, `x_zp` is its zero poi
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 
 from ...graph import dtypes
 from ...graph.constants import Constant, Listed, Packed, Sparse
@@ -16,20 +17,13 @@ from ...rulebook.binding import BoundOperator
 from ...rulebook.fix_rules import Safety
 from ...words import plural
 from ..context import FixContext, arguments_for, with_element
-from ..plans import Blocked, Plan, Proposal
-from .dataflow import Flow, Node, positions_in, start_of
+from ..plans import Blocked, Pass, Plan, Proposal
+from .dataflow import Flow, Node, components, positions_in, start_of
 
+_NOT_DEPLOYABLE = "quant/not-deployable"
 _STORAGE_CASTS = ("quant.scast", "builtin.unrealized_conversion_cast")
 _ZERO_POINT = "_zp"
 _UNSIGNED = "_unsigned"
-
-
-def strip_quantized(context: FixContext, safety: Safety) -> Iterator[Proposal]:
-    return _propose(context, _is_quantized)
-
-
-def strip_unsigned(context: FixContext, safety: Safety) -> Iterator[Proposal]:
-    return _propose(context, _is_unsigned)
 
 
 def _is_quantized(type: Type) -> bool:
@@ -49,20 +43,17 @@ def _signless_type(value: Value) -> Type:
     return with_element(value, element_of(value).removeprefix("u"))
 
 
-def _propose(context: FixContext, follows: Callable[[Type], bool]) -> Iterator[Proposal]:
-    rule_id = "quant/not-deployable" if follows is _is_quantized else "type/unsigned"
-    failing = {finding.position for finding in context.wanted_findings if finding.violation.rule.id == rule_id}
-    if not failing:
-        return
-    flow, scales = Flow(context, follows), _interface_scales(context)
+def _propose(context: FixContext, safety: Safety, rule_id: str) -> Iterator[Proposal]:
+    failing = {finding.position for finding in context.wanted_by_rule.get(rule_id, ())}
+    is_quantized, scales = rule_id == _NOT_DEPLOYABLE, _interface_scales(context)
     # MLIR wants all of an operator's tensors quantised or none, so the users of one constant change together.
-    for component in flow.components(set(flow.nodes)):
+    for component in components(Flow(context, _is_quantized if is_quantized else _is_unsigned).nodes):
         positions = positions_in(component)
         if failing.isdisjoint(positions):
             continue
         reasons = ((node, _obstacle(context, node)) for node in component)
         blocked = (Blocked(start_of([node]), reason, positions, (rule_id,)) for node, reason in reasons if reason)
-        yield next(blocked, None) or _plan(component, follows is _is_quantized, scales)
+        yield next(blocked, None) or _plan(component, is_quantized, scales)
 
 
 def _interface_scales(context: FixContext) -> dict[Value, list[str]]:
@@ -183,3 +174,6 @@ def _is_explicit(context: FixContext, operator: Operator, name: str) -> bool:
         return True
     constant = context.literal(inputs[name + _ZERO_POINT])
     return constant is None or not constant.is_readable or any(map(any, constant.chunks()))
+
+
+QUANTIZED, UNSIGNED = (Pass(partial(_propose, rule_id=each), each) for each in (_NOT_DEPLOYABLE, "type/unsigned"))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from ...graph import dtypes
 from ...graph.casts import saturated
@@ -12,38 +13,45 @@ from ...graph.types import Type
 from ..builder import IDENTITY
 from ..context import FixContext, with_element
 from ..plans import Plan
-from .dataflow import Flow, Node, Role
+from .dataflow import SOURCES, Node
+
+Conversion = tuple[Constant, Constant]
+"""A constant, and what it becomes."""
 
 
 class Retyper:
     def __init__(
-        self,
-        context: FixContext,
-        flow: Flow,
-        wide: str,
-        element: str,
-        constant_of: Callable[[Node], tuple[Constant, Constant] | None],
+        self, context: FixContext, wide: str, element: str, conversion_of: Callable[[Node], Conversion | None]
     ) -> None:
-        """`constant_of` gives a source's constant before and after, if it is to become one."""
+        """`conversion_of` is asked of each source, and gives None for a cast that is to stay one."""
         self._context = context
-        self._flow = flow
         self._wide = wide
         self._element = element
-        self._constant_of = constant_of
-        self._values: dict[Value, Value] = {}
-        self._sources: dict[Node, tuple[list[Operator], tuple[Constant, Constant] | None]] = {}
+        self._conversion_of = conversion_of
+        # What takes the place of each operator's result. A channel's values stay, and change their type.
+        self._new_values: dict[Value, Value] = {}
+        # Several components may read one source, and then share its new operators.
+        self._sources: dict[Node, tuple[list[Operator], Conversion | None]] = {}
 
-    def retype(self, component: Iterable[Node], plan: Plan) -> Plan:
-        for node in sorted(component, key=lambda node: not node.is_source):
+    def retype(self, component: list[Node], plan: Plan) -> Plan:
+        """Adds to a plan the edits for one component, which must hold the maker of each value that it reads."""
+        new_values = self._new_values
+        for node in component:
+            if node.operator and node not in self._sources:
+                for value in node.makes:
+                    new_values[value] = Value(value.name, with_element(value, self._element), value.position)
+                if node.role in SOURCES:
+                    self._sources[node] = self._source(node, node.operator)
+        for node in component:
             operator = node.operator
             if operator is None:
                 plan.retyped.update({value: with_element(value, self._element) for value in node.makes})
-                plan.redirected.update(zip(node.uses, map(self._retyped, node.reads), strict=True))
+                plan.redirected.update({use: new_values.get(value, value) for use, value in node.uses.items()})
                 continue
-            if node.is_source:
-                new, conversion = self._source(node, operator)
+            if node.role in SOURCES:
+                new, conversion = self._sources[node]
                 plan.conversions.update([conversion] if conversion else ())
-            elif node.role is Role.EXIT:
+            elif node.role == "exit":
                 new = self._exit(operator, plan)
             else:
                 new = self._inner(node, operator, plan)
@@ -52,32 +60,24 @@ class Retyper:
             if node.makes:
                 plan.retired.append(operator)
             for value in node.makes if new else ():
-                plan.stands_for[self._retyped(value)] = value
+                plan.stands_for[new_values[value]] = value
         return plan
 
-    def _retyped(self, value: Value) -> Value:
-        if known := self._values.get(value):
-            return known
-        maker = self._flow.makers.get(value)
-        if maker is None or maker.role is Role.CHANNEL:
-            return value
-        new = self._values[value] = Value(value.name, with_element(value, self._element), value.position)
-        return new
+    def _retyped(self, values: Sequence[Value]) -> list[Value]:
+        return list(map(self._new_values.get, values, values))
 
-    def _source(self, node: Node, operator: Operator) -> tuple[list[Operator], tuple[Constant, Constant] | None]:
-        if node not in self._sources:
-            (value,), new = node.makes, []
-            if conversion := self._constant_of(node):
-                new = [self._context.constant_operator(conversion[1], self._retyped(value), operator)]
-            elif operator.operands[0].type == with_element(value, self._element):
-                self._values[value] = operator.operands[0]
-            else:
-                new = self._casts(operator.operands[0], self._retyped(value), operator)
-            self._sources[node] = new, conversion
-        return self._sources[node]
+    def _source(self, node: Node, operator: Operator) -> tuple[list[Operator], Conversion | None]:
+        (value,) = node.makes
+        new = self._new_values[value]
+        if conversion := self._conversion_of(node):
+            return [self._context.constant_operator(conversion[1], new, operator)], conversion
+        if operator.operands[0].type == new.type:
+            self._new_values[value] = operator.operands[0]
+            return [], None
+        return self._casts(operator.operands[0], new, operator), None
 
     def _exit(self, operator: Operator, plan: Plan) -> list[Operator]:
-        (result,), source = operator.results, self._retyped(operator.operands[0])
+        (result,), (source,) = operator.results, self._retyped(operator.operands)
         if result.type == with_element(source, self._element):
             plan.replaced[result] = source
             plan.retired.append(operator)
@@ -86,14 +86,14 @@ class Retyper:
         return new
 
     def _inner(self, node: Node, operator: Operator, plan: Plan) -> list[Operator]:
-        operands, results = list(map(self._retyped, operator.operands)), list(map(self._retyped, operator.results))
+        operands, results = self._retyped(operator.operands), self._retyped(operator.results)
         attributes = operator.attributes and self._attributes(operator, plan)
         copy = Operator(operator.name, operands, results, attributes, operator.position)
         if not node.makes:
             plan.rewritten[operator] = copy
             return []
-        if self._context.is_plain_cast(operator):
-            # It cast the wide type to itself, and TOSA has no cast of a narrow type to itself.
+        if node.role == "copy":
+            # TOSA has no cast of a narrow type to itself.
             if operator.operands[0].type == operator.results[0].type:
                 plan.replaced[results[0]] = operands[0]
                 plan.retired.append(copy)
@@ -107,8 +107,7 @@ class Retyper:
         if route == ():
             return [Operator(IDENTITY, [source], [result], {}, position)]
         values = [source, *(Value("", with_element(result, step)) for step in (route or ())[:-1]), result]
-        steps = zip(values, values[1:], strict=False)  # noqa: RUF007
-        return [Operator(model.name, [before], [after], model.attributes, position) for before, after in steps]
+        return [Operator(model.name, [old], [new], model.attributes, position) for old, new in pairwise(values)]
 
     def _attributes(self, operator: Operator, plan: Plan) -> Attributes:
         rule, changed = self._context.rule(operator), dict[str, object]()
@@ -130,13 +129,3 @@ class Retyper:
         before = Splat(Type(given.element, ()), given.value)
         after = plan.conversions[before] = saturated(before, self._element)
         return Scalar(next(iter(after.chunks()))[0], self._element)
-
-
-def integer_bounds(context: FixContext, operator: Operator) -> list[int]:
-    """Returns the bounds that a clamp's attributes give, the lower one first."""
-    rule = context.rule(operator) if context.has(operator, "picks-extreme") else None
-    if rule is None:
-        return []
-    given = (operator.attributes.get(each.spellings[0]) for each in rule.attributes if each.kind == "number")
-    bounds = (bound.value if isinstance(bound, Scalar) else bound for bound in given)
-    return [bound for bound in bounds if type(bound) is int]

@@ -1,0 +1,32 @@
+"""Searches along the links between items of any kind, such as operators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+
+
+def reachable(starts: Iterable[_Item], neighbours: Callable[[_Item], Iterable[_Item]]) -> set[_Item]:
+    """Returns the starts, and every item that a chain of neighbours leads to."""
+    found = set(starts)
+    pending = list(found)
+    while pending:
+        for item in neighbours(pending.pop()):
+            if item not in found:
+                found.add(item)
+                pending.append(item)
+    return found
+
+
+def connected_parts(items: Iterable[_Item], neighbours: Callable[[_Item], Iterable[_Item]]) -> list[list[_Item]]:
+    """Groups items by links that go both ways. The groups, and the items in each, keep the given order."""
+    parts: list[list[_Item]] = []
+    part_of: dict[_Item, list[_Item]] = {}
+    for item in items:
+        if item not in part_of:
+            parts.append([])
+            part_of |= dict.fromkeys(reachable([item], neighbours), parts[-1])
+        part_of[item].append(item)
+    return parts
