@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..graph.casts import few_numbers, stored_numbers
-from ..graph.constants import Constant, Sparse, Splat
+from ..graph.constants import Constant, Sparse, Splat, memoised
 from ..graph.dtypes import Number
 from ..words import plural
 
@@ -67,27 +66,23 @@ def _loss(old: Array, new: Array, repeats: int) -> PrecisionLoss:
     import numpy as np
 
     counted = np.isfinite(old) & (old != 0)
-    old, new = old[counted].astype(np.float64), new[counted].astype(np.float64)
+    old, new = old[counted].astype(np.float64, copy=False), new[counted].astype(np.float64, copy=False)
     kept = np.isfinite(new) & (new != 0)
     change = np.abs(new[kept] - old[kept])
     with np.errstate(over="ignore"):
         absolute, relative = float(change.max(initial=0)), float((change / np.abs(old[kept])).max(initial=0))
-    return PrecisionLoss(absolute, relative, int(np.isinf(new).sum()) * repeats, int((new == 0).sum()) * repeats)
+    infinite, zero = int(np.count_nonzero(np.isinf(new))), int(np.count_nonzero(new == 0))
+    return PrecisionLoss(absolute, relative, infinite * repeats, zero * repeats)
 
 
-def _losses_in_f32(constants: Iterable[Constant]) -> Iterator[PrecisionLoss]:
-    # Constants that share their bytes share their memo, and are read once.
-    sharers: dict[Hashable, list[Constant]] = defaultdict(list)
-    for constant in constants:
-        sharers[id(constant if constant.memo is None else constant.memo), constant.type].append(constant)
-    for first, *others in sharers.values():
-        repeats = _repeats(first) * (1 + len(others))
-        if numbers := few_numbers(first):
-            yield _loss_of_few(numbers, array("f", numbers), repeats)
-        else:
-            from ..graph import arrays
+@memoised
+def _loss_in_f32(constant: Constant) -> PrecisionLoss:
+    repeats = _repeats(constant)
+    if numbers := few_numbers(constant):
+        return _loss_of_few(numbers, array("f", numbers), repeats)
+    from ..graph import arrays
 
-            yield from (_loss(old, arrays.convert_piece(old, "f32"), repeats) for old in arrays.pieces(first))
+    return total_loss(_loss(old, arrays.convert_piece(old, "f32"), repeats) for old in arrays.pieces(constant))
 
 
 def describe_narrowing(constants: Iterable[Constant]) -> str | None:
@@ -96,7 +91,7 @@ def describe_narrowing(constants: Iterable[Constant]) -> str | None:
     readable = [constant for constant in constants if constant.is_readable]
     if not readable:
         return "its constants are not in the file, so what f32 would do to them is unknown" if constants else None
-    absolute, relative, infinite, zero = total_loss(_losses_in_f32(readable))
+    absolute, relative, infinite, zero = total_loss(map(_loss_in_f32, readable))
     effects = [f"change by at most {absolute:.2g} ({relative:.2g} relative)"] if absolute else []
     effects += [f"have {plural(n, 'value')} become {what}" for n, what in ((infinite, "infinite"), (zero, "zero")) if n]
     unread = f"; {len(constants) - len(readable)} more are not in the file" if len(readable) < len(constants) else ""
