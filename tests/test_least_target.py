@@ -3,7 +3,7 @@ import pytest
 from tests.formats.tosa.samples import read_bytes
 from tests.support import selection, verify
 from tosa_verify.least_target import requirements_of
-from tosa_verify.results import Part
+from tosa_verify.results.least_targets import Part
 
 
 def unary(op, type, result=None):

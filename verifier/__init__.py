@@ -9,35 +9,29 @@ if TYPE_CHECKING:
     from .interpreter import RunError
     from .results import (
         Cause,
-        Comparison,
         Diagnostic,
         Excerpt,
         FileReport,
         Fix,
-        FixEffect,
         FixResult,
-        GraphChange,
-        InterfaceTensor,
-        LayerError,
-        LayerFigures,
         Location,
         Member,
         Neighbour,
-        Obstacle,
-        OutputChange,
-        Part,
         Remedy,
-        Requirements,
         RuleInfo,
-        Summary,
     )
+    from .results.comparisons import Comparison, FixEffect, GraphChange, LayerError, OutputChange
+    from .results.least_targets import Obstacle, Part, Requirements
+    from .results.summaries import InterfaceTensor, LayerFigures, Summary
     from .settings.options import Options
 else:
+    _HOMES = ("errors", "results", "results.comparisons", "results.least_targets", "results.summaries")
+    _HOMES += ("settings.options", "api", "interpreter")
 
     def __getattr__(name: str) -> object:
         """Loads the API when it is first used, so that the command line does not wait for it."""
         if name in __all__:
-            for home in ("errors", "results", "settings.options", "api", "interpreter"):
+            for home in _HOMES:
                 if found := getattr(importlib.import_module(f".{home}", __name__), name, None):
                     return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

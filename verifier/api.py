@@ -20,7 +20,8 @@ from .formats import WRITABLE, for_new_file
 from .gc_pause import gc_paused
 from .reports.requirements import render as render_requirements
 from .reports.style import Style
-from .results import FileReport, FixResult, Requirements
+from .results import FileReport, FixResult
+from .results.least_targets import Requirements
 from .settings.config import load_config
 from .settings.options import OPTION_KEYS, Options, Path, checked_layer
 from .settings.resolve import Settings

@@ -22,7 +22,7 @@ from .interpreter import InputError
 from .interpreter.comparison import Tolerance
 from .interpreter.inputs import quantization_at
 from .least_target import requirements_of
-from .results import Comparison, GraphChange
+from .results.comparisons import Comparison, GraphChange
 from .rulebook.profiles import TargetResolver
 from .words import plural
 

@@ -10,7 +10,7 @@ from .checks.checker import Checker
 from .checks.custom_operators import UNLISTED, qualified_name
 from .diagnostics.findings import Finding
 from .graph.model import Graph
-from .results import Obstacle, Operators, Part, Requirements
+from .results.least_targets import Obstacle, Operators, Part, Requirements
 from .rulebook.needs import DIALECT, Features
 from .rulebook.profiles import TargetResolver
 from .rulebook.specification import Specification, relaxations, specification, version_number, versions_file

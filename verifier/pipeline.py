@@ -26,7 +26,7 @@ from .formats.io.content import Content
 from .graph.cutting import Cut, cut, cut_alike
 from .graph.model import Graph, Value
 from .graph.types import Shape
-from .results import Comparison, FileReport, Requirements
+from .results import FileReport
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
 
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from .checks.execution import Trial
     from .fixes.driver import Fixed
     from .interpreter import Array
+    from .results.comparisons import Comparison
+    from .results.least_targets import Requirements
 
 
 class Job(NamedTuple):

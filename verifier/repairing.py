@@ -31,7 +31,8 @@ from .pipeline import (
     trials_of,
     with_comparisons,
 )
-from .results import Comparison, FileReport, Withheld
+from .results import FileReport, Withheld
+from .results.comparisons import Comparison
 from .writing import unwritten, write
 
 if TYPE_CHECKING:

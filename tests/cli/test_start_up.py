@@ -21,6 +21,7 @@ SLOW_LIBRARIES = [
     "shutil",
 ]
 UNUSED_PACKAGES = ["advice", "diagnostics.causes", "fixes", "interpreter", "rule_tests"]
+UNUSED_PACKAGES += ["results.comparisons", "results.least_targets"]
 FORMATS = {"executorch", "mlir.bytecode", "mlir.text", "tosa.binary", "tosa.json"}
 # Python's own start-up may load a slow library. It is forgotten, so that our import would show.
 PROGRAM = f"""

@@ -10,7 +10,9 @@ from tests.analysis.test_figures import DYNAMIC, RESIDUAL
 from tests.graphs import FIXABLE, GOOD, UNSUPPORTED, put
 from tosa_verify import compare, fix, render, verify
 from tosa_verify.reports.charts import linear_axis, log_axis
-from tosa_verify.results import Comparison, Excerpt, Fix, LayerError, LayerFigures, Location, Member, OutputChange
+from tosa_verify.results import Excerpt, Fix, Location, Member
+from tosa_verify.results.comparisons import Comparison, LayerError, OutputChange
+from tosa_verify.results.summaries import LayerFigures
 
 ROOT = Path(__file__).parents[2]
 CNN = ROOT / "examples" / "cnn.mlir"

@@ -14,7 +14,7 @@ from ..graph.figures import stored_bytes
 from ..graph.model import Block, Figures, Graph, Operator, Value
 from ..graph.types import Type
 from ..graph.use_def import UseDef
-from ..results import LayerFigures, Summary
+from ..results.summaries import LayerFigures, Summary
 from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
 from ..rulebook.language.functions.reshapes import placeholders_as_dynamic

@@ -13,7 +13,7 @@ from ..interpreter import InputError
 from ..interpreter.comparison import OutputArray, Tolerance, compare
 from ..interpreter.tensors import is_integer
 from ..interpreter.tracing import TracedTensor
-from ..results import LayerError, OutputChange
+from ..results.comparisons import LayerError, OutputChange
 from ..words import plural
 from .counterparts import Counterpart, Counterparts, find_counterparts
 from .execution import Runner, SampleRun, worst_of

@@ -18,7 +18,7 @@ from ..interpreter.execution import STATEFUL
 from ..interpreter.origins import FaultStart, Origins
 from ..interpreter.tensors import as_numbers, is_integer
 from ..interpreter.tracing import Trace
-from ..results import Comparison, OutputChange
+from ..results.comparisons import Comparison, OutputChange
 from ..rulebook.target import Target
 from .array_files import in_numpy, load_arrays
 from .random_inputs import random_coverage

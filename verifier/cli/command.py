@@ -7,14 +7,14 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from .. import __version__, reports
 from ..errors import UsageError
 from ..formats import SUFFIXES
 from ..reports import summary, wording
 from ..reports.style import Style, printable
-from ..results import FileReport, Requirements
+from ..results import FileReport
 from ..settings.baseline import Baseline
 from ..settings.config import Config, find_config, load_config
 from ..settings.options import Layer, target_options
@@ -25,6 +25,9 @@ from .arguments import HELP, STANDARD_STREAM, Arguments, format_of, invocation_o
 from .discovery import NEEDS_CONVERTER, Input, find_inputs
 from .terminal import complain, wants_colour, with_progress, write, write_lines
 from .work import Action, FileResult, Request, file_results
+
+if TYPE_CHECKING:
+    from ..results.least_targets import Requirements
 
 _KEPT_FILES = {"baseline": "the baseline", "compare": "the graph to compare with"}
 

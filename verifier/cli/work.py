@@ -4,12 +4,12 @@ import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from .. import pipeline
 from ..diagnostics.report import unreadable
 from ..errors import NotAGraphError, TosaVerifyError, UnreadableError, UnwritableError, describe_crash
-from ..results import FileReport, Requirements
+from ..results import FileReport
 from ..settings.config import Config
 from ..settings.options import Layer
 from ..settings.resolve import Settings
@@ -17,8 +17,11 @@ from .arguments import STANDARD_STREAM
 from .discovery import Input
 from .terminal import run_progress, write_graph
 
+if TYPE_CHECKING:
+    from ..results.least_targets import Requirements
+
 Action = Literal["check", "requirements", "fix", "diff"]
-FileResult = FileReport | Requirements | None
+FileResult: TypeAlias = "FileReport | Requirements | None"
 """The result for one file; None if the file is skipped."""
 
 # Below both of these, starting workers takes longer than they save.

@@ -1,7 +1,5 @@
 """What the checks find, before it is located in a file and grouped by cause."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -62,7 +60,7 @@ class Finding:
         self.operator = subject if isinstance(subject, Operator) else None
         self.position = outputs_of.exit_position if outputs_of else subject.position
 
-    def restated(self, violation: Violation) -> Finding:
+    def restated(self, violation: Violation) -> "Finding":
         """Returns a finding of another violation at the same place."""
         return Finding(violation, self.subject, self.outputs_of, self.is_from_run)
 
@@ -88,9 +86,9 @@ def finding(rule_id: str, subject: Subject, **details: object) -> Finding:
 class Rechecker(Protocol):
     """The checker of a graph, which remembers the operators that it has decided when it checks a revision."""
 
-    def check(self, graph: Graph) -> Checked: ...
+    def check(self, graph: Graph) -> "Checked": ...
 
-    def check_operators(self, graph: Graph, operators: Iterable[Operator]) -> Checked: ...
+    def check_operators(self, graph: Graph, operators: Iterable[Operator]) -> "Checked": ...
 
     def violations(self, operator: Operator, facts: Facts) -> list[Violation]: ...
 
@@ -110,7 +108,7 @@ class Checked(NamedTuple):
     """Those of the findings that leave the graph, as it is written, without a meaning."""
     is_well_formed: bool = True
     """Whether it is clear which operator makes each value, and which ones use it."""
-    revision: Revision | None = None
+    revision: "Revision | None" = None
     """Set where the graph is an edited copy, whose findings are to be located in the original."""
 
     @property

@@ -8,7 +8,8 @@ from itertools import zip_longest
 
 from ..graph.figures import combined, interface_tensor
 from ..graph.model import Figures, Operator, Value
-from ..results import FileReport, InterfaceTensor
+from ..results import FileReport
+from ..results.summaries import InterfaceTensor
 from ..rulebook.binding import BoundOperator
 from .findings import Checked
 from .locator import Locator

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..checks.whole_graph import Measured, decide, measure
 from ..diagnostics.findings import Checked, Finding
-from ..results import Summary
+from ..results.summaries import Summary
 from ..rulebook.rules import Rule
 from .context import FixContext
 from .plans import Plan

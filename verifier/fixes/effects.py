@@ -9,7 +9,8 @@ from ..checks.comparison import GraphComparison
 from ..checks.execution import Runner, SampleRun
 from ..checks.run_options import RunOptions
 from ..interpreter.comparison import Tolerance
-from ..results import Fix, FixEffect
+from ..results import Fix
+from ..results.comparisons import FixEffect
 from .driver import Fixed, Withhold
 from .plans import Plan
 

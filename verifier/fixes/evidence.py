@@ -12,7 +12,7 @@ from ..checks.samples import Coverage, carried_over, within_range
 from ..diagnostics.findings import Advise, Checked, Finding, Offer
 from ..graph.model import Block, counterpart
 from ..interpreter.comparison import Tolerance
-from ..results import Comparison, FixEffect
+from ..results.comparisons import Comparison, FixEffect
 from ..words import listed
 from .driver import Fixed, Withhold
 from .effects import Refix, ranked_effects

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from ..results import InterfaceTensor, Summary
+from ..results.summaries import InterfaceTensor, Summary
 from .dtypes import unscaled, width
 from .model import Figures
 from .types import Quantization, Type

@@ -4,16 +4,16 @@ A graph holds what its file says, right or wrong: a value may have no producer o
 A `position` is an integer that only the graph's `Source` can interpret.
 """
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterator, Mapping, Sequence
 from copy import copy as shallow_copy
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
-from ..results import Summary
 from .dtypes import Number, is_float
 from .types import Quantization, Type
+
+if TYPE_CHECKING:
+    from ..results.summaries import Summary
 
 CALL = "func.call"
 """The one operator of another dialect that counts as structure. Its attribute `callee` names a function."""
@@ -79,7 +79,7 @@ class Operator:
         results: Sequence[Value],
         attributes: Attributes,
         position: int = -1,
-        regions: Sequence[Block] = (),
+        regions: Sequence["Block"] = (),
     ) -> None:
         # TOSA's operators are in capitals, with no prefix. One of another dialect has a dot: `tf.If`, `foo.`.
         self.name = name
@@ -121,7 +121,7 @@ class Block:
         self.input_quantizations: Sequence[Quantization | None] = ()
         self.output_quantizations: Sequence[Quantization | None] = ()
 
-    def empty_copy(self) -> Block:
+    def empty_copy(self) -> "Block":
         """Returns a block with the same names and positions, and no values or operators."""
         copy = shallow_copy(self)
         copy.inputs, copy.operators, copy.outputs = [], [], []
@@ -199,7 +199,7 @@ class Source(Protocol):
     def origin(self, subject: Subject) -> ModelOrigin:
         """Returns what the file records of where the model made this, which may be nothing."""
 
-    def exporter(self, graph: Graph) -> Exporter | None:
+    def exporter(self, graph: "Graph") -> Exporter | None:
         """Returns the exporter of one of the file's graphs, if the file shows it."""
 
 
@@ -214,7 +214,7 @@ class DeclaredTarget(NamedTuple):
 class Figures(NamedTuple):
     """The summary of a graph, with the operators and tensors that its figures come from."""
 
-    summary: Summary
+    summary: "Summary"
     operators: Sequence[Operator] = ()
     """The operator of each of the summary's layers. A compiled graph has none."""
     inputs: Sequence[Value] = ()

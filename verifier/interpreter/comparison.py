@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..graph.types import Quantization
-from ..results import OutputChange
+from ..results.comparisons import OutputChange
 from .tensors import Array, as_64_bits, dequantized, is_integer
 
 MASKED = -9_000

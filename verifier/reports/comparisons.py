@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from ..results import Comparison, FixEffect, GraphChange, LayerError, OutputChange
+from ..results.comparisons import Comparison, FixEffect, GraphChange, LayerError, OutputChange
 from ..words import first_few, plural, short_path
 from .places import position
 

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..results import FileReport, InterfaceTensor, LayerError, LayerFigures, Summary
+from ..results import FileReport
+from ..results.comparisons import LayerError
+from ..results.summaries import InterfaceTensor, LayerFigures, Summary
 from ..words import byte_size, first_few, short_path
 from . import places
 from .style import Style

@@ -7,7 +7,8 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..results import Cause, Diagnostic, FileReport, Location, Summary
+from ..results import Cause, Diagnostic, FileReport, Location
+from ..results.summaries import Summary
 from .style import Style
 
 SCHEMA_VERSION = 1

@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
-from ..results import Comparison, FileReport, Summary
+from ..results import FileReport
+from ..results.comparisons import Comparison
+from ..results.summaries import Summary
 from ..words import byte_size
 from . import comparisons, figures
 from .charts import Chart, linear_axis, log_axis

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ..results import FileReport, Operators, Requirements
+from ..results import FileReport
+from ..results.least_targets import Operators, Requirements
 from . import summary
 from .json import document
 from .style import Style, printable, shown_path

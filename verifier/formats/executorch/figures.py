@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from ...graph.figures import interface_tensor, stored_bytes
 from ...graph.model import Figures, Value
 from ...graph.types import Type
-from ...results import LayerFigures, Location, Summary
+from ...results import Location
+from ...results.summaries import LayerFigures, Summary
 from .cpu import Work
 from .program import Method
 from .vela import Memory
