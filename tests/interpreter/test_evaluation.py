@@ -29,7 +29,7 @@ def test_every_operator_has_a_kernel_and_every_kernel_an_operator():
 @pytest.mark.parametrize("version", version_names())
 def test_the_example_of_every_operator_runs(version):
     observed = set()
-    names = {name for each, name in OPERATORS if each == version} - STATEFUL.keys()
+    names = {name for each, name in OPERATORS if each == version} - STATEFUL
     for name in names:
         graph = read(operator_example(target(version).operator(name)).graph)
         inputs = sample_inputs(graph.entry(), 0)

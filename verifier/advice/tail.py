@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Collection, Iterator
 
 from ..diagnostics.findings import Checked
-from ..graph.cutting import Cut, cut, entry_argument, named_values, values_read, varying_values
-from ..graph.model import Block, Operator, Value
+from ..graph.cutting import Cut, cut, entry_argument, named_values, varying_values
+from ..graph.model import Block, Operator, Value, values_read
 
 _MAX_OUTPUTS = 16
 

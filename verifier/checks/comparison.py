@@ -36,13 +36,6 @@ class Disagreement(NamedTuple):
         return Finding(violation(rule_id, {"reason": self.reason, **details}), self.subject, self.outputs_of)
 
 
-class _Layers(NamedTuple):
-    """The tensors of one sample's run, each measured against the other graph's."""
-
-    run: SampleRun
-    matches: Counterparts
-
-
 class GraphComparison:
     """Compares a function of our graph with its counterpart in theirs. Every place that it reports is in ours."""
 
@@ -52,15 +45,15 @@ class GraphComparison:
         self._name = "the fixed graph" if is_fix else "the other graph"
         self._changes: list[OutputChange] = []
         self._worst = (False, -1.0)
-        self._layers: _Layers | None = None
-        self._jump: TracedTensor | None = None
-        # These two are of the sample on which the graphs differ most.
-        self.disagreements: list[Disagreement] = []
+        # The rest are of the sample on which the graphs differ most.
         self.worst_run: SampleRun | None = None
+        self.disagreements: list[Disagreement] = []
+        self._matches: Counterparts = {}
+        self._jump: TracedTensor | None = None
 
     def add(self, run: SampleRun, function: Block, their_sample: Sample | None = None) -> None:
         """Runs their function on the sample of one of our runs, and compares the two."""
-        changes, layers, jump, ours = list[OutputChange](), None, None, run.sample.function
+        changes, matches, jump, ours = list[OutputChange](), Counterparts(), None, run.sample.function
         try:
             other = self._theirs.run(their_sample or carried_over(run.sample, function))
         except InputError as error:
@@ -72,16 +65,16 @@ class GraphComparison:
             else:
                 order = paired(ours.output_names, function.output_names, len(function.outputs))
                 pairs = list(zip(range(len(ours.outputs)), order, strict=False))
-                layers = _Layers(run, self._matches(run, other, pairs) if other.trace.has_sketches else {})
+                matches = self._counterparts(run, other, pairs) if other.trace.has_sketches else {}
                 changes = [self._change(run, index, other.outputs[their_index]) for index, their_index in pairs]
-                disagreements, jump = self._disagreements(layers, other, changes)
+                disagreements, jump = self._disagreements(run, other, matches, changes)
         self._changes += changes
         badness = bool(disagreements), max((change.share for change in changes), default=math.inf)
         if badness > self._worst:
-            self._worst, self._layers, self._jump, self.worst_run = badness, layers, jump, run
+            self._worst, self._matches, self._jump, self.worst_run = badness, matches, jump, run
             self.disagreements = [each._replace(reason=each.reason + on_sample(run.sample)) for each in disagreements]
 
-    def _matches(self, run: SampleRun, other: SampleRun, pairs: Sequence[tuple[int, int]]) -> Counterparts:
+    def _counterparts(self, run: SampleRun, other: SampleRun, pairs: Sequence[tuple[int, int]]) -> Counterparts:
         outputs = [(run.sample.function.outputs[ours], other.sample.function.outputs[theirs]) for ours, theirs in pairs]
         # The traces hold stored numbers, so a float says nothing of the integer that has taken its place.
         kinds = [(run.outputs[ours].array, other.outputs[theirs].array) for ours, theirs in pairs]
@@ -94,11 +87,10 @@ class GraphComparison:
         return self._ours.named(compare(found, expected, self._tolerance), run.sample, index)
 
     def _disagreements(
-        self, layers: _Layers, other: SampleRun, changes: Sequence[OutputChange]
+        self, run: SampleRun, other: SampleRun, matches: Counterparts, changes: Sequence[OutputChange]
     ) -> tuple[list[Disagreement], TracedTensor | None]:
         """Returns the ways in which two runs differ, and the first tensor where an error jumps."""
-        (run, matches), function = layers, layers.run.sample.function
-        disagreements, jump = [], None
+        function, disagreements, jump = run.sample.function, [], None
         for number, change in enumerate(each for each in changes if each.excess):
             value = function.outputs[change.index]
             is_traced = number < _MAX_TRACED_OUTPUTS
@@ -127,7 +119,7 @@ class GraphComparison:
 
     def changed_positions(self) -> set[int]:
         """Returns the positions of our operators, except those that give the same integers as theirs do."""
-        run, matches = self._layers or (None, {})
+        run, matches = self.worst_run, self._matches
         same = {tensor for tensor, match in matches.items() if tensor.dtype.kind in "iub" and not match.error}
         others = {tensor.operator for tensor in run.trace.tensors if tensor not in same} if run else set()
         unchanged = {tensor.operator for tensor in same} - others
@@ -135,9 +127,9 @@ class GraphComparison:
 
     def layers(self) -> tuple[LayerError, ...]:
         """Returns the error along the graph on the worst sample. A long graph has the greatest of each stretch."""
-        if self._layers is None:
+        run, matches, jump = self.worst_run, self._matches, self._jump
+        if run is None or not matches:
             return ()
-        (run, matches), jump = self._layers, self._jump
         ends = [run.trace.by_value[value] for value in run.sample.function.outputs]
         lasting, points = lasting_errors(run.trace, matches, ends), []
         for number, tensor in enumerate(run.trace.tensors):

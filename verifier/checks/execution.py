@@ -14,9 +14,8 @@ from ..errors import UnreadableError
 from ..graph.model import Graph, Operator
 from ..interpreter import Array, BrokenRequirement, Observer, Run, RunError, run_graph
 from ..interpreter.comparison import OutputArray, Tolerance, compare, lacks_scale
-from ..interpreter.execution import STATEFUL
-from ..interpreter.origins import FaultStart, Origins
-from ..interpreter.tensors import as_numbers, is_integer
+from ..interpreter.non_finite import NonFinite
+from ..interpreter.tensors import as_numbers
 from ..interpreter.tracing import Trace
 from ..results.comparisons import Comparison, OutputChange
 from ..rulebook.target import Target
@@ -96,7 +95,7 @@ class Runner:
         if function is graph.entry():
             graph.sample_shapes = [array.shape for array in sample.inputs]
         trace = Trace(function.inputs, sample.inputs, has_sketches=self._sketches)
-        non_finite = _NonFinite(self.checked, sample.inputs)
+        non_finite = NonFinite(self.checked.target, sample.inputs)
         try:
             arrays, broken = self._observed_run(sample, (trace.observe, non_finite.observe))
         except RunError as error:
@@ -110,9 +109,7 @@ class Runner:
             for index, array in enumerate(arrays)
         ]
         self._has_run = True
-        self._note(
-            [*as_findings(broken, self.checked.target), *self._judge(sample, outputs, non_finite.origins)], sample
-        )
+        self._note([*as_findings(broken, self.checked.target), *self._judge(sample, outputs, non_finite)], sample)
         return SampleRun(sample, outputs, broken, trace)
 
     def _observed_run(self, sample: Sample, observers: Sequence[Observer]) -> Run:
@@ -141,7 +138,7 @@ class Runner:
             rule = found.rule._replace(severity="warning") if sample.is_random else found.rule
             self.findings.append(each.restated(found._replace(rule=rule)))
 
-    def _judge(self, sample: Sample, outputs: Sequence[OutputArray], origins: Origins) -> Iterator[Finding]:
+    def _judge(self, sample: Sample, outputs: Sequence[OutputArray], non_finite: NonFinite) -> Iterator[Finding]:
         function, edges, changes = sample.function, self.checked.graph.edges, []
         for index, (value, found) in enumerate(zip(function.outputs, outputs, strict=True)):
             name, expected = output_name(function, index), sample.expected.get(index)
@@ -157,8 +154,8 @@ class Runner:
                 if change.excess:
                     details = {"output": name, "difference": change.excess}
                     yield Finding(violation("run/output-differs", details), value, function)
-            start = origins.by_value.get(value)
-            if start and not (expected and np.array_equal(_finite(found.array), _finite(expected.array))):
+            start = non_finite.by_value.get(value)
+            if start and not (expected and _are_finite_alike(found.array, expected.array)):
                 yield finding("run/not-finite", start.operator, output=name, **start.details)
         if changes:
             self._changes.setdefault(function.name, []).append(changes)
@@ -224,52 +221,5 @@ def with_findings(checked: Checked, findings: Sequence[Finding]) -> Checked:
     return checked._replace(findings=merged)
 
 
-def _finite(array: Array) -> Array:
-    return np.asarray(np.isfinite(as_numbers(array)))
-
-
-def _is_finite(array: Array) -> bool:
-    return is_integer(array) or bool(_finite(array).all())
-
-
-class _NonFinite:
-    """Finds the operator that each NaN or infinity of a run comes from."""
-
-    def __init__(self, checked: Checked, inputs: Sequence[Array]) -> None:
-        self._target = checked.target
-        self._are_inputs_finite = all(map(_is_finite, inputs))
-        self.origins = Origins()
-
-    def observe(self, operator: Operator, operands: Sequence[Array], results: Sequence[Array]) -> None:
-        for value, result in zip(operator.results, results, strict=True):
-            # Control flow, calls and variables hand on arrays that are marked already.
-            origin = self.origins.earliest([result])
-            if origin is None and operands and operator.name not in STATEFUL and not _is_finite(result):
-                origin = self.origins.earliest(operands) or self._started_by(operator, operands, as_numbers(result))
-            self.origins.mark(value, result, origin)
-
-    def _started_by(self, operator: Operator, operands: Sequence[Array], result: Array) -> FaultStart | None:
-        """Returns the origin of a NaN or an infinity that starts here.
-
-        An infinity in a constant or an attribute is intended, so it is a fault only where it turns into a NaN.
-        """
-        rule = self._target.description(operator.name)
-        if rule and not rule.traits.isdisjoint(("moves-data", "picks-extreme")):
-            return None
-        if all(map(_is_finite, operands)):
-            source, is_new = "finite inputs", ~_finite(result)
-        elif self._are_inputs_finite and not any(np.isnan(as_numbers(operand)).any() for operand in operands):
-            source, is_new = "an infinity that a constant brings in", np.isnan(result)
-        else:
-            return None
-        if not is_new.any():
-            return None
-        index = np.unravel_index(np.argmax(is_new), result.shape)
-        is_nan = bool(np.isnan(result[index]))
-        return self.origins.new(
-            operator,
-            op=rule.name if rule else operator.name,
-            number="NaN" if is_nan else str(result[index]),
-            index=tuple(map(int, index)),
-            source=source,
-        )
+def _are_finite_alike(a: Array, b: Array) -> bool:
+    return np.array_equal(np.isfinite(as_numbers(a)), np.isfinite(as_numbers(b)))

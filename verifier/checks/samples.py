@@ -13,7 +13,7 @@ from ..graph import dtypes
 from ..graph.model import Block, Graph, ProgramEdges, Value
 from ..interpreter import Array, InputError, RunError, match_inputs
 from ..interpreter.comparison import OutputArray
-from ..interpreter.inputs import input_names, quantization_at
+from ..interpreter.inputs import as_real, input_names, quantization_at
 from ..interpreter.tensors import dequantized, dtype_of, is_integer, storage_of, usable_quantization
 from ..words import plural
 from .array_files import sample_arrays
@@ -199,23 +199,13 @@ def sample_for(function: Block, arrays: Arrays) -> Sample:
         raise InputError(f"{error}; it has {plural(len(function.outputs), 'output')}, counted from out0") from None
     expected: dict[int, OutputArray] = {}
     for name in filter(indices.__contains__, arrays):
-        if indices[name] in expected:
-            raise InputError(f"two arrays are given for {output_name(function, indices[name])}")
-        array = _expected(name, np.asarray(arrays[name]), function, indices[name])
-        expected[indices[name]] = as_output(array, function, indices[name])
+        index, array = indices[name], np.asarray(arrays[name])
+        if index in expected:
+            raise InputError(f"two arrays are given for {output_name(function, index)}")
+        type = function.outputs[index].type
+        array = as_real(array, dtype_of(storage_of(type)) if type else array.dtype, name)
+        expected[index] = as_output(array, function, index)
     return Sample(function, inputs, expected)
-
-
-def _expected(name: str, array: Array, function: Block, index: int) -> Array:
-    type = function.outputs[index].type
-    dtype = dtype_of(storage_of(type)) if type else array.dtype
-    # An .npz file has no dtype for the floats that numpy lacks, and holds their bits.
-    is_raw = array.dtype.kind in "iu" or array.dtype.type is np.void
-    if is_raw and dtype.type.__module__ != "numpy" and array.itemsize == dtype.itemsize:
-        return array.view(dtype)
-    if not np.can_cast(array.dtype, np.float64):
-        raise InputError(f"the array for {name} holds {array.dtype}, not real numbers")
-    return array
 
 
 def as_output(array: Array, function: Block, index: int) -> OutputArray:

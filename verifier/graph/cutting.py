@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..errors import UnreadableError
 from ..words import first_few, nearest
 from .constants import Constant
-from .model import CALL, Block, Graph, Operator, Subject, Value, nested_blocks
+from .model import CALL, Block, Graph, Operator, Subject, Value, values_read
 from .use_def import UseDef
 
 _MAX_LISTED = 20
@@ -109,13 +109,6 @@ def named_values(graph: Graph, function: Block, name: str) -> list[Value]:
     read = {value for operator in function.operators if operator not in inside for value in values_read(operator)}
     handed_on = read.union(function.outputs).intersection(varying_values(function)) if layer else ()
     return [value for op in function.operators if op in inside for value in op.results if value in handed_on]
-
-
-def values_read(operator: Operator) -> Iterator[Value]:
-    """Yields an operator's operands, and every value that its regions read."""
-    yield from operator.operands
-    for block in nested_blocks(operator.regions) if operator.regions else ():
-        yield from (*block.outputs, *(value for inner in block.operators for value in inner.operands))
 
 
 def varying_values(function: Block) -> set[Value]:

@@ -147,6 +147,13 @@ def nested_blocks(roots: Sequence[Block]) -> Iterator[Block]:
             pending += reversed([region for operator in block.operators for region in operator.regions])
 
 
+def values_read(operator: Operator) -> Iterator[Value]:
+    """Yields an operator's operands, and every value that its regions read."""
+    yield from operator.operands
+    for block in nested_blocks(operator.regions) if operator.regions else ():
+        yield from (*block.outputs, *(value for inner in block.operators for value in inner.operands))
+
+
 Subject = Operator | Value | Block
 
 

@@ -38,7 +38,7 @@ def evaluate(bound: BoundOperator, operands: Sequence[Array], limits: Limits = D
             raise RunError("the interpreter has no kernel for it")
         if reason := why_opaque(operator, bound.rule):
             raise RunError(reason)
-        results = KERNELS[bound.rule.name].call(step, named_arguments(bound, operands))
+        results = KERNELS[bound.rule.name].call(step, _named_arguments(bound, operands))
         return stored(results, operator.results), step.broken_requirements
 
 
@@ -77,7 +77,7 @@ def blaming(operator: Operator, operands: Sequence[Array]) -> Iterator[None]:
         raise error from cause
 
 
-def named_arguments(bound: BoundOperator, operands: Sequence[Array]) -> dict[str, Any]:
+def _named_arguments(bound: BoundOperator, operands: Sequence[Array]) -> dict[str, Any]:
     """Returns the attributes, the operands and the level's limits together, by their names in the rule."""
     rule, written = bound.rule, bound.operator.attributes
     matched = match_arguments(rule.inputs, len(operands))

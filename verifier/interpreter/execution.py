@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,17 +12,20 @@ from ..graph.model import CALL, Block, Graph, Operator, Value
 from ..rulebook.binding import BoundOperator
 from ..rulebook.opacity import later_rule, why_opaque
 from ..rulebook.target import Target, shipped_operator
-from .evaluation import blaming, evaluate, evaluate_foreign, named_arguments, stored
+from .evaluation import Evaluated, blaming, evaluate, evaluate_foreign, stored
 from .inputs import match_inputs
 from .outcomes import DEFAULT_LIMITS, BrokenRequirement, LimitError, Limits, RunError
-from .schedule import Scheduler
-from .step import Step
+from .schedule import schedule
 from .tensors import Array
 from .variables import VariableStore
 
 Observer = Callable[[Operator, Sequence[Array], Sequence[Array]], None]
 """A callback for each operator that has just run, with its operands and its results. It must not change the arrays."""
 _Values = Mapping[Value, Array]
+_CONTROL_FLOW = (CALL, "tf.If", "COND_IF", "WHILE_LOOP")
+_ACCESSES = ("VARIABLE_READ", "VARIABLE_WRITE")
+STATEFUL = frozenset({*_CONTROL_FLOW, *_ACCESSES, "VARIABLE"})
+"""The operators that need more than their operands, and so have no kernel. They only hand arrays on."""
 
 
 class Run(NamedTuple):
@@ -48,8 +52,7 @@ def run_graph(
         raise RunError("the graph has no function to run")
     execution = Execution(graph, target, observe, limits)
     try:
-        execution.declare_variables()
-        outputs = execution.run_block(function, match_inputs(function, inputs), {})
+        outputs = execution.run_block(function, match_inputs(function, inputs))
     except RunError as error:
         error.broken_requirements = list(execution.broken.values())
         raise
@@ -57,39 +60,38 @@ def run_graph(
     return Run([np.array(output, order="C") for output in outputs], list(execution.broken.values()))
 
 
+class _Frame(dict[Value, Array]):
+    """The live values of a block that is running. Any other is looked up in the enclosing block."""
+
+    def __init__(self, outer: _Values | None) -> None:
+        self._outer = outer
+
+    def __missing__(self, value: Value) -> Array:
+        if self._outer is None:
+            raise RunError(f"{value.name} is used but never defined")
+        return self._outer[value]
+
+
 class Execution:
     """The state of one run."""
 
     def __init__(self, graph: Graph, target: Target, observe: Observer | None, limits: Limits) -> None:
-        self._graph, self._target, self._observe, self._limits = graph, target, observe, limits
+        self._observe, self._limits = observe, limits
         self._functions = {function.name: function for function in graph.functions}
-        self._scheduler = Scheduler(limits.depth)
-        self._bound: dict[Operator, BoundOperator | None] = {}
-        self._variables = VariableStore(self._record)
+        self._schedule, self._bind = cache(schedule), cache(partial(_bound, target))
+        self._variables = VariableStore(graph, limits)
         self._iterations = self._depth = self._live_bytes = 0
         self.broken: dict[tuple[Operator, str | None], BrokenRequirement] = {}
 
-    def declare_variables(self) -> None:
-        """Creates every variable before the run starts, wherever it is declared."""
-        for block in self._graph.blocks():
-            for operator in block.operators:
-                if operator.name == "VARIABLE" and (bound := self._bind(operator)):
-                    with blaming(operator, ()):
-                        self._variables.declare(Step(operator, bound.rule, self._limits), named_arguments(bound, ()))
-
-    def run_block(self, block: Block, arguments: Sequence[Array], outer: _Values) -> list[Array]:
+    def run_block(self, block: Block, arguments: Sequence[Array], outer: _Values | None = None) -> list[Array]:
         if self._depth > self._limits.depth:
             raise LimitError(f"calls and regions nest deeper than the limit of {self._limits.depth}")
-        schedule = self._scheduler.schedule(block)
-        for value in schedule.captured:
-            if value not in outer:
-                raise RunError(f"{value.name} is used but never defined")
-        values = {value: outer[value] for value in schedule.captured}
+        values = _Frame(outer)
         values.update(zip(block.inputs, stored(arguments, block.inputs), strict=True))
         # The caller has counted the values that it passes in.
         counted: dict[Value, int] = {}
         self._depth += 1
-        for operator, freed in schedule.steps:
+        for operator, freed in self._schedule(block).items():
             self._run_operator(operator, values)
             for result in operator.results:
                 counted[result] = values[result].nbytes
@@ -106,106 +108,71 @@ class Execution:
 
     def _run_operator(self, operator: Operator, values: dict[Value, Array]) -> None:
         operands = [values[operand] for operand in operator.operands]
-        bound = self._bind(operator)
-        broken: list[BrokenRequirement] = []
-        if operator.name in STATEFUL:
-            results = self._run_stateful(operator, operands, values)
-        elif bound:
-            results, broken = evaluate(bound, operands, self._limits)
-        else:
-            results, broken = evaluate_foreign(operator, operands, self._limits)
+        results, broken = self._evaluate(operator, operands, values)
         for requirement in broken:
-            self._record(requirement)
+            self.broken.setdefault((operator, requirement.rule), requirement)
         values.update(zip(operator.results, results, strict=True))
         if self._observe:
             self._observe(operator, operands, results)
 
-    def _run_stateful(self, operator: Operator, operands: Sequence[Array], values: _Values) -> list[Array]:
+    def _evaluate(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Evaluated:
+        if operator.name not in STATEFUL:
+            if bound := self._bind(operator):
+                return evaluate(bound, operands, self._limits)
+            return evaluate_foreign(operator, operands, self._limits)
+        if operator.name in _ACCESSES:
+            return self._variables.access(operator, operands)
         try:
-            return stored(STATEFUL[operator.name](self, operator, operands, values), operator.results)
+            results = self._control_flow(operator, operands, values) if operator.name in _CONTROL_FLOW else []
+            return stored(results, operator.results), []
         except RunError:
             # Other exceptions come from the observer, and must not be blamed on the operator.
             with blaming(operator, operands):
                 raise
 
-    def _bind(self, operator: Operator) -> BoundOperator | None:
-        """Binds an operator to its rule.
+    def _control_flow(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
+        if operator.name == CALL:
+            return self._call(operator.attributes.get("callee"), operands)
+        if operator.name == "tf.If":
+            function = operator.attributes.get("then_branch" if _truth(operands[:1]) else "else_branch")
+            return self._call(function, operands[1:])
+        if len(operator.regions) != 2:
+            raise RunError(f"it needs 2 graphs, but has {len(operator.regions)}")
+        if operator.name == "COND_IF":
+            branch = operator.regions[0 if _truth(operands[:1]) else 1]
+            # A branch that declares no inputs reads the enclosing block's values instead.
+            return self.run_block(branch, operands[1:] if branch.inputs else (), values)
+        cond_graph, body_graph = operator.regions
+        while _truth(self.run_block(cond_graph, operands, values)):
+            self._count_iteration()
+            operands = self.run_block(body_graph, operands, values)
+        return operands
 
-        An operator or an attribute that the target's version lacks has the meaning that a later version gives it.
-        """
-        if operator not in self._bound:
-            rule = None if operator.is_foreign else self._target.reading(operator).operator(operator.name)
-            if rule is None and not operator.is_foreign:
-                later = (shipped_operator(spec, operator.name) for spec in self._target.spec.newer())
-                rule = next(filter(None, later), None)
-            elif rule and why_opaque(operator, rule):
-                rule = later_rule(operator, rule) or rule
-            self._bound[operator] = BoundOperator(rule, operator, self._target) if rule else None
-        return self._bound[operator]
-
-    def _record(self, requirement: BrokenRequirement) -> None:
-        self.broken.setdefault((requirement.operator, requirement.rule), requirement)
+    def _call(self, name: object, operands: Sequence[Array]) -> Sequence[Array]:
+        if str(name) not in self._functions:
+            raise RunError(f"the file has no body for the function {name}")
+        self._count_iteration()
+        return self.run_block(self._functions[str(name)], operands)
 
     def _count_iteration(self) -> None:
         self._iterations += 1
         if self._iterations > self._limits.iterations:
             raise LimitError(f"the run passes the limit of {self._limits.iterations:,} loop iterations and calls")
 
-    def _call(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        return self._run_function(str(operator.attributes.get("callee")), operands)
 
-    def _tf_if(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        branch = "then_branch" if _truth(operands[:1]) else "else_branch"
-        return self._run_function(str(operator.attributes.get(branch)), operands[1:])
+def _bound(target: Target, operator: Operator) -> BoundOperator | None:
+    """Binds an operator to its rule.
 
-    def _run_function(self, name: str, operands: Sequence[Array]) -> Sequence[Array]:
-        if name not in self._functions:
-            raise RunError(f"the file has no body for the function {name}")
-        self._count_iteration()
-        return self.run_block(self._functions[name], operands, {})
-
-    def _cond_if(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        then_graph, else_graph = _two_regions(operator)
-        branch = then_graph if _truth(operands[:1]) else else_graph
-        # A branch that declares no inputs reads the enclosing block's values instead.
-        return self.run_block(branch, operands[1:] if branch.inputs else (), values)
-
-    def _while_loop(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        cond_graph, body_graph = _two_regions(operator)
-        while _truth(self.run_block(cond_graph, operands, values)):
-            self._count_iteration()
-            operands = self.run_block(body_graph, operands, values)
-        return operands
-
-    def _variable(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        return []
-
-    def _variable_write(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        if len(operands) != 1:
-            raise RunError(f"it has {len(operands)} operands, not 1")
-        self._variables.write(operator, operands[0])
-        return []
-
-    def _variable_read(self, operator: Operator, operands: Sequence[Array], values: _Values) -> Sequence[Array]:
-        return [self._variables.read(operator)]
-
-
-STATEFUL = {
-    CALL: Execution._call,
-    "tf.If": Execution._tf_if,
-    "COND_IF": Execution._cond_if,
-    "WHILE_LOOP": Execution._while_loop,
-    "VARIABLE": Execution._variable,
-    "VARIABLE_READ": Execution._variable_read,
-    "VARIABLE_WRITE": Execution._variable_write,
-}
-"""The operators that need more than their operands, and so have no kernel."""
-
-
-def _two_regions(operator: Operator) -> Sequence[Block]:
-    if len(operator.regions) != 2:
-        raise RunError(f"it needs 2 graphs, but has {len(operator.regions)}")
-    return operator.regions
+    An operator or an attribute that the target's version lacks has the meaning that a later version gives it.
+    """
+    if operator.is_foreign:
+        return None
+    rule = target.reading(operator).operator(operator.name)
+    if rule is None:
+        rule = next(filter(None, (shipped_operator(spec, operator.name) for spec in target.spec.newer())), None)
+    elif why_opaque(operator, rule):
+        rule = later_rule(operator, rule) or rule
+    return BoundOperator(rule, operator, target) if rule else None
 
 
 def _truth(arrays: Sequence[Array]) -> bool:

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..graph import dtypes
-from ..graph.model import Block, Value
-from ..graph.types import Quantization, Type
+from ..graph.model import Block, Value, holds_floats
+from ..graph.types import Quantization
 from ..words import plural
 from .outcomes import InputError, RunError
 from .tensors import (
@@ -87,7 +86,8 @@ def _by_position(function: Block, given: Mapping[str, Any]) -> list[Any]:
 
 def _fitted(function: Block, index: int, given: Any) -> Array:
     value, name = function.inputs[index], _names(function, index)[0]
-    type = _type_of(value)
+    if (type := value.type) is None:
+        raise RunError(f"the input {value.name} has no type")
     element = storage_of(type)
     dtype = dtype_of(element)
     try:
@@ -96,10 +96,9 @@ def _fitted(function: Block, index: int, given: Any) -> Array:
         raise InputError(f"what is given for {name} is not an array") from None
     if not fits_shape(array.shape, type):
         raise InputError(f"the array for {name} has the shape {list(array.shape)}")
-    if array.itemsize == dtype.itemsize and _holds_bits(array, element, function, value):
+    array = as_real(array, dtype, name)
+    if array.dtype.kind == "u" and array.itemsize == dtype.itemsize and _is_read_unsigned(function, value):
         return array.view(dtype)
-    if not np.can_cast(array.dtype, np.float64):
-        raise InputError(f"the array for {name} holds {array.dtype}, not real numbers")
     with np.errstate(all="ignore"):
         quantization = usable_quantization(quantization_at(function.input_quantizations, index, value), array.shape)
         if quantization and not is_integer(array):
@@ -127,16 +126,17 @@ def _are_kept(a: Array, b: Array) -> Any:
     return (whole == real) & (real < float(np.iinfo(whole.dtype).max + 1)) & (real.astype(whole.dtype) == whole)
 
 
-def _holds_bits(array: Array, element: str, function: Block, value: Value) -> bool:
-    if dtypes.is_float(element):
-        # An .npz file has no dtype for the floats that numpy lacks.
-        is_raw = array.dtype.kind in "iu" or array.dtype.type is np.void
-        return is_raw and element not in ("f16", "f32", "f64")
+def as_real(array: Array, dtype: np.dtype[Any], name: str) -> Array:
+    """Returns the real numbers in an array that is given for a tensor of `dtype`. Raises InputError."""
+    # An .npz file has no dtype for the floats that numpy lacks, and holds their bits.
+    is_raw = array.dtype.kind in "iu" or array.dtype.type is np.void
+    if is_raw and dtype.type.__module__ != "numpy" and array.itemsize == dtype.itemsize:
+        return array.view(dtype)
+    if not np.can_cast(array.dtype, np.float64):
+        raise InputError(f"the array for {name} holds {array.dtype}, not real numbers")
+    return array
+
+
+def _is_read_unsigned(function: Block, value: Value) -> bool:
     readers = (operator for operator in function.operators if value in operator.operands[:1])
-    return array.dtype.kind == "u" and any(each.attributes.get("input_unsigned") is True for each in readers)
-
-
-def _type_of(value: Value) -> Type:
-    if value.type is None:
-        raise RunError(f"the input {value.name} has no type")
-    return value.type
+    return not holds_floats(value) and any(each.attributes.get("input_unsigned") is True for each in readers)

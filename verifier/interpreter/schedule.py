@@ -3,38 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from ..graph.constants import Constant
-from ..graph.model import Block, Operator, Value
-from .outcomes import LimitError, RunError
+from ..graph.model import Block, Operator, Value, values_read
+from .outcomes import RunError
 
 
-class Schedule(NamedTuple):
-    steps: list[tuple[Operator, list[Value]]]
-    """Each operator, with the values that nothing needs once it has run."""
-    captured: list[Value]
-    """The values that the block or its regions read from outside it."""
-
-
-class Scheduler:
-    def __init__(self, max_depth: int) -> None:
-        self._max_depth = max_depth
-        self._schedules: dict[Block, Schedule] = {}
-
-    def schedule(self, block: Block, depth: int = 0) -> Schedule:
-        if block not in self._schedules:
-            if depth > self._max_depth:
-                raise LimitError(f"regions nest deeper than the limit of {self._max_depth}")
-            self._schedules[block] = _schedule(block, {each: self._reads(each, depth) for each in block.operators})
-        return self._schedules[block]
-
-    def _reads(self, operator: Operator, depth: int) -> list[Value]:
-        captured = [value for region in operator.regions for value in self.schedule(region, depth + 1).captured]
-        return [*operator.operands, *captured]
-
-
-def _schedule(block: Block, reads: Mapping[Operator, Sequence[Value]]) -> Schedule:
+def schedule(block: Block) -> dict[Operator, list[Value]]:
+    """Returns the operators in the order in which they run, each with the values that nothing needs after it."""
+    reads = {operator: list(values_read(operator)) for operator in block.operators}
     producers: dict[Value, Operator] = {}
     inputs, outputs = set(block.inputs), set(block.outputs)
     for operator in block.operators:
@@ -45,10 +22,9 @@ def _schedule(block: Block, reads: Mapping[Operator, Sequence[Value]]) -> Schedu
     last_users = {value: operator for operator in order for value in (*reads[operator], *operator.results)}
     freed: dict[Operator, list[Value]] = {operator: [] for operator in order}
     for value, operator in last_users.items():
-        if value not in outputs:
+        if value not in outputs and (value in producers or value in inputs):
             freed[operator].append(value)
-    needed = dict.fromkeys([*last_users, *block.outputs])
-    return Schedule(list(freed.items()), [value for value in needed if value not in producers and value not in inputs])
+    return freed
 
 
 def _order(

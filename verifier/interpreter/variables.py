@@ -2,71 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..graph.constants import Constant
-from ..graph.model import Operator
-from ..graph.types import Type
-from .outcomes import BrokenRequirement, RunError
-from .step import Step
+from ..graph.model import Graph, Operator, element_of
+from ..graph.types import Type, variable_type
+from .evaluation import Evaluated, blaming, stored
+from .outcomes import BrokenRequirement, Limits, RunError
 from .tensors import Array, fits_shape, to_array
 
 
 class VariableStore:
-    def __init__(self, record: Callable[[BrokenRequirement], None]) -> None:
-        self._record = record
-        self._types: dict[str, Type] = {}
-        self._written: dict[str, Array] = {}
+    def __init__(self, graph: Graph, limits: Limits) -> None:
+        self._limits = limits
+        declarations = [op.attributes for block in graph.blocks() for op in block.operators if op.name == "VARIABLE"]
+        # A variable exists from the start, wherever it is declared. The first declaration of a name counts.
+        self._declarations = {each.get("name"): each for each in reversed(declarations)}
+        self._arrays: dict[object, Array] = {}
 
-    def declare(self, step: Step, attributes: Mapping[str, Any]) -> None:
-        """Declares a variable. The first declaration of a name counts."""
-        name, sizes = str(attributes.get("name")), attributes.get("var_shape")
-        if name in self._types:
-            self._break(step.operator, "declared-twice", f"the variable {name} is declared twice")
-            return
-        shape = None
-        if sizes is not None:
-            shape = tuple(None if size < 0 else size for size in sizes)
-        self._types[name] = Type(str(attributes.get("type")), shape)
-        step.reserve([size or 0 for size in shape or ()])
-        initial_value: Constant | None = attributes.get("initial_value")
-        if initial_value:
-            step.reserve([initial_value.type.size or 0])
-            self._store(step.operator, name, to_array(initial_value), initial_value.type)
+    def access(self, operator: Operator, operands: Sequence[Array]) -> Evaluated:
+        """Evaluates a VARIABLE_READ or a VARIABLE_WRITE."""
+        name = operator.attributes.get("name")
+        with blaming(operator, operands):
+            if name not in self._declarations:
+                raise RunError(f"the variable {name} is not declared")
+            is_read = operator.name == "VARIABLE_READ"
+            arrays, broken = self._read(operator, name) if is_read else self._write(operator, name, operands)
+            return stored(arrays, operator.results), broken
 
-    def write(self, operator: Operator, array: Array) -> None:
-        self._store(operator, self._name(operator), array, operator.operands[0].type)
+    def _read(self, operator: Operator, name: object) -> Evaluated:
+        """A variable that has no initial value and was never written gives zeros."""
+        declaration = self._declarations[name]
+        if name not in self._arrays and isinstance(initial := declaration.get("initial_value"), Constant):
+            self._limits.check_size([initial.type.size or 0])
+            self._arrays[name] = to_array(initial)
+        if name in self._arrays:
+            return [self._arrays[name]], []
+        shape = [size or 0 for size in variable_type(declaration).shape or ()]
+        self._limits.check_size(shape)
+        message = f"the variable {name} is read before it is written"
+        return [np.zeros(shape, np.int8)], [BrokenRequirement(operator, message, "variable/never-written")]
 
-    def read(self, operator: Operator) -> Array:
-        """Returns a variable's value. A variable that was never written holds zeros."""
-        name = self._name(operator)
-        if name in self._written:
-            array = self._written[name]
-        else:
-            self._break(operator, "never-written", f"the variable {name} is read before it is written")
-            array = np.zeros([size or 0 for size in self._types[name].shape or ()], np.int8)
-        for result in operator.results:
-            self._require_type(operator, name, array, result.type)
-        return array
-
-    def _store(self, operator: Operator, name: str, array: Array, type: Type | None) -> None:
-        self._require_type(operator, name, array, type)
-        self._written[name] = array
-
-    def _require_type(self, operator: Operator, name: str, array: Array, type: Type | None) -> None:
-        declared = self._types[name]
-        if type and (type.element != declared.element or not fits_shape(array.shape, declared)):
-            actual = Type(type.element, array.shape)
-            self._break(operator, "type", f"the variable {name} is declared as {declared}, but used as {actual}")
-
-    def _name(self, operator: Operator) -> str:
-        name = str(operator.attributes.get("name"))
-        if name not in self._types:
-            raise RunError(f"the variable {name} is not declared")
-        return name
-
-    def _break(self, operator: Operator, check: str, message: str) -> None:
-        self._record(BrokenRequirement(operator, message, f"variable/{check}"))
+    def _write(self, operator: Operator, name: object, operands: Sequence[Array]) -> Evaluated:
+        if len(operands) != 1:
+            raise RunError(f"it has {len(operands)} operands, not 1")
+        array = self._arrays[name] = operands[0]
+        declared, actual = variable_type(self._declarations[name]), Type(element_of(operator.operands[0]), array.shape)
+        if actual.element == declared.element and fits_shape(array.shape, declared):
+            return [], []
+        message = f"the variable {name} is declared as {declared}, but used as {actual}"
+        return [], [BrokenRequirement(operator, message, "variable/type")]

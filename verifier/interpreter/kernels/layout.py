@@ -81,10 +81,8 @@ def slice_tensor(step: Step, input1: Array, start: Ints, size: Ints) -> Array:
 
 
 @kernel("TILE")
-def tile(step: Step, input1: Array, multiples: Ints, multiples_input: Ints = ()) -> Array:
+def tile(step: Step, input1: Array, multiples: Ints) -> Array:
     """Repeats a tensor. MLIR writes an unknown multiple as -1, which is worked out from the result's type."""
-    # LLVM 20 writes TOSA 0.80 with an input in place of the attribute.
-    multiples = multiples_input or multiples
     declared = step.result_type.shape or (None,) * len(multiples)
     if not len(multiples) == len(declared) == input1.ndim:
         raise ValueError(f"it has {len(multiples)} multiples for {input1.ndim} axes")
