@@ -53,7 +53,7 @@ def parse(text: str) -> tuple[Schema, dict[str, str]]:
 def differences(text: str) -> Iterator[str]:
     text = re.sub(r"//.*", "", text)
     theirs, defaults = parse(text)
-    features = {0: "NONE"} | {feature.bit: name for name, feature in schema.FEATURES.items()}
+    features = {0: "NONE"} | {bit: name for name, bit in schema.FEATURE_BITS.items()}
     enums = {**schema.ENUMS, _FEATURES: features}
     for name in sorted(theirs.enums.keys() | enums.keys()):
         yield from _compare(f"enum {name}", enums.get(name, {}), theirs.enums.get(name, {}))
@@ -64,7 +64,7 @@ def differences(text: str) -> Iterator[str]:
         for slot, pair in enumerate(zip_longest(_fields(schema.TABLES[name]), _fields(theirs.tables[name]))):
             if pair[0] != pair[1]:
                 yield f"table {name}, slot {slot}: {pair[0]} here, {pair[1]} there"
-    widths = {name: schema.SCALAR_CODES[name] for name in schema.ENUMS}
+    widths = {name: schema.SCHEMA.scalar_codes[name] for name in schema.ENUMS}
     yield from _compare("width of", widths, {name: theirs.scalar_codes.get(name) for name in widths})
     yield from _compare("default of", _DEFAULTS, defaults)
     heads = {"file_identifier": f'"{schema.IDENTIFIER.decode()}"', "root_type": schema.ROOT}

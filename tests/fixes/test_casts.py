@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tosa_verify.diagnostics import precision
-from tosa_verify.formats.tosa.tensors import Bytes
 from tosa_verify.graph import casts, dtypes, elements
-from tosa_verify.graph.constants import Listed, Packed, Splat
+from tosa_verify.graph.constants import Bytes, Listed, Packed, Splat
 from tosa_verify.graph.types import Type
 
 CODES = {"f64": "d", "f32": "f", "i64": "q", "i32": "i", "i8": "b", "bool": "B"}

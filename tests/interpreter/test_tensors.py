@@ -9,7 +9,7 @@ import pytest
 
 from tests.interpreter.support import array
 from tosa_verify.graph import elements
-from tosa_verify.graph.constants import Listed, Packed, Sparse, Splat
+from tosa_verify.graph.constants import Bytes, Listed, Packed, Sparse, Splat
 from tosa_verify.graph.types import Quantization, Type
 from tosa_verify.interpreter import RunError, dtype_of, to_array, to_constant
 
@@ -18,13 +18,6 @@ STRIDES = [
     *[("i48", 64), ("i64", 64), ("ui64", 64), ("f16", 16), ("bf16", 16), ("f32", 32), ("f64", 64), ("fp8e4m3", 8)],
     *[("fp8e5m2", 8), ("fp8ue8m0", 8), ("fp6e2m3", 6), ("fp6e3m2", 6), ("fp4e2m1", 4)],
 ]
-
-
-class Bytes(bytes):
-    size = property(len)
-
-    def read(self, start, stop):
-        return self[start:stop]
 
 
 def numbers_of(values):

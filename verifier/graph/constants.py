@@ -26,6 +26,17 @@ class Blob(Protocol):
     def read(self, start: int, stop: int) -> bytes: ...
 
 
+class Bytes(bytes):
+    """A blob that is in memory."""
+
+    @property
+    def size(self) -> int:
+        return len(self)
+
+    def read(self, start: int, stop: int) -> bytes:
+        return self[start:stop]
+
+
 def blob_pieces(blob: Blob, size: int) -> Iterator[bytes]:
     """Yields a blob's first `size` bytes, in pieces of bounded size that hold whole elements."""
     for start in range(0, size, _CHUNK_BYTES):

@@ -13,7 +13,7 @@ import numpy as np
 from ..graph import arrays, dtypes, elements
 from ..graph.arrays import Array as Array
 from ..graph.arrays import is_integer as is_integer
-from ..graph.constants import ComputedBlob, Constant, Packed, Sparse, Splat
+from ..graph.constants import Bytes, Constant, Packed, Sparse, Splat
 from ..graph.types import Quantization, Type
 from .outcomes import RunError
 
@@ -150,4 +150,4 @@ def to_constant(array: Array, element: str) -> Constant:
     if flat.size and (bits == bits[0]).all():
         return Splat(type, as_64_bits(flat[:1]).item())
     stored = flat.view(np.uint8).reshape(flat.size, flat.itemsize)[:, : stride // 8].tobytes()
-    return Packed(type, ComputedBlob(len(stored), 1, lambda start, stop: stored[start:stop]), stride)
+    return Packed(type, Bytes(stored), stride)

@@ -17,7 +17,7 @@ def chain(*operators):
     """Returns the work of a method in which each operator feeds the next. None stands for a partition."""
     calls = [Call(operator, (index, index + 1)) for index, operator in enumerate(operators)]
     types = [Type("f32", (size,)) for size in range(len(calls) + 1)]
-    return list(cpu.work_on_cpu(Method("forward", types, (0, len(calls)), calls, [])))
+    return list(cpu.work_on_cpu(Method("forward", types, [0], [len(calls)], calls, [])))
 
 
 def names(*operators):

@@ -4,7 +4,6 @@ import json
 import pytest
 
 from tosa_verify.formats.io.content import Content
-from tosa_verify.formats.tosa.json.dialect import TOKENS, UNDERSCORED, scan
 from tosa_verify.formats.tosa.json.layout import JsonLayout
 from tosa_verify.formats.tosa.json.text import JsonText
 
@@ -25,10 +24,3 @@ def test_a_member_ends_at_its_own_bracket(value):
     layout = JsonLayout(JsonText(Content(io.BytesIO(data)), 0))
     members = layout.members(layout.root).values()
     assert [(each.key, data[each.value_start : each.stop]) for each in members] == [("first", value), ("second", value)]
-
-
-def test_the_quick_scan_misses_no_token_with_an_underscore():
-    data = b" ".join(VALUES)
-    quick, full = ([span for span in scan(each, data) if b"_" in data[slice(*span)]] for each in (UNDERSCORED, TOKENS))
-    assert quick == full
-    assert len(full) == 607

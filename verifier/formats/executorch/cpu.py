@@ -37,7 +37,7 @@ class Work(NamedTuple):
 def work_on_cpu(method: Method) -> Iterator[Work]:
     """Yields a method's operators, except the quantising and dequantising at its edges and at those of a partition."""
     viewed: dict[int, int] = {}
-    edges = list(method.interface)
+    edges = [*method.inputs, *method.outputs]
     for operator, arguments, _ in method.calls:
         if operator is None:
             edges += arguments
@@ -45,10 +45,10 @@ def work_on_cpu(method: Method) -> Iterator[Work]:
             viewed[arguments[-1]] = viewed.get(arguments[0], arguments[0])
     at_edge = {viewed.get(index, index) for index in edges}
     unread = set(method.constants)
-    for operator, arguments, _ in method.calls:
-        if operator is None or operator.startswith(_BOOKKEEPING):
+    for call in method.calls:
+        if call.operator is None or call.operator.startswith(_BOOKKEEPING):
             continue
-        name = operator.rpartition("::")[2]
+        name, arguments = call.name, call.arguments
         touches_edge = any(viewed.get(index, index) in at_edge for index in (arguments[0], arguments[-1]))
         if touches_edge and name.startswith(_CONVERSIONS):
             continue

@@ -21,11 +21,11 @@ class MethodFlow:
         self._method = method
         self._makers = {call.arguments[-1]: call for call in method.calls if call.operator}
         self._runs = {call.delegate: call.arguments for call in method.calls if not call.operator}
-        self._inputs = {value: index for index, value in enumerate(method.interface[: method.input_count])}
+        self._inputs = {value: index for index, value in enumerate(method.inputs)}
         self._interface = Block(method.name)
-        values = [Value(f"in{index}", method.types[value]) for index, value in enumerate(method.interface)]
-        self._interface.inputs, self._interface.outputs = values[: method.input_count], values[method.input_count :]
-        self._outputs = list(map(self._source, method.interface[method.input_count :]))
+        values = [Value(f"in{n}", method.types[value]) for n, value in enumerate((*method.inputs, *method.outputs))]
+        self._interface.inputs, self._interface.outputs = values[: len(method.inputs)], values[len(method.inputs) :]
+        self._outputs = list(map(self._source, method.outputs))
 
     def connect(self, graph: Graph, number: int) -> None:
         """Gives the graph of a partition its edges, and the scales that the program applies at them."""
@@ -65,7 +65,7 @@ class MethodFlow:
 
     def _quantization(self, call: Call) -> Quantization | None:
         """Reads the scale, the zero point and the bounds that follow the operand of a conversion."""
-        name, types = str(call.operator).rpartition("::")[2], self._method.types
+        name, types = call.name, self._method.types
         stored = types[call.arguments[-1 if name == _CONVERSIONS[0] else 0]]
         numbers = [self._method.numbers[index] for index in call.arguments[1:5] if index in self._method.numbers]
         if name not in _CONVERSIONS or not stored or list(map(type, numbers)) != [float, int, int, int]:
@@ -75,4 +75,4 @@ class MethodFlow:
 
     def _maker(self, value: int) -> str | None:
         call = self._makers.get(value)
-        return f"{str(call.operator).rpartition('::')[2]} on the CPU" if call else None
+        return f"{call.name} on the CPU" if call else None

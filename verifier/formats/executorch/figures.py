@@ -1,4 +1,4 @@
-"""What a program and its compiled partitions say of their own size."""
+"""What a program says of its own size."""
 
 from __future__ import annotations
 
@@ -7,22 +7,15 @@ from collections.abc import Sequence
 
 from ...graph.figures import interface_tensor, stored_bytes
 from ...graph.model import Figures, Value
-from ...graph.types import Type
 from ...results import Location
 from ...results.summaries import LayerFigures, Summary
 from .cpu import Work
 from .program import Method
-from .vela import Memory
 
 # The CPU's kernels with these in their names have MACs, which no rule counts.
 _PRODUCTS = frozenset(
     ("convolution", "conv1d", "conv2d", "conv3d", "linear", "matmul", "mm", "bmm", "addmm", "attention", "sdpa")
 )
-
-
-def of_vela(memory: Memory) -> Figures:
-    summary = Summary(memory.weights, None, memory.scratch, is_compiled=True)
-    return Figures(summary, weights=[Value("Vela's weights", Type("ui8", (memory.weights,)))])
 
 
 def of_program(methods: Sequence[Method], work: Sequence[Work], has_other_backends: bool) -> Figures:
@@ -32,9 +25,9 @@ def of_program(methods: Sequence[Method], work: Sequence[Work], has_other_backen
     sizes = [stored_bytes(type) for type in constants.values()]
     inputs, outputs = [], []
     for method in methods:
-        prefix, types = f"{method.name}/" * (len(methods) > 1), [method.types[index] for index in method.interface]
-        inputs += [Value(f"{prefix}input[{n}]", type) for n, type in enumerate(types[: method.input_count])]
-        outputs += [Value(f"{prefix}output[{n}]", type) for n, type in enumerate(types[method.input_count :])]
+        prefix = f"{method.name}/" * (len(methods) > 1)
+        inputs += [Value(f"{prefix}input[{n}]", method.types[index]) for n, index in enumerate(method.inputs)]
+        outputs += [Value(f"{prefix}output[{n}]", method.types[index]) for n, index in enumerate(method.outputs)]
     kinds = Counter((call.operator, call.result.element if call.result else "") for call in work)
     has_products = any(not _PRODUCTS.isdisjoint(call.operator.split("_")) for call in work)
     summary = Summary(

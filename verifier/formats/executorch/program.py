@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...errors import UnreadableError
 from ...graph.types import Type
 from ..io.content import Content, FileSpan
-from ..io.limits import MAX_RANK
-from ..tosa.binary.buffer import Buffer
-from ..tosa.binary.decoder import Decoder
-from ..tosa.records import Record, with_lists
+from ..io.limits import MAX_NAME_LENGTH, MAX_RANK
+from ..tosa.binary.buffer import Guard
+from ..tosa.binary.decoder import decode_all
+from ..tosa.records import Record
 from .schema import ELEMENTS, IDENTIFIER, ROOT, SCHEMA
-
-_Item = TypeVar("_Item")
 
 # A file with segments has this header after its identifier. The fields are a magic, the header's length, the
 # flatbuffer's size, the segments' start and the segments' size. Older releases leave out the last.
@@ -24,6 +22,8 @@ _HEADER_MAGIC = b"eh00"
 _SHORT_HEADER_BYTES = 24
 _LONG_HEADER_BYTES = 32
 _LONGEST_NAME = 100
+_GUARD = Guard("the ExecuTorch program")
+damaged = _GUARD.damaged
 
 
 class Delegate(NamedTuple):
@@ -32,6 +32,11 @@ class Delegate(NamedTuple):
     backend: str
     data: FileSpan
     compile_specs: dict[str, FileSpan]
+
+    def compile_spec(self, key: str) -> str:
+        if key not in self.compile_specs:
+            raise damaged(f"the partition has no {key}")
+        return self.compile_specs[key].read(0, MAX_NAME_LENGTH).decode("utf-8", "replace")
 
 
 class Call(NamedTuple):
@@ -43,6 +48,11 @@ class Call(NamedTuple):
     """Indices among the method's values. An operator's last argument is its result."""
     delegate: int | None = None
 
+    @property
+    def name(self) -> str:
+        """The operator's name without its namespace."""
+        return str(self.operator).rpartition("::")[2]
+
 
 class Method(NamedTuple):
     """One entry point of a program."""
@@ -50,21 +60,16 @@ class Method(NamedTuple):
     name: str
     types: list[Type | None]
     """The type of each value that is a tensor. A list of tensors has the type of its first."""
-    interface: Sequence[int]
-    """The indices of its inputs and outputs."""
+    inputs: Sequence[int]
+    outputs: Sequence[int]
     calls: list[Call]
     delegates: list[Delegate]
-    input_count: int = 0
     planned_buffers: Sequence[int] = ()
     """The bytes of each buffer that it needs for its tensors."""
     constants: Mapping[int, int] = {}
     """For each of its values that is a constant, the index of its data in the program."""
     numbers: Mapping[int, int | float] = {}
     """The values that are numbers, by their indices."""
-
-
-def damaged(reason: str) -> UnreadableError:
-    return UnreadableError(f"the ExecuTorch program is damaged: {reason}")
 
 
 def read_methods(content: Content) -> list[Method]:
@@ -74,14 +79,14 @@ def read_methods(content: Content) -> list[Method]:
             f"the ExecuTorch program has the format {identifier.decode()}, and only {IDENTIFIER.decode()} is read"
         )
     flatbuffer_size, segments_start = _layout(content)
-    program = with_lists(Decoder(Buffer(content.window(0, flatbuffer_size)), SCHEMA).root(ROOT))
+    program = decode_all(SCHEMA, content.window(0, flatbuffer_size), ROOT)
     # The spans that a delegate can refer to, for each DataLocation.
     stores = {
         "INLINE": [entry.get("data", FileSpan(content, 0, 0)) for entry in program.get("backend_delegate_data", ())],
         "SEGMENT": [_segment(content, segments_start, segment) for segment in program.get("segments", ())],
     }
     for entry in (*program.get("named_data", ()), *program.get("mutable_data_segments", ())):
-        _at(stores["SEGMENT"], entry.get("segment_index", 0), "segment")
+        _GUARD.item(stores["SEGMENT"], entry.get("segment_index", 0), "segment")
     if not program.get("execution_plan"):
         raise damaged("it has no method")
     return [_method(plan, stores) for plan in program["execution_plan"]]
@@ -89,23 +94,15 @@ def read_methods(content: Content) -> list[Method]:
 
 def _layout(content: Content) -> tuple[int, int]:
     """Returns the size of the flatbuffer, and where the segments start, which is 0 in a file that has none."""
-    _within(content, 0, _EXTENDED_HEADER.size)
+    _GUARD.span(content, 0, _EXTENDED_HEADER.size)
     magic, length, flatbuffer_size, start, size = _EXTENDED_HEADER.unpack(content.read(0, _EXTENDED_HEADER.size))
     if magic != _HEADER_MAGIC:
         # A flatbuffer is padded to a multiple of four bytes.
-        return _within(content, 0, content.size + -content.size % 4).size, 0
+        return _GUARD.span(content, 0, content.size + -content.size % 4).size, 0
     if length < _SHORT_HEADER_BYTES or 0 < start < flatbuffer_size:
         raise damaged("its extended header is not valid")
-    _within(content, start, size if length >= _LONG_HEADER_BYTES else 0)
-    return _within(content, 0, flatbuffer_size).size, start
-
-
-def _within(content: Content, start: int, size: int) -> FileSpan:
-    if start + size > content.size:
-        raise UnreadableError(
-            f"the ExecuTorch program is truncated or damaged: it has {content.size:,} bytes, and needs {start + size:,}"
-        )
-    return FileSpan(content, start, size)
+    _GUARD.span(content, start, size if length >= _LONG_HEADER_BYTES else 0)
+    return _GUARD.span(content, 0, flatbuffer_size).size, start
 
 
 def _segment(content: Content, segments_start: int, segment: Record) -> FileSpan:
@@ -113,13 +110,7 @@ def _segment(content: Content, segments_start: int, segment: Record) -> FileSpan
         return FileSpan(content, 0, 0)
     if not segments_start:
         raise damaged("it has segments, and no header that says where they start")
-    return _within(content, segments_start + segment.get("offset", 0), segment["size"])
-
-
-def _at(items: Sequence[_Item], index: int, noun: str) -> _Item:
-    if not 0 <= index < len(items):
-        raise damaged(f"it refers to {noun} {index:,}, and has {len(items):,}")
-    return items[index]
+    return _GUARD.span(content, segments_start + segment.get("offset", 0), segment["size"])
 
 
 def _name(record: Record, field: str, noun: str) -> str:
@@ -133,36 +124,30 @@ def _method(plan: Record, stores: dict[str, list[FileSpan]]) -> Method:
     if not plan.get("chains"):
         raise damaged("a method has no list of instructions")
     delegates = [_delegate(delegate, stores) for delegate in plan.get("delegates", ())]
-    types = _types(plan.get("values", ()))
-    interface = (*plan.get("inputs", ()), *plan.get("outputs", ()))
-    calls, numbers = list(_calls(plan)), dict(_numbers(plan.get("values", ())))
-    for indices in (interface, *(call.arguments for call in calls)):
+    types, constants, numbers = _values(plan.get("values", ()))
+    inputs, outputs, calls = plan.get("inputs", ()), plan.get("outputs", ()), list(_calls(plan))
+    for indices in (inputs, outputs, *(call.arguments for call in calls)):
         for index in indices:
-            _at(types, index, "value")
-    values = enumerate(value.get("val", {}) for value in plan.get("values", ()))
-    constants = {index: fields["data_buffer_idx"] for index, fields in values if _is_constant(fields)}
+            _GUARD.item(types, index, "value")
     # The runtime reserves the first entry, and allocates nothing for it.
     planned = plan.get("non_const_buffer_sizes", ())[1:]
     name = _name(plan, "name", "a method")
-    return Method(name, types, interface, calls, delegates, len(plan.get("inputs", ())), planned, constants, numbers)
-
-
-def _is_constant(fields: Record) -> bool:
-    """Says whether a value is a tensor with data in the file and no place in a planned buffer."""
-    return bool(fields.get("data_buffer_idx")) and "allocation_info" not in fields
+    return Method(name, types, inputs, outputs, calls, delegates, planned, constants, numbers)
 
 
 def _delegate(delegate: Record, stores: dict[str, list[FileSpan]]) -> Delegate:
     reference = delegate.get("processed")
     if reference is None or (location := reference.get("location", "INLINE")) not in stores:
         raise damaged("a delegate does not say where its data is")
-    data = _at(stores[location], reference.get("index", 0), f"{location.lower()} data")
+    data = _GUARD.item(stores[location], reference.get("index", 0), f"{location.lower()} data")
     specs = {spec.get("key", ""): spec["value"] for spec in delegate.get("compile_specs", ()) if "value" in spec}
     return Delegate(_name(delegate, "id", "a delegate"), data, specs)
 
 
-def _types(values: Sequence[Record]) -> list[Type | None]:
+def _values(values: Sequence[Record]) -> tuple[list[Type | None], dict[int, int], dict[int, int | float]]:
+    """Returns a method's `types`, `constants` and `numbers`."""
     types: list[Type | None] = [None] * len(values)
+    constants, numbers = {}, {}
     for index, value in enumerate(values):
         kind, fields = value.get("val_type"), value.get("val", {})
         if kind == "Tensor":
@@ -170,15 +155,14 @@ def _types(values: Sequence[Record]) -> list[Type | None]:
             if len(sizes) > MAX_RANK or min(sizes, default=0) < 0:
                 raise damaged(f"the sizes of value {index:,} are not those of a tensor")
             types[index] = Type(ELEMENTS.get(fields.get("scalar_type", 0), "?"), sizes)
+            # A tensor with a place in a planned buffer is state, whose data is only its initial value.
+            if fields.get("data_buffer_idx") and "allocation_info" not in fields:
+                constants[index] = fields["data_buffer_idx"]
         elif kind == "TensorList" and fields.get("items"):
-            types[index] = _at(types, fields["items"][0], "value")
-    return types
-
-
-def _numbers(values: Sequence[Record]) -> Iterator[tuple[int, int | float]]:
-    for index, value in enumerate(values):
-        if value.get("val_type") in ("Int", "Double"):
-            yield index, value.get("val", {}).get("int_val" if value["val_type"] == "Int" else "double_val", 0)
+            types[index] = _GUARD.item(types, fields["items"][0], "value")
+        elif kind in ("Int", "Double"):
+            numbers[index] = fields.get("int_val" if kind == "Int" else "double_val", 0)
+    return types, constants, numbers
 
 
 def _calls(plan: Record) -> Iterator[Call]:
@@ -191,7 +175,7 @@ def _calls(plan: Record) -> Iterator[Call]:
             if kind == "KernelCall":
                 if not fields.get("args"):
                     raise damaged("an operator is called with no argument")
-                yield Call(_at(operators, fields.get("op_index", 0), "operator"), fields["args"])
+                yield Call(_GUARD.item(operators, fields.get("op_index", 0), "operator"), fields["args"])
             elif kind == "DelegateCall":
-                _at(plan.get("delegates", ()), fields.get("delegate_index", 0), "delegate")
+                _GUARD.item(plan.get("delegates", ()), fields.get("delegate_index", 0), "delegate")
                 yield Call(None, fields.get("args", ()), fields.get("delegate_index", 0))

@@ -11,7 +11,7 @@ from ...errors import UnreadableError
 from ...graph.model import Block, Graph, ReaderFinding
 from .. import named
 from ..io.content import Content, FileSpan
-from ..io.limits import MAX_NAME_LENGTH, MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS
+from ..io.limits import MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS, Budget
 from ..partitions import READ_ONLY, note_unchecked, without_operators
 from ..tosa import schema
 from . import cpu, figures, vela
@@ -22,15 +22,12 @@ from .program import Delegate, Method, damaged, read_methods
 _ARM_FORMATS = {"TOSABackend": "tosa", "EthosUBackend": "vela", "VgfBackend": "vgf"}
 # Up to ExecuTorch 0.5, one backend held every format.
 _OLD_ARM_BACKEND = "ArmBackend"
-_NPUS_WITH_PROFILES = ("ethos-u55", "ethos-u65", "ethos-u85")
-_TOO_MANY_PARTITIONS = f"there are more partitions than the limit of {MAX_PARTITIONS:,}"
 
 
 def read(content: Content) -> list[Graph]:
     methods = read_methods(content)
-    if sum(len(method.delegates) for method in methods) > MAX_PARTITIONS:
-        raise UnreadableError(_TOO_MANY_PARTITIONS)
     partitions = _Partitions(content.size)
+    count = Budget(MAX_PARTITIONS, f"there are more partitions than the limit of {MAX_PARTITIONS:,}")
     graphs, other_backends = [], []
     for method in methods:
         flow = MethodFlow(method)
@@ -46,8 +43,7 @@ def read(content: Content) -> list[Graph]:
                 flow.connect(own[0], number)
             graphs += own
             other_backends += [] if own else [delegate.backend]
-            if len(graphs) > MAX_PARTITIONS:
-                raise UnreadableError(_TOO_MANY_PARTITIONS)
+            count.spend(len(own) or 1)
     graphs.append(_whole_program(methods, graphs, other_backends))
     for graph in graphs:
         graph.read_only, graph.exporter = graph.read_only or READ_ONLY, "executorch"
@@ -75,8 +71,8 @@ class _Partitions:
     """Reads the partitions of one file, within limits that hold for all of them together."""
 
     def __init__(self, file_size: int) -> None:
-        self._bytes_left = file_size
-        self._operators_left = MAX_OPERATORS
+        self._bytes = Budget(file_size, "the ExecuTorch program is damaged: its partitions overlap")
+        self._operators = Budget(MAX_OPERATORS, TOO_MANY_OPERATORS)
         # ExecuTorch stores equal partitions once.
         self._graphs: dict[tuple[str, FileSpan], list[Graph]] = {}
 
@@ -84,11 +80,11 @@ class _Partitions:
         """Returns a partition's graph, or one for each segment of a VGF, or none if its backend is not Arm's."""
         format = _ARM_FORMATS.get(delegate.backend)
         if delegate.backend == _OLD_ARM_BACKEND:
-            format = _compile_spec(delegate, "output_format")
+            format = delegate.compile_spec("output_format")
         if format == "tosa":
             return [self._tosa(delegate)]
         if format == "vela":
-            return [_compiled_by_vela(delegate)]
+            return [vela.read_compiled(delegate)]
         graphs = self._copies("vgf", delegate.data) if format == "vgf" else []
         for graph in graphs:
             graph.compiled_for = "vgf"
@@ -96,46 +92,18 @@ class _Partitions:
 
     def _copies(self, format: str, data: FileSpan) -> list[Graph]:
         if (format, data) not in self._graphs:
-            self._bytes_left -= data.size
-            if self._bytes_left < 0:
-                raise damaged("its partitions overlap")
+            self._bytes.spend(data.size)
             self._graphs[format, data] = named(format).read(data.content.window(data.start, data.size))
         graphs = list(map(copy.copy, self._graphs[format, data]))
-        self._operators_left -= sum(len(block.operators) for graph in graphs for block in graph.blocks())
-        if self._operators_left < 0:
-            raise UnreadableError(TOO_MANY_OPERATORS)
+        self._operators.spend(sum(len(block.operators) for graph in graphs for block in graph.blocks()))
         return graphs
 
     def _tosa(self, delegate: Delegate) -> Graph:
         if delegate.data.read(4, 8) != schema.IDENTIFIER:
             raise damaged("the partition lacks the identifier of a TOSA flatbuffer")
         (graph,) = self._copies("tosa", delegate.data)
-        graph.default_profile = _compile_spec(delegate, "tosa_spec")
+        graph.default_profile = delegate.compile_spec("tosa_spec")
         # Any other text would be taken for the name or the path of a profile.
         if not re.fullmatch(r"TOSA-[0-9.]{1,9}(\+\w{1,30}){1,30}", graph.default_profile):
             raise damaged("the partition's tosa_spec is not a target such as TOSA-1.0+INT")
         return graph
-
-
-def _compiled_by_vela(delegate: Delegate) -> Graph:
-    memory = vela.read_memory(delegate.data)
-    npus = re.findall(r"--accelerator-config[= ](\S{1,40})", _compile_spec(delegate, "compile_flags").lower())
-    if not npus:
-        raise damaged("the partition's compile_flags name no NPU")
-    graph = without_operators(delegate.backend)
-    graph.stated_figures = figures.of_vela(memory)
-    # Vela uses the last of repeated flags.
-    graph.compiled_for = npus[-1]
-    graph.default_profile = next((name for name in _NPUS_WITH_PROFILES if npus[-1].startswith(f"{name}-")), None)
-    weights = "weights that are in another file" if memory.weights is None else f"{memory.weights:,} bytes of weights"
-    details = {"npu": npus[-1], "scratch": f"{memory.scratch:,}", "weights": weights}
-    graph.reader_findings.append(ReaderFinding("program/compiled", graph.declarations, details))
-    if memory.is_partly_external:
-        note_unchecked(graph, "the part of this partition that is in a .ptd file")
-    return graph
-
-
-def _compile_spec(delegate: Delegate, key: str) -> str:
-    if key not in delegate.compile_specs:
-        raise damaged(f"the partition has no {key}")
-    return delegate.compile_specs[key].read(0, MAX_NAME_LENGTH).decode("utf-8", "replace")

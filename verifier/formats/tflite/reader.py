@@ -17,16 +17,15 @@ from ..tosa.records import Record, Schema
 from .converter import CONVERTER, convert
 
 # The first fields of each table of TFLite's schema, in the order of their slots.
-_SCHEMA = Schema(
+_SCHEMA = Schema.parse(
     tables={
-        "Model": {"version": "uint32", "operator_codes": "[OperatorCode]", "subgraphs": "[SubGraph]"},
-        "OperatorCode": {"deprecated_builtin_code": "byte", "custom_code": "string"},
-        "SubGraph": {"tensors": "[Tensor]", "inputs": "[int32]", "outputs": "[int32]"},
-        "Tensor": {"shape": "[int32]", "type": "byte", "buffer": "uint32", "name": "string", "quantization": "Scales"},
-        "Scales": {"min": "blob", "max": "blob", "scale": "[float]", "zero_point": "[int64]"},
+        "Model": "version:uint32 operator_codes:[OperatorCode] subgraphs:[SubGraph]",
+        "OperatorCode": "deprecated_builtin_code:byte custom_code:string",
+        "SubGraph": "tensors:[Tensor] inputs:[int32] outputs:[int32]",
+        "Tensor": "shape:[int32] type:byte buffer:uint32 name:string quantization:Scales",
+        "Scales": "min:blob max:blob scale:[float] zero_point:[int64]",
     },
     enums={},
-    scalar_codes={"byte": "B", "uint32": "I", "int64": "q", "float": "f"},
 )
 _VELA_OPERATOR = "ethos-u"
 

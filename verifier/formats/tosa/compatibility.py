@@ -5,9 +5,9 @@ from __future__ import annotations
 from ...errors import UnreadableError
 from ...graph.model import Graph, ReaderFinding
 from .records import Record
-from .schema import FEATURES, RELEASE, VERSIONS
+from .schema import FEATURE_BITS, RELEASE, VERSIONS
 
-_KNOWN_FEATURES = sum(1 << feature.bit for feature in FEATURES.values())
+_KNOWN_FEATURES = sum(1 << bit for bit in FEATURE_BITS.values())
 
 
 def declared_version(document: Record) -> str:

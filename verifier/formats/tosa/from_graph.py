@@ -8,8 +8,11 @@ from ..io.order import in_order
 from .location_text import location_text
 from .names import UniqueNames, given, name_values, own_name
 from .records import Record
-from .schema import ENTRY, FEATURES, VERSIONS
+from .schema import ENTRY, FEATURE_BITS, VERSIONS
 from .to_records import data_fields, kind_fields, link_fields, list_of, type_fields, variable_fields
+
+# The first release of Arm's serialization library that reads each feature.
+_FIRST_READERS = {"MXFP": (2026, 8), "CAST_INPUT_UNSIGNED": (2026, 11)}
 
 
 def document(graph: Graph) -> Record:
@@ -38,9 +41,9 @@ class _Recorder:
         """Returns the fields that name the oldest reader of the file, if it uses a newer feature of the schema."""
         if not self._features:
             return {}
-        year, month = max(FEATURES[name].release for name in self._features)
+        year, month = max(_FIRST_READERS[name] for name in self._features)
         release = {"_major": year, "_minor": month, "_micro": 0, "_modifier": ""}
-        bits = sum(1 << FEATURES[name].bit for name in self._features)
+        bits = sum(1 << FEATURE_BITS[name] for name in self._features)
         return {"software_version": release, "compatibility": {"min_reader_version": release, "features": bits}}
 
     def _declare_variables(self) -> None:

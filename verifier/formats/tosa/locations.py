@@ -26,6 +26,8 @@ class RecordSource:
         # A budget for decoding locations, since overlapping ones could add up to far more than the file.
         self._bytes_left = file_size
         self.variables = Variables()
+        # The name of every tensor in every block, used or not.
+        self.names: list[str] = []
         # The position of each block, by the position that stands for its list of outputs.
         self.exits: dict[int, int] = {}
         # The text of each operator's location, by the operator's position.

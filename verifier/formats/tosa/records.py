@@ -23,6 +23,15 @@ Record = dict[str, Any]
 
 POSITION = "#"
 """The key of a record's position."""
+NUMBER_CODES = {
+    "bool": "?", "byte": "B", "int32": "i", "uint32": "I", "int64": "q", "uint64": "Q", "float": "f", "double": "d",
+}  # fmt: skip
+"""The `struct` code of each kind of number."""
+
+
+def kinds_of(fields: str) -> dict[str, str]:
+    """Reads a table's fields, which are written as words of the form `field:kind`."""
+    return dict(field.split(":") for field in fields.split())
 
 
 class Schema(NamedTuple):
@@ -37,12 +46,11 @@ class Schema(NamedTuple):
 
     @classmethod
     def parse(cls, tables: Mapping[str, str], enums: Mapping[str, str]) -> Schema:
-        """Takes each table as words of the form `field:kind`, and each enumeration, of one byte, as its names."""
-        codes = {"byte": "B", "int32": "i", "uint32": "I", "int64": "q", "uint64": "Q", "double": "d"}
+        """Takes each table as `kinds_of` does, and each enumeration, of one byte, as its names."""
         return cls(
-            {table: dict(field.split(":") for field in fields.split()) for table, fields in tables.items()},
+            {table: kinds_of(fields) for table, fields in tables.items()},
             {enum: dict(enumerate(names.split())) for enum, names in enums.items()},
-            codes | dict.fromkeys(enums, "B"),
+            NUMBER_CODES | dict.fromkeys(enums, "B"),
         )
 
 
@@ -60,11 +68,3 @@ class Records:
 
     def __iter__(self) -> Iterator[Record]:
         return self._records
-
-
-def with_lists(record: Record) -> Record:
-    """Decodes every nested list of tables now, so that damage in any of them is found."""
-    for field, value in record.items():
-        if isinstance(value, Records):
-            record[field] = list(map(with_lists, value))
-    return record

@@ -5,9 +5,7 @@ tools/compare_with_schema.py compares them with tosa.fbs.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from .records import Record, Schema
+from .records import NUMBER_CODES, Record, Schema, kinds_of
 
 IDENTIFIER = b"TOSA"
 ROOT = "TosaGraph"
@@ -156,50 +154,21 @@ _ATTRIBUTE_KINDS = {
 }
 
 _STRUCTURE = {
-    "TosaGraph": {
-        "version": "Version",
-        "regions": "[TosaRegion]",
-        "software_version": "SoftwareVersion",
-        "compatibility": "SerializationCompatibility",
-    },
-    "Version": {"_major": "int32", "_minor": "int32", "_patch": "int32", "_draft": "bool"},
-    "SoftwareVersion": {"_major": "int32", "_minor": "int32", "_micro": "int32", "_modifier": "string"},
-    "SerializationCompatibility": {"min_reader_version": "SoftwareVersion", "features": "uint64"},
-    "TosaRegion": {"name": "string", "blocks": "[TosaBasicBlock]"},
-    "TosaBasicBlock": {
-        "name": "string",
-        "operators": "[TosaOperator]",
-        "tensors": "[TosaTensor]",
-        "inputs": "[string]",
-        "outputs": "[string]",
-        "shapes": "[TosaShape]",
-    },
-    "TosaOperator": {
-        "op": "Op",
-        "attribute_type": "Attribute",
-        "attribute": "union",
-        "inputs": "[string]",
-        "outputs": "[string]",
-        "location": "OpLocation",
-    },
-    "OpLocation": {"text": "text"},
-    "TosaTensor": {
-        "name": "string",
-        "shape": "[int32]",
-        "type": "DType",
-        "data": "blob",
-        "variable": "bool",
-        "is_unranked": "bool",
-        "variable_name": "string",
-        "offset": "uint64",
-        "size": "uint64",
-        "scale_type": "DType",
-        "scale_data": "blob",
-        "block_shape": "BlockShape",
-        "scale_offset": "uint64",
-        "scale_size": "uint64",
-    },
-    "TosaShape": {"name": "string", "rank": "uint32", "data": "blob"},
+    "TosaGraph": """version:Version regions:[TosaRegion] software_version:SoftwareVersion
+        compatibility:SerializationCompatibility""",
+    "Version": "_major:int32 _minor:int32 _patch:int32 _draft:bool",
+    "SoftwareVersion": "_major:int32 _minor:int32 _micro:int32 _modifier:string",
+    "SerializationCompatibility": "min_reader_version:SoftwareVersion features:uint64",
+    "TosaRegion": "name:string blocks:[TosaBasicBlock]",
+    "TosaBasicBlock": """name:string operators:[TosaOperator] tensors:[TosaTensor] inputs:[string] outputs:[string]
+        shapes:[TosaShape]""",
+    "TosaOperator": """op:Op attribute_type:Attribute attribute:union inputs:[string] outputs:[string]
+        location:OpLocation""",
+    "OpLocation": "text:text",
+    "TosaTensor": """name:string shape:[int32] type:DType data:blob variable:bool is_unranked:bool variable_name:string
+        offset:uint64 size:uint64 scale_type:DType scale_data:blob block_shape:BlockShape scale_offset:uint64
+        scale_size:uint64""",
+    "TosaShape": "name:string rank:uint32 data:blob",
 }
 
 # Each DType, in the order of their numbers from 1, with its element type in the graph model.
@@ -216,7 +185,7 @@ ATTRIBUTE_TABLES = {name: table for name, (table, _) in _OPERATORS.items()}
 """By operator."""
 
 TABLES: dict[str, dict[str, str]] = {
-    **_STRUCTURE,
+    **{table: kinds_of(fields) for table, fields in _STRUCTURE.items()},
     **{table: {field: _ATTRIBUTE_KINDS[field] for field in fields} for table, fields in _OPERATORS.values()},
 }
 """The kind of each field."""
@@ -232,10 +201,7 @@ ENUMS: dict[str, dict[int, str]] = {
     "BlockShape": {0: "UNKNOWN", 32: "BLOCK_SHAPE_32"},
 }
 
-SCALAR_CODES = {"bool": "?", "int32": "i", "uint32": "I", "uint64": "Q", **dict.fromkeys(ENUMS, "I"), "Attribute": "B"}
-"""The `struct` code of each kind that a table holds inline. Any other kind is a 32-bit offset to the value."""
-
-SCHEMA = Schema(TABLES, ENUMS, SCALAR_CODES)
+SCHEMA = Schema(TABLES, ENUMS, NUMBER_CODES | dict.fromkeys(ENUMS, "I") | {"Attribute": "B"})
 
 VERSIONS: dict[str, Record] = {
     "1.0": {"_major": 1, "_minor": 0, "_patch": 0, "_draft": False},
@@ -243,13 +209,5 @@ VERSIONS: dict[str, Record] = {
 }
 """The stamp that is written for each version of the specification."""
 
-
-class Feature(NamedTuple):
-    """Something that a file declares, because an older reader would pass over it and compute something else."""
-
-    bit: int
-    release: tuple[int, int]
-    """The first release of Arm's serialization library that reads it."""
-
-
-FEATURES = {"MXFP": Feature(1, (2026, 8)), "CAST_INPUT_UNSIGNED": Feature(2, (2026, 11))}
+FEATURE_BITS = {"MXFP": 1, "CAST_INPUT_UNSIGNED": 2}
+"""What a file declares that it uses, because an older reader would pass over it and compute something else."""

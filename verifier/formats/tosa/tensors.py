@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from struct import pack
-from typing import NamedTuple
 
 from ...errors import UnreadableError
-from ...graph.constants import Blob, Constant, Packed
+from ...graph.constants import Blob, Bytes, Constant, Packed
 from ...graph.dtypes import Number, width
 from ...graph.types import Type, shape_from_sizes, shape_type
 from ..io.limits import MAX_RANK
@@ -20,18 +19,6 @@ Outside = Callable[[int, int], Blob] | None
 
 _MOST_REPEATED_BYTES = 1 << 18
 _ELEMENTS = {dtype: element for element, dtype in DTYPES.items()}
-
-
-class Bytes(NamedTuple):
-    data: bytes
-
-    @property
-    def size(self) -> int:
-        return len(self.data)
-
-    def read(self, start: int, stop: int) -> bytes:
-        return self.data[start:stop]
-
 
 NO_DATA = Bytes(b"")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ...errors import UnreadableError
 from ...graph.constants import Constant
@@ -50,12 +49,6 @@ class _BlockScope(dict[str, Value]):
         return value
 
 
-class _Unread(NamedTuple):
-    record: Record
-    siblings: dict[str, Block]
-    """The blocks of the same region."""
-
-
 class _RecordReader:
     def __init__(self, graph: Graph, source: RecordSource, outside: Outside) -> None:
         self._graph = graph
@@ -69,7 +62,8 @@ class _RecordReader:
         self._variables = source.variables
         self._regions: dict[str, Block] = {}
         self._blocks: dict[str, Block] = {}
-        self._unread: dict[Block, _Unread] = {}
+        # The record of each block that has yet to be read, and the blocks of its region by name.
+        self._unread: dict[Block, tuple[Record, dict[str, Block]]] = {}
         # How many levels of regions each finished block holds. A block in neither mapping is being read.
         self._heights: dict[Block, int] = {}
         self._nested: set[Block] = set()
@@ -109,7 +103,7 @@ class _RecordReader:
             block = Block(record.get("name") or name, record[POSITION])
             block.exit_position = self._source.new_exit(block.position)
             self._has_shapes |= "shapes" in record
-            self._unread[block] = _Unread(record, siblings)
+            self._unread[block] = record, siblings
             self._blocks.setdefault(block.name, block)
             if siblings.setdefault(block.name, block) is not block:
                 self._report("graph/defined-twice", block, name=block.name)
@@ -127,6 +121,7 @@ class _RecordReader:
         block.inputs = [scope[name] for name in record.get("inputs", ())]
         control_flow = self._read_operators(block, record.get("operators", ()), scope)
         block.outputs = [scope[name] for name in record.get("outputs", ())]
+        self._source.names += scope
         self._check_types(block, scope)
         self._variables.normalize(block)
         self._check_order(block)

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from struct import Struct
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...errors import UnreadableError
 from ...graph.types import Type, shape_from_sizes
 from ..detect import VGF_MAGICS
 from ..io.content import Content, FileSpan
 from ..io.limits import MAX_RANK
-from ..tosa.binary.buffer import Buffer
-from ..tosa.binary.decoder import Decoder
+from ..tosa.binary.buffer import Guard
+from ..tosa.binary.decoder import decode_all
 from ..tosa.names import given
-from ..tosa.records import Record, Schema, with_lists
-
-_Item = TypeVar("_Item")
+from ..tosa.records import Record, Schema
 
 # The magic, the major and minor version, and the offset and size of each section.
 _HEADER = Struct("<4s4xBB6x8Q48x")
@@ -51,6 +50,8 @@ _SCHEMA = Schema.parse(
     },
     enums={"Code": "NONE Spirv Glsl Hlsl"},
 )
+_GUARD = Guard("the VGF")
+damaged = _GUARD.damaged
 
 
 class Port(NamedTuple):
@@ -82,19 +83,15 @@ class Model(NamedTuple):
     output_names: Sequence[str]
 
 
-def damaged(reason: str) -> UnreadableError:
-    return UnreadableError(f"the VGF is damaged: {reason}")
-
-
 def read_model(content: Content) -> Model:
     """Raises UnreadableError."""
-    magic, major, minor, *places = _HEADER.unpack(_within(content, 0, _HEADER.size).read(0, _HEADER.size))
+    magic, major, minor, *places = _HEADER.unpack(_GUARD.span(content, 0, _HEADER.size).read(0, _HEADER.size))
     if magic not in VGF_MAGICS:
         raise damaged("it lacks the identifier of a VGF file")
     if major or minor > _NEWEST_MINOR:
         raise UnreadableError(f"the VGF has the format {major}.{minor}, and those up to 0.{_NEWEST_MINOR} are read")
-    sections = [content.window(*_within(content, *places[at : at + 2])[1:]) for at in range(0, len(places), 2)]
-    modules, sequence, resources = map(_root, sections, ("Modules", "Sequence", "Resources"))
+    sections = [content.window(*_GUARD.span(content, *places[at : at + 2])[1:]) for at in range(0, len(places), 2)]
+    modules, sequence, resources = map(partial(decode_all, _SCHEMA), sections, ("Modules", "Sequence", "Resources"))
     if not 0 < (count := len(sequence.get("segments", ()))) <= _MAX_SEGMENTS:
         raise UnreadableError(f"the VGF has {count:,} segments, and from 1 to {_MAX_SEGMENTS:,} are read")
     if len(sequence.get("outputs", ())) > _MAX_OUTPUTS:
@@ -103,11 +100,11 @@ def read_model(content: Content) -> Model:
     constants = _constants(sections[-1])
 
     def ports_of(slots: Sequence[Record]) -> list[Port]:
-        return [_at(ports, slot.get("resource", 0), "resource") for slot in slots]
+        return [_GUARD.item(ports, slot.get("resource", 0), "resource") for slot in slots]
 
     segments = []
     for record in sequence["segments"]:
-        module = _at(modules.get("modules", ()), record.get("module", 0), "module")
+        module = _GUARD.item(modules.get("modules", ()), record.get("module", 0), "module")
         if record.get("kind", 0) != module.get("kind", 0) or module.get("kind", 0) > 1:
             raise damaged("a segment and its module are not both graphs or both shaders")
         code = _code(module) if module.get("kind") else None
@@ -115,28 +112,12 @@ def read_model(content: Content) -> Model:
         # Before 0.5, a constant's number was its index.
         indices = {each.get("id", 0): each.get("constant", 0) for each in record.get("constant_bindings", ())}
         indices = indices or {index: index for index in record.get("constants", ())}
-        own = {number: _at(constants, index, "constant") for number, index in indices.items()}
+        own = {number: _GUARD.item(constants, index, "constant") for number, index in indices.items()}
         segments.append(Segment(record.get("name", ""), code, module.get("entry_point", ""), inputs, outputs, own))
     inputs, outputs = ports_of(sequence.get("inputs", ())), ports_of(sequence.get("outputs", ()))
     # Version 0.8 of the converter leaves out an input that is returned, and keeps its name.
     input_names = given(sequence.get("input_names", ()), inputs)
     return Model(segments, inputs, outputs, input_names, given(sequence.get("output_names", ()), outputs))
-
-
-def _within(content: Content, start: int, size: int) -> FileSpan:
-    if start + size > content.size:
-        raise UnreadableError(f"the VGF is truncated or damaged: it needs {start + size:,} bytes of {content.size:,}")
-    return FileSpan(content, start, size)
-
-
-def _at(items: Sequence[_Item], index: int, noun: str) -> _Item:
-    if index >= len(items):
-        raise damaged(f"it refers to {noun} {index:,}, and has {len(items):,}")
-    return items[index]
-
-
-def _root(section: Content, table: str) -> Record:
-    return with_lists(Decoder(Buffer(section), _SCHEMA).root(table))
 
 
 def _port(index: int, resource: Record) -> Port:
@@ -156,14 +137,15 @@ def _code(module: Record) -> FileSpan:
     words = module.get("code", {}).get("words")
     if not words or not words.size:
         raise UnreadableError("a graph of the VGF is a placeholder, with no SPIR-V")
-    return _within(words.content, words.start, 4 * words.size)
+    return _GUARD.span(words.content, words.start, 4 * words.size)
 
 
 def _constants(section: Content) -> list[FileSpan]:
     if section.read(0, len(_CONSTANTS_TAG)) != _CONSTANTS_TAG:
         # Before 0.4, this section was a flatbuffer too.
-        return [each.get("data", FileSpan(section, 0, 0)) for each in _root(section, "Constants").get("constants", ())]
-    (count,) = _CONSTANTS_HEADER.unpack(_within(section, 0, _CONSTANTS_HEADER.size).read(0, _CONSTANTS_HEADER.size))
-    records = _within(section, _CONSTANTS_HEADER.size, count * _CONSTANT.size)
+        constants = decode_all(_SCHEMA, section, "Constants").get("constants", ())
+        return [each.get("data", FileSpan(section, 0, 0)) for each in constants]
+    (count,) = _CONSTANTS_HEADER.unpack(_GUARD.span(section, 0, _CONSTANTS_HEADER.size).read(0, _CONSTANTS_HEADER.size))
+    records = _GUARD.span(section, _CONSTANTS_HEADER.size, count * _CONSTANT.size)
     start = records.start + records.size
-    return [_within(section, start + at, size) for size, at in _CONSTANT.iter_unpack(records.read(0, records.size))]
+    return [_GUARD.span(section, start + at, size) for size, at in _CONSTANT.iter_unpack(records.read(0, records.size))]

@@ -8,12 +8,12 @@ from struct import pack
 from typing import NamedTuple, TypeVar
 
 from ...errors import UnreadableError
-from ...graph.constants import Blob, ComputedBlob, Constant, Packed, Splat
+from ...graph.constants import Blob, Bytes, ComputedBlob, Constant, Packed, Splat
 from ...graph.dtypes import Number, decode
 from ...graph.types import Type
 from ..io.limits import MAX_RANK, Budget
 from ..io.sharing import SharedData
-from ..tosa.tensors import Bytes, stride_of
+from ..tosa.tensors import stride_of
 from .container import damaged
 
 _Item = TypeVar("_Item")
@@ -83,7 +83,7 @@ class Definitions:
     def constant(self, id: int) -> Constant:
         found = self.constants[id]
         if isinstance(found.blob, Bytes) and found.blob.size != found.bytes_needed:
-            return Splat(found.type, decode(found.type.element, found.blob.data, found.stride)[0])
+            return Splat(found.type, decode(found.type.element, found.blob, found.stride)[0])
         return found
 
     def spelled_out(self, id: int) -> bytes:

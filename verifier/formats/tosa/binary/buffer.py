@@ -5,12 +5,15 @@ Tables lie scattered among the weights. Mapping the file would bring the weights
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from struct import Struct, calcsize, error
-from typing import Any
+from typing import Any, TypeVar
 
 from ....errors import UnreadableError
 from ...io.content import Content, FileSpan
 from ...io.limits import MAX_NAME_LENGTH
+
+_Item = TypeVar("_Item")
 
 _PAGE_BITS = 12
 _PAGE_MASK = (1 << _PAGE_BITS) - 1
@@ -29,8 +32,31 @@ _SHORT_STRINGS = [Struct(f"<4x{length}sx").unpack_from for length in range(97)]
 _unpack_length = UINT32.unpack_from
 
 
-def damaged(reason: str) -> UnreadableError:
-    return UnreadableError(f"the flatbuffer is damaged: {reason}")
+class Guard:
+    """Checks the offsets and indices in a binary file. Its errors name `subject`, such as "the VGF"."""
+
+    def __init__(self, subject: str) -> None:
+        self._subject = subject
+
+    def damaged(self, reason: str) -> UnreadableError:
+        return UnreadableError(f"{self._subject} is damaged: {reason}")
+
+    def span(self, content: Content, start: int, size: int) -> FileSpan:
+        if start < 0:
+            raise self.damaged("an offset leads to before its start")
+        if start + size > content.size:
+            needs = f"it needs {start + size:,} bytes of {content.size:,}"
+            raise UnreadableError(f"{self._subject} is truncated or damaged: {needs}")
+        return FileSpan(content, start, size)
+
+    def item(self, items: Sequence[_Item], index: int, noun: str) -> _Item:
+        if not 0 <= index < len(items):
+            raise self.damaged(f"it refers to {noun} {index:,}, and has {len(items):,}")
+        return items[index]
+
+
+_GUARD = Guard("the flatbuffer")
+damaged = _GUARD.damaged
 
 
 class _Pages(dict[int, bytes]):
@@ -60,12 +86,7 @@ class Buffer:
             raise damaged("its offsets lead to far more tables and names than a file of its size can hold")
 
     def span(self, start: int, size: int) -> FileSpan:
-        if start < 0 or start + size > self._content.size:
-            raise UnreadableError(
-                f"the flatbuffer is truncated or damaged: it has {self._content.size:,} bytes, "
-                f"and refers to bytes {start:,} to {start + size:,}"
-            )
-        return FileSpan(self._content, start, size)
+        return _GUARD.span(self._content, start, size)
 
     def unpack(self, layout: Struct, position: int) -> tuple[Any, ...]:
         try:
@@ -85,7 +106,7 @@ class Buffer:
     def blob(self, position: int) -> FileSpan:
         if self._pages[position >> _PAGE_BITS].startswith(_ZERO, position & _PAGE_MASK):
             return self._empty
-        return self.span(position + 4, self.unpack(UINT32, position)[0])
+        return _GUARD.span(self._content, position + 4, self.unpack(UINT32, position)[0])
 
     def vector(self, position: int) -> bytes:
         start, size = self.blob(position)[1:]

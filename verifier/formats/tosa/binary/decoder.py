@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from ...io.content import Content
 from ..records import POSITION, Record, Records, Schema
 from .buffer import UINT32, Buffer, damaged
 
@@ -16,6 +17,18 @@ _VTABLE_HEADER = struct.Struct("<HH")
 _LEAST_TABLE_BYTES = 4
 _MOST_PLANS = 10_000
 _MOST_SLOTS = 100
+
+
+def decode_all(schema: Schema, content: Content, root: str) -> Record:
+    """Returns a flatbuffer's root with every list of tables read at once, so that damage in any of them is found."""
+    return _with_lists(Decoder(Buffer(content), schema).root(root))
+
+
+def _with_lists(record: Record) -> Record:
+    for field, value in record.items():
+        if isinstance(value, Records):
+            record[field] = list(map(_with_lists, value))
+    return record
 
 
 class _TableReader(NamedTuple):

@@ -18,9 +18,7 @@ _MOST = "{0,256}"
 _COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _PLAIN_STRING = r'"[^"\\]*"'
 _GAP = rf"(?:\s+|{_COMMENT}){_MOST}"
-_PUNCTUATION = r"\s,:\[\]{}"
-_ENDS_WORD = rf"{_PUNCTUATION}/\"'"
-_TOKEN = rf"({_PLAIN_STRING}|[^{_ENDS_WORD}]+|[^\s/]|)"
+_TOKEN = rf"""({_PLAIN_STRING}|[^\s,:\[\]{{}}/"']+|[^\s/]|)"""
 _PLAIN = r"""[^\[\]{}"'/]"""
 _FLAT_LIST = rf"\[{_PLAIN}*(?:{_PLAIN_STRING}{_PLAIN}*){_MOST}\]"
 _STRICT_WORD = r"(?:true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?)(?![\w.+-])"
@@ -29,8 +27,6 @@ _HEX_ESCAPES = r"\\x[0-9a-fA-F]{2}(?:\\x[89abAB][0-9a-fA-F]){0,3}"
 
 # Each pattern for `scan` skips the text that it ignores, then captures one token. A captured quote opens a string.
 TOKENS = rf"{_GAP}{_TOKEN}"
-# Every token that has an underscore, and a few others.
-UNDERSCORED = rf"""(?:[{_PUNCTUATION}]+|"[^"\\_]*"|[^{_ENDS_WORD}_]+(?![^{_ENDS_WORD}])|{_COMMENT}){_MOST}{_TOKEN}"""
 # A list of nothing but words and plain strings is passed over whole.
 BRACKETS = rf"""(?:{_PLAIN}+|{_PLAIN_STRING}|{_FLAT_LIST}|{_COMMENT}){_MOST}([\[\]{{}}"']|)"""
 BRACES = rf"""(?:[^{{}}"'/]+|{_PLAIN_STRING}|{_COMMENT}){_MOST}([{{}}"']|)"""

@@ -30,7 +30,6 @@ from ..to_records import (
     written_sizes,
 )
 from ..variables import ACCESSES
-from .dialect import UNDERSCORED, scan
 from .objects import JsonObjects, Whole
 from .reader import JsonSource
 from .stand_ins import StandIns
@@ -54,10 +53,7 @@ class _JsonEditor:
         self._stand_ins = StandIns(revision, source.variables)
         successors = revision.successors(revision.blocks)
         self._predecessors = {new: old for old, new in successors.items() if not self._stand_ins.is_stand_in(old)}
-        # A new name must differ from every name in the file, those of unused tensors included.
-        # New names have an underscore, so only such words are collected.
-        text = source.text.skeleton()
-        self._taken = {text[start:stop].strip(b"\"'").decode() for start, stop in scan(UNDERSCORED, text)}
+        self._taken = set(source.names)
         self._fresh_names = UniqueNames(self._taken)
         self._names = {value: value.name for value in self._stand_ins.kept}
         # The positions of the objects to remove, and the records to add to each list of each block.
@@ -90,7 +86,7 @@ class _JsonEditor:
             {operator.attributes["name"]: operator for operator in graph.declarations.operators}
             for graph in (self._revision.original, self._revision.graph)
         )
-        for _, tensor, name in self._source.variables.tensors:
+        for tensor, (_, name) in self._source.variables.tensors.items():
             if name not in new:
                 self._removed.add(tensor.position)
             elif new[name].attributes is not old[name].attributes:
@@ -105,9 +101,9 @@ class _JsonEditor:
         """Returns the name of each variable's tensor, which is the block's own if it has one."""
         accessed = (op.attributes["name"] for op in (*block.operators, *original.operators) if op.name in ACCESSES)
         tensors = {name: str(name) for name in accessed}
-        for variable in sorted(self._source.variables.tensors, key=lambda variable: variable.block is original):
-            tensors[variable.name] = variable.tensor.name
-        return tensors
+        declared = self._source.variables.tensors.items()
+        tensors.update((name, tensor.name) for tensor, (_, name) in declared)
+        return tensors | {name: tensor.name for tensor, (holder, name) in declared if holder is original}
 
     def _preferred_name(self, value: Value) -> str:
         if value in self._predecessors:
@@ -119,7 +115,7 @@ class _JsonEditor:
 
     def _block(self, block: Block, original: Block) -> Iterator[Splice]:
         variables = self._variable_tensors(block, original)
-        declared = (variable.tensor.name for variable in self._source.variables.tensors if variable.block is original)
+        declared = (tensor.name for tensor, (holder, _) in self._source.variables.tensors.items() if holder is original)
         copies, outputs = name_values(
             block, block.output_names, self._names, UniqueNames(declared, self._taken), self._preferred_name
         )

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from ....errors import NotAGraphError, UnreadableError
-from ....graph.constants import Blob
+from ....graph.constants import Blob, Bytes
 from ....graph.model import Graph, TextLocation
 from ....words import nearest
 from ...io.content import Content
@@ -19,7 +19,7 @@ from ..compatibility import note_unknown
 from ..locations import RecordSource
 from ..records import POSITION, Record, Records
 from ..schema import DTYPES, ENUMS, ROOT, TABLES
-from ..tensors import NO_DATA, Bytes
+from ..tensors import NO_DATA
 from ..to_graph import build
 from .layout import JsonLayout, JsonMember
 from .text import JsonText, NumberRun

@@ -22,7 +22,7 @@ class StandIns:
     def __init__(self, revision: Revision, variables: Variables) -> None:
         self._places = revision.places
         self._implied = variables.implied
-        self._variable_positions = {variable.tensor.position for variable in variables.tensors}
+        self._variable_positions = {tensor.position for tensor in variables.tensors}
         # The stand-ins that no fix has touched. The file still names their variable's tensor in their place.
         self.kept: set[Value] = set()
         if self._implied:
