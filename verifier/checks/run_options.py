@@ -1,7 +1,5 @@
 """The options of a run. They stand apart from the code that runs graphs, so that reading them loads no numpy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 

@@ -145,7 +145,7 @@ def _partition_samples(function: Block, edges: ProgramEdges, arrays: Arrays) -> 
 
 def _through_edges(sample: Sample, function: Block, edges: ProgramEdges) -> Sample:
     def reshaped(array: Array, value: Value) -> Array:
-        shape = [size or 0 for size in (value.type and value.type.shape) or ()]
+        shape = value.type.static_shape if value.type else ()
         return array.reshape(shape) if np.prod(shape) == array.size else array
 
     inputs, expected = [], {}

@@ -1,7 +1,5 @@
 """Takes the part of a file that the user asks for: one member or function, ended at some tensors or layers."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Number formats: their widths, ranges and little-endian encodings."""
 
-from __future__ import annotations
-
 import math
 import struct
 from collections.abc import Sequence

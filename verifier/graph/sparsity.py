@@ -26,7 +26,7 @@ def expanded(stored: Constant, parameters: str, type: Type) -> Constant | None:
     """Returns the dense constant; None where the text of `#tfl.sparsity_parameter` does not describe it."""
     if not stored.is_readable or not 0 < (type.size or 0) <= _MAX_ELEMENTS:
         return None
-    shape, size = tuple(size or 0 for size in type.shape or ()), type.size or 0
+    shape, size = type.static_shape, type.size or 0
     try:
         places = _flat_indices(parameters, shape)
         numbers = dict(zip(places, elements.in_order(stored), strict=True))

@@ -48,6 +48,11 @@ class Type(NamedTuple):
         return math.prod(self.shape)  # type: ignore[arg-type]
 
     @property
+    def static_shape(self) -> tuple[int, ...]:
+        """The shape for code that knows it to be static. Any dynamic size counts as 0."""
+        return tuple(size or 0 for size in self.shape or ())
+
+    @property
     def is_dynamic(self) -> bool:
         return self.kind != "other" and (self.shape is None or None in self.shape)
 
@@ -71,6 +76,11 @@ def spelled_sizes(shape: Shape | None) -> list[str]:
 def shape_from_sizes(sizes: Iterable[int]) -> Shape:
     """Returns the shape for sizes in which -1 stands for a dynamic one."""
     return tuple([None if size == -1 else size for size in sizes])
+
+
+def sizes_from_shape(shape: Shape) -> tuple[int, ...]:
+    """Returns the sizes with -1 for each dynamic one."""
+    return tuple(-1 if size is None else size for size in shape)
 
 
 def shape_type(length: int) -> Type:

@@ -101,7 +101,7 @@ def to_array(constant: Constant) -> Array:
     dtype = dtype_of(element)
     if not constant.is_readable:
         raise RunError(f"the file does not hold the numbers of a constant {type}")
-    shape = tuple(size or 0 for size in type.shape or ())
+    shape = type.static_shape
     if isinstance(constant, Packed):
         return _unpack(constant, element).reshape(shape)
     if isinstance(constant, Splat):
@@ -120,7 +120,7 @@ def to_operand(constant: Constant, type: Type) -> Array:
     """Returns a constant's elements in the shape and the storage type of `type`, which may differ from its own."""
     if constant.type.size != type.size:
         raise RunError(f"a constant {constant.type} does not fill {type}")
-    return convert(to_array(constant), storage_of(type)).reshape([size or 0 for size in type.shape or ()])
+    return convert(to_array(constant), storage_of(type)).reshape(type.static_shape)
 
 
 def _from_numbers(numbers: Any, element: str) -> Array:

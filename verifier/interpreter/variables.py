@@ -40,7 +40,7 @@ class VariableStore:
             self._arrays[name] = to_array(initial)
         if name in self._arrays:
             return [self._arrays[name]], []
-        shape = [size or 0 for size in variable_type(declaration).shape or ()]
+        shape = variable_type(declaration).static_shape
         self._limits.check_size(shape)
         message = f"the variable {name} is read before it is written"
         return [np.zeros(shape, np.int8)], [BrokenRequirement(operator, message, "variable/never-written")]

@@ -1,7 +1,5 @@
 """Finds and describes the work that a program leaves on the CPU."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reads a .pte file into its methods, and checks every index and offset in it."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple

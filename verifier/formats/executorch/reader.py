@@ -14,7 +14,7 @@ from ..io.content import Content, FileSpan
 from ..io.limits import MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS, Budget
 from ..partitions import READ_ONLY, note_unchecked, without_operators
 from ..tosa import schema
-from . import cpu, figures, vela
+from . import cpu, figures
 from .edges import MethodFlow
 from .program import Delegate, Method, damaged, read_methods
 
@@ -84,7 +84,9 @@ class _Partitions:
         if format == "tosa":
             return [self._tosa(delegate)]
         if format == "vela":
-            return [vela.read_compiled(delegate)]
+            from .vela import read_compiled
+
+            return [read_compiled(delegate)]
         graphs = self._copies("vgf", delegate.data) if format == "vgf" else []
         for graph in graphs:
             graph.compiled_for = "vgf"

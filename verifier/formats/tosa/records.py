@@ -14,8 +14,6 @@ A record is a dict of the fields that a file sets, with the table's position. A 
     [a table]                     Records
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -45,7 +43,7 @@ class Schema(NamedTuple):
     """The `struct` code of each kind that a table holds inline, enumerations included."""
 
     @classmethod
-    def parse(cls, tables: Mapping[str, str], enums: Mapping[str, str]) -> Schema:
+    def parse(cls, tables: Mapping[str, str], enums: Mapping[str, str]) -> "Schema":
         """Takes each table as `kinds_of` does, and each enumeration, of one byte, as its names."""
         return cls(
             {table: kinds_of(fields) for table, fields in tables.items()},

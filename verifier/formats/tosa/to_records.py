@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ...graph import dtypes
 from ...graph.constants import Constant, Packed, Splat
 from ...graph.model import Operator, Scalar, Value
-from ...graph.types import Type, variable_type
+from ...graph.types import Type, sizes_from_shape, variable_type
 from .attributes import REGION_FIELDS, SCHEMA_NAMES, operand_element
 from .data import constant_data
 from .records import Record
@@ -61,15 +61,11 @@ def list_of(type: Type) -> str:
     return "shapes" if type.kind == "shape" else "tensors"
 
 
-def written_sizes(type: Type) -> tuple[int, ...]:
-    return tuple(-1 if size is None else size for size in type.shape or ())
-
-
 def type_fields(type: Type) -> Record:
     """Returns the fields of a tensor or a shape that give its type."""
     if type.kind == "shape":
         return {"rank": type.size}
-    fields: Record = {"shape": written_sizes(type), "type": DTYPES[dtypes.unscaled(type.element)]}
+    fields: Record = {"shape": sizes_from_shape(type.shape or ()), "type": DTYPES[dtypes.unscaled(type.element)]}
     if type.shape is None:
         fields["is_unranked"] = True
     if dtypes.unscaled(type.element) != type.element:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from ...graph.constants import Constant
 from ...graph.model import Attributes, Block, Operator, Value
-from ...graph.types import Type
+from ...graph.types import Type, sizes_from_shape
 
 ACCESSES = frozenset({"VARIABLE_READ", "VARIABLE_WRITE"})
 
@@ -33,7 +33,7 @@ class Variables:
         if known is None or block in known[1]:
             declaration: dict[str, object] = {"name": name, "type": type.element}
             if type.shape is not None:
-                declaration["var_shape"] = tuple(-1 if size is None else size for size in type.shape)
+                declaration["var_shape"] = sizes_from_shape(type.shape)
             self.declarations.append(Operator("VARIABLE", (), (), declaration, tensor.position))
             known = self._declared[name, type] = declaration, set()
         declaration, blocks = known

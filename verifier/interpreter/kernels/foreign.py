@@ -153,7 +153,7 @@ def filled(step: Step, scalar: Any = 0, init: Array | None = None) -> Array:
     """Gives one number throughout. The elements of `tensor.empty` are unspecified, and are 0 here."""
     if step.result_type.is_dynamic and init is None:
         raise ValueError("its sizes are not static")
-    step.reserve(shape := [size or 0 for size in step.result_type.shape or ()] if init is None else init.shape)
+    step.reserve(shape := step.result_type.static_shape if init is None else init.shape)
     return np.full(shape, scalar, dtype_of(step.element))
 
 
@@ -182,7 +182,7 @@ def extract(step: Step, source: Array, *indices: Array) -> Any:
 
 
 def from_elements(step: Step, *elements: Array) -> Array:
-    return np.array(elements, dtype_of(step.element)).reshape([size or 0 for size in step.result_type.shape or ()])
+    return np.array(elements, dtype_of(step.element)).reshape(step.result_type.static_shape)
 
 
 def reshape(step: Step, source: Array, shape: Array) -> Array:

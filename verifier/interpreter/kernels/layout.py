@@ -17,10 +17,10 @@ def constant(step: Step, values: Constant) -> Array:
     type = step.result_type
     if type.size == 0:
         # MLIR writes the shape of a scalar with one number that means nothing.
-        return np.zeros([size or 0 for size in type.shape or ()])
+        return np.zeros(type.static_shape)
     step.reserve([values.type.size or 0])
     array = to_array(values)
-    return array.reshape([size or 0 for size in type.shape or ()]) if type.size == array.size else array
+    return array.reshape(type.static_shape) if type.size == array.size else array
 
 
 @kernel("IDENTITY")

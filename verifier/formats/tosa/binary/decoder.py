@@ -1,7 +1,5 @@
 """Reads the tables of any flatbuffer as records, given its schema."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial

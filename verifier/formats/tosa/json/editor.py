@@ -12,7 +12,7 @@ from typing import IO, cast
 
 from ....graph.model import Block, Operator, Value
 from ....graph.revision import Revision
-from ....graph.types import Type, variable_type
+from ....graph.types import Type, sizes_from_shape, variable_type
 from ...interface import Edited
 from ...io.diff import unified_diff
 from ...io.splices import Splice, Spliced
@@ -20,15 +20,7 @@ from ..attributes import operand_element
 from ..names import UniqueNames, name_values
 from ..records import Record
 from ..schema import ATTRIBUTE_TABLES, TABLES, VERSIONS
-from ..to_records import (
-    data_fields,
-    kind_fields,
-    link_fields,
-    list_of,
-    type_fields,
-    variable_fields,
-    written_sizes,
-)
+from ..to_records import data_fields, kind_fields, link_fields, list_of, type_fields, variable_fields
 from ..variables import ACCESSES
 from .objects import JsonObjects, Whole
 from .reader import JsonSource
@@ -182,7 +174,7 @@ def _retyped(old: Type | None, new: Type) -> Record:
         return {}
     # Where only the shape changes, the element type keeps its text, even if the schema lacks that type.
     if old and old._replace(shape=new.shape) == new and new.kind == "tensor":
-        return {"is_unranked": new.shape is None or None, "shape": written_sizes(new)}
+        return {"is_unranked": new.shape is None or None, "shape": sizes_from_shape(new.shape or ())}
     members = dict.fromkeys(("is_unranked", "scale_type", "block_shape")) | type_fields(new)
     if old and old.shape == new.shape:
         del members["shape"]

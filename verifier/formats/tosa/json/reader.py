@@ -7,7 +7,7 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ....errors import NotAGraphError, UnreadableError
 from ....graph.constants import Blob, Bytes
@@ -21,8 +21,10 @@ from ..records import POSITION, Record, Records
 from ..schema import DTYPES, ENUMS, ROOT, TABLES
 from ..tensors import NO_DATA
 from ..to_graph import build
-from .layout import JsonLayout, JsonMember
 from .text import JsonText, NumberRun
+
+if TYPE_CHECKING:
+    from .layout import JsonLayout, JsonMember
 
 _NOT_A_GRAPH = "the file is JSON, but not a TOSA graph, which has `version` and `regions`"
 _SHORTEST_GRAPH = 64
@@ -82,6 +84,8 @@ class JsonSource(RecordSource):
 
     @cached_property
     def layout(self) -> JsonLayout:
+        from .layout import JsonLayout
+
         return JsonLayout(self.text)
 
     def text_location(self, position: int) -> TextLocation | None:

@@ -3,8 +3,6 @@
 One pass over the file finds those arrays. What remains, the skeleton, has a placeholder for each and goes to `json`.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from bisect import bisect_right
