@@ -40,7 +40,7 @@ def cut(graphs: list[Graph], wanted: Cut) -> list[Graph]:
 
 
 def cut_alike(graphs: list[Graph], wanted: Cut) -> list[Graph]:
-    """Cuts a second file as far as it has the same names. It may be the part already."""
+    """Cuts the file of `--compare` too. It may have been cut already, so any name that it lacks is passed over."""
     for attempt in (wanted, Cut(None, wanted.outputs) if wanted.outputs else wanted, Cut(wanted.entry)):
         with suppress(UnreadableError):
             return cut(graphs, attempt)
@@ -226,7 +226,7 @@ def _reduced(graph: Graph, function: Block, outputs: Sequence[tuple[str, Value]]
 
 
 def _forget_dropped(graph: Graph, part: Graph, copies: Mapping[Subject, Subject]) -> None:
-    """Takes from `part` what the reader had to say of the rest of the graph."""
+    """Drops the reader's findings on whatever the cut has removed, and `unread` if no other dialect is left."""
     before, after = UseDef(graph), UseDef(part)
     kept = {*copies, *after.blocks, *after.operators, *after.values}
     dropped = {*before.blocks, *before.operators, *before.values} - kept

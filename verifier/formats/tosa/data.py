@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...graph.constants import Constant, Packed, blob_pieces
-from .tensors import padded_size, stride_of
+from .tensors import stride_of
 
 
 class Data(NamedTuple):
@@ -22,7 +22,8 @@ def constant_data(constant: Constant) -> Data:
     stride = stride_of(constant.type.element)
     size = -(-(constant.type.size or 0) * stride // 8)
     if isinstance(constant, Packed):
-        if constant.alignment > 1 and constant.blob.size > padded_size(size):
+        padded_size = -(-max(size, 1) // constant.alignment) * constant.alignment
+        if constant.alignment > 1 and constant.blob.size > padded_size:
             # Data beyond the padding is kept, so that constant/data-too-long is still reported.
             size = constant.blob.size
         if constant.stride == stride:

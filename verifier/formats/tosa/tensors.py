@@ -77,11 +77,6 @@ def stride_of(element: str) -> int:
     return 8 if element == "bool" else width(element) or 8
 
 
-def padded_size(size: int) -> int:
-    """Returns the most bytes that Arm's writers store for data of a size."""
-    return -(-max(size, 1) // DATA_ALIGNMENT) * DATA_ALIGNMENT
-
-
 def _without_repeats(blob: Blob, element_bytes: int) -> Blob:
     """Keeps one element of data that only repeats it.
 

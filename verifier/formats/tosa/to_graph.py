@@ -88,7 +88,7 @@ class _RecordReader:
             block.input_names = [value.name for value in block.inputs]
             block.output_names = [value.name for value in block.outputs]
         self._graph.declarations.operators = self._variables.declarations
-        # Writers since 2025 give each block a list of shapes, empty or not. JSON by hand names its types outright.
+        # Only drafts lack the list of shapes, even an empty one. So does JSON by hand, whose types are not misread.
         if not self._has_shapes and (self._is_binary or self._is_generated):
             note_early_draft(self._graph, document)
 

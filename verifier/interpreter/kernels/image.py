@@ -11,16 +11,20 @@ from ..tensors import Array, as_64_bits, is_integer
 from .elementwise import maximum_of
 from .quantization import apply_scale, clip_to, less_zero_point, with_sign_of
 from .registry import Ints, Number, Numbers, kernel
-from .windows import Window, sum_products
+from .windows import Tap, Window, sum_products
 
 
-def _pooled_sizes(step: Step, window: Window, input: Array) -> Ints:
-    """Returns a pool's output height and width, rounded up as with `ceil_mode` where the result's type says so."""
+def _pooling(step: Step, input: Array, kernel: Ints, stride: Ints, pad: Ints) -> tuple[Ints, list[Tap]]:
+    """Returns a pool's output shape and its taps. Sizes round up, as with `ceil_mode`, where the result's type does."""
+    window = Window(kernel, stride, pad, (1, 1))
     floors = window.output_sizes(input.shape[1:-1])
     overhang = [extra for stride in window.stride for extra in (0, stride - 1)]
     ceilings = window._replace(pad=tuple(np.add(window.pad, overhang).tolist())).output_sizes(input.shape[1:-1])
     declared = (step.result_type.shape or (None,) * input.ndim)[1:-1]
-    return tuple(high if size == high else low for low, high, size in zip(floors, ceilings, declared, strict=True))
+    sizes = tuple(high if size == high else low for low, high, size in zip(floors, ceilings, declared, strict=True))
+    shape = (len(input), *sizes, input.shape[-1])
+    step.reserve(shape)
+    return shape, list(window.taps(input.shape[1:-1], sizes))
 
 
 @kernel("AVG_POOL2D", "AVG_POOL2D_ADAPTIVE")
@@ -28,17 +32,13 @@ def average_pool(
     step: Step, input: Numbers, input_zp: Number, output_zp: Number, kernel: Ints, stride: Ints, pad: Ints
 ) -> Any:
     """Averages each window, without counting its padding."""
-    window = Window(kernel, stride, pad, (1, 1))
-    sizes = _pooled_sizes(step, window, input)
-    shape = (len(input), *sizes, input.shape[-1])
-    step.reserve(shape)
-    taps = list(window.taps(input.shape[1:-1], sizes))
+    shape, taps = _pooling(step, input, kernel, stride, pad)
     values = less_zero_point(input, input_zp)
     accumulator = "i32" if input.itemsize < 4 else "i64"
     # Every position has the same weight.
     one, alike = np.ones((), np.int8), [tap._replace(position=()) for tap in taps]
     total = sum_products(step, shape, values, one, alike, terms=len(taps), element=accumulator, multiply=np.multiply)
-    count = np.zeros((1, *sizes, 1), np.int64)
+    count = np.zeros((1, *shape[1:-1], 1), np.int64)
     for tap in taps:
         count[tap.output] += 1
     if not is_integer(input):
@@ -53,16 +53,13 @@ def average_pool(
 
 @kernel("MAX_POOL2D", "MAX_POOL2D_ADAPTIVE")
 def max_pool(step: Step, input: Numbers, kernel: Ints, stride: Ints, pad: Ints, nan_mode: str = "PROPAGATE") -> Array:
-    window = Window(kernel, stride, pad, (1, 1))
-    sizes = _pooled_sizes(step, window, input)
-    shape = (len(input), *sizes, input.shape[-1])
-    step.reserve(shape)
+    shape, taps = _pooling(step, input, kernel, stride, pad)
     if is_integer(input):
         start: float = np.iinfo(input.dtype).min if input.dtype.kind == "i" else 0
     else:
         start = np.nan if nan_mode == "IGNORE" else -np.inf
     result = np.full(shape, start, input.dtype)
-    for tap in window.taps(input.shape[1:-1], sizes):
+    for tap in taps:
         maximum_of(nan_mode)(result[tap.output], input[tap.input], out=result[tap.output])
     return result
 
