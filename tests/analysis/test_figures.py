@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 import tosa_verify
-from tosa_verify.graph.figures import stored_bytes
-from tosa_verify.graph.types import Type, shape_type
+from tosa_verify.graph.types import Type, shape_type, stored_bytes
 
 DATA = Path(__file__).parents[1] / "data"
 T = "tensor<100xi32>"

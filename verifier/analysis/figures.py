@@ -10,9 +10,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..graph.constants import Constant
-from ..graph.figures import stored_bytes
 from ..graph.model import Block, Figures, Graph, Operator, Value
-from ..graph.types import Type
+from ..graph.types import Type, stored_bytes
 from ..graph.use_def import UseDef
 from ..results.summaries import LayerFigures, Summary
 from ..rulebook.binding import Ask, BoundOperator

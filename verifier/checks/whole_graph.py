@@ -29,8 +29,10 @@ class Measured(NamedTuple):
 def measure(checked: Checked) -> Measured:
     """Measures a graph, with the sizes that follow from its inputs filled in."""
     graph, target = checked.graph, checked.target
-    figures = graph.stated_figures or Meter(graph, checked.use_def, checked.facts, target).measure()
-    if graph.stated_figures or None not in (figures.summary.peak_bytes, figures.summary.macs) or not checked.is_valid:
+    if graph.stated_figures:
+        return Measured(checked, graph.stated_figures())
+    figures = Meter(graph, checked.use_def, checked.facts, target).measure()
+    if None not in (figures.summary.peak_bytes, figures.summary.macs) or not checked.is_valid:
         return Measured(checked, figures)
     revision = infer_shapes(graph, target)
     use_def = UseDef(revision.graph)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from ..analysis.facts import Facts
-from ..graph.figures import stored_bytes
 from ..graph.model import Block, Operator
+from ..graph.types import stored_bytes
 from ..graph.use_def import UseDef
 from ..words import added_bytes
 from .context import FixContext

@@ -7,24 +7,11 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 
 from ..results.summaries import InterfaceTensor, Summary
-from .dtypes import unscaled, width
 from .model import Figures
 from .types import Quantization, Type
 
 UNKNOWN_FIGURES = Figures(Summary(None, None, None, is_compiled=True))
 """The figures of a partition that cannot be looked into."""
-
-
-def stored_bytes(type: Type | None) -> int | None:
-    """Returns the bytes that a tensor takes in a .tosa, or None if its type does not say. A shape takes none."""
-    if type is None or type.kind != "tensor":
-        return type and 0
-    size, bits = type.size, 8 if type.element == "bool" else width(type.element)
-    if size is None or bits is None or size < 0:
-        return None
-    block = int(type.element.partition("_")[0][2:]) if type.element != unscaled(type.element) else 0
-    # Each block has a scale of one byte.
-    return -(-size * bits // 8) + (block and -(-size // block))
 
 
 def interface_tensor(name: str, type: Type | None, quantization: Quantization | None = None) -> InterfaceTensor:

@@ -4,7 +4,7 @@ A graph holds what its file says, right or wrong: a value may have no producer o
 A `position` is an integer that only the graph's `Source` can interpret.
 """
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from copy import copy as shallow_copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
@@ -270,8 +270,8 @@ class Graph:
         self.is_converted = False
         # For a program with no partition for Arm's backends, what it delegates: `nothing`, or `only to ...`.
         self.delegates: str | None = None
-        # What a compiled graph or a program says of its own size, since it has no operators to measure.
-        self.stated_figures: Figures | None = None
+        # Gives what a compiled graph or a program says of its own size, since it has no operators to measure.
+        self.stated_figures: Callable[[], Figures] | None = None
         # Why no fix can be written for it, if none can.
         self.read_only: str | None = None
         # Why it can be edited in its file but not written anew: the reader passed over something that would be lost.

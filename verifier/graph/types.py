@@ -9,6 +9,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
+from .dtypes import unscaled, width
+
 Shape = tuple[int | None, ...]
 """None is a dynamic size."""
 
@@ -64,6 +66,18 @@ class Type(NamedTuple):
             return f"shape<{sizes[0]}>"
         element = f"!quant<{self.quantization.storage}>" if self.quantization else self.element
         return f"tensor<{'x'.join([*sizes, element])}>"
+
+
+def stored_bytes(type: Type | None) -> int | None:
+    """Returns the bytes that a tensor takes in a .tosa, or None if its type does not say. A shape takes none."""
+    if type is None or type.kind != "tensor":
+        return type and 0
+    size, bits = type.size, 8 if type.element == "bool" else width(type.element)
+    if size is None or bits is None or size < 0:
+        return None
+    block = int(type.element.partition("_")[0][2:]) if type.element != unscaled(type.element) else 0
+    # Each block has a scale of one byte.
+    return -(-size * bits // 8) + (block and -(-size // block))
 
 
 def spelled_sizes(shape: Shape | None) -> list[str]:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...graph.figures import stored_bytes
-from ...graph.types import Type
+from ...graph.types import Type, stored_bytes
 from ...words import plural
 from .program import Method
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ...graph.figures import interface_tensor, stored_bytes
+from ...graph.figures import interface_tensor
 from ...graph.model import Figures, Value
+from ...graph.types import stored_bytes
 from ...results import Location
 from ...results.summaries import LayerFigures, Summary
 from .cpu import Work

@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...errors import UnreadableError
-from ...graph.model import Block, Graph, ReaderFinding
+from ...graph.model import Block, Figures, Graph, ReaderFinding
 from .. import named
 from ..io.content import Content, FileSpan
 from ..io.limits import MAX_OPERATORS, MAX_PARTITIONS, TOO_MANY_OPERATORS, Budget
 from ..partitions import READ_ONLY, note_unchecked, without_operators
 from ..tosa import schema
-from . import cpu, figures
+from . import cpu
 from .edges import MethodFlow
 from .program import Delegate, Method, damaged, read_methods
 
@@ -63,7 +63,13 @@ def _whole_program(methods: Sequence[Method], partitions: Sequence[Graph], other
         graph.reader_findings.append(ReaderFinding("program/on-cpu", where, cpu.describe(work)))
     for backend, count in Counter(other_backends).items():
         note_unchecked(graph, f"what is delegated to {backend}", count)
-    graph.stated_figures = figures.of_program(methods, work, bool(other_backends))
+
+    def figures() -> Figures:
+        from .figures import of_program
+
+        return of_program(methods, work, bool(other_backends))
+
+    graph.stated_figures = figures
     return graph
 
 

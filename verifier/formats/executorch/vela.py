@@ -29,7 +29,7 @@ def read_compiled(delegate: Delegate) -> Graph:
         raise damaged("the partition's compile_flags name no NPU")
     graph = without_operators(delegate.backend)
     summary = Summary(weights, None, scratch, is_compiled=True)
-    graph.stated_figures = Figures(summary, weights=[Value("Vela's weights", Type("ui8", (weights,)))])
+    graph.stated_figures = lambda: Figures(summary, weights=[Value("Vela's weights", Type("ui8", (weights,)))])
     # Vela uses the last of repeated flags.
     graph.compiled_for = npus[-1]
     graph.default_profile = next((name for name in _NPUS_WITH_PROFILES if npus[-1].startswith(f"{name}-")), None)

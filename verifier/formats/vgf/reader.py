@@ -39,7 +39,7 @@ def read(content: Content) -> list[Graph]:
 def _graph(segment: Segment, allowance: Allowance) -> Graph:
     if segment.code is None:
         graph = without_operators("shader")
-        graph.stated_figures = UNKNOWN_FIGURES
+        graph.stated_figures = lambda: UNKNOWN_FIGURES
         note_unchecked(graph, f"the compute shader {segment.name}")
         return graph
     reader = ModuleReader(segment, segment.code, allowance)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 
-from ....graph.figures import stored_bytes
+from ....graph.types import stored_bytes
 from ....words import byte_size, first_few
 from ..operands import Operand
 from .registry import Items, function
