@@ -39,12 +39,13 @@ TREES = {path: ast.parse(path.read_text("utf-8")) for path in MODULES.values()}
 # Only these, and the modules that import one at their top, may be imported inside a function.
 SLOW_LIBRARIES = (
     *("numpy", "ml_dtypes", "yaml", "jsonschema", "referencing", "tomllib", "tomli"),
-    *("difflib", "hashlib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
+    *("copy", "difflib", "glob", "hashlib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
 )
 SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".interpreter")
 # A plain check of a static graph that passes needs none of these.
 SLOW_PARTS += (".analysis.figures", ".analysis.shapes", ".diagnostics.summary", ".least_target", ".remedies")
 SLOW_PARTS += (".reports.comparisons", ".reports.figures", ".reports.requirements")
+SLOW_PARTS += (".rulebook.language.inference", ".settings.selectors")
 
 
 def ours_in(statement, path):

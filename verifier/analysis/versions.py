@@ -1,7 +1,5 @@
 """Works out which version of TOSA a graph is written in."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import chain, islice
 from typing import NamedTuple

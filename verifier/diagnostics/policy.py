@@ -1,7 +1,5 @@
 """Which findings count, and how much."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache
@@ -47,7 +45,7 @@ class Policy(NamedTuple):
         """The method `admits`, or None if every rule is admitted."""
         return cache(self.admits) if self.select is not None or self.ignore else None
 
-    def insisting_on(self, *rule_ids: str) -> Policy:
+    def insisting_on(self, *rule_ids: str) -> "Policy":
         """Returns a policy under which these rules are errors, since the user must learn why nothing was written."""
         return self._replace(
             select=None if self.select is None else (*self.select, *rule_ids),

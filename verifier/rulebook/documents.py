@@ -20,6 +20,7 @@ FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 20
 
 
+@cache
 def shipped(package: str, *parts: str) -> str:
     """Returns a path in `rules` or `profiles`.
 

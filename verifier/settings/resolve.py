@@ -13,7 +13,6 @@ from ..rulebook.profiles import TargetOptions, TargetResolver
 from .baseline import Baseline
 from .config import Config
 from .options import Layer, overlaid, target_options
-from .selectors import check_selector
 
 
 class Settings:
@@ -74,6 +73,8 @@ class Settings:
         if UNREADABLE in lenient:
             raise UsageError(f"`{UNREADABLE}` is always an error; to pass over a file, exclude it")
         for selector in (*layer.get("select", ()), *lenient):
+            from .selectors import check_selector
+
             check_selector(selector, self.resolvers)
 
     def _check_profiles_selectors(self) -> None:

@@ -4,8 +4,6 @@ A file flags a tensor as a variable, again in each block that may use it. An ope
 tensor as an input, and writes it by giving it as an output. That operator is usually IDENTITY, but may be any.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ...graph.constants import Constant

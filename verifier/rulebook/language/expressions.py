@@ -11,7 +11,7 @@ from ...errors import UsageError
 from .compiler import Compiler, iterate, parse
 from .compiler import Scope as Scope
 from .compiler import SilencedError as SilencedError
-from .kinds import Kind, KindError, KindInference
+from .kinds import Kind
 from .names import Evaluate, Names, Origin, local_key
 
 MAX_SHOWN = 400
@@ -48,6 +48,8 @@ class Expression:
     def kind(self) -> Kind:
         """Infers the kind of the value. Raises UsageError for a field or a quoted word that cannot be right."""
         if self._kind is None:
+            from .inference import KindError, KindInference
+
             self.compiled()
             # This ends the recursion where a `let` uses the name that it hides.
             self._kind = Kind()

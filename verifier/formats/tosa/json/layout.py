@@ -1,7 +1,5 @@
 """Where each object of a JSON file and each of its members lies, worked out only when asked."""
 
-from __future__ import annotations
-
 import json
 from array import array
 from bisect import bisect_left, bisect_right
