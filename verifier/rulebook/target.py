@@ -97,7 +97,8 @@ class Target:
         self._additions: dict[str, list[Table]] = {}
         self._deferred: dict[int, Table] = {}
         self._operators: dict[str, OperatorRule | None] = {}
-        self._signature_files: list[tuple[str, Table]] = []
+        self._signature_files: dict[str, list[Table]] = {}
+        self._signatures: dict[str, list[OperatorRule]] = {}
         self._fixes: dict[tuple[OperatorRule, frozenset[str | None] | None], list[FixRule]] = {}
         for profile in profiles:
             self._restrict(profile)
@@ -194,7 +195,7 @@ class Target:
             names = list(map(_canonical_name, file.items_of("op"))) if defines_operator else None
             for name in names or self._operator_names(file, "op"):
                 if "matches" in file:
-                    self._signature_files.append((name, file))
+                    self._signature_files.setdefault(name, []).append(file)
                 elif defines_operator or name in self._spec_operators or "." in name:
                     self._additions.setdefault(name, []).append(file)
 
@@ -208,7 +209,7 @@ class Target:
 
     def compile_users_rules(self) -> None:
         """Compiles the users' rules and fixes, so that a mistake shows even if no graph has the operator."""
-        rules = list(self._signatures)
+        rules = self._all_signatures()
         for name, files in self._additions.items():
             if not all(file.origin.is_shipped for file in files):
                 rules += filter(None, [self.description(name)])
@@ -259,11 +260,8 @@ class Target:
 
     def signatures(self, name: str, attributes: Attributes) -> list[OperatorRule]:
         """Returns the users' rules for an operator with these attributes, such as one CUSTOM operator's."""
-        return [
-            rule
-            for rule in self._signatures
-            if rule.name == name and rule.definition["matches"].items() <= attributes.items()
-        ]
+        declared = self._signatures_of(name) if name in self._signature_files else ()
+        return [rule for rule in declared if rule.definition["matches"].items() <= attributes.items()]
 
     def has_custom(self, name: str, attributes: Attributes, identity: Mapping[str, str]) -> bool:
         """Says whether the profiles list a CUSTOM operator or declare its signature. Each device must do so."""
@@ -277,9 +275,14 @@ class Target:
 
         return name in offered(self._given, own)
 
-    @cached_property
-    def _signatures(self) -> list[OperatorRule]:
-        return [self._compile(name, [file]) for name, file in self._signature_files]
+    def _signatures_of(self, name: str) -> list[OperatorRule]:
+        """Compiles one operator's signatures. Those of another need not fit this version."""
+        if name not in self._signatures:
+            self._signatures[name] = [self._compile(name, [file]) for file in self._signature_files[name]]
+        return self._signatures[name]
+
+    def _all_signatures(self) -> list[OperatorRule]:
+        return [rule for name in self._signature_files for rule in self._signatures_of(name)]
 
     def fixes(self, rule: OperatorRule, broken: frozenset[str | None] | None = None) -> "list[FixRule]":
         """Returns an operator's fixes in the order in which they are tried: all, or those for the `broken` rules.
@@ -305,7 +308,7 @@ class Target:
 
     def operator_rules(self) -> list[OperatorRule]:
         names = sorted({*self.spec.operator_names(), *self._additions})
-        return [*filter(None, map(self.operator, names)), *self._signatures]
+        return [*filter(None, map(self.operator, names)), *self._all_signatures()]
 
     def described_operators(self) -> list[OperatorRule]:
         """Returns the rules of this version's operators, and those of other dialects' operators that have one."""
