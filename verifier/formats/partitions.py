@@ -1,4 +1,4 @@
-"""What the formats whose files have partitions share: a graph that only carries findings, and taking one graph out."""
+"""Helps the readers of files that hold several partitions: ExecuTorch programs and VGFs."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def note_unchecked(graph: Graph, contents: str, count: int = 1) -> None:
 
 
 def unpack(graphs: list[Graph]) -> list[Graph]:
-    """Returns the only partition of a file that is nothing else, free to be written. Others stay read-only."""
+    """Makes a file's partition writable if it is all that the file holds. Otherwise returns the graphs as they are."""
     held = [graph for graph in graphs if graph.functions]
     if len(held) != 1 or any(graph.reader_findings for graph in graphs if graph not in held):
         return graphs

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import difflib
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from ...graph.constants import Constant
 from ...graph.model import Graph, Scalar
+from ..interface import Edited
 from .content import Content
-from .splices import Span
+from .splices import Span, Splice, Spliced
 
+_BUFFER_BYTES = 1 << 16
 _CONTEXT_LINES = 3
 _WINDOW_BYTES = 1 << 12
 _SHORTEST_BLOB = 256
@@ -27,7 +30,14 @@ class _ChangedLines(NamedTuple):
     new: Span
 
 
-def unified_diff(name: str, old: Content, new: Content, changes: Sequence[tuple[Span, Span]]) -> str:
+def edited(original: Content, splices: Iterable[Splice], store: IO[bytes]) -> Edited:
+    """Returns a file with splices made, and their diff. New text is kept in `store`."""
+    spliced = Spliced(original, splices, store)
+    content = Content(io.BufferedReader(spliced, _BUFFER_BYTES))
+    return Edited(content, lambda name: _unified_diff(name, original, content, spliced.changes))
+
+
+def _unified_diff(name: str, old: Content, new: Content, changes: Sequence[tuple[Span, Span]]) -> str:
     if not changes:
         return ""
     text = [f"--- {name}\n+++ {name}\n"]

@@ -11,7 +11,7 @@ _FRAMEWORKS = frozenset({
     "torch", "torch_mlir", "torchao", "executorch", "ai_edge_torch", "litert_torch", "iree",
     "tensorflow", "keras", "tf_keras", "tosa_converter_for_tflite", "jax", "flax",
 })  # fmt: skip
-# How a path goes on from there in a checkout. A user's own folder may be called `torch` too.
+# What follows one of those folders in a framework's checkout, which tells it from a user's own folder called `torch`.
 _FRAMEWORK_PARTS = (
     r"_|functional\.py|fx\.py|utils/(_|checkpoint)|(ao|autograd|backends|compiler|core|devtools|engine|exir|experimental"
     r"|export|extension|extras|fx|jit|linen|lite|nn|nnx|odml_torch|python|quantization|src)/"
@@ -46,7 +46,7 @@ def combined(parts: Iterable[ModelOrigin]) -> ModelOrigin:
 
 
 def framework_path(path: str) -> str | None:
-    """Returns a path in a framework's checkout from the framework's folder on, by which it is still known as one."""
+    """Returns the end of a path, from a framework's folder on, or None if it is not in a framework's checkout."""
     parts = path.replace("\\", "/").split("/")
     starts = [index for index, folder in enumerate(parts[:-1]) if folder in _FRAMEWORKS]
     return "/".join(parts[starts[-1] :]) if starts and not _is_model_source(path) else None

@@ -16,7 +16,7 @@ MAX_DATA_PER_FILE_BYTE = 8
 MAX_TEXT_BYTES = 1 << 28
 """Of MLIR or JSON text, not counting its weights."""
 CHECKED_WEIGHT_BYTES = 1 << 18
-"""This far into a file, every hexadecimal digit and every JSON byte is checked. Later ones are as a rule reads them."""
+"""This far into a file, every hexadecimal digit and every JSON byte is checked. Later ones only when they are read."""
 
 TOO_MANY_OPERATORS = f"there are more operators than the limit of {MAX_OPERATORS:,}"
 

@@ -10,8 +10,6 @@ from typing import IO, Any, NamedTuple
 
 from .content import Content
 
-_BUFFER_BYTES = 1 << 16
-
 
 class Span(NamedTuple):
     """Byte offsets in the file."""
@@ -50,7 +48,7 @@ class Spliced(io.RawIOBase):
     """A stream of `original` with the splices made. New text is kept in `store`."""
 
     def __init__(self, original: Content, splices: Iterable[Splice], store: IO[bytes]) -> None:
-        self.original = original
+        self._original = original
         # Each replaced stretch of the original, with the stretch of this stream that replaces it.
         self.changes: list[tuple[Span, Span]] = []
         self._store = store
@@ -66,7 +64,7 @@ class Spliced(io.RawIOBase):
         self._append(Span(copied, original.size))
 
     def _append(self, piece: Piece) -> None:
-        stream: IO[bytes] = self.original.stream
+        stream: IO[bytes] = self._original.stream
         if not isinstance(piece, Span):
             stream = self._store
             start = stop = stream.seek(0, io.SEEK_END)
@@ -102,6 +100,3 @@ class Spliced(io.RawIOBase):
             buffer[self._position - first : self._position - first + len(data)] = data
             self._position += len(data)
         return self._position - first
-
-    def as_content(self) -> Content:
-        return Content(io.BufferedReader(self, _BUFFER_BYTES))

@@ -153,26 +153,20 @@ def declared_target(module: Attributes) -> DeclaredTarget | None:
     return DeclaredTarget(profiles, extensions, level if isinstance(level, str) else None)
 
 
-def input_names(function: Attributes, count: int) -> Sequence[str]:
-    return _names(function.get("arg_attrs"), function.get("tf.entry_function.inputs"), count, "input")
+def interface_names(function: Attributes, side: str, count: int) -> tuple[Sequence[str], dict[str, str]]:
+    """Returns the names of a function's `inputs` or `outputs`, and what `tf.entry_function` calls each of them.
 
-
-def output_names(function: Attributes, count: int) -> Sequence[str]:
-    return _names(function.get("res_attrs"), function.get("tf.entry_function.outputs"), count, "result")
-
-
-def aliases(function: Attributes, side: str, names: Sequence[str]) -> dict[str, str]:
-    """Returns what `tf.entry_function` calls each of a function's named `inputs` or `outputs`."""
-    return dict(zip(names, _names(None, function.get(f"tf.entry_function.{side}"), len(names), side), strict=False))
-
-
-def _names(dictionaries: object, joined: object, count: int, stem: str) -> Sequence[str]:
-    """Names arguments or results from their attributes, else from `tf.entry_function`, else by their index."""
-    own = [_name_in(fields_of(dictionary)) for dictionary in items_of(dictionaries)]
+    A name comes from the value's own attributes, else from `tf.entry_function`, else from its index.
+    """
+    key, stem = ("arg_attrs", "input") if side == "inputs" else ("res_attrs", "result")
+    own = [_name_in(fields_of(dictionary)) for dictionary in items_of(function.get(key))]
+    joined = function.get(f"tf.entry_function.{side}")
     listed = joined.split(",") if isinstance(joined, str) else []
     own, listed = (names if len(names) == count else [""] * count for names in (own, listed))
-    names = [first or second for first, second in zip(own, listed, strict=True)]
-    return [name or f"{stem}-{index}" for index, name in enumerate(names)] if any(names) else ()
+    if not any(own + listed):
+        return (), {}
+    names = [own[index] or listed[index] or f"{stem}-{index}" for index in range(count)]
+    return names, {name: alias for name, alias in zip(names, listed, strict=True) if alias}
 
 
 def _name_in(fields: dict[str, object]) -> str:

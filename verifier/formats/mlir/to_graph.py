@@ -152,10 +152,8 @@ class GraphBuilder:
                 raise self._error(f"expected `private` or a body for the function @{name[:80]}", function)
             return
         module.graph.functions.append(block)
-        block.input_names = meaning.input_names(attributes, len(block.inputs))
-        block.output_names = meaning.output_names(attributes, len(block.outputs))
-        block.input_aliases = meaning.aliases(attributes, "inputs", block.input_names)
-        block.output_aliases = meaning.aliases(attributes, "outputs", block.output_names)
+        block.input_names, block.input_aliases = meaning.interface_names(attributes, "inputs", len(block.inputs))
+        block.output_names, block.output_aliases = meaning.interface_names(attributes, "outputs", len(block.outputs))
         if not block.is_private:
             block.input_quantizations = quantizations(block.inputs, attributes.get("arg_attrs"))
             block.output_quantizations = quantizations(block.outputs, attributes.get("res_attrs"))

@@ -6,15 +6,16 @@ import math
 import re
 import struct
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from ....errors import UnreadableError
 from ....graph.constants import Splat
-from ....graph.dtypes import Number
-from ....graph.types import Type
+from ....graph.dtypes import Number, integer_range
+from ....graph.types import Quantization, Type
 from ...io.limits import MAX_BRACKET_DEPTH, MAX_NAME_LENGTH, MAX_RANK, Budget
 from ..attributes import dense_constant
 from ..names import element_name
-from ..text.spelling import numeral, string_text
+from ..text.spelling import nested, numeral, quantized_text, string_text
 from .codes import PLAIN_TYPES, AttributeCode, QuantCode, TypeCode
 from .container import Container, Entry
 from .cursor import Cursor, damaged
@@ -152,7 +153,10 @@ class Assembly:
         items = []
         while not cursor.at_end():
             items.append(self._next_string(cursor))
-        return f"dense<{_nested(items, [] if is_splat else _sizes_of(type), '[]')}> : {type}"
+        sizes = [] if is_splat else _sizes_of(type)
+        if len(items) != math.prod(sizes):
+            raise damaged("a list does not fill its shape")
+        return f"dense<{''.join(nested([items], sizes if items else []))}> : {type}"
 
     def _encoded_type(self, entry: Entry, cursor: Cursor) -> str:
         if entry.dialect not in ("builtin", "quant", "tosa"):
@@ -186,13 +190,11 @@ class Assembly:
             case TypeCode.SCALABLE_VECTOR:
                 return f"vector<{self._shaped(cursor, [cursor.byte() for _ in range(cursor.count())])}>"
             case TypeCode.MEMREF | TypeCode.MEMREF_WITH_SPACE:
-                space = [_without_i64(self._next_attribute(cursor))] if code == TypeCode.MEMREF_WITH_SPACE else []
-                return f"memref<{', '.join([self._shaped(cursor), *self._memory_layout(cursor), *space])}>"
+                space = self._memory_space(cursor) if code == TypeCode.MEMREF_WITH_SPACE else ""
+                return f"memref<{self._shaped(cursor)}{self._memory_layout(cursor)}{space}>"
             case TypeCode.UNRANKED_MEMREF | TypeCode.UNRANKED_MEMREF_WITH_SPACE:
-                space = (
-                    [_without_i64(self._next_attribute(cursor))] if code == TypeCode.UNRANKED_MEMREF_WITH_SPACE else []
-                )
-                return f"memref<*x{', '.join([self._next_type(cursor), *space])}>"
+                space = self._memory_space(cursor) if code == TypeCode.UNRANKED_MEMREF_WITH_SPACE else ""
+                return f"memref<*x{self._next_type(cursor)}{space}>"
         return None
 
     def _shaped(self, cursor: Cursor, scalable: Sequence[int] = ()) -> str:
@@ -202,35 +204,42 @@ class Assembly:
                 sizes[axis] = f"[{sizes[axis]}]"
         return "x".join([*sizes, self._next_type(cursor)])
 
-    def _memory_layout(self, cursor: Cursor) -> list[str]:
+    def _memory_space(self, cursor: Cursor) -> str:
+        return ", " + _without_i64(self._next_attribute(cursor))
+
+    def _memory_layout(self, cursor: Cursor) -> str:
         """Reads a memory layout, and drops the identity as text does."""
         entry = cursor.one_of(self._container.attributes)
         code, layout = entry.open("a layout")
         # An encoded map starts with its rank, and with two low bits that are zero for the identity.
         if code == AttributeCode.AFFINE_MAP and layout.unsigned() % 4 == 0:
-            return []
+            return ""
         text = self.attribute(entry)
-        return [] if re.fullmatch(_IDENTITY_MAP, text) else [text]
+        return "" if re.fullmatch(_IDENTITY_MAP, text) else ", " + text
 
     def _quantized_type(self, code: int, cursor: Cursor) -> str:
         if code == QuantCode.CALIBRATED:
-            expressed, least, greatest = self._next_type(cursor), _read_double(cursor), _read_double(cursor)
-            return f"!quant.calibrated<{expressed}<{numeral(least, 'f64')}:{numeral(greatest, 'f64')}>>"
+            type, least, greatest = self._next_type(cursor), _read_double(cursor), _read_double(cursor)
+            return f"!quant.calibrated<{type}<{numeral(least, 'f64')}:{numeral(greatest, 'f64')}>>"
         is_signed, storage = cursor.unsigned() & 1, self._next_type(cursor)
-        expressed = "" if code == QuantCode.ANY else ":" + self._next_type(cursor)
-        axis = f":{cursor.unsigned()}" if code == QuantCode.PER_AXIS else ""
-        scale = _scales([_read_double(cursor)], [cursor.signed()])[0] if code == QuantCode.UNIFORM else ""
-        storage = _storage(storage, bool(is_signed), (cursor.signed(), cursor.signed()))
+        expressed = None if code == QuantCode.ANY else self._next_type(cursor)
+        axis = cursor.unsigned() if code == QuantCode.PER_AXIS else None
+        scales, zero_points = ([_read_double(cursor)], [cursor.signed()]) if code == QuantCode.UNIFORM else ([], [])
+        storage, bounds = _storage(storage, bool(is_signed), (cursor.signed(), cursor.signed()))
+        blocks, shape = None, list[int]()
         if code == QuantCode.PER_AXIS:
             scales = [_read_double(cursor) for _ in range(cursor.count())]
-            zero_points: Sequence[Number] = [cursor.signed() for _ in range(cursor.count())]
-            scale = _nested(_scales(scales, zero_points), [len(scales)], "{}")
+            zero_points = [cursor.signed() for _ in range(cursor.count())]
         elif code == QuantCode.SUB_CHANNEL:
-            axes, blocks = ([cursor.signed() for _ in range(cursor.count())] for _ in range(2))
-            axis = f":{{{', '.join(f'{each}:{size}' for each, size in zip(axes, blocks, strict=False))}}}"
-            (sizes, numbers), (_, zero_points) = self._next_numbers(cursor), self._next_numbers(cursor)
-            scale = _nested(_scales(numbers, zero_points), sizes, "{}")
-        return f"!quant.uniform<{storage}{expressed}{axis}, {scale}>" if scale else f"!quant.any<{storage}{expressed}>"
+            axes, sizes = ([cursor.signed() for _ in range(cursor.count())] for _ in range(2))
+            blocks = tuple(zip(axes, sizes, strict=False))
+            (shape, scales), (_, numbers) = self._next_numbers(cursor), self._next_numbers(cursor)
+            zero_points = cast("list[int]", numbers)
+        if len(scales) != len(zero_points):
+            raise damaged("a quantised type lacks one zero point for each scale")
+        return quantized_text(
+            Quantization(storage, bounds, expressed, tuple(scales), tuple(zero_points), axis, blocks, tuple(shape))
+        )
 
     def _next_numbers(self, cursor: Cursor) -> tuple[list[int], list[Number]]:
         """Reads a dense attribute, and returns its shape and all its numbers."""
@@ -241,6 +250,8 @@ class Assembly:
         sizes, element = _sizes_of(type), element_name(type.rpartition("x")[2].removesuffix(">"))
         self._budget.spend(TEXT_PER_ITEM * max(math.prod(sizes), blob.size))
         constant = dense_constant(Type(element, tuple(sizes)), blob)
+        if not constant.is_readable:
+            raise damaged("a list does not fill its shape")
         numbers = [number for chunk in constant.chunks() for number in chunk]
         return sizes, numbers * math.prod(sizes) if isinstance(constant, Splat) else numbers
 
@@ -254,15 +265,6 @@ def _pass_over(sigil: str, entry: Entry, cursor: Cursor) -> str:
 def _sizes_of(shaped_type: str) -> list[int]:
     match = re.match(r"\w+<((?:[0-9]{1,19}x){0,64})", shaped_type)
     return [int(size) for size in match[1].split("x")[:-1]] if match else []
-
-
-def _nested(items: list[str], sizes: Sequence[int], brackets: str) -> str:
-    if len(items) != math.prod(sizes):
-        raise damaged("a list does not fill its shape")
-    for size in reversed(sizes if items else []):
-        rows = (items[start : start + size] for start in range(0, len(items), size))
-        items = [brackets[0] + ",".join(row) + brackets[1] for row in rows]
-    return "".join(items)
 
 
 def _without_i64(attribute: str) -> str:
@@ -302,19 +304,9 @@ def _read_double(cursor: Cursor) -> float:
     return float(struct.unpack("<d", struct.pack("<q", cursor.signed()))[0])
 
 
-def _scales(scales: Sequence[Number], zero_points: Sequence[Number]) -> list[str]:
-    if len(scales) != len(zero_points):
-        raise damaged("a quantised type lacks one zero point for each scale")
-    return [
-        numeral(scale, "f64") + (f":{zero}" if zero else "") for scale, zero in zip(scales, zero_points, strict=True)
-    ]
-
-
-def _storage(type: str, is_signed: bool, bounds: tuple[int, int]) -> str:
-    """Spells a storage type, with its bounds where they are not its whole range."""
+def _storage(type: str, is_signed: bool, bounds: tuple[int, int]) -> tuple[str, tuple[int, int] | None]:
+    """Returns a storage type with its sign, and its bounds where they are not its whole range."""
     if not (integer := re.fullmatch(r"[su]?i([0-9]{1,2})", type)):
-        return type
-    span = 1 << int(integer[1])
-    least = -span // 2 if is_signed else 0
-    name = ("i" if is_signed else "u") + integer[1]
-    return name if bounds == (least, least + span - 1) else f"{name}<{bounds[0]}:{bounds[1]}>"
+        return type, None
+    storage = ("i" if is_signed else "ui") + integer[1]
+    return storage, None if bounds == integer_range(storage) else bounds

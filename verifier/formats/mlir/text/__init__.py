@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import IO, TYPE_CHECKING
 
 from ....graph.model import Graph
@@ -29,13 +28,9 @@ def _write(graphs: Sequence[Graph]) -> Iterator[bytes]:
 
 
 def _edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> Edited:
-    from ...io.diff import unified_diff
-    from ...io.splices import Spliced
-    from .editor import splices
+    from .editor import edit
 
-    spliced = Spliced(content, splices(content, revisions), store)
-    edited = spliced.as_content()
-    return Edited(edited, partial(unified_diff, old=content, new=edited, changes=spliced.changes))
+    return edit(content, revisions, store)
 
 
 FORMAT = Format("mlir", "MLIR", _read, _write, _edit, MlirLimits())

@@ -85,6 +85,7 @@ class Alignment:
         return kept
 
     def _succeed(self, values: Sequence[Value], originals: Sequence[Value]) -> bool:
+        """Says whether each value takes the place of the original at the same index."""
         return list(map(self._predecessors.get, values)) == list(originals)
 
     def _keep_names(self, block: Block, slots: list[Slot]) -> None:

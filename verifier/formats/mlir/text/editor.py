@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
+from typing import IO, NamedTuple
 
-from ....graph.dtypes import is_float
-from ....graph.model import Block, Operator, Value, nested_blocks
+from ....graph.model import Block, Operator, Value, holds_floats, nested_blocks
 from ....graph.revision import Revision
 from ....graph.types import Quantization
+from ...interface import Edited
 from ...io.content import Content
+from ...io.diff import edited
 from ...io.splices import Piece, Span, Splice, patched
 from ..names import FUNCTION, RETURN, YIELD
 from ..quantization import quantization_entry
-from .alignment import Alignment, Slot, constants_in
+from .alignment import Alignment, Slot, constants_in, same_types
 from .declarations import version_splices
-from .layout import AttributeLayout, RegionLayout, StatementLayout, read_layout
+from .layout import RegionLayout, StatementLayout, read_layout
 from .printer import INDENT, interface_dictionaries, joined
 from .reprinter import Reprinter
 from .resources import Resources
@@ -26,8 +28,8 @@ _NEAR_BYTES = 256
 _DICTIONARY = rb"((?:\s|//[^\n]*\n)*\{)\s*(\})?"
 
 
-def splices(content: Content, revisions: Sequence[Revision]) -> list[Splice]:
-    """Returns the changes to a file that make each of its graphs the revised one."""
+def edit(content: Content, revisions: Sequence[Revision], store: IO[bytes]) -> Edited:
+    """Returns the file with the changes that make each of its graphs the revised one."""
     alignments = [Alignment(revision) for revision in revisions]
     is_upgrade = any(revision.graph.version != revision.original.version for revision in revisions)
     wanted = None if is_upgrade else {position for alignment in alignments for position in alignment.positions()}
@@ -45,7 +47,28 @@ def splices(content: Content, revisions: Sequence[Revision]) -> list[Splice]:
         revision = editor.alignment.revision
         opening, closing = version_splices(content, revision, layout, part, editor.newline)
         found += [*opening, *editor.splices(), *closing]
-    return found + [splice for each in resources.values() for splice in each.splices()]
+    found += [splice for each in resources.values() for splice in each.splices()]
+    return edited(content, found, store)
+
+
+class _Side(NamedTuple):
+    """A function's inputs or its outputs, before and after a revision."""
+
+    old: Sequence[Value]
+    new: Sequence[Value]
+    places: Sequence[int | None]
+    """For each new value, the index of the old one that it stands for."""
+    names: Sequence[str]
+    quantizations: Sequence[Quantization | None]
+
+    def entries(self) -> Iterator[bytes]:
+        """Spells each new value's scales and zero points, if its type has lost them or a fix left them to callers."""
+        for new, place, given in zip(self.new, self.places, chain(self.quantizations, repeat(None)), strict=False):
+            quantization = None
+            if place is not None and (old := self.old[place]).type:
+                is_now_integer = holds_floats(old) and not holds_floats(new)
+                quantization = old.type.quantization or (given if is_now_integer else None)
+            yield quantization_entry(new, quantization).encode()
 
 
 class _Editor(Reprinter):
@@ -195,11 +218,12 @@ class _Editor(Reprinter):
             if (old := self._original_input(value)) and (span := self.layout.arguments[old.position].type):
                 yield from self.type_patches([span], [old], [value])
 
-    def argument(self, value: Value) -> list[Piece]:
+    def argument(self, value: Value, entry: bytes = b"") -> list[Piece]:
+        """Spells an argument, with an entry for its dictionary if it has its original's text."""
         old = self._original_input(value)
-        if old and self.layout.arguments[old.position].type:
-            return patched(self.layout.arguments[old.position].whole, self._argument_patches([value]))
-        return super().argument(value)
+        if not old or not (written := self.layout.arguments[old.position]).type:
+            return super().argument(value)
+        return patched(written.whole, [*self._argument_patches([value]), *self._annotations([written.type], [entry])])
 
     def _ending(
         self, block: Block, region: RegionLayout, name: str, needs_terminator: bool = False
@@ -224,43 +248,53 @@ class _Editor(Reprinter):
             location: list[Piece] = [b" ", statement.location] if statement.location else []
             yield Splice(*statement.whole, [self.terminator(block, name).encode(), *location])
 
+    def _sides(self, function: Block, original: Block) -> tuple[_Side, _Side]:
+        indices: dict[Value | None, int] = {value: index for index, value in enumerate(original.inputs)}
+        inputs = [indices.get(self._original_input(value)) for value in function.inputs]
+        outputs = [index if index < len(original.outputs) else None for index in range(len(function.outputs))]
+        return (
+            _Side(original.inputs, function.inputs, inputs, function.input_names, function.input_quantizations),
+            _Side(original.outputs, function.outputs, outputs, function.output_names, function.output_quantizations),
+        )
+
     def _signature(self, function: Block, statement: StatementLayout) -> Iterator[Splice]:
-        original = self.alignment.revision.blocks[function]
-        keeps_inputs = self.alignment.keep_names(function.inputs, original.inputs)
-        keeps_outputs = len(function.outputs) == len(original.outputs)
+        inputs, outputs = self._sides(function, self.alignment.revision.blocks[function])
+        keeps_inputs = self.alignment.keep_names(inputs.new, inputs.old)
+        keeps_outputs = len(outputs.new) == len(outputs.old)
         if keeps_inputs:
-            yield from self._argument_patches(function.inputs)
+            yield from self._argument_patches(inputs.new)
         else:
-            yield from self._new_inputs(function, original, statement)
-        old, new = ([*block.inputs, *block.outputs] for block in (original, function))
+            yield from self._new_inputs(function, inputs, statement)
         if statement.is_generic:
+            old, new = [*inputs.old, *outputs.old], [*inputs.new, *outputs.new]
             declared = statement.attributes.get("function_type") or statement.attributes["type"]
             if keeps_inputs and keeps_outputs and len(declared.types) == len(new):
                 yield from self.type_patches(declared.types, old, new)
-            elif [value.type for value in old] != [value.type for value in new] or not keeps_inputs:
-                yield Splice(*declared.value, [self.signature(function.inputs, function.outputs).encode()])
-            yield from self._dictionary_lists(function, statement, declared.value.stop)
+            elif not keeps_inputs or not same_types(new, old):
+                yield Splice(*declared.value, [self.signature(inputs.new, outputs.new).encode()])
+            for key, side in ("arg_attrs", inputs), ("res_attrs", outputs):
+                yield from self._dictionary_list(key, side, statement, declared.value.stop)
             return
         # The custom form has the types of its inputs here only where a label names them.
-        inputs = [span for span in statement.types if span.stop <= statement.signature[0].stop]
+        input_types = [span for span in statement.types if span.stop <= statement.signature[0].stop]
+        output_types = statement.types[len(input_types) :]
         if keeps_inputs:
-            yield from self.type_patches(inputs, original.inputs, function.inputs)
-            named = [self.layout.arguments[value.position].type for value in original.inputs]
-            yield from self._annotations(inputs or named, original.inputs, function.inputs)
-        outputs = statement.types[len(inputs) :]
+            yield from self.type_patches(input_types, inputs.old, inputs.new)
+            named = [self.layout.arguments[value.position].type for value in inputs.old]
+            yield from self._annotations(input_types or named, inputs.entries())
         if keeps_outputs:
-            yield from self.type_patches(outputs, original.outputs, function.outputs)
-            is_bare = bool(outputs) and outputs[-1].stop == statement.signature[1].stop
-            yield from self._annotations(outputs, original.outputs, function.outputs, is_bare)
+            yield from self.type_patches(output_types, outputs.old, outputs.new)
+            is_bare = bool(output_types) and output_types[-1].stop == statement.signature[1].stop
+            yield from self._annotations(output_types, outputs.entries(), is_bare)
         else:
-            yield Splice(*statement.signature[1], [f" -> ({self.types(function.outputs)})".encode()])
+            yield Splice(*statement.signature[1], [f" -> ({self.types(outputs.new)})".encode()])
 
     def _annotations(
-        self, types: Sequence[Span | None], old: Sequence[Value], new: Sequence[Value], is_bare: bool = False
+        self, types: Sequence[Span | None], entries: Iterable[bytes], is_bare: bool = False
     ) -> Iterator[Splice]:
-        """Adds the scales and zero points that the custom form's types lose to the dictionaries after them."""
-        for span, before, after in zip(types, old, new, strict=False):
-            if not span or not (entry := self._quantization_entry(before, after)):
+        """Adds an entry to the dictionary after each of the custom form's types."""
+        for span, entry in zip(types, entries, strict=False):
+            if not span or not entry:
                 continue
             if is_bare:
                 yield Splice(span.start, span.start, [b"("])
@@ -270,79 +304,35 @@ class _Editor(Reprinter):
             else:
                 yield Splice(span.stop, span.stop, [b" {%s}" % entry])
 
-    def _annotated(self, value: Value) -> list[Piece]:
-        """Spells an argument of a function in the custom form."""
-        old = self._original_input(value)
-        if not old or not (written := self.layout.arguments[old.position]).type:
-            return self.argument(value)
-        annotations = self._annotations([written.type], [old], [value])
-        return patched(written.whole, [*self._argument_patches([value]), *annotations])
-
-    def _dictionary_lists(self, function: Block, statement: StatementLayout, end: int) -> Iterator[Splice]:
-        """Edits the generic form's `arg_attrs` and `res_attrs`, where values come, go or lose a quantised type."""
-        original = self.alignment.revision.blocks[function]
-        sides: list[tuple[str, list[Value], list[Value], Sequence[str], Sequence[Quantization | None]]] = [
-            ("arg_attrs", original.inputs, function.inputs, function.input_names, function.input_quantizations),
-            ("res_attrs", original.outputs, function.outputs, function.output_names, function.output_quantizations),
-        ]
-        for key, old, new, names, quantizations in sides:
-            sources = list(map(self._original_input, new)) if key == "arg_attrs" else [*old, *[None] * len(new)]
-            entries = list(map(self._quantization_entry, sources, new))
-            listed = statement.attributes.get(key)
-            if not any(entries) and (not listed or sources[: len(new)] == old):
-                continue
-            if not listed:
-                yield Splice(end, end, [f", {key} = {interface_dictionaries(new, (), quantizations)}".encode()])
-            elif len(listed.items) != len(old):
-                yield Splice(*listed.value, [interface_dictionaries(new, names, quantizations).encode()])
-            else:
-                by_input = dict[Value | None, Span](zip(old, listed.items, strict=True))
-                spans = list(map(by_input.get, sources)) if key == "arg_attrs" else [*listed.items, *[None] * len(new)]
-                yield Splice(*listed.value, [b"[", *joined(list(map(self._with_entry, spans, entries))), b"]"])
+    def _dictionary_list(self, key: str, side: _Side, statement: StatementLayout, end: int) -> Iterator[Splice]:
+        """Edits the generic form's `arg_attrs` or `res_attrs`, where values come, go or lose a quantised type."""
+        entries, listed = list(side.entries()), statement.attributes.get(key)
+        if not any(entries) and (not listed or side.places == list(range(len(side.old)))):
+            return
+        if not listed:
+            yield Splice(end, end, [f", {key} = {interface_dictionaries(side.new, (), side.quantizations)}".encode()])
+        elif len(listed.items) != len(side.old):
+            yield Splice(*listed.value, [interface_dictionaries(side.new, side.names, side.quantizations).encode()])
+        else:
+            spans = [None if place is None else listed.items[place] for place in side.places]
+            yield Splice(*listed.value, [b"[", *joined(list(map(self._with_entry, spans, entries))), b"]"])
 
     def _with_entry(self, dictionary: Span | None, entry: bytes) -> list[Piece]:
         if dictionary is None or not self.content.read(*dictionary).strip(b"{} \t\r\n"):
             return [b"{%s}" % entry]
         return [b"{%s, " % entry, Span(dictionary.start + 1, dictionary.stop)] if entry else [dictionary]
 
-    def _new_inputs(self, function: Block, original: Block, statement: StatementLayout) -> Iterator[Splice]:
-        """Lists the inputs anew, in the signature and in TensorFlow's list of their names."""
+    def _new_inputs(self, function: Block, inputs: _Side, statement: StatementLayout) -> Iterator[Splice]:
+        """Lists the inputs anew, in the signature and in the string in which TensorFlow lists their names."""
         opening = statement.regions[0].opening
         if statement.is_generic:
             yield Splice(*opening, self.opening(function, self._margin(statement.whole.start)[0]))
         else:
-            yield Splice(*statement.signature[0], [b"(", *joined(list(map(self._annotated, function.inputs))), b")"])
+            arguments = joined(list(map(self.argument, inputs.new, inputs.entries())))
+            yield Splice(*statement.signature[0], [b"(", *arguments, b")"])
             yield Splice(opening.start + 1, opening.stop)
-        places: dict[Value | None, int] = {value: index for index, value in enumerate(original.inputs)}
-        indices = [places.get(self._original_input(value)) for value in function.inputs]
-        if entry := statement.attributes.get("tf.entry_function"):
-            yield from self._entry_function(entry, indices, len(original.inputs))
-
-    def _entry_function(self, entry: AttributeLayout, indices: list[int | None], count: int) -> Iterator[Splice]:
-        """Edits the string in which TensorFlow lists the names of all inputs."""
-        listed = re.search(rb'\binputs\s*=\s*"([^"]*)"', self.content.read(*entry.value))
-        if listed and len(names := listed[1].split(b",")) == count:
-            kept = [b"input-%d" % number if index is None else names[index] for number, index in enumerate(indices)]
+        entry = statement.attributes.get("tf.entry_function")
+        listed = entry and re.search(rb'\binputs\s*=\s*"([^"]*)"', self.content.read(*entry.value))
+        if entry and listed and len(names := listed[1].split(b",")) == len(inputs.old):
+            kept = [b"input-%d" % index if place is None else names[place] for index, place in enumerate(inputs.places)]
             yield Splice(entry.value.start + listed.start(1), entry.value.start + listed.end(1), [b",".join(kept)])
-
-    def _quantization_entry(self, old: Value | None, new: Value) -> bytes:
-        """Spells the scales and zero points that a type has lost, or that a fix has left to the function's callers."""
-        lost = old.type.quantization if old and old.type else None
-        return quantization_entry(new, lost or self._gained_quantizations.get((old, new))).encode()
-
-    @cached_property
-    def _gained_quantizations(self) -> dict[tuple[Value | None, Value], Quantization | None]:
-        """The scales of the integers that have taken the place of a float input or output, by those two values."""
-        gained: dict[tuple[Value | None, Value], Quantization | None] = {}
-        for function in self.alignment.revision.graph.functions:
-            originals = self.alignment.revision.blocks[function].outputs
-            inputs = zip(
-                map(self._original_input, function.inputs), function.inputs, function.input_quantizations, strict=False
-            )
-            for old, new, scales in (
-                *inputs,
-                *zip(originals, function.outputs, function.output_quantizations, strict=False),
-            ):
-                if old and old.type and is_float(old.type.element) and new.type and not is_float(new.type.element):
-                    gained[old, new] = scales
-        return gained

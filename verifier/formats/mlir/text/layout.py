@@ -1,4 +1,4 @@
-"""Where in the file each part of an operator is written, for whatever edits the file in place."""
+"""Finds where in the file each part of an operator is written, for the editor."""
 
 from __future__ import annotations
 
@@ -123,7 +123,6 @@ class _LayoutReader(Reader):
         self._leaps = {} if wanted is None else dict(_leaps(self.skeleton.text, wanted, graphs))
         self._types: list[tuple[int, int]] = []
         self._values: list[tuple[int, int, str]] = []
-        self._regions: dict[Region, RegionLayout] = {}
         self._top_statements: list[Span] = []
 
     def _start_part(self, part: range) -> None:
@@ -133,12 +132,10 @@ class _LayoutReader(Reader):
 
     def _read_part(self, part: range) -> list[Graph]:
         graphs = super()._read_part(part)
-        resources = {
-            name: Span(blob.offset, blob.offset + 2 * blob.size) for name, blob in self.parser.resources.items()
-        }
-        self.parts += [PartLayout(self.scanner.text[part.start : part.stop], resources, self._top_statements)] * len(
-            graphs
-        )
+        blobs = self.parser.resources
+        resources = {name: Span(blob.offset, blob.offset + 2 * blob.size) for name, blob in blobs.items()}
+        layout = PartLayout(self.scanner.text[part.start : part.stop], resources, self._top_statements)
+        self.parts += [layout] * len(graphs)
         return graphs
 
     def _read_plain_operators(self, region: Region, scope: ValueScope) -> None:
@@ -156,13 +153,11 @@ class _LayoutReader(Reader):
             position = argument.name.position
             self.arguments[position] = ArgumentLayout(self._span(position, max(argument.end, position)), type)
 
-    def _region_read(self, region: Region, opening: tuple[int, int]) -> None:
-        self._regions[region] = RegionLayout(self._span(*opening), self.skeleton.offset(self.scanner.end - 1))
-
-    def _finished(self, statement: Statement, parent: Region, regions: list[Region]) -> None:
+    def _add(self, region: Region, scope: ValueScope, statement: Statement, regions: list[Region]) -> None:
+        super()._add(region, scope, statement, regions)
         types, values = _claim(self._types, statement.start), _claim(self._values, statement.start)
-        whole, inner = self._span(statement.start, self.scanner.end), list(map(self._regions.pop, regions))
-        if parent is self._builder.top:
+        whole = self._span(statement.start, self.scanner.end)
+        if region is self._builder.top:
             self._top_statements.append(whole)
         is_wanted = self._wanted is None or statement.position in self._wanted or statement.name in (MODULE, FUNCTION)
         if not is_wanted:
@@ -176,15 +171,15 @@ class _LayoutReader(Reader):
         location = self.source.locations.get(statement.position)
         self.statements[statement.position] = StatementLayout(
             whole,
-            self._span(statement.position, statement.name_end),
+            self._span(*statement.name_span),
             [self._name_span(name) for name, _ in statement.results],
             [self._name_span(name) for name in statement.operands],
             attributes,
             [self._span(*span) for span in types],
             self._span(*location) if location else None,
-            inner,
+            [RegionLayout(self._span(*opening), self.skeleton.offset(brace)) for opening, brace in statement.regions],
             [self._span(*span) for span in statement.signature],
-            self.scanner.text.startswith('"', statement.name_end),
+            statement.is_generic,
             statement.is_guessed,
         )
 

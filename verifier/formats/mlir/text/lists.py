@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
-from ....graph.dtypes import STRUCT_CODES, Number
+from ....graph.dtypes import STRUCT_CODES, Number, integer_width
 from ...io.limits import MAX_NAME_LENGTH, MAX_RANK
 from .numerals import NUMERAL, number
 
@@ -33,7 +34,7 @@ class NumberList:
         element = self._element
         for piece in self._pieces():
             items = piece.translate(None, b"[]").decode().split(",")
-            yield _plain_floats(items, element) or [
+            yield _plain_numbers(items, element) or [
                 number(numeral, element) for item in items if (numeral := item.partition(":")[0].strip())
             ]
 
@@ -92,15 +93,15 @@ class NumberList:
         yield rest
 
 
-def _plain_floats(items: list[str], element: str) -> list[Number] | None:
-    """Parses decimal f16, f32 or f64 items in bulk. Returns None if any is hexadecimal, typed or too large."""
-    if element not in ("f16", "f32", "f64"):
-        return None
-    layout = f"<{len(items)}{STRUCT_CODES[element]}"
-    try:
-        return list(struct.unpack(layout, struct.pack(layout, *map(float, items))))
-    except (ValueError, OverflowError):
-        return None
+def _plain_numbers(items: list[str], element: str) -> list[Number] | None:
+    """Parses decimal integers, f16, f32 or f64 in bulk. Returns None if any item is hexadecimal, typed or too large."""
+    with suppress(ValueError, OverflowError):
+        if integer_width(element):
+            return list(map(int, items))
+        if element in ("f16", "f32", "f64"):
+            layout = f"<{len(items)}{STRUCT_CODES[element]}"
+            return list(struct.unpack(layout, struct.pack(layout, *map(float, items))))
+    return None
 
 
 class _Rows:

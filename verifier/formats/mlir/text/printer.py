@@ -9,6 +9,7 @@ from ....graph import dtypes
 from ....graph.constants import Constant
 from ....graph.model import Block, Operator, Scalar, Value
 from ....graph.types import Quantization, variable_type
+from ...io.order import in_order
 from ...io.splices import Piece
 from ..attributes import TENSOR_NAME
 from ..names import ENUMERATIONS, YIELD, mlir_operator
@@ -134,13 +135,10 @@ class Printer:
         """Prints from `{` to `}`."""
         yield from self.opening(block, indent)
         separator = f"{self.newline}{indent}{INDENT}".encode()
-        for operator in self.operators_of(block):
+        for operator in in_order(block.operators) or block.operators:
             yield separator
             yield from self.operator(operator, indent + INDENT)
         yield separator + f"{self.terminator(block, terminator)}{self.newline}{indent}}}".encode()
-
-    def operators_of(self, block: Block) -> Sequence[Operator]:
-        return block.operators
 
     def opening(self, block: Block, indent: str) -> list[Piece]:
         """Prints a region's `{` and the label that holds its arguments."""

@@ -83,7 +83,7 @@ class Reader:
         else:
             self.parser.attributes.define_alias(name, position)
 
-    def _region(self, region: Region, scope: ValueScope, arguments: list[BlockArgument]) -> Steps:
+    def _region(self, owner: Statement, region: Region, scope: ValueScope, arguments: list[BlockArgument]) -> Steps:
         scanner, start = self.scanner, self.scanner.position
         scanner.expect("{")
         scope.enter_region()
@@ -100,7 +100,7 @@ class Reader:
                 self._read_plain_operators(region, scope)
             yield from self._statement(region, scope)
         scope.leave_region()
-        self._region_read(region, opening)
+        owner.regions.append((opening, scanner.end - 1))
 
     def _read_plain_operators(self, region: Region, scope: ValueScope) -> None:
         self._operators_left -= self._plain.read(region.block.operators, scope.values, self._operators_left)
@@ -114,31 +114,24 @@ class Reader:
                 self.source.locations[value.position] = argument.location
 
     def _statement(self, region: Region, scope: ValueScope) -> Steps:
-        statement, is_generic = self.parser.head()
+        statement = self.parser.head()
         self._count(statement, 1)
         name = statement.name
         regions: list[Region] = []
-        for arguments in self._syntax(statement, is_generic):
+        for arguments in self._syntax(statement):
             inner = self._builder.open_region(region, name, statement.position, self.scanner.position)
             # LLVM 19 leaves out the yields of a conditional that has no results.
-            inner.needs_terminator = is_generic or name != COND_IF or bool(statement.result_types)
+            inner.needs_terminator = statement.is_generic or name != COND_IF or bool(statement.result_types)
             regions.append(inner)
             is_isolated = name in (MODULE, FUNCTION)
             inner_scope = ValueScope(inner.graph.reader_findings, self.scanner) if is_isolated else scope
-            yield self._region(inner, inner_scope, arguments)
+            yield self._region(statement, inner, inner_scope, arguments)
         if location := skip_location(self.scanner):
             self.source.locations[statement.position] = location
         self._add(region, scope, statement, regions)
-        self._finished(statement, region, regions)
 
-    def _region_read(self, region: Region, opening: tuple[int, int]) -> None:
-        """A hook for the editor's reader, called after each region's `}`."""
-
-    def _finished(self, statement: Statement, parent: Region, regions: list[Region]) -> None:
-        """A hook for the editor's reader, called after each statement."""
-
-    def _syntax(self, statement: Statement, is_generic: bool) -> Regions:
-        if is_generic:
+    def _syntax(self, statement: Statement) -> Regions:
+        if statement.is_generic:
             return self.parser.generic(statement)
         if statement.name == MODULE:
             return self.parser.module(statement)

@@ -57,12 +57,12 @@ def type_text(type: Type, scales: str = "") -> str:
     sizes = spelled_sizes(type.shape)
     if type.kind == "shape":
         return f"!tosa.shape<{sizes[0]}>"
-    element = _quantized_text(type.quantization) if type.quantization else element_text(type.element, scales)
+    element = quantized_text(type.quantization) if type.quantization else element_text(type.element, scales)
     encoding = f", {type.encoding}" if type.encoding else ""
     return f"tensor<{'x'.join([*sizes, element])}{encoding}>"
 
 
-def _quantized_text(quantization: Quantization) -> str:
+def quantized_text(quantization: Quantization) -> str:
     head = quantization.storage.replace("ui", "u")
     if quantization.bounds:
         head += "<{}:{}>".format(*quantization.bounds)
@@ -71,10 +71,10 @@ def _quantized_text(quantization: Quantization) -> str:
     if not quantization.scales:
         return f"!quant.any<{head}>"
     zipped = zip(quantization.scales, quantization.zero_points, strict=True)
-    pairs = [f"{numeral(scale, 'f64')}:{zero_point}" for scale, zero_point in zipped]
+    pairs = [numeral(scale, "f64") + (f":{zero_point}" if zero_point else "") for scale, zero_point in zipped]
     if quantization.blocks is not None:
         blocks = ", ".join(f"{axis}:{size}" for axis, size in quantization.blocks)
-        return f"!quant.uniform<{head}:{{{blocks}}}, {''.join(_nested([pairs], quantization.scale_shape, '{}'))}>"
+        return f"!quant.uniform<{head}:{{{blocks}}}, {''.join(nested([pairs], quantization.scale_shape, '{}'))}>"
     if quantization.axis is not None:
         return f"!quant.uniform<{head}:{quantization.axis}, {{{','.join(pairs)}}}>"
     return f"!quant.uniform<{head}, {pairs[0]}>"
@@ -135,7 +135,7 @@ def _block_scaled(constant: Constant, type: Type) -> Iterator[bytes]:
         return f"{numeral(float.fromhex(number), element)} : {mlir_element(element)}"
 
     items = ([typed(float(number).hex()) for number in chunk] for chunk in constant.chunks())
-    yield from map(str.encode, _nested(items, type.shape or ()))
+    yield from map(str.encode, nested(items, type.shape or ()))
     yield b">"
 
 
@@ -157,7 +157,7 @@ def _body(constant: Constant, as_hex: bool) -> Iterator[bytes]:
         yield b'"'
     else:
         items = ([numeral(number, element) for number in chunk] for chunk in constant.chunks())
-        yield from map(str.encode, _nested(items, type.shape or ()))
+        yield from map(str.encode, nested(items, type.shape or ()))
 
 
 def _is_short_list(constant: Packed) -> bool:
@@ -184,7 +184,7 @@ def packed_digits(constant: Packed) -> Iterator[bytes]:
         yield spread.tobytes().hex().upper().encode()
 
 
-def _nested(chunks: Iterable[list[str]], shape: Sequence[int | None], brackets: str = "[]") -> Iterator[str]:
+def nested(chunks: Iterable[list[str]], shape: Sequence[int | None], brackets: str = "[]") -> Iterator[str]:
     """Puts items that come in row-major order into nested lists, and yields one piece for each chunk."""
     opener, closer = brackets[0], brackets[1]
     sizes = [size or 1 for size in shape]

@@ -45,13 +45,18 @@ class BlockArgument(NamedTuple):
 
 
 class Statement:
-    def __init__(self, start: int, results: list[tuple[Name, int]], name: str, position: int, name_end: int) -> None:
+    """An operator as it is written."""
+
+    def __init__(
+        self, start: int, results: list[tuple[Name, int]], name: str, name_span: tuple[int, int], is_generic: bool
+    ) -> None:
         self.start = start
         # Each result name with its count, as in `%0:2`.
         self.results = results
         self.name = name
-        self.position = position
-        self.name_end = name_end
+        self.name_span = name_span
+        self.position = name_span[0]
+        self.is_generic = is_generic
         self.operands: list[Name] = []
         self.attributes: dict[str, object] = {}
         # None for a type that is not written.
@@ -61,6 +66,8 @@ class Statement:
         self.is_guessed = False
         # For a function in the custom form, the spans of its arguments and of its results.
         self.signature: list[tuple[int, int]] = []
+        # For each region: the span of its `{` and its label, and the position of its `}`.
+        self.regions: list[tuple[tuple[int, int], int]] = []
 
     @property
     def result_count(self) -> int:
@@ -78,25 +85,28 @@ class StatementParser:
         self.attributes = AttributeParser(scanner, self.resources, data)
         self.types = self.attributes.types
 
-    def head(self) -> tuple[Statement, bool]:
-        """Reads an operator's results and name, and says whether the operator is in the generic form."""
+    def head(self) -> Statement:
+        """Reads an operator's results and name."""
         scanner = self.scanner
         start = scanner.position
         results: list[tuple[Name, int]] = []
         while scanner.accept(",") if results else scanner.at("%"):
-            name = self._definition()
-            results.append((name, int(scanner.take(_COUNT, "a number of results")) if scanner.accept(":") else 1))
+            result = self._definition()
+            results.append((result, int(scanner.take(_COUNT, "a number of results")) if scanner.accept(":") else 1))
         if results:
             scanner.expect("=")
-        position, is_generic = scanner.position, scanner.at('"')
-        written = scanner.name("an operator")
-        # MLIR takes a quoted name with no dot as a dialect with an empty operation name, and stores it so in bytecode.
-        is_old = written in _OLD_NAMES and ("." in written or not results)
-        generic_name = _OLD_NAMES[written] if is_old else written if "." in written else f"{written}."
-        full_name = generic_name if is_generic else _SHORT_NAMES.get(written, written)
-        if not (written if is_generic else "." in full_name.strip(".")) or not full_name.isprintable():
-            raise scanner.expected("an operator, such as 'func.func' or 'tosa.add'", position + is_generic)
-        return Statement(start, results, full_name, position + is_generic, scanner.end - is_generic), is_generic
+        is_generic = scanner.at('"')
+        position, written = scanner.position + is_generic, scanner.name("an operator")
+        if not is_generic:
+            name = _SHORT_NAMES.get(written, written)
+        elif "." in written or (written in _OLD_NAMES and not results):
+            name = _OLD_NAMES.get(written, written)
+        else:
+            # MLIR takes a name with no dot as a dialect with an empty operation name, and stores it so in bytecode.
+            name = f"{written}."
+        if not (written if is_generic else "." in name.strip(".")) or not name.isprintable():
+            raise scanner.expected("an operator, such as 'func.func' or 'tosa.add'", position)
+        return Statement(start, results, name, (position, scanner.end - is_generic), is_generic)
 
     def generic(self, statement: Statement) -> Regions:
         scanner = self.scanner

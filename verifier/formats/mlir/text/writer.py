@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ....graph.model import Block, DeclaredTarget, Graph, Operator, Value
-from ...io.order import in_order
 from ...io.splices import Piece, Span
 from ...tosa.names import UniqueNames
 from ..attributes import VERSION, version_text
@@ -37,7 +36,7 @@ class _ModuleWriter(Printer):
         graph = self._graph
         name = f" <{{sym_name = {string_text(graph.member)}}}>" if is_named and graph.member else ""
         yield f'"{MODULE}"(){name} ({{\n'.encode()
-        for operator in self.operators_of(graph.declarations):
+        for operator in graph.declarations.operators:
             yield from (INDENT.encode(), *self.operator(operator, INDENT), b"\n")
         for function in graph.functions:
             yield from self._function(function)
@@ -81,9 +80,6 @@ class _ModuleWriter(Printer):
     def location(self, subject: Operator | Value) -> list[Piece]:
         text = origin_text(self._graph.source.origin(subject))
         return [f" {text}".encode()] if text else []
-
-    def operators_of(self, block: Block) -> Sequence[Operator]:
-        return in_order(block.operators) or ()
 
 
 def _target_text(version: str, target: DeclaredTarget) -> str:

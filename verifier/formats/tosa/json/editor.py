@@ -7,15 +7,14 @@ written as the writer would write them.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import IO, cast
 
 from ....graph.model import Block, Operator, Value
 from ....graph.revision import Revision
 from ....graph.types import Type, sizes_from_shape, variable_type
 from ...interface import Edited
-from ...io.diff import unified_diff
-from ...io.splices import Splice, Spliced
+from ...io.diff import edited
+from ...io.splices import Splice
 from ..attributes import operand_element
 from ..names import UniqueNames, name_values
 from ..records import Record
@@ -32,9 +31,7 @@ _NO_DATA = dict.fromkeys(("data", "offset", "size", "scale_data", "scale_offset"
 def edit(revision: Revision, store: IO[bytes]) -> Edited:
     """Splices a revision into its file's text. The result is UTF-8, whatever the file's encoding was."""
     source = cast(JsonSource, revision.original.source)
-    spliced = Spliced(source.text.content, list(_JsonEditor(source, revision).splices()), store)
-    edited = spliced.as_content()
-    return Edited(edited, partial(unified_diff, old=spliced.original, new=edited, changes=spliced.changes))
+    return edited(source.text.content, _JsonEditor(source, revision).splices(), store)
 
 
 class _JsonEditor:
