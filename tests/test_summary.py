@@ -202,6 +202,14 @@ def test_a_breach_in_the_baseline_cannot_grow(cli):
     assert "error[budget/memory]" in cli("--budget", "memory=1", "--baseline", "known.json", "a.mlir").out
 
 
+def test_a_breach_in_the_baseline_is_known_by_its_figure_alone(cli):
+    put("a.mlir", RESIDUAL)
+    (found,) = tosa_verify.verify("a.mlir", budget=["memory=1"], select=["budget"]).diagnostics
+    assert found.location.signature == f"graph memory={tosa_verify.verify('a.mlir', summary=True).summary.peak_bytes}"
+    cli("--budget", "memory=1", "--write-baseline", "known.json", "a.mlir")
+    assert cli("--budget", "memory=2", "--baseline", "known.json", "a.mlir").code == 0
+
+
 def test_one_input_s_shape_may_be_a_list_of_sizes():
     graph = "func.func @main(%x: tensor<?x3xf32>) -> tensor<?x3xf32> {\n  return %x : tensor<?x3xf32>\n}"
     assert tosa_verify.verify(graph, input_shape=[2, 3], summary=True).summary.inputs[0].shape == (2, 3)

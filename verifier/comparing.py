@@ -14,7 +14,7 @@ from .checks.whole_graph import measure
 from .diagnostics.findings import Checked, finding
 from .errors import UnreadableError
 from .fixes.context import FixContext
-from .fixes.passes.float_edges import STORED_TYPES, lend_scales
+from .fixes.passes.float_edges import lend_scales
 from .graph import dtypes
 from .graph.model import Block, Value, counterpart, element_of
 from .graph.types import Quantization
@@ -99,7 +99,7 @@ def _unscaled_edges(ours: Block, theirs: Block, name: str) -> Iterator[str]:
     """Describes each output that is floats in one graph, and narrow integers without a scale in the other."""
     for one, other, holder in ((ours, theirs, "this file"), (theirs, ours, name)):
         for index, (value, twin) in enumerate(zip(one.outputs, other.outputs, strict=False)):
-            is_stored = element_of(value) in STORED_TYPES and dtypes.is_float(element_of(twin))
+            is_stored = element_of(value) in dtypes.QUANTIZED_ELEMENTS and dtypes.is_float(element_of(twin))
             if is_stored and not quantization_at(one.output_quantizations, index, value):
                 yield f"output {index} is {element_of(value)} in {holder} and {element_of(twin)} in the other"
 

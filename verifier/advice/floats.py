@@ -23,7 +23,6 @@ _HOW_TO_QUANTISE: dict[Exporter | None, str] = {
     "tflite": _TFLITE,
     "tensorflow": _TFLITE,
 }
-_QUANTISED_ELEMENTS = ("i8", "ui8", "i16")
 _OF_TENSORS = ("type/", "tensor/", "target/forbidden-type")
 
 
@@ -52,7 +51,7 @@ def is_among_floats(finding: Finding) -> bool:
 
 def advice(checked: Checked) -> str:
     how = _HOW_TO_QUANTISE.get(checked.graph.exporter)
-    weights = [each.operands[1] for each in checked.products() if checked.facts.of(each.operands[1], "is_constant")]
+    weights = [each.operands[1] for each in checked.facts.products if checked.facts.of(each.operands[1], "is_constant")]
     if is_quantised(checked):
         what = "The model is quantised, but this part is in floats. Run it outside this graph, or export it in integers"
     elif not _dequantised(checked).isdisjoint(weights):
@@ -77,23 +76,23 @@ def how_to_fuse(checked: Checked) -> str:
 
 def is_quantised(checked: Checked) -> bool:
     """Says whether narrow integers are multiplied; or, in a graph without products, whether any are computed."""
-    data = [operator.operands[0] for operator in checked.products()]
+    data = [operator.operands[0] for operator in checked.facts.products]
     data = data or [value for value in checked.use_def.values if not checked.facts.of(value, "is_constant")]
-    return any(element_of(value) in _QUANTISED_ELEMENTS for value in data)
+    return any(element_of(value) in dtypes.QUANTIZED_ELEMENTS for value in data)
 
 
 def simulates_integers(checked: Checked) -> bool:
     """Says whether most products are of floats that have just been converted from narrow integers."""
-    products, converted = checked.products(), _dequantised(checked)
+    products, converted = checked.facts.products, _dequantised(checked)
     simulated = (holds_floats(each.operands[0]) and converted.issuperset(each.operands[:2]) for each in products)
     return 2 * sum(simulated) > len(products)
 
 
 def _dequantised(checked: Checked) -> set[Value]:
     """Returns the values that narrow integers and constants alone give, with no product on the way."""
-    found, products = set[Value](), set(checked.products())
+    found, products = set[Value](), set(checked.facts.products)
     for operator in checked.use_def.operators:
-        data = [value in found or element_of(value) in _QUANTISED_ELEMENTS for value in operator.operands[:2]]
+        data = [value in found or element_of(value) in dtypes.QUANTIZED_ELEMENTS for value in operator.operands[:2]]
         others = (value for value, is_found in zip(operator.operands, data, strict=False) if not is_found)
         if any(data) and operator not in products and all(checked.facts.of(each, "is_constant") for each in others):
             found.update(operator.results)

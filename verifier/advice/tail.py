@@ -14,7 +14,7 @@ _MAX_OUTPUTS = 16
 
 def tail_flags(checked: Checked, refused: Collection[Operator]) -> str | None:
     """Returns the options that cut these operators off, if that keeps every convolution and matrix product."""
-    graph, function, products = checked.graph, checked.graph.entry(), checked.products()
+    graph, function, products = checked.graph, checked.graph.entry(), checked.facts.products
     # More outputs would be added to the user's own, which keep the tail.
     if not function or not products or graph.is_ended_early or not set(function.operators) >= set(refused):
         return None
@@ -35,7 +35,7 @@ def tail_flags(checked: Checked, refused: Collection[Operator]) -> str | None:
 
 def _tail(checked: Checked, function: Block, tail: set[Operator], varying: set[Value]) -> set[Operator]:
     """Widens some operators to all that follows them, and to whole layers or else back to the activations' type."""
-    origin, producers, products = checked.graph.source.origin, checked.use_def.producers, checked.products()
+    origin, producers, products = checked.graph.source.origin, checked.use_def.producers, checked.facts.products
     activations = {type.element for each in products if (type := each.operands[0].type)}
     layers = {origin(each).layer for each in tail}.difference([None], (origin(each).layer for each in products))
     working = [operator for operator in function.operators if not varying.isdisjoint(operator.results)]

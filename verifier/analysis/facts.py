@@ -103,6 +103,14 @@ class Facts:
                 self._depth -= 1
         return self._answers[key]
 
+    @cached_property
+    def products(self) -> list[Operator]:
+        """The convolutions and matrix products, which do most of a model's work."""
+        operators = self._use_def.operators
+        rules = {name: self._target.operator(name) for name in {operator.name for operator in operators}}
+        names = {name for name, rule in rules.items() if rule and rule.multiplications and "accumulates" in rule.traits}
+        return [operator for operator in operators if operator.name in names and len(operator.operands) > 1]
+
     def was_asked(self, value: Value, fact: Fact) -> bool:
         return (value, fact) in self._answers
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from ..analysis.facts import Facts
 from ..analysis.figures import Meter
 from ..analysis.shapes import infer_shapes
-from ..diagnostics.findings import Checked, Finding
+from ..diagnostics.findings import Checked, Finding, Violation
 from ..graph.figures import combined
 from ..graph.model import Figures, Subject, Value
 from ..graph.use_def import UseDef
+from ..results.summaries import Summary
 from ..rulebook.language.expressions import Scope
 from ..rulebook.language.operands import Operand
-from ..rulebook.rules import Check
+from ..rulebook.rules import Check, Rule
 from .predicates import Outcome
 
 
@@ -72,9 +73,22 @@ def decide(measured: Measured, checks: Sequence[Check]) -> tuple[list[Finding], 
             subject, op, share = _place(measured, check)
             limit, outcome = target.budgets.get(check.rule.definition.get("budget", "")), Outcome()
             outcome.run_checks([check], Scope({**names, "op": op, "share": share, "limit": limit}), target)
-            findings += [Finding(violation, subject) for violation in outcome.violations]
+            findings += [Finding(_with_figure(each, measured.figures.summary), subject) for each in outcome.violations]
             undecided += outcome.undecided
     return findings, undecided
+
+
+def budgeted_figure(rule: Rule, summary: Summary) -> int | None:
+    """Returns the figure that a budget limits, if the check says which that is and it is known."""
+    memory = summary.peak_bytes if summary.planned_bytes is None else summary.planned_bytes
+    totals = {"weight_bytes": summary.weight_bytes, "macs": summary.macs, "live_bytes": memory}
+    return totals.get(rule.definition.get("at", "")) if "budget" in rule.definition else None
+
+
+def _with_figure(found: Violation, summary: Summary) -> Violation:
+    """Adds to the breach of a budget what the graph uses. Without `at`, only the check's own message tells that."""
+    budget, figure = found.rule.definition.get("budget"), budgeted_figure(found.rule, summary)
+    return found._replace(figure=budget and f"{budget}={found.message if figure is None else figure}")
 
 
 def _names(measured: Measured) -> dict[str, object]:

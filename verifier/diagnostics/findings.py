@@ -31,6 +31,8 @@ class Violation(NamedTuple):
     """The types at fault, for a problem that travels along tensors from one operator to the next."""
     follows_from: str | None = None
     """The rule of another violation, of the same operator, that brings this one about."""
+    figure: str | None = None
+    """What a graph uses of a budget that it breaks. A baseline knows the breach by this, so it cannot grow unseen."""
 
 
 def violation(rule_id: str, details: Mapping[str, object], lacking: Need = IMPOSSIBLE) -> Violation:
@@ -68,9 +70,8 @@ class Finding:
     def signature(self) -> str:
         """The subject without names. Baselines and fingerprints store it, so its spelling must not change."""
         subject = self.subject
-        # A breach of a budget is known by its figures, so that one in a baseline cannot grow unseen.
-        if "budget" in self.violation.rule.definition:
-            return self.violation.message.partition(";")[0]
+        if self.violation.figure:
+            return f"graph {self.violation.figure}"
         if isinstance(subject, Operator):
             sides = (", ".join([str(value.type) for value in side]) for side in (subject.operands, subject.results))
             return "{}({}) -> ({})".format(subject.name, *sides)
@@ -119,12 +120,6 @@ class Checked(NamedTuple):
     def is_valid(self) -> bool:
         """Whether the graph has a meaning, which every writer and nearly every fix assumes."""
         return not self.invalid
-
-    def products(self) -> list[Operator]:
-        """Returns the convolutions and matrix products, which do most of a model's work."""
-        rules = ((operator, self.target.operator(operator.name)) for operator in self.use_def.operators)
-        found = (each for each, rule in rules if rule and rule.multiplications and "accumulates" in rule.traits)
-        return [operator for operator in found if len(operator.operands) > 1]
 
 
 class Offer(NamedTuple):

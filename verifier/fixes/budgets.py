@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..checks.whole_graph import Measured, decide, measure
+from ..checks.whole_graph import Measured, budgeted_figure, decide, measure
 from ..diagnostics.findings import Checked, Finding
 from ..results.summaries import Summary
 from ..rulebook.rules import Rule
 from .context import FixContext
 from .plans import Plan
-
-# The figure of a graph that goes with each figure of a layer.
-_TOTALS = {"weight_bytes": "weight_bytes", "macs": "macs", "live_bytes": "peak_bytes"}
 
 
 class Budgets:
@@ -41,20 +38,23 @@ class Budgets:
         """Says which budget the passes may break together, when each was tried alone on the same graph."""
         for rule in (check.rule for check in self._checks):
             growth = sum(max(self._growth(rule, each) for each in tried) for tried in self._accepted.values())
-            if growth and _total(rule, self._start.figures.summary) + growth > self._most(rule):
+            if growth and self._used(rule) + growth > self._most(rule):
                 return f"the fixes together may break {rule.id}, and some would then be left out"
         return None
 
+    def _used(self, rule: Rule) -> int:
+        return budgeted_figure(rule, self._start.figures.summary) or 0
+
     def _growth(self, rule: Rule, summary: Summary) -> int:
-        return max(_total(rule, summary) - _total(rule, self._start.figures.summary), 0)
+        return max((budgeted_figure(rule, summary) or 0) - self._used(rule), 0)
 
     def _most(self, rule: Rule) -> int:
-        return max(self._limits[rule.definition["budget"]], _total(rule, self._start.figures.summary))
+        return max(self._limits[rule.definition["budget"]], self._used(rule))
 
     def _to_blame(self, plans: Sequence[Plan], rule: Rule, measured: Measured) -> Iterator[Plan]:
         """Yields the plans at which too much memory is live, or else the costliest ones that make up the excess."""
         figures = measured.figures
-        if not self._growth(rule, figures.summary):
+        if not (growth := self._growth(rule, figures.summary)):
             return
         figure, most = rule.definition["at"], self._most(rule)
         if figure == "live_bytes":
@@ -63,15 +63,9 @@ class Budgets:
             yield from (plan for plan in plans if not crowded.isdisjoint(plan.positions()))
             return
         costs = {plan: plan.added_multiplications if figure == "macs" else plan.added_weight_bytes for plan in plans}
-        excess = _total(rule, figures.summary) - most
+        excess = self._used(rule) + growth - most
         # Safe fixes are made first, so they have the first claim on a budget.
         for plan in sorted(plans, key=lambda plan: (not plan.is_unsafe, -costs[plan])):
             if excess > 0 and costs[plan] > 0:
                 excess -= costs[plan]
                 yield plan
-
-
-def _total(rule: Rule, summary: Summary) -> int:
-    """Returns the figure that a budget limits, or 0 for a check that does not say which that is."""
-    written = rule.definition
-    return (getattr(summary, _TOTALS[written["at"]]) or 0) if "at" in written and "budget" in written else 0

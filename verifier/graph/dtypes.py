@@ -33,6 +33,8 @@ STRUCT_CODES = {
     "ui8": "B", "ui16": "H", "ui32": "I", "ui64": "Q",
     "f16": "e", "f32": "f", "f64": "d",
 }  # fmt: skip
+QUANTIZED_ELEMENTS = ("i8", "ui8", "i16", "ui16")
+"""The integers that a quantised model keeps its activations in. They mean nothing without a scale."""
 _WIDEST_INTEGER = 128
 _F32 = struct.Struct("f")
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..graph.arrays import dtype_of
+from ..graph.dtypes import QUANTIZED_ELEMENTS
 from ..graph.types import Quantization
 from ..results.comparisons import OutputChange
 from .tensors import Array, as_64_bits, dequantized, is_integer
@@ -47,7 +49,7 @@ def rounding_of(array: Array) -> float:
 
 def lacks_scale(found: OutputArray, expected: OutputArray) -> bool:
     """Says whether narrow integers are held against fractions, which only a scale could relate them to."""
-    is_stored = found.array.dtype.kind in "iu" and found.array.itemsize <= 2 and not found.quantization
+    is_stored = found.array.dtype in map(dtype_of, QUANTIZED_ELEMENTS) and not found.quantization
     return is_stored and expected.array.dtype.kind == "f" and bool((np.modf(expected.array)[0] != 0).any())
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...diagnostics.findings import Checked, Finding
 from ...graph import dtypes, elements
+from ...graph.dtypes import QUANTIZED_ELEMENTS
 from ...graph.model import Block, Operator, Value, element_of, holds_floats
 from ...graph.types import Quantization
 from ...rulebook.fix_rules import Safety
@@ -16,7 +17,6 @@ from ..context import FixContext, refuses
 from ..plans import Pass, Plan, Proposal
 from .quantization import describe_scales, storage_type
 
-STORED_TYPES = ("i8", "ui8", "i16", "ui16")
 _QUANT_CASTS = ("quant.qcast", "quant.dcast")
 _STEPS = ("casts", "multiplies", "adds", "subtracts", "clamps", "moves-data")
 _LONGEST_CONVERSION = 8
@@ -34,7 +34,7 @@ class _Conversion(NamedTuple):
 
 def _drop_conversions(context: FixContext, safety: Safety) -> Iterator[Proposal]:
     operators, functions = context.operators(), context.checked.graph.public_functions()
-    if safety == "safe" or any(holds_floats(each.operands[0]) for each in context.checked.products()):
+    if safety == "safe" or any(holds_floats(each.operands[0]) for each in context.checked.facts.products):
         return
     named = {function for operator in operators for function in context.use_def.named_by(operator)}
     for function in functions:
@@ -54,7 +54,7 @@ def lend_scales(context: FixContext, function: Block, twin: Block) -> None:
 def _lent(lent: _Scales, values: Sequence[Value], own: _Scales) -> _Scales:
     if any(own) or len(lent) != len(values):
         return own
-    return [each if element_of(value) in STORED_TYPES else None for each, value in zip(lent, values, strict=True)]
+    return [each if element_of(value) in QUANTIZED_ELEMENTS else None for each, value in zip(lent, values, strict=True)]
 
 
 def _plan(context: FixContext, function: Block, owner: str) -> Plan | None:
@@ -126,7 +126,7 @@ def _quantizing(context: FixContext, source: Value, user: Operator | Block) -> _
             break
         chain.append(user)
         value, users = user.results[0], context.use_def.users(user.results[0])
-        if element_of(value) in STORED_TYPES:
+        if element_of(value) in QUANTIZED_ELEMENTS:
             line = _line(context, chain, storage_type(value))
             return _conversion(chain, value, 1 / line[0], line[1]) if line else None
         if len(users) != 1:
@@ -144,7 +144,7 @@ def _dequantizing(context: FixContext, result: Value) -> _Conversion | None:
             break
         chain.insert(0, producer)
         value = operand
-        if element_of(value) in STORED_TYPES:
+        if element_of(value) in QUANTIZED_ELEMENTS:
             line = _line(context, chain, None)
             return _conversion(chain, value, line[0], -line[1] / line[0]) if line else None
     return None
