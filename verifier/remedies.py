@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import chain
 
+from .advice import floats
 from .analysis.versions import is_outdated
 from .diagnostics.findings import Checked
 from .diagnostics.policy import Policy
@@ -20,6 +21,8 @@ Retry = Callable[[Sequence[str]], FileReport]
 def best_remedy(report: FileReport, checked: Sequence[Checked], policy: Policy, retry: Retry | None) -> Remedy | None:
     """Returns the remedy with the flags that are worth adding, and the count of errors that it then mends."""
     assert report.remedy
+    if _awaits_quantising(report, checked):
+        return None
     remedy, errors = report.remedy, _errors(report)
     pairs = list(zip(remedy.flags[::2], remedy.flags[1::2], strict=True))
     sizes = [pair for pair in pairs if pair[0] == "--input-shape"]
@@ -38,6 +41,13 @@ def best_remedy(report: FileReport, checked: Sequence[Checked], policy: Policy, 
     if remedy.errors == errors and _will_deploy(report, checked, policy):
         return remedy._replace(format="tosa")
     return remedy if remedy.errors or remedy.flags else None
+
+
+def _awaits_quantising(report: FileReport, checked: Sequence[Checked]) -> bool:
+    """Says whether a float model is refused for its floats. It must be exported again, so no fix to it would last."""
+    errors = (each for each in report.diagnostics if each.severity == "error" and each.fix == "none")
+    is_refused = any(each.rule == "type/needs-profile" for each in errors)
+    return is_refused and not any(floats.has_floats(each.target) or floats.is_quantised(each) for each in checked)
 
 
 def _will_deploy(report: FileReport, checked: Sequence[Checked], policy: Policy) -> bool:

@@ -221,3 +221,18 @@ def test_no_shape_is_suggested_for_an_input_with_a_negative_size():
     graph = json.dumps(document(block("main", [operator("ABS", "x", "y")], tensors, "x", "y")))
     report = tosa_verify.verify(graph)
     assert (report.status, report.remedy) == ("fail", None)
+
+
+def test_a_float_model_on_an_integer_device_gets_no_command_that_would_leave_it_refused(cli):
+    put(
+        "a.mlir",
+        """func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+          %unused = "tosa.const"() <{values = dense<1.0> : tensor<2xf64>}> : () -> tensor<2xf64>
+          %y = tosa.tanh %x : (tensor<2xf32>) -> tensor<2xf32>
+          return %y : tensor<2xf32>
+        }""",
+    )
+    out = cli("--profile", "ethos-u55", "a.mlir").out
+    assert "Quantise the model" in out
+    assert "1 error can be fixed with --fix" in out
+    assert "To fix" not in out
