@@ -45,7 +45,7 @@ SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".inter
 # A plain check of a static graph that passes needs none of these.
 SLOW_PARTS += (".analysis.figures", ".analysis.shapes", ".diagnostics.summary", ".least_target", ".remedies")
 SLOW_PARTS += (".reports.comparisons", ".reports.figures", ".reports.requirements")
-SLOW_PARTS += (".rulebook.language.inference", ".settings.selectors")
+SLOW_PARTS += (".checks.duplicates", ".rulebook.language.inference", ".settings.selectors")
 
 
 def ours_in(statement, path):

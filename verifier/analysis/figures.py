@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
-from itertools import chain
+from itertools import chain, repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..graph.constants import Constant
 from ..graph.model import Block, Figures, Graph, Operator, Value
-from ..graph.types import Type, stored_bytes
+from ..graph.types import Type, stored_bytes, variable_type
 from ..graph.use_def import UseDef
 from ..results.summaries import LayerFigures, Summary
 from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.language.expressions import OperandError, Scope, SilencedError
-from ..rulebook.language.functions.reshapes import placeholders_as_dynamic
 from ..rulebook.language.operands import Operand
 from ..rulebook.target import Target
 from .facts import Facts
@@ -54,7 +54,7 @@ class Meter:
         self._graph, self._use_def, self._facts, self._target = graph, use_def, facts, target
         self._size, self._digest = cache(_size), cache(partial(_digest, target))
         self._layers: dict[Block, list[Operator]] = {block: [] for block in use_def.blocks}
-        self._weights: list[Value] = []
+        self._weights: dict[Value, int] = {}
         self._weight_bytes: dict[Operator, int] = {}
         self._macs: dict[Operator, int] = {}
         self._sizes: dict[Value, int] = {}
@@ -79,33 +79,32 @@ class Meter:
             if block in self._reaches:
                 self._follow(block, not_stored, captured)
         peak, block, step = max(self._peaks(), key=lambda found: found[0])
-        weight_bytes, all_macs, peak_bytes = _known(
-            [sum(self._size(value.type) for value in self._weights), sum(map(macs.__getitem__, entries)), peak]
-        )
         reached = list(filter(self._liveness.__contains__, self._use_def.blocks))
         summary = Summary(
-            *(weight_bytes, None if is_recursive else all_macs, peak_bytes),
+            weight_bytes=_known(sum(self._weights.values())),
+            macs=None if is_recursive else _known(sum(macs[function] for function in entries)),
+            peak_bytes=_known(peak),
             operator_types=tuple((*kind, count) for kind, count in Counter(self._kinds).most_common()),
             layers=tuple(chain.from_iterable(map(self._layer_figures, reached))),
         )
         operators = list(chain.from_iterable(map(self._layers.__getitem__, reached)))
         inputs, outputs = [v for f in entries for v in f.inputs], [v for f in entries for v in f.outputs]
-        return Figures(summary, operators, inputs, outputs, self._weights, self._live_at(block, step))
+        return Figures(summary, operators, inputs, outputs, list(self._weights), self._live_at(block, step))
 
     def _classify(self) -> None:
         """Sorts the operators into constants and layers, and gives each weight to the first layer that reads it."""
         constants: set[Value] = set()
         unclaimed: dict[Value, int] = {}
         products: list[Operator] = []
-        for block in self._use_def.blocks:
+        size_of, digest_of = self._size, self._digest
+        for block, layers in self._layers.items():
             for operator in block.operators:
-                name, traits, has_macs, is_function = self._digest(operator.name)
+                name, traits, has_macs, is_function = digest_of(operator.name)
                 operands, results, claimed = operator.operands, operator.results, 0
                 if not operands and results and ("constant" in traits or _holds_constant(operator)):
                     constants.update(results)
-                    if size := self._size(results[0].type):
-                        self._weights.append(results[0])
-                        unclaimed[results[0]] = size
+                    if size := size_of(results[0].type):
+                        self._weights[results[0]] = unclaimed[results[0]] = size
                     continue
                 typed = (results if "moves-data" in traits else operands) or results
                 self._kinds.append((name, typed[0].type.element if typed and typed[0].type else ""))
@@ -118,17 +117,21 @@ class Meter:
                         unclaimed[results[0]] = claimed
                         continue
                 elif "declares-variable" in traits:
-                    self._variables.append(_variable(operator))
+                    attributes = operator.attributes
+                    self._variables.append(Value(str(attributes.get("name")), variable_type(attributes)))
                     continue
                 else:
                     for result in results:
-                        self._sizes[result] = self._size(result.type)
-                self._layers[block].append(operator)
+                        self._sizes[result] = size_of(result.type)
+                layers.append(operator)
                 if has_macs:
                     products.append(operator)
-                self._weight_bytes[operator] = claimed
-                if inner := operator.regions or (not is_function and [*filter(None, [self._use_def.callee(operator)])]):
-                    self._inner[operator] = inner
+                if claimed:
+                    self._weight_bytes[operator] = claimed
+                if operator.regions:
+                    self._inner[operator] = operator.regions
+                elif not is_function and (callee := self._use_def.callee(operator)):
+                    self._inner[operator] = [callee]
         self._macs.update(OperatorMemo(self._count_macs).results(products, self._facts))
 
     def _count_macs(self, operator: Operator, ask: Ask) -> int:
@@ -191,7 +194,7 @@ class Meter:
         """Finds the lifetimes in a block whose callers are all known, and notes how it reaches the blocks in it."""
         layers, reach, sizes = self._layers[block], self._reaches[block], self._sizes
         liveness = self._liveness[block] = Liveness(layers, block.inputs, block.outputs, sizes, not_stored, captured)
-        for step, operator in enumerate(layers, 1):
+        for step, operator in enumerate(layers if self._inner else (), 1):
             if operator not in self._inner:
                 continue
             held = reach.held_bytes + liveness.live_bytes[step] - sum(sizes[result] for result in operator.results)
@@ -216,11 +219,15 @@ class Meter:
 
     def _layer_figures(self, block: Block) -> Iterator[LayerFigures]:
         layers, (runs, held, _) = self._layers[block], self._reaches[block]
-        names = [self._digest(operator.name).name for operator in layers]
-        weights = map(self._weight_bytes.__getitem__, layers)
-        macs = [self._macs.get(operator, 0) * runs for operator in layers]
-        live = [held + own for own in self._liveness[block].live_bytes[1:]]
-        return map(LayerFigures, names, _known(weights), _known(macs), _known(live))
+
+        # A model repeats its layers, and equal ones share a record.
+        @cache
+        def figures(spelled: str, weight_bytes: int, macs: int, live_bytes: int) -> LayerFigures:
+            name = self._digest(spelled).name
+            return LayerFigures(name, _known(weight_bytes), _known(macs * runs), _known(held + live_bytes))
+
+        weights, macs = (map(each.get, layers, repeat(0)) for each in (self._weight_bytes, self._macs))
+        return map(figures, map(attrgetter("name"), layers), weights, macs, self._liveness[block].live_bytes[1:])
 
     def _live_at(self, block: Block, step: int) -> list[Value]:
         live = self._liveness[block].live_at(step)
@@ -240,8 +247,8 @@ def _digest(target: Target, spelled: str) -> _RuleDigest:
     return _RuleDigest(rule.name, rule.traits, "accumulates" in rule.traits or gives_list, not gives_list)
 
 
-def _known(amounts: Iterable[int]) -> list[int | None]:
-    return [amount if amount < UNKNOWN else None for amount in amounts]
+def _known(amount: int) -> int | None:
+    return amount if amount < UNKNOWN else None
 
 
 def _size(type: Type | None) -> int:
@@ -251,8 +258,3 @@ def _size(type: Type | None) -> int:
 
 def _holds_constant(operator: Operator) -> bool:
     return any(isinstance(attribute, Constant) for attribute in operator.attributes.values())
-
-
-def _variable(declaration: Operator) -> Value:
-    name, element, shape = map(declaration.attributes.get, ("name", "type", "var_shape"))
-    return Value(str(name), Type(str(element), placeholders_as_dynamic(shape) if type(shape) is tuple else None))

@@ -5,9 +5,9 @@ A few elements of each are read first, and the whole only where those agree with
 
 from __future__ import annotations
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from ..diagnostics.findings import Checked, Finding, finding
@@ -38,13 +38,14 @@ def check_duplicates(checked: Checked) -> Iterator[Finding]:
 
 
 def duplicates(checked: Checked) -> Iterator[Duplicate]:
+    size_of = cache(_bytes)
     for block in checked.use_def.blocks:
         groups: dict[Hashable, dict[Operator, Constant]] = defaultdict(dict)
-        for operator in block.operators:
-            rule = None if operator.operands else checked.target.operator(operator.name)
-            type = operator.results[0].type if rule and "constant" in rule.traits else None
-            if type and _bytes(type) >= _LEAST_BYTES and not why_opaque(operator, rule):
-                constant = checked.facts.of(operator.results[0], "constant")
+        for operator in [each for each in block.operators if not each.operands and each.results]:
+            if (type := operator.results[0].type) and size_of(type) >= _LEAST_BYTES:
+                rule = checked.target.operator(operator.name)
+                is_plain = rule and "constant" in rule.traits and not why_opaque(operator, rule)
+                constant = checked.facts.of(operator.results[0], "constant") if is_plain else None
                 if isinstance(constant, Splat | Listed | Packed) and constant.is_readable:
                     # A quantised type may have an axis, which ties it to its shape.
                     groups[type if type.quantization else (type.element, type.size)][operator] = constant
@@ -61,16 +62,21 @@ def _bytes(type: Type) -> int:
 
 def _duplicates_among(constants: Mapping[Operator, Constant], may_transpose: bool) -> Iterator[Duplicate]:
     """Compares constants of one type and size. Each is read as a single column, and a matrix also by its columns."""
-    samples = {}
+    samples: dict[tuple[Operator, int], tuple[Hashable, ...]] = {}
     for operator, constant in constants.items():
-        samples[operator, 1] = _sample(constant, 1)
+        samples[operator, 1] = ()
         type = operator.results[0].type or constant.type
         *_, rows, columns = (1, 1, *filter(None, type.shape or ()))
         if may_transpose and rows > 1 and rows * columns == type.size and not type.quantization:
-            samples[operator, columns] = _sample(constant, columns)
-    counts, firsts, matched = Counter(samples.values()), dict[Hashable, Operator](), set()
+            samples[operator, columns] = ()
+    # Each round reads one more element, but only of those that have so far agreed with another.
+    for index in range(1, _SAMPLES + 1):
+        samples = {key: (*seen, _sample(constants[key[0]], key[1], index)) for key, seen in samples.items()}
+        counts = Counter(samples.values())
+        samples = {key: seen for key, seen in samples.items() if counts[seen] > 1}
+    firsts, matched = dict[Hashable, Operator](), set()
     for (operator, columns), sample in samples.items():
-        if counts[sample] > 1 and operator not in matched:
+        if operator not in matched:
             constant = constants[operator]
             digest = sample if isinstance(constant, Splat) else _digest(constant, columns)
             if firsts.get(digest, operator) is not operator:
@@ -92,19 +98,21 @@ def _reader(constant: Constant) -> Callable[[int, int], bytes]:
     return lambda start, stop: data[start * step : stop * step]
 
 
-def _sample(constant: Constant, columns: int) -> Hashable:
-    """Returns a few evenly spaced elements of a matrix that is read column by column."""
+def _sample(constant: Constant, columns: int, index: int) -> Hashable:
+    """Returns one of a few evenly spaced elements of a matrix that is read column by column."""
     if isinstance(constant, Splat):
         # By its text, since 0.0 equals -0.0.
         return repr(constant.value)
     size = constant.type.size or 0
-    places = (divmod((size - 1) * i // _SAMPLES, size // columns) for i in range(_SAMPLES + 1))
-    return tuple(_reader(constant)(row * columns + column, row * columns + column + 1) for column, row in places)
+    column, row = divmod((size - 1) * index // _SAMPLES, size // columns)
+    return _reader(constant)(row * columns + column, row * columns + column + 1)
 
 
 @memoised
 def _digest(constant: Constant, columns: int) -> bytes:
     """Hashes all the elements of a matrix that is read column by column."""
+    import hashlib
+
     size, read, digest = constant.type.size or 0, _reader(constant), hashlib.sha256()
     pieces: Iterator[Any] = (read(i, min(i + _PIECE_ELEMENTS, size)) for i in range(0, size, _PIECE_ELEMENTS))
     if columns > 1:

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..diagnostics.findings import Finding, finding
 from ..graph.model import Block, Operator
-from ..graph.types import Type
-from ..rulebook.language.functions.reshapes import placeholders_as_dynamic
+from ..graph.types import variable_type
 from ..rulebook.language.logic import equal
 from ..rulebook.signature import VARIABLE_TRAITS
 
@@ -34,8 +33,7 @@ def check_variables(operators: Sequence[tuple[str, Operator]], blocks: Sequence[
             yield finding("variable/undeclared", operator, name=name)
             continue
         attributes = declarations[name].attributes
-        shape = attributes.get("var_shape")
-        declared = Type(str(attributes.get("type")), placeholders_as_dynamic(shape) if type(shape) is tuple else None)
+        declared = variable_type(attributes)
         for value in (*operator.operands, *operator.results):
             actual = value.type
             if actual and equal((actual.element, actual.shape), (declared.element, declared.shape)) is False:
