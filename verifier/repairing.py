@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import ExitStack
 from functools import partial
+from tempfile import SpooledTemporaryFile
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from . import formats
@@ -81,7 +81,7 @@ def fix_file(
             raise UnwritableError(f"{document.format.title} is only read, so it is not replaced; give a new path")
         format, is_new_file = formats.named(emit) if emit else document.format, bool(emit or output or document.is_cut)
         must_pass = format.name == "tosa" and is_new_file and not despite_errors
-        store = stack.enter_context(_scratch_file(folder))
+        store = stack.enter_context(SpooledTemporaryFile(_NEW_BYTES_IN_MEMORY, dir=folder))
         repair = _repair(job, content, document, _Writing(format, store, is_new_file, must_pass), unsafe)
         report, is_refused = _judge(job, repair)
         if is_refused:
@@ -94,7 +94,7 @@ def fix_file(
 
 def preview_fixes(job: Job, *, unsafe: bool = False) -> FileReport:
     """Reports on an input as it is, with the diff that fixing it would make. Raises UnreadableError."""
-    with open_content(job.source) as content, _scratch_file(None) as store:
+    with open_content(job.source) as content, SpooledTemporaryFile(_NEW_BYTES_IN_MEMORY) as store:
         document = read_document(content, job.cut)
         repair = _repair(job, content, document, _Writing(document.format, store), unsafe)
         evidence: list[Comparison] = []
@@ -156,13 +156,6 @@ class _Repair(NamedTuple):
     """Set where nothing is to be written. `checked` then has the fixed graphs, located in the old file."""
     misfit_rules: Collection[str] = ()
     """The rules of the format that they break."""
-
-
-@contextmanager
-def _scratch_file(folder: str | None) -> Iterator[IO[bytes]]:
-    """Gives a nameless file for new bytes, which stays in memory while it is small."""
-    with tempfile.SpooledTemporaryFile(_NEW_BYTES_IN_MEMORY, dir=folder) as store:
-        yield store
 
 
 def _repair(job: Job, content: Content, document: Document, writing: _Writing, unsafe: bool) -> _Repair:

@@ -186,11 +186,11 @@ def in_integers(operator: Operator, checked: Checked) -> list[Violation] | None:
     floats = [part for part in parts if dtypes.is_float(part.element or "")]
     if not rule or not floats:
         return checked.checker.violations(operator, checked.facts)
-    changes = [change for change, need in _options(rule, parts, target) if needs.is_met(need, target.features)]
-    widths = {index: dtypes.integer_width(change.get(floats[0], "")) or 0 for index, change in enumerate(changes)}
+    changes = (change for change, need in _options(rule, parts, target) if needs.is_met(need, target.features))
     # A quantizer's first choice is eight bits.
-    usable = sorted((index for index in widths if widths[index] >= 8), key=widths.__getitem__)
-    return _violations_after(operator, checked, changes[usable[0]], _ONCE_QUANTISED) if usable else None
+    usable = [change for change in changes if (dtypes.integer_width(change.get(floats[0], "")) or 0) >= 8]
+    narrowest = min(usable, key=lambda change: _bits(change[floats[0]]), default=None)
+    return _violations_after(operator, checked, narrowest, _ONCE_QUANTISED) if narrowest else None
 
 
 def _violations_after(

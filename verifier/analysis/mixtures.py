@@ -79,6 +79,6 @@ def _rule(version: str, operator: Operator) -> OperatorRule | None:
 
 
 def _is_complete(operator: Operator, rule: OperatorRule) -> bool:
-    required = (each for each in rule.attributes if each.default is None and not each.is_optional)
+    required = (each for each in rule.attributes if each.is_required)
     has_inputs = match_arguments(rule.inputs, len(operator.operands)) is not None
     return has_inputs and not any(operator.attributes.keys().isdisjoint(each.spellings) for each in required)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..diagnostics.findings import Violation, violation
 from ..graph import dtypes, elements
-from ..graph.constants import Constant, Listed, Packed, Sparse, Splat, memoised
+from ..graph.constants import Constant, Listed, Packed, Sparse, Splat, blob_pieces, memoised
 from ..graph.dtypes import Number
 from ..graph.types import Quantization, Type
 from ..rulebook.specification import Specification
@@ -14,7 +14,6 @@ from ..rulebook.specification import Specification
 # A longer list of floats is a weight, and is not read. Exporters write those as bytes, which cannot overflow.
 _MAX_FLOATS_READ = 128
 _HELD_BY_EVERY_FLOAT = 6.0
-_SCAN_BYTES = 1 << 20
 _OTHER_RANGES = {"bool": (0, 1), "mxint8": (-2, 127 / 64)}
 
 
@@ -109,9 +108,7 @@ def _bytes_are_within(constant: Constant, bounds: tuple[int, int], seen_as: str)
     low, high = bounds
     decoded = (dtypes.decode(seen_as, bytes([byte]), constant.stride) for byte in range(256))
     harmless = bytes(byte for byte, run in enumerate(decoded) if low <= min(run) and max(run) <= high)
-    stop = constant.bytes_needed or 0
-    pieces = (constant.blob.read(start, min(start + _SCAN_BYTES, stop)) for start in range(0, stop, _SCAN_BYTES))
-    return not any(piece.translate(None, harmless) for piece in pieces)
+    return not any(piece.translate(None, harmless) for piece in blob_pieces(constant.blob, constant.bytes_needed or 0))
 
 
 def _out_of_range(

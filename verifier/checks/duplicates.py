@@ -14,7 +14,7 @@ from ..diagnostics.findings import Checked, Finding, finding
 from ..graph import dtypes
 from ..graph.constants import Constant, Listed, Packed, Splat, memoised
 from ..graph.model import Operator
-from ..graph.types import Type
+from ..graph.types import Type, stored_bytes
 from ..rulebook.opacity import why_opaque
 
 EQUAL, TRANSPOSED = "weights/duplicate", "weights/transposed-duplicate"
@@ -56,8 +56,7 @@ def duplicates(checked: Checked) -> Iterator[Duplicate]:
 
 def _bytes(type: Type) -> int:
     """Returns the bytes that a .tosa stores for a constant; 0 if it is block-scaled, since scales are not compared."""
-    is_plain = type.element == dtypes.unscaled(type.element)
-    return (type.size or 0) * (dtypes.width(type.element) or 0) // 8 if is_plain else 0
+    return (stored_bytes(type) or 0) if type.element == dtypes.unscaled(type.element) else 0
 
 
 def _duplicates_among(constants: Mapping[Operator, Constant], may_transpose: bool) -> Iterator[Duplicate]:

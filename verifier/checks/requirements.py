@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -17,19 +18,18 @@ if TYPE_CHECKING:
 
 def decide_on_constants(checked: Checked, operators: Mapping[Operator, Sequence[str]]) -> None:
     """Evaluates operators on constants, each given with the rules that it left undecided, and updates `checked`."""
-    at_fault = (
-        {finding.subject for finding in checked.findings if finding.violation.rule.is_invalid} if operators else ()
-    )
+    if not operators:
+        return
+    at_fault = {finding.subject for finding in checked.findings if finding.violation.rule.is_invalid}
+    counts = checked.undecided
     for operator, undecided in operators.items():
-        evaluation = None if operator in at_fault else checked.facts.evaluation(operator)
-        if evaluation is None:
-            checked.undecided.update([] if undecided or operator in at_fault else ["run/unpredictable"])
+        if operator in at_fault:
             continue
-        checked.findings.extend(as_findings(evaluation.broken_requirements, checked.target))
-        for rule_id in undecided:
-            checked.undecided[rule_id] -= 1
-            if not checked.undecided[rule_id]:
-                del checked.undecided[rule_id]
+        if evaluation := checked.facts.evaluation(operator):
+            checked.findings.extend(as_findings(evaluation.broken_requirements, checked.target))
+            counts -= Counter(undecided)
+        elif not undecided:
+            counts["run/unpredictable"] += 1
 
 
 def as_findings(requirements: Iterable[BrokenRequirement], target: Target) -> list[Finding]:

@@ -16,15 +16,11 @@ from ..rulebook.language.expressions import show
 from ..rulebook.needs import DIALECT, Need
 from ..rulebook.signature import Argument, Attribute, OperatorRule
 from ..rulebook.specification import Specification, relaxations, specification, version_names
-from ..rulebook.target import Target, shipped_operator
+from ..rulebook.target import Target, later_rules
 from ..words import nearest
 
 _INTEGERS = ("i32", "i16", "i8", "i48")
 _STEPPING_STONES = ("i32", "f32", "i8")
-
-
-def _newer_rules(name: str, target: Target) -> Iterator[OperatorRule]:
-    return filter(None, (shipped_operator(spec, name) for spec in target.spec.newer()))
 
 
 def supports(target: Target, name: str, first_input: str = "", output: str = "") -> bool:
@@ -65,7 +61,7 @@ def row_violation(rule: OperatorRule, elements: Mapping[str, str], target: Targe
     what = f"{rule.name} {_describe(rule, elements)}"
     if need:
         return unmet_need("type", what, need, target)
-    for newer in _newer_rules(rule.name, target):
+    for newer in later_rules(target.spec, rule.name):
         need = deployable(newer.need_of(elements), target)
         if need and elements.keys() <= set(newer.variables):
             return violation("type/needs-version", _version_details(what, newer.specification, need, target))
@@ -77,7 +73,7 @@ def in_newer_rows(
 ) -> list[Violation]:
     """Reports a mismatch of types as a need for a later version, if that version has a row with those types."""
     if violations and all(found.rule.id == "type/mismatch" for found in violations):
-        for newer in _newer_rules(rule.name, target):
+        for newer in later_rules(target.spec, rule.name):
             bound = BoundOperator(newer, operator, target)
             elements = bound.elements
             need = deployable(newer.need_of(elements), target)
@@ -111,18 +107,16 @@ def unknown_operator(operator: Operator, target: Target) -> Violation:
         name = operator.name.removesuffix(".")
         return violation("operator/foreign", {"name": name, "dialect": name.partition(".")[0]})
     spec = target.spec
-    for newer in _newer_rules(operator.name, target):
+    for newer in later_rules(target.spec, operator.name):
         need = needs.both(newer.need, needs.either(o for row in newer.rows for o in row.need) or needs.NOTHING)
         common = frozenset[str].intersection(*need) - {needs.DEDUCED}
         return violation("operator/needs-version", _version_details(newer.name, newer.specification, (common,), target))
-    older = [name for name in version_names() if specification(name).layers("operators", operator.name)]
-    hint = f"; TOSA {older[-1]} had it" if older else _nearest_operator(operator.name, spec)
+    if older := [name for name in version_names() if specification(name).layers("operators", operator.name)]:
+        hint = f"; TOSA {older[-1]} had it"
+    else:
+        # A name that a hint explains is no misspelling.
+        hint = "" if hints_for(operator.name, "operator/unknown") else nearest(operator.name, spec.operator_names())
     return violation("operator/unknown", {"name": operator.name, "version": spec.version, "hint": hint})
-
-
-def _nearest_operator(name: str, spec: Specification) -> str:
-    """Suggests the nearest operator name, unless a hint already explains this one."""
-    return "" if hints_for(name, "operator/unknown") else nearest(name, spec.operator_names())
 
 
 def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> Iterator[Violation]:
@@ -134,7 +128,7 @@ def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> 
     unknown = {name for name in unknown if "." not in name and operator.attributes[name] is not False}
     if not unknown:
         return
-    for newer in _newer_rules(rule.name, target):
+    for newer in later_rules(target.spec, rule.name):
         for attribute in newer.attributes:
             given = operator.attributes.get(attribute.name)
             value = given.value if isinstance(given, Scalar) else given
@@ -145,12 +139,8 @@ def newer_attributes(rule: OperatorRule, operator: Operator, target: Target) -> 
 
 
 def is_waived(found: Violation, target: Target) -> bool:
-    """Says whether the target has what a general rule's `unless` names.
-
-    A check's own `unless` is met before it runs.
-    """
-    unless = found.rule.definition.get("unless")
-    return unless in target.features
+    """Says whether the target has what a general rule's `unless` names. A check's own is tested before it runs."""
+    return found.rule.definition.get("unless") in target.features
 
 
 def is_relaxed(element: str, target: Target) -> bool:

@@ -8,7 +8,7 @@ from ..graph.inlining import inlined
 from ..graph.model import Attributes
 from ..graph.revision import Revision
 from ..rulebook.signature import OperatorRule
-from ..rulebook.target import Target, shipped_operator
+from ..rulebook.target import Target, later_rules
 
 
 def canonical(checked: Checked, *, inline_calls: bool = False) -> Revision:
@@ -41,6 +41,6 @@ def _explicit_attributes(rule: OperatorRule, written: Attributes, target: Target
         if value is not None:
             attributes[attribute.name] = value
     if others := [name for name in written if name not in rule.attribute_spellings]:
-        later = filter(None, (shipped_operator(spec, rule.name) for spec in target.spec.newer()))
+        later = later_rules(target.spec, rule.name)
         attributes |= {name: written[name] for each in later for name in others if name in each.attribute_spellings}
     return attributes

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ..checks.predicates import Outcome
-from ..graph import dtypes, elements
+from ..graph import dtypes
+from ..graph.casts import first_misfit
 from ..graph.model import Operator, Value, element_of
 from ..rulebook.binding import BoundOperator
 from ..rulebook.fix_rules import Safety
@@ -109,9 +110,8 @@ class FoldGuards:
         if not self._context.is_plain_cast(operator) or element_of(operator.operands[0]) != "i64":
             return False
         constant = self._facts.of(operator.operands[0], "constant")
-        if dtypes.integer_width(element_of(operator.results[0])) in (None, 64) or not constant.is_readable:
-            return False
-        return not all(-(1 << 31) <= number < 1 << 31 for _, number in elements.extremes(constant))
+        is_down = dtypes.integer_width(element_of(operator.results[0])) not in (None, 64)
+        return is_down and constant.is_readable and first_misfit(constant, "i32") is not None
 
     def _is_exact_alone(self, operator: Operator) -> bool:
         context = self._context

@@ -6,6 +6,7 @@ import heapq
 import itertools
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 
 from ..diagnostics.findings import Checked
 from ..diagnostics.locator import MAX_LISTED, Locator, listed_places
@@ -46,17 +47,13 @@ def notes(blocked_fixes: Iterable[Blocked], revision: Revision, original: Checke
         groups.setdefault((kind, locator.origin(subject).frame), {})[subject] = blocked.reason
     said = {}
     for (_, frame), reasons in groups.items():
-        subjects = heapq.nsmallest(MAX_LISTED, reasons, key=_position)
+        subjects = heapq.nsmallest(MAX_LISTED, reasons, key=attrgetter("position"))
         first, reason = list(map(locator.locate_subject, subjects)), reasons[subjects[0]]
         if len(set(reasons.values())) > 1:
             reason += ", and likewise in the other places"
         source = f" (from {short_path(frame)})" if frame else ""
         said[f"no fix at {listed_places(first, len(reasons))}{source}: {reason}"] = first[0].line or 0
     return tuple(sorted(said, key=said.__getitem__))
-
-
-def _position(subject: Subject) -> int:
-    return subject.position
 
 
 def _added_operators(plan: Plan) -> int:

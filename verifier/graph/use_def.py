@@ -48,6 +48,10 @@ class UseDef:
         names = (name for text in texts for name in (text, *symbols_in(text))) if operator.is_foreign else ()
         return list(filter(None, map(self.functions.get, names)))
 
+    def named_functions(self) -> set[Block]:
+        """Returns the functions that some operator refers to, and so relies on the signature of."""
+        return {function for operator in self.operators if operator.is_foreign for function in self.named_by(operator)}
+
     @cached_property
     def _users(self) -> dict[Value, list[Operator | Block]]:
         users: dict[Value, list[Operator | Block]] = {}

@@ -11,7 +11,7 @@ import numpy as np
 from ..graph.model import CALL, Block, Graph, Operator, Value
 from ..rulebook.binding import BoundOperator
 from ..rulebook.opacity import later_rule, why_opaque
-from ..rulebook.target import Target, shipped_operator
+from ..rulebook.target import Target, later_rules
 from .evaluation import Evaluated, blaming, evaluate, evaluate_foreign, stored
 from .inputs import match_inputs
 from .outcomes import DEFAULT_LIMITS, BrokenRequirement, LimitError, Limits, RunError
@@ -169,7 +169,7 @@ def _bound(target: Target, operator: Operator) -> BoundOperator | None:
         return None
     rule = target.reading(operator).operator(operator.name)
     if rule is None:
-        rule = next(filter(None, (shipped_operator(spec, operator.name) for spec in target.spec.newer())), None)
+        rule = next(later_rules(target.spec, operator.name), None)
     elif why_opaque(operator, rule):
         rule = later_rule(operator, rule) or rule
     return BoundOperator(rule, operator, target) if rule else None

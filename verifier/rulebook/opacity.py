@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..graph import dtypes
 from ..graph.model import UNREAD_WORD, Operator
 from .signature import OperatorRule
-from .target import shipped_operator
+from .target import later_rules
 
 
 def why_opaque(operator: Operator, rule: OperatorRule | None) -> str | None:
@@ -34,13 +34,12 @@ def why_opaque(operator: Operator, rule: OperatorRule | None) -> str | None:
 
 def later_rule(operator: Operator, rule: OperatorRule) -> OperatorRule | None:
     """Returns a later version's rule that describes an operator which `rule` leaves opaque."""
-    later = (shipped_operator(spec, rule.name) for spec in rule.specification.newer())
-    return next((each for each in later if each and not why_opaque(operator, each)), None)
+    return next((each for each in later_rules(rule.specification, rule.name) if not why_opaque(operator, each)), None)
 
 
 def _is_inert(name: str, value: object, rule: OperatorRule) -> bool:
     """Says whether an attribute that a rule lacks is another tool's label, or a later version's at its default."""
     if "." in name or name.startswith("_") or value is False:
         return True
-    later = filter(None, (shipped_operator(spec, rule.name) for spec in rule.specification.newer()))
+    later = later_rules(rule.specification, rule.name)
     return any(each.name == name and each.default == value for newer in later for each in newer.attributes)

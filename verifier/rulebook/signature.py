@@ -85,6 +85,10 @@ class Attribute(NamedTuple):
     default: Any
     is_optional: bool
 
+    @property
+    def is_required(self) -> bool:
+        return self.default is None and not self.is_optional
+
 
 class Row(NamedTuple):
     choices: Mapping[str, tuple[str, ...]]

@@ -243,7 +243,7 @@ class Target:
         """Returns the rule that describes an operator, even if the operator is foreign or of a later version."""
         if own := self._operators.get(spelled) or self._rule(spelled):
             return own
-        return next(filter(None, (shipped_operator(spec, spelled) for spec in self.spec.newer())), None)
+        return next(later_rules(self.spec, spelled), None)
 
     def _rule(self, spelled: str) -> OperatorRule | None:
         if spelled not in self._operators:
@@ -335,6 +335,11 @@ def _shipped_layers(spec: Specification, name: str) -> list[Table]:
 def shipped_operator(spec: Specification, name: str) -> OperatorRule | None:
     layers = _shipped_layers(spec, name)
     return OperatorRule(name, merge(layers, spec), spec) if layers else None
+
+
+def later_rules(spec: Specification, name: str) -> Iterator[OperatorRule]:
+    """Yields an operator's rule in each later version that has it."""
+    return filter(None, (shipped_operator(newer, name) for newer in spec.newer()))
 
 
 def _refuse_general_ids(checks: Iterable[Table]) -> None:

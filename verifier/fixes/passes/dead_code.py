@@ -25,8 +25,7 @@ def _unused_operators(
 
 
 def _unused_empty_inputs(context: FixContext, safety: Safety) -> Iterator[Proposal]:
-    """Removes unused empty inputs, except from a function that an operator names, whose callers pass them."""
-    named = {function for operator in context.operators() for function in context.use_def.named_by(operator)}
+    named = context.use_def.named_functions()
     for function in context.checked.graph.functions:
         for value in function.inputs:
             if function not in named and _is_empty(value) and not context.use_def.users(value):

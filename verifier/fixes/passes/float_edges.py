@@ -33,10 +33,9 @@ class _Conversion(NamedTuple):
 
 
 def _drop_conversions(context: FixContext, safety: Safety) -> Iterator[Proposal]:
-    operators, functions = context.operators(), context.checked.graph.public_functions()
     if safety == "safe" or any(holds_floats(each.operands[0]) for each in context.checked.facts.products):
         return
-    named = {function for operator in operators for function in context.use_def.named_by(operator)}
+    functions, named = context.checked.graph.public_functions(), context.use_def.named_functions()
     for function in functions:
         owner = f" of @{function.name}" if len(functions) > 1 else ""
         if function not in named and (plan := _plan(context, function, owner)):

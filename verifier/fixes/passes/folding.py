@@ -30,15 +30,11 @@ def _fold_unwanted(context: FixContext, safety: Safety) -> Iterator[Proposal]:
 def _unwanted(context: FixContext) -> Iterator[Operator]:
     """Yields the operators that the target refuses, and those that compute what must be a compile-time constant."""
     for finding in context.wanted_findings:
-        operator, rule_id = finding.operator, finding.violation.rule.id
-        if operator is None:
+        if not (operator := finding.operator) or not REFUSED.is_about(finding, context.checked):
             continue
-        if finding.violation.rule.is_built_in(_REFUSALS):
+        if finding.violation.rule.id != _NOT_CONSTANT:
             yield operator
-        elif rule_id in _WIDE_RULES and NARROWER.keys().isdisjoint(map(element_of, operator.results)):
-            # Only where the wide values end, since a wide constant would be refused too.
-            yield operator
-        elif rule_id == _NOT_CONSTANT and (rule := context.rule(operator)):
+        elif rule := context.rule(operator):
             arguments = arguments_for(rule.inputs, len(operator.operands))
             for argument, value in zip(arguments, operator.operands, strict=False):
                 if argument.literal_unless is not None and value in context.use_def.producers:
@@ -95,7 +91,7 @@ def _may_be_folded(finding: Finding, checked: Checked) -> bool:
     if rule_id == _NOT_CONSTANT:
         computed = (value for value in operator.operands if not checked.facts.of(value, "is_literal"))
         return any(checked.facts.of(value, "is_constant") for value in computed)
-    # A fold is made where the wide values end.
+    # A fold is made only where the wide values end, since a wide constant would be refused too.
     if rule_id in _WIDE_RULES and not NARROWER.keys().isdisjoint(map(element_of, operator.results)):
         return False
     return all(checked.facts.of(value, "is_constant") for value in operator.results or operator.operands)

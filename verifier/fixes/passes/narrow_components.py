@@ -18,7 +18,7 @@ from ..context import NARROWER, FixContext
 from ..plans import Blocked, Plan, Proposal
 from .dataflow import Node, components, positions_in, start_of
 from .narrow_safe import elided, flow_of, for_each_width, is_refused, refused_at, too_large
-from .overflow import AllowedRanges, Exactness, OverflowJudge, allowed_ranges, first_overflow
+from .overflow import Exactness, OverflowJudge, allowed_ranges, first_overflow
 from .retype import Conversion, Retyper
 
 _OPEN_BOUNDS = (-(1 << 63), (1 << 63) - 1)
@@ -33,29 +33,19 @@ def _propose(context: FixContext, safety: Safety, wide: str) -> Iterator[Proposa
         positions = positions_in(component)
         if failing.isdisjoint(positions) or (only_safe and not _is_safe(context, component)):
             continue
-        computed = _computed_with(context, component) if is_integer else set()
-        for node in component:
-            reason = node.obstacle or (_constant_obstacle(node, wide) if node.constant else None)
-            if reason := reason or (_integer_obstacle(context, node, node in computed) if is_integer else None):
-                yield Blocked(start_of([node]), reason, positions)
-                break
+        if blocked := next(_obstacles(context, component, is_integer), None):
+            yield Blocked(start_of([blocked[0]]), blocked[1], positions)
         else:
             narrowed.append(component)
     retyper = Retyper(context, wide, NARROWER[wide], partial(_conversion, narrow=NARROWER[wide]))
-    verdicts = OverflowJudge(context).judge(list(map(_allowed_ranges, narrowed))) if is_integer else []
+    verdicts = OverflowJudge(context).judge(list(map(allowed_ranges, narrowed))) if is_integer else []
     for component, exactness in zip_longest(narrowed, verdicts):
         yield retyper.retype(component, _plan(component, wide, exactness))
 
 
-def _allowed_ranges(component: list[Node]) -> AllowedRanges:
-    values = [value for node in component if not node.constant for value in node.makes]
-    constants = (node.constant for node in component if node.constant)
-    return allowed_ranges(values, any(each.is_readable and first_misfit(each, "i32") for each in constants))
-
-
 def _is_safe(context: FixContext, component: list[Node]) -> bool:
     is_interface = any(node.is_interface for node in component)
-    return not is_interface and not first_overflow(_allowed_ranges(component), context.checked.facts)
+    return not is_interface and not first_overflow(allowed_ranges(component), context.checked.facts)
 
 
 def _plan(component: list[Node], wide: str, exactness: Exactness | None) -> Plan:
@@ -70,6 +60,18 @@ def _plan(component: list[Node], wide: str, exactness: Exactness | None) -> Plan
     return plan
 
 
+def _obstacles(context: FixContext, component: list[Node], is_integer: bool) -> Iterator[tuple[Node, str]]:
+    """Yields the nodes that cannot be narrowed, each with the reason."""
+    computed = _computed_with(context, component) if is_integer else set()
+    for node in component:
+        if node.obstacle:
+            yield node, node.obstacle
+        elif node.constant and not node.constant.is_readable:
+            yield node, elided(node)
+        elif is_integer and (reason := _integer_obstacle(context, node, node in computed)):
+            yield node, reason
+
+
 def _computed_with(context: FixContext, component: list[Node]) -> set[Node]:
     """Returns the nodes whose values end up in arithmetic, and not only in comparisons, minimums and maximums."""
 
@@ -81,14 +83,6 @@ def _computed_with(context: FixContext, component: list[Node]) -> set[Node]:
 
     operands = (maker for node in component if not passes_on(node) and not only_orders(node) for maker in node.makers)
     return reachable(operands, lambda node: node.makers if passes_on(node) else ())
-
-
-def _constant_obstacle(node: Node, wide: str) -> str | None:
-    assert node.constant
-    if not node.constant.is_readable:
-        return elided(node)
-    element = node.constant.type.element
-    return None if element == wide else f"the constant {node.makes[0].name} is written as {element}"
 
 
 def _integer_obstacle(context: FixContext, node: Node, is_computed_with: bool) -> str | None:

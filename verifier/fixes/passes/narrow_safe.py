@@ -164,7 +164,7 @@ class _Narrowing:
     def _constant(self, node: Node) -> Constant | None:
         """Returns a source's numbers, in the wide type."""
         if node.constant or node.operator is None:
-            return node.constant if node.constant and node.constant.type.element == self._wide else None
+            return node.constant
         constant = self._context.literal(node.operator.operands[0])
         if constant is None or not constant.is_readable or not is_defined(constant, self._wide):
             return None

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from ...analysis.facts import Facts
 from ...analysis.ranges import Range, type_range
+from ...graph.casts import first_misfit
 from ...graph.disjoint_sets import DisjointSets
 from ...graph.model import Value
 from ...words import listed
 from ..context import FixContext
+from .dataflow import Node
 
 _I32 = -(1 << 31), (1 << 31) - 1
 _ALL_OF_I32 = 1 << 31
@@ -28,11 +30,14 @@ class Exactness(NamedTuple):
     words: str
 
 
-def allowed_ranges(values: Iterable[Value], has_open_bound: bool) -> AllowedRanges:
+def allowed_ranges(component: list[Node]) -> AllowedRanges:
     """Returns the ranges for a component's values.
 
     A constant INT64_MIN that means "no lower bound" becomes INT32_MIN, so no other value may reach the ends of i32.
     """
+    constants = (node.constant for node in component if node.constant)
+    has_open_bound = any(each.is_readable and first_misfit(each, "i32") for each in constants)
+    values = (value for node in component if not node.constant for value in node.makes)
     return dict.fromkeys(values, (_I32[0] + has_open_bound, _I32[1] - has_open_bound))
 
 

@@ -19,7 +19,7 @@ from ...graph.use_def import UseDef
 from ...rulebook.binding import BoundOperator
 from ...rulebook.fix_rules import ALL_OUTPUTS, BuildStep, FixRule, Safety, compile_fix, step_key
 from ...rulebook.language.operands import Fact
-from ...rulebook.signature import Attribute, OperatorRule
+from ...rulebook.signature import OperatorRule
 from ...rulebook.target import Target
 from ..builder import BuildError
 from ..context import OLDER_VERSION, FixContext
@@ -171,12 +171,8 @@ def _has_same_arguments(old: OperatorRule, new: OperatorRule) -> bool:
     """Says whether an operator that fits the old rule's arguments fits the new rule's as it is written."""
     inputs = [[(each.name, each.is_list, each.is_optional) for each in rule.inputs] for rule in (old, new)]
     before, after = ({(each.name, each.spellings) for each in rule.attributes} for rule in (old, new))
-    required = {(each.name, each.spellings) for each in new.attributes if _is_required(each)}
+    required = {(each.name, each.spellings) for each in new.attributes if each.is_required}
     return inputs[0] == inputs[1] and required <= before <= after
-
-
-def _is_required(attribute: Attribute) -> bool:
-    return attribute.default is None and not attribute.is_optional
 
 
 def _carried_by_name(bound: BoundOperator) -> FixRule:

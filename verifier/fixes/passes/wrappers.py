@@ -12,9 +12,7 @@ from ..plans import Pass, Plan, Proposal
 
 
 def _propose(context: FixContext, safety: Safety) -> Iterator[Proposal]:
-    """Leaves a function that an operator names, since its callers pass the old types."""
-    checked, use_def = context.checked, context.use_def
-    named = {function for operator in context.operators() for function in use_def.named_by(operator)}
+    checked, use_def, named = context.checked, context.use_def, context.use_def.named_functions()
     for function in (each for each in checked.graph.functions if each not in named):
         for value in filter(_is_wrapped, function.inputs):
             casts = [user for user in use_def.users(value) if isinstance(user, Operator) and _wraps(user, checked)]
