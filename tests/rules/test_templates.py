@@ -9,6 +9,7 @@ from tests.support import selection
 from tosa_verify.errors import UsageError
 from tosa_verify.rulebook.documents import parse, shipped
 from tosa_verify.rulebook.fix_rules import compile_fix
+from tosa_verify.rulebook.language.expressions import Expression
 from tosa_verify.rulebook.language.names import Names
 from tosa_verify.rulebook.layers import merge
 from tosa_verify.rulebook.signature import OperatorRule
@@ -26,6 +27,18 @@ def templates():
     for version in version_names():
         folders = [Path(shipped("rules", folder, "templates")) for folder in specification(version).lineage]
         yield from ((version, name) for name in sorted({path.stem for f in folders for path in f.glob("*.yaml")}))
+
+
+@pytest.fixture(autouse=True)
+def compiling_at_once(monkeypatch):
+    """Compiles each shipped expression as it is made, where a run waits for its first use."""
+    make = Expression.__init__
+
+    def make_and_compile(expression, *given):
+        make(expression, *given)
+        expression.compiled()
+
+    monkeypatch.setattr(Expression, "__init__", make_and_compile)
 
 
 def compile_alone(layer, operator, version):
