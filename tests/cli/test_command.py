@@ -85,7 +85,19 @@ def test_wrong_options_get_one_line(cli, arguments, words):
     assert words in err
 
 
-@pytest.mark.parametrize("flags", ["--quiet --jobs 2", "--jobs=2 -q", "-q -j 2", "-j2 -q", "-qj2", "-qj 2", "-j=2 -q"])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--quiet --jobs 2",
+        "--jobs=2 -q",
+        "-q -j 2",
+        "-j2 -q",
+        "-qj2",
+        "-qj 2",
+        "-j=2 -q",
+        pytest.param(f"-{'q' * 3000}j2", id="many"),
+    ],
+)
 def test_flags_are_spelled_in_the_usual_ways_and_mix_with_paths(flags):
     given = parse(f"a --select x,y {flags} - --select=z -- --fix".split())
     assert (given.quiet, given.jobs, given.fix) == (True, 2, False)

@@ -164,9 +164,13 @@ def _is_flag(word: str) -> bool:
 
 def _flags_in(word: str, later_words: Iterator[str]) -> list[tuple[str, str]]:
     """Returns the flags of a word such as `--jobs`, `--jobs=2` or `-qj2`, each with the text of its value."""
+    switches: list[tuple[str, str]] = []
+    while len(word.partition("=")[0]) > 2 and (flag := _SHORT_FLAGS.get(word[:2])):
+        if FLAGS[flag]:
+            return [*switches, (flag, word[2:])]
+        switches.append((flag, ""))
+        word = f"-{word[2:]}"
     name, equals, text = word.partition("=")
-    if len(name) > 2 and (flag := _SHORT_FLAGS.get(word[:2])):
-        return [(flag, word[2:])] if FLAGS[flag] else [(flag, ""), *_flags_in(f"-{word[2:]}", later_words)]
     flag = _SHORT_FLAGS.get(name, name)
     if flag not in FLAGS:
         raise UsageError(f"unknown option `{name}`{nearest(name, FLAGS) or _SEE_HELP}")
@@ -174,7 +178,7 @@ def _flags_in(word: str, later_words: Iterator[str]) -> list[tuple[str, str]]:
         raise UsageError(f"{flag} takes no value{_SEE_HELP}")
     if FLAGS[flag] and not equals and _is_flag(text := next(later_words, "--")):
         raise UsageError(f"{flag} expected one argument{_SEE_HELP}")
-    return [(flag, text)]
+    return [*switches, (flag, text)]
 
 
 def _value(flag: str, text: str) -> object:
