@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from .documents import load_shipped, shipped
 from .language.expressions import Expression, Template
-from .language.names import Names
+from .language.names import ANY_NAME
 from .tables import Table
 
-_ANY_NAME = Names(is_open=True)
 UNKNOWN_ATTRIBUTE = "attribute/unknown"
 
 
@@ -38,6 +37,6 @@ def hints_for(operator: str, rule_id: str) -> list[Hint]:
 
 
 def _compile(name: str, hint: Table) -> Hint:
-    uses = {op: Expression(element, _ANY_NAME, hint.where("uses")) for op, element in hint.table("uses").items()}
-    note, help = (Template(hint.get(key, ""), _ANY_NAME, hint.where(key)) for key in ("note", "help"))
-    return Hint(name, Expression(hint.get("when", True), _ANY_NAME, hint.where("when")), uses, note, help, hint)
+    uses = {op: Expression(element, ANY_NAME, hint.where("uses")) for op, element in hint.table("uses").items()}
+    note, help = (Template(hint.get(key, ""), ANY_NAME, hint.where(key)) for key in ("note", "help"))
+    return Hint(name, Expression(hint.get("when", True), ANY_NAME, hint.where("when")), uses, note, help, hint)

@@ -8,11 +8,10 @@ from ..words import nearest
 from .definitions import with_local_definitions
 from .language import logic
 from .language.expressions import Expression, Loop, Scope, Template
-from .language.names import Names, Origin
+from .language.names import ANY_NAME, Names, Origin
 from .needs import IMPOSSIBLE, Need, parse_need
 from .tables import Table
 
-_ANY_NAME = Names(is_open=True)
 _REQUIRE_CLAUSE = "REQUIRE"
 
 
@@ -46,11 +45,8 @@ class Rule(NamedTuple):
         return self.message(scope), self.help(scope) or None
 
 
-def compile_rule(definition: Table, names: Names = _ANY_NAME, operator: str | None = None) -> Rule:
+def compile_rule(definition: Table, names: Names = ANY_NAME, operator: str | None = None) -> Rule:
     """Compiles a rule's message and help. Without `names`, a placeholder may be any name that the engine supplies."""
-    for key in ("id", "message"):
-        if key not in definition:
-            raise definition.error(None, f"a rule needs `{key}`")
     name, message = definition["id"], definition["message"]
     if "/" not in name and operator is None:
         raise definition.error("id", f"`{name}` needs a family, as in `my-device/{name}`")

@@ -109,12 +109,10 @@ def _override(entry: dict[str, object], number: int, folder: str) -> tuple[Patte
 def _with_paths_from(folder: str, layer: Layer) -> Layer:
     if "profile" in layer:
         layer["profile"] = tuple(os.path.join(folder, name) if is_path(name) else name for name in layer["profile"])
-    if "rules" in layer:
-        layer["rules"] = tuple(os.path.join(folder, path) for path in layer["rules"])
-    if "inputs" in layer:
-        if not all(isinstance(each, str) for each in layer["inputs"]):
-            raise UsageError("`inputs` must be a path or a list of paths")
-        layer["inputs"] = tuple(os.path.join(folder, path) for path in layer["inputs"])
+    if not all(isinstance(each, str) for each in layer.get("inputs", ())):
+        raise UsageError("`inputs` must be a path or a list of paths")
+    for key in layer.keys() & {"rules", "inputs"}:
+        layer[key] = tuple(os.path.join(folder, path) for path in layer[key])
     for key in layer.keys() & {"baseline", "compare"}:
         layer[key] = os.path.join(folder, layer[key])
     return layer

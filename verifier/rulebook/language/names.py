@@ -95,6 +95,9 @@ class Names:
         return itemgetter(name) if self._is_open else None
 
 
+ANY_NAME = Names(is_open=True)
+
+
 @cache
 def record_type(fields: tuple[str, ...]) -> type[tuple[Any, ...]]:
     """Returns a tuple class whose items can also be read as these fields."""
