@@ -200,3 +200,10 @@ def test_lists_are_measured_as_numpy_would_however_they_are_pieced(shape, piece_
         else:
             assert listed.shape() == expected.shape
             assert [number for chunk in listed.numbers() for number in chunk] == expected.ravel().tolist()
+
+
+def test_resources_in_a_string_or_a_comment_are_passed_over():
+    trailer = '{-# dialect_resources: {builtin: {w: "0x01000000%s"}} #-}'
+    ending = f'#note = "{{-#" {trailer % "07"} // {trailer % "08"}'
+    graph = read(with_attribute("dense_resource<w> : tensor<1xi8>") + ending)
+    assert numbers(graph.functions[0].operators[0].attributes["a"]) == [7]

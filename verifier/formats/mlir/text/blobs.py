@@ -65,13 +65,13 @@ def find_resources(skeleton: Skeleton, part: range) -> dict[str, HexBlob]:
         token = next(token for token in tokens if token.end() > found)
         if token.start() == found:
             scanner.advance(found)
-            resources |= read_trailer(scanner)
+            resources |= _read_trailer(scanner)
         else:
             scanner.advance(token.end())
     return resources
 
 
-def read_trailer(scanner: Scanner) -> dict[str, HexBlob]:
+def _read_trailer(scanner: Scanner) -> dict[str, HexBlob]:
     resources = {}
     scanner.expect(TRAILER)
     while not scanner.accept("#-}"):

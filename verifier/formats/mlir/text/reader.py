@@ -13,7 +13,7 @@ from ...io.sharing import SharedData
 from ..names import FUNCTION, MODULE, RETURN
 from ..nesting import Steps, read_regions
 from ..to_graph import GraphBuilder, Operation, Region, name_members
-from .blobs import TRAILER, read_trailer
+from .blobs import TRAILER
 from .foreign import skip_foreign
 from .locations import MlirSource, skip_location
 from .parts import find_parts
@@ -71,7 +71,8 @@ class Reader:
             elif scanner.at("!"):
                 self.parser.types.define_alias()
             elif scanner.at(TRAILER):
-                read_trailer(scanner)
+                # Its resources were read before the statements.
+                scanner.skip_brackets()
             else:
                 yield from self._statement(region, scope)
 
