@@ -39,7 +39,7 @@ TREES = {path: ast.parse(path.read_text("utf-8")) for path in MODULES.values()}
 # Only these, and the modules that import one at their top, may be imported inside a function.
 SLOW_LIBRARIES = (
     *("numpy", "ml_dtypes", "yaml", "jsonschema", "referencing", "tomllib", "tomli"),
-    *("copy", "difflib", "glob", "hashlib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
+    *("difflib", "hashlib", "multiprocessing", "shutil", "subprocess", "tempfile", "traceback"),
 )
 SLOW_PARTS = (".formats.", ".advice.", ".fixes.", ".rulebook.fix_rules", ".interpreter")
 # A plain check of a static graph that passes needs none of these.

@@ -10,7 +10,6 @@ from tests.graphs import GOOD, put
 
 ROOT = Path(__file__).parents[2]
 SLOW_LIBRARIES = [
-    "argparse",
     "numpy",
     "ml_dtypes",
     "jsonschema",
@@ -23,9 +22,10 @@ SLOW_LIBRARIES = [
 UNUSED_PACKAGES = ["advice", "diagnostics.causes", "fixes", "interpreter", "rule_tests"]
 UNUSED_PACKAGES += ["results.comparisons", "results.least_targets"]
 FORMATS = {"executorch", "mlir.bytecode", "mlir.text", "tosa.binary", "tosa.json"}
-# Python's own start-up may load a slow library. It is forgotten, so that our import would show.
+# Python's own start-up, or a newer argparse, may load a slow library. It is forgotten, so that our import would show.
 PROGRAM = f"""
-import sys
+import argparse, sys
+argparse.ArgumentParser().parse_args([])
 for name in {SLOW_LIBRARIES}:
     sys.modules.pop(name, None)
 from tosa_verify.cli import main

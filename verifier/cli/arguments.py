@@ -1,14 +1,15 @@
 """Defines and parses the flags, and refuses those that cannot be used together.
 
-The help is the one list of flags. argparse is not used, since loading it would be a twentieth of a small run.
+The help is the one list of flags.
 """
 
 from __future__ import annotations
 
+import argparse
 import os
 from collections.abc import Callable, Iterator, Sequence
-from types import SimpleNamespace
-from typing import Any
+from functools import partial
+from typing import NoReturn
 
 from ..errors import UsageError
 from ..formats import WRITABLE
@@ -19,7 +20,7 @@ from ..settings.config import Config
 from ..settings.options import OPTION_KEYS, Layer, checked_layer
 from ..words import nearest
 
-Arguments = SimpleNamespace
+Arguments = argparse.Namespace
 """A parsed command line. It has `paths`, and each flag under a name such as `fix_output`."""
 
 STANDARD_STREAM = "-"
@@ -105,7 +106,6 @@ def _usages() -> Iterator[list[str]]:
 
 FLAGS = {word: usage[place + 1 :] for usage in _usages() for place, word in enumerate(usage) if word.startswith("--")}
 """Each flag with the words that follow it: none for a switch, else the name of its value and perhaps a star."""
-_SHORT_FLAGS = {usage[0]: usage[1] for usage in _usages() if usage[0] not in FLAGS}
 _COMMA_SEPARATED = ("--extension", "--select", "--ignore")
 _NUMBERS: dict[str, Callable[[str], float]] = {"--rtol": float, "--atol": float, "--jobs": int}
 _CHOICES = {"--emit": WRITABLE, "--format": FORMATS, "--color": ("auto", "always", "never")}
@@ -133,23 +133,35 @@ _DECIDING = (
 )
 
 
+class _Parser(argparse.ArgumentParser):
+    def __init__(self) -> None:
+        # Without a width, argparse imports shutil to find the terminal's, although its own help is never shown.
+        formatter = partial(argparse.HelpFormatter, width=80)
+        super().__init__("tosa-verify", add_help=False, allow_abbrev=False, formatter_class=formatter)
+        self.add_argument("paths", nargs="*")
+        for usage in _usages():
+            names = [word for word in usage if word.startswith("-")]
+            if FLAGS[names[-1]]:
+                self.add_argument(*names, action="extend" if "*" in usage else "store", type=partial(_value, names[-1]))
+            else:
+                self.add_argument(*names, action="store_true")
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}{_SEE_HELP}")
+
+
 def parse(argv: Sequence[str]) -> Arguments:
     """Parses a command line. A flag that is not given is None, or False if it is a switch. Raises UsageError."""
-    values: dict[str, Any] = {flag: None if takes else False for flag, takes in FLAGS.items()}
-    paths: list[str] = []
-    words = iter(argv)
-    for word in words:
-        if word == "--":
-            paths += words
-        elif not _is_flag(word):
-            paths.append(word)
-        else:
-            for flag, text in _flags_in(word, words):
-                value = _value(flag, text)
-                values[flag] = [*(values[flag] or ()), *value] if isinstance(value, list) else value
-    arguments = Arguments(paths=paths, **{_key(flag): value for flag, value in values.items()})
+    end = argv.index("--") if "--" in argv else len(argv)
+    arguments, rest = _Parser().parse_known_args(argv[:end])
+    for word in rest:
+        if word.startswith("-") and word != STANDARD_STREAM:
+            flag = word.partition("=")[0]
+            raise UsageError(f"unknown option `{flag}`{nearest(flag, FLAGS) or _SEE_HELP}")
+    # argparse takes only the first run of paths.
+    arguments.paths = [*arguments.paths, *rest, *argv[end + 1 :]]
     if not arguments.help and not arguments.version:
-        _check(arguments, values)
+        _check(arguments, {flag: getattr(arguments, _key(flag)) for flag in FLAGS})
     return arguments
 
 
@@ -157,34 +169,8 @@ def _key(flag: str) -> str:
     return flag.removeprefix("--").replace("-", "_")
 
 
-def _is_flag(word: str) -> bool:
-    """Says whether a word is a flag, rather than a path, `-` or a negative number."""
-    return word.startswith("-") and word[1:2] not in "0123456789."
-
-
-def _flags_in(word: str, later_words: Iterator[str]) -> list[tuple[str, str]]:
-    """Returns the flags of a word such as `--jobs`, `--jobs=2` or `-qj2`, each with the text of its value."""
-    switches: list[tuple[str, str]] = []
-    while len(word.partition("=")[0]) > 2 and (flag := _SHORT_FLAGS.get(word[:2])):
-        if FLAGS[flag]:
-            return [*switches, (flag, word[2:])]
-        switches.append((flag, ""))
-        word = f"-{word[2:]}"
-    name, equals, text = word.partition("=")
-    flag = _SHORT_FLAGS.get(name, name)
-    if flag not in FLAGS:
-        raise UsageError(f"unknown option `{name}`{nearest(name, FLAGS) or _SEE_HELP}")
-    if equals and not FLAGS[flag]:
-        raise UsageError(f"{flag} takes no value{_SEE_HELP}")
-    if FLAGS[flag] and not equals and _is_flag(text := next(later_words, "--")):
-        raise UsageError(f"{flag} expected one argument{_SEE_HELP}")
-    return [*switches, (flag, text)]
-
-
 def _value(flag: str, text: str) -> object:
     """Converts the text of a flag's value. A flag that can be repeated gives a list."""
-    if not FLAGS[flag]:
-        return True
     if flag in _COMMA_SEPARATED:
         return [name.strip() for name in text.split(",") if name.strip()]
     if "*" in FLAGS[flag]:

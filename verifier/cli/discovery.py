@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from glob import glob
 from typing import NamedTuple
 
 from ..errors import UsageError
@@ -71,8 +72,6 @@ def _expanded(path: str) -> list[str]:
     """Expands `*`, `**` and `?`, which Windows' shells and the GitHub action do not. What matches nothing stays."""
     if not {"*", "?"} & set(path) or os.path.lexists(path):
         return [path]
-    from glob import glob
-
     return sorted(glob(path.replace("[", "[[]"), recursive=True)) or [path]
 
 

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from typing import NamedTuple
 
@@ -33,8 +34,6 @@ def cut(graphs: list[Graph], wanted: Cut) -> list[Graph]:
     part = _reduced(graph, function, _outputs(graph, function, wanted.outputs)) if function else graph
     if part is graph and len(graphs) == 1:
         return graphs
-    from copy import copy
-
     part = copy(part)
     part.uncut, part.is_ended_early = graph, bool(wanted.outputs)
     return [part]
@@ -198,8 +197,6 @@ class _Needs:
 
 def _reduced(graph: Graph, function: Block, outputs: Sequence[tuple[str, Value]]) -> Graph:
     """Returns a graph whose only public function is this one, and ends at `outputs` if there are any."""
-    from copy import copy
-
     entry, needs = function.empty_copy(), _Needs(graph, function)
     entry.is_private, entry.outputs = False, [value for _, value in outputs] or function.outputs
     ends_early = entry.outputs != function.outputs

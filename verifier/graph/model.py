@@ -5,6 +5,7 @@ A `position` is an integer that only the graph's `Source` can interpret.
 """
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from copy import copy as shallow_copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
@@ -122,8 +123,6 @@ class Block:
 
     def empty_copy(self) -> "Block":
         """Returns a block with the same names and positions, and no values or operators."""
-        from copy import copy as shallow_copy
-
         copy = shallow_copy(self)
         copy.inputs, copy.operators, copy.outputs = [], [], []
         return copy
