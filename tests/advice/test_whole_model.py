@@ -103,3 +103,13 @@ def test_a_file_that_was_never_lowered_is_one_cause(dialect, step):
     }}""")
     (cause,) = tosa_verify.verify(graph).causes
     assert step in cause.lead.help
+
+
+@pytest.mark.parametrize("element", ["i8", "ui8", "i16", "ui16"])
+def test_any_narrow_integer_shows_that_a_model_is_quantised(element):
+    graph = mlir(f"""func.func @main(%x: <4x{element}>, %y: <4xf32>) -> (<4x{element}>, <4xf32>) {{
+      %z = tosa.tanh %y : (<4xf32>) -> <4xf32>
+      return %x, %z : <4x{element}>, <4xf32>
+    }}""")
+    (found,) = (each for each in tosa_verify.verify(graph, profile="ethos-u55").diagnostics if each.op == "TANH")
+    assert "The model is quantised, but this part is in floats" in found.help

@@ -35,15 +35,13 @@ class _Retargeted:
     def __init__(self, checked: Checked, target: Target) -> None:
         self._checked = checked
         self.checker = Checker(target)
-        self._lacked: dict[str, Features] = {}
+        self.lacked_in_place_of = cache(self._lacked_in_place_of)
 
-    def lacked_in_place_of(self, rule_id: str) -> Features:
+    def _lacked_in_place_of(self, rule_id: str) -> Features:
         """Returns the features that this target lacks at all the places where the first target's rule was broken."""
-        if rule_id not in self._lacked:
-            subjects = {finding.subject for finding in self._checked.findings if finding.violation.rule.id == rule_id}
-            after = (found for subject in subjects for found in self.violations.get(subject, ()))
-            self._lacked[rule_id] = frozenset[str]().union(*(found.lacking[0] for found in after if found.lacking))
-        return self._lacked[rule_id]
+        subjects = {finding.subject for finding in self._checked.findings if finding.violation.rule.id == rule_id}
+        after = (found for subject in subjects for found in self.violations.get(subject, ()))
+        return frozenset[str]().union(*(found.lacking[0] for found in after if found.lacking))
 
     @cached_property
     def violations(self) -> _BySubject:
@@ -61,10 +59,9 @@ class FlagSearch:
 
     def __init__(self, checked: Checked, resolver: TargetResolver) -> None:
         self._checked, self._target, self._resolver = checked, checked.target, resolver
-        self._trials: dict[Flags, _Retargeted | None] = {}
         # Keyed by the violation's id. Equal operators share one violation, which the findings keep alive.
         self._candidates_by_violation: dict[int, list[Flags]] = {}
-        self._spelled = cache(self._spell)
+        self._trial, self._spelled = cache(self._retarget), cache(self._spell)
 
     def advice(self, finding: Finding) -> str | None:
         """Returns a clause such as "if the target has it, add --extension fft", or None where no option helps."""
@@ -137,16 +134,13 @@ class FlagSearch:
             flags = flags._replace(features=wanted)
         return None
 
-    def _trial(self, flags: Flags) -> _Retargeted | None:
-        if flags not in self._trials:
-            try:
-                target = self._resolver.with_options(self._options(flags)).target(self._version(flags))
-                is_possible = flags.features <= target.features
-                self._trials[flags] = _Retargeted(self._checked, target) if is_possible else None
-            except UsageError:
-                # A profile or a user's rule has no meaning under that version.
-                self._trials[flags] = None
-        return self._trials[flags]
+    def _retarget(self, flags: Flags) -> _Retargeted | None:
+        try:
+            target = self._resolver.with_options(self._options(flags)).target(self._version(flags))
+            return _Retargeted(self._checked, target) if flags.features <= target.features else None
+        except UsageError:
+            # A profile or a user's rule has no meaning under that version.
+            return None
 
     def _version(self, flags: Flags) -> str:
         return flags.spec or self._target.spec.version

@@ -33,8 +33,9 @@ def _propose(context: FixContext, safety: Safety, wide: str) -> Iterator[Proposa
         positions = positions_in(component)
         if failing.isdisjoint(positions) or (only_safe and not _is_safe(context, component)):
             continue
-        if blocked := next(_obstacles(context, component, is_integer), None):
-            yield Blocked(start_of([blocked[0]]), blocked[1], positions)
+        if obstacle := next(_obstacles(context, component, is_integer), None):
+            node, reason = obstacle
+            yield Blocked(start_of([node]), reason, positions)
         else:
             narrowed.append(component)
     retyper = Retyper(context, wide, NARROWER[wide], partial(_conversion, narrow=NARROWER[wide]))

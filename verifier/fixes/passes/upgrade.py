@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
@@ -75,7 +76,7 @@ class _Upgrader:
         facts = _MixedFacts(use_def, checked.target, checked.facts)
         self._new = FixContext(checked._replace(use_def=use_def, facts=facts), None)
         self._rewriter = Rewriter(self._new, "safe")
-        self._declared: dict[OperatorRule, list[FixRule]] = {}
+        self._declared_upgrades = cache(self._compile_upgrades)
         # How results may change, for each kind of operator whose upgrade is unsafe.
         self.caveats: dict[str, None] = {}
 
@@ -133,11 +134,9 @@ class _Upgrader:
                 raise BuildError(f"TOSA {self._old.target.spec.version} does not read its attribute {name}")
         return bound
 
-    def _declared_upgrades(self, rule: OperatorRule) -> list[FixRule]:
-        if rule not in self._declared:
-            written, signatures = rule.definition.items_of("upgrade"), self._new.target.in_every_version
-            self._declared[rule] = [compile_fix(each, (), rule, signatures) for each in written]
-        return self._declared[rule]
+    def _compile_upgrades(self, rule: OperatorRule) -> list[FixRule]:
+        signatures = self._new.target.in_every_version
+        return [compile_fix(each, (), rule, signatures) for each in rule.definition.items_of("upgrade")]
 
     def _keep_unknown_attributes(self, old: OperatorRule, operator: Operator, built: Operator) -> None:
         """Keeps the attributes that the old rule does not name, unless the upgrade has worked them out."""
