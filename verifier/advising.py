@@ -41,7 +41,7 @@ class FileAdvisor:
         # The findings of another format's limits would look mended, since the plans are judged by this format's.
         fixable = (each for each in graph.findings if not (each.is_from_run or each.violation.rule.is_built_in(FAMILY)))
         own = graph._replace(findings=list(fixable))
-        fixes = offers(own, self._limits.in_file(graph, self._graphs.values()), self._policy.filter)
+        fixes = offers(own, self._limits.in_file(graph, self._graphs.values()), self._policy.filter, self.output.flag)
         errors = (each for each in own.errors if self._policy.admits(each.violation.rule.id))
         offer = Advisor(checked, self._resolver, fixes, errors).offer
         if self._blamed is None:

@@ -118,3 +118,14 @@ def test_a_fix_is_judged_with_the_fixes_that_must_follow_it():
         offered = {found.fix for found in tosa_verify.verify(source, budget={"memory": limit}).diagnostics}
         fixed = tosa_verify.fix(source, unsafe=True, budget={"memory": limit}).report
         assert (offered, bool(fixed.fixes), fixed.passed) == ({"unsafe" if fits else "none"}, fits, fits)
+
+
+def test_a_narrowed_constant_counts_once_and_in_place_of_the_wide_one():
+    source = """func.func @main(%x: tensor<1024xf64>, %y: tensor<1024xf64>) -> (tensor<1024xf64>, tensor<1024xf64>) {
+      %0 = "tosa.const"() <{values = dense<1.0> : tensor<1024xf64>}> : () -> tensor<1024xf64>
+      %1 = tosa.add %x, %0 : (tensor<1024xf64>, tensor<1024xf64>) -> tensor<1024xf64>
+      %2 = tosa.sub %y, %0 : (tensor<1024xf64>, tensor<1024xf64>) -> tensor<1024xf64>
+      return %1, %2 : tensor<1024xf64>, tensor<1024xf64>
+    }"""
+    assert not [found.help for found in tosa_verify.verify(source).diagnostics if "adds" in found.help]
+    assert [fix.added_weight_bytes for fix in tosa_verify.fix(source, unsafe=True).report.fixes] == [-4096, 0]

@@ -35,3 +35,15 @@ def test_a_fix_waits_for_an_error_of_its_operator_that_the_user_minds(ignored, h
 @pytest.mark.parametrize(("element", "has_fix"), [("bf16", False), ("f16", True)])
 def test_weights_grow_only_where_that_spares_the_extension(element, has_fix):
     assert offered_and_made(mlir(BF16_WEIGHTS.replace("ELEMENT", element))) == (has_fix, has_fix)
+
+
+def test_a_blocked_fix_names_the_first_error_that_it_would_leave_in_its_own_place():
+    graph = mlir("""func.func @main(%x: <4xf32>) -> <4xf32> {
+      %e = const dense<-2.0> : <1xf32>
+      %t = tosa.tanh %x : (<4xf32>) -> <4xf32>
+      %p = tosa.pow %t, %e : (<4xf32>, <1xf32>) -> <4xf32>
+      return %p : <4xf32>
+    }""")
+    report = tosa_verify.verify(graph, profile="pro-int")
+    (warning,) = (each for each in report.diagnostics if each.rule == "pow/base-may-be-negative")
+    assert "the result would break type/needs-profile: MUL" in warning.help

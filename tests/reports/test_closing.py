@@ -236,3 +236,11 @@ def test_a_float_model_on_an_integer_device_gets_no_command_that_would_leave_it_
     assert "Quantise the model" in out
     assert "1 error can be fixed with --fix" in out
     assert "To fix" not in out
+
+
+def test_the_help_names_the_flag_that_works_on_a_format_that_is_only_read(cli):
+    path = Path(__file__).parents[1] / "data" / "bytecode" / "tm_vit.mlirbc"
+    out = cli(str(path)).out
+    assert "help: --fix-output FILE " in out
+    assert "can be fixed with --fix-output FILE, and" in out
+    assert "--fix " not in out

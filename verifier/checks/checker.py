@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 
 from ..analysis.facts import Facts, Recipe
 from ..analysis.memo import OperatorMemo
@@ -74,12 +74,13 @@ class Checker:
 
         return with_refinements(checked, self._check_as_written, inlines=passes_constants, infers=is_dynamic)
 
-    def check_operators(self, graph: Graph, operators: Iterable[Operator] | None = None) -> Checked:
+    def check_operators(self, graph: Graph, operators: Container[Operator] | None = None) -> Checked:
         """Checks the interface of each block, and these operators or else all, but nothing that spans operators."""
         target, use_def = self._target, UseDef(graph)
         facts = Facts(use_def, target, recipes=self._recipes)
         checked = Checked(graph, target, self, use_def, facts, [], Counter(graph.undecided))
-        findings, chosen = checked.findings, use_def.operators if operators is None else list(operators)
+        findings = checked.findings
+        chosen = use_def.operators if operators is None else list(filter(operators.__contains__, use_def.operators))
         for block in use_def.blocks:
             for value in block.inputs:
                 _check_interface(checked, value, None)

@@ -1,7 +1,7 @@
 """What the checks find, before it is located in a file and grouped by cause."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..analysis.facts import Facts
@@ -89,7 +89,7 @@ class Rechecker(Protocol):
 
     def check(self, graph: Graph) -> "Checked": ...
 
-    def check_operators(self, graph: Graph, operators: Iterable[Operator]) -> "Checked": ...
+    def check_operators(self, graph: Graph, operators: Container[Operator]) -> "Checked": ...
 
     def violations(self, operator: Operator, facts: Facts) -> list[Violation]: ...
 

@@ -26,6 +26,11 @@ class Output(NamedTuple):
     is_unpacked: bool
     """Whether the file is a container whose one graph is written by itself."""
 
+    @property
+    def flag(self) -> str:
+        """The flag that asks for the fixes."""
+        return "--fix" if self.can_be_in_place else "--fix-output FILE"
+
 
 def file_report(
     path: str,
@@ -73,6 +78,7 @@ def file_report(
         members=tuple(members),
         exporter=exporter,
         lacks_origins=lacks_origins,
+        fix_flag=output.flag if output else "--fix",
         remedy=output and _remedy(offers, output, has_one_graph=len(targets) == 1),
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from itertools import filterfalse
 
 from ..analysis.facts import Facts
 from ..graph.model import Block, Operator
@@ -15,9 +16,16 @@ from .patterns import replaced_by
 from .plans import Plan
 
 
-def note_costs(plan: Plan, context: FixContext) -> None:
-    """Records the weights and the memory that a plan adds, and names them in its help."""
-    new = [*plan.inserted, *plan.rewritten.values()]
+def note_costs(plans: Iterable[Plan], context: FixContext) -> None:
+    """Records the weights and the memory that each plan adds, and names them in its help."""
+    counted: set[Operator] = set()
+    for plan in plans:
+        # Plans may share a new constant, which then counts for the first.
+        _note_cost(plan, [*filterfalse(counted.__contains__, plan.inserted), *plan.rewritten.values()], context)
+        counted.update(plan.inserted)
+
+
+def _note_cost(plan: Plan, new: list[Operator], context: FixContext) -> None:
     if added := _weight_bytes(new, context):
         plan.added_weight_bytes = added - _weight_bytes(_dropped(plan, new, context), context)
     layers = [operator for operator in new if operator.operands]
@@ -41,15 +49,13 @@ def _dropped(plan: Plan, new: Sequence[Operator], context: FixContext) -> set[Op
     """Returns the operators that a plan replaces, and those that only they use."""
     use_def, dropped = context.use_def, {*plan.removed, *plan.rewritten}
     kept = {*plan.replaced.values(), *(value for operator in new for value in operator.operands)}
-    pending = [*plan.replaced, *(value for operator in dropped for value in operator.operands)]
+    constants = (value for operator in new if not operator.operands for value in operator.results)
+    replaced = {*plan.replaced, *filter(None, map(plan.stands_for.get, constants))}
+    pending = [*replaced, *(value for operator in dropped for value in operator.operands)]
     while pending:
         value = pending.pop()
         producer = None if value in kept else use_def.producers.get(value)
-        if (
-            producer
-            and producer not in dropped
-            and (value in plan.replaced or dropped.issuperset(use_def.users(value)))
-        ):
+        if producer and producer not in dropped and (value in replaced or dropped.issuperset(use_def.users(value))):
             dropped.add(producer)
             pending += producer.operands
     return dropped

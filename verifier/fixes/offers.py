@@ -20,8 +20,7 @@ from .planning import Site, Vetted, budgets_of, proposals, sites, vet
 from .plans import Blocked, Pass, Plan
 from .registry import UPGRADE, WHILE_INVALID, WHILE_VALID
 
-_OPTIONS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
-_ONCE_STATIC = "Give the sizes first, with --input-shape; --fix may then mend this."
+_ONCE_STATIC = "Give the sizes first, with --input-shape; {} may then mend this."
 
 
 class _Mend(NamedTuple):
@@ -29,10 +28,12 @@ class _Mend(NamedTuple):
     plan: Plan
 
 
-def offers(checked: Checked, limits: Limits = no_limits, admits: Admits | None = None) -> dict[FindingKey, Offer]:
-    """Returns an offer for each finding that has a fix, or a reason for having none."""
+def offers(
+    checked: Checked, limits: Limits = no_limits, admits: Admits | None = None, flag: str = "--fix"
+) -> dict[FindingKey, Offer]:
+    """Returns an offer for each finding that has a fix, or a reason for having none. `flag` asks for the fixes."""
     context = FixContext(checked, admits, limits)
-    survey = _Survey(context)
+    survey = _Survey(context, flag)
     # A graph that was upgraded for the check is valid, but keeps its finding that it must be upgraded.
     upgraded = context.by_rule.get(OLDER_VERSION, []) if checked.revision else []
     if upgraded and not context.admits(OLDER_VERSION):
@@ -57,8 +58,9 @@ def _waiting(context: FixContext, unmended: Sequence[Finding]) -> dict[FindingKe
 class _Survey:
     """What the passes would each do to one graph."""
 
-    def __init__(self, context: FixContext) -> None:
+    def __init__(self, context: FixContext, flag: str) -> None:
         self._context = context
+        self._flags = {"safe": flag, "unsafe": f"{flag} --unsafe-fixes"}
         self._blocked: list[Blocked] = []
         self._budgets = budgets_of(context)
         self._has_plans = False
@@ -142,14 +144,14 @@ class _Survey:
         @cache
         def offer(mend: _Mend) -> Offer:
             safety: Safety = "unsafe" if is_unsafe else mend.safety
-            help, cure = f"{_OPTIONS[safety]} {mend.plan.help}", mend.plan.cure
+            help, cure = f"{self._flags[safety]} {mend.plan.help}", mend.plan.cure
             if unwritable:
                 return Offer("none", f"{help}, but {unwritable}", if_unpacked="none" if misfit else safety, cure=cure)
             return Offer(safety, help, cure=cure)
 
         offered = dict(self._obstacles(with_flags=not misfit))
         if any(each.flags for each in offered.values()):
-            offered |= dict.fromkeys(self._waiting_for_sizes(), Offer(help=_ONCE_STATIC))
+            offered |= dict.fromkeys(self._waiting_for_sizes(), Offer(help=_ONCE_STATIC.format(self._flags["safe"])))
         for key, mend in () if unwritable else self._unsure.items():
             offered[key] = Offer("none", f"{offer(mend).help}, which may not be all that it needs", cure=mend.plan.cure)
         offered.update({key: offer(mend) for key, mend in self.mends.items()})
@@ -158,7 +160,7 @@ class _Survey:
         # The rule's own help names the command.
         upgrade = Offer("none", f"There is no fix: {unwritable}.") if unwritable else Offer("safe")
         if is_unsafe and not unwritable:
-            upgrade = Offer("unsafe", unsafe_upgrade and f"{_OPTIONS['unsafe']} {unsafe_upgrade}")
+            upgrade = Offer("unsafe", unsafe_upgrade and f"{self._flags['unsafe']} {unsafe_upgrade}")
         return offered | dict.fromkeys((finding.key for finding in upgraded), upgrade)
 
     def _waiting_for_sizes(self) -> Iterator[FindingKey]:

@@ -52,8 +52,8 @@ def proposals(each: Pass, context: FixContext, safety: Safety) -> tuple[list[Pla
             blocked.append(proposal._replace(source=each))
         elif safety == "unsafe" or not proposal.is_unsafe:
             proposal.source = each
-            note_costs(proposal, context)
             plans.append(proposal)
+    note_costs(plans, context)
     return plans, blocked
 
 
@@ -80,7 +80,7 @@ def vet(
         if rechecked is None:
             after, kept = checked.checker.check(graph), []
         else:
-            after = checked.checker.check_operators(graph, [changed.get(op, op) for op in rechecked - change.gone])
+            after = checked.checker.check_operators(graph, {changed.get(op, op) for op in rechecked})
             kept = [
                 each for each in checked.findings if each.subject not in rechecked and type(each.subject) is not Value
             ]
@@ -181,7 +181,7 @@ def _in_vain(plans: list[Plan], context: FixContext, after: Checked) -> dict[Pla
     if lacks := {growing[error.subject]: error.violation.lacking for error in lacking if error.subject in growing}:
         others = _lasting((error for error in lacking if error.position not in owners), context, context.checked)
         first = {error.violation.lacking: error for error in reversed(others)}
-        in_vain |= {plan: first[lack] for plan, lack in lacks.items() if lack in first}
+        in_vain = {plan: first[lack] for plan, lack in lacks.items() if lack in first} | in_vain
     return in_vain
 
 

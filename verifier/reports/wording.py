@@ -185,9 +185,9 @@ def _fixing(report: FileReport) -> Iterator[str]:
     kinds = Counter(each.fix for each in fixable if each.severity == severity)
     if kinds["safe"]:
         more = f", and {kinds['unsafe']} more with --unsafe-fixes" if kinds["unsafe"] else ""
-        yield f"{plural(kinds['safe'], severity)} can be fixed with --fix{more}"
+        yield f"{plural(kinds['safe'], severity)} can be fixed with {report.fix_flag}{more}"
     elif kinds["unsafe"]:
-        yield f"{plural(kinds['unsafe'], severity)} can be fixed with --fix --unsafe-fixes"
+        yield f"{plural(kinds['unsafe'], severity)} can be fixed with {report.fix_flag} --unsafe-fixes"
 
 
 def _writing(report: FileReport) -> Iterator[str]:
