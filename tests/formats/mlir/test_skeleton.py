@@ -3,6 +3,9 @@
 import io
 import re
 
+import pytest
+
+import tosa_verify
 from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.io.lines import Lines
 from tosa_verify.formats.mlir.text.skeleton import Skeleton
@@ -25,3 +28,50 @@ def test_a_carriage_return_ends_a_comment_that_looks_like_a_weight():
     for padding in (0, *range(8180, 8200)):
         text = f'{" " * padding}// "0x{"AB" * 5000}\r%kept "'
         assert Skeleton(Content(io.BytesIO(text.encode()))).text.endswith('\r%kept "')
+
+
+def with_resources(first, second="00" * 400_000):
+    return f"""func.func @main() -> (tensor<2x100000xf16>, tensor<400000xi8>) {{
+  %a = "tosa.const"() <{{values = dense_resource<a.f16> : tensor<2x100000xf16>}}> : () -> tensor<2x100000xf16>
+  %b = "tosa.const"() <{{values = dense_resource<b> : tensor<400000xi8>}}> : () -> tensor<400000xi8>
+  return %a, %b : tensor<2x100000xf16>, tensor<400000xi8>
+}}
+{{-#
+  dialect_resources: {{ builtin: {{
+      a.f16: "0x02000000{first}",
+      b: "0x01000000{second}"
+  }} }}
+#-}}
+""".encode()
+
+
+class CountingFile(io.BytesIO):
+    bytes_read = 0
+
+    def read(self, size):
+        data = super().read(size)
+        self.bytes_read += len(data)
+        return data
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_resource_of_the_size_that_its_type_gives_is_not_read(line_end):
+    text = with_resources("00" * 400_000).replace(b"\n", line_end)
+    file = CountingFile(text)
+    assert Skeleton(Content(file)).text.count("\0") == 2
+    assert file.bytes_read < len(text) // 10
+    assert tosa_verify.verify(text).passed
+
+
+@pytest.mark.parametrize(
+    ("digits", "rule"),
+    [
+        ("00" * 399_999, "constant/data-too-short"),
+        ("00" * 200_000, "constant/data-too-short"),
+        ("00" * 400_001, "constant/count"),
+        ("00" * 300_000 + "\n" + "00" * 100_000, "file/unreadable"),
+    ],
+    ids=["short", "half", "long", "wrapped"],
+)
+def test_a_resource_of_another_size_is_still_measured(digits, rule):
+    assert [found.rule for found in tosa_verify.verify(with_resources(digits)).diagnostics] == [rule]

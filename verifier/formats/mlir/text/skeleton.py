@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -30,6 +31,9 @@ _BYTES_WORTH_AN_INDEX = 1 << 18
 # A cut never includes a quote or a line end, so a false match inside a string or a comment does no harm.
 _LONG_HEX = re.compile(rb'"0x(\w{%d})' % _LONG)
 _LONG_LIST = re.compile(rb"(\[(?:(?<=se<\[)|(?<=>> : \[))[-+.,:\w\[\] ]{%d})" % _LONG)
+_RESOURCE_USE = re.compile(rb"dense_resource<([\w.]+)> : tensor<((?:\d{1,9}x){1,8})[a-z]+(8|16|32|64)>")
+_RESOURCE_ENDS = (b'",', b'"\n', b'"\r')
+_ALIGNMENT_DIGITS = 8
 _HEX_STOPS = b'"\n'
 # Each stop byte costs a pass over the weights, so a carriage return is sought only once a comment has been seen.
 _ENDS_A_COMMENT = b"\r"
@@ -58,6 +62,7 @@ class Skeleton:
     def _pieces(self, offset: int) -> Iterator[str]:
         """Yields the kept text, and records the position and the offset after each cut."""
         content, size, hex_stops = self.content, 0, _HEX_STOPS
+        resource_digits: dict[bytes, int] = {}
         while offset < content.size:
             window = content.read(offset, offset + _WINDOW_BYTES + 2 * _LONG)
             if not window:
@@ -67,10 +72,17 @@ class Skeleton:
             if window.find(b"//", 0, end) >= 0:
                 hex_stops = _HEX_STOPS + _ENDS_A_COMMENT
             listed = _LONG_LIST.search(window, 0, end)
+            resource_digits.update(map(_name_and_digits, _RESOURCE_USE.finditer(window, 0, end)))
             if literal := listed or hexadecimal:
                 kept = _masked(window[: literal.start(1)]) + CUT
-                stops = _LIST_STOPS if listed else hex_stops
-                offset = _find_any(content, offset + literal.end(), window[literal.end() :], stops)
+                # A resource that ends where its type says need not be read.
+                name = window[:end].removesuffix(b": ").rpartition(b" ")[2]
+                stop = min(offset + literal.start(1) + resource_digits.get(name, 0), content.size)
+                if not listed and content.read(stop, stop + 2) in _RESOURCE_ENDS:
+                    offset = stop
+                else:
+                    stops = _LIST_STOPS if listed else hex_stops
+                    offset = _find_any(content, offset + literal.end(), window[literal.end() :], stops)
                 self._positions.append(size + len(kept))
                 self._offsets.append(offset)
             else:
@@ -114,6 +126,12 @@ class Skeleton:
     def error(self, message: str, position: int) -> UnreadableError:
         place = self.text_location(position, 0)
         return UnreadableError(message, place.line, place.column)
+
+
+def _name_and_digits(use: re.Match[bytes]) -> tuple[bytes, int]:
+    """Returns the name of a resource that is used, and how many hexadecimal digits its type calls for."""
+    name, sizes, bits = use.groups()
+    return name, _ALIGNMENT_DIGITS + math.prod(map(int, sizes.split(b"x")[:-1])) * int(bits) // 4
 
 
 def _masked(written: bytes) -> str:
