@@ -47,6 +47,15 @@ def test_an_f64_component_says_what_narrowing_would_do(constant, note):
     assert verify(TWO_COMPONENTS.replace("CONSTANT", constant)).causes[0].notes == (note,)
 
 
+def test_the_note_on_narrowing_says_where_it_has_not_read_every_constant():
+    type, lines = "tensor<1xf64>", []
+    for i in range(1025):
+        lines.append(f'%c{i} = "tosa.const"() <{{values = dense<0.5> : {type}}}> : () -> {type}')
+        lines.append(f"%{i + 1} = tosa.add %{i}, %c{i} : ({type}, {type}) -> {type}")
+    graph = "\n".join([f"func.func @main(%0: {type}) -> {type} {{", *lines, f"return %1025 : {type}", "}"])
+    assert verify(graph).causes[0].notes == ("f32 holds a sample of 1,024 of its constants exactly",)
+
+
 def chain(type, length):
     lines = [f"%{i + 1} = tosa.abs %{i} : (tensor<{type}>) -> tensor<{type}>" for i in range(length)]
     head = f"func.func @main(%0: tensor<{type}>) -> tensor<{type}> {{"

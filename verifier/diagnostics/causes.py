@@ -141,10 +141,10 @@ class Diagnosis:
     def _narrowing(self, group: Sequence[Occurrence]) -> str | None:
         """Says what the narrower type would do to the constants of every occurrence."""
         facts, producers = self._checked.facts, self._checked.use_def.producers
-        values = {value for each in group for finding in each.component for value in spread.offending_values(finding)}
+        values = dict.fromkeys(value for each in group for f in each.component for value in spread.offending_values(f))
         sources = (value for value in values if value in producers and not producers[value].operands)
         constants = (facts.of(value, "constant") for value in sources if facts.of(value, "is_literal"))
-        return describe_narrowing(filter(None, constants))
+        return describe_narrowing(list(filter(None, constants)))
 
 
 def _element_types(finding: Finding) -> Hashable:

@@ -15,6 +15,9 @@ from ..words import plural
 if TYPE_CHECKING:
     from ..graph.arrays import Array
 
+# How much of a cause's constants a check reads for its note.
+_MAX_CONSTANTS_READ, _MAX_ELEMENTS_READ = 1 << 10, 1 << 24
+
 
 class PrecisionLoss(NamedTuple):
     absolute: float = 0.0
@@ -85,16 +88,24 @@ def _loss_in_f32(constant: Constant) -> PrecisionLoss:
     return total_loss(_loss(old, arrays.convert_piece(old, "f32"), repeats) for old in arrays.pieces(constant))
 
 
-def describe_narrowing(constants: Iterable[Constant]) -> str | None:
+def describe_narrowing(constants: Sequence[Constant]) -> str | None:
     """Says what f32 would do to f64 constants, which tells f64 by accident from f64 by need."""
-    constants = list(constants)
     readable = [constant for constant in constants if constant.is_readable]
     if not readable:
         return "its constants are not in the file, so what f32 would do to them is unknown" if constants else None
-    absolute, relative, infinite, zero = total_loss(map(_loss_in_f32, readable))
+    losses, left = [], _MAX_ELEMENTS_READ
+    for constant in readable:
+        cost = max((constant.type.size or 0) // max(_repeats(constant), 1), _MAX_ELEMENTS_READ // _MAX_CONSTANTS_READ)
+        if cost <= left:
+            losses.append(_loss_in_f32(constant))
+            left -= cost
+    if not losses:
+        return None
+    absolute, relative, infinite, zero = total_loss(losses)
     effects = [f"change by at most {absolute:.2g} ({relative:.2g} relative)"] if absolute else []
     effects += [f"have {plural(n, 'value')} become {what}" for n, what in ((infinite, "infinite"), (zero, "zero")) if n]
+    which = "its constants" if len(losses) == len(readable) else f"a sample of {len(losses):,} of its constants"
     unread = f"; {len(constants) - len(readable)} more are not in the file" if len(readable) < len(constants) else ""
     if not effects:
-        return f"f32 holds its constants exactly{unread}"
-    return f"in f32 its constants would {' and '.join(effects)}{unread}"
+        return f"f32 holds {which} exactly{unread}"
+    return f"in f32 {which} would {' and '.join(effects)}{unread}"
