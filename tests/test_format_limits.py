@@ -65,3 +65,12 @@ def test_an_attribute_of_a_later_version_is_written_with_its_error():
     result = tosa_verify.fix(text, emit="json", spec="1.0")
     assert b'"input_unsigned": true' in result.content
     assert [found.rule for found in result.report.diagnostics] == ["attribute/needs-version"]
+
+
+def test_an_edit_of_json_cannot_spell_operators_as_an_outdated_version_does():
+    pool = operator("MAX_POOL2D", ["x"], ["y"], kernel=[3, 3], stride=[2, 2], pad=[0, 0, 0, 0], nan_mode="PROPAGATE")
+    tensors = [tensor("x", [1, 8, 8, 2]), tensor("y", [1, 3, 3, 2])]
+    text = json.dumps(document(block("main", [pool], tensors, ["x"], ["y"])))
+    assert tosa_verify.fix(text).report.passed
+    assert {found.fix for found in tosa_verify.verify(text, spec="0.80").diagnostics} == {"none"}
+    assert [rule for rule, _ in refusals(text, None, spec="0.80")] == ["format/version"]

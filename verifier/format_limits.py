@@ -68,6 +68,8 @@ class FormatLimits:
         whole = (*graph.functions, graph.declarations)[0]
         if graph.read_only and not self.is_unpacked:
             yield Misfit("read-only", {"reason": graph.read_only}), whole
+        if is_outdated(version) and not self._limits.has_old_versions:
+            yield Misfit("version", {"version": version, "default": versions_file()["default"]}), whole
         if self.is_edit:
             return
         if self.format.write is None:
@@ -77,8 +79,6 @@ class FormatLimits:
         for finding in checked.invalid:
             if finding.violation.rule.id not in MENDED_BY_WRITING:
                 yield Misfit("invalid-graph", {"rule": finding.violation.rule.id}), finding.subject
-        if is_outdated(version) and not self._limits.has_old_versions:
-            yield Misfit("version", {"version": version, "default": versions_file()["default"]}), whole
         if self._graph_count > 1 and not self._limits.has_several_graphs:
             yield Misfit("several-graphs", {"count": self._graph_count, "name": entry_argument(graph)}), whole
         # The reader has bounded a graph that keeps its calls, since no format has both calls and shared regions.
