@@ -92,7 +92,7 @@ def test_a_signal_ends_every_process_quietly(jobs, send, name, code):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     # A shell starts a background job with SIGINT ignored, and its children inherit that.
     alone = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen([*COMMAND, "m", "--jobs", jobs], **alone, **streams) as process:
+    with subprocess.Popen([*COMMAND, "m", "--show-all", "--jobs", jobs], **alone, **streams) as process:
         process.stdout.read(1)
         getattr(os, send)(process.pid, getattr(signal, name))
         _, err = process.communicate(timeout=120)
