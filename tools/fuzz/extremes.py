@@ -61,18 +61,8 @@ def _many_json_operators(count: int) -> str:
 
 
 def _many_flatbuffer_operators(count: int) -> bytes:
-    """They are all one table, which is quick to write; the padding gives the file room for so many."""
     operator = {"op": "ABS", "inputs": ["x"], "outputs": ["y"]}
-    data = bytearray(
-        write(document({"name": "main", "tensors": [{"shape": [77] * (count + 1)}], "operators": [operator]}))
-    )
-    shape = data.index(struct.pack("<2I", count + 1, 77))
-    vector = shape + 4 * (count + 2)
-    table = vector + 4 + struct.unpack_from("<I", data, vector + 4)[0]
-    field = next(at for at in range(0, shape, 4) if struct.unpack_from("<I", data, at)[0] == vector - at)
-    struct.pack_into("<I", data, field, shape + 4 - field)
-    struct.pack_into(f"<{count + 2}I", data, shape, 0, count, *range(table - shape - 8, table - vector, -4))
-    return bytes(data) + bytes(32 * count)
+    return write(document({"name": "main", "operators": [operator] * count}))
 
 
 def _shared_resource(element: str, user: str, step: int = 0) -> str:
