@@ -86,7 +86,7 @@ def budgeted_figure(rule: Rule, summary: Summary) -> int | None:
 
 
 def _with_figure(found: Violation, summary: Summary) -> Violation:
-    """Adds to the breach of a budget what the graph uses. Without `at`, only the check's own message tells that."""
+    """Sets a budget violation's `figure` to what the graph uses, or to its message if the check has no `at`."""
     budget, figure = found.rule.definition.get("budget"), budgeted_figure(found.rule, summary)
     return found._replace(figure=budget and f"{budget}={found.message if figure is None else figure}")
 

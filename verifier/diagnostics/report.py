@@ -28,7 +28,7 @@ class Output(NamedTuple):
 
     @property
     def flag(self) -> str:
-        """The flag that asks for the fixes."""
+        """The command-line option that writes this file's fixes."""
         return "--fix" if self.can_be_in_place else "--fix-output FILE"
 
 

@@ -31,7 +31,10 @@ class _Mend(NamedTuple):
 def offers(
     checked: Checked, limits: Limits = no_limits, admits: Admits | None = None, flag: str = "--fix"
 ) -> dict[FindingKey, Offer]:
-    """Returns an offer for each finding that has a fix, or a reason for having none. `flag` asks for the fixes."""
+    """Returns an offer for each finding that has a fix, or a reason for having none.
+
+    `flag` is the command-line option that each help tells the user to run, such as --fix.
+    """
     context = FixContext(checked, admits, limits)
     survey = _Survey(context, flag)
     # A graph that was upgraded for the check is valid, but keeps its finding that it must be upgraded.

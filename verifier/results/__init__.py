@@ -167,7 +167,7 @@ class FileReport(NamedTuple):
     is_converted: bool = False
     """Whether the file is a TFLite model, so that the report is on the TOSA that Arm's converter makes of it."""
     fix_flag: str = "--fix"
-    """The flag that asks for the fixes. It is `--fix-output FILE` where the file cannot be fixed in place."""
+    """The option that writes this file's fixes: `--fix-output FILE` where it cannot be fixed in place."""
 
     def __bool__(self) -> bool:
         """Says whether the file passes. A plain tuple is always true, so `assert verify(path)` would never fail."""

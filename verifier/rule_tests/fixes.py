@@ -46,8 +46,7 @@ class Attempt:
                 raise ExampleFailedError(f"the fix adds {site[0]}: {after[site].violation.message}")
         mended = []
         for plan in self._plans:
-            rules = plan.declared[0].rules if plan.declared else ()
-            own = [site for site in before if site[0] in rules and site[1] == plan.subject.position]
+            own = [site for site in before if site[0] in plan.rules and site[1] == plan.subject.position]
             if own and all(site in after for site in own):
                 raise ExampleFailedError(f"the fix leaves {listed([site[0] for site in own])}")
             mended += own

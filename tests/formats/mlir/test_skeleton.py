@@ -6,6 +6,7 @@ import re
 import pytest
 
 import tosa_verify
+from tests.formats.tosa.test_binary import CountingStream
 from tosa_verify.formats.io.content import Content
 from tosa_verify.formats.io.lines import Lines
 from tosa_verify.formats.mlir.text.skeleton import Skeleton
@@ -45,19 +46,10 @@ def with_resources(first, second="00" * 400_000):
 """.encode()
 
 
-class CountingFile(io.BytesIO):
-    bytes_read = 0
-
-    def read(self, size):
-        data = super().read(size)
-        self.bytes_read += len(data)
-        return data
-
-
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_a_resource_of_the_size_that_its_type_gives_is_not_read(line_end):
     text = with_resources("00" * 400_000).replace(b"\n", line_end)
-    file = CountingFile(text)
+    file = CountingStream(text)
     assert Skeleton(Content(file)).text.count("\0") == 2
     assert file.bytes_read < len(text) // 10
     assert tosa_verify.verify(text).passed

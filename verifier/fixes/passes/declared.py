@@ -29,7 +29,7 @@ def _for_unsupported(context: FixContext, safety: Safety) -> Iterator[Proposal]:
 
 
 def _marked(context: FixContext, safety: Safety, key: str) -> Iterator[Proposal]:
-    """Proposes the fixes that have a key, whatever the findings."""
+    """Proposes each fix whose YAML sets `key`, such as `with_pinning`, whether or not a finding asks for it."""
     fixes = {name: [f for f in context.target.fixes(rule) if f.definition.get(key)] for name, rule in _rules(context)}
     return _proposals(context, safety, ((each, fixes.get(each.name, [])) for each in context.operators()))
 

@@ -1,10 +1,9 @@
 """Bytecode gives the graph that its text gives."""
 
-import io
-
 import pytest
 
 import tosa_verify
+from tests.formats.tosa.test_binary import CountingStream
 from tools.check_bytecode import findings, outlines
 from tosa_verify import formats
 from tosa_verify.errors import NotAGraphError
@@ -77,18 +76,11 @@ def test_a_use_before_its_definition_is_reported_by_name():
 
 
 def test_weights_stay_in_the_file():
-    class Counting(io.BytesIO):
-        total = 0
-
-        def read(self, size):
-            self.total += len(data := super().read(size))
-            return data
-
     count = 1 << 21
     weights = numbers(18, FIRST_TYPE) + sized(bytes(4 * count - 4) + b"\0\0\x80\x3f")
-    stream = Counting(with_attribute(weights, types=[numbers(13, 1, 2 * count, F32)]))
+    stream = CountingStream(with_attribute(weights, types=[numbers(13, 1, 2 * count, F32)]))
     (graph,) = formats.read(Content(stream)).graphs
-    assert stream.total < 1 << 19
+    assert stream.bytes_read < 1 << 19
     *_, last = graph.functions[0].operators[0].attributes["a"].chunks()
     assert last[-1] == 1.0
 
