@@ -16,6 +16,7 @@ LAYERS = (
         "words",
         "paths",
         "gc_pause",
+        "drafts",
         "sources",
         "results",
         "graph",

@@ -162,7 +162,8 @@ def test_a_log_that_a_descriptor_leads_to_keeps_its_start():
 
 @posix
 @pytest.mark.parametrize(
-    ("line", "name"), [("--fix a.mlir", "SIGTERM"), ("--fix a.mlir", "SIGHUP"), ("a.mlir -o report", "SIGTERM")]
+    ("line", "name"),
+    [("--fix a.mlir", "SIGINT"), ("--fix a.mlir", "SIGTERM"), ("--fix a.mlir", "SIGHUP"), ("a.mlir -o out", "SIGTERM")],
 )
 def test_a_signal_leaves_no_temporary_file(line, name):
     put("a.mlir", FIXABLE)

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -97,6 +98,85 @@ def test_a_signal_ends_every_process_quietly(jobs, send, name, code):
         getattr(os, send)(process.pid, getattr(signal, name))
         _, err = process.communicate(timeout=120)
     assert (process.returncode, err) == (code, b"")
+
+
+def in_two_workers(definition, files=2):
+    """Runs the command in workers that call the `process` of `definition` for each file."""
+    program = f"""import multiprocessing, os, signal, sys, time
+from tosa_verify.cli import main, work
+parent = os.getpid()
+{definition}
+work._process = process
+multiprocessing.set_start_method("fork")
+sys.exit(main())"""
+    # The pipes close, and so this returns, only when the last worker has ended.
+    return subprocess.run([sys.executable, "-c", program, *many(files), "--jobs", "2"], capture_output=True, timeout=60)
+
+
+# The pool pickles a result inside a block that catches every exception.
+WHILE_SENDING = """
+class process:
+    def __init__(self, request, settings, item):
+        self.is_first = item.name.endswith("000.mlir")
+    def __reduce__(self):
+        if self.is_first:
+            {action}
+        time.sleep(600)
+"""
+
+
+@pytest.mark.parametrize("sigterm", ["SIG_DFL", "SIG_IGN"])
+def test_workers_that_are_sending_results_end_with_their_parent(sigterm):
+    definition = WHILE_SENDING.format(action="os.kill(parent, signal.SIGKILL)")
+    result = in_two_workers(f"signal.signal(signal.SIGTERM, signal.{sigterm}){definition}")
+    assert (result.returncode, result.stderr) == (-signal.SIGKILL, b"")
+
+
+def test_a_worker_that_is_ended_while_it_sends_a_result_ends_the_run_with_an_error():
+    result = in_two_workers(WHILE_SENDING.format(action="signal.raise_signal(signal.SIGTERM)"))
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+    assert b"a worker process was killed" in result.stderr
+
+
+def test_a_worker_that_is_killed_while_files_wait_gives_one_line():
+    # The pool fails the waiting batches one by one, and the pause lets the run react to the first.
+    definition = """
+from concurrent.futures import Future
+fail = Future.set_exception
+Future.set_exception = lambda *given: (fail(*given), time.sleep(0.05))
+def process(request, settings, item):
+    os._exit(9) if item.name.endswith("000.mlir") else time.sleep(600)
+"""
+    result = in_two_workers(definition, files=12)
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+
+
+def test_a_worker_whose_parent_is_killed_removes_its_draft():
+    definition = """
+from tosa_verify.formats.io.save import replacing
+def process(request, settings, item):
+    if item.name.endswith("000.mlir"):
+        with replacing(item.name) as write:
+            write([b"unfinished"])
+            os.kill(parent, signal.SIGKILL)
+            time.sleep(600)
+"""
+    assert in_two_workers(definition).stderr == b""
+    assert {path.name: path.read_text() for path in Path("m").iterdir()} == {"000.mlir": GOOD, "001.mlir": GOOD}
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_that_comes_in_a_finaliser_still_ends_the_run(name):
+    program = f"""import signal, sys
+from tosa_verify.cli import main, work
+signal.signal(signal.{name}, signal.SIG_DFL)
+class Dropped:
+    def __del__(self):
+        signal.raise_signal(signal.{name})
+work._process = lambda *given: Dropped() and None
+sys.exit(main())"""
+    result = subprocess.run([sys.executable, "-c", program, *many(1)], capture_output=True, timeout=120)
+    assert (result.returncode, result.stderr) == (128 + getattr(signal, name), b"")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

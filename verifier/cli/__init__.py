@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import gc
-import os
 import sys
 from collections.abc import Sequence
 
+from ..drafts import exit_now, exit_on_signals
 from ..errors import TosaVerifyError, describe_crash
 from ..gc_pause import gc_paused
-from .signals import exit_on_signals
 
 _INTERRUPTED = 130
 
@@ -25,12 +24,11 @@ def main(argv: Sequence[str] | None = None) -> int:
                 # This spares Python a last scan of every object as it exits.
                 gc.freeze()
             return code
-    except (KeyboardInterrupt, SystemExit) as signal:
-        code = signal.args[0] if isinstance(signal, SystemExit) else _INTERRUPTED
+    except KeyboardInterrupt:
         if argv is None:
             # An ordinary exit would wait for the workers to finish their files.
-            os._exit(code)
-        return code
+            exit_now(_INTERRUPTED)
+        return _INTERRUPTED
 
 
 def _run(argv: Sequence[str]) -> int:

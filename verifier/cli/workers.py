@@ -7,12 +7,13 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any
 
+from ..drafts import exit_now, exit_on_signals
 from ..errors import UsageError
-from .signals import exit_on_signals
 
 # Files go out in batches, since sending a small graph costs a good part of checking it.
 _BATCHES_PER_WORKER = 32
@@ -25,11 +26,19 @@ def in_parallel(prepare: Callable[[], Callable[[Any], Any]], inputs: Sequence[An
     # After Ctrl-C, Python's resource tracker removes the pool's semaphores, and would print a warning about each.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(prepare,))
+    size = 1 + len(inputs) // (workers * _BATCHES_PER_WORKER)
     try:
-        yield from pool.map(_run, inputs, chunksize=1 + len(inputs) // (workers * _BATCHES_PER_WORKER))
+        # `pool.map` cancels its futures from this thread, which can hang a pool whose worker was killed.
+        batches = deque(pool.submit(_run, inputs[start : start + size]) for start in range(0, len(inputs), size))
+        while batches:
+            yield from batches.popleft().result()
     except BrokenProcessPool:
+        pool.shutdown()
         raise UsageError("a worker process was killed, perhaps for its memory; try a lower --jobs") from None
-    # This is not in a `finally`, so that Ctrl-C does not wait for the files in hand.
+    except BaseException:
+        # The run ends early, so files that are not yet begun are left alone.
+        pool.shutdown(wait=False, cancel_futures=True)
+        raise
     pool.shutdown()
 
 
@@ -46,13 +55,12 @@ def _start_worker(prepare: Callable[[], Callable[[Any], Any]]) -> None:
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+        exit_now(1)
 
 
-def _run(item: Any) -> Any:
-    gc.collect(0)
-    try:
-        return _process(item)
-    except SystemExit:
-        # A signal has unwound the work. The pool would pass the exception to the parent, and keep this worker running.
-        os._exit(1)
+def _run(batch: Sequence[Any]) -> list[Any]:
+    results = []
+    for item in batch:
+        gc.collect(0)
+        results.append(_process(item))
+    return results

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
+from ...drafts import create_draft, remove_draft
 from ...errors import UnwritableError
 from .streams import is_stream
 
@@ -43,8 +44,7 @@ def replacing(path: str) -> Iterator[Write]:
                     raise OSError("another program changed it meanwhile, so it is left as it is")
                 os.replace(draft, real)
     finally:
-        with suppress(OSError):
-            os.unlink(draft)
+        remove_draft(draft)
 
 
 def is_same_file(first: str, second: str) -> bool:
@@ -62,7 +62,7 @@ def _state(path: str) -> tuple[int, ...] | None:
 
 
 def _write_draft(draft: str, original: str, chunks: Iterable[bytes]) -> None:
-    with open(draft, "xb") as file:
+    with create_draft(draft) as file:
         if os.path.exists(original):
             _copy_permissions(original, draft)
         file.writelines(chunks)
