@@ -87,7 +87,7 @@ rules:
     breach: unsupported
     grouped_by: graph
     message: "`{name}` belongs to another block, which cannot be written as {format}"
-    help: Pass it in as an input of the control-flow operator. --fix does that under any profile but dialect.
+    help: Pass it in as an input of the control-flow operator. A fix does that under any profile but dialect.
     passes: |
       // flags: --emit tosa --profile dialect
       func.func @main(%c: tensor<i1>, %x: tensor<4xf32>) -> tensor<4xf32> {
@@ -167,7 +167,7 @@ rules:
     breach: unsupported
     grouped_by: message
     message: a quantised type cannot be written as {format}
-    help: --fix replaces it by its storage type, under any profile but dialect. Some graphs need --unsafe-fixes.
+    help: A fix replaces it by its storage type, under any profile but dialect. Some graphs need --unsafe-fixes.
     passes: &identity |
       // flags: --emit tosa --profile dialect
       func.func @main(%x: tensor<4xi8>) -> tensor<4xi8> {

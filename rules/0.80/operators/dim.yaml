@@ -13,7 +13,7 @@ types:
   - {in_t: [bool, i8, i16, i32]}
 upgrade:
   when: known(input1.shape[axis])
-  otherwise: the size is dynamic; --spec 0.80 --fix with --input-shape makes it static first
+  otherwise: the size is dynamic; make it static first, by fixing the file with --spec 0.80 and --input-shape
   build:
     output: {op: CONST, values: "input1.shape[axis]", output_type: i32, output_shape: []}
 computes: "[input1.shape[axis]]"

@@ -10,6 +10,6 @@ checks:
     lifted_by_upgrade: true
     require: nan_mode == 'PROPAGATE'
     message: "{op}'s nan_mode = IGNORE needs TOSA 1.0"
-    help: A compiler for TOSA 0.80 would propagate the NaN. Upgrade the file with --spec 1.0 --fix.
+    help: A compiler for TOSA 0.80 would propagate the NaN. Upgrade the file, by fixing it with --spec 1.0.
     passes: {nan_mode: PROPAGATE}
     fails: {nan_mode: IGNORE}
