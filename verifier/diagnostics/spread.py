@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from ..graph.disjoint_sets import DisjointSets
+from ..graph.connectivity import DisjointSets
 from ..graph.model import CALL, Operator, Value
 from .findings import Checked, Finding
 

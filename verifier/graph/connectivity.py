@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -30,3 +30,19 @@ def connected_parts(items: Iterable[_Item], neighbours: Callable[[_Item], Iterab
             part_of |= dict.fromkeys(reachable([item], neighbours), parts[-1])
         part_of[item].append(item)
     return parts
+
+
+class DisjointSets:
+    """Connected parts for links that are found one at a time."""
+
+    def __init__(self) -> None:
+        self._parents: dict[Hashable, Hashable] = {}
+
+    def root(self, item: Hashable) -> Hashable:
+        parents = self._parents
+        while (parent := parents.setdefault(item, item)) != item:
+            parents[item] = item = parents[parent]
+        return item
+
+    def join(self, first: Hashable, second: Hashable) -> None:
+        self._parents[self.root(first)] = self.root(second)

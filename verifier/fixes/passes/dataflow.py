@@ -7,9 +7,8 @@ from operator import attrgetter
 from typing import Literal
 
 from ...analysis.memo import OperatorMemo
-from ...graph.connectivity import connected_parts, reachable
+from ...graph.connectivity import DisjointSets, connected_parts, reachable
 from ...graph.constants import Constant
-from ...graph.disjoint_sets import DisjointSets
 from ...graph.edits import Use
 from ...graph.model import Block, Operator, Subject, Value
 from ...graph.types import Type

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...analysis.facts import Facts
 from ...analysis.ranges import Range, type_range
 from ...graph.casts import first_misfit
-from ...graph.disjoint_sets import DisjointSets
+from ...graph.connectivity import DisjointSets
 from ...graph.model import Value
 from ...words import listed
 from ..context import FixContext
