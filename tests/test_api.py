@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import typing
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -29,6 +30,12 @@ def test_a_report_is_true_only_if_the_graph_passes():
 def test_every_public_name_exists():
     assert [getattr(tosa_verify, name).__name__ for name in tosa_verify.__all__] == tosa_verify.__all__
     assert not hasattr(tosa_verify, "check")
+
+
+def test_every_record_has_annotations_that_a_serialiser_can_resolve():
+    public = [getattr(tosa_verify, name) for name in tosa_verify.__all__]
+    hints = {each.__name__: typing.get_type_hints(each) for each in public if isinstance(each, type)}
+    assert hints["FileReport"]["output_changes"] == tuple[tosa_verify.OutputChange, ...]
 
 
 def test_options():

@@ -27,6 +27,7 @@ from .graph.cutting import Cut, cut, cut_alike
 from .graph.model import Graph, Value
 from .graph.types import Shape
 from .results import FileReport
+from .results.comparisons import Comparison
 from .rulebook.profiles import TargetResolver
 from .rulebook.target import Target
 
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from .checks.execution import Trial
     from .fixes.driver import Fixed
     from .interpreter import Array
-    from .results.comparisons import Comparison
     from .results.least_targets import Requirements
 
 

@@ -19,8 +19,7 @@ SLOW_LIBRARIES = [
     "multiprocessing",
     "shutil",
 ]
-UNUSED_PACKAGES = ["advice", "diagnostics.causes", "fixes", "interpreter", "rule_tests"]
-UNUSED_PACKAGES += ["results.comparisons", "results.least_targets"]
+UNUSED_PACKAGES = ["advice", "diagnostics.causes", "fixes", "interpreter", "results.least_targets", "rule_tests"]
 FORMATS = {"executorch", "mlir.bytecode", "mlir.text", "tosa.binary", "tosa.json"}
 # Python's own start-up, or a newer argparse, may load a slow library. It is forgotten, so that our import would show.
 PROGRAM = f"""

@@ -7,13 +7,11 @@ A `position` is an integer that only the graph's `Source` can interpret.
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from copy import copy as shallow_copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
+from ..results.summaries import Summary
 from .dtypes import Number, is_float
 from .types import Quantization, Type
-
-if TYPE_CHECKING:
-    from ..results.summaries import Summary
 
 CALL = "func.call"
 """The one operator of another dialect that counts as structure. Its attribute `callee` names a function."""
@@ -221,7 +219,7 @@ class DeclaredTarget(NamedTuple):
 class Figures(NamedTuple):
     """The summary of a graph, with the operators and tensors that its figures come from."""
 
-    summary: "Summary"
+    summary: Summary
     operators: Sequence[Operator] = ()
     """The operator of each of the summary's layers. A compiled graph has none."""
     inputs: Sequence[Value] = ()

@@ -1,18 +1,13 @@
-"""The records that the API returns. They are immutable, and hold no reference to the file that they describe.
-
-Each takes time to define, so those that a plain check does not make have modules of their own.
-"""
+"""The records that the API returns. They are immutable, and hold no reference to the file that they describe."""
 
 # Annotations are not postponed here, since NamedTuple would then compile the text of each one at start-up.
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..words import plural
+from .comparisons import Comparison, OutputChange
 from .locations import Excerpt as Excerpt
 from .locations import Location as Location
-
-if TYPE_CHECKING:
-    from .comparisons import Comparison, OutputChange
-    from .summaries import Summary
+from .summaries import Summary
 
 Severity = Literal["error", "warning", "note"]
 Status = Literal["pass", "fail", "unreadable"]
@@ -108,7 +103,7 @@ class Member(NamedTuple):
     status: Status
     spec: str
     target: str
-    summary: "Summary | None" = None
+    summary: Summary | None = None
 
 
 class Remedy(NamedTuple):
@@ -149,7 +144,7 @@ class FileReport(NamedTuple):
     members: tuple[Member, ...] = ()
     compared_outputs: int | None = None
     """If the graph was run, how many of its outputs were compared with an expected array."""
-    output_changes: "tuple[OutputChange, ...]" = ()
+    output_changes: tuple[OutputChange, ...] = ()
     """The outputs of those `comparisons` that are of fixes."""
     exporter: str | None = None
     """The tool that wrote the file, if the file has errors and shows its exporter."""
@@ -160,9 +155,9 @@ class FileReport(NamedTuple):
     """Where the fixed graph was to be written, unless that is the file itself."""
     withheld: Withheld | None = None
     """Why the fixed graph was not written: errors remain in a .tosa, or its format cannot hold it."""
-    summary: "Summary | None" = None
+    summary: Summary | None = None
     """Set where it was asked for. For several graphs, it has their sums and their greatest peak."""
-    comparisons: "tuple[Comparison, ...]" = ()
+    comparisons: tuple[Comparison, ...] = ()
     has_random_inputs: bool = False
     is_converted: bool = False
     """Whether the file is a TFLite model, so that the report is on the TOSA that Arm's converter makes of it."""

@@ -2,16 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypedDict, get_args
+from typing import Any, TypedDict, get_args
 
 from ..analysis.input_shapes import InputShape, parse_input_shape
 from ..errors import UsageError
 from ..results import Severity
 from ..rulebook.profiles import TargetOptions
+from ..sources import GraphSource
 from ..words import nearest
-
-if TYPE_CHECKING:
-    from ..sources import GraphSource
 
 Path = str | os.PathLike[str]
 Layer = dict[str, Any]
@@ -41,7 +39,7 @@ class Options(TypedDict, total=False):
     summary: bool
     budget: str | Sequence[str] | Mapping[str, str | int]
     random_inputs: bool
-    compare: "GraphSource"
+    compare: GraphSource
     rtol: float
     atol: float
 
