@@ -138,6 +138,18 @@ def test_a_worker_that_is_ended_while_it_sends_a_result_ends_the_run_with_an_err
     assert b"a worker process was killed" in result.stderr
 
 
+def test_a_worker_that_misses_the_signal_to_end_does_not_hang_the_run():
+    definition = """
+from tosa_verify.cli import workers
+workers._SECONDS_TO_END = 0.1
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+def process(request, settings, item):
+    os._exit(9) if item.name.endswith("000.mlir") else time.sleep(600)
+"""
+    result = in_two_workers(definition)
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+
+
 def test_a_worker_that_is_killed_while_files_wait_gives_one_line():
     # The pool fails the waiting batches one by one, and the pause lets the run react to the first.
     definition = """

@@ -17,6 +17,8 @@ from ..errors import UsageError
 
 # Files go out in batches, since sending a small graph costs a good part of checking it.
 _BATCHES_PER_WORKER = 32
+# How long a worker that was told to end may take to remove its draft.
+_SECONDS_TO_END = 5
 
 _process: Callable[[Any], Any]
 
@@ -33,6 +35,10 @@ def in_parallel(prepare: Callable[[], Callable[[Any], Any]], inputs: Sequence[An
         while batches:
             yield from batches.popleft().result()
     except BrokenProcessPool:
+        # The pool sends the other workers one SIGTERM and then waits, but a Python handler can miss a signal.
+        for worker in multiprocessing.active_children():
+            worker.join(_SECONDS_TO_END)
+            worker.kill()
         pool.shutdown()
         raise UsageError("a worker process was killed, perhaps for its memory; try a lower --jobs") from None
     except BaseException:
