@@ -36,5 +36,7 @@ class Marks:
 
 
 def _marked_text(graph: Graph, operator: Operator) -> str:
-    location = graph.source.text_location(operator.position)
-    return location.excerpt[location.start : location.start + location.length] if location else ""
+    if not (location := graph.source.text_location(operator.position)):
+        return ""
+    text, start, length = location.excerpt
+    return text[start : start + length]

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from ..graph.model import NO_ORIGIN, Block, ModelOrigin, Operator, Subject, Value
-from ..results import Excerpt, Location, Neighbour
+from ..results import Location, Neighbour
 from ..rulebook.language.expressions import show
 from ..words import first_few
 from .findings import Checked, Finding
@@ -83,7 +83,7 @@ class Locator:
             column=place and place.column,
             graph_path=self._path(subject, outputs_of),
             source=origin.source,
-            excerpt=place and Excerpt(place.excerpt, place.start, place.length),
+            excerpt=place and place.excerpt,
             subject=printed if len(printed) <= _MAX_SUBJECT_LENGTH else printed[:_MAX_SUBJECT_LENGTH] + "...",
             signature=signature,
             member=self._member,

@@ -9,6 +9,7 @@ from copy import copy as shallow_copy
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
+from ..results.locations import Excerpt
 from ..results.summaries import Summary
 from .dtypes import Number, is_float
 from .types import Quantization, Type
@@ -169,11 +170,7 @@ class TextLocation(NamedTuple):
 
     line: int
     column: int
-    excerpt: str
-    """The line, clipped around the spot."""
-    start: int
-    """Where in `excerpt` the marked text starts."""
-    length: int
+    excerpt: Excerpt
 
 
 class ModelOrigin(NamedTuple):

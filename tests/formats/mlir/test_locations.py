@@ -16,8 +16,8 @@ def origin(location, before="", after=""):
 def test_an_operator_stands_at_its_name():
     graph = read("\ufeff" + function(f'  %0 = tosa.abs %x : ({T}) -> {T}\r\n%1 = "tosa.exp"(%x) : ({T}) -> {T}'))
     custom, generic = (graph.source.text_location(operator.position) for operator in graph.functions[0].operators)
-    assert custom == (2, 8, f"  %0 = tosa.abs %x : ({T}) -> {T}", 7, 8)
-    assert (generic.line, generic.column, generic.length) == (3, 7, 8)
+    assert custom == (2, 8, (f"  %0 = tosa.abs %x : ({T}) -> {T}", 7, 8))
+    assert (generic.line, generic.column, generic.excerpt.length) == (3, 7, 8)
     assert graph.source.text_location(graph.functions[0].inputs[0].position)[:2] == (1, 17)
 
 
@@ -26,8 +26,9 @@ def test_a_long_line_is_clipped_and_its_columns_count_characters():
     graph = read(function(line))
     place = graph.source.text_location(graph.functions[0].operators[1].position)
     assert place.column == line.index("tosa.b") + 1
-    assert place.excerpt[place.start : place.start + place.length] == "tosa.b"
-    assert len(place.excerpt) < 300
+    shown, start, length = place.excerpt
+    assert shown[start : start + length] == "tosa.b"
+    assert len(shown) < 300
 
 
 @pytest.mark.parametrize(

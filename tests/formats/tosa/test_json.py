@@ -83,10 +83,11 @@ def test_places(spelling):
     }
     for position, words in expected.items():
         place = graph.source.text_location(position)
-        marked = place.excerpt[place.start : place.start + place.length]
+        shown, start, length = place.excerpt
+        marked = shown[start : start + length]
         assert re.sub(r'[" ]', "", marked).startswith(words)
         assert rest_of_line(text, place).startswith(marked)
-        assert len(place.excerpt) < 250
+        assert len(shown) < 250
 
 
 @pytest.mark.parametrize("text", [PRETTY, MINIFIED], ids=["pretty", "minified"])

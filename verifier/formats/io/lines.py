@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 
 from ...graph.model import TextLocation
+from ...results import Excerpt
 from .content import Content
 
 _STEP_BYTES = 1 << 12
@@ -43,6 +44,6 @@ class Lines:
         before = "..." * (not line_starts and first > self._start) + head.decode(errors="ignore")
         after = tail.rstrip(b"\r")
         ending = "..." * (not line_ends and start + _SHOWN_AFTER < self._content.size)
-        excerpt = before + after.decode(errors="ignore") + ending
+        text = before + after.decode(errors="ignore") + ending
         length = len(after[: stop - start].decode(errors="ignore"))
-        return TextLocation(*self.line_and_column(start), excerpt, len(before), length)
+        return TextLocation(*self.line_and_column(start), Excerpt(text, len(before), length))
