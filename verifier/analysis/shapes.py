@@ -11,11 +11,10 @@ from ..graph.constants import Constant
 from ..graph.copies import Copy
 from ..graph.model import Block, Graph, Operator, Value
 from ..graph.revision import Revision
-from ..graph.types import Shape
+from ..graph.types import Shape, shape_from_sizes, sizes_from_shape
 from ..graph.use_def import UseDef
 from ..rulebook.binding import Ask, BoundOperator
 from ..rulebook.language.functions.basic import refine
-from ..rulebook.language.functions.reshapes import PLACEHOLDER, placeholders_as_dynamic
 from ..rulebook.signature import OperatorRule
 from ..rulebook.target import Target
 from .equations import output_shapes
@@ -206,12 +205,11 @@ class _Inference:
         if declaration is None:
             return ()
         written, initial = (declaration.attributes.get(key) for key in ("var_shape", "initial_value"))
-        declared = shape = placeholders_as_dynamic(written) if type(written) is tuple else None
+        declared = shape = shape_from_sizes(written) if type(written) is tuple else None
         if isinstance(initial, Constant):
             shape = refine(shape, initial.type.shape)
         elif operator.operands and self._write_counts[name] == 1:
             shape = refine(shape, _shapes(operator.operands)[0])
         if shape is not None and shape != declared:
-            sizes = tuple(PLACEHOLDER if size is None else size for size in shape)
-            declaration.attributes = {**declaration.attributes, "var_shape": sizes}
+            declaration.attributes = {**declaration.attributes, "var_shape": sizes_from_shape(shape)}
         return [shape] * len(operator.results)

@@ -143,7 +143,7 @@ class Builder:
             return Splat(type, numbers[0])
         if type.size != len(numbers):
             raise BuildError(f"{len(numbers)} numbers do not fill {type}")
-        return Listed(type, tuple(size or 0 for size in type.shape or ()), lambda: (numbers,))
+        return Listed(type, type.static_shape, lambda: (numbers,))
 
     def _operands(
         self, rule: OperatorRule, input: Argument, arguments: Arguments, types: Mapping[str, str], position: int
@@ -265,10 +265,8 @@ def reshaped(constant: Constant, shape: Shape | None) -> Constant:
         return Packed(type, constant.blob, constant.stride, constant.alignment, constant.scales)
     if not constant.is_readable:
         raise BuildError("the numbers of a constant are not in the file")
-    sizes = tuple(size or 0 for size in shape or ())
-    return Listed(
-        type, sizes, constant.chunks if isinstance(constant, Listed) else lambda: [list(elements.in_order(constant))]
-    )
+    chunks = constant.chunks if isinstance(constant, Listed) else lambda: [list(elements.in_order(constant))]
+    return Listed(type, type.static_shape, chunks)
 
 
 def _plain(given: Any) -> Any:

@@ -87,7 +87,7 @@ def spelled_sizes(shape: Shape | None) -> list[str]:
     return ["?" if size is None else str(size) for size in shape]
 
 
-def shape_from_sizes(sizes: Iterable[int]) -> Shape:
+def shape_from_sizes(sizes: Iterable[int | None]) -> Shape:
     """Returns the shape for sizes in which -1 stands for a dynamic one."""
     return tuple([None if size == -1 else size for size in sizes])
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...graph import dtypes
 from ...graph.constants import Blob, Constant, Packed, Sparse, Splat
 from ...graph.model import Attributes, DeclaredTarget
-from ...graph.types import Type
+from ...graph.types import Type, sizes_from_shape
 from ..io.limits import MAX_RANK
 
 TENSOR_NAME = "tosa.tensor_name"
@@ -104,7 +104,7 @@ def variable_attributes(written: Attributes) -> Attributes:
     if isinstance(type, Type):
         attributes["type"] = type.element
         if type.shape is not None:
-            attributes.setdefault("var_shape", tuple(-1 if size is None else size for size in type.shape))
+            attributes.setdefault("var_shape", sizes_from_shape(type.shape))
     sizes = attributes.get("var_shape")
     if isinstance(sizes, Constant):
         rank = sizes.type.size

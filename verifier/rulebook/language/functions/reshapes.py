@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from functools import cache
 
-from ....graph.types import Shape
+from ....graph.types import Shape, shape_from_sizes
 from .registry import function
 
 PLACEHOLDER = -1
@@ -24,7 +24,7 @@ def static_product(shape: Shape) -> int:
 @function
 def placeholders_as_dynamic(sizes: Shape) -> Shape:
     """A reshape's sizes, with each -1 as a dynamic size."""
-    return tuple(None if size == PLACEHOLDER else size for size in sizes)
+    return shape_from_sizes(sizes)
 
 
 @function

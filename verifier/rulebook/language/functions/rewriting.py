@@ -6,6 +6,7 @@ from typing import Any
 
 from ....graph.constants import Constant
 from ....graph.sparsity import expanded
+from ....graph.types import sizes_from_shape
 from .. import logic
 from ..operands import Operand
 from .basic import product
@@ -23,7 +24,7 @@ def producer_attribute(operand: Operand, name: str) -> Any:
 @function
 def sizes_or_placeholders(shape: Items) -> Items:
     """A shape with -1 for each dynamic size, as RESHAPE and SLICE take it."""
-    return tuple(-1 if size is None else size for size in shape)
+    return sizes_from_shape(shape)
 
 
 @function
