@@ -9,10 +9,12 @@ from contextlib import suppress
 from typing import BinaryIO, NoReturn
 
 _drafts: set[str] = set()
+# Keeps one thread from creating a draft while another is ending the process.
 _lock = RLock()
 
 
 def create_draft(path: str) -> BinaryIO:
+    """Opens a new file, which `exit_now` removes unless `remove_draft` has."""
     with _lock:
         _drafts.add(path)
         return open(path, "xb")

@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return code
     except KeyboardInterrupt:
         if argv is None:
-            # An ordinary exit would wait for the workers to finish their files.
+            # This is Ctrl-C on Windows. An ordinary exit would wait for the workers to finish their files.
             exit_now(_INTERRUPTED)
         return _INTERRUPTED
 

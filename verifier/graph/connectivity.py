@@ -33,7 +33,7 @@ def connected_parts(items: Iterable[_Item], neighbours: Callable[[_Item], Iterab
 
 
 class DisjointSets:
-    """Connected parts for links that are found one at a time."""
+    """Groups items into connected parts, as their links are found one at a time."""
 
     def __init__(self) -> None:
         self._parents: dict[Hashable, Hashable] = {}

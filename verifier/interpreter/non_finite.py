@@ -50,7 +50,10 @@ class NonFinite:
         return min(starts, key=lambda start: start.number, default=None)
 
     def _started_by(self, operator: Operator, operands: Sequence[Array], result: Array) -> FaultStart | None:
-        """An infinity in a constant or an attribute is intended, so it is a fault only where it turns into a NaN."""
+        """Returns the start of a NaN or an infinity that this operator makes, if it makes one.
+
+        An infinity in a constant or an attribute is intended, so it is a fault only where it turns into a NaN.
+        """
         rule = self._target.description(operator.name)
         if rule and not rule.traits.isdisjoint(("moves-data", "picks-extreme")):
             return None

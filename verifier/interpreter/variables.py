@@ -33,7 +33,7 @@ class VariableStore:
             return stored(arrays, operator.results), broken
 
     def _read(self, operator: Operator, name: object) -> Evaluated:
-        """A variable that has no initial value and was never written gives zeros."""
+        """Returns a variable's value, or zeros if it has no initial value and was never written."""
         declaration = self._declarations[name]
         if name not in self._arrays and isinstance(initial := declaration.get("initial_value"), Constant):
             self._limits.check_size([initial.type.size or 0])

@@ -88,7 +88,8 @@ class _RecordReader:
             block.input_names = [value.name for value in block.inputs]
             block.output_names = [value.name for value in block.outputs]
         self._graph.declarations.operators = self._variables.declarations
-        # Only drafts lack the list of shapes, even an empty one. So does JSON by hand, whose types are not misread.
+        # Every released writer gives a block a list of shapes, if only an empty one, so a file without is a draft.
+        # JSON that a person wrote may lack it too, but names its types, so they are not misread.
         if not self._has_shapes and (self._is_binary or self._is_generated):
             note_early_draft(self._graph, document)
 
